@@ -1,0 +1,66 @@
+VERSION = 0.1.0
+PREFIX ?= /usr/local
+BUILD ?= build
+CFLAGS ?= -O2 -g
+MAKEFLAGS += --no-print-directory
+
+# Each library as its pkg-config name and its Debian package.
+LIBRARIES = sqlite3:libsqlite3-dev libcurl:libcurl4-openssl-dev libpcre2-8:libpcre2-dev \
+	libzstd:libzstd-dev libxml-2.0:libxml2-dev libpsl:libpsl-dev zlib:zlib1g-dev \
+	libidn2:libidn2-dev libxxhash:libxxhash-dev
+MODULES = $(foreach library,$(LIBRARIES),$(firstword $(subst :, ,$(library))))
+
+# pkg-config is asked once, and only when a recipe needs it: `make deps all` installs it first.
+LIB_CFLAGS = $(eval LIB_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(MODULES))))$(LIB_CFLAGS)
+LIB_LDLIBS = $(eval LIB_LDLIBS := $(shell pkg-config --libs $(MODULES)))$(LIB_LDLIBS)
+
+WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
+HARDENING ?= -fPIE -fstack-protector-strong \
+	$(if $(findstring _FORTIFY_SOURCE,$(CPPFLAGS) $(CFLAGS)),,-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
+LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DSWIM_VERSION='"$(VERSION)"' \
+	-Ilib -Icmd -I$(BUILD)/gen $(LIB_CFLAGS) $(WARNINGS)
+# --as-needed leaves each program with only the libraries that it calls.
+LINK = $(CC) $(CFLAGS) -pthread -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS) -o $@ $^ \
+	$(LIB_LDLIBS) -lm $(LDLIBS)
+
+PROGRAMS = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
+SHARED = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*/*.c cmd/*/*.c))
+
+.PHONY: all libraries deps install uninstall clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+
+all: $(PROGRAMS)
+
+$(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(BUILD)/libswim.a
+	@mkdir -p $(@D)
+	$(LINK)
+
+$(BUILD)/libswim.a: $(SHARED)
+	@rm -f $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/obj/%.o: %.c Makefile | libraries
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(HARDENING) $(CPPFLAGS) $(CFLAGS) -pthread -MMD -MP -c -o $@ $<
+
+libraries: $(filter deps,$(MAKECMDGOALS))
+	@tests/tools/deps check $(firstword $(CC)) $(LIBRARIES)
+
+deps:
+	@tests/tools/deps install $(LIBRARIES) $(call tools-for,$(MAKECMDGOALS))
+
+install: all
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 $(PROGRAMS) "$(DESTDIR)$(PREFIX)/bin"
+	for section in 1 5 7; do \
+		install -d "$(DESTDIR)$(PREFIX)/share/man/man$$section" && \
+		install -m 644 man/*.$$section "$(DESTDIR)$(PREFIX)/share/man/man$$section" || exit; \
+	done
+	install -d "$(DESTDIR)$(PREFIX)/share/doc/swim"
+	cp -R README.md man/examples "$(DESTDIR)$(PREFIX)/share/doc/swim"
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(wildcard lib/*/*.mk) tests/tests.mk $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

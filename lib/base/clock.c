@@ -1,0 +1,34 @@
+#include "base/clock.h"
+
+#include <time.h>
+
+static int64_t micros(clockid_t clock)
+{
+	struct timespec now;
+	clock_gettime(clock, &now);
+	return (int64_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+Millis clock_now(void)
+{
+	return micros(CLOCK_REALTIME) / 1000;
+}
+
+Millis clock_steady(void)
+{
+	return clock_steady_micros() / 1000;
+}
+
+int64_t clock_steady_micros(void)
+{
+	return micros(CLOCK_MONOTONIC);
+}
+
+void clock_format(Buf *out, Millis when)
+{
+	enum { ROOM = 40 };
+	time_t seconds = (time_t)(when / SECOND);
+	struct tm parts;
+	if (gmtime_r(&seconds, &parts))
+		out->n += strftime(buf_room(out, ROOM), ROOM, "%Y-%m-%dT%H:%M:%SZ", &parts);
+}

@@ -1,0 +1,53 @@
+#include "base/error.h"
+
+#include "base/utf8.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+static _Thread_local char cause[1024];
+
+void failure_set(const char *format, ...)
+{
+	char text[sizeof cause];
+	va_list args;
+	va_start(args, format);
+	vsnprintf(text, sizeof text, format, args);
+	va_end(args);
+	memcpy(cause, text, strlen(text) + 1);
+}
+
+const char *failure(void)
+{
+	return cause;
+}
+
+void vreport(const char *format, va_list args)
+{
+	Buf message = {0}, line = {0};
+	buf_vprintf(&message, format, args);
+	buf_printf(&line, "%s: ", program_invocation_short_name);
+	for (Str rest = buf_str(&message); rest.n;) {
+		uint32_t c;
+		size_t length = utf8_decode(rest, &c);
+		if (length && !is_control(c)) {
+			buf_add(&line, str_upto(rest, length));
+		} else {
+			buf_add_hex(&line, S("\\x"), rest.p[0]);
+			length = 1;
+		}
+		rest = str_from(rest, length);
+	}
+	buf_addc(&line, '\n');
+	fputs(buf_cstr(&line), stderr);
+	buf_free(&message);
+	buf_free(&line);
+}
+
+void report(const char *format, ...)
+{
+	va_list args;
+	va_start(args, format);
+	vreport(format, args);
+	va_end(args);
+}

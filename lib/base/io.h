@@ -1,0 +1,36 @@
+/* Lines in and bytes out, on file descriptors. */
+#ifndef SWIM_IO_H
+#define SWIM_IO_H
+
+#include "base/buf.h"
+
+/* Set `fd` and `limit` and zero the rest. The owner frees `buf`. */
+typedef struct {
+	int fd;
+	size_t limit;  /* the longest line that is kept */
+	long number;   /* of the line last returned */
+	bool too_long; /* that line passed the limit, and was returned empty */
+	bool unended;  /* that line had no newline */
+	bool at_end;   /* the input has ended, though lines may remain */
+	bool skipping;
+	Buf buf;
+	size_t start, scanned;
+} LineReader;
+
+/* Reads once, so it blocks only when poll(2) would. Lines returned earlier go stale. */
+bool lines_fill(LineReader *reader);
+/* Takes the next line already read, without its LF or CRLF or the input's byte order mark. */
+bool lines_next(LineReader *reader, Str *line);
+
+/* Writes all of `bytes`. */
+bool io_write(int fd, Str bytes);
+/* Writes all of `out` to stdout, and empties it. */
+bool io_flush(Buf *out);
+/* Whether `fd` can be read, or has ended, within that many milliseconds. */
+bool io_readable(int fd, int timeout);
+/* Asks for a larger pipe, so that stages wake each other less often. Harmless on other files. */
+void io_widen(int fd);
+/* Creates the folders that lead to `path`. */
+bool io_make_parents(const char *path);
+
+#endif

@@ -1,0 +1,131 @@
+#include "base/options.h"
+
+#include "base/error.h"
+
+#include <math.h>
+
+const Option option_table[OPTION_COUNT] = {
+#define OPTION(id, ...) {__VA_ARGS__},
+#include "base/options/all.def"
+#undef OPTION
+};
+
+/* A number with one of `units` after it, or with none for `plain`. */
+static bool scaled(Str text, Str units, const double *factors, double plain, double *value)
+{
+	size_t unit = text.n ? str_find(units, ascii_lower(text.p[text.n - 1])) : units.n;
+	text.n -= unit < units.n;
+	if (!str_to_number(text, value))
+		return false;
+	*value = ceil(*value * (unit < units.n ? factors[unit] : plain) - 1e-6);
+	return *value < 1e15;
+}
+
+/* Converts a value. Returns NULL, or what the value should have been. */
+static const char *convert(const Option *option, Str text, double *value)
+{
+	static const double times[] = {SECOND, MINUTE, HOUR, DAY, 7 * DAY};
+	static const double sizes[] = {1 << 10, 1 << 20, 1 << 30};
+	int64_t whole = 0;
+	bool is_whole = str_to_int(text, &whole) && llabs(whole) <= INT32_MAX;
+	*value = (double)whole;
+	switch (option->type) {
+	case CHOICE:
+		return str_listed(str_of(option->argument), '|', text) ? NULL : option->argument;
+	case INTEGER:
+		return is_whole ? NULL : "a whole number within two billion of 0";
+	case NATURAL:
+		return is_whole && whole >= 0 ? NULL : "a whole number from 0 to two billion";
+	case POSITIVE:
+		return is_whole && whole > 0 ? NULL : "a whole number from 1 to two billion";
+	case NUMBER:
+		return str_to_number(text, value) ? NULL : "a number such as 2 or 0.5";
+	case DURATION:
+		return scaled(text, S("smhdw"), times, SECOND, value)
+			       ? NULL
+			       : "seconds, or a time such as 90s, 5m, 20h or 7d";
+	case SIZE:
+		return scaled(text, S("kmg"), sizes, 1, value)
+			       ? NULL
+			       : "bytes, or a size such as 500K or 16M";
+	case FLAG:
+		return text.n ? "no value" : NULL;
+	default:
+		return text.n ? NULL : "a value that is not empty";
+	}
+}
+
+bool options_add(Options *options, OptionId id, Str value)
+{
+	double number;
+	const char *wanted = convert(&option_table[id], value, &number);
+	if (wanted)
+		return fail("--%s takes %s, not '%.*s'", option_table[id].name, wanted, FMT(value));
+	if (!(option_table[id].traits & MANY))
+		options_remove(options, id);
+	PUSH(options->given, (Given){id, str_dup(value)});
+	return true;
+}
+
+void options_remove(Options *options, OptionId id)
+{
+	size_t kept = 0;
+	for (size_t i = 0; i < options->given.n; i++) {
+		if (options->given.at[i].id == id)
+			free(options->given.at[i].value);
+		else
+			options->given.at[kept++] = options->given.at[i];
+	}
+	options->given.n = kept;
+}
+
+void options_free(Options *options)
+{
+	for (size_t i = 0; i < options->given.n; i++)
+		free(options->given.at[i].value);
+	free(options->given.at);
+	free(options->operands.at);
+	*options = (Options){0};
+}
+
+OptionId option_named(Str name, unsigned programs)
+{
+	OptionId id = 0;
+	while (id < OPTION_COUNT && !((option_table[id].programs & programs) &&
+				      str_eq(str_of(option_table[id].name), name)))
+		id++;
+	return id;
+}
+
+const Given *options_next(const Options *options, OptionId id, const Given *after)
+{
+	for (size_t i = after ? (size_t)(after - options->given.at) + 1 : 0; i < options->given.n;
+	     i++)
+		if (options->given.at[i].id == id)
+			return &options->given.at[i];
+	return NULL;
+}
+
+bool opt_has(const Options *options, OptionId id)
+{
+	return options_next(options, id, NULL) != NULL;
+}
+
+const char *opt_text(const Options *options, OptionId id, const char *fallback)
+{
+	EACH_OPTION (use, options, id)
+		fallback = use->value;
+	return fallback;
+}
+
+double opt_number(const Options *options, OptionId id, double fallback)
+{
+	EACH_OPTION (use, options, id)
+		convert(&option_table[id], str_of(use->value), &fallback);
+	return fallback;
+}
+
+int64_t opt_int(const Options *options, OptionId id, int64_t fallback)
+{
+	return opt_has(options, id) ? (int64_t)opt_number(options, id, 0) : fallback;
+}

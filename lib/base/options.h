@@ -1,0 +1,102 @@
+/*
+ * The toolkit's options. Each is declared once, in a file of options/, as
+ *	OPTION(ID, "long-name", letter or 0, type, "ARGUMENT", programs, traits, "ENV_VAR", "help")
+ * Parsing, --help, what a run remembers and what swim passes to its stages all read that table.
+ */
+#ifndef SWIM_OPTIONS_H
+#define SWIM_OPTIONS_H
+
+#include "base/clock.h"
+
+typedef enum {
+	SWIM = 1 << 0,
+	SEED = 1 << 1,
+	NEXT = 1 << 2,
+	FETCH = 1 << 3,
+	EXTRACT = 1 << 4,
+	MARK = 1 << 5,
+	STATUS = 1 << 6,
+	LS = 1 << 7,
+	CAT = 1 << 8,
+	REDO = 1 << 9,
+	DROP = 1 << 10,
+	EXPORT = 1 << 11,
+	DIFF = 1 << 12,
+	SPOOL = 1 << 13,
+	EVERY_PROGRAM = (1 << 14) - 1,
+	DATABASE_PROGRAMS = EVERY_PROGRAM & ~(FETCH | EXTRACT | SPOOL),
+} Program;
+
+typedef enum {
+	FLAG,
+	TEXT,
+	CHOICE,   /* one of the words in ARGUMENT, which | separates */
+	INTEGER,  /* of either sign */
+	NATURAL,  /* 0 or more */
+	POSITIVE, /* 1 or more */
+	NUMBER,   /* 0 or more, with a fraction */
+	DURATION, /* seconds, or a number with s, m, h, d or w */
+	SIZE,     /* bytes, or a number with K, M or G */
+} OptionType;
+
+typedef enum {
+	MANY = 1 << 0,       /* every use counts, not just the last */
+	REMEMBERED = 1 << 1, /* stored with the run */
+	NEEDED = 1 << 2,     /* never taken from the run, which is not resumed without it */
+	SECRET = 1 << 3,     /* never stored or shown; swim passes it in ENV_VAR, a value a line */
+	PATH = 1 << 4,       /* remembered as an absolute path */
+} OptionTrait;
+
+typedef enum {
+#define OPTION(id, ...) OPT_##id,
+#include "base/options/all.def"
+#undef OPTION
+	OPTION_COUNT
+} OptionId;
+
+typedef struct {
+	const char *name;
+	char letter;
+	OptionType type;
+	const char *argument;
+	unsigned programs, traits;
+	const char *variable, *help;
+} Option;
+
+extern const Option option_table[OPTION_COUNT];
+
+typedef struct {
+	OptionId id;
+	char *value; /* "" for a flag */
+} Given;
+
+/* Options in the order given. Empty when zeroed. */
+typedef struct {
+	ARRAY(Given) given;
+	ARRAY(const char *) operands;
+} Options;
+
+/* Loops over each use of one option. */
+#define EACH_OPTION(use, options, option)                                                          \
+	for (const Given *(use) = NULL; ((use) = options_next(options, option, use));)
+
+/* Reads a command line, then the environment for what it left out. Every value is checked. */
+bool options_parse(Options *options, Program program, int argc, char **argv);
+/* Checks a value and adds a copy of it. */
+bool options_add(Options *options, OptionId id, Str value);
+void options_remove(Options *options, OptionId id);
+void options_free(Options *options);
+/* The option of that long name in any of `programs`, or OPTION_COUNT. */
+OptionId option_named(Str name, unsigned programs);
+/* Appends a line for each of the program's options. */
+void options_help(Buf *out, Program program);
+
+const Given *options_next(const Options *options, OptionId id, const Given *after);
+bool opt_has(const Options *options, OptionId id);
+/* The last value given, else `fallback`. */
+const char *opt_text(const Options *options, OptionId id, const char *fallback);
+double opt_number(const Options *options, OptionId id, double fallback);
+/* Likewise, with a DURATION in milliseconds and a SIZE in bytes. */
+int64_t opt_int(const Options *options, OptionId id, int64_t fallback);
+
+#endif

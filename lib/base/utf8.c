@@ -1,0 +1,43 @@
+#include "base/utf8.h"
+
+size_t utf8_decode(Str text, uint32_t *character)
+{
+	static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+	if (!text.n)
+		return 0;
+	uint32_t c = (unsigned char)text.p[0];
+	if (c < 0x80) {
+		*character = c;
+		return 1;
+	}
+	size_t length = c < 0xE0 ? 2 : c < 0xF0 ? 3 : 4;
+	if (c < 0xC2 || c > 0xF4 || length > text.n)
+		return 0;
+	c &= 0x7FU >> length;
+	for (size_t i = 1; i < length; i++) {
+		if ((text.p[i] & 0xC0) != 0x80)
+			return 0;
+		c = c << 6 | (text.p[i] & 0x3F);
+	}
+	if (c < least[length] || c > 0x10FFFF || (c >= 0xD800 && c <= 0xDFFF))
+		return 0;
+	*character = c;
+	return length;
+}
+
+void utf8_add(Buf *out, uint32_t character)
+{
+	static const uint32_t lead[] = {0, 0xC0, 0xE0, 0xF0};
+	int more = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+	buf_addc(out, (char)(lead[more] | character >> 6 * more));
+	while (more--)
+		buf_addc(out, (char)(0x80 | (character >> 6 * more & 0x3F)));
+}
+
+bool utf8_valid(Str text)
+{
+	uint32_t c;
+	for (size_t length; (length = utf8_decode(text, &c));)
+		text = str_from(text, length);
+	return !text.n;
+}

@@ -1,0 +1,138 @@
+#include "record/record.h"
+
+#include "base/error.h"
+#include "record/escape.h"
+
+static const struct {
+	const char *name;
+	size_t least, most; /* fields */
+	bool closed;        /* by a `.` */
+} shapes[] = {
+	[RECORD_JOB] = {"job", F_META + 1, F_META + 1, false},
+	[RECORD_PAGE] = {"page", F_END + 1, F_END + 1, true},
+	[RECORD_LINK] = {"link", F_URL + 1, F_META + 1, false},
+	[RECORD_ITEM] = {"item", F_ITEM_DATA + 1, F_ITEM_DATA + 1, false},
+	[RECORD_HOST] = {"host", F_HOST_END + 1, F_HOST_END + 1, true},
+};
+
+static RecordKind kind_of(Str line)
+{
+	size_t n = 0;
+	while (n < line.n && ((line.p[n] >= 'a' && line.p[n] <= 'z') || (n && line.p[n] == '-')))
+		n++;
+	if (n == line.n || line.p[n] == '\t')
+		for (RecordKind kind = 0; kind < COUNT(shapes); kind++)
+			if (str_eq(str_upto(line, n), str_of(shapes[kind].name)))
+				return kind;
+	if (n && n < line.n && line.p[n] == '\t')
+		return RECORD_OTHER;
+	return str_trim(line).n ? RECORD_TEXT : RECORD_BLANK;
+}
+
+/* Fills in the fields and returns how many the line has. */
+static size_t split(Record *record)
+{
+	size_t count = 0;
+	for (Str rest = record->line;; count++) {
+		bool whole = record->kind == RECORD_ITEM && count == F_ITEM_DATA;
+		Str field = str_upto(rest, whole ? rest.n : str_find(rest, '\t'));
+		if (count < COUNT(record->field) && !str_eq(field, S("-")))
+			record->field[count] = field;
+		if (field.n == rest.n)
+			return count + 1;
+		rest = str_from(rest, field.n + 1);
+	}
+}
+
+bool record_parse(Record *record, Str line)
+{
+	*record = (Record){.kind = kind_of(line), .line = line};
+	if (record->kind >= COUNT(shapes))
+		return true;
+
+	const char *name = shapes[record->kind].name;
+	size_t count = split(record), most = shapes[record->kind].most;
+	if (count > most)
+		return fail("%s record has %zu fields, not %zu; write a tab in a value as \\t",
+			    name, count, most);
+	if (count < shapes[record->kind].least ||
+	    (shapes[record->kind].closed && !str_eq(record->field[most - 1], S("."))))
+		return fail("%s record is cut short", name);
+	if (record->kind != RECORD_ITEM && !record->field[F_URL].n)
+		return fail("%s record has no URL", name);
+	if (record->kind == RECORD_PAGE) {
+		int64_t status;
+		if (!str_to_int(record->field[F_STATUS], &status) || status < 0 || status > 999)
+			return fail("page record's status is not a number from 0 to 999");
+		record->status = (int)status;
+	}
+	return true;
+}
+
+bool record_read(Record *record, const LineReader *reader, Str line)
+{
+	return record_parse(record, line) &&
+	       (!reader->too_long || fail("longer than the limit of %zu bytes", reader->limit));
+}
+
+Str record_value(const Record *record, int field, Buf *scratch)
+{
+	Str text = record->field[field];
+	if (str_find(text, '\\') == text.n)
+		return text;
+	scratch->n = 0;
+	unescape(scratch, text);
+	return buf_str(scratch);
+}
+
+void record_begin(Buf *out, RecordKind kind)
+{
+	buf_add(out, str_of(shapes[kind].name));
+}
+
+void field_add(Buf *out, Str value)
+{
+	if (!value.n)
+		buf_addc(out, '-');
+	else if (str_eq(value, S("-")))
+		buf_add(out, S("\\x2D"));
+	else
+		escape(out, value);
+}
+
+void record_add(Buf *out, Str value)
+{
+	buf_addc(out, '\t');
+	field_add(out, value);
+}
+
+void record_add_raw(Buf *out, Str field)
+{
+	buf_addc(out, '\t');
+	buf_add(out, field.n ? field : S("-"));
+}
+
+void record_end(Buf *out, RecordKind kind)
+{
+	buf_add(out, shapes[kind].closed ? S("\t.\n") : S("\n"));
+}
+
+void record_rewrite(Buf *out, const Record *record, Str meta)
+{
+	record_begin(out, record->kind);
+	for (size_t i = F_ID; i < shapes[record->kind].most; i++)
+		record_add_raw(out, i == F_META ? meta : record->field[i]);
+	buf_addc(out, '\n');
+}
+
+bool headers_next(Str *headers, Str name, Str *value)
+{
+	while (headers->n) {
+		Str line = str_cut(headers, '\n');
+		if (str_case_eq(str_cut(&line, ':'), name)) {
+			*value = str_trim(line);
+			return true;
+		}
+	}
+	return false;
+}

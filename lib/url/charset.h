@@ -1,0 +1,12 @@
+/* The encodings of the WHATWG Encoding Standard, converted by iconv. */
+#ifndef SWIM_CHARSET_H
+#define SWIM_CHARSET_H
+
+#include "base/buf.h"
+
+/* The standard's name for a label, such as "windows-1252" for "latin1", or NULL. */
+const char *charset_named(Str label);
+/* Appends `bytes` as UTF-8, with U+FFFD for what the encoding does not allow. */
+void charset_decode(Buf *out, Str bytes, const char *name);
+
+#endif

@@ -1,0 +1,76 @@
+# Targets that check swim rather than build it. The Makefile includes this file.
+
+# What `make deps GOAL` installs beside the libraries, each as a command and its Debian package.
+TOOLS_demo = python3:python3
+TOOLS_test = $(TOOLS_demo) bats:bats sqlite3:sqlite3 nginx:nginx-light openssl:openssl mawk:mawk \
+	gawk:gawk perl:perl jq:jq zstd:zstd brotli:brotli mandoc:mandoc pgrep:procps dot:graphviz
+TOOLS_sanitize = $(TOOLS_test)
+TOOLS_lint = clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck mandoc:mandoc \
+	flake8:flake8 mypy:mypy
+TOOLS_fuzzers = clang:clang -:libclang-rt-dev
+TOOLS_fuzz = $(TOOLS_fuzzers)
+TOOLS_bench = $(TOOLS_demo) nginx:nginx-light wget2:wget2 -:python3-doc -:postgresql-doc-15
+tools-for = $(sort $(foreach goal,$(or $(filter-out deps,$(1)),test),$(TOOLS_$(goal))))
+
+UNITS = $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
+PROBES = $(patsubst tests/probe/%.c,$(BUILD)/probe/%,$(wildcard tests/probe/*.c))
+FUZZERS = $(patsubst tests/fuzz/%.c,$(BUILD)/fuzz/%,$(wildcard tests/fuzz/*.c))
+TESTS ?= $(UNITS) $(wildcard tests/*.bats)
+SANITIZERS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+FUZZ_SECONDS ?= 120
+
+C_FILES = $(wildcard cmd/*.c cmd/*/*.[ch] lib/*/*.[ch] tests/*/*.[ch])
+scripts-in = $(shell grep -rlE '^.!.*[/ ]($(1))$$' .ci cmd lib man tests)
+SHELL_FILES = $(call scripts-in,sh|bash|bats) $(wildcard tests/*.bash)
+PYTHON_FILES = $(sort $(call scripts-in,python3) $(wildcard tests/*/*.py))
+
+.PHONY: test testers sanitize lint tidy format fuzzers fuzz
+
+testers: all $(UNITS) $(PROBES)
+
+test: testers
+	@SWIM_BUILD=$(abspath $(BUILD)) tests/tools/run $(TESTS)
+
+sanitize: libraries
+	@$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' HARDENING=-fPIE test
+
+$(UNITS) $(PROBES): $(BUILD)/%: $(BUILD)/obj/tests/%.o $(BUILD)/libswim.a
+	@mkdir -p $(@D)
+	$(LINK)
+
+$(FUZZERS): $(BUILD)/%: $(BUILD)/obj/tests/%.o $(BUILD)/libswim.a
+	@mkdir -p $(@D)
+	$(LINK) -fsanitize=fuzzer
+
+fuzzers: libraries
+	@$(MAKE) BUILD=$(BUILD)/clang CC=clang CFLAGS='$(SANITIZERS) -Werror -fsanitize=fuzzer-no-link' \
+		HARDENING=-fPIE $(FUZZERS:$(BUILD)/%=$(BUILD)/clang/%)
+
+fuzz: fuzzers
+	for name in $(or $(FUZZ),$(notdir $(FUZZERS))); do \
+		mkdir -p $(BUILD)/corpus/$$name && \
+		$(BUILD)/clang/fuzz/$$name -max_total_time=$(FUZZ_SECONDS) -timeout=5 \
+			-artifact_prefix=$(BUILD)/ $(BUILD)/corpus/$$name || exit; \
+	done
+
+lint: tidy
+	clang-format --dry-run -Werror $(C_FILES)
+	$(CC) $(LANGUAGE) -Werror -fsyntax-only $(filter %.c,$(C_FILES))
+	shellcheck -x $(SHELL_FILES)
+	mandoc -T lint -W warning man/*.[157]
+	flake8 $(PYTHON_FILES)
+	for file in $(filter-out tests/%,$(PYTHON_FILES)); do \
+		mypy --strict --cache-dir $(BUILD)/mypy $$file || exit; \
+	done
+	for file in $(call scripts-in,perl); do perl -wc $$file || exit; done
+	for file in $(call scripts-in,awk -f); do gawk --lint=fatal --posix -o/dev/null -f $$file || exit; done
+
+tidy: $(patsubst %.c,$(BUILD)/tidy/%,$(filter %.c,$(C_FILES)))
+
+$(BUILD)/tidy/%: %.c $(filter %.h,$(C_FILES)) .clang-tidy $(GENERATED) | libraries
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@touch $@
+
+format:
+	clang-format -i $(C_FILES)

@@ -1,0 +1,140 @@
+#!/usr/bin/env python3
+"""The tests' HTTP server: server.py FOLDER [HOSTS] [PORT].
+
+It listens on 127.0.0.1 to 127.0.0.HOSTS, all on one port, which it writes to FOLDER/port.
+FOLDER/replies says what to answer (see `reply` in helpers.bash) and may grow at any time.
+FOLDER/log gets a line as each request arrives, with these tab-separated fields:
+time, host address, path, requests in flight on that host, in flight on all, headers as JSON.
+"""
+import gzip
+import json
+import os
+import sys
+import threading
+import time
+from collections import Counter
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from socketserver import TCPServer
+
+folder = Path(sys.argv[1])
+lock = threading.Lock()
+in_flight = Counter()
+
+
+class Replies:
+    """For each path, the replies that hold for a number of times, then the lasting one."""
+
+    def __init__(self):
+        self.file = open(folder / "replies", "rb")
+        self.unread = b""
+        self.first, self.lasting = {}, {}
+
+    def catch_up(self):
+        *entries, self.unread = (self.unread + self.file.read()).split(b"\0\0")
+        for entry in entries:
+            name, *words = entry.decode("latin-1").split("\0")
+            pairs = [word.partition("=")[::2] for word in words]
+            reply = dict(pairs, headers=[value for key, value in pairs if key == "header"])
+            if "times" in reply:
+                self.first.setdefault(name, []).extend([reply] * int(reply["times"]))
+            else:
+                self.lasting[name] = reply
+
+    def take(self, host, path):
+        self.catch_up()
+        wild = [] if path == "/robots.txt" else [host + "*", "*"]
+        for name in [host + path, path] + wild:
+            if self.first.get(name):
+                return self.first[name].pop(0)
+            if name in self.lasting:
+                return self.lasting[name]
+        return {"status": "404", "headers": []}
+
+
+def tree_page(path, pages, branches):
+    """Page N of a tree links to its children, to its parent and to the root."""
+    number = int(path[2:]) if path[2:].isdigit() else 0
+    children = range(number * branches + 1, min((number + 1) * branches + 1, pages))
+    targets = [*children, max(number - 1, 0) // branches, 0]
+    links = "".join(f'<a href="/{f"p{n}" if n else ""}">page {n}</a>\n' for n in targets)
+    return f"<title>Page {number}</title>\n{links}".encode()
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_GET(self):
+        host, path = self.server.server_address[0], self.requestline.split(" ")[1]
+        with lock:
+            in_flight[host] += 1
+            reply = replies.take(host, path)
+            print(f"{time.time():.4f}", host, path, in_flight[host], sum(in_flight.values()),
+                  json.dumps(dict(self.headers)), sep="\t", file=log, flush=True)
+        time.sleep(float(reply.get("delay", 0)))
+        while "until" in reply and not os.path.exists(reply["until"]):
+            time.sleep(0.01)
+        with lock:
+            in_flight[host] -= 1
+        self.close_connection = bool({"hangup", "short", "endless"} & reply.keys())
+        if "hangup" not in reply:
+            self.answer(path, reply)
+
+    def answer(self, path, reply):
+        status, body = int(reply.get("status", 200)), reply.get("body", "").encode("latin-1")
+        if "file" in reply:
+            body = Path(reply["file"]).read_bytes()
+        if "tree" in reply:
+            body = tree_page(path, int(reply["tree"]), int(reply.get("branches", 3)))
+        headers = [line.partition(": ")[::2] for line in reply["headers"]]
+        if "etag" in reply:
+            headers.append(("ETag", reply["etag"]))
+            if self.headers["If-None-Match"] == reply["etag"]:
+                status, body = 304, b""
+        if "gzip" in reply:
+            headers.append(("Content-Encoding", "gzip"))
+            body = gzip.compress(body)
+        if media_type := reply.get("type", "text/plain" if path.endswith(".txt") else "text/html"):
+            headers.append(("Content-Type", media_type))
+        if "endless" not in reply:
+            headers.append(("Content-Length", str(len(body) + ("short" in reply))))
+        self.send_response_only(status)
+        for name, value in headers:
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+        while "endless" in reply:
+            time.sleep(float(reply["endless"] or 0))
+            self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 512
+
+    def server_bind(self):
+        # HTTPServer would look up the address's name here.
+        TCPServer.server_bind(self)
+
+    def handle_error(self, request, client_address):
+        if not isinstance(sys.exc_info()[1], ConnectionError):
+            super().handle_error(request, client_address)
+
+
+def listen(hosts, port):
+    servers = [Server(("127.0.0.1", port), Handler)]
+    port = servers[0].server_address[1]
+    servers += [Server((f"127.0.0.{n}", port), Handler) for n in range(2, hosts + 1)]
+    for server in servers:
+        threading.Thread(target=server.serve_forever).start()
+    return port
+
+
+replies = Replies()
+log = open(folder / "log", "a", encoding="latin-1")
+hosts, port = ([int(word) for word in sys.argv[2:]] + [2, 0][len(sys.argv) - 2:])
+(folder / "port").write_text(f"{listen(hosts, port)}\n")
+threading.Event().wait()
