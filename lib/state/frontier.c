@@ -1,0 +1,207 @@
+/* Adding URLs to a run, and keeping the shortest path to each. */
+#include "state/internal.h"
+#include "url/address.h"
+#include "url/normal.h"
+
+void frontier_count(State *state)
+{
+	static const char tally[] = "INSERT INTO tally SELECT ?1, ?2, -1, ?3 WHERE ?3 "
+				    "ON CONFLICT (run, state, status) DO UPDATE SET n = n + ?3";
+	Db *db = &state->db;
+	Adding *site = &state->adding;
+	if (site->pending) {
+		db_run(db, tally, Int(site->run), Text(S("pending")), Int(site->pending));
+		db_run(db,
+		       "UPDATE site SET pending = pending + ?2, ready = min(coalesce(ready, ?3), ?3), "
+		       "priority = iif(ready IS NULL, ?4, max(priority, ?4)) WHERE id = ?1",
+		       Int(site->id), Int(site->pending), Int(state->now), Int(site->priority));
+	}
+	if (site->skipped) {
+		db_run(db, tally, Int(site->run), Text(S("skipped")), Int(site->skipped));
+		db_run(db, "UPDATE site SET skipped = skipped + ?2 WHERE id = ?1", Int(site->id),
+		       Int(site->skipped));
+	}
+	site->pending = site->skipped = 0;
+}
+
+static int64_t find_site(Db *db, const Run *run, const Url *url, bool create)
+{
+	Value name = Text(url_host(url)), origin = Text(url_origin(url));
+	int64_t host = db_int(db, "SELECT id FROM host WHERE name = ?", name), site = 0;
+	if (host)
+		site = db_int(db, "SELECT id FROM site WHERE host = ? AND origin = ? AND run = ?",
+			      Int(host), origin, Int(run->id));
+	if (site || !create)
+		return site;
+	if (!host)
+		host = db_insert(db, "INSERT INTO host (name) VALUES (?)", name);
+	return db_insert(db, "INSERT INTO site (host, origin, run) VALUES (?, ?, ?)", Int(host), origin,
+			 Int(run->id));
+}
+
+static int64_t enter_site(State *state, const Run *run, const Url *url)
+{
+	Adding *site = &state->adding;
+	if (site->run != run->id || !str_eq(buf_str(&site->origin), url_origin(url))) {
+		frontier_count(state);
+		site->run = run->id;
+		site->id = find_site(&state->db, run, url, true);
+		site->root.n = 0;
+		buf_set(&site->origin, url_origin(url));
+	}
+	return site->id;
+}
+
+static void strip(const Run *run, Url *url)
+{
+	EACH_OPTION (use, &run->settings, OPT_STRIP_PARAM)
+		url_strip_param(url, str_of(use->value));
+}
+
+/* Looks a URL up, and leaves its key in state->key. */
+static int64_t find_request(State *state, int64_t site, const Url *url)
+{
+	state->key.n = 0;
+	url_key(&state->key, url);
+	return db_int(&state->db, "SELECT id FROM request WHERE site = ? AND key = ?", Int(site),
+		      Text(buf_str(&state->key)));
+}
+
+int64_t frontier_find(State *state, Run *run, Url *url)
+{
+	strip(run, url);
+	return find_request(state, find_site(&state->db, run, url, false), url);
+}
+
+static int64_t insert(State *state, Run *run, const Found *found)
+{
+	Adding *site = &state->adding;
+	Verdict verdict = verdict_on(state, run, found);
+	if (verdict.skip)
+		site->skipped++;
+	else if (!site->pending++ || found->priority > site->priority)
+		site->priority = found->priority;
+	return db_insert(
+		&state->db,
+		"INSERT OR FAIL INTO request (run, site, key, url, state, reason, gate, checking, depth, "
+		"parent, seed, hops, follow, rel, handler, args, meta, priority, max_tries, created, "
+		"updated) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?20, ?20)",
+		Int(run->id), Int(site->id), Text(buf_str(&state->key)), Text(url_text(found->url)),
+		Text(verdict.skip ? S("skipped") : S("pending")), Text(str_of(verdict.skip)),
+		Text(verdict.gate), Int(verdict.checking), Int(found->depth), Id(found->parent),
+		Int(found->seed), Int(found->hops), Int(!found->check_only), Text(found->rel),
+		Text(found->handler), Text(found->args), Text(found->meta), Int(found->priority),
+		Id(found->tries), Int(state->now));
+}
+
+typedef struct {
+	int64_t request, parent, depth;
+	bool seed;
+} Path;
+
+static void add_root_of(State *state, Run *run, int64_t request)
+{
+	Url url = {0};
+	sqlite3_stmt *row = db_query(&state->db, "SELECT url FROM request WHERE id = ?", Int(request));
+	bool valid = db_row(&state->db, row) && url_parse(&url, column_str(row, 0), NULL, S(""));
+	db_done(row);
+	if (valid)
+		verdict_add_root(state, run, &url);
+	url_free(&url);
+}
+
+/* Gives a request a shorter path, and so on down its links, breadth first. */
+static void shorten(State *state, Run *run, Path first)
+{
+	Db *db = &state->db;
+	ARRAY(Path) paths = {0};
+	PUSH(paths, first);
+	for (size_t i = 0; i < paths.n; i++) {
+		Path path = paths.at[i];
+		if (!db_run(db,
+			    "UPDATE request SET parent = iif(depth > ?3 OR ?2 IS NULL, ?2, parent), "
+			    "depth = ?3, seed = ?4 WHERE id = ?1 AND (depth > ?3 OR seed < ?4)",
+			    Int(path.request), Id(path.parent), Int(path.depth), Int(path.seed)))
+			continue;
+		if (path.seed)
+			add_root_of(state, run, path.request);
+		verdict_review(state, run, path.request);
+		sqlite3_stmt *link = db_query(db, "SELECT target, rel = 'redirect' FROM edge WHERE source = ?",
+					      Int(path.request));
+		while (db_row(db, link)) {
+			bool redirect = column_int(link, 1);
+			PUSH(paths, (Path){column_int(link, 0), path.request, path.depth + !redirect,
+					   path.seed && redirect});
+		}
+	}
+	free(paths.at);
+}
+
+static void name_handler(State *state, int64_t request, const Found *found)
+{
+	Db *db = &state->db;
+	if (db_run(db,
+		   "UPDATE request SET handler = ?2, args = ?3 WHERE id = ?1 AND handler IS NULL "
+		   "AND (state != 'done' OR unprocessed IS NOT NULL)",
+		   Int(request), Text(found->handler), Text(found->args)))
+		return;
+	Str key = {(const char *)&request, sizeof request};
+	sqlite3_stmt *row = db_query(db,
+				     "SELECT coalesce('the handler ' || handler, 'no handler') "
+				     "FROM request WHERE id = ? AND handler IS NOT ?",
+				     Int(request), Text(found->handler));
+	if (db_row(db, row) && !map_get(&state->warned, key)) {
+		report("%.*s came first with %.*s, so it does not go to %.*s", FMT(url_text(found->url)),
+		       FMT(column_str(row, 0)), FMT(found->handler));
+		map_put(&state->warned, key, state);
+	}
+	db_done(row);
+}
+
+static void update(State *state, Run *run, int64_t request, const Found *found)
+{
+	Db *db = &state->db;
+	frontier_count(state);
+	if (found->handler.n)
+		name_handler(state, request, found);
+	/* Setting the state to itself tells the site, through the trigger. */
+	if (found->has_priority)
+		db_run(db,
+		       "UPDATE request SET priority = ?2, state = state "
+		       "WHERE id = ?1 AND (priority < ?2 OR ?3)",
+		       Int(request), Int(found->priority), Int(!found->parent));
+	if (found->tries)
+		db_run(db, "UPDATE request SET max_tries = max(coalesce(max_tries, 0), ?2) WHERE id = ?1",
+		       Int(request), Int(found->tries));
+
+	sqlite3_stmt *row = db_query(
+		db, "SELECT depth > ?2 OR seed < ?3, hops > ?4 OR follow < ?5 FROM request WHERE id = ?1",
+		Int(request), Int(found->depth), Int(found->seed), Int(found->hops),
+		Int(!found->check_only));
+	bool known = db_row(db, row);
+	bool shorter = known && column_int(row, 0), freer = known && column_int(row, 1);
+	db_done(row);
+	if (freer) {
+		db_run(db, "UPDATE request SET hops = min(hops, ?2), follow = max(follow, ?3) WHERE id = ?1",
+		       Int(request), Int(found->hops), Int(!found->check_only));
+		verdict_review(state, run, request);
+	}
+	if (shorter)
+		shorten(state, run, (Path){request, found->parent, found->depth, found->seed});
+}
+
+int64_t frontier_add(State *state, Run *run, const Found *found)
+{
+	strip(run, found->url);
+	int64_t site = enter_site(state, run, found->url);
+	if (found->seed)
+		verdict_add_root(state, run, found->url);
+	if (found->seed && !found->parent && !run->private && host_is_private(url_host(found->url)))
+		run->private = db_run(&state->db, "UPDATE run SET private = 1 WHERE id = ?", Int(run->id));
+
+	int64_t request = find_request(state, site, found->url);
+	if (!request)
+		return insert(state, run, found);
+	update(state, run, request, found);
+	return request;
+}

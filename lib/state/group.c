@@ -1,0 +1,153 @@
+#include "state/group.h"
+
+#include "base/error.h"
+#include "state/ticket.h"
+
+enum { BLOCK = 1024 };
+
+static void free_group(void *value)
+{
+	Group *group = value;
+	if (!group)
+		return;
+	buf_free(&group->found);
+	free(group->numbers.at);
+	buf_free(&group->closer);
+	buf_free(&group->body.data);
+	free(group);
+}
+
+void batch_free(Batch *batch)
+{
+	for (size_t i = 0; i < batch->groups.n; i++)
+		free_group(batch->groups.at[i]);
+	free(batch->groups.at);
+	*batch = (Batch){0};
+}
+
+static void batch_add(Batch *batch, Group *group)
+{
+	PUSH(batch->groups, group);
+	batch->bytes += group->found.n + group->closer.n + group->body.data.n;
+}
+
+/* Where to note that the page with this ID has come, and the byte that says so. */
+static uint8_t *closed_place(Gatherer *gatherer, Str id, uint8_t *mark)
+{
+	Ticket ticket = {0};
+	ticket_read(&ticket, id);
+	uint64_t request = (uint64_t)ticket.request, words[] = {str_hash(ticket.token), request / BLOCK};
+	Str key = {(const char *)words, sizeof words};
+	uint8_t *block = map_get(&gatherer->closed, key);
+	if (!block)
+		map_put(&gatherer->closed, key, block = mem_new(BLOCK));
+	*mark = (uint8_t)((uint64_t)ticket.attempt % 255 + 1);
+	return &block[request % BLOCK];
+}
+
+static void add_found(Gatherer *gatherer, const Record *record, long number)
+{
+	Group *group = map_get(&gatherer->open, record->field[F_ID]);
+	if (!group)
+		map_put(&gatherer->open, record->field[F_ID], group = mem_new(sizeof *group));
+	buf_add(&group->found, record->line);
+	buf_addc(&group->found, '\n');
+	PUSH(group->numbers, number);
+}
+
+static Group *close_page(Gatherer *gatherer, Record *page, bool pack)
+{
+	Group *group = map_take(&gatherer->open, page->field[F_ID]);
+	group = group ? group : mem_new(sizeof *group);
+	body_set(&group->body, &gatherer->codec, record_value(page, F_BODY, &gatherer->body), pack);
+	page->field[F_BODY] = S("");
+	record_rewrite(&group->closer, page, page->field[F_META]);
+	group->closer.n--;
+	if (page->field[F_ID].n) {
+		uint8_t mark, *place = closed_place(gatherer, page->field[F_ID], &mark);
+		*place = mark;
+	}
+	return group;
+}
+
+bool gather_line(Gatherer *gatherer, const LineReader *reader, Str line, bool pack, Batch *batch)
+{
+	Record record;
+	bool whole = record_read(&record, reader, line);
+	gatherer->saw_page |= record.kind == RECORD_PAGE;
+	if (!whole && record.kind == RECORD_PAGE) {
+		free_group(map_take(&gatherer->open, record.field[F_ID]));
+		return fail("%s; its job stays pending", failure());
+	}
+	if (!whole || record.kind == RECORD_BLANK)
+		return whole;
+	if (record.kind == RECORD_OTHER || record.kind == RECORD_TEXT)
+		return fail("'%.*s' is not a record; a URL found is link<TAB>ID<TAB>URL",
+			    FMT(str_upto(line, MIN(str_find(line, '\t'), 60))));
+	if (reader->unended && record.kind != RECORD_PAGE && record.kind != RECORD_HOST)
+		return fail("%.*s record is cut short: it has no newline", FMT(record.field[F_KIND]));
+	if (record.kind == RECORD_LINK || record.kind == RECORD_ITEM) {
+		add_found(gatherer, &record, reader->number);
+		return true;
+	}
+
+	Group *group;
+	if (record.kind == RECORD_PAGE) {
+		group = close_page(gatherer, &record, pack);
+	} else {
+		group = mem_new(sizeof *group);
+		buf_add(&group->closer, line);
+	}
+	group->number = reader->number;
+	batch_add(batch, group);
+	return true;
+}
+
+typedef struct {
+	Gatherer *gatherer;
+	Batch *batch;
+	bool all;
+} Sweep;
+
+static bool take_if_late(void *value, void *context)
+{
+	Group *group = value;
+	Sweep *sweep = context;
+	Str rest = buf_str(&group->found);
+	uint8_t mark;
+	str_cut(&rest, '\t');
+	const uint8_t *place = closed_place(sweep->gatherer, str_cut(&rest, '\t'), &mark);
+	if (!sweep->all && *place != mark)
+		return false;
+	batch_add(sweep->batch, group);
+	return true;
+}
+
+void gather_late(Gatherer *gatherer, Batch *batch)
+{
+	map_sweep(&gatherer->open, take_if_late, &(Sweep){gatherer, batch, false});
+}
+
+static bool find_first_line(void *value, void *context)
+{
+	const Group *group = value;
+	long *first = context;
+	*first = *first ? MIN(*first, group->numbers.at[0]) : group->numbers.at[0];
+	return false;
+}
+
+bool gather_finish(Gatherer *gatherer, Batch *batch)
+{
+	/* An input without pages was not cut from a pipeline: its pages may be stored already. */
+	map_sweep(&gatherer->open, take_if_late, &(Sweep){gatherer, batch, !gatherer->saw_page});
+	long first = 0;
+	map_sweep(&gatherer->open, find_first_line, &first);
+	size_t count = gatherer->open.n;
+	map_free(&gatherer->open, free_group);
+	map_free(&gatherer->closed, free);
+	codec_free(&gatherer->codec);
+	buf_free(&gatherer->body);
+	return !count || fail("line %ld: the links or items of %zu page%s came without it; "
+			      "such a job stays pending",
+			      first, count, count == 1 ? "" : "s, each,");
+}

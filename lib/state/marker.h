@@ -1,0 +1,53 @@
+/* What mark.c, outcome.c and findings.c share. */
+#ifndef SWIM_MARKER_H
+#define SWIM_MARKER_H
+
+#include "state/internal.h"
+#include "state/mark.h"
+
+/* The request that a group belongs to, as it stood before. */
+typedef struct {
+	Run *run;
+	int64_t id, site, depth, parent, hops, priority, tries, max_tries, attempts;
+	bool seed, checking, follow, open, skipped;
+	Url url;
+	Buf handler, args;
+	struct {
+		int64_t id, attempt, body, extraction;
+		int status;
+		bool settled;
+	} page; /* zeroed if it has none */
+} Request;
+
+typedef struct {
+	size_t rel; /* its offset in Marker.rels */
+	int64_t target;
+} Edge;
+
+struct Marker {
+	State *state;
+	const Options *options;
+	MarkProgress *progress;
+	Request request;
+	Codec codec;
+	Url base, url;
+	FoundText text;
+	ARRAY(Edge) edges;
+	Buf rels, charset, meta, headers, json, scratch;
+	bool told_of_order;
+};
+
+void marker_fault(Marker *marker, long line);
+
+/* outcome.c: stores a page as the request's next attempt, or extracts its stored page again. */
+void outcome_store(Marker *marker, Group *group, const Record *page);
+void outcome_store_again(Marker *marker, const Group *group, const Record *page);
+
+/*
+ * findings.c: queues a group's links and its page's redirect, and stores those and its items.
+ * Returns the new extraction, or 0 if nothing was found. `page` is NULL for a group that came
+ * late, which joins what the request's page has.
+ */
+int64_t findings_store(Marker *marker, const Group *group, const Record *page);
+
+#endif

@@ -1,0 +1,218 @@
+/* Runs, and the options that they remember. */
+#include "record/status.h"
+#include "state/internal.h"
+
+static void load_settings(State *state, Run *run)
+{
+	Db *db = &state->db;
+	options_free(&run->settings);
+	scope_free(&run->scope);
+	seen_free(&state->seen);
+	sqlite3_stmt *row =
+		db_query(db, "SELECT name, value FROM setting WHERE run = ? ORDER BY id", Int(run->id));
+	bool ok = true;
+	while (db_row(db, row)) {
+		OptionId id = option_named(column_str(row, 0), SWIM);
+		if (id == OPTION_COUNT)
+			ok = fail("unknown option --%.*s", FMT(column_str(row, 0)));
+		else if (!options_add(&run->settings, id, column_str(row, 1)))
+			ok = false;
+	}
+	if (!(ok && scope_init(&run->scope, &run->settings)))
+		db->failed = !fail("%s: among the run's settings: %s", db->path, failure());
+}
+
+static Run *cached(const State *state, Str token)
+{
+	for (size_t i = 0; i < state->runs.n; i++)
+		if (str_eq(str_of(state->runs.at[i]->token), token))
+			return state->runs.at[i];
+	return NULL;
+}
+
+/* Finishes a query for id, token, version and private. */
+static Run *load(State *state, sqlite3_stmt *row)
+{
+	if (!db_row(&state->db, row))
+		return NULL;
+	Run *run = cached(state, column_str(row, 1));
+	if (!run) {
+		run = mem_new(sizeof *run);
+		run->id = column_int(row, 0);
+		run->token = str_dup(column_str(row, 1));
+		PUSH(state->runs, run);
+	}
+	int64_t version = column_int(row, 2);
+	run->private = column_int(row, 3);
+	run->checked = state->transaction;
+	db_done(row);
+	if (run->version != version)
+		load_settings(state, run);
+	run->version = version;
+	return run;
+}
+
+Run *run_named(State *state, Str name, bool create)
+{
+	static const char sql[] = "SELECT id, token, version, private FROM run WHERE name = ?";
+	Run *run = load(state, db_query(&state->db, sql, Text(name)));
+	if (run || !create)
+		return run;
+	db_run(&state->db, "INSERT INTO run (name) VALUES (?)", Text(name));
+	return load(state, db_query(&state->db, sql, Text(name)));
+}
+
+Run *run_of_token(State *state, Str token)
+{
+	Run *run = cached(state, token);
+	if (run && run->checked == state->transaction)
+		return run;
+	return load(state, db_query(&state->db,
+				    "SELECT id, token, version, private FROM run WHERE token = ?",
+				    Text(token)));
+}
+
+Run *run_current(State *state)
+{
+	return run_named(state, str_of(state->run_name), false);
+}
+
+int64_t run_id(State *state)
+{
+	return db_int(&state->db, "SELECT id FROM run WHERE name = ?", Text(str_of(state->run_name)));
+}
+
+void run_free(Run *run)
+{
+	options_free(&run->settings);
+	scope_free(&run->scope);
+	free(run->token);
+	free(run);
+}
+
+static void copy_settings(Options *to, const Options *from)
+{
+	for (size_t i = 0; i < from->given.n; i++)
+		options_add(to, from->given.at[i].id, str_of(from->given.at[i].value));
+}
+
+bool state_settings(State *state, Options *settings)
+{
+	state_begin(state, false);
+	const Run *run = run_current(state);
+	if (run)
+		copy_settings(settings, &run->settings);
+	return state_commit(state);
+}
+
+static bool is_setting(OptionId id)
+{
+	return id < OPTION_COUNT && (option_table[id].traits & (REMEMBERED | NEEDED));
+}
+
+static OptionId forgotten(const Given *use)
+{
+	return option_named(str_of(use->value + strspn(use->value, "-")), SWIM);
+}
+
+bool state_check_settings(const Options *given)
+{
+	EACH_OPTION (use, given, OPT_FORGET)
+		if (!is_setting(forgotten(use)))
+			return fail("--forget: a run remembers no option '%s'", use->value);
+	Str retry_on = str_of(opt_text(given, OPT_RETRY_ON, "all"));
+	if (!str_listed(S("all none"), ' ', retry_on) && !status_list_check(retry_on))
+		return fail("--retry-on: %s", failure());
+	Scope scope;
+	bool ok = scope_init(&scope, given);
+	scope_free(&scope);
+	return ok;
+}
+
+/* Extraction rules mean something only in their order, so they are replaced as one. */
+static bool is_rule(OptionId id)
+{
+	return (option_table[id].programs & EXTRACT) && (option_table[id].traits & MANY);
+}
+
+static void add_setting(Options *settings, const Given *use)
+{
+	const Option *option = &option_table[use->id];
+	char *path = option->traits & PATH ? realpath(use->value, NULL) : NULL;
+	bool hidden = (option->traits & SECRET) && option->type != FLAG;
+	options_add(settings, use->id, hidden ? S("...") : str_of(path ? path : use->value));
+	free(path);
+}
+
+void state_merge_settings(Options *settings, const Options *given)
+{
+	EACH_OPTION (use, given, OPT_FORGET)
+		options_remove(settings, forgotten(use));
+	for (size_t i = 0; i < given->given.n; i++)
+		for (OptionId id = 0; id < OPTION_COUNT; id++)
+			if (id == given->given.at[i].id || (is_rule(id) && is_rule(given->given.at[i].id)))
+				options_remove(settings, id);
+	for (size_t i = 0; i < given->given.n; i++)
+		if (is_setting(given->given.at[i].id))
+			add_setting(settings, &given->given.at[i]);
+}
+
+static bool differs(const Options *a, const Options *b, OptionId id)
+{
+	const Given *x = NULL, *y = NULL;
+	do {
+		x = options_next(a, id, x);
+		y = options_next(b, id, y);
+	} while (x && y && strcmp(x->value, y->value) == 0);
+	return x || y;
+}
+
+static void queue_all_sitemaps(State *state, Run *run)
+{
+	Buf origins = {0};
+	sqlite3_stmt *row = db_query(&state->db,
+				     "SELECT DISTINCT origin FROM request r JOIN site ON site.id = r.site "
+				     "WHERE r.run = ? AND seed",
+				     Int(run->id));
+	while (db_row(&state->db, row))
+		buf_printf(&origins, "%.*s\n", FMT(column_str(row, 0)));
+	for (Str rest = buf_str(&origins); rest.n;)
+		seed_sitemaps(state, run, str_cut(&rest, '\n'));
+	buf_free(&origins);
+}
+
+static void apply_settings(State *state, Run *run, const Options *old)
+{
+	static const OptionId rules[] = {OPT_SCOPE, OPT_INCLUDE,   OPT_EXCLUDE,
+					 OPT_DEPTH, OPT_MAX_PAGES, OPT_CHECK_EXTERNAL};
+	bool changed = false;
+	for (size_t i = 0; i < COUNT(rules); i++)
+		changed |= differs(old, &run->settings, rules[i]);
+	if (changed)
+		verdict_review_all(state, run, differs(old, &run->settings, OPT_SCOPE));
+	if (opt_has(&run->settings, OPT_SITEMAPS) && !opt_has(old, OPT_SITEMAPS))
+		queue_all_sitemaps(state, run);
+}
+
+bool state_configure(State *state, const Options *given)
+{
+	Db *db = &state->db;
+	Options old = {0}, new = {0};
+	state_begin(state, true);
+	Run *run = run_named(state, str_of(state->run_name), true);
+	if (run) {
+		copy_settings(&old, &run->settings);
+		copy_settings(&new, &old);
+		state_merge_settings(&new, given);
+		db_run(db, "DELETE FROM setting WHERE run = ?", Int(run->id));
+		for (const Given *use = new.given.at; use && use < new.given.at + new.given.n; use++)
+			db_run(db, "INSERT INTO setting (run, name, value) VALUES (?, ?, ?)", Int(run->id),
+			       Text(str_of(option_table[use->id].name)), Text(str_of(use->value)));
+		db_run(db, "UPDATE run SET version = version + 1 WHERE id = ?", Int(run->id));
+		if (run_current(state))
+			apply_settings(state, run, &old);
+	}
+	options_free(&old);
+	options_free(&new);
+	return state_commit(state);
+}

@@ -1,0 +1,28 @@
+/* Adding seeds to a run that state_configure has made. */
+#ifndef SWIM_SEED_H
+#define SWIM_SEED_H
+
+#include "state/state.h"
+
+typedef struct {
+	Str text;  /* a URL as a person types it, or a link record */
+	long line; /* for messages; 0 for an argument */
+} SeedLine;
+
+typedef struct {
+	int64_t added, known, refused;
+} SeedCounts;
+
+/*
+ * Adds the seeds in one transaction, with the --handler, --args and --priority in `options`.
+ * A bad one is reported and counted. Fails only when the database does.
+ */
+bool state_seed(State *state, const Options *options, const SeedLine *seeds, size_t count,
+		SeedCounts *counts);
+
+/* Whether the run has a seed on this origin, or with an empty `origin`, any seed. */
+bool state_has_site(State *state, Str origin);
+/* Appends the origins of the seeds that were typed, each with a newline. */
+bool state_seed_origins(State *state, Buf *out);
+
+#endif

@@ -1,0 +1,139 @@
+/* Whether a URL is fetched, checked or skipped, and second thoughts when the rules change. */
+#include "state/internal.h"
+#include "url/normal.h"
+
+enum { HOP_LIMIT = 20 };
+
+static bool within_reach(State *state, const Run *run, Str root)
+{
+	if (run->scope.reach == SCOPE_ANY)
+		return true;
+	for (size_t n = 1; n <= root.n; n++)
+		if (root.p[n - 1] == '/' &&
+		    db_int(&state->db, "SELECT 1 FROM root WHERE run = ? AND root = ?", Int(run->id),
+			   Text(str_upto(root, n))))
+			return true;
+	return false;
+}
+
+Verdict verdict_on(State *state, Run *run, const Found *found)
+{
+	const Url *url = found->url;
+	if (url_text(url).n > URL_LIMIT)
+		return (Verdict){.skip = "too-long"};
+	if (found->parent && url_repeats(url))
+		return (Verdict){.skip = "repeats"};
+	if (found->hops > HOP_LIMIT)
+		return (Verdict){.skip = "redirects"};
+	if (scope_excludes(&run->scope, url))
+		return (Verdict){.skip = "excluded"};
+
+	Verdict verdict = {.checking = found->check_only};
+	if (found->depth == 0) /* a seed, a sitemap of one, or where those redirect to */
+		return verdict;
+	Str root = scope_root(&run->scope, url, &state->root);
+	if (!within_reach(state, run, root)) {
+		verdict.gate = root;
+		verdict.checking |= opt_has(&run->settings, OPT_CHECK_EXTERNAL);
+		if (!verdict.checking)
+			return (Verdict){.skip = "scope", .gate = root};
+	} else if (!scope_includes(&run->scope, url)) {
+		return (Verdict){.skip = "not-included"};
+	}
+	return found->depth > run->scope.depth ? (Verdict){.skip = "depth"} : verdict;
+}
+
+/* A page that was only checked must be fetched again to be followed. */
+static void obey(State *state, int64_t request, Str was, bool was_checking, Verdict verdict)
+{
+	bool finished = str_eq(was, S("done")) || str_eq(was, S("failed"));
+	bool unchecked = was_checking && !verdict.checking && !verdict.skip;
+	if (finished && !unchecked)
+		return;
+	frontier_count(state);
+	if (verdict.skip || unchecked || str_eq(was, S("skipped")))
+		db_run(&state->db,
+		       "UPDATE request SET state = iif(?2 IS NULL, 'pending', 'skipped'), reason = ?2, "
+		       "gate = ?3, checking = ?4, tries = 0, due = 0, pipeline = NULL, updated = ?5 "
+		       "WHERE id = ?1 AND NOT (state = 'skipped' AND reason IS ?2 AND gate IS ?3)",
+		       Int(request), Text(str_of(verdict.skip)), Text(verdict.gate),
+		       Int(verdict.checking), Int(state->now));
+	else if (verdict.checking != was_checking)
+		db_run(&state->db, "UPDATE request SET gate = ?2, checking = ?3 WHERE id = ?1",
+		       Int(request), Text(verdict.gate), Int(verdict.checking));
+}
+
+void verdict_review(State *state, Run *run, int64_t request)
+{
+	/* What the fetcher refused stays skipped until swim-redo. */
+	sqlite3_stmt *row = db_query(
+		&state->db,
+		"SELECT url, depth, parent, hops, follow, checking, state FROM request WHERE id = ? "
+		"AND NOT (state = 'skipped' AND reason IN ('robots', 'private'))",
+		Int(request));
+	if (!db_row(&state->db, row))
+		return;
+	Url url = {0};
+	Buf was = {0};
+	Found found = {.url = &url,
+		       .depth = column_int(row, 1),
+		       .parent = column_int(row, 2),
+		       .hops = column_int(row, 3),
+		       .check_only = !column_int(row, 4)};
+	bool checking = column_int(row, 5), valid = url_parse(&url, column_str(row, 0), NULL, S(""));
+	buf_set(&was, column_str(row, 6));
+	db_done(row);
+	if (valid)
+		obey(state, request, buf_str(&was), checking, verdict_on(state, run, &found));
+	url_free(&url);
+	buf_free(&was);
+}
+
+void verdict_open_gate(State *state, Run *run, Str gate)
+{
+	ARRAY(int64_t) ids = {0};
+	sqlite3_stmt *row = db_query(&state->db,
+				     "SELECT id FROM request "
+				     "WHERE run = ?1 AND gate >= ?2 AND gate < ?2 || char(127)",
+				     Int(run->id), Text(gate));
+	while (db_row(&state->db, row))
+		PUSH(ids, column_int(row, 0));
+	for (size_t i = 0; i < ids.n; i++)
+		verdict_review(state, run, ids.at[i]);
+	free(ids.at);
+}
+
+void verdict_add_root(State *state, Run *run, const Url *seed)
+{
+	Str root = scope_root(&run->scope, seed, &state->root);
+	if (str_eq(root, buf_str(&state->adding.root)))
+		return;
+	root = buf_set(&state->adding.root, root);
+	if (db_run(&state->db, "INSERT OR IGNORE INTO root VALUES (?, ?)", Int(run->id), Text(root)))
+		verdict_open_gate(state, run, root);
+}
+
+static void rebuild_roots(State *state, const Run *run)
+{
+	Db *db = &state->db;
+	Url url = {0};
+	db_run(db, "DELETE FROM root WHERE run = ?", Int(run->id));
+	sqlite3_stmt *row = db_query(db, "SELECT url FROM request WHERE run = ? AND seed", Int(run->id));
+	while (db_row(db, row))
+		if (url_parse(&url, column_str(row, 0), NULL, S("")))
+			db_run(db, "INSERT OR IGNORE INTO root VALUES (?, ?)", Int(run->id),
+			       Text(scope_root(&run->scope, &url, &state->root)));
+	url_free(&url);
+}
+
+void verdict_review_all(State *state, Run *run, bool new_reach)
+{
+	if (new_reach)
+		rebuild_roots(state, run);
+	for (int64_t id = 0;
+	     (id = db_int(&state->db,
+			  "SELECT id FROM request WHERE id > ? AND +run = ? "
+			  "AND (checking OR state NOT IN ('done', 'failed')) ORDER BY id LIMIT 1",
+			  Int(id), Int(run->id)));)
+		verdict_review(state, run, id);
+}
