@@ -11,7 +11,7 @@
 /* timeout(1) signals its child and then the child's group: those two are one request. */
 enum { ECHO_MILLIS = 50 };
 
-static int wake[2];
+static int wake[2] = {-1, -1};
 static atomic_bool asked;
 static _Atomic Millis first_signal;
 

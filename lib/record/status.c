@@ -21,7 +21,8 @@ bool status_list_check(Str list)
 	while (list.n) {
 		Str word = str_cut(&list, ',');
 		if (!read_range(word, &low, &high))
-			return fail("'%.*s' is not a status such as 404, 5xx or 400-403", FMT(word));
+			return fail("'%.*s' is not a status such as 404, 5xx or 400-403",
+				    FMT(word));
 	}
 	return true;
 }

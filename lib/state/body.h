@@ -28,7 +28,8 @@ typedef struct {
 } Body;
 
 void body_set(Body *body, Codec *codec, Str bytes, bool pack);
-/* Gives the original of stored data, which may be in the codec's scratch space until its next use. */
+/* Gives the original of stored data, which may be in the codec's scratch space until its next use.
+ */
 bool body_unpack(Codec *codec, Str data, bool packed, size_t size, Str *bytes);
 
 #endif

@@ -66,9 +66,11 @@ static int bind(sqlite3_stmt *query, int index, const Value *value)
 	case SQLITE_INTEGER:
 		return sqlite3_bind_int64(query, index, value->number);
 	case SQLITE_TEXT:
-		return sqlite3_bind_text64(query, index, text.p, text.n, SQLITE_STATIC, SQLITE_UTF8);
+		return sqlite3_bind_text64(query, index, text.p, text.n, SQLITE_STATIC,
+					   SQLITE_UTF8);
 	case SQLITE_BLOB:
-		return sqlite3_bind_blob64(query, index, text.n ? text.p : "", text.n, SQLITE_STATIC);
+		return sqlite3_bind_blob64(query, index, text.n ? text.p : "", text.n,
+					   SQLITE_STATIC);
 	default:
 		return sqlite3_bind_null(query, index);
 	}
@@ -81,7 +83,8 @@ sqlite3_stmt *db_query_with(Db *db, const char *sql, const Value *values)
 	Str key = {(const char *)&sql, sizeof sql};
 	sqlite3_stmt *query = map_get(&db->statements, key);
 	if (!query) {
-		if (sqlite3_prepare_v3(db->sqlite, sql, -1, SQLITE_PREPARE_PERSISTENT, &query, NULL)) {
+		if (sqlite3_prepare_v3(db->sqlite, sql, -1, SQLITE_PREPARE_PERSISTENT, &query,
+				       NULL)) {
 			db_fail(db);
 			return NULL;
 		}

@@ -60,7 +60,8 @@ bool db_fail(Db *db);
 /* Returns the first column of the first row, or 0. */
 #define db_int(...) DB_CALL(db_int_with, __VA_ARGS__)
 /* Runs an INSERT, and returns the new row's id. */
-#define db_insert(db, ...) (db_run(db, __VA_ARGS__), (int64_t)sqlite3_last_insert_rowid((db)->sqlite))
+#define db_insert(db, ...)                                                                         \
+	(db_run(db, __VA_ARGS__), (int64_t)sqlite3_last_insert_rowid((db)->sqlite))
 
 sqlite3_stmt *db_query_with(Db *db, const char *sql, const Value *values);
 int64_t db_run_with(Db *db, const char *sql, const Value *values);

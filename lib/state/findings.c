@@ -83,7 +83,8 @@ static int64_t add_and_remember(Marker *marker, const Found *found)
 	int64_t target = frontier_add(marker->state, marker->request.run, found);
 	int64_t space = cache_space(&marker->request, &url);
 	if (!found->check_only)
-		seen_add(&marker->state->seen, space, url, (Sighting){target, (int32_t)found->depth});
+		seen_add(&marker->state->seen, space, url,
+			 (Sighting){target, (int32_t)found->depth});
 	return target;
 }
 
@@ -107,7 +108,8 @@ static bool store_link(Marker *marker, const Record *link)
 
 	Str rel = meta_text(meta, "rel", &marker->text.rel);
 	if (!target) {
-		Found found = {.url = &marker->url, .parent = request->id, .depth = request->depth + 1};
+		Found found = {
+			.url = &marker->url, .parent = request->id, .depth = request->depth + 1};
 		if (!found_from_link(&found, link, &marker->text))
 			return false;
 		Str name = meta_text(meta, "run", &marker->scratch);
@@ -154,7 +156,8 @@ static void store_redirect(Marker *marker, const Record *page)
 	int64_t target = frontier_add(state, request->run, &found);
 	add_edge(marker, S("redirect"), target);
 
-	/* Back to the same page: worth following if it is spelled otherwise, or has a cookie now. */
+	/* Back to the same page: worth following if it is spelled otherwise, or has a cookie now.
+	 */
 	if (meta_is(meta, "stored", "1") && target != request->id)
 		return;
 	frontier_count(state);
@@ -163,10 +166,12 @@ static void store_redirect(Marker *marker, const Record *page)
 		       "UPDATE request SET state = 'pending', url = ?2, tries = 0, returns = returns + 1 "
 		       "WHERE id = ?1 AND state = 'done' AND status / 100 = 3 AND returns < ?4 "
 		       "AND (url != ?2 OR ?3)",
-		       Int(target), Text(spelling), Int(meta_is(meta, "cookie", "1")), Int(RESPELLINGS));
+		       Int(target), Text(spelling), Int(meta_is(meta, "cookie", "1")),
+		       Int(RESPELLINGS));
 }
 
-/* A late item is not stored if it is among those up to `earlier`: it may have been marked before. */
+/* A late item is not stored if it is among those up to `earlier`: it may have been marked before.
+ */
 static bool store_item(Marker *marker, const Record *item, int64_t *extraction, int64_t earlier)
 {
 	Db *db = &marker->state->db;
@@ -178,9 +183,12 @@ static bool store_item(Marker *marker, const Record *item, int64_t *extraction, 
 		return !db->failed && fail("item is not valid JSON");
 	if (!*extraction)
 		*extraction = db_insert(db, "INSERT INTO extraction DEFAULT VALUES");
-	if (!earlier || !db_int(db, "SELECT 1 FROM item WHERE extraction = ? AND id <= ? AND name IS ? AND data = ?",
-				Int(*extraction), Int(earlier), name, data))
-		db_run(db, "INSERT OR FAIL INTO item (extraction, name, meta, data) VALUES (?, ?, ?, ?)",
+	if (!earlier ||
+	    !db_int(db,
+		    "SELECT 1 FROM item WHERE extraction = ? AND id <= ? AND name IS ? AND data = ?",
+		    Int(*extraction), Int(earlier), name, data))
+		db_run(db,
+		       "INSERT OR FAIL INTO item (extraction, name, meta, data) VALUES (?, ?, ?, ?)",
 		       Int(*extraction), name, Text(item->field[F_ITEM_META]), data);
 	return true;
 }
@@ -200,7 +208,8 @@ static int64_t reopen(Marker *marker)
 {
 	Db *db = &marker->state->db;
 	const Request *request = &marker->request;
-	sqlite3_stmt *row = db_query(db, "SELECT meta FROM response WHERE id = ?", Int(request->page.id));
+	sqlite3_stmt *row =
+		db_query(db, "SELECT meta FROM response WHERE id = ?", Int(request->page.id));
 	while (db_row(db, row))
 		set_base(marker, column_str(row, 0));
 	row = db_query(db, "SELECT rel, target FROM edge WHERE source = ?", Int(request->id));
@@ -214,7 +223,8 @@ int64_t findings_store(Marker *marker, const Group *group, const Record *page)
 	Db *db = &marker->state->db;
 	const Request *request = &marker->request;
 	marker->edges.n = marker->rels.n = 0;
-	int64_t extraction = page ? 0 : request->page.extraction, earlier = page ? 0 : reopen(marker);
+	int64_t extraction = page ? 0 : request->page.extraction,
+		earlier = page ? 0 : reopen(marker);
 	if (page)
 		set_base(marker, page->field[F_META]);
 	if (page && status_redirects(page->status))
@@ -224,18 +234,21 @@ int64_t findings_store(Marker *marker, const Group *group, const Record *page)
 	for (size_t i = 0; rest.n; i++) {
 		Record record;
 		record_parse(&record, str_cut(&rest, '\n'));
-		if (!(record.kind == RECORD_LINK ? store_link(marker, &record)
-						 : store_item(marker, &record, &extraction, earlier)))
+		if (!(record.kind == RECORD_LINK
+			      ? store_link(marker, &record)
+			      : store_item(marker, &record, &extraction, earlier)))
 			marker_fault(marker, group->numbers.at[i]);
 	}
 
 	Str links = edges_as_json(marker);
 	if (extraction)
-		db_run(db, "UPDATE extraction SET links = ?2 WHERE id = ?1", Int(extraction), Text(links));
+		db_run(db, "UPDATE extraction SET links = ?2 WHERE id = ?1", Int(extraction),
+		       Text(links));
 	else if (links.n)
-		extraction = db_insert(db, "INSERT INTO extraction (links) VALUES (?)", Text(links));
+		extraction =
+			db_insert(db, "INSERT INTO extraction (links) VALUES (?)", Text(links));
 	if (!page)
-		db_run(db, "UPDATE response SET extraction = ?2 WHERE id = ?1", Int(request->page.id),
-		       Id(extraction));
+		db_run(db, "UPDATE response SET extraction = ?2 WHERE id = ?1",
+		       Int(request->page.id), Id(extraction));
 	return extraction;
 }

@@ -35,8 +35,8 @@ static int64_t find_site(Db *db, const Run *run, const Url *url, bool create)
 		return site;
 	if (!host)
 		host = db_insert(db, "INSERT INTO host (name) VALUES (?)", name);
-	return db_insert(db, "INSERT INTO site (host, origin, run) VALUES (?, ?, ?)", Int(host), origin,
-			 Int(run->id));
+	return db_insert(db, "INSERT INTO site (host, origin, run) VALUES (?, ?, ?)", Int(host),
+			 origin, Int(run->id));
 }
 
 static int64_t enter_site(State *state, const Run *run, const Url *url)
@@ -102,7 +102,8 @@ typedef struct {
 static void add_root_of(State *state, Run *run, int64_t request)
 {
 	Url url = {0};
-	sqlite3_stmt *row = db_query(&state->db, "SELECT url FROM request WHERE id = ?", Int(request));
+	sqlite3_stmt *row =
+		db_query(&state->db, "SELECT url FROM request WHERE id = ?", Int(request));
 	bool valid = db_row(&state->db, row) && url_parse(&url, column_str(row, 0), NULL, S(""));
 	db_done(row);
 	if (valid)
@@ -126,12 +127,13 @@ static void shorten(State *state, Run *run, Path first)
 		if (path.seed)
 			add_root_of(state, run, path.request);
 		verdict_review(state, run, path.request);
-		sqlite3_stmt *link = db_query(db, "SELECT target, rel = 'redirect' FROM edge WHERE source = ?",
-					      Int(path.request));
+		sqlite3_stmt *link =
+			db_query(db, "SELECT target, rel = 'redirect' FROM edge WHERE source = ?",
+				 Int(path.request));
 		while (db_row(db, link)) {
 			bool redirect = column_int(link, 1);
-			PUSH(paths, (Path){column_int(link, 0), path.request, path.depth + !redirect,
-					   path.seed && redirect});
+			PUSH(paths, (Path){column_int(link, 0), path.request,
+					   path.depth + !redirect, path.seed && redirect});
 		}
 	}
 	free(paths.at);
@@ -151,8 +153,8 @@ static void name_handler(State *state, int64_t request, const Found *found)
 				     "FROM request WHERE id = ? AND handler IS NOT ?",
 				     Int(request), Text(found->handler));
 	if (db_row(db, row) && !map_get(&state->warned, key)) {
-		report("%.*s came first with %.*s, so it does not go to %.*s", FMT(url_text(found->url)),
-		       FMT(column_str(row, 0)), FMT(found->handler));
+		report("%.*s came first with %.*s, so it does not go to %.*s",
+		       FMT(url_text(found->url)), FMT(column_str(row, 0)), FMT(found->handler));
 		map_put(&state->warned, key, state);
 	}
 	db_done(row);
@@ -171,18 +173,21 @@ static void update(State *state, Run *run, int64_t request, const Found *found)
 		       "WHERE id = ?1 AND (priority < ?2 OR ?3)",
 		       Int(request), Int(found->priority), Int(!found->parent));
 	if (found->tries)
-		db_run(db, "UPDATE request SET max_tries = max(coalesce(max_tries, 0), ?2) WHERE id = ?1",
+		db_run(db,
+		       "UPDATE request SET max_tries = max(coalesce(max_tries, 0), ?2) WHERE id = ?1",
 		       Int(request), Int(found->tries));
 
 	sqlite3_stmt *row = db_query(
-		db, "SELECT depth > ?2 OR seed < ?3, hops > ?4 OR follow < ?5 FROM request WHERE id = ?1",
+		db,
+		"SELECT depth > ?2 OR seed < ?3, hops > ?4 OR follow < ?5 FROM request WHERE id = ?1",
 		Int(request), Int(found->depth), Int(found->seed), Int(found->hops),
 		Int(!found->check_only));
 	bool known = db_row(db, row);
 	bool shorter = known && column_int(row, 0), freer = known && column_int(row, 1);
 	db_done(row);
 	if (freer) {
-		db_run(db, "UPDATE request SET hops = min(hops, ?2), follow = max(follow, ?3) WHERE id = ?1",
+		db_run(db,
+		       "UPDATE request SET hops = min(hops, ?2), follow = max(follow, ?3) WHERE id = ?1",
 		       Int(request), Int(found->hops), Int(!found->check_only));
 		verdict_review(state, run, request);
 	}
@@ -197,7 +202,8 @@ int64_t frontier_add(State *state, Run *run, const Found *found)
 	if (found->seed)
 		verdict_add_root(state, run, found->url);
 	if (found->seed && !found->parent && !run->private && host_is_private(url_host(found->url)))
-		run->private = db_run(&state->db, "UPDATE run SET private = 1 WHERE id = ?", Int(run->id));
+		run->private =
+			db_run(&state->db, "UPDATE run SET private = 1 WHERE id = ?", Int(run->id));
 
 	int64_t request = find_request(state, site, found->url);
 	if (!request)

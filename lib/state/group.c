@@ -36,7 +36,8 @@ static uint8_t *closed_place(Gatherer *gatherer, Str id, uint8_t *mark)
 {
 	Ticket ticket = {0};
 	ticket_read(&ticket, id);
-	uint64_t request = (uint64_t)ticket.request, words[] = {str_hash(ticket.token), request / BLOCK};
+	uint64_t request = (uint64_t)ticket.request,
+		 words[] = {str_hash(ticket.token), request / BLOCK};
 	Str key = {(const char *)words, sizeof words};
 	uint8_t *block = map_get(&gatherer->closed, key);
 	if (!block)
@@ -85,7 +86,8 @@ bool gather_line(Gatherer *gatherer, const LineReader *reader, Str line, bool pa
 		return fail("'%.*s' is not a record; a URL found is link<TAB>ID<TAB>URL",
 			    FMT(str_upto(line, MIN(str_find(line, '\t'), 60))));
 	if (reader->unended && record.kind != RECORD_PAGE && record.kind != RECORD_HOST)
-		return fail("%.*s record is cut short: it has no newline", FMT(record.field[F_KIND]));
+		return fail("%.*s record is cut short: it has no newline",
+			    FMT(record.field[F_KIND]));
 	if (record.kind == RECORD_LINK || record.kind == RECORD_ITEM) {
 		add_found(gatherer, &record, reader->number);
 		return true;

@@ -7,10 +7,10 @@
 #include "state/body.h"
 
 typedef struct {
-	Buf found;	       /* link and item lines, each with a newline */
-	ARRAY(long) numbers;   /* their line numbers */
-	Buf closer;	       /* a page without its body, a job or a host; empty if none came */
-	long number;	       /* the closer's */
+	Buf found;           /* link and item lines, each with a newline */
+	ARRAY(long) numbers; /* their line numbers */
+	Buf closer;          /* a page without its body, a job or a host; empty if none came */
+	long number;         /* the closer's */
 	Body body;
 } Group;
 

@@ -9,7 +9,8 @@
 
 Millis host_default_delay(const Run *run, Str name)
 {
-	double rate = opt_number(&run->settings, OPT_RATE, host_is_loopback(name) ? 0 : POLITE_RATE);
+	double rate =
+		opt_number(&run->settings, OPT_RATE, host_is_loopback(name) ? 0 : POLITE_RATE);
 	return rate > 0 ? (Millis)ceil(MIN(SECOND / rate, DAY)) : 0;
 }
 
@@ -31,7 +32,8 @@ bool host_store(State *state, const Record *record)
 	Url url = {0};
 	bool ok = url_parse(&url, record->field[F_HOST_ORIGIN], NULL, S("")) ||
 		  fail("host record's origin: %s", failure());
-	int64_t host = ok ? db_int(db, "SELECT id FROM host WHERE name = ?", Text(url_host(&url))) : 0;
+	int64_t host =
+		ok ? db_int(db, "SELECT id FROM host WHERE name = ?", Text(url_host(&url))) : 0;
 	if (host) {
 		db_run(db,
 		       "UPDATE host SET due = max(due, ?2), delay = iif(?3 < 0, delay, ?3), "
@@ -39,9 +41,11 @@ bool host_store(State *state, const Record *record)
 		       Int(host), Int(meta_time(meta, "due", 0)), Int(meta_time(meta, "delay", -1)),
 		       Int(meta_time(meta, "slow", -1)));
 		if (meta_has(meta, "failures"))
-			db_run(db, "UPDATE site SET failures = ?, failed_at = ? WHERE host = ? AND origin = ?",
-			       Int(meta_int(meta, "failures", 0)), Int(meta_time(meta, "failed", 0)),
-			       Int(host), Text(url_origin(&url)));
+			db_run(db,
+			       "UPDATE site SET failures = ?, failed_at = ? WHERE host = ? AND origin = ?",
+			       Int(meta_int(meta, "failures", 0)),
+			       Int(meta_time(meta, "failed", 0)), Int(host),
+			       Text(url_origin(&url)));
 		if (meta_has(meta, "robots"))
 			store_robots(db, url_origin(&url), record);
 	}
@@ -56,19 +60,20 @@ static void add_limits(Buf *meta, const Run *run)
 	for (size_t i = 0; i < COUNT(limits); i++)
 		EACH_OPTION (use, settings, limits[i])
 			meta_add(meta, option_table[limits[i]].name, str_of(use->value));
-	if (opt_has(settings, OPT_PUBLIC_ONLY) ||
-	    (run->scope.reach == SCOPE_ANY && !run->private && !opt_has(settings, OPT_ALLOW_PRIVATE)))
+	if (opt_has(settings, OPT_PUBLIC_ONLY) || (run->scope.reach == SCOPE_ANY && !run->private &&
+						   !opt_has(settings, OPT_ALLOW_PRIVATE)))
 		meta_add_int(meta, "public-only", 1);
 }
 
 void host_replay(State *state, const Run *run, int64_t site, Buf *out)
 {
 	enum { ORIGIN, DUE, SLOW, FAILURES, FAILED_AT, ROBOTS_META, ROBOTS_TEXT };
-	sqlite3_stmt *row = db_query(&state->db,
-				     "SELECT origin, due, slow, failures, failed_at, meta, text FROM site "
-				     "JOIN host ON host.id = site.host LEFT JOIN robots USING (origin) "
-				     "WHERE site.id = ?",
-				     Int(site));
+	sqlite3_stmt *row =
+		db_query(&state->db,
+			 "SELECT origin, due, slow, failures, failed_at, meta, text FROM site "
+			 "JOIN host ON host.id = site.host LEFT JOIN robots USING (origin) "
+			 "WHERE site.id = ?",
+			 Int(site));
 	if (!db_row(&state->db, row))
 		return;
 	Buf meta = {0};

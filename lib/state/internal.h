@@ -28,7 +28,7 @@ typedef struct {
 struct State {
 	Db db;
 	char *run_name;
-	int presence; /* the side file, or -1 */
+	int presence;     /* the side file, or -1 */
 	int64_t pipeline; /* the one that this process holds, or 0 */
 	int64_t transaction;
 	Millis now; /* when it began */
@@ -66,7 +66,8 @@ int64_t frontier_find(State *state, Run *run, Url *url);
 /* Brings the counts up to date with the requests added. Call it before reading or moving them. */
 void frontier_count(State *state);
 
-/* found.c. Takes the handler, arguments and META of a link record. `text` then holds the strings. */
+/* found.c. Takes the handler, arguments and META of a link record. `text` then holds the strings.
+ */
 typedef struct {
 	Buf rel, handler, args, meta;
 } FoundText;

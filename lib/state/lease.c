@@ -67,7 +67,8 @@ static void print_job(Leaser *leaser, int64_t request)
 	meta_copy(meta, column_str(row, META), "");
 
 	record_begin(out, RECORD_JOB);
-	ticket_add(out, (Ticket){str_of(leaser->run->token), request, column_int(row, ATTEMPTS) + 1});
+	ticket_add(out,
+		   (Ticket){str_of(leaser->run->token), request, column_int(row, ATTEMPTS) + 1});
 	for (int column = URL; column <= ARGS; column++)
 		record_add(out, column_str(row, column));
 	record_add_raw(out, buf_str(meta));
@@ -92,10 +93,11 @@ static void take_jobs(Leaser *leaser, const Site *site, int64_t count)
 	State *state = leaser->state;
 	Db *db = &state->db;
 	ARRAY(int64_t) ids = {0};
-	sqlite3_stmt *row = db_query(db,
-				     "SELECT id, priority FROM request WHERE state = 'pending' AND site = ? "
-				     "AND due = 0 ORDER BY missed, priority DESC, depth, id",
-				     Int(site->id));
+	sqlite3_stmt *row =
+		db_query(db,
+			 "SELECT id, priority FROM request WHERE state = 'pending' AND site = ? "
+			 "AND due = 0 ORDER BY missed, priority DESC, depth, id",
+			 Int(site->id));
 	while ((int64_t)ids.n < count && db_row(db, row) && column_int(row, 1) >= site->priority)
 		PUSH(ids, column_int(row, 0));
 	db_done(row);
@@ -121,7 +123,8 @@ static void visit(Leaser *leaser, const Site *site, int64_t share, int64_t sites
 	Db *db = &leaser->state->db;
 	Millis now = leaser->state->now;
 	int64_t window = window_of(leaser, site, sites);
-	db_run(db, "UPDATE request SET due = 0 WHERE state = 'pending' AND site = ? AND due BETWEEN 1 AND ?",
+	db_run(db,
+	       "UPDATE request SET due = 0 WHERE state = 'pending' AND site = ? AND due BETWEEN 1 AND ?",
 	       Int(site->id), Int(now));
 	if (site->due - AHEAD <= now)
 		take_jobs(leaser, site, MIN(share, window - site->running));
@@ -154,7 +157,8 @@ static bool visit_sites(Leaser *leaser)
 	}
 	db_done(row);
 	for (size_t i = 0; i < sites.n; i++)
-		visit(leaser, &sites.at[i], leaser->room / (int64_t)(sites.n - i), (int64_t)sites.n);
+		visit(leaser, &sites.at[i], leaser->room / (int64_t)(sites.n - i),
+		      (int64_t)sites.n);
 	free(sites.at);
 	return sites.n > 0;
 }
@@ -163,12 +167,13 @@ static bool visit_sites(Leaser *leaser)
 static int64_t apply_budget(State *state, Run *run)
 {
 	Db *db = &state->db;
-	int64_t budget = opt_int(&run->settings, OPT_MAX_PAGES, 0) -
-			 db_int(db,
-				"SELECT (SELECT total(n) FROM tally WHERE run = ?1 AND state IN ('running', "
-				"'done', 'failed')) + (SELECT total(n) FROM tally WHERE run = ?1 AND "
-				"state = 'pending' AND status >= 0)",
-				Int(run->id));
+	int64_t budget =
+		opt_int(&run->settings, OPT_MAX_PAGES, 0) -
+		db_int(db,
+		       "SELECT (SELECT total(n) FROM tally WHERE run = ?1 AND state IN ('running', "
+		       "'done', 'failed')) + (SELECT total(n) FROM tally WHERE run = ?1 AND "
+		       "state = 'pending' AND status >= 0)",
+		       Int(run->id));
 	if (budget > 0)
 		verdict_open_gate(state, run, S("max-pages"));
 	else
@@ -198,11 +203,12 @@ static void look_out(State *state, const Run *run, Outlook *outlook)
 	Value id = Int(run->id), self = Int(state->pipeline);
 	outlook->out = state_jobs_out(state);
 	outlook->remains = db_int(
-		db, "SELECT total(n) FROM tally WHERE run = ? AND state IN ('pending', 'running')", id);
+		db, "SELECT total(n) FROM tally WHERE run = ? AND state IN ('pending', 'running')",
+		id);
 	if (outlook->more)
 		return;
-	outlook->next_due = db_int(db, "SELECT ready " OPEN_SITES "AND ready <= ?3 LIMIT 1", id, self,
-				   Int(state->now));
+	outlook->next_due = db_int(db, "SELECT ready " OPEN_SITES "AND ready <= ?3 LIMIT 1", id,
+				   self, Int(state->now));
 	if (!outlook->next_due)
 		outlook->next_due = db_int(db, "SELECT min(ready) " OPEN_SITES, id, self);
 

@@ -14,11 +14,11 @@ typedef enum {
 } LeaseStyle;
 
 typedef struct {
-	int64_t leased;	 /* by this call */
-	int64_t out;	 /* jobs that this pipeline now holds */
-	bool more;	 /* the limit was reached, so the rest is not known */
-	bool remains;	 /* the run has pending or running requests */
-	bool others;	 /* a live pipeline holds jobs */
+	int64_t leased;  /* by this call */
+	int64_t out;     /* jobs that this pipeline now holds */
+	bool more;       /* the limit was reached, so the rest is not known */
+	bool remains;    /* the run has pending or running requests */
+	bool others;     /* a live pipeline holds jobs */
 	Millis next_due; /* when more could be leased, or detached jobs return; 0 if never */
 } Outlook;
 
@@ -31,7 +31,7 @@ bool state_mark_at_work(State *state, Millis started);
 
 typedef enum {
 	JOBS_UNSENT, /* no fetcher has seen them yet: they keep their place */
-	JOBS_CUT,    /* the pipeline stopped: they keep their place, and their hosts rest a moment */
+	JOBS_CUT, /* the pipeline stopped: they keep their place, and their hosts rest a moment */
 	JOBS_SILENT, /* they did not come back: they also go behind the others */
 } JobsFate;
 

@@ -24,9 +24,14 @@ Marker *marker_new(State *state, const Options *options, Millis started, MarkPro
 
 void marker_free(Marker *marker)
 {
-	Buf *buffers[] = {&marker->request.handler, &marker->request.args, &marker->rels,
-			  &marker->charset,	    &marker->meta,	   &marker->headers,
-			  &marker->json,	    &marker->scratch};
+	Buf *buffers[] = {&marker->request.handler,
+			  &marker->request.args,
+			  &marker->rels,
+			  &marker->charset,
+			  &marker->meta,
+			  &marker->headers,
+			  &marker->json,
+			  &marker->scratch};
 	for (size_t i = 0; i < COUNT(buffers); i++)
 		buf_free(buffers[i]);
 	url_free(&marker->request.url);
@@ -58,12 +63,13 @@ static bool load_request(Marker *marker, Run *run, int64_t id)
 		Int(id), Int(run->id));
 	if (!db_row(db, row))
 		return false;
-	int64_t *numbers[] = {&request->site,	      &request->depth,	   &request->parent,
-			      &request->hops,	      &request->priority,  &request->tries,
-			      &request->max_tries,    &request->attempts,  &request->page.id,
-			      &request->page.attempt, &request->page.body, &request->page.extraction};
+	int64_t *numbers[] = {
+		&request->site,         &request->depth,     &request->parent,
+		&request->hops,         &request->priority,  &request->tries,
+		&request->max_tries,    &request->attempts,  &request->page.id,
+		&request->page.attempt, &request->page.body, &request->page.extraction};
 	bool *flags[] = {&request->page.settled, &request->seed, &request->checking,
-			 &request->follow,	 &request->open, &request->skipped};
+			 &request->follow,       &request->open, &request->skipped};
 	int column = 0;
 	for (size_t i = 0; i < COUNT(numbers); i++)
 		*numbers[i] = column_int(row, column++);
@@ -119,7 +125,8 @@ static bool mark_page(Marker *marker, Group *group, const Record *page)
 	marker->progress->returned++;
 	if (attempt > marker->request.attempts)
 		outcome_store(marker, group, page);
-	else if (meta_is(page->field[F_META], "stored", "1") && attempt == marker->request.page.attempt)
+	else if (meta_is(page->field[F_META], "stored", "1") &&
+		 attempt == marker->request.page.attempt)
 		outcome_store_again(marker, group, page);
 	return true;
 }
@@ -152,16 +159,19 @@ static void mark_late(Marker *marker, const Group *group)
 	record_parse(&first, str_cut(&rest, '\n'));
 	if (redeem(marker, first.field[F_ID], &attempt)) {
 		if (attempt > marker->request.attempts) {
-			failure_set("links or items came without their page; its job stays pending");
+			failure_set(
+				"links or items came without their page; its job stays pending");
 		} else {
-			if (attempt == marker->request.page.attempt && !opt_has(marker->options, OPT_DRAIN))
+			if (attempt == marker->request.page.attempt &&
+			    !opt_has(marker->options, OPT_DRAIN))
 				findings_store(marker, group, NULL);
 			if (marker->told_of_order)
 				return;
 			marker->told_of_order = true;
-			failure_set("%.*s record came after its page. It is stored, but a kill could have "
-				    "lost it: print links and items first, then the page",
-				    FMT(first.field[F_KIND]));
+			failure_set(
+				"%.*s record came after its page. It is stored, but a kill could have "
+				"lost it: print links and items first, then the page",
+				FMT(first.field[F_KIND]));
 		}
 	}
 	marker_fault(marker, group->numbers.at[0]);
@@ -186,6 +196,7 @@ bool marker_commit(Marker *marker, Batch *batch)
 	for (size_t i = 0; i < batch->groups.n && !state->db.failed; i++)
 		mark_group(marker, batch->groups.at[i]);
 	marker->progress->busy =
-		db_int(&state->db, "SELECT total(n) FROM tally WHERE state = 'running'") >= BUSY_JOBS;
+		db_int(&state->db, "SELECT total(n) FROM tally WHERE state = 'running'") >=
+		BUSY_JOBS;
 	return state_commit(state);
 }

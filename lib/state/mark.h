@@ -9,9 +9,9 @@ typedef struct Marker Marker;
 
 typedef struct {
 	int64_t returned; /* pages and jobs */
-	int64_t faults;	  /* records that were reported */
-	Bodies bodies;	  /* what the last page's run wanted, as a guess at the next */
-	bool busy;	  /* many jobs are out, so more pages are likely to follow soon */
+	int64_t faults;   /* records that were reported */
+	Bodies bodies;    /* what the last page's run wanted, as a guess at the next */
+	bool busy;        /* many jobs are out, so more pages are likely to follow soon */
 } MarkProgress;
 
 /* Reads --drain and --bodies, and makes this process known to its swim-next. NULL on failure. */

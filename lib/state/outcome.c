@@ -21,7 +21,8 @@ static bool worth_retrying(const Request *request, int status, Str error)
 	Str list = str_of(opt_text(&request->run->settings, OPT_RETRY_ON, NULL));
 	if (status == 0)
 		return !error.n || str_listed(S("dns connect tls timeout network"), ' ', error);
-	return list.n ? str_eq(list, S("all")) || status_listed(list, status) : status_passing(status);
+	return list.n ? str_eq(list, S("all")) || status_listed(list, status)
+		      : status_passing(status);
 }
 
 /* Doubles with each try, plus up to a quarter so that retries do not come in step. */
@@ -36,8 +37,9 @@ static Millis backoff(int64_t tries)
 static Outcome judge(const Marker *marker, int status, Str meta, Str error)
 {
 	const Request *request = &marker->request;
-	int64_t allowed = request->max_tries ? request->max_tries
-					     : opt_int(&request->run->settings, OPT_TRIES, DEFAULT_TRIES);
+	int64_t allowed = request->max_tries
+				  ? request->max_tries
+				  : opt_int(&request->run->settings, OPT_TRIES, DEFAULT_TRIES);
 	if (status >= 200 && status < 400)
 		return (Outcome){.state = "done", .settled = true};
 	if (status == 0 && str_listed(S("robots private"), ' ', error))
@@ -55,15 +57,17 @@ static int64_t find_body(Marker *marker, const Body *body)
 	Db *db = &marker->state->db;
 	Codec theirs = {0};
 	int64_t id = 0;
-	sqlite3_stmt *row = db_query(db, "SELECT id, codec = 'zstd', data FROM body WHERE hash = ? AND size = ?",
-				     Int((int64_t)body->hash), Int((int64_t)body->size));
+	sqlite3_stmt *row = db_query(
+		db, "SELECT id, codec = 'zstd', data FROM body WHERE hash = ? AND size = ?",
+		Int((int64_t)body->hash), Int((int64_t)body->size));
 	while (!id && db_row(db, row)) {
 		Str a = buf_str(&body->data), b = column_str(row, 2);
 		if (column_int(row, 1) != body->packed)
 			continue;
 		/* Two versions of zstd can pack the same bytes differently. */
-		if (str_eq(a, b) || (body_unpack(&marker->codec, a, body->packed, body->size, &a) &&
-				     body_unpack(&theirs, b, body->packed, body->size, &b) && str_eq(a, b)))
+		if (str_eq(a, b) ||
+		    (body_unpack(&marker->codec, a, body->packed, body->size, &a) &&
+		     body_unpack(&theirs, b, body->packed, body->size, &b) && str_eq(a, b)))
 			id = column_int(row, 0);
 	}
 	db_done(row);
@@ -79,11 +83,12 @@ static int64_t store_body(Marker *marker, Body *body, bool pack)
 		body_set(body, &marker->codec, buf_set(&marker->scratch, bytes), pack);
 	int64_t id = find_body(marker, body);
 	return id ? id
-		  : db_insert(&marker->state->db,
-			      "INSERT OR FAIL INTO body (hash, size, codec, data) VALUES (?, ?, ?, ?)",
-			      Int((int64_t)body->hash), Int((int64_t)body->size),
-			      Text(bodies_name(body->packed ? BODIES_ZSTD : BODIES_RAW)),
-			      Blob(buf_str(&body->data)));
+		  : db_insert(
+			    &marker->state->db,
+			    "INSERT OR FAIL INTO body (hash, size, codec, data) VALUES (?, ?, ?, ?)",
+			    Int((int64_t)body->hash), Int((int64_t)body->size),
+			    Text(bodies_name(body->packed ? BODIES_ZSTD : BODIES_RAW)),
+			    Blob(buf_str(&body->data)));
 }
 
 /* Why the page's links and items cannot be taken now; empty if they can. */
@@ -122,11 +127,13 @@ static int64_t store_response(Marker *marker, Group *group, const Record *page, 
 	const Request *request = &marker->request;
 	Db *db = &marker->state->db;
 	Str meta = page->field[F_META];
-	Bodies bodies = bodies_named(str_of(opt_text(
-		marker->options, OPT_BODIES, opt_text(&request->run->settings, OPT_BODIES, "zstd"))));
+	Bodies bodies = bodies_named(
+		str_of(opt_text(marker->options, OPT_BODIES,
+				opt_text(&request->run->settings, OPT_BODIES, "zstd"))));
 	marker->progress->bodies = bodies;
 	/* Even under --bodies none, a page that could not be extracted keeps its body. */
-	bool keep = page->status && !meta_has(meta, "body") && (bodies != BODIES_NONE || unprocessed.n);
+	bool keep =
+		page->status && !meta_has(meta, "body") && (bodies != BODIES_NONE || unprocessed.n);
 	int64_t body = keep ? store_body(marker, &group->body, bodies != BODIES_RAW) : 0;
 	int64_t extraction = current ? extract(marker, group, page, unprocessed) : 0;
 
@@ -134,20 +141,23 @@ static int64_t store_response(Marker *marker, Group *group, const Record *page, 
 	meta_copy(&marker->meta, meta, JOB_KEYS);
 	db_run(db, "UPDATE run SET bytes = bytes + ?2 WHERE id = ?1", Int(request->run->id),
 	       Int((int64_t)group->body.size));
-	return db_insert(db,
-			 "INSERT OR FAIL INTO response (request, attempt, fetched, status, settled, body, "
-			 "extraction, type, meta, headers) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-			 Int(request->id), Int(request->attempts + 1),
-			 Int(meta_time(meta, "time", marker->state->now)), Int(page->status), Int(settled),
-			 Id(body), Id(extraction), Text(record_value(page, F_TYPE, &marker->scratch)),
-			 Text(buf_str(&marker->meta)), Text(record_value(page, F_HEADERS, &marker->headers)));
+	return db_insert(
+		db,
+		"INSERT OR FAIL INTO response (request, attempt, fetched, status, settled, body, "
+		"extraction, type, meta, headers) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		Int(request->id), Int(request->attempts + 1),
+		Int(meta_time(meta, "time", marker->state->now)), Int(page->status), Int(settled),
+		Id(body), Id(extraction), Text(record_value(page, F_TYPE, &marker->scratch)),
+		Text(buf_str(&marker->meta)),
+		Text(record_value(page, F_HEADERS, &marker->headers)));
 }
 
 /* The host record says this too, but a filter may have dropped that. */
 static void rest_host(Marker *marker, Str meta)
 {
 	Millis wait = meta_time(meta, "retry-after", 0);
-	Millis answered = meta_time(meta, "time", marker->state->now) + meta_time(meta, "elapsed", 0);
+	Millis answered =
+		meta_time(meta, "time", marker->state->now) + meta_time(meta, "elapsed", 0);
 	if (wait)
 		db_run(&marker->state->db, "UPDATE host SET due = max(due, ?2) WHERE name = ?1",
 		       Text(url_host(&marker->request.url)), Int(answered + wait));
@@ -177,11 +187,13 @@ void outcome_store(Marker *marker, Group *group, const Record *page)
 	       "tries = tries + (?2 != 'skipped'), attempts = attempts + 1, missed = 0, pipeline = NULL, "
 	       "updated = ?6, gate = iif(checking, gate, NULL) WHERE id = ?1",
 	       Int(request->id), Text(str_of(outcome.state)), Text(buf_str(&reason)),
-	       Int(unchanged ? request->page.status : page->status), Int(outcome.due), Int(state->now));
-	int64_t response =
-		store_response(marker, group, page, unprocessed, outcome.settled && !unchanged, current);
+	       Int(unchanged ? request->page.status : page->status), Int(outcome.due),
+	       Int(state->now));
+	int64_t response = store_response(marker, group, page, unprocessed,
+					  outcome.settled && !unchanged, current);
 	if (current)
-		db_run(&state->db, "UPDATE request SET response = ?2, unprocessed = ?3 WHERE id = ?1",
+		db_run(&state->db,
+		       "UPDATE request SET response = ?2, unprocessed = ?3 WHERE id = ?1",
 		       Int(request->id), Int(response), Text(unprocessed));
 	rest_host(marker, meta);
 	buf_free(&reason);

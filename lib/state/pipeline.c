@@ -29,7 +29,8 @@ static void rest_hosts(State *state, int64_t pipeline)
 	while (db_row(db, row)) {
 		const Run *run = run_of_token(state, column_str(row, 2));
 		if (run)
-			db_run(db, "UPDATE host SET due = max(due, ?2 + coalesce(delay, ?3)) WHERE id = ?1",
+			db_run(db,
+			       "UPDATE host SET due = max(due, ?2 + coalesce(delay, ?3)) WHERE id = ?1",
 			       Int(column_int(row, 0)), Int(state->now),
 			       Int(host_default_delay(run, column_str(row, 1))));
 	}
@@ -48,7 +49,8 @@ static void end_pipeline(State *state, int64_t pipeline, JobsFate fate)
 
 static bool untidy(State *state)
 {
-	return first_dead(state) || db_int(&state->db, "SELECT 1 FROM seed WHERE error IS NULL LIMIT 1");
+	return first_dead(state) ||
+	       db_int(&state->db, "SELECT 1 FROM seed WHERE error IS NULL LIMIT 1");
 }
 
 bool pipeline_tidy(State *state)
@@ -65,8 +67,8 @@ bool pipeline_tidy(State *state)
 
 int64_t state_jobs_out(State *state)
 {
-	int64_t count =
-		db_int(&state->db, "SELECT count(*) FROM request WHERE pipeline = ?", Int(state->pipeline));
+	int64_t count = db_int(&state->db, "SELECT count(*) FROM request WHERE pipeline = ?",
+			       Int(state->pipeline));
 	return state->db.failed ? -1 : count;
 }
 

@@ -23,7 +23,8 @@ int presence_open(const char *database)
 
 static bool hold(int fd, int64_t byte)
 {
-	return fcntl(fd, F_SETLK, &(struct flock){.l_type = F_RDLCK, .l_start = byte, .l_len = 1}) == 0;
+	return fcntl(fd, F_SETLK,
+		     &(struct flock){.l_type = F_RDLCK, .l_start = byte, .l_len = 1}) == 0;
 }
 
 static bool held(int fd, int64_t first, int64_t count, pid_t *holder)
@@ -36,7 +37,8 @@ static bool held(int fd, int64_t first, int64_t count, pid_t *holder)
 
 bool presence_hold(int fd, int64_t pipeline)
 {
-	return hold(fd, pipeline) || fail("cannot lock the database's -lock file: %s", strerror(errno));
+	return hold(fd, pipeline) ||
+	       fail("cannot lock the database's -lock file: %s", strerror(errno));
 }
 
 bool presence_alive(int fd, int64_t pipeline)

@@ -8,8 +8,8 @@ static void load_settings(State *state, Run *run)
 	options_free(&run->settings);
 	scope_free(&run->scope);
 	seen_free(&state->seen);
-	sqlite3_stmt *row =
-		db_query(db, "SELECT name, value FROM setting WHERE run = ? ORDER BY id", Int(run->id));
+	sqlite3_stmt *row = db_query(
+		db, "SELECT name, value FROM setting WHERE run = ? ORDER BY id", Int(run->id));
 	bool ok = true;
 	while (db_row(db, row)) {
 		OptionId id = option_named(column_str(row, 0), SWIM);
@@ -79,7 +79,8 @@ Run *run_current(State *state)
 
 int64_t run_id(State *state)
 {
-	return db_int(&state->db, "SELECT id FROM run WHERE name = ?", Text(str_of(state->run_name)));
+	return db_int(&state->db, "SELECT id FROM run WHERE name = ?",
+		      Text(str_of(state->run_name)));
 }
 
 void run_free(Run *run)
@@ -150,7 +151,8 @@ void state_merge_settings(Options *settings, const Options *given)
 		options_remove(settings, forgotten(use));
 	for (size_t i = 0; i < given->given.n; i++)
 		for (OptionId id = 0; id < OPTION_COUNT; id++)
-			if (id == given->given.at[i].id || (is_rule(id) && is_rule(given->given.at[i].id)))
+			if (id == given->given.at[i].id ||
+			    (is_rule(id) && is_rule(given->given.at[i].id)))
 				options_remove(settings, id);
 	for (size_t i = 0; i < given->given.n; i++)
 		if (is_setting(given->given.at[i].id))
@@ -170,10 +172,11 @@ static bool differs(const Options *a, const Options *b, OptionId id)
 static void queue_all_sitemaps(State *state, Run *run)
 {
 	Buf origins = {0};
-	sqlite3_stmt *row = db_query(&state->db,
-				     "SELECT DISTINCT origin FROM request r JOIN site ON site.id = r.site "
-				     "WHERE r.run = ? AND seed",
-				     Int(run->id));
+	sqlite3_stmt *row =
+		db_query(&state->db,
+			 "SELECT DISTINCT origin FROM request r JOIN site ON site.id = r.site "
+			 "WHERE r.run = ? AND seed",
+			 Int(run->id));
 	while (db_row(&state->db, row))
 		buf_printf(&origins, "%.*s\n", FMT(column_str(row, 0)));
 	for (Str rest = buf_str(&origins); rest.n;)
@@ -205,9 +208,10 @@ bool state_configure(State *state, const Options *given)
 		copy_settings(&new, &old);
 		state_merge_settings(&new, given);
 		db_run(db, "DELETE FROM setting WHERE run = ?", Int(run->id));
-		for (const Given *use = new.given.at; use && use < new.given.at + new.given.n; use++)
-			db_run(db, "INSERT INTO setting (run, name, value) VALUES (?, ?, ?)", Int(run->id),
-			       Text(str_of(option_table[use->id].name)), Text(str_of(use->value)));
+		for (const Given *use = new.given.at; use &&use < new.given.at + new.given.n; use++)
+			db_run(db, "INSERT INTO setting (run, name, value) VALUES (?, ?, ?)",
+			       Int(run->id), Text(str_of(option_table[use->id].name)),
+			       Text(str_of(use->value)));
 		db_run(db, "UPDATE run SET version = version + 1 WHERE id = ?", Int(run->id));
 		if (run_current(state))
 			apply_settings(state, run, &old);

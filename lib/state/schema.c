@@ -23,8 +23,9 @@ static bool read_version(Db *db, const Schema *schema, int64_t *version)
 	if (!empty && (id != APPLICATION_ID || *version < 1))
 		db->failed = !fail("%s is not a swim database", db->path);
 	else if (*version > schema->version)
-		db->failed = !fail("%s has format %lld, and this swim reads up to %lld; upgrade swim",
-				   db->path, (long long)*version, (long long)schema->version);
+		db->failed =
+			!fail("%s has format %lld, and this swim reads up to %lld; upgrade swim",
+			      db->path, (long long)*version, (long long)schema->version);
 	return !db->failed;
 }
 

@@ -106,11 +106,13 @@ void seed_sitemaps(State *state, Run *run, Str origin)
 {
 	Url url = {0};
 	Buf text = {0};
-	sqlite3_stmt *row = db_query(&state->db, "SELECT meta FROM robots WHERE origin = ?", Text(origin));
+	sqlite3_stmt *row =
+		db_query(&state->db, "SELECT meta FROM robots WHERE origin = ?", Text(origin));
 	while (db_row(&state->db, row))
 		for (Str meta = column_str(row, 0), value; meta_next(&meta, "sitemap", &value);)
 			if (url_parse(&url, meta_decode(value, &text), NULL, S("")))
-				frontier_add(state, run, &(Found){.url = &url, .rel = S("sitemap")});
+				frontier_add(state, run,
+					     &(Found){.url = &url, .rel = S("sitemap")});
 	url_free(&url);
 	buf_free(&text);
 }
@@ -126,10 +128,11 @@ bool state_has_site(State *state, Str origin)
 bool state_seed_origins(State *state, Buf *out)
 {
 	Db *db = &state->db;
-	sqlite3_stmt *row = db_query(db,
-				     "SELECT DISTINCT origin FROM request r JOIN site ON site.id = r.site "
-				     "WHERE r.run = ? AND seed AND parent IS NULL",
-				     Int(run_id(state)));
+	sqlite3_stmt *row =
+		db_query(db,
+			 "SELECT DISTINCT origin FROM request r JOIN site ON site.id = r.site "
+			 "WHERE r.run = ? AND seed AND parent IS NULL",
+			 Int(run_id(state)));
 	while (db_row(db, row))
 		buf_printf(out, "%.*s\n", FMT(column_str(row, 0)));
 	return !db->failed;

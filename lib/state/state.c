@@ -25,7 +25,8 @@ static bool check_file(const char *path, Access mode)
 			return fail("%s: %s", path, strerror(errno));
 		return mode == STATE_CREATE
 			       ? io_make_parents(path)
-			       : fail("%s does not exist; start a crawl, or name one with -d", path);
+			       : fail("%s does not exist; start a crawl, or name one with -d",
+				      path);
 	}
 	/* SQLite takes a file of one byte for an empty database, and would write over it. */
 	if (!S_ISREG(file.st_mode) || file.st_size == 1)
@@ -41,13 +42,15 @@ static bool open_database(State *state, const char *path, Access mode)
 	int64_t version;
 	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* which takes a lock for each allocation */
 	if (!check_file(path, mode) ||
-	    !db_open(db, path, SQLITE_OPEN_READWRITE | (mode == STATE_CREATE ? SQLITE_OPEN_CREATE : 0)) ||
+	    !db_open(db, path,
+		     SQLITE_OPEN_READWRITE | (mode == STATE_CREATE ? SQLITE_OPEN_CREATE : 0)) ||
 	    !schema_version(db, &swim_schema, &version))
 		return false;
 	if (version == 0 && mode != STATE_CREATE)
 		return fail("%s is empty; start a crawl first", path);
 
-	/* NORMAL cannot corrupt the file. A power cut can undo the last batches, each as a whole. */
+	/* NORMAL cannot corrupt the file. A power cut can undo the last batches, each as a whole.
+	 */
 	db_script(db, "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000;"
 		      "PRAGMA journal_size_limit = 67108864");
 	if (version < swim_schema.version && !schema_migrate(db, &swim_schema))
@@ -65,7 +68,8 @@ static bool find_run(State *state)
 		return false;
 	if (run_id(state))
 		return true;
-	sqlite3_stmt *names = db_query(db, "SELECT coalesce(group_concat(name, ', '), 'none') FROM run");
+	sqlite3_stmt *names =
+		db_query(db, "SELECT coalesce(group_concat(name, ', '), 'none') FROM run");
 	if (db_row(db, names))
 		failure_set("%s has no run '%s'; it has: %.*s", db->path, state->run_name,
 			    FMT(column_str(names, 0)));

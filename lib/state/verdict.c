@@ -10,8 +10,8 @@ static bool within_reach(State *state, const Run *run, Str root)
 		return true;
 	for (size_t n = 1; n <= root.n; n++)
 		if (root.p[n - 1] == '/' &&
-		    db_int(&state->db, "SELECT 1 FROM root WHERE run = ? AND root = ?", Int(run->id),
-			   Text(str_upto(root, n))))
+		    db_int(&state->db, "SELECT 1 FROM root WHERE run = ? AND root = ?",
+			   Int(run->id), Text(str_upto(root, n))))
 			return true;
 	return false;
 }
@@ -80,7 +80,8 @@ void verdict_review(State *state, Run *run, int64_t request)
 		       .parent = column_int(row, 2),
 		       .hops = column_int(row, 3),
 		       .check_only = !column_int(row, 4)};
-	bool checking = column_int(row, 5), valid = url_parse(&url, column_str(row, 0), NULL, S(""));
+	bool checking = column_int(row, 5),
+	     valid = url_parse(&url, column_str(row, 0), NULL, S(""));
 	buf_set(&was, column_str(row, 6));
 	db_done(row);
 	if (valid)
@@ -109,7 +110,8 @@ void verdict_add_root(State *state, Run *run, const Url *seed)
 	if (str_eq(root, buf_str(&state->adding.root)))
 		return;
 	root = buf_set(&state->adding.root, root);
-	if (db_run(&state->db, "INSERT OR IGNORE INTO root VALUES (?, ?)", Int(run->id), Text(root)))
+	if (db_run(&state->db, "INSERT OR IGNORE INTO root VALUES (?, ?)", Int(run->id),
+		   Text(root)))
 		verdict_open_gate(state, run, root);
 }
 
@@ -118,7 +120,8 @@ static void rebuild_roots(State *state, const Run *run)
 	Db *db = &state->db;
 	Url url = {0};
 	db_run(db, "DELETE FROM root WHERE run = ?", Int(run->id));
-	sqlite3_stmt *row = db_query(db, "SELECT url FROM request WHERE run = ? AND seed", Int(run->id));
+	sqlite3_stmt *row =
+		db_query(db, "SELECT url FROM request WHERE run = ? AND seed", Int(run->id));
 	while (db_row(db, row))
 		if (url_parse(&url, column_str(row, 0), NULL, S("")))
 			db_run(db, "INSERT OR IGNORE INTO root VALUES (?, ?)", Int(run->id),
