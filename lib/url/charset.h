@@ -9,4 +9,9 @@ const char *charset_named(Str label);
 /* Appends `bytes` as UTF-8, with U+FFFD for what the encoding does not allow. */
 void charset_decode(Buf *out, Str bytes, const char *name);
 
+/* False for UTF-8, and for the encodings whose pages write their queries in UTF-8. */
+bool charset_has_encoder(const char *name);
+/* Appends UTF-8 `text` in the encoding, up to a character that it lacks. Returns what is left. */
+Str charset_encode(Buf *out, Str text, const char *name);
+
 #endif

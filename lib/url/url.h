@@ -29,6 +29,8 @@ bool url_parse(Url *url, Str input, const Url *base, Str charset);
 bool url_parse_typed(Url *url, Str input);
 /* Whether a line of a URL list is blank or a # comment. */
 bool url_line_is_comment(Str line);
+/* The scheme that `input` starts with, as written and without its colon, or empty. */
+Str url_scheme_of(Str input);
 
 void url_copy(Url *to, const Url *from);
 void url_free(Url *url);
