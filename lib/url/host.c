@@ -97,6 +97,13 @@ static void add_ipv4(Buf *out, int64_t address)
 	out->n = (size_t)(at - 1 - out->p);
 }
 
+/* Whether the name has a character that transitional processing would change: UTS 46 table 1. */
+static bool has_deviation(Str name)
+{
+	return str_contains(name, S("\u00DF")) || str_contains(name, S("\u03C2")) ||
+	       str_contains(name, S("\u200C")) || str_contains(name, S("\u200D"));
+}
+
 /* Replaces the end of `out` with its form under UTS 46, unless it is ASCII already. */
 static bool to_ascii(Buf *out, size_t start)
 {
@@ -110,7 +117,10 @@ static bool to_ascii(Buf *out, size_t start)
 		return fail("the host name is too long");
 
 	uint8_t *result;
-	int code = idn2_lookup_u8((uint8_t *)buf_cstr(out) + start, &result, IDN2_NONTRANSITIONAL);
+	/* The two modes otherwise agree, but libidn2 allows symbols in the transitional one only.
+	 */
+	int mode = has_deviation(name) ? IDN2_NONTRANSITIONAL : IDN2_TRANSITIONAL;
+	int code = idn2_lookup_u8((uint8_t *)buf_cstr(out) + start, &result, mode);
 	if (code != IDN2_OK)
 		return fail("the host name is not valid: %s", idn2_strerror(code));
 	out->n = start;
