@@ -80,6 +80,12 @@ bool io_readable(int fd, int timeout)
 	return ready(fd, POLLIN, timeout);
 }
 
+bool io_is_pipe(int fd)
+{
+	struct stat file;
+	return fstat(fd, &file) == 0 && (S_ISFIFO(file.st_mode) || S_ISSOCK(file.st_mode));
+}
+
 void io_widen(int fd)
 {
 	fcntl(fd, F_SETPIPE_SZ, PIPE_SIZE);

@@ -28,6 +28,8 @@ bool io_write(int fd, Str bytes);
 bool io_flush(Buf *out);
 /* Whether `fd` can be read, or has ended, within that many milliseconds. */
 bool io_readable(int fd, int timeout);
+/* Whether another process is at the other end: a pipe or a socket. */
+bool io_is_pipe(int fd);
 /* Asks for a larger pipe, so that stages wake each other less often. Harmless on other files. */
 void io_widen(int fd);
 /* Creates the folders that lead to `path`. */

@@ -156,10 +156,7 @@ static void store_redirect(Marker *marker, const Record *page)
 	int64_t target = frontier_add(state, request->run, &found);
 	add_edge(marker, S("redirect"), target);
 
-	/* Back to the same page: worth following if it is spelled otherwise, or has a cookie now.
-	 */
-	if (meta_is(meta, "stored", "1") && target != request->id)
-		return;
+	/* Back to the same page: worth following if spelled otherwise, or with a new cookie. */
 	frontier_count(state);
 	if (target == request->id || (request->hops && target == request->parent))
 		db_run(&state->db,

@@ -139,8 +139,8 @@ static int64_t store_response(Marker *marker, Group *group, const Record *page, 
 
 	marker->meta.n = 0;
 	meta_copy(&marker->meta, meta, JOB_KEYS);
-	db_run(db, "UPDATE run SET bytes = bytes + ?2 WHERE id = ?1", Int(request->run->id),
-	       Int((int64_t)group->body.size));
+	db_run(db, "UPDATE run SET attempts = attempts + 1, bytes = bytes + ?2 WHERE id = ?1",
+	       Int(request->run->id), Int((int64_t)group->body.size));
 	return db_insert(
 		db,
 		"INSERT OR FAIL INTO response (request, attempt, fetched, status, settled, body, "

@@ -8,6 +8,7 @@ CREATE TABLE run (
 	version INTEGER NOT NULL DEFAULT 1,  -- of its settings
 	private INTEGER NOT NULL DEFAULT 0,  -- a seed is a private address
 	baseline INTEGER NOT NULL DEFAULT 0, -- the last response of the previous fetch
+	attempts INTEGER NOT NULL DEFAULT 0,
 	bytes INTEGER NOT NULL DEFAULT 0
 );
 
@@ -49,7 +50,7 @@ CREATE TABLE robots (origin TEXT PRIMARY KEY, meta TEXT, text BLOB);
 
 -- One run's queue for one origin.
 CREATE TABLE site (
-	id INTEGER PRIMARY KEY,
+	id INTEGER PRIMARY KEY AUTOINCREMENT,
 	run INTEGER NOT NULL,
 	host INTEGER NOT NULL,
 	origin TEXT NOT NULL,
@@ -106,7 +107,7 @@ CREATE INDEX request_queue ON request (site, due, missed, priority DESC, depth)
 	WHERE state = 'pending';
 CREATE INDEX request_lease ON request (pipeline) WHERE pipeline IS NOT NULL;
 CREATE INDEX request_gate ON request (run, gate) WHERE gate IS NOT NULL;
-CREATE INDEX request_unprocessed ON request (run, unprocessed) WHERE unprocessed IS NOT NULL;
+CREATE INDEX request_unprocessed ON request (run) WHERE unprocessed IS NOT NULL;
 
 -- One attempt. It is settled if it says something lasting, as a 200 or a 404 does.
 CREATE TABLE response (

@@ -1,6 +1,6 @@
 /*
  * libstate: a swim database and one run in it. This header opens it; seed.h, lease.h, mark.h,
- * query.h, summary.h and edit.h do the work. No function holds a transaction when it returns.
+ * query.h, summary.h and edit.h do the work. Only query.h leaves a transaction open.
  * After one has failed on the database itself, the State is good only for closing.
  */
 #ifndef SWIM_STATE_H

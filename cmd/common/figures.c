@@ -1,0 +1,31 @@
+#include "common/figures.h"
+
+#include "record/record.h"
+
+void figures_add_counts(Buf *out, const Counts *counts)
+{
+	buf_printf(out, "%lld done, %lld queued, %lld failed, %lld skipped",
+		   (long long)counts->urls[DONE], (long long)counts_left(counts),
+		   (long long)counts->urls[FAILED], (long long)counts->urls[SKIPPED]);
+}
+
+void figures_add_bytes(Buf *out, int64_t bytes)
+{
+	static const char *const units[] = {"B", "kB", "MB", "GB", "TB"};
+	double size = (double)bytes;
+	size_t unit = 0;
+	for (; size >= 1000 && unit + 1 < COUNT(units); unit++)
+		size /= 1000;
+	buf_printf(out, "%.*f %s", unit > 0, size, units[unit]);
+}
+
+void figures_add_wait(Buf *out, const SiteCount *site)
+{
+	bool one = site->urls[PENDING] == 1;
+	buf_printf(out, "%lld URL%s of %s wait%s until ", (long long)site->urls[PENDING],
+		   one ? "" : "s", site->origin, one ? "s" : "");
+	clock_format(out, site->until + SECOND);
+	buf_add(out, S(" ("));
+	field_add(out, str_of(site->reason));
+	buf_addc(out, ')');
+}

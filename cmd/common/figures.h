@@ -1,0 +1,14 @@
+/* A run's figures in words, as swim and swim-status give them. */
+#ifndef SWIM_FIGURES_H
+#define SWIM_FIGURES_H
+
+#include "state/summary.h"
+
+/* "12 done, 3 queued, 0 failed, 4 skipped" */
+void figures_add_counts(Buf *out, const Counts *counts);
+/* "1.5 MB" */
+void figures_add_bytes(Buf *out, int64_t bytes);
+/* "3 URLs of https://example.org wait until 2026-12-25T17:30:00Z (http-429)" */
+void figures_add_wait(Buf *out, const SiteCount *site);
+
+#endif

@@ -1,0 +1,27 @@
+/* Going through the URLs that a command line selects, and printing something for each. */
+#ifndef SWIM_LISTING_H
+#define SWIM_LISTING_H
+
+#include "state/query.h"
+
+typedef struct {
+	State *state;
+	Rows *rows;
+	Buf out;
+	const char **urls; /* if any are given, they are the selection */
+	size_t url_count, next_url;
+	bool faulty; /* something was reported, so the program should fail at its end */
+} Listing;
+
+/* Opens the database, or dies. The first `skip` operands are not URLs. */
+Listing listing_start(const Options *options, size_t skip, Access access);
+/* Writes `out` if it is large, then gives the next URL or NULL. */
+const Row *listing_next(Listing *listing);
+/* Writes `out` now. The last row goes stale. */
+void listing_flush(Listing *listing);
+/* Reports failure() as the fault of this row, which may be NULL. */
+void listing_fault(Listing *listing, const Row *row);
+/* Writes the rest and closes the database, or dies. Returns whether all went well. */
+bool listing_finish(Listing *listing);
+
+#endif

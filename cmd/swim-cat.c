@@ -1,0 +1,96 @@
+/* swim-cat: prints stored pages as records, or bodies as they came. */
+#include "common/cli.h"
+#include "common/listing.h"
+#include "common/stop.h"
+#include "record/meta.h"
+#include "record/record.h"
+#include "url/url.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+static void print_pages(Listing *listing)
+{
+	int64_t bodiless = 0;
+	Page page;
+	for (const Row *row; !stop_asked() && (row = listing_next(listing));) {
+		if (!rows_page(listing->rows, row, &page)) {
+			if (listing->url_count) {
+				failure_set("it has no page: it is %.*s (%.*s)", FMT(row->state),
+					    FMT(row->reason));
+				listing_fault(listing, row);
+			}
+		} else if (rows_add_record(listing->rows, row, &page, &listing->out)) {
+			bodiless += page.status && !page.body && !meta_has(page.meta, "body");
+		} else {
+			listing_fault(listing, row);
+		}
+	}
+	if (bodiless)
+		report("%lld of these pages have no body to extract: they were fetched with "
+		       "--bodies none",
+		       (long long)bodiless);
+}
+
+static void print_stored_body(Listing *listing, Str url)
+{
+	Page page;
+	Str body;
+	const Row *row = rows_find(listing->rows, url);
+	if (row &&
+	    (rows_page(listing->rows, row, &page) ||
+	     fail("it has no page: it is %.*s (%.*s)", FMT(row->state), FMT(row->reason))) &&
+	    rows_body(listing->rows, &page, &body))
+		buf_add(&listing->out, body);
+	else
+		listing_fault(listing, row);
+}
+
+/* Needs no database, so that it serves swim-fetch alone. */
+static bool print_bodies_of_input(void)
+{
+	LineReader reader = {.fd = STDIN_FILENO, .limit = RECORD_LIMIT};
+	Buf out = {0}, scratch = {0};
+	bool ok = true;
+	while (!reader.at_end) {
+		must(lines_fill(&reader));
+		Record record;
+		for (Str line; lines_next(&reader, &line);) {
+			if (!record_read(&record, &reader, line) ||
+			    (record.kind == RECORD_TEXT &&
+			     !fail("not a record; for a stored page, use --body URL"))) {
+				report("line %ld: %s", reader.number, failure());
+				ok = false;
+			} else if (record.kind == RECORD_PAGE) {
+				buf_add(&out, record_value(&record, F_BODY, &scratch));
+			}
+		}
+		must(io_flush(&out));
+	}
+	buf_free(&out);
+	buf_free(&scratch);
+	buf_free(&reader.buf);
+	return ok;
+}
+
+int main(int argc, char **argv)
+{
+	const Options *options =
+		cli_start(CAT, argc, argv, "[URL...]", "Print stored pages as page records.");
+	Str body = str_of(opt_text(options, OPT_BODY, NULL));
+	if (body.n && options->operands.n)
+		die_usage("--body takes one URL");
+	if (str_eq(body, S("-")))
+		return print_bodies_of_input() ? EXIT_SUCCESS : EXIT_FAILURE;
+
+	stop_wake_on(SIGUSR1);
+	Listing listing = listing_start(options, 0, STATE_READ);
+	io_widen(STDOUT_FILENO);
+	if (body.n)
+		print_stored_body(&listing, body);
+	else
+		print_pages(&listing);
+	if (!listing_finish(&listing))
+		return EXIT_FAILURE;
+	return stop_asked() ? EXIT_AGAIN : EXIT_SUCCESS;
+}

@@ -1,0 +1,32 @@
+/* swim-drop: deletes a run, or the old versions of its pages. */
+#include "common/cli.h"
+#include "state/edit.h"
+
+int main(int argc, char **argv)
+{
+	Options *options =
+		cli_start(DROP, argc, argv, "[RUN]",
+			  "Delete a run, or old versions of its pages, and return the space.");
+	if (options->operands.n > 1)
+		die_usage("name one run");
+	if (options->operands.n && !options_add(options, OPT_RUN, str_of(options->operands.at[0])))
+		die_usage("%s", failure());
+	bool by_age = opt_has(options, OPT_OLDER_THAN);
+	bool versions = by_age || opt_has(options, OPT_OLD_VERSIONS);
+	if (!versions && !opt_has(options, OPT_RUN))
+		die_usage(
+			"name the run to delete (the usual one is 'default'), or give --old-versions");
+
+	State *state = state_open(options, STATE_WRITE);
+	must(state);
+	if (versions) {
+		Millis age = opt_int(options, OPT_OLDER_THAN, 0);
+		int64_t dropped;
+		must(state_drop_versions(state, by_age ? &age : NULL, &dropped));
+		report("%lld old response%s deleted", (long long)dropped, dropped == 1 ? "" : "s");
+	} else {
+		must(state_drop_run(state));
+	}
+	state_close(state);
+	return EXIT_SUCCESS;
+}

@@ -1,0 +1,42 @@
+/* swim-mark: commits each page with its links and items. */
+#include "common/cli.h"
+#include "common/stop.h"
+#include "state/intake.h"
+#include "state/mark.h"
+
+#include <unistd.h>
+
+/* While many jobs are out, a short wait puts many pages in one commit. */
+enum { LINGER_MILLIS = 10 };
+
+int main(int argc, char **argv)
+{
+	Millis started = clock_steady();
+	const Options *options = cli_start(MARK, argc, argv, NULL,
+					   "Commit each page on stdin with its links and items.");
+	/* In a pipeline, the first signal stops the stages before this one, which then drains. */
+	if (io_is_pipe(STDIN_FILENO))
+		stop_watch();
+	State *state = state_open(options, STATE_CREATE);
+	must(state);
+	MarkProgress progress = {0};
+	Marker *marker = marker_new(state, options, started, &progress);
+	must(marker);
+	Intake *intake = intake_start(STDIN_FILENO, progress.bodies == BODIES_ZSTD);
+	must(intake);
+
+	Batch batch;
+	while (intake_take(intake, &batch, progress.busy ? LINGER_MILLIS : 0,
+			   progress.bodies == BODIES_ZSTD)) {
+		if (!marker_commit(marker, &batch))
+			die("%s; the pages not yet committed stay pending", failure());
+		batch_free(&batch);
+	}
+
+	progress.faults += intake_finish(intake);
+	marker_free(marker);
+	state_close(state);
+	if (progress.faults)
+		return EXIT_FAILURE;
+	return !progress.returned && opt_has(options, OPT_FAIL_EMPTY) ? EXIT_EMPTY : EXIT_SUCCESS;
+}

@@ -1,0 +1,194 @@
+/* swim-next: leases due work, prints it as jobs, and stays until those are back. */
+#include "base/io.h"
+#include "common/cli.h"
+#include "common/stop.h"
+#include "state/lease.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <unistd.h>
+
+/* Work that is due within SOON is waited for. A swim-mark has MARK_GRACE to show itself. */
+#define SOON MINUTE
+#define MARK_GRACE (SECOND / 2)
+#define MARK_POLL (SECOND / 50)
+enum { ROUND_JOBS = 1000, STREAM_STEP = 1024, STREAM_JOBS = 8192 };
+
+typedef enum { GOING, FINISHED, ROUND_OVER, NOTHING_DUE, STOPPED, READER_GONE, SILENCE } Ending;
+
+typedef struct {
+	State *state;
+	const Options *options;
+	LeaseStyle style;
+	int wake;
+	Buf jobs; /* leased, and written up to `sent` */
+	size_t sent;
+	int64_t allowed, out; /* jobs still to print, and jobs not yet back */
+	Millis started, heard, patience;
+	bool mark_seen;
+} Next;
+
+/* Notes how many jobs are out. Returns false if none has come back for too long. */
+static bool keep_hoping(Next *next, int64_t leased, int64_t out)
+{
+	if (!next->out || out < next->out + leased)
+		next->heard = clock_steady();
+	next->out = out;
+	return clock_steady() - next->heard < next->patience;
+}
+
+/* Sleeps until the database changes, a signal comes, or `output` has one of those events. */
+static short await(const Next *next, int output, short events, Millis longest)
+{
+	struct pollfd fds[] = {{next->wake, POLLIN, 0}, {output, events, 0}};
+	if (poll(fds, COUNT(fds), (int)MAX(longest, 0)) > 0 && fds[0].revents)
+		stop_clear();
+	return fds[1].revents;
+}
+
+/* A pipe takes PIPE_BUF bytes whole and at once, so this never blocks and a kill tears no job. */
+static Ending send_jobs(Next *next)
+{
+	while (next->sent < next->jobs.n) {
+		if (!await(next, STDOUT_FILENO, POLLOUT, MIN(SECOND, next->patience))) {
+			int64_t out = state_jobs_out(next->state);
+			must(out >= 0);
+			if (!keep_hoping(next, 0, out))
+				return SILENCE;
+			continue;
+		}
+		Str piece = str_upto(str_from(buf_str(&next->jobs), next->sent), PIPE_BUF);
+		const char *last = memrchr(piece.p, '\n', piece.n);
+		piece.n = last ? (size_t)(last - piece.p) + 1 : piece.n;
+		if (!io_write(STDOUT_FILENO, piece)) {
+			if (errno != EPIPE)
+				die("cannot write the output: %s", failure());
+			return READER_GONE;
+		}
+		next->sent += piece.n;
+	}
+	next->sent = next->jobs.n = 0;
+	return GOING;
+}
+
+static bool worth_waiting(const Next *next, const Outlook *outlook)
+{
+	if (outlook->out || opt_has(next->options, OPT_WAIT) ||
+	    (outlook->others && next->style == LEASE_STREAM) ||
+	    (outlook->next_due && outlook->next_due - clock_now() <= SOON))
+		return true;
+	Buf when = {0};
+	clock_format(&when, outlook->next_due + SECOND);
+	if (outlook->others)
+		report("another pipeline holds the hosts that have work");
+	else
+		report("nothing is due before %s; run again then, or use --wait", buf_cstr(&when));
+	buf_free(&when);
+	return false;
+}
+
+static Ending step(Next *next)
+{
+	bool stream = next->style == LEASE_STREAM;
+	int64_t room = stream ? MIN(STREAM_STEP, STREAM_JOBS - next->out) : next->allowed;
+	Outlook outlook;
+	must(state_lease(next->state, next->style, MIN(room, next->allowed), &next->jobs,
+			 &outlook));
+	next->allowed -= outlook.leased;
+	if (!keep_hoping(next, outlook.leased, outlook.out))
+		return SILENCE;
+	Ending ending = send_jobs(next);
+	if (ending != GOING)
+		return ending;
+	if (outlook.leased && (!stream || !next->allowed))
+		return ROUND_OVER;
+	if (!outlook.remains)
+		return FINISHED;
+	if (outlook.more && outlook.out < STREAM_JOBS)
+		return GOING;
+	if (!worth_waiting(next, &outlook))
+		return NOTHING_DUE;
+	/* Nothing announces a pipeline's death or a row in the seed table, so look each second. */
+	Millis nap = outlook.next_due ? MIN(outlook.next_due - clock_now(), SECOND) : SECOND;
+	return await(next, STDOUT_FILENO, 0, MIN(nap, next->patience)) ? READER_GONE : GOING;
+}
+
+/* Ends the output, which makes every filter flush, and stays while a swim-mark is at work. */
+static Ending see_jobs_home(Next *next, Ending ending)
+{
+	close(STDOUT_FILENO);
+	for (;;) {
+		bool at_work = state_mark_at_work(next->state, next->started);
+		next->mark_seen |= at_work;
+		int64_t out = state_jobs_out(next->state);
+		must(out >= 0);
+		if (!keep_hoping(next, 0, out))
+			return SILENCE;
+		if (!out ||
+		    (!at_work && (next->mark_seen || clock_steady() - next->started > MARK_GRACE)))
+			return ending;
+		await(next, -1, 0, MARK_POLL);
+	}
+}
+
+/* Says what became of jobs that are still out. */
+static JobsFate account(const Next *next, Ending ending)
+{
+	const char *why = "a stage dropped their records, or died";
+	if (ending == SILENCE)
+		why = "nothing came back within --lease, so a stage buffers or drops records, or "
+		      "hangs; make it flush each line, or run in rounds";
+	else if (ending == READER_GONE)
+		why = "the next stage closed the pipe";
+	else if (ending == STOPPED)
+		return JOBS_CUT;
+	else if (!next->mark_seen)
+		return JOBS_UNSENT;
+	if (next->out)
+		report("%lld job%s did not come back, and will go out again: %s",
+		       (long long)next->out, next->out == 1 ? "" : "s", why);
+	else if (ending == READER_GONE)
+		report("%s", why);
+	return JOBS_SILENT;
+}
+
+int main(int argc, char **argv)
+{
+	const Options *options = cli_start(
+		NEXT, argc, argv, NULL, "Lease a round of due work, and print it as job records.");
+	bool detach = opt_has(options, OPT_DETACH), piped = io_is_pipe(STDOUT_FILENO);
+	if (detach && opt_has(options, OPT_FOLLOW))
+		die_usage("--detach exits at once, so it cannot go with -f");
+	if (opt_int(options, OPT_LEASE, 1) == 0)
+		die_usage("--lease must be more than 0");
+	bool follow = piped && opt_has(options, OPT_FOLLOW);
+	Next next = {.options = options,
+		     .style = follow                        ? LEASE_STREAM
+			      : opt_has(options, OPT_LIMIT) ? LEASE_EXACT
+							    : LEASE_ROUND,
+		     .wake = stop_watch(),
+		     .allowed = opt_int(options, OPT_LIMIT, follow ? INT64_MAX : ROUND_JOBS),
+		     .started = clock_steady(),
+		     .patience = opt_int(options, OPT_LEASE, DEFAULT_LEASE)};
+	stop_wake_on(LEASE_SIGNAL);
+	must((next.state = state_open(options, STATE_WRITE)));
+
+	Ending ending = GOING;
+	while (ending == GOING)
+		ending = stop_asked() ? STOPPED : step(&next);
+
+	if (detach && ending == ROUND_OVER) {
+		must(state_detach(next.state, opt_int(options, OPT_DETACH, 0)));
+	} else {
+		if (piped && ending != SILENCE)
+			ending = see_jobs_home(&next, ending);
+		if (ending == ROUND_OVER && stop_asked())
+			ending = STOPPED;
+		must(state_release(next.state, account(&next, ending)));
+	}
+	state_close(next.state);
+	buf_free(&next.jobs);
+	return ending == FINISHED || ending == ROUND_OVER ? EXIT_SUCCESS : EXIT_AGAIN;
+}

@@ -1,0 +1,67 @@
+/* Reading a run's URLs, in the order in which they were found, and what is stored for each. */
+#ifndef SWIM_QUERY_H
+#define SWIM_QUERY_H
+
+#include "state/state.h"
+
+typedef struct Rows Rows;
+
+/* One URL. Its text, and all that is read for it, is good until the Rows move or pause. */
+typedef struct {
+	int64_t id, parent, response, depth, tries, priority;
+	Millis created, updated;
+	int status; /* of the last attempt, or -1 */
+	bool checking;
+	Str url, state, reason, handler, args, rel, meta, unprocessed;
+} Row;
+
+/* One stored response. `body` and `extraction` are 0 if it has none, and equal if shared. */
+typedef struct {
+	int64_t id, attempt, body, extraction, size;
+	Millis fetched;
+	int status;
+	Str type, meta, headers;
+} Page;
+
+/* Checks --state, --status and --match. */
+bool rows_check(const Options *selection);
+/* The URLs that those, --older-than and --unprocessed select. NULL on failure. */
+Rows *rows_open(State *state, const Options *selection);
+/* The next of them, or NULL. A read transaction is open until the next pause. */
+const Row *rows_next(Rows *rows);
+/* Ends that transaction. Call it before output that may block, or the log could grow for ever. */
+void rows_pause(Rows *rows);
+/* Frees the Rows. Returns false if anything has failed. */
+bool rows_close(Rows *rows);
+
+/* Leave the order, and go to one URL, selected or not. NULL, with a cause, if there is none. */
+const Row *rows_find(Rows *rows, Str typed_url);
+const Row *rows_get(Rows *rows, int64_t id);
+/* The URL of the request with that id; empty for 0. */
+Str rows_url(Rows *rows, int64_t id);
+
+/* The row's page, or its page when swim-redo last began a new fetch. False if it had none. */
+bool rows_page(Rows *rows, const Row *row, Page *page);
+bool rows_earlier_page(Rows *rows, const Row *row, Page *page);
+/* Fails if the body was not kept, or is damaged. */
+bool rows_body(Rows *rows, const Page *page, Str *bytes);
+/* Appends the page as a record that swim-mark takes for a new extraction of it. */
+bool rows_add_record(Rows *rows, const Row *row, const Page *page, Buf *out);
+
+typedef void LinkVisitor(void *context, Str url, Str rel);
+typedef void ItemVisitor(void *context, Str name, Str meta, Str json);
+void rows_links(Rows *rows, const Page *page, LinkVisitor *visit, void *context);
+void rows_items(Rows *rows, const Page *page, ItemVisitor *visit, void *context);
+
+typedef struct {
+	Str cause;  /* a status, or an error such as dns */
+	Str target; /* the URL that failed */
+	Str page;   /* one that links to it; empty for a seed */
+	Str link;   /* the URL that the page gives, which may redirect to the target */
+	bool unchecked;
+} Broken;
+
+/* Visits each link to a URL that failed or could not be checked. `visit` must not block. */
+bool state_broken(State *state, void (*visit)(void *context, const Broken *link), void *context);
+
+#endif

@@ -1,0 +1,26 @@
+/* What query.c, page.c and edit.c share. */
+#ifndef SWIM_ROWS_H
+#define SWIM_ROWS_H
+
+#include "state/body.h"
+#include "state/internal.h"
+#include "state/query.h"
+
+struct Rows {
+	State *state;
+	int64_t run;
+	Str states, statuses;
+	Pattern match;
+	Millis before;
+	bool unprocessed;
+	bool reading;        /* in a transaction */
+	sqlite3_stmt *query; /* of `row` */
+	bool scanning;       /* that query goes on to the next row */
+	int64_t last, scanned;
+	Row row;
+	Url url;
+	Codec codec;
+	Buf text, meta, pages[2];
+};
+
+#endif

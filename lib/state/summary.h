@@ -1,0 +1,50 @@
+/* How a run stands. Nothing here scans its URLs, so the answers are quick at any size. */
+#ifndef SWIM_SUMMARY_H
+#define SWIM_SUMMARY_H
+
+#include "state/state.h"
+
+typedef enum { PENDING, RUNNING, DONE, FAILED, SKIPPED, STATE_COUNT } UrlState;
+extern const char *const state_names[STATE_COUNT];
+
+typedef struct {
+	int64_t urls[STATE_COUNT];
+	int64_t ok; /* done with a 2xx status */
+	int64_t bytes, attempts;
+} Counts;
+
+static inline int64_t counts_left(const Counts *counts)
+{
+	return counts->urls[PENDING] + counts->urls[RUNNING];
+}
+
+bool state_counts(State *state, Counts *counts);
+
+typedef struct {
+	int status;
+	int64_t urls;
+} StatusCount;
+
+typedef struct {
+	char *origin;
+	int64_t urls[STATE_COUNT];
+	Millis until; /* these two only for a site that waits */
+	char *reason;
+} SiteCount;
+
+typedef ARRAY(SiteCount) SiteCounts;
+
+typedef struct {
+	Counts counts;
+	int64_t unprocessed;
+	double rate; /* responses a second, lately */
+	ARRAY(StatusCount) statuses;
+	SiteCounts sites;   /* the largest */
+	SiteCounts waiting; /* those that are due first */
+} Summary;
+
+/* Lists up to `sites` of each kind. Whether or not it succeeds, the caller frees the summary. */
+bool state_summary(State *state, int64_t sites, Summary *summary);
+void summary_free(Summary *summary);
+
+#endif
