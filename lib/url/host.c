@@ -116,11 +116,12 @@ static bool to_ascii(Buf *out, size_t start)
 	if (name.n > IDN_LIMIT)
 		return fail("the host name is too long");
 
-	uint8_t *result;
-	/* The two modes otherwise agree, but libidn2 allows symbols in the transitional one only.
-	 */
-	int mode = has_deviation(name) ? IDN2_NONTRANSITIONAL : IDN2_TRANSITIONAL;
-	int code = idn2_lookup_u8((uint8_t *)buf_cstr(out) + start, &result, mode);
+	bool deviates = has_deviation(name);
+	uint8_t *result, *text = (uint8_t *)buf_cstr(out) + start;
+	int code = idn2_lookup_u8(text, &result, IDN2_NONTRANSITIONAL);
+	/* UTS 46 allows symbols, such as emoji, but libidn2 does so only in transitional mode. */
+	if (code == IDN2_DISALLOWED && !deviates)
+		code = idn2_lookup_u8(text, &result, IDN2_TRANSITIONAL);
 	if (code != IDN2_OK)
 		return fail("the host name is not valid: %s", idn2_strerror(code));
 	out->n = start;
