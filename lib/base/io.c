@@ -36,7 +36,9 @@ bool lines_next(LineReader *reader, Str *line)
 {
 	Str all = buf_str(&reader->buf);
 	size_t end = reader->scanned + str_find(str_from(all, reader->scanned), '\n');
-	reader->skipping |= end - reader->start > reader->limit;
+	/* A byte order mark and a CR do not count against the limit. */
+	size_t length = end - reader->start;
+	reader->skipping |= length > reader->limit && length - reader->limit > UTF8_BOM.n + 1;
 	if (reader->skipping)
 		reader->start = end;
 	reader->scanned = end;
@@ -48,7 +50,9 @@ bool lines_next(LineReader *reader, Str *line)
 		*line = str_from(*line, UTF8_BOM.n);
 	line->n -= str_ends(*line, S("\r"));
 	reader->unended = end == all.n;
-	reader->too_long = reader->skipping;
+	reader->too_long = reader->skipping || line->n > reader->limit;
+	if (reader->too_long)
+		line->n = 0;
 	reader->skipping = false;
 	reader->start = reader->scanned = end + !reader->unended;
 	return true;

@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
 	Map by_name;
 	ARRAY(Field *) in_order;
-	Buf scratch;
+	Buf name, scratch;
 } Fields;
 
 static void add_string(Buf *out, Str escaped, Buf *scratch)
@@ -26,10 +26,14 @@ static void add_string(Buf *out, Str escaped, Buf *scratch)
 
 static void add_value(Fields *fields, Str name, Str value)
 {
+	/* Two spellings of a name must not become a repeated key, of which readers keep one. */
+	fields->name.n = 0;
+	add_string(&fields->name, name, &fields->scratch);
+	name = buf_str(&fields->name);
 	Field *field = map_get(&fields->by_name, name);
 	if (!field) {
 		field = mem_new(sizeof *field);
-		add_string(&field->name, name, &fields->scratch);
+		buf_add(&field->name, name);
 		map_put(&fields->by_name, name, field);
 		PUSH(fields->in_order, field);
 	}
@@ -73,6 +77,7 @@ bool item_json(const Record *item, Buf *out)
 	buf_addc(out, '}');
 	map_free(&fields.by_name, free_field);
 	free(fields.in_order.at);
+	buf_free(&fields.name);
 	buf_free(&fields.scratch);
 	return ok;
 }

@@ -10,8 +10,9 @@ static bool read_range(Str word, int64_t *low, int64_t *high)
 		*high = *low + 99;
 		return true;
 	}
+	bool range = str_find(word, '-') < word.n;
 	Str first = str_cut(&word, '-');
-	return str_to_int(first, low) && str_to_int(word.n ? word : first, high) && *low <= *high &&
+	return str_to_int(first, low) && str_to_int(range ? word : first, high) && *low <= *high &&
 	       *high <= 999;
 }
 

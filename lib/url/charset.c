@@ -146,7 +146,12 @@ static size_t broken_length(const Encoding *encoding, Str bytes)
 
 static void decode_multi_byte(Buf *out, Str bytes, const Codec *codec)
 {
-	while ((bytes = convert(codec->decoder, out, bytes)).n) {
+	for (size_t before = bytes.n; (bytes = convert(codec->decoder, out, bytes)).n;
+	     before = bytes.n) {
+		/* glibc's CP949 stops after one bad pair, not at it, so only a standstill counts.
+		 */
+		if (bytes.n < before)
+			continue;
 		utf8_add(out, corrected(codec->encoding, bytes.p[0], REPLACEMENT_CHARACTER));
 		bytes = str_from(bytes, broken_length(codec->encoding, bytes));
 	}

@@ -44,7 +44,8 @@ static void sort_query(Buf *out, size_t start)
 	size_t count = count_unsorted(str_from(buf_str(out), start)), length = out->n - start;
 	if (!count)
 		return;
-	Str rest = {memcpy(buf_room(out, length), out->p + start, length), length};
+	char *spare = buf_room(out, length);
+	Str rest = {memcpy(spare, out->p + start, length), length};
 	Str few[32], *parameters = count <= COUNT(few) ? few : mem_new(count * sizeof(Str));
 	for (size_t i = 0; i < count; i++)
 		parameters[i] = str_cut(&rest, '&');

@@ -42,9 +42,10 @@ static Str unquote(Str text)
 	return text;
 }
 
-static bool starts_with_http(Str text)
+static bool starts_as_url(Str text)
 {
-	return str_case_starts(text, S("http://")) || str_case_starts(text, S("https://"));
+	return str_case_starts(text, S("http://")) || str_case_starts(text, S("https://")) ||
+	       str_case_starts(text, S("www."));
 }
 
 static bool check_encoding(Str text)
@@ -67,17 +68,19 @@ static bool check_alone(Str text)
 			ascii_space(c) || (i < query && (c == ',' || c == ';' || c == '|'));
 		if (c == '\r' || c == '\n')
 			return fail("it has a line break inside; end each line with LF or CRLF");
-		if (separates && starts_with_http(str_from(text, i + 1)))
+		if (separates && starts_as_url(str_from(text, i + 1)))
 			return fail(
 				"it looks like several URLs or columns; give one URL on each line");
 	}
+	/* Other commas are common in URLs, so "example.org/a,b" has to pass for one. */
 	if (has_any(text, "\t") || str_contains(text, S("\",")) || str_contains(text, S(",\"")) ||
-	    str_contains(text, S("\";")) || str_contains(text, S(", ")))
+	    str_contains(text, S("\";")) || str_contains(str_upto(text, query), S("/,")))
 		return fail("it looks like a row of a table; give only the column of URLs");
 	if (str_contains(text, S(" #")))
 		return fail("a comment needs a line of its own");
-	if (has_any(str_upto(text, 1), "\"'<`"))
-		return fail("it starts with a quote or bracket that does not close at its end");
+	if (has_any(str_upto(text, 1), "\"'<`") ||
+	    (str_ends(text, S("\"")) && str_find(text, '"') == text.n - 1))
+		return fail("it has a quote or bracket at one end only");
 	return true;
 }
 
@@ -129,7 +132,7 @@ static bool check_bare_host(const Url *url, Str authority)
 static bool check_host(const Url *url)
 {
 	Str host = url_host(url);
-	if (str_listed(S("http https htp htps http. https."), ' ', host))
+	if (str_listed(S("http https htp htps http; https; http. https."), ' ', host))
 		return fail("the scheme is mistyped or doubled; start with http:// or https://");
 	if (has_any(host, ",;"))
 		return fail("its host has a comma or semicolon; from a table, give only the URLs");
@@ -163,6 +166,8 @@ bool url_parse_typed(Url *url, Str input)
 		return false;
 	if (is_file_path(text))
 		return fail("it looks like a file path; a list of URLs goes on standard input");
+	if (str_starts(text, S(":/")))
+		return fail("the scheme is mistyped; start with http:// or https://");
 	if (has_scheme(text))
 		return url_parse(url, text, NULL, S("")) && check_host(url);
 
