@@ -1,0 +1,33 @@
+/* Credentials and -H headers, and which origins may have them. No message here quotes a secret. */
+#ifndef SWIM_ACCESS_H
+#define SWIM_ACCESS_H
+
+#include "base/map.h"
+#include "base/options.h"
+#include "url/url.h"
+
+#include <curl/curl.h>
+
+/* Empty when zeroed. */
+typedef struct {
+	Map authorised; /* the origins of --auth-origin */
+	Map logins;     /* from origin to its own "user:password" */
+	ARRAY(const char *) headers;
+	const char *user, *cookie;
+	bool netrc;
+} Access;
+
+/* Whether or not it succeeds, the caller frees it with access_free. */
+bool access_init(Access *access, const Options *options);
+void access_free(Access *access);
+/* Whether there are secrets that no job would be sent, since no origin is authorised. */
+bool access_is_unused(const Access *access);
+
+/*
+ * Sets what a request for `url` may carry, and clears what the handle carried before. `typed` is
+ * the URL as the user gave it, if this request comes of one, and otherwise empty. Returns the
+ * headers to send, which the caller frees.
+ */
+struct curl_slist *access_grant(const Access *access, CURL *easy, const Url *url, const Url *typed);
+
+#endif

@@ -1,0 +1,200 @@
+#include "fetch/client.h"
+
+#include "base/error.h"
+#include "fetch/headers.h"
+#include "record/record.h"
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define DEFAULT_MAX_TIME (2 * MINUTE)
+#define DEFAULT_CONNECT_TIME (15 * SECOND)
+#define DEFAULT_STALL_TIME (30 * SECOND)
+enum { DEFAULT_MAX_SIZE = 16 << 20, READ_SIZE = 64 << 10, IDLE_CONNECTIONS = 1024 };
+/* A transfer may hold a socket for each address family, or a resolver's pair, and a file. */
+enum { FILES_PER_TRANSFER = 3, OWN_FILES = 16 };
+
+static bool check_types(Str list)
+{
+	while (list.n) {
+		Str type = str_trim(str_cut(&list, ',')), subtype = type;
+		if (!header_is_token(str_cut(&subtype, '/')) || !header_is_token(subtype))
+			return fail(
+				"--type takes media types such as text/html or image/*, not '%.*s'",
+				FMT(type));
+	}
+	return true;
+}
+
+bool client_wants(const Client *client, Str type)
+{
+	EACH_OPTION (use, client->options, OPT_TYPE) {
+		for (Str list = str_of(use->value); list.n;) {
+			Str wanted = str_trim(str_cut(&list, ','));
+			if (str_case_eq(wanted, type) || str_eq(wanted, S("*/*")) ||
+			    (str_ends(wanted, S("/*")) &&
+			     str_case_starts(type, str_upto(wanted, wanted.n - 1))))
+				return true;
+		}
+	}
+	/* A response that names no type may be of any. */
+	return !type.n || !opt_has(client->options, OPT_TYPE);
+}
+
+static bool is_address(Str text)
+{
+	if (str_starts(text, S("[")) && str_ends(text, S("]")))
+		text = (Str){text.p + 1, text.n - 2};
+	struct in6_addr address;
+	char *copy = str_dup(text);
+	bool valid = inet_pton(strchr(copy, ':') ? AF_INET6 : AF_INET, copy, &address) == 1;
+	free(copy);
+	return valid;
+}
+
+static bool add_resolve(Client *client, const char *rule)
+{
+	Str rest = str_of(rule);
+	int64_t port;
+	bool ok = str_cut(&rest, ':').n && str_to_int(str_cut(&rest, ':'), &port) && port > 0 &&
+		  port <= UINT16_MAX && rest.n;
+	while (ok && rest.n)
+		ok = is_address(str_cut(&rest, ','));
+	client->resolve = curl_slist_append(client->resolve, rule);
+	return ok || fail("--resolve takes HOST:PORT:ADDRESS, not '%s'", rule);
+}
+
+static bool check_proxy(const char *proxy)
+{
+	CURLU *url = curl_url();
+	char *scheme = NULL;
+	bool ok = !curl_url_set(url, CURLUPART_URL, proxy,
+				CURLU_NON_SUPPORT_SCHEME | CURLU_DEFAULT_SCHEME) &&
+		  !curl_url_get(url, CURLUPART_SCHEME, &scheme, 0) &&
+		  str_listed(S("http https socks4 socks4a socks5 socks5h"), ' ', str_of(scheme));
+	curl_free(scheme);
+	curl_url_cleanup(url);
+	return ok || fail("--proxy takes an http, https or socks URL, such as http://HOST:PORT");
+}
+
+static bool check_options(Client *client, const Options *options)
+{
+	const char *cacert = opt_text(options, OPT_CACERT, NULL);
+	if (cacert && eaccess(cacert, R_OK) != 0)
+		return fail("cannot read --cacert %s: %s", cacert, strerror(errno));
+	if (!header_is_value(str_of(client->user_agent)))
+		return fail("--user-agent takes one line of text");
+	if (!strchr(opt_text(options, OPT_PROXY_USER, ":"), ':'))
+		return fail("--proxy-user takes USER:PASSWORD");
+	int64_t max_size = opt_int(options, OPT_MAX_SIZE, DEFAULT_MAX_SIZE);
+	if (max_size < 1 || max_size > (int64_t)BODY_LIMIT)
+		return fail("--max-size takes a size from 1 to %zuM", BODY_LIMIT >> 20);
+	client->max_size = (size_t)max_size;
+
+	bool ok = true;
+	EACH_OPTION (use, options, OPT_TYPE)
+		ok = ok && check_types(str_of(use->value));
+	EACH_OPTION (use, options, OPT_RESOLVE)
+		ok = ok && add_resolve(client, use->value);
+	EACH_OPTION (use, options, OPT_PROXY)
+		ok = ok && check_proxy(use->value);
+	return ok;
+}
+
+/* Raises the limit on open files as far as it goes, and returns how many transfers may have. */
+static int64_t claim_files(void)
+{
+	struct rlimit limit = {0};
+	getrlimit(RLIMIT_NOFILE, &limit);
+	if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0)
+		limit.rlim_cur = limit.rlim_max;
+	return (int64_t)MIN(limit.rlim_cur, INT32_MAX) - OWN_FILES;
+}
+
+bool client_open(Client *client, const Options *options)
+{
+	client->options = options;
+	client->user_agent = opt_text(options, OPT_USER_AGENT, "swim/" SWIM_VERSION);
+	client->public_only = opt_has(options, OPT_PUBLIC_ONLY);
+	if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK ||
+	    !(client->share = curl_share_init()))
+		return fail("cannot start libcurl");
+	curl_share_setopt(client->share, CURLSHOPT_SHARE, CURL_LOCK_DATA_SSL_SESSION);
+
+	/* For each transfer, there is also room for an idle connection. */
+	client->capacity = MAX(claim_files() / (FILES_PER_TRANSFER + 1), 1);
+	int64_t connections = MAX(IDLE_CONNECTIONS, opt_int(options, OPT_JOBS, 0));
+	return check_options(client, options) && access_init(&client->access, options) &&
+	       cookies_init(&client->cookies, options, client->share) &&
+	       loop_open(&client->loop, (long)MIN(connections, client->capacity));
+}
+
+void client_close(Client *client)
+{
+	loop_close(&client->loop);
+	cookies_free(&client->cookies);
+	access_free(&client->access);
+	curl_share_cleanup(client->share);
+	curl_slist_free_all(client->resolve);
+	curl_global_cleanup();
+}
+
+static long limit_of(const Options *options, OptionId id, int64_t fallback)
+{
+	return (long)MIN(opt_int(options, id, fallback), INT32_MAX - SECOND);
+}
+
+static void set_times(CURL *easy, const Options *options)
+{
+	long stall = limit_of(options, OPT_SPEED_TIME, DEFAULT_STALL_TIME);
+	curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS,
+			 limit_of(options, OPT_MAX_TIME, DEFAULT_MAX_TIME));
+	curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS,
+			 limit_of(options, OPT_CONNECT_TIMEOUT, DEFAULT_CONNECT_TIME));
+	curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, (long)((stall + SECOND - 1) / SECOND));
+	curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, limit_of(options, OPT_SPEED_LIMIT, 1));
+}
+
+static void set_route(CURL *easy, const Client *client)
+{
+	const Options *options = client->options;
+	bool verify = !opt_has(options, OPT_INSECURE);
+	curl_easy_setopt(easy, CURLOPT_RESOLVE, client->resolve);
+	curl_easy_setopt(easy, CURLOPT_PROXY, opt_text(options, OPT_PROXY, NULL));
+	curl_easy_setopt(easy, CURLOPT_NOPROXY, opt_text(options, OPT_NOPROXY, NULL));
+	curl_easy_setopt(easy, CURLOPT_PROXYUSERPWD, opt_text(options, OPT_PROXY_USER, NULL));
+	curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+	curl_easy_setopt(easy, CURLOPT_SSL_VERIFYPEER, verify ? 1L : 0L);
+	curl_easy_setopt(easy, CURLOPT_SSL_VERIFYHOST, verify ? 2L : 0L);
+	if (opt_has(options, OPT_CACERT)) {
+		curl_easy_setopt(easy, CURLOPT_CAINFO, opt_text(options, OPT_CACERT, NULL));
+		curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
+	}
+}
+
+CURL *client_handle(const Client *client)
+{
+	CURL *easy = curl_easy_init();
+	if (!easy)
+		abort();
+	curl_easy_setopt(easy, CURLOPT_SHARE, client->share);
+	curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+	curl_easy_setopt(easy, CURLOPT_PATH_AS_IS, 1L);
+	curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, (long)READ_SIZE);
+	curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "");
+	curl_easy_setopt(easy, CURLOPT_USERAGENT, client->user_agent);
+	curl_easy_setopt(easy, CURLOPT_NETRC_FILE, opt_text(client->options, OPT_NETRC_FILE, NULL));
+	if (client->cookies.store)
+		curl_easy_setopt(easy, CURLOPT_COOKIEFILE, "");
+#if CURL_AT_LEAST_VERSION(7, 87, 0)
+	/* A second guard: a Url has no other scheme, and libcurl follows no redirect. */
+	curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");
+	/* Otherwise a lookup that times out blocks every transfer until the resolver answers. */
+	curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);
+#endif
+	set_times(easy, client->options);
+	set_route(easy, client);
+	return easy;
+}

@@ -1,0 +1,33 @@
+/* What all transfers share: the options, checked once, and libcurl's state. */
+#ifndef SWIM_CLIENT_H
+#define SWIM_CLIENT_H
+
+#include "fetch/access.h"
+#include "fetch/cookies.h"
+#include "fetch/loop.h"
+
+/* Zeroed before client_open. */
+typedef struct {
+	const Options *options;
+	const char *user_agent;
+	size_t max_size;
+	bool public_only, warned_of_proxy;
+	int64_t capacity; /* how many transfers the limit on open files allows */
+	size_t held;      /* see Download */
+	Access access;
+	Cookies cookies;
+	Loop loop;
+	CURLSH *share;
+	struct curl_slist *resolve;
+} Client;
+
+/* Fails if an option is wrong. Either way, the caller ends with client_close. */
+bool client_open(Client *client, const Options *options);
+void client_close(Client *client);
+
+/* A handle with the settings that hold for every request. The caller frees it. */
+CURL *client_handle(const Client *client);
+/* Whether --type lets a body of this media type be downloaded. */
+bool client_wants(const Client *client, Str type);
+
+#endif

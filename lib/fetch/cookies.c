@@ -1,0 +1,117 @@
+#include "fetch/cookies.h"
+
+#include "base/error.h"
+#include "base/io.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SAVE_INTERVAL MICROS(SECOND)
+enum { LINE_LIMIT = 64 << 10, COOKIE_FIELDS = 7 };
+
+/* libcurl would skip a line that it cannot read, and the crawl would go on logged out. */
+static bool load_line(Cookies *cookies, Str line)
+{
+	line = str_trim(line);
+	if (!line.n || (line.p[0] == '#' && !str_starts(line, S("#HttpOnly_"))))
+		return true;
+	size_t fields = 0;
+	for (Str rest = line; rest.n; str_cut(&rest, '\t'))
+		fields++;
+	/* The last field, the value, may be empty. */
+	if (fields != COOKIE_FIELDS && fields != COOKIE_FIELDS - 1)
+		return fail("not a Netscape cookie, which is seven fields with tabs between them");
+	char *copy = str_dup(line);
+	curl_easy_setopt(cookies->store, CURLOPT_COOKIELIST, copy);
+	free(copy);
+	return true;
+}
+
+static bool load(Cookies *cookies, const char *path, bool may_be_new)
+{
+	LineReader reader = {.fd = open(path, O_RDONLY | O_CLOEXEC), .limit = LINE_LIMIT};
+	if (reader.fd < 0)
+		return (errno == ENOENT && may_be_new) ||
+		       fail("cannot read the cookies in %s: %s", path, strerror(errno));
+	bool ok = true;
+	while (ok && !reader.at_end) {
+		ok = lines_fill(&reader) || fail("%s: %s", path, failure());
+		for (Str line; ok && lines_next(&reader, &line);)
+			ok = load_line(cookies, line) ||
+			     fail("%s: line %ld: %s", path, reader.number, failure());
+	}
+	close(reader.fd);
+	buf_free(&reader.buf);
+	return ok;
+}
+
+/* Writes a file beside the jar. It then takes the jar's place, unless this is a rehearsal. */
+static bool write_jar(const char *jar, Str text, bool rehearsal)
+{
+	Buf path = {0};
+	buf_printf(&path, "%s.XXXXXX", jar);
+	int fd = mkstemp(buf_cstr(&path));
+	bool ok = fd >= 0 && io_write(fd, text);
+	ok = fd >= 0 && close(fd) == 0 && ok && (rehearsal || rename(path.p, jar) == 0);
+	if (!ok)
+		failure_set("cannot save the cookies in %s: %s", jar, strerror(errno));
+	if (fd >= 0 && (!ok || rehearsal))
+		unlink(path.p);
+	buf_free(&path);
+	return ok;
+}
+
+static bool choose_jar(Cookies *cookies, const char *path)
+{
+	struct stat file;
+	bool exists = stat(path, &file) == 0;
+	if (exists && strcmp(path, "/dev/null") == 0)
+		return true;
+	if (strcmp(path, "-") == 0 || (exists && !S_ISREG(file.st_mode)))
+		return fail("--cookie-jar takes a plain file, which %s is not", path);
+	/* Saving must replace what a symbolic link names, not the link. */
+	char *real = realpath(path, NULL);
+	cookies->jar = real ? real : str_dup(str_of(path));
+	return write_jar(cookies->jar, S(""), true);
+}
+
+bool cookies_init(Cookies *cookies, const Options *options, CURLSH *share)
+{
+	const char *given = opt_text(options, OPT_COOKIE, NULL);
+	const char *jar = opt_text(options, OPT_COOKIE_JAR, NULL);
+	if (!given && !jar)
+		return true;
+	curl_share_setopt(share, CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
+	if (!(cookies->store = curl_easy_init()))
+		return fail("cannot start libcurl");
+	curl_easy_setopt(cookies->store, CURLOPT_SHARE, share);
+	if (jar && !choose_jar(cookies, jar))
+		return false;
+	const char *source = given && !strchr(given, '=') ? given : jar;
+	return !source || load(cookies, source, jar && strcmp(source, jar) == 0);
+}
+
+void cookies_free(Cookies *cookies)
+{
+	curl_easy_cleanup(cookies->store);
+	free(cookies->jar);
+}
+
+bool cookies_save(Cookies *cookies)
+{
+	struct curl_slist *all = NULL;
+	Buf text = {0};
+	buf_add(&text, S("# Netscape HTTP Cookie File\n"));
+	curl_easy_getinfo(cookies->store, CURLINFO_COOKIELIST, &all);
+	for (const struct curl_slist *cookie = all; cookie; cookie = cookie->next)
+		buf_printf(&text, "%s\n", cookie->data);
+	curl_slist_free_all(all);
+	bool ok = write_jar(cookies->jar, buf_str(&text), false);
+	buf_free(&text);
+	cookies->changed = false;
+	cookies->next_save = clock_steady_micros() + SAVE_INTERVAL;
+	return ok;
+}

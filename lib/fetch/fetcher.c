@@ -1,0 +1,189 @@
+#include "fetch/internal.h"
+
+#include "base/error.h"
+#include "record/meta.h"
+
+enum { MOST_WAITING = 16384 };
+
+/* RFC 9309, 2.2.1: letters, underscores and hyphens. */
+static Str product_token(const char *user_agent)
+{
+	Str token = {user_agent, 0};
+	for (const char *c = user_agent; ascii_letter(*c) || *c == '_' || *c == '-'; c++)
+		token.n++;
+	return token.n ? token : S("swim");
+}
+
+/* An option wins over a host record's META, which wins over what was known before. */
+static void take_limit(const Fetcher *fetcher, double *limit, OptionId id, Str meta)
+{
+	*limit = opt_number(fetcher->client.options, id,
+			    meta_number(meta, option_table[id].name, *limit));
+}
+
+static void take_limits(Fetcher *fetcher, Str meta)
+{
+	take_limit(fetcher, &fetcher->limits.jobs, OPT_JOBS, meta);
+	take_limit(fetcher, &fetcher->limits.per_host, OPT_PER_HOST, meta);
+	take_limit(fetcher, &fetcher->limits.rate, OPT_RATE, meta);
+	take_limit(fetcher, &fetcher->limits.total_rate, OPT_TOTAL_RATE, meta);
+	fetcher->client.public_only |= meta_is(meta, "public-only", "1");
+}
+
+Fetcher *fetcher_open(const Options *options, Buf *out)
+{
+	Fetcher *fetcher = mem_new(sizeof *fetcher);
+	if (!client_open(&fetcher->client, options)) {
+		fetcher_close(fetcher);
+		return NULL;
+	}
+	fetcher->out = out;
+	if (!opt_has(options, OPT_NO_ROBOTS))
+		fetcher->agent = product_token(fetcher->client.user_agent);
+	fetcher->limits = (Limits){-1, -1, -1, -1};
+	take_limits(fetcher, S(""));
+	return fetcher;
+}
+
+static void save_cookies(Fetcher *fetcher)
+{
+	bool saved = cookies_save(&fetcher->client.cookies);
+	if (!saved && !fetcher->cookies_lost)
+		report("%s", failure());
+	fetcher->cookies_lost = !saved;
+}
+
+static void release_host(void *host)
+{
+	host_free(host);
+}
+
+bool fetcher_close(Fetcher *fetcher)
+{
+	fetcher_stop(fetcher);
+	if (cookies_due(&fetcher->client.cookies) != NEVER || fetcher->cookies_lost)
+		save_cookies(fetcher);
+	bool ok = !fetcher->cookies_lost;
+	for (size_t i = 0; i < fetcher->spare.n; i++)
+		transfer_free(fetcher->spare.at[i]);
+	client_close(&fetcher->client);
+	map_free(&fetcher->hosts, release_host);
+	free(fetcher->spare.at);
+	free(fetcher->timers.at);
+	free(fetcher->ready.at);
+	free(fetcher->patience.at);
+	buf_free(&fetcher->scratch);
+	free(fetcher);
+	return ok;
+}
+
+static void add(Fetcher *fetcher, Job *job)
+{
+	fetcher->unfinished++;
+	job->order = fetcher->counter++;
+	if (url_text(&job->url).n)
+		schedule_add(fetcher, job);
+	else
+		finish_job(fetcher, job, &(Response){.error = "url", .detail = failure()});
+}
+
+void fetcher_add_url(Fetcher *fetcher, const Url *url)
+{
+	add(fetcher, job_of_url(url));
+}
+
+void fetcher_add_job(Fetcher *fetcher, const Record *job)
+{
+	if (!fetcher->warned_of_access && access_is_unused(&fetcher->client.access))
+		report("jobs get no credentials or headers until --auth-origin says where they may go");
+	fetcher->warned_of_access = true;
+	add(fetcher, job_of_record(job));
+}
+
+bool fetcher_add_host(Fetcher *fetcher, const Record *host)
+{
+	Url url = {0};
+	bool ok = url_parse(&url, host->field[F_HOST_ORIGIN], NULL, S("")) ||
+		  fail("host record's origin: %s", failure());
+	if (ok) {
+		take_limits(fetcher, host->field[F_HOST_META]);
+		origin_recall(schedule_origin(fetcher, &url), host, fetcher->agent,
+			      clock_steady_micros());
+	}
+	url_free(&url);
+	return ok;
+}
+
+bool fetcher_has_room(const Fetcher *fetcher)
+{
+	size_t in_flight = (size_t)fetcher->client.loop.added;
+	return fetcher->unfinished < MOST_WAITING + in_flight && !backed_up(fetcher);
+}
+
+int fetcher_fd(const Fetcher *fetcher)
+{
+	return fetcher->client.loop.fd;
+}
+
+Micros fetcher_timeout(const Fetcher *fetcher)
+{
+	const Client *client = &fetcher->client;
+	if (loop_has_ended(&client->loop) && !backed_up(fetcher))
+		return 0;
+	Micros due = schedule_due(fetcher);
+	due = MIN(MIN(due, client->loop.due), cookies_due(&client->cookies));
+	Micros now = clock_steady_micros();
+	return due == NEVER ? NEVER : MAX(due, now) - now;
+}
+
+void fetcher_step(Fetcher *fetcher)
+{
+	Client *client = &fetcher->client;
+	loop_run(&client->loop);
+	fetcher->now = clock_steady_micros();
+
+	/* A transfer that is not taken keeps its body within the allowance of all downloads. */
+	void *job;
+	Response response;
+	for (Transfer *transfer;
+	     !backed_up(fetcher) && (transfer = transfer_take(client, &job, &response));) {
+		finish_request(fetcher, job, &response);
+		transfer_clear(transfer);
+		PUSH(fetcher->spare, transfer);
+	}
+	if (cookies_due(&client->cookies) <= fetcher->now)
+		save_cookies(fetcher);
+	schedule_run(fetcher);
+	loop_tick(&client->loop);
+}
+
+bool fetcher_is_idle(const Fetcher *fetcher)
+{
+	return !fetcher->unfinished && !fetcher->client.loop.added;
+}
+
+static bool hand_back_all(void *value, void *fetcher)
+{
+	Host *host = value;
+	schedule_touch(fetcher, host);
+	for (Origin *origin = host->origins; origin; origin = origin->next) {
+		for (Job *job; (job = heap_first(&origin->queue));) {
+			schedule_remove(fetcher, job);
+			finish_untried(fetcher, job, 0, "stopped");
+		}
+	}
+	return false;
+}
+
+void fetcher_stop(Fetcher *fetcher)
+{
+	fetcher->now = clock_steady_micros();
+	if (!fetcher->stopping)
+		map_sweep(&fetcher->hosts, hand_back_all, fetcher);
+	fetcher->stopping = true;
+}
+
+size_t fetcher_left(const Fetcher *fetcher)
+{
+	return fetcher->left;
+}

@@ -1,0 +1,76 @@
+/* The end of a job: its page, the job handed back, or the next hop of a redirect. */
+#include "fetch/internal.h"
+
+enum { MOST_HOPS = 20, MOST_ROBOTS_HOPS = 5 /* RFC 9309, 2.3.1.2 */ };
+
+static void discard(Fetcher *fetcher, Job *job)
+{
+	if (job->kind == JOB_ROBOTS) {
+		job->asker->asking = false;
+		schedule_touch(fetcher, job->asker->host);
+	} else {
+		fetcher->unfinished--;
+	}
+	job_free(job);
+}
+
+void finish_job(Fetcher *fetcher, Job *job, const Response *response)
+{
+	if (job->kind == JOB_ROBOTS) {
+		bool answer =
+			origin_learn_robots(job->asker, response, fetcher->agent, fetcher->now);
+		origin_print(job->asker, answer ? &response->body : NULL, fetcher->now,
+			     fetcher->out);
+	} else {
+		if (job->kind == JOB_RECORD && job->origin)
+			origin_print(job->origin, NULL, fetcher->now, fetcher->out);
+		job_print_page(job, response, fetcher->out, &fetcher->scratch);
+	}
+	discard(fetcher, job);
+}
+
+void finish_untried(Fetcher *fetcher, Job *job, Micros until, const char *reason)
+{
+	if (job->kind == JOB_RECORD) {
+		if (job->origin)
+			origin_print(job->origin, NULL, fetcher->now, fetcher->out);
+		job_print_again(job, MAX(until, fetcher->now) - fetcher->now, reason, fetcher->out,
+				&fetcher->scratch);
+	}
+	fetcher->left += job->kind == JOB_BARE;
+	discard(fetcher, job);
+}
+
+static bool follows_redirects(const Fetcher *fetcher, const Job *job)
+{
+	if (job->kind == JOB_ROBOTS)
+		return job->hops < MOST_ROBOTS_HOPS;
+	return job->kind == JOB_BARE && opt_has(fetcher->client.options, OPT_LOCATION);
+}
+
+void finish_request(Fetcher *fetcher, Job *job, const Response *response)
+{
+	Origin *origin = job->origin;
+	Host *host = origin->host;
+	origin->in_flight--;
+	host->in_flight--;
+	schedule_touch(fetcher, host);
+	pace_learn(&host->pace, response->status, response->started, fetcher->now);
+	if (response->retry_after)
+		pace_rest(&host->pace, fetcher->now + MICROS(response->retry_after));
+
+	Response outcome = *response;
+	if (job->kind != JOB_ROBOTS) {
+		origin_learn(origin, response, fetcher->now);
+		outcome.gave_up =
+			response->error && origin->gave_up && origin->refused_until > fetcher->now;
+	}
+	if (follows_redirects(fetcher, job) && job_redirect(job, response)) {
+		if (job->hops <= MOST_HOPS) {
+			schedule_add(fetcher, job);
+			return;
+		}
+		outcome = (Response){.error = "redirects", .detail = "more than 20 redirects"};
+	}
+	finish_job(fetcher, job, &outcome);
+}

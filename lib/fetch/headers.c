@@ -1,0 +1,102 @@
+#include "fetch/headers.h"
+
+#include "record/record.h"
+
+#include <curl/curl.h>
+
+#define LONGEST_RETRY_AFTER (7 * DAY)
+
+void headers_add(Buf *headers, Str line)
+{
+	if (headers->n)
+		buf_addc(headers,
+			 str_starts(line, S(" ")) || str_starts(line, S("\t")) ? ' ' : '\n');
+	buf_add(headers, str_trim(line));
+}
+
+Str headers_get(Str headers, Str name)
+{
+	Str value;
+	return headers_next(&headers, name, &value) ? value : S("");
+}
+
+Str headers_media_type(Str headers, Buf *out)
+{
+	out->n = 0;
+	/* Of several, the last valid one counts (Fetch Standard, "extract a MIME type"). */
+	for (Str value; headers_next(&headers, S("Content-Type"), &value);) {
+		for (Str list = str_cut(&value, ';'); list.n;) {
+			Str type = str_trim(str_cut(&list, ',')), subtype = type;
+			if (header_is_token(str_cut(&subtype, '/')) && header_is_token(subtype) &&
+			    !str_eq(type, S("*/*")))
+				buf_set(out, type);
+		}
+	}
+	for (size_t i = 0; i < out->n; i++)
+		out->p[i] = ascii_lower(out->p[i]);
+	return buf_str(out);
+}
+
+/* Negative if it is not a date. */
+static Millis parse_date(Str text)
+{
+	char *copy = str_dup(text);
+	Millis date = curl_getdate(copy, NULL) * SECOND;
+	free(copy);
+	return date;
+}
+
+/* RFC 9110, 10.2.3. */
+Millis headers_retry_after(Str headers)
+{
+	Str value = headers_get(headers, S("Retry-After"));
+	double seconds;
+	if (str_to_number(value, &seconds))
+		return (Millis)MIN(seconds * SECOND, LONGEST_RETRY_AFTER);
+	/* A date is read by the server's own clock, which may not agree with ours. */
+	Millis until = parse_date(value), now = parse_date(headers_get(headers, S("Date")));
+	Millis wait = until - (now < 0 ? clock_now() : now);
+	return MIN(MAX(wait, 0), LONGEST_RETRY_AFTER);
+}
+
+Str headers_mask_cookies(Str headers, Buf *out)
+{
+	out->n = 0;
+	while (headers.n) {
+		Str line = str_cut(&headers, '\n'), value = line, name = str_cut(&value, ':');
+		if (out->n)
+			buf_addc(out, '\n');
+		if (!str_case_eq(str_trim(name), S("Set-Cookie")) &&
+		    !str_case_eq(str_trim(name), S("Set-Cookie2"))) {
+			buf_add(out, line);
+			continue;
+		}
+		/* A pair with no = is all value (RFC 6265bis, 5.6). */
+		Str pair = str_upto(value, str_find(value, ';'));
+		size_t equals = str_find(pair, '=');
+		buf_add(out, name);
+		buf_addc(out, ':');
+		buf_add(out, equals < pair.n ? str_upto(pair, equals + 1) : S(" "));
+		buf_add(out, S("***"));
+		buf_add(out, str_from(value, pair.n));
+	}
+	return buf_str(out);
+}
+
+bool header_is_token(Str text)
+{
+	for (size_t i = 0; i < text.n; i++) {
+		char c = text.p[i];
+		if (!ascii_letter(c) && !ascii_digit(c) && !(c && strchr("!#$%&'*+-.^_`|~", c)))
+			return false;
+	}
+	return text.n > 0;
+}
+
+bool header_is_value(Str text)
+{
+	for (size_t i = 0; i < text.n; i++)
+		if (((unsigned char)text.p[i] < ' ' && text.p[i] != '\t') || text.p[i] == '\x7F')
+			return false;
+	return true;
+}

@@ -1,0 +1,142 @@
+#include "fetch/job.h"
+
+#include "fetch/headers.h"
+#include "record/meta.h"
+#include "record/status.h"
+
+/* A job that was made from a page, or was handed back, may still have these. */
+#define STALE_KEYS                                                                                 \
+	"wait reason time elapsed error detail gave-up retry-after cookie final base charset "     \
+	"stored body unprocessed"
+
+static Job *job_new(JobKind kind)
+{
+	Job *job = mem_new(sizeof *job);
+	job->kind = kind;
+	return job;
+}
+
+static void start_meta(Job *job)
+{
+	buf_addc(&job->fields, '\t');
+	job->meta_start = job->fields.n;
+}
+
+Job *job_of_record(const Record *record)
+{
+	Job *job = job_new(JOB_RECORD);
+	Buf scratch = {0};
+	if (!url_parse(&job->url, record_value(record, F_URL, &scratch), NULL, S("")))
+		url_free(&job->url);
+	for (int field = F_ID; field < F_META; field++) {
+		if (field == F_URL && job->url.login.n)
+			record_add(&job->fields, url_text(&job->url));
+		else
+			record_add_raw(&job->fields, record->field[field]);
+	}
+	start_meta(job);
+	scratch.n = 0;
+	meta_copy(&scratch, record->field[F_META], STALE_KEYS);
+	buf_add(&job->fields, buf_str(&scratch));
+	buf_free(&scratch);
+	job->priority = meta_int(job_meta(job), "priority", 0);
+	return job;
+}
+
+Job *job_of_url(const Url *url)
+{
+	Job *job = job_new(JOB_BARE);
+	url_copy(&job->url, url);
+	url_copy(&job->typed, url);
+	for (int field = F_ID; field < F_META; field++)
+		record_add(&job->fields, field == F_URL ? url_text(url) : S(""));
+	start_meta(job);
+	return job;
+}
+
+Job *job_for_robots(const Job *job)
+{
+	Job *robots = job_new(JOB_ROBOTS);
+	url_parse(&robots->url, S("/robots.txt"), &job->url, S(""));
+	url_copy(&robots->typed, &job->typed);
+	robots->priority = INT64_MAX;
+	robots->asker = job->origin;
+	return robots;
+}
+
+void job_free(Job *job)
+{
+	url_free(&job->url);
+	url_free(&job->typed);
+	buf_free(&job->fields);
+	free(job);
+}
+
+bool job_redirect(Job *job, const Response *response)
+{
+	if (!status_redirects(response->status))
+		return false;
+	Str location = headers_get(response->headers, S("Location"));
+	Url target = {0};
+	bool found = location.n && url_parse(&target, location, &job->url, S(""));
+	if (found) {
+		url_copy(&job->url, &target);
+		job->hops++;
+		job->allowed = false;
+	}
+	url_free(&target);
+	return found;
+}
+
+static void print_start(const Job *job, RecordKind kind, Str meta, Buf *out)
+{
+	record_begin(out, kind);
+	buf_add(out, str_upto(buf_str(&job->fields), job->meta_start - 1));
+	record_add_raw(out, meta);
+}
+
+static void add_outcome(Buf *meta, const Response *response)
+{
+	if (response->started) {
+		meta_add_time(meta, "time",
+			      clock_now() -
+				      (clock_steady_micros() - response->started) / MICROS(1));
+		meta_add_time(meta, "elapsed", millis_of(response->elapsed));
+	}
+	if (response->error) {
+		meta_add(meta, "error", str_of(response->error));
+		meta_add(meta, "detail", str_of(response->detail));
+	}
+	if (response->gave_up)
+		meta_add_int(meta, "gave-up", 1);
+	if (response->retry_after)
+		meta_add_time(meta, "retry-after", response->retry_after);
+	if (response->set_cookie && status_redirects(response->status))
+		meta_add_int(meta, "cookie", 1);
+	if (response->status == 304 || response->omitted)
+		meta_add(meta, "body", response->omitted ? S("omitted") : S("unchanged"));
+}
+
+void job_print_page(const Job *job, const Response *response, Buf *out, Buf *scratch)
+{
+	buf_set(scratch, job_meta(job));
+	add_outcome(scratch, response);
+	if (job->hops)
+		meta_add(scratch, "final", url_text(&job->url));
+	print_start(job, RECORD_PAGE, buf_str(scratch), out);
+	buf_addc(out, '\t');
+	buf_add_int(out, response->status);
+	record_add(out, response->type);
+	record_add(out, response->headers);
+	record_add(out, response->body);
+	record_end(out, RECORD_PAGE);
+}
+
+void job_print_again(const Job *job, Micros wait, const char *reason, Buf *out, Buf *scratch)
+{
+	buf_set(scratch, job_meta(job));
+	meta_add_time(scratch, "wait", millis_of(wait));
+	meta_add(scratch, "reason", str_of(reason));
+	print_start(job, RECORD_JOB, buf_str(scratch), out);
+	record_end(out, RECORD_JOB);
+}

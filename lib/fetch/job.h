@@ -1,0 +1,50 @@
+/* A URL to fetch, and the record that it ends as. */
+#ifndef SWIM_JOB_H
+#define SWIM_JOB_H
+
+#include "fetch/heap.h"
+#include "fetch/transfer.h"
+#include "record/record.h"
+
+typedef struct Origin Origin;
+
+typedef enum {
+	JOB_RECORD, /* the only kind that can be handed back */
+	JOB_BARE,
+	JOB_ROBOTS, /* the fetcher's own request for a robots.txt */
+} JobKind;
+
+typedef struct {
+	JobKind kind;
+	Url url;    /* where it goes next */
+	Url typed;  /* see access_grant */
+	Buf fields; /* ID to META as they are printed, with a tab before each */
+	size_t meta_start;
+	int64_t priority, order;
+	int hops;
+	bool allowed;   /* by robots.txt */
+	Origin *origin; /* of `url` */
+	Origin *asker;  /* whose robots.txt a JOB_ROBOTS is for */
+	HeapNode in_queue, in_patience;
+} Job;
+
+/* Each of these is freed with job_free. A job whose URL is not valid has an empty `url`. */
+Job *job_of_record(const Record *record);
+Job *job_of_url(const Url *url);
+/* For the robots.txt that `job` waits for, with the same right to credentials. */
+Job *job_for_robots(const Job *job);
+void job_free(Job *job);
+
+static inline Str job_meta(const Job *job)
+{
+	return str_from(buf_str(&job->fields), job->meta_start);
+}
+
+/* Points the job at a redirect's target. Returns false if there is none that can be fetched. */
+bool job_redirect(Job *job, const Response *response);
+
+/* These append the job's page, or the job handed back. */
+void job_print_page(const Job *job, const Response *response, Buf *out, Buf *scratch);
+void job_print_again(const Job *job, Micros wait, const char *reason, Buf *out, Buf *scratch);
+
+#endif

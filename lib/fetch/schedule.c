@@ -1,0 +1,200 @@
+/*
+ * Which request starts next. An event only touches its host, which is then reviewed alone: it goes
+ * among the ready, or gets a timer, or waits for a transfer to end.
+ */
+#include "fetch/internal.h"
+
+#include "record/meta.h"
+
+#define PATIENCE MICROS(30 * SECOND)
+#define IDLE_LIFE MICROS(MINUTE)
+enum { DEFAULT_JOBS = 128, POLITE_RATE = 4, POLITE_CONNECTIONS = 4, UNLIMITED_CONNECTIONS = 16 };
+
+static void wake_at(Fetcher *fetcher, Host *host, Micros when)
+{
+	if (when < (host->in_timers.place ? host->in_timers.key : NEVER))
+		heap_put(&fetcher->timers, &host->in_timers, host, when, host->turn);
+}
+
+void schedule_touch(Fetcher *fetcher, Host *host)
+{
+	host->idle = false;
+	wake_at(fetcher, host, 0);
+}
+
+static void apply_rate(const Fetcher *fetcher, Host *host)
+{
+	double rate = fetcher->limits.rate;
+	host->pace.rated = interval_of_rate(rate >= 0 ? rate : host->loopback ? 0 : POLITE_RATE);
+}
+
+Origin *schedule_origin(Fetcher *fetcher, const Url *url)
+{
+	Host *host = map_get(&fetcher->hosts, url_host(url));
+	if (!host) {
+		host = host_new(url_host(url));
+		host->fetcher = fetcher;
+		host->turn = fetcher->counter++;
+		map_put(&fetcher->hosts, url_host(url), host);
+	}
+	apply_rate(fetcher, host);
+	schedule_touch(fetcher, host);
+	return host_origin(host, url_origin(url));
+}
+
+void schedule_add(Fetcher *fetcher, Job *job)
+{
+	if (fetcher->stopping) {
+		finish_untried(fetcher, job, 0, "stopped");
+		return;
+	}
+	job->origin = schedule_origin(fetcher, &job->url);
+	heap_put(&job->origin->queue, &job->in_queue, job, -job->priority, job->order);
+	if (job->kind == JOB_RECORD) {
+		job->origin->recorded = true;
+		heap_put(&fetcher->patience, &job->in_patience, job,
+			 clock_steady_micros() + PATIENCE, job->order);
+	}
+}
+
+void schedule_remove(Fetcher *fetcher, Job *job)
+{
+	heap_remove(&job->origin->queue, &job->in_queue);
+	heap_remove(&fetcher->patience, &job->in_patience);
+}
+
+static bool host_has_slot(const Fetcher *fetcher, const Host *host)
+{
+	const Limits *limits = &fetcher->limits;
+	/* Requests that connect at once would be sent at once, however they were started. */
+	if (host->unsent && pace_interval(&host->pace))
+		return false;
+	if (limits->per_host > 0)
+		return host->in_flight < limits->per_host;
+	if (!host->loopback)
+		return host->in_flight < POLITE_CONNECTIONS;
+	return limits->jobs > 0 || host->in_flight < UNLIMITED_CONNECTIONS;
+}
+
+static bool fetcher_has_slot(const Fetcher *fetcher)
+{
+	int in_flight = fetcher->client.loop.added;
+	return in_flight < (fetcher->limits.jobs > 0 ? fetcher->limits.jobs : DEFAULT_JOBS) &&
+	       in_flight < fetcher->client.capacity;
+}
+
+static bool has_work(const Host *host)
+{
+	for (const Origin *origin = host->origins; origin; origin = origin->next)
+		if (origin->queue.n || origin->in_flight || origin->asking)
+			return true;
+	return false;
+}
+
+static void review(Fetcher *fetcher, Host *host)
+{
+	heap_remove(&fetcher->timers, &host->in_timers);
+	heap_remove(&fetcher->ready, &host->in_ready);
+	if (host->idle) {
+		host_free(map_take(&fetcher->hosts, str_of(host->name)));
+		return;
+	}
+	apply_rate(fetcher, host);
+	Micros wake = NEVER, due = pace_due(&host->pace);
+	Job *best = NULL;
+	for (Origin *origin = host->origins; origin; origin = origin->next) {
+		Job *job = triage(fetcher, origin, &wake);
+		if (job && (!best || heap_before(&job->in_queue, &best->in_queue)))
+			best = job;
+	}
+	host->next_job = best;
+	if (best && host_has_slot(fetcher, host)) {
+		if (due <= fetcher->now)
+			heap_put(&fetcher->ready, &host->in_ready, host, host->in_flight,
+				 host->turn);
+		else
+			wake = MIN(wake, due);
+	} else if (!best && !host->in_timers.place) {
+		if ((host->idle = !has_work(host)))
+			wake = MAX(fetcher->now + IDLE_LIFE, due);
+	}
+	wake_at(fetcher, host, wake);
+}
+
+static void on_sent(void *owner)
+{
+	Host *host = ((Job *)owner)->origin->host;
+	host->unsent--;
+	host->pace.last_sent = clock_steady_micros();
+	if (pace_interval(&host->pace))
+		schedule_touch(host->fetcher, host);
+}
+
+static void start(Fetcher *fetcher, Job *job)
+{
+	Host *host = job->origin->host;
+	schedule_remove(fetcher, job);
+	schedule_touch(fetcher, host);
+	job->origin->in_flight++;
+	host->in_flight++;
+	host->unsent++;
+	host->turn = fetcher->counter++;
+	host->pace.last_sent = clock_steady_micros();
+	fetcher->next_start = host->pace.last_sent + interval_of_rate(fetcher->limits.total_rate);
+
+	Str meta = job_meta(job);
+	Buf etag = {0}, modified = {0};
+	Want want = meta_is(meta, "follow", "0") ? WANT_STATUS : WANT_BODY;
+	Request request = {
+		.url = &job->url,
+		.typed = &job->typed,
+		.etag = meta_text(meta, "etag", &etag),
+		.modified = meta_text(meta, "modified", &modified),
+		.want = job->kind == JOB_ROBOTS ? WANT_ROBOTS : want,
+		.owner = job,
+		.on_sent = on_sent,
+	};
+	transfer_start(fetcher->spare.n ? fetcher->spare.at[--fetcher->spare.n]
+					: transfer_new(&fetcher->client),
+		       &request);
+	buf_free(&etag);
+	buf_free(&modified);
+}
+
+static void lose_patience(Fetcher *fetcher, Job *job)
+{
+	const Origin *origin = job->origin;
+	schedule_remove(fetcher, job);
+	schedule_touch(fetcher, origin->host);
+	finish_untried(fetcher, job, pace_due(&origin->host->pace),
+		       origin->asking     ? "robots"
+		       : origin->failures ? "host-down"
+					  : "rate");
+}
+
+static Micros start_due(const Fetcher *fetcher)
+{
+	if (!fetcher->ready.n || !fetcher_has_slot(fetcher) || backed_up(fetcher))
+		return NEVER;
+	return fetcher->limits.total_rate > 0 ? fetcher->next_start : 0;
+}
+
+void schedule_run(Fetcher *fetcher)
+{
+	while (heap_least(&fetcher->patience) <= fetcher->now)
+		lose_patience(fetcher, heap_first(&fetcher->patience));
+	for (;;) {
+		while (heap_least(&fetcher->timers) <= fetcher->now)
+			review(fetcher, heap_first(&fetcher->timers));
+		if (start_due(fetcher) > fetcher->now)
+			return;
+		const Host *host = heap_first(&fetcher->ready);
+		start(fetcher, host->next_job);
+	}
+}
+
+Micros schedule_due(const Fetcher *fetcher)
+{
+	Micros due = MIN(heap_least(&fetcher->timers), heap_least(&fetcher->patience));
+	return MIN(due, start_due(fetcher));
+}
