@@ -141,3 +141,56 @@ record() {
 needs_public_data() {
 	[ -d "$PUBLIC_DATA/$1" ] || skip "the public $1 data is not beside this checkout"
 }
+
+# answer [STATUS] [META] [HEADERS]: turns the jobs on stdin into pages, with no server.
+answer() {
+	awk -F'\t' -v OFS='\t' -v status="${1:-200}" -v meta="${2:+&$2}" -v headers="${3:--}" '
+		$1 == "job" { $1 = "page"; $6 = $6 meta; print $0, status, "text/html", headers, "body", "." }'
+}
+
+# lease [OPTION...]: prints the jobs that are due, and leaves them pending.
+lease() {
+	swim-next "$@" >"$BATS_TEST_TMPDIR/leased"
+	grep '^job' "$BATS_TEST_TMPDIR/leased"
+}
+
+# id_of URL: the ID of its next attempt.
+id_of() {
+	lease -n 100000 | awk -F'\t' -v url="$1" '$3 == url { print $2 }'
+}
+
+# visit URL [LINK...]: marks URL as fetched, with these links. Each is "HREF [HANDLER [META]]".
+visit() {
+	local job link href handler meta
+	job=$(lease -n 100000 | awk -F'\t' -v url="$1" '$3 == url')
+	[ -n "$job" ] || { echo "$1 is not due" >&2 && return 1; }
+	{
+		for link in "${@:2}"; do
+			read -r href handler meta <<<"$link"
+			record link "$(cut -f2 <<<"$job")" "$href" "${handler:--}" - "${meta:--}"
+		done
+		answer <<<"$job"
+	} | swim-mark
+}
+
+# listed [OPTION...]: swim-ls on one line, with : between columns and no http://.
+listed() {
+	swim-ls "$@" | sed 's|http://||g' | tr '\t' : | paste -sd' '
+}
+
+# snapshot [DATABASE]: what a crawl has found, in an order that does not depend on timing.
+snapshot() {
+	sqlite3 "${1:-swim.db}" "SELECT url, state, status, depth FROM urls ORDER BY url;
+		SELECT url, hex(body) FROM pages ORDER BY url; SELECT * FROM links ORDER BY 2, 3, 4;
+		SELECT url, name, data FROM items ORDER BY 1, 2, 3; PRAGMA integrity_check"
+}
+
+# counted STATE N: whether that many URLs are in that state.
+counted() {
+	[ "$(swim-ls --state "$1" 2>/dev/null | wc -l)" -eq "$2" ]
+}
+
+# gone PID: whether every process of that group has ended.
+gone() {
+	! pgrep -g "$1" -r R,S,D,T >/dev/null
+}

@@ -47,7 +47,7 @@ void stop_wake_on(int signal_number)
 
 int stop_watch(void)
 {
-	if (pipe2(wake, O_CLOEXEC | O_NONBLOCK) != 0)
+	if (wake[0] < 0 && pipe2(wake, O_CLOEXEC | O_NONBLOCK) != 0)
 		die("cannot make a pipe: %s", strerror(errno));
 	signal(SIGPIPE, SIG_IGN);
 	stop_wake_on(SIGINT);

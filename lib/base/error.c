@@ -22,11 +22,12 @@ const char *failure(void)
 	return cause;
 }
 
-void vreport(const char *format, va_list args)
+__attribute__((format(printf, 2, 0))) static void write_line(const char *name, const char *format,
+							     va_list args)
 {
 	Buf message = {0}, line = {0};
 	buf_vprintf(&message, format, args);
-	buf_printf(&line, "%s: ", program_invocation_short_name);
+	buf_printf(&line, "%s%s", name, *name ? ": " : "  ");
 	for (Str rest = buf_str(&message); rest.n;) {
 		uint32_t c;
 		size_t length = utf8_decode(rest, &c);
@@ -42,6 +43,19 @@ void vreport(const char *format, va_list args)
 	fputs(buf_cstr(&line), stderr);
 	buf_free(&message);
 	buf_free(&line);
+}
+
+void vreport(const char *format, va_list args)
+{
+	write_line(program_invocation_short_name, format, args);
+}
+
+void report_bare(const char *format, ...)
+{
+	va_list args;
+	va_start(args, format);
+	write_line("", format, args);
+	va_end(args);
 }
 
 void report(const char *format, ...)

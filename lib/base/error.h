@@ -14,5 +14,7 @@ const char *failure(void);
 /* Writes "program: message" to stderr as one line, with control characters spelled out. */
 void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void vreport(const char *format, va_list args) __attribute__((format(printf, 1, 0)));
+/* Likewise, but indented and without the name: for a command that the user may copy. */
+void report_bare(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #endif

@@ -73,6 +73,11 @@ bool state_summary(State *state, int64_t sites, Summary *summary)
 	summary->rate = read_rate(state, run);
 	summary->unprocessed = db_int(
 		db, "SELECT count(*) FROM request WHERE run = ? AND unprocessed IS NOT NULL", run);
+	summary->untried =
+		db_int(db,
+		       "SELECT count(*) FROM request WHERE run = ? AND unprocessed IS NOT NULL "
+		       "AND unprocessed IN ('drain', 'new-handler')",
+		       run);
 
 	sqlite3_stmt *row = db_query(db,
 				     "SELECT status, sum(n) FROM tally "

@@ -37,7 +37,8 @@ typedef ARRAY(SiteCount) SiteCounts;
 typedef struct {
 	Counts counts;
 	int64_t unprocessed;
-	double rate; /* responses a second, lately */
+	int64_t untried; /* those of them that no extractor has failed on */
+	double rate;     /* responses a second, lately */
 	ARRAY(StatusCount) statuses;
 	SiteCounts sites;   /* the largest */
 	SiteCounts waiting; /* those that are due first */

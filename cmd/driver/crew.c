@@ -1,0 +1,177 @@
+#include "driver/crew.h"
+
+#include "base/io.h"
+#include "common/cli.h"
+#include "common/stop.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const int stop_signals[] = {SIGINT, SIGTERM, SIGUSR1};
+
+static void mask_stop_signals(int how)
+{
+	sigset_t set;
+	sigemptyset(&set);
+	for (size_t i = 0; i < COUNT(stop_signals); i++)
+		sigaddset(&set, stop_signals[i]);
+	sigprocmask(how, &set, NULL);
+}
+
+/* Gives each secret to the stage that takes it, a value a line, and keeps it from the others. */
+static void set_secrets(const Options *options, Program program)
+{
+	for (OptionId id = 0; id < OPTION_COUNT; id++) {
+		const Option *option = &option_table[id];
+		if (!(option->traits & SECRET))
+			continue;
+		Buf values = {0};
+		EACH_OPTION (use, options, id)
+			buf_printf(&values, "%s%s", values.n ? "\n" : "", use->value);
+		if (values.n && (option->programs & program))
+			setenv(option->variable, buf_cstr(&values), 1);
+		else
+			unsetenv(option->variable);
+		buf_free(&values);
+	}
+}
+
+static _Noreturn void become(const Plan *plan, Stage *stage)
+{
+	set_secrets(plan->options, stage->program);
+	signal(SIGPIPE, SIG_DFL);
+	PUSH(stage->words, NULL);
+	Buf path = {0};
+	if (stage->program) {
+		/* The stop signals stay blocked until the stage is ready for them. */
+		const char *self = realpath("/proc/self/exe", NULL);
+		if (!self)
+			die("cannot find swim's own folder: /proc/self/exe: %s", strerror(errno));
+		buf_printf(&path, "%.*s/%s", (int)(strrchr(self, '/') - self), self,
+			   stage->words.at[0]);
+	} else {
+		/* Ctrl-C would kill a filter along with the pages that it holds. */
+		for (size_t i = 0; i < COUNT(stop_signals); i++)
+			signal(stop_signals[i], SIG_IGN);
+		mask_stop_signals(SIG_UNBLOCK);
+		buf_add(&path, S("/bin/sh"));
+	}
+	execv(buf_cstr(&path), stage->words.at);
+	die("cannot run %s: %s", path.p, strerror(errno));
+}
+
+static void spawn(const Plan *plan, Stage *stage, const int fds[3])
+{
+	pid_t parent = getpid();
+	mask_stop_signals(SIG_BLOCK);
+	stage->pid = fork();
+	if (stage->pid < 0)
+		die("cannot start %s: %s", stage->words.at[0], strerror(errno));
+	if (stage->pid == 0) {
+		/* A stage that outlived a killed swim would keep its leases from the next. */
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		if (getppid() != parent)
+			_exit(EXIT_FAILURE);
+		for (int fd = 0; fd < 3; fd++)
+			dup2(fds[fd], fd);
+		become(plan, stage);
+	}
+	mask_stop_signals(SIG_UNBLOCK);
+}
+
+static void make_pipe(int ends[2])
+{
+	if (pipe2(ends, O_CLOEXEC) != 0)
+		die("cannot make a pipe: %s", strerror(errno));
+}
+
+static void start(Plan *plan, int input, int errors)
+{
+	int from = input < 0 ? open("/dev/null", O_RDONLY | O_CLOEXEC)
+			     : fcntl(input, F_DUPFD_CLOEXEC, 0);
+	for (size_t i = 0; i < plan->stages.n; i++) {
+		int ends[2] = {-1, STDOUT_FILENO};
+		if (i + 1 < plan->stages.n)
+			make_pipe(ends);
+		spawn(plan, &plan->stages.at[i], (int[]){from, ends[1], errors});
+		close(from);
+		if ((from = ends[0]) >= 0)
+			close(ends[1]);
+	}
+}
+
+int stage_status(const Stage *stage)
+{
+	return WIFSIGNALED(stage->status) ? 128 + WTERMSIG(stage->status)
+					  : WEXITSTATUS(stage->status);
+}
+
+bool stage_failed(const Stage *stage)
+{
+	int status = stage_status(stage);
+	return status && !(stage->program && (status == EXIT_AGAIN || status == EXIT_EMPTY));
+}
+
+bool crew_report(const Plan *plan)
+{
+	bool ok = true;
+	for (const Stage *stage = plan->stages.at; stage < plan->stages.at + plan->stages.n;
+	     stage++) {
+		const char *name = stage->words.at[stage->program ? 0 : stage->words.n - 1];
+		if (!stage_failed(stage))
+			continue;
+		ok = false;
+		if (WIFSIGNALED(stage->status))
+			report("%s was killed by signal %d", name, WTERMSIG(stage->status));
+		else
+			report("%s failed with status %d", name, stage_status(stage));
+	}
+	return ok;
+}
+
+/* Collects the stages that have ended, and returns whether any is left. */
+static bool reap(Plan *plan, bool *any_failed)
+{
+	bool left = false;
+	for (Stage *stage = plan->stages.at; stage < plan->stages.at + plan->stages.n; stage++) {
+		if (stage->pid && waitpid(stage->pid, &stage->status, WNOHANG) == stage->pid) {
+			stage->pid = 0;
+			*any_failed |= stage_failed(stage);
+		}
+		left |= stage->pid != 0;
+	}
+	return left;
+}
+
+static void ask_to_stop(const Plan *plan)
+{
+	for (size_t i = 0; i < plan->stages.n; i++)
+		if (plan->stages.at[i].pid && (plan->stages.at[i].program & (NEXT | FETCH | CAT)))
+			kill(plan->stages.at[i].pid, SIGUSR1);
+}
+
+void crew_run(Plan *plan, int input, Progress *progress)
+{
+	int wake = stop_watch();
+	stop_wake_on(SIGCHLD);
+	start(plan, input, progress->errors[1]);
+	for (bool asked = false, any_failed = false; reap(plan, &any_failed);) {
+		if (!asked && (any_failed || stop_asked())) {
+			asked = true;
+			ask_to_stop(plan);
+			if (stop_asked()) {
+				progress_clear(progress);
+				report("finishing what is in flight; a second signal stops at once");
+			}
+		}
+		struct pollfd fds[] = {{wake, POLLIN, 0}, {progress->errors[0], POLLIN, 0}};
+		poll(fds, COUNT(fds), progress_update(progress));
+		stop_clear();
+	}
+	progress_clear(progress);
+}

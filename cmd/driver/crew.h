@@ -1,0 +1,21 @@
+/* Running a plan's stages as processes. */
+#ifndef SWIM_CREW_H
+#define SWIM_CREW_H
+
+#include "driver/plan.h"
+#include "driver/progress.h"
+
+/*
+ * Runs the stages, the first reading `input` (-1 for nothing), until all have ended. When one
+ * fails, or on SIGINT or SIGTERM, they are asked to finish what they hold.
+ */
+void crew_run(Plan *plan, int input, Progress *progress);
+/* After that: names each stage that failed, and returns true if none did. */
+bool crew_report(const Plan *plan);
+
+/* The exit status as a shell gives it. */
+int stage_status(const Stage *stage);
+/* Our own stages do not fail by saying that work remains, or that nothing came. */
+bool stage_failed(const Stage *stage);
+
+#endif

@@ -1,0 +1,35 @@
+/* The pipelines that swim runs, as commands. */
+#ifndef SWIM_PLAN_H
+#define SWIM_PLAN_H
+
+#include "base/options.h"
+
+typedef struct {
+	Program program; /* 0 for a shell command, which is the last word */
+	ARRAY(char *) words;
+	int pid, status; /* as wait(2) gives it */
+} Stage;
+
+typedef struct {
+	const Options *options; /* its secrets go to the stages in their environment */
+	ARRAY(Stage) stages;
+} Plan;
+
+/* Appends one of our programs, with each option that it takes and then `flag` unless NULL. */
+void plan_add(Plan *plan, Program program, const char *flag);
+void plan_add_word(Plan *plan, const char *word);
+void plan_add_shell(Plan *plan, const char *command);
+void plan_free(Plan *plan);
+
+/* One run to the end, or with --filter one round, whose pages `tap` (unless NULL) sees first. */
+Plan plan_crawl(const Options *options, const char *tap);
+/* Extracts the pages that are stored as unprocessed. */
+Plan plan_replay(const Options *options);
+
+/* Appends the plan as a shell pipeline. No secret is shown. */
+void plan_print(Buf *out, const Plan *plan);
+/* Append a space and a word, or an option, quoted for the shell. */
+void shell_add(Buf *out, const char *word);
+void shell_add_option(Buf *out, const Given *use);
+
+#endif

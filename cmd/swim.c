@@ -1,0 +1,180 @@
+/* swim: seeds a run, and runs the pipeline to its end. */
+#include "common/cli.h"
+#include "common/figures.h"
+#include "common/seeding.h"
+#include "driver/crawl.h"
+#include "driver/crew.h"
+#include "driver/resume.h"
+#include "driver/seeds.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+enum { WAITS_SHOWN = 5 };
+
+static void print_pipeline(const Options *given, const Options *options)
+{
+	Buf out = {0};
+	Plan seed = {.options = given}, plan = plan_crawl(options, NULL);
+	plan_add(&seed, SEED, NULL);
+	for (size_t i = 0; i < given->operands.n; i++)
+		plan_add_word(&seed, given->operands.at[i]);
+	plan_print(&out, &seed);
+	buf_add(&out, given->operands.n ? S("\n") : S(" </dev/null\n"));
+	bool rounds = opt_has(options, OPT_FILTER) && !opt_has(options, OPT_DRAIN);
+	buf_add(&out, rounds ? S("while ") : S(""));
+	plan_print(&out, &plan);
+	buf_add(&out, rounds ? S("; do :; done\n") : S("\n"));
+	cli_finish(&out);
+	plan_free(&seed);
+	plan_free(&plan);
+}
+
+/* Lets a stage refuse its options before the run remembers them. */
+static void try_options(const Options *options, Program program)
+{
+	Plan plan = {.options = options};
+	Progress silent = progress_start(NULL);
+	plan_add(&plan, program, NULL);
+	for (size_t i = 0; i < options->given.n; i++) {
+		const Option *option = &option_table[options->given.at[i].id];
+		if ((option->programs & program) && option->type == TEXT) {
+			crew_run(&plan, -1, &silent);
+			break;
+		}
+	}
+	if (stage_failed(&plan.stages.at[0]))
+		_Exit(stage_status(&plan.stages.at[0]) == EXIT_USAGE ? EXIT_USAGE : EXIT_FAILURE);
+	plan_free(&plan);
+	/* Until the crawl begins, there is nothing to finish. */
+	signal(SIGINT, SIG_DFL);
+	signal(SIGTERM, SIG_DFL);
+}
+
+static void check_options(const Options *given, const Options *options)
+{
+	if (opt_has(options, OPT_DRAIN) && strcmp(opt_text(options, OPT_BODIES, ""), "none") == 0)
+		die_usage(
+			"--drain needs bodies to extract later, so it cannot go with --bodies none");
+	for (size_t i = 0; i < given->given.n; i++) {
+		const Option *option = &option_table[given->given.at[i].id];
+		if (opt_has(given, OPT_FILTER) && (option->programs & EXTRACT) && !option->variable)
+			die_usage("--filter replaces swim-extract, so --%s would do nothing",
+				  option->name);
+		if ((option->traits & SECRET) && strchr(given->given.at[i].value, '\n'))
+			die_usage("--%s cannot hold a line break", option->name);
+	}
+}
+
+static void say_counts(const char *what, const Options *given, const Counts *counts,
+		       const char *more)
+{
+	Buf line = {0};
+	figures_add_counts(&line, counts);
+	if (!opt_has(given, OPT_TERSE))
+		report("%s the run '%s' in %s: %s%s", what, state_run_name(given),
+		       state_path(given), buf_cstr(&line), more);
+	buf_free(&line);
+}
+
+static void sum_up(const Options *given, const Summary *summary, const Counts *before, Millis took)
+{
+	const Counts *counts = &summary->counts;
+	Buf text = {0};
+	buf_add(&text, S("; "));
+	figures_add_bytes(&text, counts->bytes - before->bytes);
+	buf_printf(&text, " in %.1f s", (double)took / SECOND);
+	say_counts(counts_left(counts) ? "stopped" : "finished", given, counts, buf_cstr(&text));
+	for (size_t i = 0; i < summary->waiting.n; i++) {
+		text.n = 0;
+		figures_add_wait(&text, &summary->waiting.at[i]);
+		report("%s", buf_cstr(&text));
+	}
+	if (summary->unprocessed)
+		report("%lld stored but not extracted; swim-ls --unprocessed -o url,reason lists "
+		       "them, and the next swim extracts them",
+		       (long long)summary->unprocessed);
+	if (counts_left(counts))
+		report("to resume, run the same command again");
+	buf_free(&text);
+}
+
+/* Returns the exit status. */
+static int run(State *state, const Options *given, const Options *options, bool existed)
+{
+	Millis began = clock_steady();
+	Summary summary;
+	must(state_summary(state, 0, &summary));
+	Counts before = summary.counts;
+	bool idle = !counts_left(&before) && (!summary.unprocessed || opt_has(options, OPT_DRAIN));
+	if (existed && idle)
+		say_counts("already finished", given, &before,
+			   "; to fetch it again, use swim-redo --older-than 0");
+	else if (existed)
+		say_counts("resuming", given, &before, "");
+	summary_free(&summary);
+
+	int status = idle ? EXIT_SUCCESS : crawl(state, options);
+	must(state_summary(state, WAITS_SHOWN, &summary));
+	if (status == EXIT_AGAIN && !counts_left(&summary.counts) && !summary.untried)
+		status = EXIT_SUCCESS;
+	if (status == EXIT_SUCCESS &&
+	    !seeds_check(state, given, summary.counts.ok || summary.untried))
+		status = EXIT_FAILURE;
+	if (!idle)
+		sum_up(given, &summary, &before, clock_steady() - began);
+	summary_free(&summary);
+	return status;
+}
+
+int main(int argc, char **argv)
+{
+	Options *given = cli_start(SWIM, argc, argv, "[URL...]",
+				   "Crawl from these URLs to the end. The same command resumes.");
+	Options spelled = {0}, stored = {0};
+	resume_take_logins(given, &spelled);
+	if (!state_check_settings(given))
+		die_usage("%s", failure());
+	bool dry = opt_has(given, OPT_DRY_RUN);
+	if (!given->operands.n && !dry && access(state_path(given), F_OK) != 0)
+		die_usage("give a URL to crawl: there is no %s to resume", state_path(given));
+
+	/* If this fails for another reason than a new file or run, it fails again below. */
+	State *state = state_open(given, STATE_PEEK);
+	if (state) {
+		must(state_settings(state, &stored));
+		state_close(state);
+	}
+	resume_check_needed(&stored, given);
+	resume_authorise(&stored, given, NULL);
+	Options options = resume_options(&stored, given);
+	check_options(given, &options);
+
+	int status = EXIT_SUCCESS;
+	if (dry) {
+		print_pipeline(given, &options);
+	} else {
+		try_options(&options, FETCH);
+		try_options(&options, EXTRACT);
+		must((state = state_open(given, given->operands.n ? STATE_CREATE : STATE_WRITE)));
+		bool existed = state_has_site(state, S(""));
+		seeds_announce(state, given);
+		must(state_configure(state, given));
+		SeedCounts seeds = seed_operands(state, given);
+		if (!seeds.added && !seeds.known && (seeds.refused || !existed))
+			die("there is no URL to crawl");
+		seeds_retry(state, given);
+		if (resume_authorise(&stored, given, state)) {
+			must(state_configure(state, given));
+			options_free(&options);
+			options = resume_options(&stored, given);
+		}
+		status = run(state, given, &options, existed);
+		status = seeds.refused && !status ? EXIT_FAILURE : status;
+		state_close(state);
+	}
+	options_free(&options);
+	options_free(&stored);
+	options_free(&spelled);
+	return status;
+}

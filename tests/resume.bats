@@ -1,0 +1,120 @@
+#!/usr/bin/env bats
+# What a run remembers, finishing now to expand later, and filters under swim.
+load helpers
+
+@test "swim alone resumes with the scope, limits and rules that the run began with" {
+	serve
+	reply / 'body=[/a] [/secret] <a href=/html>'
+	page /a
+	swim --drain --rate 50 -j 2 --exclude secret -e '\[(.*?)\]' "$SITE/"
+	has "$(swim --dry-run)" "swim-fetch --rate 50 -j 2 | swim-extract -e '\\[(.*?)\\]' | swim-mark"
+	swim --rate 60
+	requested / /a
+	has "$(swim --dry-run)" "swim-fetch -j 2 --rate 60 |"
+}
+
+@test "a command is never run from the database, and resuming without it shows the line to type" {
+	serve
+	page '*'
+	for option in -x --filter; do
+		rm -f swim.db* ran
+		swim --drain $option "touch 'ran'; cat >/dev/null" "$SITE/"
+		run -2 swim --rate 9
+		same "${lines[1]}" "  swim --rate 9 $option 'touch '\\''ran'\\''; cat >/dev/null'"
+		[ ! -e ran ]
+		eval "${lines[1]}" || true
+		[ -e ran ]
+	done
+	swim --forget filter
+	same "$(swim-ls --unprocessed)" ""
+}
+
+@test "--drain fetches what is queued, and a later swim expands without fetching that again" {
+	serve
+	page / /a
+	reply /old status=301 'header=Location: /new'
+	page '*'
+	swim --drain "$SITE/" "$SITE/old"
+	same "$(listed --unprocessed -o state,reason)" "done:unprocessed: drain done:unprocessed: drain"
+	requested / /old
+	swim
+	requested / /old /a /new
+	same "$(swim-ls --unprocessed)" ""
+}
+
+@test "unprocessed pages can be expanded by hand" {
+	serve
+	page / /a
+	swim-seed "$SITE/"
+	swim-next | swim-fetch | swim-extract | swim-mark --drain
+	swim-status -q
+	swim-cat --unprocessed | swim-extract | swim-mark
+	same "$(listed -o state,reason)" "done:- pending:queued"
+}
+
+@test "extracting again replaces a page's items" {
+	serve
+	reply / 'body=one two'
+	swim -e '(?P<word>one)' "$SITE/"
+	for _ in 1 2; do swim-cat | swim-extract -e '(?P<word>two)' | swim-mark; done
+	same "$(sqlite3 swim.db 'SELECT data FROM items; SELECT count(*) FROM item')" $'{"word":"two"}\n1'
+}
+
+@test "--bodies none keeps status, headers and links, and says what it makes impossible" {
+	serve
+	page / /a
+	swim --bodies none "$SITE/"
+	run -1 swim-cat --body "$SITE/"
+	has "$output" "--bodies none"
+	run -2 swim --drain
+	has "$output" "--bodies none"
+	swim-cat 2>messages | tee pages | swim-extract | swim-mark
+	has "$(<messages)" "--bodies none"
+	has "$(<pages)" "Content-Type: text/html"
+	same "$(sqlite3 swim.db 'SELECT count(*) FROM links; SELECT count(*) FROM body')" $'1\n0'
+}
+
+@test "--filter runs a filter that never flushes" {
+	serve
+	reply '*' tree=40
+	swim --filter "python3 $ROOT/man/examples/stream.py" "$SITE/"
+	counted 'done' 40
+	same "$(requests | wc -l) $(sqlite3 swim.db 'SELECT count(*) FROM items')" "40 40"
+}
+
+@test "when a filter dies, its pages are kept, and the line shown replays them" {
+	serve
+	page / /a
+	page /a
+	echo 'cat >/dev/null; exit 9' >filter
+	run -1 swim --filter 'sh filter' "$SITE/"
+	has "$output" "sh filter failed with status 9"
+	echo "mawk -f $ROOT/man/examples/stream.awk" >filter
+	eval "$(grep '^  swim-cat --unprocessed' <<<"$output")"
+	swim --filter 'sh filter'
+	requested / /a
+}
+
+@test "a filter that passes on no page stops the crawl" {
+	serve
+	page /
+	run -1 swim --filter 'grep -v ^page; true' "$SITE/"
+	has "$output" "the filter passed on no page"
+	requested /
+}
+
+@test "a handler named while its page is being fetched still gets it" {
+	serve
+	page / /slow /names
+	reply /slow "until=$PWD/go"
+	reply /names body=names
+	mkdir handlers
+	printf '#!/bin/sh\nprintf "item\\t-\\tseen\\t-\\tby=late\\n"\n' >handlers/late
+	chmod +x handlers/late
+	start swim --links -x 'grep -q names$ && printf "link\t-\t/slow\tlate\n"; true' "$SITE/"
+	eventually counted 'done' 2
+	touch go
+	finish
+	same "$status $(sqlite3 swim.db 'SELECT url, data FROM items')" "0 $SITE/slow|{\"by\":\"late\"}"
+	requested / /slow /names
+}
