@@ -1,0 +1,92 @@
+/* swim-extract: pages in; for each, its links and items and then the page. */
+#include "common/cli.h"
+#include "common/stop.h"
+#include "extract/extractor.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <unistd.h>
+
+/* When this many pages have failed and none has worked, the rest would fare no better. */
+enum { HOPELESS = 10 };
+
+enum { WATCH_SIGNALS, WATCH_INPUT, WATCH_OUTPUT, WATCH_COMMANDS };
+
+static bool all_failed(const Extractor *extractor, size_t least)
+{
+	return !extractor->succeeded && extractor->commands_failed >= least;
+}
+
+/* Returns false for a line that is malformed, and so goes no further. */
+static bool take_line(Extractor *extractor, const LineReader *input, Str line)
+{
+	Record record;
+	bool ok = record_read(&record, input, line) &&
+		  (record.kind != RECORD_TEXT || fail("not a record; pages come from swim-fetch"));
+	if (!ok)
+		report("line %ld: %s", input->number, failure());
+	else if (record.kind != RECORD_BLANK)
+		extractor_take(extractor, &record);
+	cli_spill(&extractor->out);
+	return ok;
+}
+
+/* Waits for a command or, if `input` is not NULL, for more of it. */
+static void wait_for_work(Extractor *extractor, LineReader *input, struct pollfd *fds)
+{
+	fds[WATCH_INPUT].fd = input ? input->fd : -1;
+	int timeout = extractor_watch(extractor, fds + WATCH_COMMANDS);
+	/* Output is held back only while there is more to do at once. */
+	int ready = poll(fds, WATCH_COMMANDS + extractor->running, extractor->out.n ? 0 : timeout);
+	if (ready < 0 && errno != EINTR)
+		die("cannot wait: %s", strerror(errno));
+	if (ready <= 0)
+		must(io_flush(&extractor->out));
+	if (ready > 0 && fds[WATCH_SIGNALS].revents)
+		stop_clear();
+	if (ready > 0 && input && fds[WATCH_INPUT].revents)
+		must(lines_fill(input));
+	else if (ready > 0 && fds[WATCH_OUTPUT].revents)
+		die("cannot write the output: %s", strerror(EPIPE));
+	extractor_advance(extractor);
+	cli_spill(&extractor->out);
+}
+
+int main(int argc, char **argv)
+{
+	Options *options =
+		cli_start(EXTRACT, argc, argv, NULL,
+			  "Read pages; print the links and items of each, then the page.");
+	Extractor extractor;
+	if (!extractor_init(&extractor, options))
+		die_usage("%s", failure());
+
+	struct pollfd *fds = mem_new((WATCH_COMMANDS + extractor.procs) * sizeof *fds);
+	fds[WATCH_SIGNALS] = (struct pollfd){.fd = stop_watch(), .events = POLLIN};
+	fds[WATCH_INPUT].events = POLLIN;
+	fds[WATCH_OUTPUT].fd = STDOUT_FILENO;
+	stop_wake_on(SIGCHLD);
+	io_widen(STDOUT_FILENO);
+
+	LineReader input = {.fd = STDIN_FILENO, .limit = RECORD_LIMIT};
+	bool ok = true, more = true;
+	while (more || extractor.running) {
+		more &= !all_failed(&extractor, HOPELESS);
+		bool hungry = more && extractor_has_room(&extractor);
+		Str line;
+		if (hungry && lines_next(&input, &line))
+			ok &= take_line(&extractor, &input, line);
+		else if (hungry && input.at_end)
+			more = false;
+		else if (hungry || extractor.running)
+			wait_for_work(&extractor, hungry ? &input : NULL, fds);
+	}
+	must(io_flush(&extractor.out));
+	if (all_failed(&extractor, 1))
+		die("the command failed on every page (%zu); mend it, then extract those again with swim-cat --unprocessed",
+		    extractor.commands_failed);
+	extractor_free(&extractor);
+	buf_free(&input.buf);
+	free(fds);
+	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,134 @@
+#include "extract/extractor.h"
+
+#include "base/error.h"
+#include "extract/scan.h"
+#include "record/meta.h"
+#include "record/status.h"
+
+#include <unistd.h>
+
+/* Each takes two descriptors, of the 1024 that a process usually may have. */
+enum { PROCS_LIMIT = 256 };
+
+bool extractor_init(Extractor *extractor, const Options *options)
+{
+	int64_t processors = MIN(MAX(sysconf(_SC_NPROCESSORS_ONLN), 1), PROCS_LIMIT);
+	*extractor = (Extractor){
+		.options = options,
+		.procs = (size_t)opt_int(options, OPT_PROCS, processors),
+		.wanted = (opt_has(options, OPT_LINKS) ? WANT_LINKS : 0) |
+			  (opt_has(options, OPT_ASSETS) ? WANT_ASSETS : 0) |
+			  (opt_has(options, OPT_IGNORE_NOFOLLOW) ? WANT_NOFOLLOW : 0),
+	};
+	if (extractor->procs > PROCS_LIMIT)
+		return fail("--procs takes at most %d", PROCS_LIMIT);
+	if (opt_int(options, OPT_EXEC_TIME, 1) == 0)
+		return fail("--exec-time takes a time above 0");
+	return rules_init(&extractor->rules, options);
+}
+
+void extractor_free(Extractor *extractor)
+{
+	for (size_t i = 0; i < extractor->slots.n; i++) {
+		Slot *slot = extractor->slots.at[i];
+		page_free(&slot->page);
+		buf_free(&slot->command.printed);
+		buf_free(&slot->line);
+		free(slot);
+	}
+	free(extractor->slots.at);
+	rules_free(&extractor->rules);
+	buf_free(&extractor->out);
+	buf_free(&extractor->handler);
+	buf_free(&extractor->path);
+}
+
+static void finish(Extractor *extractor, Page *page, bool by_command)
+{
+	if (page->fault)
+		report("%.*s: %.*s; the page is left unprocessed", FMT(page->record.field[F_URL]),
+		       FMT(page->why));
+	extractor->succeeded += !page->fault;
+	extractor->commands_failed += page->fault && by_command;
+	page_close(page, &extractor->out);
+}
+
+static bool start_command(Extractor *extractor, Slot *slot, Str handler)
+{
+	const Options *options = extractor->options;
+	char *argv[] = {"/bin/sh", "-c", (char *)opt_text(options, OPT_EXEC, NULL), NULL};
+	if (handler.n && !handler_name_check(handler)) {
+		page_fail(&slot->page, "bad-handler", "%s", failure());
+		return false;
+	}
+	if (handler.n) {
+		extractor->path.n = 0;
+		buf_printf(&extractor->path, "%s/%.*s", opt_text(options, OPT_HANDLERS, "handlers"),
+			   FMT(handler));
+		argv[0] = buf_cstr(&extractor->path);
+		argv[1] = NULL;
+	}
+	return command_start(&slot->command, argv, &slot->page,
+			     opt_int(options, OPT_EXEC_TIME, 30 * SECOND));
+}
+
+static void extract(Extractor *extractor, Slot *slot, Record record)
+{
+	Str handler = record_value(&record, F_HANDLER, &extractor->handler);
+	bool has_rules = rules_exist(&extractor->rules, handler);
+	bool has_command = handler.n ? !has_rules : opt_has(extractor->options, OPT_EXEC);
+	/* A sitemap was asked for only to be read as one. */
+	bool scanned =
+		!(has_rules || has_command) || meta_is(record.field[F_META], "rel", "sitemap");
+	if (has_command)
+		record_parse(&record, buf_set(&slot->line, record.line));
+
+	Page *page = &slot->page;
+	page_open(page, &record);
+	if (!page->fault)
+		scan_page(page, extractor->wanted | (scanned ? WANT_LINKS : 0));
+	rules_apply(&extractor->rules, page, handler);
+	has_command &= !page->fault;
+	if (has_command && start_command(extractor, slot, handler))
+		extractor->running++;
+	else
+		finish(extractor, page, has_command);
+}
+
+void extractor_take(Extractor *extractor, const Record *record)
+{
+	Str meta = record->field[F_META];
+	if (record->kind != RECORD_PAGE || !status_ok(record->status) || meta_has(meta, "body") ||
+	    meta_is(meta, "follow", "0")) {
+		buf_add(&extractor->out, record->line);
+		buf_addc(&extractor->out, '\n');
+		return;
+	}
+	if (extractor->running == extractor->slots.n)
+		PUSH(extractor->slots, mem_new(sizeof(Slot)));
+	extract(extractor, extractor->slots.at[extractor->running], *record);
+}
+
+int extractor_watch(const Extractor *extractor, struct pollfd *fds)
+{
+	Millis now = clock_steady(), wait = DAY;
+	for (size_t i = 0; i < extractor->running; i++) {
+		const Command *command = &extractor->slots.at[i]->command;
+		fds[i] = (struct pollfd){.fd = command->output, .events = POLLIN};
+		wait = MIN(wait, MAX(command->deadline - now, 0));
+	}
+	return (int)wait;
+}
+
+void extractor_advance(Extractor *extractor)
+{
+	Slot **slots = extractor->slots.at;
+	for (size_t i = extractor->running; i-- > 0;) {
+		Slot *slot = slots[i];
+		if (command_advance(&slot->command, &slot->page)) {
+			finish(extractor, &slot->page, true);
+			slots[i] = slots[--extractor->running];
+			slots[extractor->running] = slot;
+		}
+	}
+}

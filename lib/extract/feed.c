@@ -1,0 +1,105 @@
+/*
+ * XML sitemaps (sitemaps.org, 0.9), RSS 1.0 and 2.0, and Atom (RFC 4287). Many are not well formed,
+ * most often for a bare ampersand, after which libxml2 drops even the escaped ones from URLs. The
+ * tokenizer keeps both, and knows no DTD: no entity is ever loaded or expanded.
+ */
+#include "base/error.h"
+#include "extract/scan.h"
+#include "extract/token.h"
+
+enum { KEPT_DEPTH = 16 };
+
+/* An entry is known by its name and its parent's, since namespaces are so often wrong. */
+static const struct {
+	const char *parent, *name, *rel;
+} entries[] = {
+	{"url", "loc", "loc"},
+	{"sitemap", "loc", "sitemap"},
+	{"sitemapindex", "sitemap", "sitemap"},
+	{"item", "link", "feed"},
+	{"channel", "link", "feed"},
+};
+
+typedef struct {
+	Page *page;
+	size_t depth;
+	Str names[KEPT_DEPTH]; /* of the open elements, from 1 */
+	Url bases[KEPT_DEPTH]; /* and the xml:base within each */
+	const char *rel;       /* of the open entry, or NULL */
+	Buf text;
+	bool declares;  /* entities of its own */
+	size_t skipped; /* entries that use one */
+} Feed;
+
+static void add_entry(Feed *feed, Str url, const char *rel)
+{
+	Page *page = feed->page;
+	if (feed->declares && str_contains(str_from(url, str_find(url, '&')), S(";")))
+		feed->skipped++;
+	else if (str_trim(url).n &&
+		 url_parse(&page->resolved, url, &feed->bases[feed->depth], S("")))
+		page_link(page, &(Link){.url = buf_set(&page->scratch, url_text(&page->resolved)),
+					.rel = rel});
+}
+
+static void open_element(Feed *feed, const Token *tag)
+{
+	size_t depth = ++feed->depth;
+	Str name = feed->names[depth] = local_name(tag->text);
+	Str base = html_value(token_attribute(tag, S("xml:base")), &feed->text);
+	if (!base.n || !url_parse(&feed->bases[depth], base, &feed->bases[depth - 1], S("")))
+		url_copy(&feed->bases[depth], &feed->bases[depth - 1]);
+	if (feed->bases[depth].text.n > URL_LIMIT)
+		page_fail(feed->page, "long-base", "a base URL is longer than %d bytes", URL_LIMIT);
+
+	/* Atom's, which RSS and sitemaps borrow. The other relations lead to an API or to media. */
+	Str rel = token_attribute(tag, S("rel"));
+	if (str_eq(name, S("link")) &&
+	    (!rel.n || has_any_word(rel, S("alternate next prev-archive"))))
+		add_entry(feed, html_value(token_attribute(tag, S("href")), &feed->text), "feed");
+	feed->text.n = 0;
+	for (size_t i = 0; i < COUNT(entries); i++)
+		if (str_case_eq(name, str_of(entries[i].name)) &&
+		    str_case_eq(feed->names[depth - 1], str_of(entries[i].parent)))
+			feed->rel = entries[i].rel;
+}
+
+static void close_element(Feed *feed, const Token *tag)
+{
+	if (feed->rel)
+		add_entry(feed, buf_str(&feed->text), feed->rel);
+	feed->rel = NULL;
+	size_t depth = feed->depth;
+	while (depth && !str_case_eq(feed->names[depth], local_name(tag->text)))
+		depth--;
+	feed->depth = depth ? depth - 1 : feed->depth;
+}
+
+void scan_feed(Page *page, Str xml)
+{
+	Feed feed = {.page = page, .declares = str_contains(str_upto(xml, 4096), S("<!ENTITY"))};
+	url_copy(&feed.bases[0], &page->base);
+	Tokenizer tokenizer = {.rest = xml, .xml = true};
+	for (const Token *token; !page->fault && (token = token_next(&tokenizer));) {
+		if (token->kind == TOKEN_TEXT && feed.rel)
+			html_decode(&feed.text, token->text,
+				    token->place == IN_RAW_TEXT ? IN_RAW_TEXT : IN_ATTRIBUTE);
+		if (token->kind == TOKEN_START)
+			feed.rel = NULL;
+		bool opens = token->kind == TOKEN_START && feed.depth + 1 < KEPT_DEPTH;
+		if (opens)
+			open_element(&feed, token);
+		if (token->kind == TOKEN_END || (opens && token->self_closing))
+			close_element(&feed, token);
+	}
+	if (feed.depth && !page->fault)
+		report("%.*s: the XML is cut short; its whole entries are followed",
+		       FMT(page->url.text));
+	if (feed.skipped)
+		report("%.*s: entities are not expanded; entries left out for using one: %zu",
+		       FMT(page->url.text), feed.skipped);
+	for (size_t i = 0; i < KEPT_DEPTH; i++)
+		url_free(&feed.bases[i]);
+	buf_free(&feed.text);
+	tokenizer_free(&tokenizer);
+}

@@ -1,0 +1,185 @@
+#include "extract/page.h"
+
+#include "record/escape.h"
+#include "record/meta.h"
+
+enum { FIRST_SLOTS = 256 };
+
+void page_open(Page *page, const Record *record)
+{
+	page->record = *record;
+	page->fault = NULL;
+	page->found.n = page->link_count = page->link_slots = 0;
+	page->type = record_value(record, F_TYPE, &page->type_text);
+	page->headers = record_value(record, F_HEADERS, &page->headers_text);
+	page->body = record_value(record, F_BODY, &page->body_text);
+	document_read(&page->document, page->type, page->headers, page->body);
+
+	Str url = meta_text(record->field[F_META], "final", &page->scratch);
+	if (!url.n)
+		url = record_value(record, F_URL, &page->scratch);
+	if (url_parse(&page->url, url, NULL, S("")))
+		url_copy(&page->base, &page->url);
+	else
+		page_fail(page, "bad-url", "its URL is not a valid http or https URL");
+}
+
+void page_close(Page *page, Buf *out)
+{
+	Buf *meta = &page->scratch;
+	meta->n = 0;
+	meta_copy(meta, page->record.field[F_META], "unprocessed base charset");
+	if (page->fault) {
+		meta_add(meta, "unprocessed", str_of(page->fault));
+	} else {
+		buf_add(out, buf_str(&page->found));
+		if (!str_eq(url_text(&page->base), url_text(&page->url)))
+			meta_add(meta, "base", url_text(&page->base));
+		if (page->document.charset)
+			meta_add(meta, "charset", str_of(page->document.charset));
+	}
+	record_rewrite(out, &page->record, buf_str(meta));
+}
+
+void page_free(Page *page)
+{
+	Buf *buffers[] = {&page->document.decoded, &page->found,     &page->why,
+			  &page->scratch,          &page->type_text, &page->headers_text,
+			  &page->body_text};
+	for (size_t i = 0; i < COUNT(buffers); i++)
+		buf_free(buffers[i]);
+	url_free(&page->url);
+	url_free(&page->base);
+	url_free(&page->resolved);
+	free(page->links);
+}
+
+void page_fail(Page *page, const char *fault, const char *format, ...)
+{
+	if (page->fault)
+		return;
+	page->fault = fault;
+	page->why.n = 0;
+	va_list args;
+	va_start(args, format);
+	buf_vprintf(&page->why, format, args);
+	va_end(args);
+}
+
+bool page_resolve(Page *page, Str url)
+{
+	return url_parse(&page->resolved, url, &page->base, str_of(page->document.charset));
+}
+
+void page_set_base(Page *page, Str href)
+{
+	if (!page_resolve(page, href))
+		return;
+	/* Every relative link repeats it, which must not multiply the work. */
+	if (page->resolved.text.n > URL_LIMIT)
+		page_fail(page, "long-base", "its base URL is longer than %d bytes", URL_LIMIT);
+	else
+		url_copy(&page->base, &page->resolved);
+}
+
+static Str spelling(const Page *page, Span span)
+{
+	return (Str){page->found.p + span.start, span.length};
+}
+
+/* The slot that holds a link spelled like that, or the empty one where it belongs. */
+static Span *slot_for(const Page *page, Span span)
+{
+	Str text = spelling(page, span);
+	for (size_t i = str_hash(text);; i++) {
+		Span *slot = &page->links[i & (page->link_slots - 1)];
+		if (!slot->length || str_eq(spelling(page, *slot), text))
+			return slot;
+	}
+}
+
+static void grow_links(Page *page)
+{
+	Span *old = page->links;
+	size_t count = page->link_slots;
+	page->link_slots = MAX(4 * count, FIRST_SLOTS);
+	page->links = mem_new(page->link_slots * sizeof *old);
+	for (size_t i = 0; i < count; i++)
+		if (old[i].length)
+			*slot_for(page, old[i]) = old[i];
+	free(old);
+}
+
+static bool remember(Page *page, Span span)
+{
+	if (page->link_count >= page->link_slots / 2)
+		grow_links(page);
+	Span *slot = slot_for(page, span);
+	if (slot->length)
+		return false;
+	*slot = span;
+	if (++page->link_count > LINK_LIMIT)
+		page_fail(page, "too-many-links", "it has more than %d links", LINK_LIMIT);
+	return true;
+}
+
+static void begin(Page *page, RecordKind kind)
+{
+	record_begin(&page->found, kind);
+	record_add_raw(&page->found, page->record.field[F_ID]);
+}
+
+static void check_size(Page *page)
+{
+	if (page->found.n > FOUND_LIMIT)
+		page_fail(page, "too-much-found", "its links and items take more than %d MiB",
+			  FOUND_LIMIT >> 20);
+}
+
+void page_link(Page *page, const Link *link)
+{
+	Buf *found = &page->found;
+	if (page->fault || !page_resolve(page, link->url))
+		return;
+	size_t start = found->n;
+	begin(page, RECORD_LINK);
+	size_t url = found->n;
+	record_add(found, url_text(&page->resolved));
+	record_add(found, link->handler);
+	record_add(found, link->args);
+	buf_addc(found, '\t');
+	buf_add(found, link->meta);
+	if (!remember(page, (Span){(uint32_t)url, (uint32_t)(found->n - url)})) {
+		found->n = start;
+		return;
+	}
+	if (link->rel) {
+		buf_add(found, link->meta.n ? S("&rel=") : S("rel="));
+		buf_add(found, str_of(link->rel));
+	}
+	record_end(found, RECORD_LINK);
+	check_size(page);
+}
+
+void page_item(Page *page, Str name, Str meta)
+{
+	begin(page, RECORD_ITEM);
+	record_add(&page->found, name);
+	record_add_raw(&page->found, meta);
+}
+
+void page_field(Page *page, Str name, Str value)
+{
+	if (page->fault)
+		return;
+	record_add(&page->found, name);
+	buf_addc(&page->found, '=');
+	escape(&page->found, value);
+	check_size(page);
+}
+
+void page_item_end(Page *page)
+{
+	record_end(&page->found, RECORD_ITEM);
+	check_size(page);
+}

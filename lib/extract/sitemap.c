@@ -1,0 +1,86 @@
+/* The forms that a sitemap comes in: XML or text, and either in gzip. */
+#include "extract/scan.h"
+#include "record/meta.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+enum { SITEMAP_LIMIT = 50 << 20, PEEK_SIZE = 16 << 10, GZIP_HEADER = 16 };
+
+#define GZIP_MAGIC S("\x1F\x8B")
+
+/* Replaces `out` with what `packed` holds, until that passes `limit`. False if it is damaged. */
+static bool gunzip(Buf *out, Str packed, size_t limit)
+{
+	z_stream stream = {.next_in = (const Bytef *)packed.p, .avail_in = (uInt)packed.n};
+	int status = inflateInit2(&stream, GZIP_HEADER + MAX_WBITS);
+	for (out->n = 0; status == Z_OK && out->n <= limit;) {
+		stream.next_out = (Bytef *)buf_room(out, PEEK_SIZE);
+		stream.avail_out = PEEK_SIZE;
+		status = inflate(&stream, Z_NO_FLUSH);
+		out->n += PEEK_SIZE - stream.avail_out;
+		/* RFC 1952, 2.2: a file is a series of members. */
+		if (status == Z_STREAM_END &&
+		    str_starts(str_from(packed, packed.n - stream.avail_in), GZIP_MAGIC))
+			status = inflateReset(&stream);
+	}
+	inflateEnd(&stream);
+	return status == Z_OK || status == Z_STREAM_END;
+}
+
+/* Text has no mark of its own: it is a sitemap if what led here says so, or its name does. */
+static bool is_known_sitemap(const Page *page)
+{
+	Str path = url_path(&page->url), name = path;
+	while (path.n)
+		name = str_cut(&path, '/');
+	return meta_is(page->record.field[F_META], "rel", "sitemap") ||
+	       (str_case_starts(name, S("sitemap")) && str_contains(name, S(".txt")));
+}
+
+static void scan_lines(Page *page, Str text)
+{
+	while (text.n) {
+		for (Str line = str_cut(&text, '\n'); line.n;) {
+			Str url = str_trim(str_cut(&line, '\r'));
+			if (str_case_starts(url, S("http://")) ||
+			    str_case_starts(url, S("https://")))
+				page_link(page, &(Link){.url = url, .rel = "loc"});
+		}
+	}
+}
+
+static void scan_document(Page *page, const Document *document, size_t size)
+{
+	if (document->syntax != SYNTAX_FEED && !is_known_sitemap(page))
+		return;
+	if (size > SITEMAP_LIMIT)
+		page_fail(page, "large-sitemap", "the sitemap is larger than %d MiB",
+			  SITEMAP_LIMIT >> 20);
+	else if (document->syntax == SYNTAX_FEED)
+		scan_feed(page, document->text);
+	else
+		scan_lines(page, document->text);
+}
+
+void scan_sitemap(Page *page)
+{
+	if (!str_starts(page->body, GZIP_MAGIC)) {
+		scan_document(page, &page->document, page->body.n);
+		return;
+	}
+	Buf bytes = {0};
+	Document inner = {0};
+	/* Most gzip files are no sitemap, and their start shows it. */
+	gunzip(&bytes, page->body, 0);
+	document_read(&inner, S(""), S(""), buf_str(&bytes));
+	if (inner.syntax == SYNTAX_FEED || is_known_sitemap(page)) {
+		if (!gunzip(&bytes, page->body, SITEMAP_LIMIT))
+			page_fail(page, "bad-gzip",
+				  "the sitemap's gzip data is damaged or cut short");
+		document_read(&inner, S(""), S(""), buf_str(&bytes));
+		scan_document(page, &inner, bytes.n);
+	}
+	buf_free(&inner.decoded);
+	buf_free(&bytes);
+}
