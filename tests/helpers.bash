@@ -66,6 +66,7 @@ serve() {
 #   body=TEXT  file=PATH  tree=PAGES (a site of /, /p1, /p2...)  branches=N (of that tree)
 #   times=N (only for the next N requests)  delay=SECONDS  until=FILE (waits for it to exist)
 #   gzip  hangup  short (a body cut short)  endless[=SECONDS] (repeats the body)
+#   raw=BYTES (the whole response)  tunnel=PORT (as a proxy, answers CONNECT with that local port)
 reply() {
 	printf '%s\0' "$@" '' >>"$SERVER/replies"
 }

@@ -9,6 +9,8 @@ time, host address, path, requests in flight on that host, in flight on all, hea
 import gzip
 import json
 import os
+import select
+import socket
 import sys
 import threading
 import time
@@ -77,9 +79,23 @@ class Handler(BaseHTTPRequestHandler):
             time.sleep(0.01)
         with lock:
             in_flight[host] -= 1
-        self.close_connection = bool({"hangup", "short", "endless"} & reply.keys())
-        if "hangup" not in reply:
+        self.close_connection = bool({"hangup", "short", "endless", "raw"} & reply.keys())
+        if "raw" in reply:
+            self.wfile.write(reply["raw"].encode("latin-1"))
+        elif "tunnel" in reply:
+            self.tunnel(int(reply["tunnel"]))
+        elif "hangup" not in reply:
             self.answer(path, reply)
+
+    do_CONNECT = do_GET
+
+    def tunnel(self, port):
+        self.close_connection = True
+        with socket.create_connection(("127.0.0.1", port)) as far:
+            self.wfile.write(b"HTTP/1.1 200 Connected\r\nVia: tunnel\r\n\r\n")
+            other = {far: self.connection, self.connection: far}
+            while data := (ready := select.select(list(other), [], [])[0][0]).recv(65536):
+                other[ready].sendall(data)
 
     def answer(self, path, reply):
         status, body = int(reply.get("status", 200)), reply.get("body", "").encode("latin-1")
