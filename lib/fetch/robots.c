@@ -1,6 +1,7 @@
 #include "fetch/robots.h"
 
 #include "base/utf8.h"
+#include "fetch/wildcard.h"
 #include "url/charset.h"
 
 #include <math.h>
@@ -192,29 +193,6 @@ Robots *robots_parse(Str text, Str agent)
 	return robots;
 }
 
-/* Taking each piece where it first fits leaves the most room for the rest, so none is retried. */
-static bool matches(Str pattern, Str target)
-{
-	bool anchored = str_ends(pattern, S("$"));
-	pattern.n -= anchored;
-	size_t star = str_find(pattern, '*');
-	if (!str_starts(target, str_upto(pattern, star)))
-		return false;
-	target = str_from(target, star);
-	if (star == pattern.n)
-		return !anchored || !target.n;
-	for (;;) {
-		pattern = str_from(pattern, star + 1);
-		star = str_find(pattern, '*');
-		if (star == pattern.n)
-			return anchored ? str_ends(target, pattern) : str_contains(target, pattern);
-		const char *found = memmem(target.p, target.n, pattern.p, star);
-		if (!found)
-			return false;
-		target = str_from(target, (size_t)(found - target.p) + star);
-	}
-}
-
 bool robots_allow(const Robots *robots, Str target)
 {
 	if (!robots->rules.n || str_eq(target, S("/robots.txt")))
@@ -224,12 +202,15 @@ bool robots_allow(const Robots *robots, Str target)
 	add_canonical(&forms, target, 0);
 	size_t split = forms.n;
 	add_canonical(&forms, target, SLASH_IS_DATA);
-	Str plain = str_upto(buf_str(&forms), split), with_query = str_from(buf_str(&forms), split);
+	Subject plain = {.text = str_upto(buf_str(&forms), split)};
+	Subject with_query = {.text = str_from(buf_str(&forms), split)};
 
 	const Rule *rule = robots->rules.at, *end = rule + robots->rules.n;
-	while (rule < end &&
-	       !matches(text_at(robots, rule->pattern), rule->has_query ? with_query : plain))
+	while (rule < end && !wildcard_matches(text_at(robots, rule->pattern),
+					       rule->has_query ? &with_query : &plain))
 		rule++;
+	free(plain.places);
+	free(with_query.places);
 	buf_free(&forms);
 	return rule == end || rule->allow;
 }

@@ -11,7 +11,7 @@ typedef struct Robots Robots;
 
 /* Keeps what applies to the product token `agent`. Any text parses; free it with robots_free. */
 Robots *robots_parse(Str text, Str agent);
-/* `target` is a path and query. Each rule takes time in proportion to its length and theirs. */
+/* `target` is a path and query. */
 bool robots_allow(const Robots *robots, Str target);
 /* The longest Crawl-delay that applies, however long, or 0. */
 Millis robots_delay(const Robots *robots);

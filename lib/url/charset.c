@@ -186,14 +186,22 @@ bool charset_has_encoder(const char *name)
 	return encoding && (encoding->kind == SINGLE_BYTE || encoding->kind == MULTI_BYTE);
 }
 
+/* A character at a time, or iconv would read far ahead before each one that it lacks. */
+static Str encode_multi_byte(Buf *out, Str text, const Codec *codec)
+{
+	uint32_t c;
+	for (size_t length; (length = utf8_decode(text, &c)); text = str_from(text, length))
+		if (convert(codec->encoder, out, str_upto(text, length)).n)
+			break;
+	finish(codec->encoder, out);
+	return text;
+}
+
 Str charset_encode(Buf *out, Str text, const char *name)
 {
 	const Codec *codec = codec_for(encoding_labelled(str_of(name)));
-	if (codec->encoding->kind == MULTI_BYTE) {
-		text = convert(codec->encoder, out, text);
-		finish(codec->encoder, out);
-		return text;
-	}
+	if (codec->encoding->kind == MULTI_BYTE)
+		return encode_multi_byte(out, text, codec);
 	while (pass_ascii(out, &text)) {
 		uint32_t c = REPLACEMENT_CHARACTER;
 		size_t length = utf8_decode(text, &c), i = 0;

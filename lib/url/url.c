@@ -92,7 +92,7 @@ static void inherit(Url *url, const Url *base, size_t count)
 
 static void drop_last_segment(Url *url)
 {
-	while (url->text.p[url->text.n - 1] != '/')
+	while (!str_ends(url_text(url), S("/")))
 		url->text.n--;
 }
 

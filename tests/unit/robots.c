@@ -133,11 +133,13 @@ static void many_wildcards_are_no_burden(void)
 static void wildcards_agree_with_fnmatch(void)
 {
 	for (int round = 0; round < 50000; round++) {
-		char pattern[12] = "/", target[12] = "/";
+		char pattern[12] = "/", target[200] = "/";
 		for (uint32_t i = check_random(8); i; i--)
 			pattern[i] = "ab*"[check_random(3)];
-		for (uint32_t i = check_random(10); i; i--)
-			target[i] = "ab"[check_random(2)];
+		/* Long targets are mostly one letter, so that a piece may first fit far along. */
+		uint32_t length = check_random(round % 3 ? 10 : sizeof target - 1);
+		for (uint32_t i = length; i; i--)
+			target[i] = check_random(2 + length / 4) ? 'a' : 'b';
 		text.n = 0;
 		buf_printf(&text, ALL "Disallow: %s%s", pattern, round % 2 ? "$" : "");
 		pattern[strlen(pattern)] = round % 2 ? '\0' : '*';
