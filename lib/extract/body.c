@@ -165,6 +165,8 @@ void body_end(Builder *builder, const Token *tag)
 	Element element = tag->element;
 	if (element == EL_BODY || element == EL_HTML)
 		return;
+	if (element == EL_BR)
+		formatting_reopen(builder);
 	if (element == EL_BR || (element == EL_P && !close_paragraph(builder))) {
 		node_imply(builder, element);
 		builder->depth--;

@@ -1,5 +1,9 @@
 #include "extract/element.h"
 
+#include "base/mem.h"
+
+#include <endian.h>
+
 const uint16_t element_traits[ELEMENT_COUNT] = {
 	0,
 #define ELEMENT(id, name, traits) traits,
@@ -20,13 +24,19 @@ enum { SLOT_BITS = 10, SLOTS = 1 << SLOT_BITS };
 static uint8_t slots[SLOTS];
 static uint64_t keys[ELEMENT_COUNT];
 
-/* The last eight bytes in lower case: the whole of most names. */
-static uint64_t key_of(Str name)
+#define EACH_BYTE(value) (0x0101010101010101U * (value))
+
+/* The first eight bytes in lower case, which is the whole of most names. */
+static inline uint64_t key_of(Str name, const char *end)
 {
 	uint64_t key = 0;
-	for (size_t i = 0; i < name.n; i++)
-		key = key << 8 | (unsigned char)ascii_lower(name.p[i]);
-	return key;
+	if (end - name.p >= 8)
+		memcpy(&key, name.p, 8);
+	else
+		memcpy(&key, name.p, name.n);
+	key = le64toh(key) & ~(uint64_t)0 >> (64 - 8 * MIN(name.n, 8));
+	/* Where bit 6 is set, as in a letter, set bit 5. Only a letter can become a letter. */
+	return key | (key & EACH_BYTE(0x40)) >> 1;
 }
 
 static size_t slot_of(uint64_t key)
@@ -37,7 +47,7 @@ static size_t slot_of(uint64_t key)
 __attribute__((constructor)) static void fill_slots(void)
 {
 	for (Element element = 1; element < ELEMENT_COUNT; element++) {
-		keys[element] = key_of(names[element]);
+		keys[element] = key_of(names[element], names[element].p + names[element].n);
 		size_t slot = slot_of(keys[element]);
 		while (slots[slot])
 			slot = (slot + 1) % SLOTS;
@@ -45,9 +55,9 @@ __attribute__((constructor)) static void fill_slots(void)
 	}
 }
 
-Element element_named(Str name)
+Element element_named_within(Str name, const char *end)
 {
-	uint64_t key = key_of(name);
+	uint64_t key = key_of(name, end);
 	for (size_t slot = slot_of(key); slots[slot]; slot = (slot + 1) % SLOTS) {
 		Element element = slots[slot];
 		if (keys[element] == key && names[element].n == name.n &&
@@ -55,6 +65,11 @@ Element element_named(Str name)
 			return element;
 	}
 	return EL_UNKNOWN;
+}
+
+Element element_named(Str name)
+{
+	return name.n ? element_named_within(name, name.p + name.n) : EL_UNKNOWN;
 }
 
 Str element_name(Element element)

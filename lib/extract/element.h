@@ -40,6 +40,8 @@ static inline bool element_is(Element element, unsigned traits)
 
 /* Ignores case. */
 Element element_named(Str name);
+/* Likewise, but quicker for being free to read on as far as `end`. */
+Element element_named_within(Str name, const char *end);
 Str element_name(Element element);
 
 #endif

@@ -21,6 +21,9 @@ static int by_group(const void *left, const void *right)
 bool regex_compile(Regex *regex, const char *text)
 {
 	*regex = (Regex){0};
+	for (const char *escape = text; (escape = strchr(escape, '\\')) && escape[1]; escape += 2)
+		if (escape[1] == 'G') /* it would match at the start of each window */
+			return fail("bad pattern '%s': \\G is not supported", text);
 	if (!pattern_compile(&regex->pattern, text,
 			     PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF |
 				     PCRE2_NEVER_BACKSLASH_C | PCRE2_USE_OFFSET_LIMIT))
@@ -37,9 +40,7 @@ bool regex_compile(Regex *regex, const char *text)
 		RegexField field = {str_of((const char *)entry + 2),
 				    (uint32_t)(entry[0] << 8 | entry[1])};
 		PUSH(regex->fields, field);
-		bool url = str_eq(field.name, S("url"));
-		regex->makes_items |= !url;
-		if (url || field.group == 1)
+		if (str_eq(field.name, S("url")) || field.group == 1)
 			regex->link_group = -1;
 	}
 	if (regex->fields.n)
@@ -68,6 +69,18 @@ static void add_link(const Regex *regex, Page *page, size_t group, Str handler)
 		page_link(page, &(Link){.url = url, .handler = handler, .rel = "regex"});
 }
 
+static bool has_fields(const Regex *regex)
+{
+	const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(regex->pattern.match);
+	for (size_t i = 0; i < regex->fields.n; i++) {
+		size_t group = regex->fields.at[i].group;
+		if (ends[2 * group] != ends[2 * group + 1] &&
+		    !str_eq(regex->fields.at[i].name, S("url")))
+			return true;
+	}
+	return false;
+}
+
 static void add_match(const Regex *regex, Page *page, Str handler)
 {
 	if (regex->link_group >= 0)
@@ -75,7 +88,7 @@ static void add_match(const Regex *regex, Page *page, Str handler)
 	for (size_t i = 0; i < regex->fields.n; i++)
 		if (str_eq(regex->fields.at[i].name, S("url")))
 			add_link(regex, page, regex->fields.at[i].group, handler);
-	if (!regex->makes_items)
+	if (!has_fields(regex))
 		return;
 	page_item(page, S(""), S(""));
 	for (size_t i = 0; i < regex->fields.n; i++) {

@@ -13,8 +13,7 @@ typedef struct {
 typedef struct {
 	Pattern pattern;
 	ARRAY(RegexField) fields; /* the named groups, `url` among them, in order */
-	bool makes_items;
-	int link_group; /* when there is no `url`: 0, 1, or -1 for no link */
+	int link_group;           /* when there is no `url`: 0, 1, or -1 for no link */
 } Regex;
 
 /* Whether or not it succeeds, the caller frees the regex with regex_free. */

@@ -1,10 +1,12 @@
 #include "extract/token.h"
 
-enum { SPACE = 1, SLASH = 2, CLOSE = 4, EQUALS = 8 };
+#include "extract/find.h"
+
+enum { SPACE = 1, SLASH = 2, CLOSE = 4 };
 
 static const uint8_t classes[256] = {
 	[' '] = SPACE,  ['\t'] = SPACE, ['\n'] = SPACE, ['\r'] = SPACE,
-	['\f'] = SPACE, ['/'] = SLASH,  ['>'] = CLOSE,  ['='] = EQUALS,
+	['\f'] = SPACE, ['/'] = SLASH,  ['>'] = CLOSE,
 };
 
 static const char *skip_while(const char *p, const char *end, unsigned class)
@@ -29,16 +31,16 @@ static Str between(const char *start, const char *end)
 /* Returns where the attribute that starts at `p` ends. */
 static const char *read_attribute(Attribute *attribute, const char *p, const char *end)
 {
-	const char *name_end = skip_until(p + 1, end, SPACE | SLASH | CLOSE | EQUALS);
+	const char *name_end = find_name_end(p + 1, end, '=');
 	*attribute = (Attribute){between(p, name_end), S("")};
 	p = skip_while(name_end, end, SPACE);
 	if (p == end || *p != '=')
 		return p;
 	p = skip_while(p + 1, end, SPACE);
 	if (p < end && (*p == '"' || *p == '\'')) {
-		Str rest = between(p + 1, end);
-		attribute->value = str_cut(&rest, *p);
-		return rest.p;
+		const char *quote = find_byte(p + 1, end, *p);
+		attribute->value = between(p + 1, quote);
+		return quote + (quote < end);
 	}
 	attribute->value = between(p, skip_until(p, end, SPACE | CLOSE));
 	return p + attribute->value.n;
@@ -50,7 +52,7 @@ static bool read_tag(Tokenizer *tokenizer, TokenKind kind, const char *p)
 	Token *token = &tokenizer->token;
 	const char *end = tokenizer->rest.p + tokenizer->rest.n;
 	token->kind = kind;
-	token->text = between(p, skip_until(p, end, SPACE | SLASH | CLOSE));
+	token->text = between(p, find_name_end(p, end, '>'));
 	token->attributes.n = 0;
 	for (p += token->text.n;;) {
 		const char *next = skip_while(p, end, SPACE | SLASH);
@@ -71,7 +73,8 @@ static bool read_tag(Tokenizer *tokenizer, TokenKind kind, const char *p)
 static void follow_tag(Tokenizer *tokenizer)
 {
 	Token *token = &tokenizer->token;
-	Element element = token->element = element_named(token->text);
+	Element element = token->element =
+		element_named_within(token->text, tokenizer->rest.p + tokenizer->rest.n);
 	token->foreign = (tokenizer->foreign.depth || element == EL_SVG || element == EL_MATH) &&
 			 foreign_follow(&tokenizer->foreign, token);
 	if (element_is(element, RAW_TEXT) && token->kind == TOKEN_START && !token->foreign &&
@@ -160,13 +163,12 @@ const Token *token_next(Tokenizer *tokenizer)
 			return &tokenizer->token;
 	}
 	while (rest->n) {
-		if (rest->p[0] != '<') {
-			take_text(tokenizer, str_find(*rest, '<'), IN_DATA);
-			if (!tokenizer->tags_only)
-				return &tokenizer->token;
-		} else if (read_markup(tokenizer)) {
+		size_t text = (size_t)(find_byte(rest->p, rest->p + rest->n, '<') - rest->p);
+		if (!tokenizer->tags_only && take_text(tokenizer, text, IN_DATA))
 			return &tokenizer->token;
-		}
+		*rest = (Str){rest->p + text, rest->n - text};
+		if (rest->n && read_markup(tokenizer))
+			return &tokenizer->token;
 	}
 	return NULL;
 }

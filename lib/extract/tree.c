@@ -28,10 +28,10 @@ static void need_body(Builder *builder, Element element)
 	builder->body = node_imply(builder, element);
 }
 
-static void add_text(Builder *builder, const Token *token, bool first)
+static void add_text(Builder *builder, const Token *token, bool after_pre)
 {
 	Str text = token->text;
-	if (first && element_is(current(builder), PRESERVES) && !builder->xml)
+	if (after_pre && !builder->xml) /* a first newline is only for the look of the source */
 		text = str_from(text, str_starts(text, S("\r\n")) ? 2 : str_starts(text, S("\n")));
 	if (!builder->xml && before_body(builder)) {
 		if (!str_trim(text).n)
@@ -106,19 +106,20 @@ static void leave_foreign(Builder *builder, size_t count)
 static void build(Builder *builder, Str source)
 {
 	Tokenizer tokenizer = {.rest = source, .xml = builder->xml};
-	bool after_start = false;
+	bool after_pre = false;
 	size_t foreign = 0;
 	for (const Token *token; !builder->excess && (token = token_next(&tokenizer));) {
 		if (token->kind == TOKEN_START && !builder->xml &&
 		    tokenizer.foreign.depth < foreign)
 			leave_foreign(builder, foreign - tokenizer.foreign.depth);
 		if (token->kind == TOKEN_TEXT)
-			add_text(builder, token, after_start);
+			add_text(builder, token, after_pre);
 		else if (token->kind != TOKEN_DOCTYPE)
 			add_tag(builder, token);
 		else if (!builder->html)
 			builder->quirks = is_quirky(token->text);
-		after_start = token->kind == TOKEN_START;
+		after_pre = token->kind == TOKEN_START && element_is(token->element, PRESERVES) &&
+			    token->element != EL_XMP && token->element != EL_PLAINTEXT;
 		foreign = tokenizer.foreign.depth;
 	}
 	node_flush_text(builder);

@@ -1,0 +1,42 @@
+/* The scanner, the feeds, the readable text and the tree, on any bytes. */
+#include "page.h"
+
+#include "extract/scan.h"
+#include "extract/text.h"
+#include "extract/tree.h"
+
+static void check_children(const xmlNode *parent)
+{
+	const xmlNode *previous = NULL;
+	for (const xmlNode *node = parent->children; node; previous = node, node = node->next) {
+		require(node->parent == parent && node->prev == previous);
+		check_children(node);
+	}
+	require(parent->last == previous);
+}
+
+static void read_as(Str type, Str body)
+{
+	Page page = {0};
+	open_page(&page, type, body);
+	scan_page(&page, WANT_LINKS | WANT_ASSETS);
+	xmlDoc *tree = tree_build(&page.document);
+	if (tree)
+		check_children((xmlNode *)tree);
+	xmlFreeDoc(tree);
+	scan_feed(&page, body);
+	close_page(&page);
+
+	Buf title = {0}, text = {0};
+	page_text(type, S(""), body, &title, &text);
+	require(utf8_valid(buf_str(&title)) && utf8_valid(buf_str(&text)));
+	buf_free(&title);
+	buf_free(&text);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	read_as(S("text/html"), (Str){(const char *)data, size});
+	read_as(S(""), (Str){(const char *)data, size});
+	return 0;
+}
