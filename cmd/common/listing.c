@@ -30,6 +30,12 @@ void listing_flush(Listing *listing)
 	must(io_flush(&listing->out));
 }
 
+void listing_rewind(Listing *listing)
+{
+	rows_rewind(listing->rows);
+	listing->next_url = 0;
+}
+
 void listing_fault(Listing *listing, const Row *row)
 {
 	if (row)

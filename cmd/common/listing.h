@@ -17,6 +17,8 @@ typedef struct {
 Listing listing_start(const Options *options, size_t skip, Access access);
 /* Writes `out` if it is large, then gives the next URL or NULL. */
 const Row *listing_next(Listing *listing);
+/* Goes back to the first URL. */
+void listing_rewind(Listing *listing);
 /* Writes `out` now. The last row goes stale. */
 void listing_flush(Listing *listing);
 /* Reports failure() as the fault of this row, which may be NULL. */

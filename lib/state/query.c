@@ -71,6 +71,12 @@ void rows_pause(Rows *rows)
 	state_commit(rows->state);
 }
 
+void rows_rewind(Rows *rows)
+{
+	rows_pause(rows);
+	rows->last = 0;
+}
+
 bool rows_close(Rows *rows)
 {
 	rows_pause(rows);

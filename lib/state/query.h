@@ -31,6 +31,8 @@ Rows *rows_open(State *state, const Options *selection);
 const Row *rows_next(Rows *rows);
 /* Ends that transaction. Call it before output that may block, or the log could grow for ever. */
 void rows_pause(Rows *rows);
+/* Pauses, and goes back to the start. */
+void rows_rewind(Rows *rows);
 /* Frees the Rows. Returns false if anything has failed. */
 bool rows_close(Rows *rows);
 
@@ -52,6 +54,12 @@ typedef void LinkVisitor(void *context, Str url, Str rel);
 typedef void ItemVisitor(void *context, Str name, Str meta, Str json);
 void rows_links(Rows *rows, const Page *page, LinkVisitor *visit, void *context);
 void rows_items(Rows *rows, const Page *page, ItemVisitor *visit, void *context);
+
+/* Visits an item's fields. A string comes decoded, null empty, and any other value as JSON. */
+typedef void FieldVisitor(void *context, Str name, Str value);
+void rows_fields(Rows *rows, Str json, FieldVisitor *visit, void *context);
+/* Fails, with the names that there are, unless an item of the run has this one. `-` is none. */
+bool rows_check_item_name(Rows *rows, Str name);
 
 typedef struct {
 	Str cause;  /* a status, or an error such as dns */

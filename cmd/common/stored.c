@@ -1,0 +1,71 @@
+#include "common/stored.h"
+
+#include "base/error.h"
+#include "record/meta.h"
+#include "record/record.h"
+#include "record/status.h"
+#include "url/url.h"
+
+const Row *stored_next(Listing *listing, Page *page)
+{
+	const Row *row;
+	while ((row = listing_next(listing)) && !rows_page(listing->rows, row, page)) {
+		if (listing->url_count) {
+			failure_set("it has no page: it is %.*s (%.*s)", FMT(row->state),
+				    FMT(row->reason));
+			listing_fault(listing, row);
+		}
+	}
+	return row;
+}
+
+static void explain_spooled(Str meta)
+{
+	Buf host = {0}, file = {0};
+	meta_text(meta, "warc-host", &host);
+	meta_text(meta, "warc-file", &file);
+	failure_set("its body was not kept: swim-spool left it in %.*s on %.*s", FMT(file),
+		    FMT(host));
+	buf_free(&host);
+	buf_free(&file);
+}
+
+bool stored_body(Listing *listing, Rows *rows, const Row *row, const Page *page, Bodiless *bodiless,
+		 Str *body)
+{
+	if (page->status && rows_body(rows, page, body))
+		return true;
+	*body = S("");
+	if (!page->status)
+		return false;
+	bool spooled = !page->body && meta_has(page->meta, "warc-file");
+	if (!page->body && !spooled && meta_has(page->meta, "body")) {
+		bodiless->unwanted++;
+	} else if (page->body || !bodiless->lacking++) {
+		if (spooled)
+			explain_spooled(page->meta);
+		listing_fault(listing, row);
+	}
+	return false;
+}
+
+void stored_report(const Bodiless *bodiless)
+{
+	if (bodiless->lacking > 1)
+		report("the bodies of %lld pages in all were not kept",
+		       (long long)bodiless->lacking);
+}
+
+Str stored_location(const Row *row, const Page *page, Buf *out)
+{
+	Str headers = page->headers, location;
+	if (!status_redirects(page->status) || !headers_next(&headers, S("Location"), &location))
+		return S("");
+	Url base = {0}, target = {0};
+	bool valid = url_parse(&base, row->url, NULL, S("")) &&
+		     url_parse(&target, location, &base, S(""));
+	buf_set(out, valid ? url_text(&target) : location);
+	url_free(&base);
+	url_free(&target);
+	return buf_str(out);
+}

@@ -1,0 +1,131 @@
+/* Items as a table, whose columns are their fields and two of our own. */
+#include "common/cli.h"
+#include "exporter/exporter.h"
+
+typedef struct Items Items;
+struct Items {
+	Exporter *exporter;
+	Str wanted; /* by --name */
+	void (*take)(Items *items, Str name, Str json);
+	int64_t count;
+	Buf url_key, name_key;
+	Map keys; /* of one item */
+};
+
+static void visit_item(void *context, Str name, Str meta, Str json)
+{
+	Items *items = context;
+	(void)meta;
+	if (items->wanted.n && !str_eq(items->wanted, name.n ? name : S("-")))
+		return;
+	items->count++;
+	items->take(items, name, json);
+}
+
+static void each_item(Items *items, void (*take)(Items *items, Str name, Str json))
+{
+	Exporter *exporter = items->exporter;
+	items->take = take;
+	while (exporter_next(exporter))
+		rows_items(exporter->listing.rows, &exporter->page, visit_item, items);
+	if (items->wanted.n && !items->count)
+		must(rows_check_item_name(exporter->listing.rows, items->wanted));
+}
+
+/* An item's fields keep their names, so ours take underscores until they differ from all. */
+static void choose_key(Buf *key, Str word, const Map *taken)
+{
+	for (size_t n = 1; n == 1 || map_get(taken, buf_str(key)); n++) {
+		key->n = 0;
+		while (key->n < n)
+			buf_addc(key, '_');
+		buf_add(key, word);
+	}
+}
+
+static void choose_keys(Items *items, const Map *taken)
+{
+	choose_key(&items->url_key, S("url"), taken);
+	choose_key(&items->name_key, S("name"), taken);
+}
+
+static void end_item(Items *items, Str name)
+{
+	Table *table = &items->exporter->table;
+	table_set(table, buf_str(&items->url_key), items->exporter->row->url);
+	table_set_or_null(table, buf_str(&items->name_key), name);
+	table_end_line(table);
+}
+
+static void note_key(void *keys, Str name, Str value)
+{
+	(void)value;
+	if (str_starts(name, S("_")))
+		map_put(keys, name, keys);
+}
+
+static void print_object(Items *items, Str name, Str json)
+{
+	rows_fields(items->exporter->listing.rows, json, note_key, &items->keys);
+	choose_keys(items, &items->keys);
+	map_free(&items->keys, NULL);
+	table_set_members(&items->exporter->table, json);
+	end_item(items, name);
+}
+
+static void add_column(void *table, Str name, Str value)
+{
+	(void)value;
+	table_add_column(table, name);
+}
+
+static void add_columns(Items *items, Str name, Str json)
+{
+	(void)name;
+	rows_fields(items->exporter->listing.rows, json, add_column, &items->exporter->table);
+}
+
+static void set_cell(void *context, Str name, Str value)
+{
+	Items *items = context;
+	Exporter *exporter = items->exporter;
+	if (!str_eq(name, buf_str(&items->url_key)) && !str_eq(name, buf_str(&items->name_key)) &&
+	    table_set(&exporter->table, name, value))
+		return;
+	failure_set("the field '%.*s' arrived after the header was written, and is left out; "
+		    "export again",
+		    FMT(name));
+	listing_fault(&exporter->listing, exporter->row);
+}
+
+static void print_cells(Items *items, Str name, Str json)
+{
+	rows_fields(items->exporter->listing.rows, json, set_cell, items);
+	end_item(items, name);
+}
+
+static void print_table(Items *items)
+{
+	Table *table = &items->exporter->table;
+	each_item(items, add_columns);
+	if (items->exporter->listing.faulty)
+		return;
+	choose_keys(items, &table->by_name);
+	table_add_column(table, buf_str(&items->url_key));
+	table_add_column(table, buf_str(&items->name_key));
+	table_header(table);
+	listing_rewind(&items->exporter->listing);
+	each_item(items, print_cells);
+}
+
+void export_items(Exporter *exporter)
+{
+	Items items = {.exporter = exporter,
+		       .wanted = str_of(opt_text(exporter->options, OPT_ITEM_NAME, NULL))};
+	if (exporter->table.format == TABLE_JSONL)
+		each_item(&items, print_object);
+	else
+		print_table(&items);
+	buf_free(&items.url_key);
+	buf_free(&items.name_key);
+}

@@ -1,0 +1,76 @@
+/* swim-export: writes a run's items, pages or links in a format for other programs. */
+#include "common/cli.h"
+#include "exporter/exporter.h"
+
+#include <unistd.h>
+
+#define TABLES "jsonl csv tsv"
+
+static const struct {
+	const char *subject, *formats;
+	void (*run)(Exporter *exporter);
+} jobs[] = {
+	{"items", TABLES, export_items},  {"pages", TABLES, export_pages},
+	{"links", TABLES, export_links},  {"pages", "warc", export_warc},
+	{"pages", "files", export_files}, {"links", "dot", export_dot},
+};
+
+static size_t choose_job(const char *subject, Str format)
+{
+	if (!str_listed(S("items pages links"), ' ', str_of(subject)))
+		die_usage("say first what to export: items, pages or links");
+	const char *owner = NULL;
+	for (size_t i = 0; i < COUNT(jobs); i++) {
+		if (!str_listed(str_of(jobs[i].formats), ' ', format))
+			continue;
+		owner = jobs[i].subject;
+		if (strcmp(owner, subject) == 0)
+			return i;
+	}
+	die_usage("--format %.*s is for %s, not %s", FMT(format), owner, subject);
+}
+
+static void only_for(const Options *options, OptionId id, bool fits, const char *use)
+{
+	if (opt_has(options, id) && !fits)
+		die_usage("--%s is only for %s", option_table[id].name, use);
+}
+
+static void check_usage(const Options *options, void (*run)(Exporter *exporter), TableFormat format)
+{
+	only_for(options, OPT_ITEM_NAME, run == export_items, "items");
+	only_for(options, OPT_WITH_TEXT, run == export_pages, "pages as jsonl, csv or tsv");
+	only_for(options, OPT_FOLDER, run == export_files, "pages --format files");
+	only_for(options, OPT_KEEP_FORMULAS, format != TABLE_JSONL, "--format csv or tsv");
+	if (run == export_files && !*opt_text(options, OPT_FOLDER, ""))
+		die_usage("--format files needs --folder DIR");
+	if (run == export_warc && isatty(STDOUT_FILENO))
+		die_usage("will not write gzip to a terminal; add >FILE.warc.gz");
+}
+
+int main(int argc, char **argv)
+{
+	const Options *options =
+		cli_start(EXPORT, argc, argv, "items|pages|links [URL...]",
+			  "Write a run's items, pages or links for other programs.");
+	Str format = str_of(opt_text(options, OPT_FORMAT, "jsonl"));
+	size_t job = choose_job(options->operands.n ? options->operands.at[0] : "", format);
+	Exporter exporter = {.options = options};
+	exporter.table = (Table){.format = str_eq(format, S("csv"))   ? TABLE_CSV
+					   : str_eq(format, S("tsv")) ? TABLE_TSV
+								      : TABLE_JSONL,
+				 .keep_formulas = opt_has(options, OPT_KEEP_FORMULAS),
+				 .out = &exporter.listing.out};
+	check_usage(options, jobs[job].run, exporter.table.format);
+
+	exporter.listing = listing_start(options, 1, STATE_READ);
+	jobs[job].run(&exporter);
+	bool ok = listing_finish(&exporter.listing);
+	table_free(&exporter.table);
+	stored_report(&exporter.bodiless);
+	if (exporter.bodiless.unwanted)
+		report("no body was kept for %lld of these pages: each was only checked, or of "
+		       "another --type",
+		       (long long)exporter.bodiless.unwanted);
+	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,131 @@
+/* swim-spool: keeps pages in a local WARC file, and passes their records on without the bodies. */
+#include "common/cli.h"
+#include "common/stop.h"
+#include "export/spool.h"
+#include "record/meta.h"
+#include "record/record.h"
+
+#include <sys/utsname.h>
+#include <unistd.h>
+
+/* A record that waits for the disk. `length` is that of its WARC record, or 0 if it has none. */
+typedef struct {
+	Record record;
+	int64_t length;
+	bool unended;
+} Held;
+
+typedef struct {
+	Spool spool;
+	struct utsname machine;
+	ARRAY(Held) held;
+	Buf warc, url, headers, body, meta, out;
+} Spooler;
+
+/* A 304, a failure and a page from swim-cat bring no new body. */
+static bool brings_body(const Record *record)
+{
+	Str meta = record->field[F_META];
+	return record->kind == RECORD_PAGE && record->status && !meta_has(meta, "body") &&
+	       !meta_has(meta, "stored");
+}
+
+static void hold(Spooler *spooler, const Record *record, bool unended)
+{
+	size_t start = spooler->warc.n;
+	if (brings_body(record)) {
+		Str meta = record->field[F_META];
+		WarcPage page = {.url = record_value(record, F_URL, &spooler->url),
+				 .meta = meta,
+				 .headers = record_value(record, F_HEADERS, &spooler->headers),
+				 .body = record_value(record, F_BODY, &spooler->body),
+				 .fetched = meta_time(meta, "time", clock_now()),
+				 .status = record->status};
+		warc_add_page(spooler->spool.warc, &page, &spooler->warc);
+	}
+	PUSH(spooler->held, (Held){*record, (int64_t)(spooler->warc.n - start), unended});
+}
+
+static void print_page(Spooler *spooler, Record page, int64_t offset, int64_t length)
+{
+	Buf *meta = &spooler->meta;
+	meta->n = 0;
+	meta_copy(meta, page.field[F_META], "warc-host warc-file warc-offset warc-length");
+	/* A page that could not be extracted takes its body home, to be extracted there. */
+	if (!meta_has(page.field[F_META], "unprocessed")) {
+		meta_add(meta, "body", S("omitted"));
+		page.field[F_BODY] = S("");
+	}
+	meta_add(meta, "warc-host", str_of(spooler->machine.nodename));
+	meta_add(meta, "warc-file", str_of(spooler->spool.path));
+	meta_add_int(meta, "warc-offset", offset);
+	meta_add_int(meta, "warc-length", length);
+	record_rewrite(&spooler->out, &page, buf_str(meta));
+}
+
+/* One wait for the disk serves all that one read brought. */
+static void release(Spooler *spooler)
+{
+	int64_t offset = 0;
+	if (spooler->warc.n && !spool_append(&spooler->spool, buf_str(&spooler->warc), &offset))
+		die("%s; the pages not passed on stay pending", failure());
+	for (size_t i = 0; i < spooler->held.n; i++) {
+		const Held *held = &spooler->held.at[i];
+		if (held->length) {
+			print_page(spooler, held->record, offset, held->length);
+			offset += held->length;
+		} else {
+			buf_add(&spooler->out, held->record.line);
+			buf_add(&spooler->out, held->unended ? S("") : S("\n"));
+		}
+	}
+	spooler->held.n = spooler->warc.n = 0;
+	must(io_flush(&spooler->out));
+}
+
+static bool filter(Spooler *spooler)
+{
+	LineReader reader = {.fd = STDIN_FILENO, .limit = RECORD_LIMIT};
+	bool ok = true;
+	while (!reader.at_end) {
+		must(lines_fill(&reader));
+		Record record;
+		for (Str line; lines_next(&reader, &line);) {
+			if (!record_read(&record, &reader, line)) {
+				report("line %ld: %s", reader.number, failure());
+				ok = false;
+			} else if (record.kind != RECORD_BLANK) {
+				hold(spooler, &record, reader.unended);
+			}
+		}
+		release(spooler);
+	}
+	buf_free(&reader.buf);
+	return ok;
+}
+
+int main(int argc, char **argv)
+{
+	const Options *options =
+		cli_start(SPOOL, argc, argv, "FILE",
+			  "Append pages to a WARC file, and pass them on without their bodies.");
+	if (options->operands.n != 1 || strcmp(options->operands.at[0], "-") == 0)
+		die_usage("name one file to append to, such as pages.warc.gz");
+	/* In a pipeline, the first signal stops the stages before this one, which then drains. */
+	if (io_is_pipe(STDIN_FILENO))
+		stop_watch();
+	io_widen(STDIN_FILENO);
+	Spooler spooler = {0};
+	uname(&spooler.machine);
+	must(spool_open(&spooler.spool, options->operands.at[0]));
+
+	bool ok = filter(&spooler);
+
+	Buf *buffers[] = {&spooler.warc, &spooler.url,  &spooler.headers,
+			  &spooler.body, &spooler.meta, &spooler.out};
+	for (size_t i = 0; i < COUNT(buffers); i++)
+		buf_free(buffers[i]);
+	free(spooler.held.at);
+	spool_close(&spooler.spool);
+	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,134 @@
+#include "export/table.h"
+
+#include "base/json.h"
+#include "base/utf8.h"
+#include "export/cell.h"
+
+struct TableColumn {
+	Buf name, cell;
+};
+
+void table_add_column(Table *table, Str name)
+{
+	if (map_get(&table->by_name, name))
+		return;
+	TableColumn *column = mem_new(sizeof *column);
+	buf_set(&column->name, name);
+	map_put(&table->by_name, name, column);
+	PUSH(table->columns, column);
+}
+
+void table_add_columns(Table *table, Str names)
+{
+	while (names.n)
+		table_add_column(table, str_cut(&names, ' '));
+}
+
+void table_header(Table *table)
+{
+	if (table->format == TABLE_JSONL)
+		return;
+	for (size_t i = 0; i < table->columns.n; i++)
+		buf_set(&table->columns.at[i]->cell, buf_str(&table->columns.at[i]->name));
+	table_end_line(table);
+}
+
+static void begin_member(Table *table)
+{
+	buf_addc(table->out, table->line_begun ? ',' : '{');
+	table->line_begun = true;
+}
+
+/* Where the cell's value goes, or NULL. */
+static Buf *begin_cell(Table *table, Str name)
+{
+	if (table->format == TABLE_JSONL) {
+		begin_member(table);
+		json_add_string(table->out, name);
+		buf_addc(table->out, ':');
+		return table->out;
+	}
+	TableColumn *column = map_get(&table->by_name, name);
+	if (!column)
+		return NULL;
+	column->cell.n = 0;
+	return &column->cell;
+}
+
+bool table_set(Table *table, Str name, Str text)
+{
+	Buf *cell = begin_cell(table, name);
+	if (cell)
+		(table->format == TABLE_JSONL ? json_add_string : buf_add)(cell, text);
+	return cell;
+}
+
+bool table_set_int(Table *table, Str name, int64_t value)
+{
+	Buf *cell = begin_cell(table, name);
+	if (cell)
+		buf_add_int(cell, value);
+	return cell;
+}
+
+bool table_set_or_null(Table *table, Str name, Str text)
+{
+	if (text.n || table->format != TABLE_JSONL)
+		return table_set(table, name, text);
+	buf_add(begin_cell(table, name), S("null"));
+	return true;
+}
+
+void table_set_members(Table *table, Str object)
+{
+	Str rest = str_trim(str_from(str_upto(object, object.n - 1), 1));
+	if (rest.n)
+		begin_member(table);
+	while (rest.n) {
+		/* In valid JSON, raw white space is between tokens, and other controls in strings.
+		 */
+		uint32_t c = REPLACEMENT_CHARACTER;
+		size_t length = utf8_decode(rest, &c);
+		if (!is_control(c))
+			utf8_add(table->out, c);
+		else if (c >= ' ')
+			buf_printf(table->out, "\\u%04x", c);
+		rest = str_from(rest, MAX(length, 1));
+	}
+}
+
+void table_end_line(Table *table)
+{
+	if (table->format == TABLE_JSONL) {
+		buf_add(table->out, S("}\n"));
+		table->line_begun = false;
+		return;
+	}
+	bool csv = table->format == TABLE_CSV;
+	for (size_t i = 0; i < table->columns.n; i++) {
+		Buf *cell = &table->columns.at[i]->cell;
+		Str text = buf_str(cell);
+		if (i)
+			buf_addc(table->out, csv ? ',' : '\t');
+		if (!table->keep_formulas)
+			text = cell_defuse(text, &table->scratch);
+		(csv ? cell_add_csv : cell_add_tsv)(table->out, text);
+		cell->n = 0;
+	}
+	buf_add(table->out, csv ? S("\r\n") : S("\n"));
+}
+
+static void free_column(void *value)
+{
+	TableColumn *column = value;
+	buf_free(&column->name);
+	buf_free(&column->cell);
+	free(column);
+}
+
+void table_free(Table *table)
+{
+	map_free(&table->by_name, free_column);
+	free(table->columns.at);
+	buf_free(&table->scratch);
+}
