@@ -22,7 +22,8 @@ int main(int argc, char **argv)
 	MarkProgress progress = {0};
 	Marker *marker = marker_new(state, options, started, &progress);
 	must(marker);
-	Intake *intake = intake_start(STDIN_FILENO, progress.bodies == BODIES_ZSTD);
+	Intake *intake = intake_start(STDIN_FILENO, progress.bodies == BODIES_ZSTD,
+				      marker_dictionary(marker));
 	must(intake);
 
 	Batch batch;

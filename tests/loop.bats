@@ -185,3 +185,20 @@ crawled_tree() {
 	has "$(ldd "$BUILD/bin/swim-mark")" sqlite
 	lacks "$(ldd "$BUILD/bin/swim-fetch" "$BUILD/bin/swim-extract")" sqlite
 }
+
+@test "a run's pages share one dictionary, also across rounds, and equal bodies are stored once" {
+	serve
+	seq 4000 >text
+	for n in $(seq 160); do
+		{ echo "$n" && cat text; } >"$n.txt"
+		reply "/$n.txt" "file=$PWD/$n.txt"
+	done
+	reply /again.txt "file=$PWD/1.txt"
+	swim "$SITE"/{1..80}.txt
+	swim "$SITE"/{{81..160},again}.txt
+	swim-cat "$SITE"/{1..160}.txt | swim-cat --body - | cmp - <(cat {1..160}.txt)
+	same "$(sqlite3 swim.db 'SELECT count(*), count(DISTINCT dictionary) FROM body')" "160|1"
+	sqlite3 swim.db "SELECT writefile('last.zst', body), writefile('words', dictionary) FROM pages WHERE url LIKE '%/160.txt'"
+	zstd -dcq -D words last.zst | cmp - 160.txt
+	[ "$(stat -c %s last.zst)" -lt $(($(zstd -1c 160.txt | wc -c) / 2)) ]
+}

@@ -118,3 +118,50 @@ load helpers
 	same "$status $(sqlite3 swim.db 'SELECT url, data FROM items')" "0 $SITE/slow|{\"by\":\"late\"}"
 	requested / /slow /names
 }
+
+@test "--no-robots releases what robots.txt kept out" {
+	serve
+	reply /robots.txt $'body=User-agent: *\nDisallow: /a'
+	page / /a
+	swim "$SITE/"
+	same "$(listed "$SITE/a" -o state,reason)" skipped:robots
+	swim --no-robots
+	requested / /a
+}
+
+@test "swim keeps secrets from the database, the stages' command lines and other origins" {
+	serve
+	reply / status=302 "header=Location: $OTHER/" "until=$PWD/go"
+	reply 127.0.0.2/ body=elsewhere
+	start swim -H 'Token: hush1' -x 'env >environment' "http://me:hush2@127.0.0.1:$PORT/"
+	eventually asked_at_least 1
+	stages=$(pgrep -a -P "$PID")
+	has "$stages" swim-fetch
+	touch go
+	finish
+	same "$status $(header_sent / Token | paste -sd' ')" "0 hush1 -"
+	same "$(header_sent / Authorization | paste -sd' ')" "Basic $(printf me:hush2 | base64) -"
+	has "$(<environment)" SWIM_URL
+	lacks "$stages$(<environment)$(sqlite3 swim.db .dump)$(swim-cat)" hush
+	lacks "$(swim --dry-run -d new.db -H 'Token: hush1' "http://me:hush2@a.test/")" hush
+}
+
+@test "a run that began with credentials is not resumed without them, nor lends them to another site" {
+	serve
+	page / /a
+	swim --drain -u me:hush "$SITE/"
+	run -2 swim
+	same "${lines[1]}" "  swim -u USER:PASSWORD"
+	run -2 swim -u you:other "$OTHER/"
+	has "$output" "--auth-origin"
+	SWIM_USER=me:hush swim
+	requested / /a
+	same "$(header_sent /a Authorization)" "Basic $(printf me:hush | base64)"
+}
+
+@test "a list of seeds on stdin gets the credentials too" {
+	serve
+	page /
+	echo "$SITE/" | swim -H 'Token: t' -
+	same "$(header_sent / Token)" t
+}

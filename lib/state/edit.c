@@ -41,6 +41,8 @@ static bool sweep(State *state)
 {
 	Db *db = &state->db;
 	db_script(db, "DELETE FROM body WHERE id NOT IN (SELECT body FROM response WHERE body);"
+		      "DELETE FROM dictionary WHERE id NOT IN "
+		      "  (SELECT dictionary FROM body WHERE dictionary);"
 		      "DELETE FROM extraction WHERE id NOT IN "
 		      "  (SELECT extraction FROM response WHERE extraction);"
 		      "DELETE FROM item WHERE extraction NOT IN (SELECT id FROM extraction)");

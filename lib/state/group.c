@@ -13,7 +13,7 @@ static void free_group(void *value)
 	buf_free(&group->found);
 	free(group->numbers.at);
 	buf_free(&group->closer);
-	buf_free(&group->body.data);
+	buf_free(&group->body.copy);
 	free(group);
 }
 
@@ -28,7 +28,7 @@ void batch_free(Batch *batch)
 static void batch_add(Batch *batch, Group *group)
 {
 	PUSH(batch->groups, group);
-	batch->bytes += group->found.n + group->closer.n + group->body.data.n;
+	batch->bytes += group->found.n + group->closer.n + group->body.copy.n;
 }
 
 /* Where to note that the page with this ID has come, and the byte that says so. */
@@ -60,7 +60,10 @@ static Group *close_page(Gatherer *gatherer, Record *page, bool pack)
 {
 	Group *group = map_take(&gatherer->open, page->field[F_ID]);
 	group = group ? group : mem_new(sizeof *group);
-	body_set(&group->body, &gatherer->codec, record_value(page, F_BODY, &gatherer->body), pack);
+	Str body = record_value(page, F_BODY, &gatherer->body);
+	if (pack && str_starts(page->field[F_TYPE], S("text/")))
+		dictionary_learn(gatherer->codec.dictionary, body);
+	body_set(&group->body, &gatherer->codec, body, pack);
 	page->field[F_BODY] = S("");
 	record_rewrite(&group->closer, page, page->field[F_META]);
 	group->closer.n--;

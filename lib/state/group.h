@@ -23,7 +23,7 @@ typedef struct {
 /* Frees the groups, and leaves an empty batch. */
 void batch_free(Batch *batch);
 
-/* Empty when zeroed. */
+/* Set codec.dictionary, which it may fill, and zero the rest. */
 typedef struct {
 	Map open;   /* groups by ID */
 	Map closed; /* the last attempt of each request whose page has come, in blocks */

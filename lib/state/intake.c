@@ -13,6 +13,7 @@ struct Intake {
 	pthread_t thread;
 	LineReader reader;
 	atomic_bool pack;
+	Dictionary *dictionary;
 	int64_t faults;
 	pthread_mutex_t lock; /* guards the rest */
 	pthread_cond_t changed;
@@ -47,7 +48,7 @@ static void *read_input(void *context)
 {
 	Intake *intake = context;
 	LineReader *reader = &intake->reader;
-	Gatherer gatherer = {0};
+	Gatherer gatherer = {.codec.dictionary = intake->dictionary};
 	Batch batch = {0};
 	bool readable = true;
 	while (!reader->at_end && (readable = lines_fill(reader))) {
@@ -74,11 +75,12 @@ static void *read_input(void *context)
 	return NULL;
 }
 
-Intake *intake_start(int fd, bool pack)
+Intake *intake_start(int fd, bool pack, Dictionary *dictionary)
 {
 	Intake *intake = mem_new(sizeof *intake);
 	*intake = (Intake){.reader = {.fd = fd, .limit = RECORD_LIMIT},
 			   .pack = pack,
+			   .dictionary = dictionary,
 			   .lock = PTHREAD_MUTEX_INITIALIZER,
 			   .changed = PTHREAD_COND_INITIALIZER};
 	io_widen(fd);

@@ -7,8 +7,8 @@
 
 typedef struct Intake Intake;
 
-/* `pack` says whether to compress bodies. Returns NULL on failure. */
-Intake *intake_start(int fd, bool pack);
+/* `pack` says whether to compress bodies, with that dictionary. Returns NULL on failure. */
+Intake *intake_start(int fd, bool pack, Dictionary *dictionary);
 /*
  * Waits for a group, and then up to `linger` for more, and moves them to the empty `batch`.
  * Returns false once the input has ended and all is taken.

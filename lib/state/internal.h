@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "record/record.h"
+#include "state/body.h"
 #include "state/db.h"
 #include "state/seen.h"
 #include "state/state.h"
@@ -35,7 +36,8 @@ struct State {
 	ARRAY(Run *) runs;
 	Adding adding;
 	Seen seen;
-	Map warned; /* the ids of requests that two handlers were named for */
+	Map warned;            /* the ids of requests that two handlers were named for */
+	Dictionary dictionary; /* the last that a body was read with */
 	Buf key, root;
 };
 
@@ -89,6 +91,16 @@ void verdict_add_root(State *state, Run *run, const Url *seed);
 void verdict_review(State *state, Run *run, int64_t request);
 void verdict_open_gate(State *state, Run *run, Str gate);
 void verdict_review_all(State *state, Run *run, bool new_reach);
+/* Gives the URLs that the fetcher refused for that reason another chance. */
+void verdict_review_refused(State *state, Run *run, const char *reason);
+
+/* shelf.c */
+/* Returns the id of the row that holds the body, after adding it if need be. */
+int64_t shelf_store(State *state, const Run *run, const Body *body);
+/* Gives a body's bytes, which are good until the codec's next use. */
+bool shelf_read(State *state, Codec *codec, int64_t id, Str *bytes);
+/* False if there is no such dictionary. */
+bool shelf_load_dictionary(State *state, int64_t id, Dictionary *dictionary);
 
 /* seed.c */
 void seed_take_inbox(State *state);

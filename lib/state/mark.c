@@ -22,15 +22,21 @@ Marker *marker_new(State *state, const Options *options, Millis started, MarkPro
 	return marker;
 }
 
+Dictionary *marker_dictionary(Marker *marker)
+{
+	State *state = marker->state;
+	int64_t id =
+		db_int(&state->db, "SELECT dictionary FROM run WHERE id = ?", Int(run_id(state)));
+	shelf_load_dictionary(state, id, &marker->dictionary);
+	return &marker->dictionary;
+}
+
 void marker_free(Marker *marker)
 {
-	Buf *buffers[] = {&marker->request.handler,
-			  &marker->request.args,
-			  &marker->rels,
-			  &marker->charset,
-			  &marker->meta,
-			  &marker->headers,
-			  &marker->json,
+	Buf *buffers[] = {&marker->request.handler, &marker->request.args,
+			  &marker->dictionary.text, &marker->rels,
+			  &marker->charset,         &marker->meta,
+			  &marker->headers,         &marker->json,
 			  &marker->scratch};
 	for (size_t i = 0; i < COUNT(buffers); i++)
 		buf_free(buffers[i]);

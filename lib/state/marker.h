@@ -30,6 +30,7 @@ struct Marker {
 	MarkProgress *progress;
 	Request request;
 	Codec codec;
+	Dictionary dictionary;
 	Url base, url;
 	FoundText text;
 	ARRAY(Edge) edges;

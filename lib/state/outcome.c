@@ -51,44 +51,13 @@ static Outcome judge(const Marker *marker, int status, Str meta, Str error)
 	return (Outcome){.state = "pending", .due = marker->state->now + wait};
 }
 
-/* The row that holds these same bytes, or 0. */
-static int64_t find_body(Marker *marker, const Body *body)
-{
-	Db *db = &marker->state->db;
-	Codec theirs = {0};
-	int64_t id = 0;
-	sqlite3_stmt *row = db_query(
-		db, "SELECT id, codec = 'zstd', data FROM body WHERE hash = ? AND size = ?",
-		Int((int64_t)body->hash), Int((int64_t)body->size));
-	while (!id && db_row(db, row)) {
-		Str a = buf_str(&body->data), b = column_str(row, 2);
-		if (column_int(row, 1) != body->packed)
-			continue;
-		/* Two versions of zstd can pack the same bytes differently. */
-		if (str_eq(a, b) ||
-		    (body_unpack(&marker->codec, a, body->packed, body->size, &a) &&
-		     body_unpack(&theirs, b, body->packed, body->size, &b) && str_eq(a, b)))
-			id = column_int(row, 0);
-	}
-	db_done(row);
-	codec_free(&theirs);
-	return id;
-}
-
+/* The reader packs by a guess at what the run wants, which is seldom wrong. */
 static int64_t store_body(Marker *marker, Body *body, bool pack)
 {
 	Str bytes;
-	if (body->packed != pack &&
-	    body_unpack(&marker->codec, buf_str(&body->data), body->packed, body->size, &bytes))
+	if (body->stored.packed != pack && body_unpack(&marker->codec, body->stored, &bytes))
 		body_set(body, &marker->codec, buf_set(&marker->scratch, bytes), pack);
-	int64_t id = find_body(marker, body);
-	return id ? id
-		  : db_insert(
-			    &marker->state->db,
-			    "INSERT OR FAIL INTO body (hash, size, codec, data) VALUES (?, ?, ?, ?)",
-			    Int((int64_t)body->hash), Int((int64_t)body->size),
-			    Text(bodies_name(body->packed ? BODIES_ZSTD : BODIES_RAW)),
-			    Blob(buf_str(&body->data)));
+	return shelf_store(marker->state, marker->request.run, body);
 }
 
 /* Why the page's links and items cannot be taken now; empty if they can. */
@@ -140,7 +109,7 @@ static int64_t store_response(Marker *marker, Group *group, const Record *page, 
 	marker->meta.n = 0;
 	meta_copy(&marker->meta, meta, JOB_KEYS);
 	db_run(db, "UPDATE run SET attempts = attempts + 1, bytes = bytes + ?2 WHERE id = ?1",
-	       Int(request->run->id), Int((int64_t)group->body.size));
+	       Int(request->run->id), Int((int64_t)group->body.stored.size));
 	return db_insert(
 		db,
 		"INSERT OR FAIL INTO response (request, attempt, fetched, status, settled, body, "

@@ -47,25 +47,14 @@ bool rows_earlier_page(Rows *rows, const Row *row, Page *page)
 
 bool rows_body(Rows *rows, const Page *page, Str *bytes)
 {
-	Db *db = &rows->state->db;
-	sqlite3_stmt *row =
-		db_query(db, "SELECT data, codec = 'zstd' FROM body WHERE id = ?", Int(page->body));
-	if (!db_row(db, row)) {
-		if (db->failed)
-			return false;
-		if (!page->status)
-			return fail("no response came, so there is no body");
-		return fail("its body was not kept: %s",
-			    meta_has(page->meta, "body")
-				    ? "it was only checked, of another --type, or left on a worker"
-				    : "it was fetched with --bodies none");
-	}
-	bool packed = column_int(row, 1);
-	bool ok = body_unpack(&rows->codec, column_str(row, 0), packed, (size_t)page->size, bytes);
-	if (!packed)
-		*bytes = buf_set(&rows->codec.scratch, *bytes);
-	db_done(row);
-	return ok;
+	if (page->body)
+		return shelf_read(rows->state, &rows->codec, page->body, bytes);
+	if (!page->status)
+		return fail("no response came, so there is no body");
+	return fail("its body was not kept: %s",
+		    meta_has(page->meta, "body")
+			    ? "it was only checked, of another --type, or left on a worker"
+			    : "it was fetched with --bodies none");
 }
 
 bool rows_add_record(Rows *rows, const Row *row, const Page *page, Buf *out)

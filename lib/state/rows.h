@@ -1,8 +1,7 @@
-/* What query.c, page.c and edit.c share. */
+/* What query.c and page.c share. */
 #ifndef SWIM_ROWS_H
 #define SWIM_ROWS_H
 
-#include "state/body.h"
 #include "state/internal.h"
 #include "state/query.h"
 

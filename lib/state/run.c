@@ -193,6 +193,12 @@ static void apply_settings(State *state, Run *run, const Options *old)
 		changed |= differs(old, &run->settings, rules[i]);
 	if (changed)
 		verdict_review_all(state, run, differs(old, &run->settings, OPT_SCOPE));
+	if (differs(old, &run->settings, OPT_NO_ROBOTS) ||
+	    differs(old, &run->settings, OPT_USER_AGENT))
+		verdict_review_refused(state, run, "robots");
+	if (differs(old, &run->settings, OPT_ALLOW_PRIVATE) ||
+	    differs(old, &run->settings, OPT_PUBLIC_ONLY))
+		verdict_review_refused(state, run, "private");
 	if (opt_has(&run->settings, OPT_SITEMAPS) && !opt_has(old, OPT_SITEMAPS))
 		queue_all_sitemaps(state, run);
 }
@@ -200,23 +206,23 @@ static void apply_settings(State *state, Run *run, const Options *old)
 bool state_configure(State *state, const Options *given)
 {
 	Db *db = &state->db;
-	Options old = {0}, new = {0};
+	Options old = {0}, now = {0};
 	state_begin(state, true);
 	Run *run = run_named(state, str_of(state->run_name), true);
 	if (run) {
 		copy_settings(&old, &run->settings);
-		copy_settings(&new, &old);
-		state_merge_settings(&new, given);
+		copy_settings(&now, &old);
+		state_merge_settings(&now, given);
 		db_run(db, "DELETE FROM setting WHERE run = ?", Int(run->id));
-		for (const Given *use = new.given.at; use &&use < new.given.at + new.given.n; use++)
+		for (size_t i = 0; i < now.given.n; i++)
 			db_run(db, "INSERT INTO setting (run, name, value) VALUES (?, ?, ?)",
-			       Int(run->id), Text(str_of(option_table[use->id].name)),
-			       Text(str_of(use->value)));
+			       Int(run->id), Text(str_of(option_table[now.given.at[i].id].name)),
+			       Text(str_of(now.given.at[i].value)));
 		db_run(db, "UPDATE run SET version = version + 1 WHERE id = ?", Int(run->id));
 		if (run_current(state))
 			apply_settings(state, run, &old);
 	}
 	options_free(&old);
-	options_free(&new);
+	options_free(&now);
 	return state_commit(state);
 }

@@ -8,6 +8,7 @@ CREATE TABLE run (
 	version INTEGER NOT NULL DEFAULT 1,  -- of its settings
 	private INTEGER NOT NULL DEFAULT 0,  -- a seed is a private address
 	baseline INTEGER NOT NULL DEFAULT 0, -- the last response of the previous fetch
+	dictionary INTEGER,
 	attempts INTEGER NOT NULL DEFAULT 0,
 	bytes INTEGER NOT NULL DEFAULT 0
 );
@@ -130,9 +131,11 @@ CREATE TABLE body (
 	hash INTEGER NOT NULL,
 	size INTEGER NOT NULL,
 	codec TEXT NOT NULL,
+	dictionary INTEGER,
 	data BLOB NOT NULL
 );
 CREATE INDEX body_hash ON body (hash);
+CREATE TABLE dictionary (id INTEGER PRIMARY KEY, data BLOB NOT NULL);
 
 -- What was found on a page. `links` is JSON that lists request ids by rel: {"a":[2,3]}.
 CREATE TABLE extraction (id INTEGER PRIMARY KEY, links TEXT);
@@ -188,12 +191,13 @@ FROM request r JOIN run ON run.id = r.run LEFT JOIN request parent ON parent.id 
 CREATE VIEW responses AS
 SELECT run.name AS run, r.url, p.attempt, p.id IS r.response AS current,
 	strftime('%Y-%m-%dT%H:%M:%SZ', p.fetched / 1000, 'unixepoch') AS fetched,
-	p.status, p.type, p.meta, p.headers, body.size, body.codec, body.data AS body
+	p.status, p.type, p.meta, p.headers, body.size, body.codec, body.data AS body,
+	(SELECT data FROM dictionary WHERE id = body.dictionary) AS dictionary
 FROM response p JOIN request r ON r.id = p.request JOIN run ON run.id = r.run
 	LEFT JOIN body ON body.id = p.body;
 
 CREATE VIEW pages AS
-SELECT run, url, fetched, status, type, meta, headers, size, codec, body
+SELECT run, url, fetched, status, type, meta, headers, size, codec, body, dictionary
 FROM responses WHERE current;
 
 CREATE VIEW edge AS

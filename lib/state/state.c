@@ -102,6 +102,7 @@ void state_close(State *state)
 	map_free(&state->warned, NULL);
 	buf_free(&state->adding.origin);
 	buf_free(&state->adding.root);
+	buf_free(&state->dictionary.text);
 	buf_free(&state->key);
 	buf_free(&state->root);
 	free(state);

@@ -65,11 +65,11 @@ static void obey(State *state, int64_t request, Str was, bool was_checking, Verd
 
 void verdict_review(State *state, Run *run, int64_t request)
 {
-	/* What the fetcher refused stays skipped until swim-redo. */
+	/* What the fetcher refused stays skipped until it is asked for again. */
 	sqlite3_stmt *row = db_query(
 		&state->db,
 		"SELECT url, depth, parent, hops, follow, checking, state FROM request WHERE id = ? "
-		"AND NOT (state = 'skipped' AND reason IN ('robots', 'private'))",
+		"AND NOT (state = 'skipped' AND coalesce(reason, '') IN ('robots', 'private'))",
 		Int(request));
 	if (!db_row(&state->db, row))
 		return;
@@ -102,6 +102,14 @@ void verdict_open_gate(State *state, Run *run, Str gate)
 	for (size_t i = 0; i < ids.n; i++)
 		verdict_review(state, run, ids.at[i]);
 	free(ids.at);
+}
+
+void verdict_review_refused(State *state, Run *run, const char *reason)
+{
+	db_run(&state->db,
+	       "UPDATE request SET reason = NULL, gate = '?' WHERE run = ? AND state = 'skipped' AND reason = ?",
+	       Int(run->id), Text(str_of(reason)));
+	verdict_open_gate(state, run, S("?"));
 }
 
 void verdict_add_root(State *state, Run *run, const Url *seed)

@@ -1,0 +1,110 @@
+/* Migrations, and the plans of the statements that a crawl runs for each page. */
+#include "state/schema.h"
+
+#include "scratch.h"
+
+static bool migrate(Scratch *scratch, const char *second, const char *third)
+{
+	const char *steps[] = {swim_schema.steps[0], second, third};
+	Db db;
+	bool ok = db_open(&db, buf_cstr(&scratch->path), SQLITE_OPEN_READWRITE) &&
+		  schema_migrate(&db, &(Schema){steps, COUNT(steps)});
+	db_close(&db);
+	return ok;
+}
+
+static void an_older_file_takes_each_missing_step_once(void)
+{
+	Scratch scratch;
+	scratch_open(&scratch);
+	Db *db = &scratch.state->db;
+	scratch_seed(&scratch, S("http://a.test/"));
+	for (int times = 0; times < 2; times++)
+		CHECK(migrate(&scratch, "ALTER TABLE request ADD COLUMN more DEFAULT 1",
+			      "UPDATE request SET more = more + 1"));
+	CHECK(db_int(db, "PRAGMA user_version") == 3);
+	CHECK(db_int(db, "SELECT count(*) FROM urls") == 1);
+	CHECK(db_int(db, "SELECT more FROM request") == 2);
+	scratch_close(&scratch);
+}
+
+static void a_migration_that_fails_changes_nothing(void)
+{
+	Scratch scratch;
+	scratch_open(&scratch);
+	scratch_seed(&scratch, S("http://a.test/"));
+	CHECK(!migrate(&scratch, "DELETE FROM request", "UPDATE nothing SET x = 1"));
+	CHECK(db_int(&scratch.state->db, "PRAGMA user_version") == 1);
+	CHECK(db_int(&scratch.state->db, "SELECT count(*) FROM urls") == 1);
+	scratch_close(&scratch);
+}
+
+static void crawl_a_little(Scratch *scratch)
+{
+	Buf jobs = {0}, out = {0};
+	Outlook outlook;
+	scratch_seed(scratch, S("http://a.test/"));
+	for (int round = 0; round < 3; round++) {
+		jobs.n = out.n = 0;
+		CHECK(state_lease(scratch->state, LEASE_STREAM, 10, &jobs, &outlook) &&
+		      outlook.leased);
+		Record job;
+		for (Str rest = buf_str(&jobs);
+		     rest.n && record_parse(&job, str_cut(&rest, '\n'));) {
+			if (job.kind != RECORD_JOB)
+				continue;
+			Str id = job.field[F_ID];
+			buf_printf(&out, "link\t%.*s\t/%d\nlink\t%.*s\t/\nlink\t%.*s\t//b.test/\n",
+				   FMT(id), round, FMT(id), FMT(id));
+			buf_printf(&out, "item\t%.*s\t-\t-\ta=1\n", FMT(id));
+			buf_add(&out, S("host\t-\thttp://a.test\tfailures=0&robots=404\t-\t.\n"));
+			scratch_answer(&out, &job, round < 2 ? 200 : 503, "-");
+		}
+		scratch_mark(scratch, buf_str(&out));
+	}
+	CHECK(state_release(scratch->state, JOBS_CUT));
+	buf_free(&jobs);
+	buf_free(&out);
+}
+
+/* Only tables with a row for each run, setting, pipeline or status may be read whole. */
+static bool is_quick(Str step)
+{
+	if (str_contains(step, S("TEMP B-TREE")) || str_contains(step, S("AUTOMATIC")))
+		return false;
+	if (!str_eq(str_cut(&step, ' '), S("SCAN")))
+		return true;
+	return str_contains(step, S("seed_waiting")) || step.p[0] == '(' ||
+	       str_listed(S("CONSTANT pipeline p tally setting sqlite_master"), ' ',
+			  str_cut(&step, ' '));
+}
+
+static void no_statement_of_a_crawl_scans_or_sorts_a_table_that_grows(void)
+{
+	Scratch scratch;
+	scratch_open(&scratch);
+	crawl_a_little(&scratch);
+	sqlite3 *sqlite = scratch.state->db.sqlite;
+	int steps = 0;
+	for (sqlite3_stmt *each = NULL; (each = sqlite3_next_stmt(sqlite, each));) {
+		char *sql = sqlite3_mprintf("EXPLAIN QUERY PLAN %s", sqlite3_sql(each));
+		sqlite3_stmt *plan;
+		CHECK(sqlite3_prepare_v2(sqlite, sql, -1, &plan, NULL) == SQLITE_OK);
+		for (; sqlite3_step(plan) == SQLITE_ROW; steps++)
+			if (!CHECK(is_quick(column_str(plan, 3))))
+				printf("# %.*s in %s\n", FMT(column_str(plan, 3)),
+				       sqlite3_sql(each));
+		sqlite3_finalize(plan);
+		sqlite3_free(sql);
+	}
+	CHECK(steps > 40);
+	scratch_close(&scratch);
+}
+
+int main(void)
+{
+	RUN(an_older_file_takes_each_missing_step_once);
+	RUN(a_migration_that_fails_changes_nothing);
+	RUN(no_statement_of_a_crawl_scans_or_sorts_a_table_that_grows);
+	return check_done();
+}
