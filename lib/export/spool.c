@@ -68,15 +68,23 @@ static int64_t read_end(const Spool *spool)
 {
 	char text[END_DIGITS];
 	int64_t end;
-	bool valid = pread(spool->end_fd, text, sizeof text, 0) == END_DIGITS &&
+	int fd = open(spool->end_path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return 0;
+	bool valid = read(fd, text, sizeof text) == END_DIGITS &&
 		     str_to_int((Str){text, sizeof text}, &end) && end > 0;
+	close(fd);
 	return valid ? end : 0;
 }
 
 static bool write_end(const Spool *spool, int64_t end)
 {
-	return lseek(spool->end_fd, 0, SEEK_SET) == 0 &&
-	       dprintf(spool->end_fd, "%0*lld\n", END_DIGITS, (long long)end) > 0;
+	int fd = open(spool->end_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+	if (fd < 0)
+		return failed(spool->end_path);
+	bool ok = dprintf(fd, "%0*lld\n", END_DIGITS, (long long)end) > 0 || failed(spool->end_path);
+	close(fd);
+	return ok;
 }
 
 /* Cuts off a torn record. FILE.end may be left over from another file of this name. */
@@ -102,8 +110,8 @@ static bool append_locked(Spool *spool, Str records, int64_t *offset)
 	buf_free(&info);
 	if (!ok)
 		return fail("%s: %s", spool->path, failure());
-	return (fdatasync(spool->fd) == 0 && write_end(spool, *offset + (int64_t)records.n)) ||
-	       failed(spool->path);
+	return (fdatasync(spool->fd) == 0 || failed(spool->path)) &&
+	       write_end(spool, *offset + (int64_t)records.n);
 }
 
 bool spool_append(Spool *spool, Str records, int64_t *offset)
@@ -131,7 +139,7 @@ static bool sync_folder(const char *path)
 bool spool_open(Spool *spool, const char *path)
 {
 	struct stat file;
-	*spool = (Spool){.fd = -1, .end_fd = -1, .warc = warc_new()};
+	*spool = (Spool){.fd = -1, .warc = warc_new()};
 	if (!io_make_parents(path))
 		return false;
 	spool->fd = open(path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
@@ -146,16 +154,14 @@ bool spool_open(Spool *spool, const char *path)
 	Buf name = {0};
 	int64_t offset;
 	buf_printf(&name, "%s.end", spool->path);
-	spool->end_fd = open(buf_cstr(&name), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-	bool ok = spool->end_fd >= 0 || failed(buf_cstr(&name));
-	buf_free(&name);
-	return ok && spool_append(spool, S(""), &offset) && sync_folder(spool->path);
+	spool->end_path = buf_cstr(&name);
+	return spool_append(spool, S(""), &offset) && sync_folder(spool->path);
 }
 
 void spool_close(Spool *spool)
 {
 	close(spool->fd);
-	close(spool->end_fd);
+	free(spool->end_path);
 	free(spool->path);
 	warc_free(spool->warc);
 }

@@ -9,8 +9,8 @@
 #include "export/warc.h"
 
 typedef struct {
-	char *path; /* absolute */
-	int fd, end_fd;
+	char *path, *end_path; /* absolute */
+	int fd;
 	Warc *warc;
 } Spool;
 
