@@ -75,13 +75,13 @@ for row in csv.reader(open(0, newline="", encoding="utf-8"), strict=True):
 }
 
 @test "every format is UTF-8 with no control codes, whatever an item holds" {
-	store "k\\x1B\\xFF${TAB}a\\x1B=\\x1B[2J\\xFF\\x00" "-$TAB"$'{"b":"\xc2\x9b\x7f\xe2\x80\xa8\\ud800\\u001b"}'
+	store "k\\x1B\\xFF${TAB}a\\x1B=\\x1B[2J\\xFF\\x00" "-$TAB"$'{"b":"\xc2\x9b\x7f\xe2\x80\xa8\\ud800\\ud83d\\ude00\\udc00\\u001b"}'
 	for format in jsonl csv tsv; do
 		swim-export items --format $format >out
 		python3 -c 'assert all(c.isprintable() or c in "\t\r\n" for c in open("out", encoding="utf-8").read())'
 	done
 	has "$(swim-export items --format csv)" '\x1B[2J'
-	same "$(swim-export items | jq -ac '.b // empty | .[:3]')" '"\u009b\u007f\u2028"'
+	same "$(swim-export items | jq -ac '.b // empty')" '"\u009b\u007f\u2028\ufffd\ud83d\ude00\ufffd\u001b"'
 }
 
 @test "--name picks a kind, and an unknown one lists the kinds" {

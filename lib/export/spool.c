@@ -82,7 +82,8 @@ static bool write_end(const Spool *spool, int64_t end)
 	int fd = open(spool->end_path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
 	if (fd < 0)
 		return failed(spool->end_path);
-	bool ok = dprintf(fd, "%0*lld\n", END_DIGITS, (long long)end) > 0 || failed(spool->end_path);
+	bool ok =
+		dprintf(fd, "%0*lld\n", END_DIGITS, (long long)end) > 0 || failed(spool->end_path);
 	close(fd);
 	return ok;
 }

@@ -79,22 +79,47 @@ bool table_set_or_null(Table *table, Str name, Str text)
 	return true;
 }
 
+/* Whether `json` starts with the escape of a surrogate: 0xD8 for a high one, 0xDC for a low. */
+static bool is_surrogate(Str json, int kind)
+{
+	return str_starts(json, S("\\u")) && (hex_byte(str_from(json, 2)) & 0xFC) == kind;
+}
+
+/* Copies an escape, and returns its length. Readers may refuse half a pair (RFC 8259, 8.2). */
+static size_t copy_escape(Buf *out, Str json)
+{
+	enum { HIGH = 0xD8, LOW = 0xDC, UNIT = 6, PAIR = 12 };
+	bool high = is_surrogate(json, HIGH),
+	     pair = high && is_surrogate(str_from(json, UNIT), LOW);
+	if (!pair && (high || is_surrogate(json, LOW))) {
+		utf8_add(out, REPLACEMENT_CHARACTER);
+		return UNIT;
+	}
+	Str escape = str_upto(json, pair ? PAIR : 2);
+	buf_add(out, escape);
+	return escape.n;
+}
+
+/* In valid JSON, raw white space is between tokens, and other controls are in strings. */
+static size_t copy_character(Buf *out, Str json)
+{
+	uint32_t c = REPLACEMENT_CHARACTER;
+	size_t length = utf8_decode(json, &c);
+	if (!is_control(c))
+		utf8_add(out, c);
+	else if (c >= ' ')
+		buf_printf(out, "\\u%04x", c);
+	return MAX(length, 1);
+}
+
 void table_set_members(Table *table, Str object)
 {
 	Str rest = str_trim(str_from(str_upto(object, object.n - 1), 1));
 	if (rest.n)
 		begin_member(table);
-	while (rest.n) {
-		/* In valid JSON, raw white space is between tokens, and other controls in strings.
-		 */
-		uint32_t c = REPLACEMENT_CHARACTER;
-		size_t length = utf8_decode(rest, &c);
-		if (!is_control(c))
-			utf8_add(table->out, c);
-		else if (c >= ' ')
-			buf_printf(table->out, "\\u%04x", c);
-		rest = str_from(rest, MAX(length, 1));
-	}
+	while (rest.n)
+		rest = str_from(rest, rest.p[0] == '\\' ? copy_escape(table->out, rest)
+							: copy_character(table->out, rest));
 }
 
 void table_end_line(Table *table)
