@@ -6,7 +6,7 @@ load fetch
 
 @test "a bare URL becomes a page whose body is escaped, with no host record" {
 	serve
-	printf 'a\tb\n\0\377\\' >body
+	printf 'a\tb\n\0\377\134' >body
 	reply /a "file=$PWD/body" 'type=Text/Plain; charset=x' 'header=X-One: 1'
 	urls /a | swim-fetch >out
 	same "$(cut -f1-5,7,8,10,11 out)" "$(record page - "$SITE/a" - - 200 text/plain 'a\tb\n\x00\xFF'"\\\\" .)"

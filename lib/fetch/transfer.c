@@ -1,26 +1,15 @@
 #include "fetch/transfer.h"
 
 #include "base/error.h"
-#include "fetch/download.h"
 #include "fetch/headers.h"
-#include "fetch/robots.h"
-#include "record/status.h"
 #include "url/address.h"
 
 #include <netinet/in.h>
 
-/* An unwanted body of up to SMALL_BODY is read and dropped, which saves the connection. */
-enum { HEADERS_LIMIT = 256 << 10, SMALL_BODY = 16 << 10 };
-
-/* What the callbacks have learnt of one request. */
+/* How far a request has got. */
 typedef struct {
 	Micros started;
-	int status;
-	size_t header_bytes, dropped;
-	bool sent, headed;    /* the final response's headers are complete */
-	bool omitted, enough; /* all that is wanted has come, whatever libcurl says next */
-	bool refused_address, tried_address;
-	const char *error;
+	bool refused_address, tried_address, sent;
 } Progress;
 
 struct Transfer {
@@ -29,99 +18,10 @@ struct Transfer {
 	struct curl_slist *sent_headers;
 	Request request;
 	Progress progress;
-	Buf headers, type, scratch;
-	Download download;
-	char detail[CURL_ERROR_SIZE], curl_detail[CURL_ERROR_SIZE];
+	Reception reception;
+	Buf scratch;
+	char curl_detail[CURL_ERROR_SIZE];
 };
-
-/* Notes why the transfer must end. Returns false. */
-static bool give_up(Transfer *transfer, const char *error, const char *detail)
-{
-	transfer->progress.error = error;
-	snprintf(transfer->detail, sizeof transfer->detail, "%s", detail);
-	return false;
-}
-
-static bool too_large(Transfer *transfer)
-{
-	failure_set("the body is over %zu bytes; see --max-size", transfer->client->max_size);
-	return give_up(transfer, "too-large", failure());
-}
-
-/* Decides from the headers whether to read the body. */
-static bool end_headers(Transfer *transfer)
-{
-	Progress *progress = &transfer->progress;
-	Str headers = buf_str(&transfer->headers);
-	Str type = headers_media_type(headers, &transfer->type);
-	Want want = transfer->request.want;
-	int64_t length = -1;
-	str_to_int(headers_get(headers, S("Content-Length")), &length);
-
-	progress->headed = true;
-	if (progress->status == 407)
-		return give_up(transfer, "connect", "the proxy answered 407; see --proxy-user");
-	if (progress->status == 204 || progress->status == 304)
-		return true;
-	progress->omitted = want == WANT_ROBOTS
-				    ? !status_ok(progress->status)
-				    : want == WANT_STATUS || !client_wants(transfer->client, type);
-	if ((progress->enough = progress->omitted))
-		return length >= 0 && length <= SMALL_BODY;
-	return want == WANT_ROBOTS || length <= (int64_t)transfer->client->max_size ||
-	       too_large(transfer);
-}
-
-static bool take_header(Transfer *transfer, Str line)
-{
-	Progress *progress = &transfer->progress;
-	if ((progress->header_bytes += line.n) > HEADERS_LIMIT)
-		return give_up(transfer, "too-large", "the headers are over 256 KiB");
-	if (progress->headed) /* a trailer */
-		return true;
-	if (!progress->status) {
-		long status = 0;
-		curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &status);
-		progress->status = (int)status;
-		transfer->headers.n = 0;
-	} else if (line.p[0] != '\r' && line.p[0] != '\n') {
-		headers_add(&transfer->headers, line);
-	} else if (progress->status < 200) {
-		progress->status = 0;
-	} else {
-		return end_headers(transfer);
-	}
-	return true;
-}
-
-static bool take_body(Transfer *transfer, Str bytes)
-{
-	Progress *progress = &transfer->progress;
-	Download *download = &transfer->download;
-	/* Even a small body may decode to any size. */
-	if (progress->omitted)
-		return (progress->dropped += bytes.n) <= SMALL_BODY;
-	if (transfer->request.want == WANT_ROBOTS) {
-		bytes = str_upto(bytes, ROBOTS_LIMIT - download->size);
-		progress->enough = download->size + bytes.n == ROBOTS_LIMIT;
-	} else if (download->size + bytes.n > transfer->client->max_size) {
-		return too_large(transfer);
-	}
-	return download_add(download, bytes) ? !progress->enough
-					     : give_up(transfer, "network", failure());
-}
-
-static size_t on_header(char *bytes, size_t one, size_t count, void *transfer)
-{
-	(void)one;
-	return count && take_header(transfer, (Str){bytes, count}) ? count : 0;
-}
-
-static size_t on_body(char *bytes, size_t one, size_t count, void *transfer)
-{
-	(void)one;
-	return count && take_body(transfer, (Str){bytes, count}) ? count : 0;
-}
 
 static void note_sent(Transfer *transfer)
 {
@@ -171,27 +71,21 @@ Transfer *transfer_new(Client *client)
 	Transfer *transfer = mem_new(sizeof *transfer);
 	CURL *easy = transfer->easy = client_handle(client);
 	transfer->client = client;
-	transfer->download.held = &client->held;
+	reception_init(&transfer->reception, client, easy);
 	curl_easy_setopt(easy, CURLOPT_PRIVATE, transfer);
 	curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, transfer->curl_detail);
 	curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, on_dial);
 	curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, transfer);
 	curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, on_connected);
 	curl_easy_setopt(easy, CURLOPT_PREREQDATA, transfer);
-	curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
-	curl_easy_setopt(easy, CURLOPT_HEADERDATA, transfer);
-	curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
-	curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
 	return transfer;
 }
 
 void transfer_free(Transfer *transfer)
 {
 	curl_easy_cleanup(transfer->easy);
-	buf_free(&transfer->headers);
-	buf_free(&transfer->type);
+	reception_free(&transfer->reception);
 	buf_free(&transfer->scratch);
-	buf_free(&transfer->download.memory);
 	free(transfer);
 }
 
@@ -209,6 +103,7 @@ void transfer_start(Transfer *transfer, const Request *request)
 {
 	CURL *easy = transfer->easy;
 	transfer->request = *request;
+	transfer->reception.want = request->want;
 	transfer->progress = (Progress){.started = clock_steady_micros()};
 	transfer->sent_headers =
 		access_grant(&transfer->client->access, easy, request->url, request->typed);
@@ -252,27 +147,30 @@ static const char *error_of(CURLcode result, const Progress *progress)
 static bool succeeded(Transfer *transfer, CURLcode result)
 {
 	const Progress *progress = &transfer->progress;
-	if (progress->error)
+	Reception *reception = &transfer->reception;
+	if (reception->error)
 		return false;
-	if (progress->enough || (result == CURLE_OK && progress->headed))
+	if (reception->enough || (result == CURLE_OK && reception->headed))
 		return true;
 	if (result == CURLE_OK)
-		return give_up(transfer, "network", "the response ended within its headers");
+		return reception_fail(reception, "network",
+				      "the response ended within its headers");
 	if (progress->refused_address && !progress->tried_address)
-		return give_up(transfer, "private", "the host's address is not public");
+		return reception_fail(reception, "private", "the host's address is not public");
 	/* libcurl quotes a proxy's URL that it cannot use, password and all. */
 	const char *detail = transfer->curl_detail;
-	return give_up(transfer, error_of(result, progress),
-		       *detail && !strchr(detail, '@') ? detail : curl_easy_strerror(result));
+	return reception_fail(reception, error_of(result, progress),
+			      *detail && !strchr(detail, '@') ? detail
+							      : curl_easy_strerror(result));
 }
 
 static void describe(Transfer *transfer, Response *response)
 {
 	Cookies *cookies = &transfer->client->cookies;
-	response->status = transfer->progress.status;
-	response->omitted = transfer->progress.omitted;
-	response->type = buf_str(&transfer->type);
-	response->headers = buf_str(&transfer->headers);
+	response->status = transfer->reception.status;
+	response->omitted = transfer->reception.omitted;
+	response->type = buf_str(&transfer->reception.type);
+	response->headers = buf_str(&transfer->reception.headers);
 	if (response->status >= 400)
 		response->retry_after = headers_retry_after(response->headers);
 	if (cookies->store) {
@@ -293,14 +191,15 @@ Transfer *transfer_take(Client *client, void **owner, Response *response)
 	curl_easy_getinfo(easy, CURLINFO_PRIVATE, &pointer);
 	curl_easy_getinfo(easy, CURLINFO_TOTAL_TIME_T, &elapsed);
 	Transfer *transfer = (void *)pointer;
+	Reception *reception = &transfer->reception;
 
 	*owner = transfer->request.owner;
 	*response = (Response){.started = transfer->progress.started, .elapsed = elapsed};
-	if (succeeded(transfer, result) && !download_read(&transfer->download, &response->body))
-		give_up(transfer, "network", failure());
-	response->error = transfer->progress.error;
+	if (succeeded(transfer, result) && !download_read(&reception->download, &response->body))
+		reception_fail(reception, "network", failure());
+	response->error = reception->error;
 	if (response->error)
-		response->detail = transfer->detail;
+		response->detail = reception->detail;
 	else
 		describe(transfer, response);
 	note_sent(transfer);
@@ -311,5 +210,5 @@ void transfer_clear(Transfer *transfer)
 {
 	curl_easy_setopt(transfer->easy, CURLOPT_HTTPHEADER, NULL);
 	curl_slist_free_all(transfer->sent_headers);
-	download_clear(&transfer->download);
+	reception_clear(&transfer->reception);
 }

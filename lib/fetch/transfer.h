@@ -2,13 +2,7 @@
 #ifndef SWIM_TRANSFER_H
 #define SWIM_TRANSFER_H
 
-#include "fetch/client.h"
-
-typedef enum {
-	WANT_BODY,   /* if --type allows, and within --max-size */
-	WANT_STATUS, /* no body */
-	WANT_ROBOTS, /* as much of the body as the parser of robots.txt reads */
-} Want;
+#include "fetch/reception.h"
 
 typedef struct {
 	const Url *url, *typed; /* see access_grant */

@@ -12,35 +12,38 @@ static bool robots_forbid_all(const Origin *origin, Micros now)
 	return origin->expires > now && status_passing(origin->robots_status);
 }
 
-/* Fills in why the job may not be requested, if there is a reason. */
-static bool is_refused(Fetcher *fetcher, Job *job, Response *refusal)
+static Response refusal(const char *error, const char *detail)
+{
+	return (Response){.error = error, .detail = detail};
+}
+
+static Response robots_refusal(Job *job, Micros now)
 {
 	const Origin *origin = job->origin;
-	if (fetcher->client.public_only && host_is_private(url_host(&job->url))) {
-		*refusal = (Response){.error = "private",
-				      .detail = "the host's address is not public"};
-	} else if (url_text(&job->url).n > URL_LIMIT) {
-		*refusal = (Response){.error = "url", .detail = "the URL is over 8 KiB"};
-	} else if (job->kind == JOB_ROBOTS) {
-		return false;
-	} else if (origin->refused_until > fetcher->now) {
-		*refusal = (Response){.error = origin->error,
-				      .detail = origin->detail,
-				      .gave_up = origin->gave_up};
-	} else if (robots_forbid_all(origin, fetcher->now)) {
-		/* A bare URL cannot come back later, and waiting for it might never end. */
-		*refusal =
-			(Response){.error = "robots",
-				   .detail = "robots.txt keeps failing, so nothing may be fetched"};
-		return job->kind == JOB_BARE && origin_waits_long(origin);
-	} else if (origin->expires > fetcher->now && origin->robots && !job->allowed) {
-		*refusal = (Response){.error = "robots", .detail = "robots.txt disallows it"};
-		job->allowed = robots_allow(origin->robots, url_target(&job->url));
-		return !job->allowed;
-	} else {
-		return false;
-	}
-	return true;
+	/* A bare URL cannot come back later, and waiting for it might never end. */
+	if (robots_forbid_all(origin, now) && job->kind == JOB_BARE && origin_waits_long(origin))
+		return refusal("robots", "robots.txt keeps failing, so nothing may be fetched");
+	if (job->allowed || origin->expires <= now || !origin->robots)
+		return refusal(NULL, NULL);
+	job->allowed = robots_allow(origin->robots, url_target(&job->url));
+	return refusal(job->allowed ? NULL : "robots", "robots.txt disallows it");
+}
+
+/* The page of a job that may not be requested; it has no error if the job may. */
+static Response refusal_of(const Fetcher *fetcher, Job *job)
+{
+	const Origin *origin = job->origin;
+	if (fetcher->client.public_only && host_is_private(url_host(&job->url)))
+		return refusal("private", "the host's address is not public");
+	if (url_text(&job->url).n > URL_LIMIT)
+		return refusal("url", "the URL is over 8 KiB");
+	if (job->kind == JOB_ROBOTS)
+		return refusal(NULL, NULL);
+	if (origin->refused_until > fetcher->now)
+		return (Response){.error = origin->error,
+				  .detail = origin->detail,
+				  .gave_up = origin->gave_up};
+	return robots_refusal(job, fetcher->now);
 }
 
 /* Why the origin may not be asked before `until`; NULL if it may. */
@@ -73,10 +76,10 @@ static void report_rest(Host *host, Micros now)
 /* Ends the job if it needs no request, or is to be handed back. */
 static bool dismiss(Fetcher *fetcher, Job *job)
 {
-	Response refusal;
-	if (is_refused(fetcher, job, &refusal)) {
+	Response refused = refusal_of(fetcher, job);
+	if (refused.error) {
 		schedule_remove(fetcher, job);
-		finish_job(fetcher, job, &refusal);
+		finish_job(fetcher, job, &refused);
 		return true;
 	}
 	if (job->kind != JOB_RECORD)

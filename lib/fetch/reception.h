@@ -1,0 +1,37 @@
+/* A response as libcurl delivers it: what is kept of it, and the limits on its size. */
+#ifndef SWIM_RECEPTION_H
+#define SWIM_RECEPTION_H
+
+#include "fetch/client.h"
+#include "fetch/download.h"
+
+typedef enum {
+	WANT_BODY,   /* if --type allows, and within --max-size */
+	WANT_STATUS, /* no body */
+	WANT_ROBOTS, /* as much of the body as the parser of robots.txt reads */
+} Want;
+
+typedef struct {
+	const Client *client;
+	CURL *easy;
+	Want want; /* set it before each request */
+	int status;
+	Buf headers, type;
+	Download download;
+	size_t header_bytes, dropped;
+	bool headed;  /* the final response's headers are complete */
+	bool omitted; /* the body is not wanted */
+	bool enough;  /* all that is wanted has come, whatever libcurl says next */
+	const char *error;
+	char detail[CURL_ERROR_SIZE];
+} Reception;
+
+/* Makes it receive the responses of `easy`. It must not move afterwards. */
+void reception_init(Reception *reception, Client *client, CURL *easy);
+/* Makes it ready for the next response. */
+void reception_clear(Reception *reception);
+void reception_free(Reception *reception);
+/* Notes why there is no response. Returns false. */
+bool reception_fail(Reception *reception, const char *error, const char *detail);
+
+#endif
