@@ -92,7 +92,7 @@ static const char *judge(Diff *diff)
 		return is_there(after) ? "added" : NULL;
 	if (diff->later.row && status_passing(after))
 		return NULL;
-	if (!is_there(after))
+	if (!diff->later.row || !is_there(after))
 		return status_ok(before) ? "gone" : "changed";
 	if (status_ok(before) && status_ok(after))
 		return content_differs(diff) ? "changed" : NULL;

@@ -104,6 +104,18 @@ static bool filter(Spooler *spooler)
 	return ok;
 }
 
+static void spooler_free(Spooler *spooler)
+{
+	spool_close(&spooler->spool);
+	free(spooler->held.at);
+	buf_free(&spooler->warc);
+	buf_free(&spooler->url);
+	buf_free(&spooler->headers);
+	buf_free(&spooler->body);
+	buf_free(&spooler->meta);
+	buf_free(&spooler->out);
+}
+
 int main(int argc, char **argv)
 {
 	const Options *options =
@@ -118,14 +130,7 @@ int main(int argc, char **argv)
 	Spooler spooler = {0};
 	uname(&spooler.machine);
 	must(spool_open(&spooler.spool, options->operands.at[0]));
-
 	bool ok = filter(&spooler);
-
-	Buf *buffers[] = {&spooler.warc, &spooler.url,  &spooler.headers,
-			  &spooler.body, &spooler.meta, &spooler.out};
-	for (size_t i = 0; i < COUNT(buffers); i++)
-		buf_free(buffers[i]);
-	free(spooler.held.at);
-	spool_close(&spooler.spool);
+	spooler_free(&spooler);
 	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

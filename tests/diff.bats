@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # swim-diff, and the nightly job that it ends.
+# shellcheck disable=SC2154 # run sets $stderr
 load helpers
 
 again() {

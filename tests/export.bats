@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # swim-export's tables and graph.
+# shellcheck disable=SC2154 # run sets $stderr
 load helpers
 
 URL=https://example.org/
@@ -118,7 +119,7 @@ for row in csv.reader(open(0, newline="", encoding="utf-8"), strict=True):
 
 site() {
 	serve
-	page / /moved /missing /latin /down '/q?a\\&amp;amp;b\'
+	page / /moved /missing /latin /down "/q?a\\N&amp;amp;b\\"
 	reply /moved status=301 'header=Location: latin'
 	reply /latin 'type=text/html; charset=iso-8859-1' \
 		$'body=<title>caf\xe9</title><script>hidden</script><p>one<p>two'

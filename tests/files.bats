@@ -17,7 +17,7 @@ export_files() {
 
 @test "a static site comes out as it is on disk" {
 	mkdir -p site/docs
-	echo '<a href=index.html></a><a href="a b é.html"></a><a href=docs/></a><a href=LICENSE></a>
+	echo '<a href=index.html></a><a href="a b é.html"></a><a href=docs/></a><a href=LICENSE?v=2></a>
 		<a href=100%25.bin></a><a href=missing></a><a href=docs></a>' >site/index.html
 	echo docs >site/docs/index.html
 	echo text | tee site/LICENSE >'site/a b é.html'
@@ -28,7 +28,7 @@ export_files() {
 	reply /a%20b%20%C3%A9.html "file=$PWD/site/LICENSE"
 	reply /docs/ "file=$PWD/site/docs/index.html"
 	reply /docs status=301 'header=Location: /docs/'
-	reply /LICENSE "file=$PWD/site/LICENSE"
+	reply '/LICENSE?v=2' "file=$PWD/site/LICENSE"
 	reply /100%25.bin type=application/octet-stream "file=$PWD/site/100%.bin"
 	swim "$SITE/"
 	export_files out/deep

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # swim-spool: bodies that stay on the worker.
+# shellcheck disable=SC2154 # run sets $stderr
 load helpers
 
 read_warc() {
@@ -60,7 +61,8 @@ crawl() {
 		record job 4 https://example.org/ - - wait=1
 		record future 5
 	} >in.tsv
-	swim-spool out.warc.gz <in.tsv | cmp - in.tsv
+	swim-spool out.warc.gz <in.tsv >out.tsv
+	cmp in.tsv out.tsv
 	same "$(read_warc out.warc.gz)" 'warcinfo - - -'
 }
 

@@ -93,7 +93,7 @@ void export_files(Exporter *exporter)
 	must(files_open(&files, opt_text(exporter->options, OPT_FOLDER, NULL)));
 	while (exporter_next(exporter))
 		if (status_ok(exporter->page.status) && exporter->page.body)
-			files_plan(&files, exporter->row->url);
+			files_plan(&files, exporter->row->url, exporter->page.body);
 	if (!exporter->listing.faulty) {
 		listing_rewind(&exporter->listing);
 		while (exporter_next(exporter))

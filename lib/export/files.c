@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 /* Folders stop at DEEPEST bytes, so that a path stays well within PATH_MAX. */
-enum { DEEPEST = 1024, LONGEST_STEM = 200, LONGEST_EXTENSION = 8, FOLDER = 0 };
+enum { DEEPEST = 1024, LONGEST_STEM = 200, LONGEST_EXTENSION = 8, NOBODY = 0 };
 
 /* Appends a name with a mark before its extension, cut short at a character if need be. */
 static void add_marked(Buf *out, Str name, uint64_t mark)
@@ -55,42 +55,72 @@ static void add_name(Files *files, Str part, Str query)
 		buf_add(&files->wanted, buf_str(name));
 }
 
-/* Puts the path that a URL would like in `wanted`. Returns the length of its folders, or 0. */
-static size_t want(Files *files, Str text)
+static Str query_of(const Url *url)
 {
-	const Url *url = &files->url;
-	if (!url_parse(&files->url, text, NULL, S("")))
-		return 0;
-	Str rest = str_from(url_path(url), 1);
+	return str_from(url_text(url), url->path_end);
+}
+
+/* The path that `files->url` would like, with that query. */
+static Str want(Files *files, Str query)
+{
+	Str rest = str_from(url_path(&files->url), 1);
 	files->wanted.n = 0;
-	add_name(files, url_host(url), url_port(url));
+	add_name(files, url_host(&files->url), url_port(&files->url));
 	buf_addc(&files->wanted, '/');
 	while (str_find(rest, '/') < rest.n && files->wanted.n < DEEPEST) {
 		add_name(files, str_cut(&rest, '/'), S(""));
 		buf_addc(&files->wanted, '/');
 	}
-	size_t folders = files->wanted.n;
-	add_name(files, rest.n ? rest : S("index.html"), str_from(url_text(url), url->path_end));
-	return folders;
+	files->folders = files->wanted.n;
+	add_name(files, rest.n ? rest : S("index.html"), query);
+	return buf_str(&files->wanted);
 }
 
-/* Whether the path is this body's, which it becomes if it was free. */
-static bool take(Files *files, Str path, int64_t body_id)
+/* The body that has this path, which is the one given if it was free. */
+static int64_t *claim(Map *paths, Str path, int64_t body_id)
 {
-	int64_t *owner = map_get(&files->taken, path);
+	int64_t *owner = map_get(paths, path);
 	if (!owner) {
 		owner = mem_new(sizeof *owner);
 		*owner = body_id;
-		map_put(&files->taken, path, owner);
+		map_put(paths, path, owner);
 	}
-	return *owner == body_id;
+	return owner;
 }
 
-void files_plan(Files *files, Str url)
+static bool take(Map *paths, Str path, int64_t body_id)
 {
-	for (size_t n = want(files, url); n--;)
-		if (files->wanted.p[n] == '/')
-			take(files, str_upto(buf_str(&files->wanted), n), FOLDER);
+	return *claim(paths, path, body_id) == body_id;
+}
+
+void files_plan(Files *files, Str url, int64_t body_id)
+{
+	if (!url_parse(&files->url, url, NULL, S("")))
+		return;
+	Str path = want(files, S(""));
+	for (size_t n = 0; n < files->folders; n++)
+		if (path.p[n] == '/')
+			*claim(&files->taken, str_upto(path, n), NOBODY) = NOBODY;
+	if (!query_of(&files->url).n)
+		claim(&files->taken, path, body_id);
+	else if (!take(&files->queried, path, body_id))
+		*claim(&files->queried, path, NOBODY) = NOBODY;
+}
+
+/* A query that tells no pages apart is left out: style.css?v=2 is style.css on the server. */
+static Str choose_path(Files *files, int64_t body_id)
+{
+	Str query = query_of(&files->url), wanted = want(files, S(""));
+	if (query.n &&
+	    !(take(&files->queried, wanted, body_id) && take(&files->taken, wanted, body_id)))
+		wanted = want(files, query);
+	buf_set(&files->path, wanted);
+	for (uint64_t mark = str_hash(url_text(&files->url));
+	     !take(&files->taken, buf_str(&files->path), body_id); mark++) {
+		files->path.n = files->folders;
+		add_marked(&files->path, str_from(wanted, files->folders), mark);
+	}
+	return buf_str(&files->path);
 }
 
 /* Steps down from the folder `*fd` into `name`, which is made if need be. */
@@ -141,16 +171,9 @@ static bool store(Files *files, Str path, Str body)
 
 bool files_write(Files *files, Str url, int64_t body_id, Str body, Str *path)
 {
-	size_t folders = want(files, url);
-	if (!folders)
+	if (!url_parse(&files->url, url, NULL, S("")))
 		return false;
-	Str wanted = buf_str(&files->wanted);
-	buf_set(&files->path, wanted);
-	for (uint64_t mark = str_hash(url); !take(files, buf_str(&files->path), body_id); mark++) {
-		files->path.n = folders;
-		add_marked(&files->path, str_from(wanted, folders), mark);
-	}
-	*path = buf_str(&files->path);
+	*path = choose_path(files, body_id);
 	return store(files, *path, body) ||
 	       fail("cannot write %s/%.*s: %s", files->folder, FMT(*path), failure());
 }
@@ -169,6 +192,7 @@ void files_close(Files *files)
 {
 	close(files->fd);
 	map_free(&files->taken, free);
+	map_free(&files->queried, free);
 	url_free(&files->url);
 	buf_free(&files->wanted);
 	buf_free(&files->path);
