@@ -140,7 +140,7 @@ costs_its_page() {
 	chmod +x handlers/copy
 	page_of x handler=copy | SWIM_USER=a:secret SWIM_HEADER='A: secret' SWIM_ARGS=secret SWIM_DB=kept \
 		env --block-signal=HUP --ignore-signal=QUIT swim-extract
-	lacks "$(tr '\0' '\n' <environ | grep ^SWIM_[^B])" secret
+	lacks "$(tr '\0' '\n' <environ | grep '^SWIM_[^B]')" secret
 	has "$(tr '\0' '\n' <environ)" SWIM_DB=kept
 	same "$(grep -cE '^Sig(Blk|Ign):.*00000000$|^SigIgn:.*80000000$' status)" 2
 }

@@ -92,6 +92,8 @@ quote|text=Three four|tag=|raw=|author='
 	selects 'i p j' 'li :only-child'
 	selects 'a c' 'li:nth-child(odd)'
 	selects 'a b' 'li:nth-child(-n + 2)'
+	selects 'a c' 'li:nth-child(-2n+3)'
+	selects b 'li:nth-child(3n-1), li:nth-child(0), li:nth-child(-n)'
 	selects 'b c d' 'li:nth-child(n+2)'
 	selects 'a c' 'li:nth-of-type(1), li:nth-last-child(2)'
 	selects 'b d' 'li:not(.x, :has(p))'
@@ -108,6 +110,7 @@ quote|text=Three four|tag=|raw=|author='
 	refused ":first-of-type needs an element's name" --visit .a:first-of-type
 	refused "'2 of a' is not a position" --visit 'a:nth-child(2 of a)'
 	refused "not understood from '|a' on" --visit 'svg|a'
+	refused 'U+0002 is not supported' --visit '.\2'
 	refused 'ends too soon' --visit 'a >'
 	refused 'not valid XPath' --visit '//a['
 	refused 'no function ends-with()' --visit '//a[ends-with(@href, "x")]'
@@ -142,7 +145,7 @@ builds() {
 
 @test "a page that is too much for selectors is left unprocessed, and a deep one is not" {
 	same "$(page_of "<p $(repeat 600 'a@ ')>" | metas --field p=p)" unprocessed=large-tree
-	same "$({ repeat 500 '<div>' && repeat 300000 'text'; } | page_from | metas --visit 'div@x' --item d=div --url-field 'u=text()' --field t=.)" \
-		unprocessed=too-much-found
+	same "$({ repeat 500 '<div>' && repeat 300000 'text'; } | page_from | metas --item d=div --field t=.)" unprocessed=too-much-found
+	same "$(repeat 20000 '<p>' | page_from | metas --visit 'p:has(~ a)')" unprocessed=selector-limit
 	same "$({ repeat 20000 '<div>' && echo '<p>deep'; } | page_from | items --field p=p)" '-|p=deep'
 }

@@ -136,19 +136,21 @@ static bool translate_nth(Selector *selector, Buf *out, const char *side, Str te
 	int64_t a, b;
 	if (!take_positions(selector, &a, &b))
 		return false;
-	long long step = a, others = b - 1; /* siblings on that side */
-	if (step == 0 && others < 0)
-		buf_add(out, S("false()"));
-	else if (step == 0)
-		buf_printf(out,
-			   "(%lld=0 or %s-sibling::%.*s[%lld]) and not(%s-sibling::%.*s[%lld])",
-			   others, side, FMT(test), MAX(others, 1), side, FMT(test), others + 1);
-	else
-		buf_printf(
-			out,
-			"(count(%s-sibling::%.*s) - %lld) mod %lld = 0 and count(%s-sibling::%.*s) %s %lld",
-			side, FMT(test), others, step, side, FMT(test),
-			step > 0 ? ">=" : "<=", others);
+	Buf siblings = {0};
+	buf_printf(&siblings, "%s-sibling::%.*s", side, FMT(test));
+	const char *all = buf_cstr(&siblings);
+	long long step = a, others = b - 1;
+	/* libxml2 stops at a numbered sibling, but count() walks them all. */
+	buf_add(out, S("true()"));
+	if (step >= 0 && others > 0)
+		buf_printf(out, " and %s[%lld]", all, others);
+	if (step <= 0 && others >= 0)
+		buf_printf(out, " and not(%s[%lld])", all, others + 1);
+	if (step <= 0 && others < 0)
+		buf_add(out, S(" and false()"));
+	if (llabs(step) > 1)
+		buf_printf(out, " and (count(%s) - %lld) mod %lld = 0", all, others, step);
+	buf_free(&siblings);
 	return true;
 }
 

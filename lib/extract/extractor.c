@@ -48,6 +48,8 @@ static void finish(Extractor *extractor, Page *page, bool by_command)
 	if (page->fault)
 		report("%.*s: %.*s; the page is left unprocessed", FMT(page->record.field[F_URL]),
 		       FMT(page->why));
+	else if (page->warning)
+		report("%.*s: %s", FMT(page->record.field[F_URL]), page->warning);
 	extractor->succeeded += !page->fault;
 	extractor->commands_failed += page->fault && by_command;
 	page_close(page, &extractor->out);

@@ -3,7 +3,6 @@
  * most often for a bare ampersand, after which libxml2 drops even the escaped ones from URLs. The
  * tokenizer keeps both, and knows no DTD: no entity is ever loaded or expanded.
  */
-#include "base/error.h"
 #include "extract/scan.h"
 #include "extract/token.h"
 
@@ -27,15 +26,14 @@ typedef struct {
 	Url bases[KEPT_DEPTH]; /* and the xml:base within each */
 	const char *rel;       /* of the open entry, or NULL */
 	Buf text;
-	bool declares;  /* entities of its own */
-	size_t skipped; /* entries that use one */
+	bool declares; /* entities of its own */
 } Feed;
 
 static void add_entry(Feed *feed, Str url, const char *rel)
 {
 	Page *page = feed->page;
 	if (feed->declares && str_contains(str_from(url, str_find(url, '&')), S(";")))
-		feed->skipped++;
+		page->warning = "entities are not expanded, so entries that use one are left out";
 	else if (str_trim(url).n &&
 		 url_parse(&page->resolved, url, &feed->bases[feed->depth], S("")))
 		page_link(page, &(Link){.url = buf_set(&page->scratch, url_text(&page->resolved)),
@@ -92,12 +90,8 @@ void scan_feed(Page *page, Str xml)
 		if (token->kind == TOKEN_END || (opens && token->self_closing))
 			close_element(&feed, token);
 	}
-	if (feed.depth && !page->fault)
-		report("%.*s: the XML is cut short; its whole entries are followed",
-		       FMT(page->url.text));
-	if (feed.skipped)
-		report("%.*s: entities are not expanded; entries left out for using one: %zu",
-		       FMT(page->url.text), feed.skipped);
+	if (feed.depth)
+		page->warning = "the XML is cut short; its whole entries are followed";
 	for (size_t i = 0; i < KEPT_DEPTH; i++)
 		url_free(&feed.bases[i]);
 	buf_free(&feed.text);

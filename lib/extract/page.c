@@ -8,7 +8,7 @@ enum { FIRST_SLOTS = 256 };
 void page_open(Page *page, const Record *record)
 {
 	page->record = *record;
-	page->fault = NULL;
+	page->fault = page->warning = NULL;
 	page->found.n = page->link_count = page->link_slots = 0;
 	page->type = record_value(record, F_TYPE, &page->type_text);
 	page->headers = record_value(record, F_HEADERS, &page->headers_text);

@@ -26,12 +26,13 @@ typedef struct {
 	Str type, headers, body;
 	Document document;
 	Url url, base;
-	Url resolved;      /* by page_resolve */
-	Buf found;         /* link and item records */
-	const char *fault; /* why it is unprocessed, as a word, or NULL */
-	Buf why;           /* and as a sentence */
-	Buf scratch;       /* free for any extractor's use */
-	Span *links;       /* a hash table */
+	Url resolved;        /* by page_resolve */
+	Buf found;           /* link and item records */
+	const char *fault;   /* why it is unprocessed, as a word, or NULL */
+	Buf why;             /* and as a sentence */
+	const char *warning; /* what is amiss short of that, or NULL */
+	Buf scratch;         /* free for any extractor's use */
+	Span *links;         /* a hash table */
 	size_t link_count, link_slots;
 	Buf type_text, headers_text, body_text;
 } Page;

@@ -2,7 +2,10 @@
 #include "extract/selector.h"
 
 #include "base/error.h"
+#include "base/utf8.h"
 #include "extract/query.h"
+
+#include <libxml/chvalid.h>
 
 enum { NESTING_LIMIT = 16, SELECTOR_LIMIT = 4096 };
 
@@ -166,6 +169,16 @@ static bool translate_elements(Selector *selector, Buf *xpath)
 	return ok;
 }
 
+/* XPath's characters are XML's, and CSS can spell others. */
+static bool check_characters(Str xpath)
+{
+	uint32_t c;
+	for (size_t length; (length = utf8_decode(xpath, &c)); xpath = str_from(xpath, length))
+		if (!xmlIsCharQ(c))
+			return fail("the character U+%04X is not supported in a selector", c);
+	return true;
+}
+
 bool selector_translate(Buf *xpath, Str css)
 {
 	if (css.n > SELECTOR_LIMIT)
@@ -180,7 +193,8 @@ bool selector_translate(Buf *xpath, Str css)
 		if (ok)
 			xpath_add_name(xpath, buf_str(&selector.name));
 	}
-	ok = ok && (!selector.rest.n || selector_unexpected(&selector));
+	ok = ok && (!selector.rest.n || selector_unexpected(&selector)) &&
+	     check_characters(buf_str(xpath));
 	buf_free(&selector.name);
 	buf_free(&selector.value);
 	return ok;
