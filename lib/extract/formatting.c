@@ -27,7 +27,10 @@ static void insert_at(xmlNode **nodes, size_t *count, size_t index, xmlNode *nod
 /* Its depth, or 0 if it is closed. */
 static size_t depth_of(const Builder *builder, const xmlNode *node)
 {
-	return index_of(builder->open, builder->depth + 1, node) % (builder->depth + 1);
+	size_t depth = builder->depth;
+	while (depth && builder->open[depth] != node)
+		depth--;
+	return depth;
 }
 
 static bool alike(const xmlNode *a, const xmlNode *b)

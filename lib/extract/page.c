@@ -43,11 +43,13 @@ void page_close(Page *page, Buf *out)
 
 void page_free(Page *page)
 {
-	Buf *buffers[] = {&page->document.decoded, &page->found,     &page->why,
-			  &page->scratch,          &page->type_text, &page->headers_text,
-			  &page->body_text};
-	for (size_t i = 0; i < COUNT(buffers); i++)
-		buf_free(buffers[i]);
+	buf_free(&page->document.decoded);
+	buf_free(&page->found);
+	buf_free(&page->why);
+	buf_free(&page->scratch);
+	buf_free(&page->type_text);
+	buf_free(&page->headers_text);
+	buf_free(&page->body_text);
 	url_free(&page->url);
 	url_free(&page->base);
 	url_free(&page->resolved);

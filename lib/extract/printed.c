@@ -101,8 +101,10 @@ void printed_read(Page *page, Str printed)
 			page_fail(page, "bad-output", "line %ld of the command's output: %s",
 				  number, failure());
 	}
-	Buf *buffers[] = {&values.url,  &values.handler, &values.args,
-			  &values.name, &values.value,   &values.meta};
-	for (size_t i = 0; i < COUNT(buffers); i++)
-		buf_free(buffers[i]);
+	buf_free(&values.url);
+	buf_free(&values.handler);
+	buf_free(&values.args);
+	buf_free(&values.name);
+	buf_free(&values.value);
+	buf_free(&values.meta);
 }
