@@ -26,7 +26,7 @@ LINK = $(CC) $(CFLAGS) -pthread -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS) 
 PROGRAMS = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
 SHARED = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*/*.c cmd/*/*.c))
 
-.PHONY: all libraries deps install uninstall clean
+.PHONY: all libraries deps demo clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 
@@ -50,17 +50,12 @@ libraries: $(filter deps,$(MAKECMDGOALS))
 deps:
 	@tests/tools/deps install $(LIBRARIES) $(call tools-for,$(MAKECMDGOALS))
 
-install: all
-	install -d "$(DESTDIR)$(PREFIX)/bin"
-	install -m 755 $(PROGRAMS) "$(DESTDIR)$(PREFIX)/bin"
-	for section in 1 5 7; do \
-		install -d "$(DESTDIR)$(PREFIX)/share/man/man$$section" && \
-		install -m 644 man/*.$$section "$(DESTDIR)$(PREFIX)/share/man/man$$section" || exit; \
-	done
-	install -d "$(DESTDIR)$(PREFIX)/share/doc/swim"
-	cp -R README.md man/examples "$(DESTDIR)$(PREFIX)/share/doc/swim"
+demo: all
+	@rm -rf $(BUILD)/demo && cp -R man/examples $(BUILD)/demo
+	@PATH="$(abspath $(BUILD))/bin:$$PATH" $(MAKE) -C $(BUILD)/demo crawl status
+	@echo "That was the sample project in man/examples. Its results are in $(BUILD)/demo."
 
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard lib/*/*.mk) tests/tests.mk $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard lib/*/*.mk cmd/*/*.mk) tests/tests.mk $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

@@ -9,7 +9,9 @@ TOOLS_lint = clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellche
 	flake8:flake8 mypy:mypy
 TOOLS_fuzzers = clang:clang -:libclang-rt-dev
 TOOLS_fuzz = $(TOOLS_fuzzers)
-TOOLS_bench = $(TOOLS_demo) nginx:nginx-light wget2:wget2 -:python3-doc -:postgresql-doc-15
+TOOLS_bench = $(TOOLS_demo) nginx:nginx-light -:libnginx-mod-http-echo wget2:wget2 \
+	-:python3-doc -:postgresql-doc-15 -:sqlite3-doc
+TOOLS_test-install = $(TOOLS_demo) $(TOOLS_deb) clang:clang git:git man:man-db
 tools-for = $(sort $(foreach goal,$(or $(filter-out deps,$(1)),test),$(TOOLS_$(goal))))
 
 UNITS = $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
@@ -21,10 +23,10 @@ FUZZ_SECONDS ?= 120
 
 C_FILES = $(wildcard cmd/*.c cmd/*/*.[ch] lib/*/*.[ch] tests/*/*.[ch])
 scripts-in = $(shell grep -rlE '^.!.*[/ ]($(1))$$' .ci cmd lib man tests)
-SHELL_FILES = $(call scripts-in,sh|bash|bats) $(wildcard tests/*.bash)
+SHELL_FILES = $(call scripts-in,sh|bash|bats) $(wildcard tests/*.bash cmd/*/*.bash)
 PYTHON_FILES = $(sort $(call scripts-in,python3) $(wildcard tests/*/*.py))
 
-.PHONY: test testers sanitize lint tidy format fuzzers fuzz
+.PHONY: test test-install bench testers sanitize lint tidy format fuzzers fuzz
 
 testers: all $(UNITS) $(PROBES)
 
@@ -34,7 +36,14 @@ test: testers
 sanitize: libraries
 	@$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' HARDENING=-fPIE test
 
-$(UNITS) $(PROBES): $(BUILD)/%: $(BUILD)/obj/tests/%.o $(BUILD)/libswim.a
+test-install: libraries
+	@tests/tools/try-install
+
+bench: all $(BUILD)/bench/site
+	@PATH="$(abspath $(BUILD))/bin:$(abspath $(BUILD))/bench:$$PATH:/usr/sbin" \
+		BENCH_FOLDER="$(abspath $(BUILD))/bench" tests/bench/bench.py $(BENCH)
+
+$(UNITS) $(PROBES) $(BUILD)/bench/site: $(BUILD)/%: $(BUILD)/obj/tests/%.o $(BUILD)/libswim.a
 	@mkdir -p $(@D)
 	$(LINK)
 

@@ -1,0 +1,109 @@
+"""What the benchmarks share: nginx on loopback, and measuring one command."""
+import os
+import shutil
+import socket
+import subprocess
+import threading
+import time
+from collections import namedtuple
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from statistics import median
+
+WORK = Path(os.environ["BENCH_FOLDER"])
+RUNS = int(os.environ.get("RUNS") or 5)
+OUT = WORK / "out"
+LOG = WORK / "nginx.log"
+
+Cost = namedtuple("Cost", "wall cpu memory disk")
+Request = namedtuple("Request", "time host status path")
+
+CONFIG = """
+load_module /usr/lib/nginx/modules/ngx_http_echo_module.so;
+daemon off; master_process off; pid {work}/nginx.pid; error_log {work}/nginx.errors;
+worker_rlimit_nofile 8192; events {{ worker_connections 4096; }}
+http {{
+    include /etc/nginx/mime.types; sendfile on; tcp_nopush on; keepalive_requests 1000000;
+    client_body_temp_path {work}; proxy_temp_path {work}; fastcgi_temp_path {work};
+    uwsgi_temp_path {work}; scgi_temp_path {work};
+    log_format tsv '$msec\\t$host\\t$status\\t$request_uri';
+    access_log {log} tsv buffer=256k flush=100ms;
+    server {{ {listen} root {root}; {rules} }}
+}}
+"""
+
+
+@contextmanager
+def nginx(root, rules="", hosts=1):
+    """Serves a folder on 127.0.0.1 to 127.0.0.HOSTS, and gives the port."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    listen = "".join(f"listen 127.0.0.{n}:{port} backlog=4096;" for n in range(1, hosts + 1))
+    config = WORK / "nginx.conf"
+    config.write_text(CONFIG.format(work=WORK, log=LOG, listen=listen, root=root, rules=rules))
+    server = subprocess.Popen(["nginx", "-e", WORK / "nginx.errors", "-c", config])
+    try:
+        while server.poll() is None:
+            with suppress(ConnectionError), socket.create_connection(("127.0.0.1", port)):
+                break
+            time.sleep(0.02)
+        yield port
+    finally:
+        server.terminate()
+        server.wait()
+
+
+def requests():
+    """What the server was asked for in the last measurement, robots.txt aside."""
+    time.sleep(0.3)
+    lines = [line.split("\t") for line in LOG.read_text().splitlines()]
+    return [Request(float(at), *rest) for at, *rest in lines if rest[2] != "/robots.txt"]
+
+
+def family(pid):
+    yield pid
+    with suppress(OSError):
+        for child in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+            yield from family(child)
+
+
+def watch_memory(pid, peaks, over):
+    while not over.wait(0.1):
+        for member in family(pid):
+            with suppress(OSError, IndexError):
+                status = Path(f"/proc/{member}/status").read_text()
+                peaks[member] = int(status.split("VmHWM:")[1].split()[0])
+
+
+def measure(command, fresh=True, allowed=(0,)):
+    """Runs a shell command in an empty folder. Memory is the sum of its processes' peaks."""
+    if fresh:
+        shutil.rmtree(OUT, ignore_errors=True)
+        OUT.mkdir()
+        LOG.write_text("")
+        os.sync()
+    peaks, over = {}, threading.Event()
+    began = time.monotonic()
+    child = subprocess.Popen(command, shell=True, cwd=OUT, stdout=subprocess.DEVNULL)
+    threading.Thread(target=watch_memory, args=(child.pid, peaks, over)).start()
+    _, status, usage = os.wait4(child.pid, 0)
+    wall = time.monotonic() - began
+    over.set()
+    if os.waitstatus_to_exitcode(status) not in allowed:
+        raise SystemExit(f"failed: {command}")
+    disk = sum(file.stat().st_blocks * 512 for file in OUT.rglob("*"))
+    return Cost(wall, usage.ru_utime + usage.ru_stime, sum(peaks.values()) * 1024 / 1e6, disk / 1e6)
+
+
+def middle(costs):
+    return Cost(*map(median, zip(*costs)))
+
+
+def show(name, cost):
+    memory = f"{cost.memory:7.0f} MB memory" if cost.memory else " " * 17
+    print(f"  {name:<14}{cost.wall:7.2f} s wall{cost.cpu:7.2f} s CPU{memory}{cost.disk:7.0f} MB disk")
+
+
+def show_ratios(name, above, below):
+    ratios = [f"{a / b:7.2f}" if a and b > 0.01 else "      -" for a, b in zip(above, below)]
+    print(f"  {name:<14}{ratios[0]}       {ratios[1]}      {ratios[2]}          {ratios[3]}")
