@@ -1,12 +1,10 @@
 #include "extract/token.h"
 
-#include "extract/find.h"
-
-enum { SPACE = 1, SLASH = 2, CLOSE = 4 };
+enum { SPACE = 1, SLASH = 2, CLOSE = 4, EQUALS = 8 };
 
 static const uint8_t classes[256] = {
 	[' '] = SPACE,  ['\t'] = SPACE, ['\n'] = SPACE, ['\r'] = SPACE,
-	['\f'] = SPACE, ['/'] = SLASH,  ['>'] = CLOSE,
+	['\f'] = SPACE, ['/'] = SLASH,  ['>'] = CLOSE,  ['='] = EQUALS,
 };
 
 static const char *skip_while(const char *p, const char *end, unsigned class)
@@ -31,16 +29,16 @@ static Str between(const char *start, const char *end)
 /* Returns where the attribute that starts at `p` ends. */
 static const char *read_attribute(Attribute *attribute, const char *p, const char *end)
 {
-	const char *name_end = find_name_end(p + 1, end, '=');
+	const char *name_end = skip_until(p + 1, end, SPACE | SLASH | CLOSE | EQUALS);
 	*attribute = (Attribute){between(p, name_end), S("")};
 	p = skip_while(name_end, end, SPACE);
 	if (p == end || *p != '=')
 		return p;
 	p = skip_while(p + 1, end, SPACE);
 	if (p < end && (*p == '"' || *p == '\'')) {
-		const char *quote = find_byte(p + 1, end, *p);
-		attribute->value = between(p + 1, quote);
-		return quote + (quote < end);
+		Str rest = between(p + 1, end);
+		attribute->value = str_cut(&rest, *p);
+		return rest.p;
 	}
 	attribute->value = between(p, skip_until(p, end, SPACE | CLOSE));
 	return p + attribute->value.n;
@@ -52,7 +50,7 @@ static bool read_tag(Tokenizer *tokenizer, TokenKind kind, const char *p)
 	Token *token = &tokenizer->token;
 	const char *end = tokenizer->rest.p + tokenizer->rest.n;
 	token->kind = kind;
-	token->text = between(p, find_name_end(p, end, '>'));
+	token->text = between(p, skip_until(p + 1, end, SPACE | SLASH | CLOSE));
 	token->attributes.n = 0;
 	for (p += token->text.n;;) {
 		const char *next = skip_while(p, end, SPACE | SLASH);
@@ -163,10 +161,10 @@ const Token *token_next(Tokenizer *tokenizer)
 			return &tokenizer->token;
 	}
 	while (rest->n) {
-		size_t text = (size_t)(find_byte(rest->p, rest->p + rest->n, '<') - rest->p);
+		size_t text = rest->p[0] == '<' ? 0 : str_find(*rest, '<');
 		if (!tokenizer->tags_only && take_text(tokenizer, text, IN_DATA))
 			return &tokenizer->token;
-		*rest = (Str){rest->p + text, rest->n - text};
+		*rest = str_from(*rest, text);
 		if (rest->n && read_markup(tokenizer))
 			return &tokenizer->token;
 	}

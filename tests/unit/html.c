@@ -1,29 +1,7 @@
 #include "check.h"
 
-#include "base/utf8.h"
-#include "extract/find.h"
 #include "extract/token.h"
 #include "url/charset.h"
-
-static void fill(char *bytes, size_t count, Str alphabet, uint32_t one_in)
-{
-	memset(bytes, 'a', count);
-	for (size_t i = 0; i < count; i++)
-		if (!check_random(one_in))
-			bytes[i] = alphabet.p[check_random((uint32_t)alphabet.n)];
-}
-
-static void the_vector_searches_agree_with_the_portable_ones(void)
-{
-	for (int round = 0; round < 50000; round++) {
-		size_t count = check_random(80);
-		char *p = mem_new(count), *end = p + count;
-		fill(p, count, S("<>/= \t\n\f\r\v\0\x01!\x7F\x80\xBE\xFF"), 1 + check_random(40));
-		CHECK(find_byte(p, end, '<') == find_byte_portable(p, end, '<'));
-		CHECK(find_name_end(p, end, '=') == find_name_end_portable(p, end, '='));
-		free(p);
-	}
-}
 
 static void an_element_answers_to_its_name_in_any_case_and_to_no_other(void)
 {
@@ -49,8 +27,9 @@ static void bad_bytes_are_replaced_as_the_utf8_decoder_does(void)
 	Buf ours = {0}, expected = {0};
 	for (int round = 0; round < 20000; round++) {
 		char bytes[8];
-		fill(bytes, sizeof bytes,
-		     S("a\x80\x8F\x90\x9F\xA0\xBF\xC0\xC2\xE0\xE1\xED\xF0\xF4\xF5"), 1);
+		Str alphabet = S("a\x80\x8F\x90\x9F\xA0\xBF\xC0\xC2\xE0\xE1\xED\xF0\xF4\xF5");
+		for (size_t i = 0; i < sizeof bytes; i++)
+			bytes[i] = alphabet.p[check_random((uint32_t)alphabet.n)];
 		ours.n = expected.n = 0;
 		html_decode(&ours, (Str){bytes, sizeof bytes}, IN_RAW_TEXT);
 		charset_decode(&expected, (Str){bytes, sizeof bytes}, "UTF-8");
@@ -62,7 +41,6 @@ static void bad_bytes_are_replaced_as_the_utf8_decoder_does(void)
 
 int main(void)
 {
-	RUN(the_vector_searches_agree_with_the_portable_ones);
 	RUN(an_element_answers_to_its_name_in_any_case_and_to_no_other);
 	RUN(bad_bytes_are_replaced_as_the_utf8_decoder_does);
 	return check_done();
