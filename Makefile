@@ -23,7 +23,7 @@ LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DSWIM_VERSION='"$(VERS
 LINK = $(CC) $(CFLAGS) -pthread -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS) -o $@ $^ \
 	$(LIB_LDLIBS) -lm $(LDLIBS)
 
-PROGRAMS = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
+PROGRAMS = $(patsubst cmd/%,$(BUILD)/bin/%,$(basename $(wildcard cmd/*.c cmd/*.sh)))
 SHARED = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*/*.c cmd/*/*.c))
 
 .PHONY: all libraries deps demo clean
@@ -35,6 +35,10 @@ all: $(PROGRAMS)
 $(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(BUILD)/libswim.a
 	@mkdir -p $(@D)
 	$(LINK)
+
+$(BUILD)/bin/%: cmd/%.sh Makefile
+	@mkdir -p $(@D)
+	sed 's/@VERSION@/$(VERSION)/' $< >$@ && chmod +x $@
 
 $(BUILD)/libswim.a: $(SHARED)
 	@rm -f $@

@@ -2,7 +2,7 @@
 # shellcheck disable=SC2034 # the tests use these variables
 bats_require_minimum_version 1.5.0
 
-ROOT=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
+ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 BUILD=${SWIM_BUILD:-$ROOT/build}
 PUBLIC_DATA=$ROOT/../shared/data
 TAB=$'\t'

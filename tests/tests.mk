@@ -3,7 +3,8 @@
 # What `make deps GOAL` installs beside the libraries, each as a command and its Debian package.
 TOOLS_demo = python3:python3
 TOOLS_test = $(TOOLS_demo) bats:bats sqlite3:sqlite3 nginx:nginx-light openssl:openssl mawk:mawk \
-	gawk:gawk perl:perl jq:jq zstd:zstd brotli:brotli mandoc:mandoc pgrep:procps dot:graphviz
+	gawk:gawk perl:perl jq:jq zstd:zstd brotli:brotli mandoc:mandoc pgrep:procps dot:graphviz \
+	parallel:parallel sshd:openssh-server ssh:openssh-client
 TOOLS_sanitize = $(TOOLS_test)
 TOOLS_lint = clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck mandoc:mandoc \
 	flake8:flake8 mypy:mypy
@@ -83,3 +84,5 @@ $(BUILD)/tidy/%: %.c $(filter %.h,$(C_FILES)) .clang-tidy $(GENERATED) | librari
 
 format:
 	clang-format -i $(C_FILES)
+
+include tests/cluster/cluster.mk
