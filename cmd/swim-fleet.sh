@@ -66,7 +66,7 @@ ON_WORKER='echo; share=$(head -n "$2"); exec 3<&0; { cat <&3; kill 0; } >/dev/nu
 printf "%s\n" "$share" | sh -c "$1" 3<&-'
 
 # Packs each whole group into one line, which parallel never splits: GS, then its records joined
-# by RS. A line without its newline and a group without its page are left behind.
+# by RS. A torn line and a group without its page are left behind.
 pack() {
 	perl -e '
 		my ($folder, $share) = @ARGV;
@@ -78,6 +78,10 @@ pack() {
 			next unless chomp && /\S/;
 			s/([\035\036])/sprintf "\\x%02X", ord $1/ge;
 			my ($kind, $id) = /^(\w+)\t([^\t]*)/ ? ($1, $2) : ();
+			if ($kind =~ /^(page|host)$/ && !/\t\.\r?$/) {
+				warn "$kind record is cut short\n";
+				next;
+			}
 			if ($kind =~ /^(link|item)$/ && !$closed{$id}) {
 				$found{$id} .= "$_\036";
 				next;

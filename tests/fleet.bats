@@ -76,9 +76,10 @@ jobs_for() {
 		say() { for n; do printf 'item\t%s\t-\t-\tn=%0100000d\n' "$WORKER$n" 0; done; }
 		say 1 2 1 2
 		until [ -e ../go ]; do sleep 0.02; done
-		printf 'page\t%s\n' "${WORKER}1"
+		printf 'page\t%s\t.\n' "${WORKER}1"
 		until [ -e ../end ]; do sleep 0.02; done
-		printf 'page\t%s\ttorn' "${WORKER}2"
+		printf 'page\t%s\ttorn, and ended by awk\n' "${WORKER}2"
+		printf 'job\t%s\ttorn' "${WORKER}2"
 	END
 	jobs_for http://{x,y}.test/{1,2} >round
 	start "${FLEET[@]}" -S a,b 'sh ../talk' <round >out 2>messages
