@@ -51,6 +51,18 @@ crawl() {
 	swim-diff --compare items
 }
 
+@test "a page that has lost its items and links loses them at home too" {
+	serve
+	reply / 'body=<p><b>5</b>'
+	swim-seed "$SITE/"
+	crawl --item offer=p --field price=b
+	has "$(swim-export items)" price
+	reply / body=nothing
+	swim-redo --older-than 0
+	crawl --item offer=p --field price=b
+	same "$(swim-export items)" ''
+}
+
 @test "what brings no new body passes through in order" {
 	{
 		record link 1 /a

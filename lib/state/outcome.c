@@ -85,7 +85,9 @@ static int64_t extract(Marker *marker, const Group *group, const Record *page, S
 		return status_ok(page->status) ? request->page.extraction : 0;
 	if (request->seed && opt_has(&request->run->settings, OPT_SITEMAPS))
 		seed_sitemaps(state, request->run, url_origin(&request->url));
-	if (status_ok(page->status) && meta_has(meta, "body") && !group->found.n)
+	/* A page that swim-spool took the body from was extracted before that. */
+	if (status_ok(page->status) && meta_has(meta, "body") && !meta_has(meta, "warc-file") &&
+	    !group->found.n)
 		return request->page.extraction;
 	return findings_store(marker, group, page);
 }
