@@ -6,7 +6,7 @@
 
 #include <unistd.h>
 
-enum { LINE_LIMIT = 1 << 20 };
+enum { LINE_LIMIT = 1 << 20, BATCH_BYTES = 4 << 20, BATCH_MILLIS = 200 };
 
 typedef ARRAY(SeedLine) SeedLines;
 
@@ -17,14 +17,24 @@ static void commit(State *state, const Options *options, SeedLines *seeds, SeedC
 	seeds->n = 0;
 }
 
-/* Each read is a transaction, so a slow writer's URLs are crawled while it goes on. */
+/* Large transactions are cheaper, but a slow writer's URLs should be crawled while it goes on. */
+static void read_batch(LineReader *reader)
+{
+	must(lines_fill(reader));
+	Millis until = clock_steady() + BATCH_MILLIS;
+	for (Millis left; !reader->at_end && reader->buf.n < BATCH_BYTES &&
+			  (left = until - clock_steady()) > 0 &&
+			  io_readable(reader->fd, (int)left);)
+		must(lines_fill(reader));
+}
+
 static void seed_input(State *state, const Options *options, SeedCounts *counts)
 {
 	LineReader reader = {.fd = STDIN_FILENO, .limit = LINE_LIMIT};
 	SeedLines seeds = {0};
 	io_widen(STDIN_FILENO);
 	while (!reader.at_end) {
-		must(lines_fill(&reader));
+		read_batch(&reader);
 		for (Str line; lines_next(&reader, &line);) {
 			if (reader.too_long) {
 				report("line %ld: longer than the limit of 1 MiB", reader.number);

@@ -3,25 +3,31 @@
 #include "url/address.h"
 #include "url/normal.h"
 
-void frontier_count(State *state)
+static void count_site(State *state, Adding *site)
 {
-	static const char tally[] = "INSERT INTO tally SELECT ?1, ?2, -1, ?3 WHERE ?3 "
+	static const char tally[] = "INSERT INTO tally VALUES (?1, ?2, -1, ?3) "
 				    "ON CONFLICT (run, state, status) DO UPDATE SET n = n + ?3";
 	Db *db = &state->db;
-	Adding *site = &state->adding;
 	if (site->pending) {
 		db_run(db, tally, Int(site->run), Text(S("pending")), Int(site->pending));
 		db_run(db,
-		       "UPDATE site SET pending = pending + ?2, ready = min(coalesce(ready, ?3), ?3), "
+		       "UPDATE OR FAIL site SET pending = pending + ?2, ready = min(coalesce(ready, ?3), ?3), "
 		       "priority = iif(ready IS NULL, ?4, max(priority, ?4)) WHERE id = ?1",
 		       Int(site->id), Int(site->pending), Int(state->now), Int(site->priority));
 	}
 	if (site->skipped) {
 		db_run(db, tally, Int(site->run), Text(S("skipped")), Int(site->skipped));
-		db_run(db, "UPDATE site SET skipped = skipped + ?2 WHERE id = ?1", Int(site->id),
-		       Int(site->skipped));
+		db_run(db, "UPDATE OR FAIL site SET skipped = skipped + ?2 WHERE id = ?1",
+		       Int(site->id), Int(site->skipped));
 	}
 	site->pending = site->skipped = 0;
+}
+
+void frontier_count(State *state)
+{
+	for (size_t i = 0; i < state->uncounted.n; i++)
+		count_site(state, state->uncounted.at[i]);
+	state->uncounted.n = 0;
 }
 
 static int64_t find_site(Db *db, const Run *run, const Url *url, bool create)
@@ -34,22 +40,22 @@ static int64_t find_site(Db *db, const Run *run, const Url *url, bool create)
 	if (site || !create)
 		return site;
 	if (!host)
-		host = db_insert(db, "INSERT INTO host (name) VALUES (?)", name);
-	return db_insert(db, "INSERT INTO site (host, origin, run) VALUES (?, ?, ?)", Int(host),
-			 origin, Int(run->id));
+		host = db_insert(db, "INSERT OR FAIL INTO host (name) VALUES (?)", name);
+	return db_insert(db, "INSERT OR FAIL INTO site (host, origin, run) VALUES (?, ?, ?)",
+			 Int(host), origin, Int(run->id));
 }
 
-static int64_t enter_site(State *state, const Run *run, const Url *url)
+static Adding *enter_site(State *state, const Run *run, const Url *url)
 {
-	Adding *site = &state->adding;
-	if (site->run != run->id || !str_eq(buf_str(&site->origin), url_origin(url))) {
-		frontier_count(state);
-		site->run = run->id;
-		site->id = find_site(&state->db, run, url, true);
-		site->root.n = 0;
-		buf_set(&site->origin, url_origin(url));
+	buf_set(&state->key, (Str){(const char *)&run->id, sizeof run->id});
+	buf_add(&state->key, url_origin(url));
+	Adding *site = map_get(&state->sites, buf_str(&state->key));
+	if (!site) {
+		site = mem_new(sizeof *site);
+		*site = (Adding){.run = run->id, .id = find_site(&state->db, run, url, true)};
+		map_put(&state->sites, buf_str(&state->key), site);
 	}
-	return site->id;
+	return site;
 }
 
 static void strip(const Run *run, Url *url)
@@ -58,13 +64,17 @@ static void strip(const Run *run, Url *url)
 		url_strip_param(url, str_of(use->value));
 }
 
-/* Looks a URL up, and leaves its key in state->key. */
-static int64_t find_request(State *state, int64_t site, const Url *url)
+static Str key_of(State *state, const Url *url)
 {
 	state->key.n = 0;
 	url_key(&state->key, url);
+	return buf_str(&state->key);
+}
+
+static int64_t find_request(State *state, int64_t site, const Url *url)
+{
 	return db_int(&state->db, "SELECT id FROM request WHERE site = ? AND key = ?", Int(site),
-		      Text(buf_str(&state->key)));
+		      Text(key_of(state, url)));
 }
 
 int64_t frontier_find(State *state, Run *run, Url *url)
@@ -73,25 +83,30 @@ int64_t frontier_find(State *state, Run *run, Url *url)
 	return find_request(state, find_site(&state->db, run, url, false), url);
 }
 
-static int64_t insert(State *state, Run *run, const Found *found)
+/* Returns the new request, or 0 if the URL has one. */
+static int64_t insert(State *state, Run *run, Adding *site, const Found *found)
 {
-	Adding *site = &state->adding;
+	Db *db = &state->db;
 	Verdict verdict = verdict_on(state, run, found);
+	if (!db_run(db,
+		    "INSERT OR IGNORE INTO request (run, site, key, url, state, reason, gate, checking, depth, "
+		    "parent, seed, hops, follow, rel, handler, args, meta, priority, max_tries, created, "
+		    "updated) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?20, ?20)",
+		    Int(run->id), Int(site->id), Text(key_of(state, found->url)),
+		    Text(url_text(found->url)), Text(verdict.skip ? S("skipped") : S("pending")),
+		    Text(str_of(verdict.skip)), Text(verdict.gate), Int(verdict.checking),
+		    Int(found->depth), Id(found->parent), Int(found->seed), Int(found->hops),
+		    Int(!found->check_only), Text(found->rel), Text(found->handler),
+		    Text(found->args), Text(found->meta), Int(found->priority), Id(found->tries),
+		    Int(state->now)))
+		return 0;
+	if (!site->pending && !site->skipped)
+		PUSH(state->uncounted, site);
 	if (verdict.skip)
 		site->skipped++;
 	else if (!site->pending++ || found->priority > site->priority)
 		site->priority = found->priority;
-	return db_insert(
-		&state->db,
-		"INSERT OR FAIL INTO request (run, site, key, url, state, reason, gate, checking, depth, "
-		"parent, seed, hops, follow, rel, handler, args, meta, priority, max_tries, created, "
-		"updated) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?20, ?20)",
-		Int(run->id), Int(site->id), Text(buf_str(&state->key)), Text(url_text(found->url)),
-		Text(verdict.skip ? S("skipped") : S("pending")), Text(str_of(verdict.skip)),
-		Text(verdict.gate), Int(verdict.checking), Int(found->depth), Id(found->parent),
-		Int(found->seed), Int(found->hops), Int(!found->check_only), Text(found->rel),
-		Text(found->handler), Text(found->args), Text(found->meta), Int(found->priority),
-		Id(found->tries), Int(state->now));
+	return sqlite3_last_insert_rowid(db->sqlite);
 }
 
 typedef struct {
@@ -198,16 +213,21 @@ static void update(State *state, Run *run, int64_t request, const Found *found)
 int64_t frontier_add(State *state, Run *run, const Found *found)
 {
 	strip(run, found->url);
-	int64_t site = enter_site(state, run, found->url);
-	if (found->seed)
+	Adding *site = enter_site(state, run, found->url);
+	if (found->seed && !site->rooted) {
 		verdict_add_root(state, run, found->url);
+		site->rooted = run->scope.reach != SCOPE_PREFIX;
+	}
 	if (found->seed && !found->parent && !run->private && host_is_private(url_host(found->url)))
 		run->private =
 			db_run(&state->db, "UPDATE run SET private = 1 WHERE id = ?", Int(run->id));
 
-	int64_t request = find_request(state, site, found->url);
+	/* A seed is likely to be new, and a link is not. */
+	int64_t request = found->seed ? 0 : find_request(state, site->id, found->url);
+	if (!request && (request = insert(state, run, site, found)))
+		return request;
 	if (!request)
-		return insert(state, run, found);
+		request = find_request(state, site->id, found->url);
 	update(state, run, request, found);
 	return request;
 }

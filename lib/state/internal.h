@@ -19,11 +19,11 @@ typedef struct {
 	int64_t checked; /* the transaction in which this was last known to be current */
 } Run;
 
-/* The site that requests were last added to, and those not yet counted in its row. */
+/* A site that this transaction has met, and the requests not yet counted in its row. */
 typedef struct {
 	int64_t run, id;
-	Buf origin, root;
 	int64_t pending, skipped, priority;
+	bool rooted; /* the run is known to have its root, where that does not depend on the path */
 } Adding;
 
 struct State {
@@ -34,7 +34,8 @@ struct State {
 	int64_t transaction;
 	Millis now; /* when it began */
 	ARRAY(Run *) runs;
-	Adding adding;
+	Map sites; /* by run and origin */
+	ARRAY(Adding *) uncounted;
 	Seen seen;
 	Map warned;            /* the ids of requests that two handlers were named for */
 	Dictionary dictionary; /* the last that a body was read with */

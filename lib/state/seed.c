@@ -3,6 +3,8 @@
 #include "record/meta.h"
 #include "state/internal.h"
 
+enum { LONG_LIST = 10000 };
+
 typedef struct {
 	Url url;
 	FoundText text;
@@ -51,6 +53,9 @@ bool state_seed(State *state, const Options *options, const SeedLine *seeds, siz
 		       .args = str_of(opt_text(options, OPT_ARGS, NULL)),
 		       .priority = opt_int(options, OPT_PRIORITY, 0),
 		       .has_priority = opt_has(options, OPT_PRIORITY)};
+	/* A long list of many hosts writes all over the indexes. */
+	if (count > LONG_LIST)
+		db_script(&state->db, "PRAGMA cache_size = -48000");
 	state_begin(state, true);
 	Run *run = run_named(state, str_of(state->run_name), true);
 	int64_t before = last_request(state), good = 0;

@@ -100,8 +100,7 @@ void state_close(State *state)
 	free(state->run_name);
 	seen_free(&state->seen);
 	map_free(&state->warned, NULL);
-	buf_free(&state->adding.origin);
-	buf_free(&state->adding.root);
+	free(state->uncounted.at);
 	buf_free(&state->dictionary.text);
 	buf_free(&state->key);
 	buf_free(&state->root);
@@ -113,13 +112,13 @@ void state_begin(State *state, bool writing)
 	db_begin(&state->db, writing);
 	state->transaction++;
 	state->now = clock_now();
-	state->adding.run = 0;
 }
 
 bool state_commit(State *state)
 {
 	Db *db = &state->db;
 	frontier_count(state);
+	map_free(&state->sites, free);
 	bool wrote = sqlite3_txn_state(db->sqlite, NULL) == SQLITE_TXN_WRITE;
 	if (!db_commit(db))
 		return false;

@@ -114,13 +114,12 @@ void verdict_review_refused(State *state, Run *run, const char *reason)
 
 void verdict_add_root(State *state, Run *run, const Url *seed)
 {
-	Str root = scope_root(&run->scope, seed, &state->root);
-	if (str_eq(root, buf_str(&state->adding.root)))
-		return;
-	root = buf_set(&state->adding.root, root);
+	Buf text = {0};
+	Str root = scope_root(&run->scope, seed, &text);
 	if (db_run(&state->db, "INSERT OR IGNORE INTO root VALUES (?, ?)", Int(run->id),
 		   Text(root)))
 		verdict_open_gate(state, run, root);
+	buf_free(&text);
 }
 
 static void rebuild_roots(State *state, const Run *run)
