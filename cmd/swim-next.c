@@ -118,6 +118,7 @@ static Ending step(Next *next)
 /* Ends the output, which makes every filter flush, and stays while a swim-mark is at work. */
 static Ending see_jobs_home(Next *next, Ending ending)
 {
+	next->mark_seen = state_mark_at_work(next->state, next->started);
 	close(STDOUT_FILENO);
 	for (;;) {
 		bool at_work = state_mark_at_work(next->state, next->started);
@@ -144,7 +145,7 @@ static JobsFate account(const Next *next, Ending ending)
 		why = "the next stage closed the pipe";
 	else if (ending == STOPPED)
 		return JOBS_CUT;
-	else if (!next->mark_seen)
+	else if (!next->mark_seen && !state_mark_came(next->state, next->started))
 		return JOBS_UNSENT;
 	if (next->out)
 		report("%lld job%s did not come back, and will go out again: %s",

@@ -170,6 +170,15 @@ jobs_for() {
 	swim-status -q
 }
 
+@test "the examples of swim-fleet(1) work" {
+	serve
+	reply '*' tree=5
+	workers
+	examples "$ROOT/man/swim-fleet.1" |
+		sed "s,https://example.org,$SITE,; s,swim-fleet,& --ssh 'ssh -F $HOME/ssh/config'," | sh -e
+	same "$(requests | wc -l) $(swim-cat | grep -c warc-file=)" "10 5"
+}
+
 @test "wrong usage is refused, and an empty round reaches nobody" {
 	run -2 swim-fleet
 	has "$output" "name the workers"

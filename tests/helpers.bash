@@ -1,5 +1,5 @@
 # What every bats file loads. A test runs in an empty folder with the programs on its PATH.
-# shellcheck disable=SC2034 # the tests use these variables
+# shellcheck disable=SC2034,SC2119,SC2120 # the tests use these variables and arguments
 bats_require_minimum_version 1.5.0
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -137,6 +137,12 @@ requested() {
 record() {
 	local IFS=$TAB
 	printf '%s\n' "$*"
+}
+
+# examples PAGE: its literal blocks under EXAMPLES, as a script.
+examples() {
+	sed -n '/^\.Sh EXAMPLES/,$ { /^\.Bd -literal/,/^\.Ed/ { /^\.[BE]d/ !p } }' "$1" |
+		sed 's/^\\&//; s/\\-/-/g; s/\\(aq/'\''/g; s/\\e/\\/g'
 }
 
 needs_public_data() {

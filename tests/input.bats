@@ -94,7 +94,7 @@ load helpers
 	sqlite3 swim.db 'PRAGMA user_version = 1000'
 	before=$(sha256sum ./*)
 	for program in swim 'swim-seed b.test' swim-{next,mark,status}; do
-		run -1 $program </dev/null
+		run -1 sh -c "$program" </dev/null
 		has "$output" "has format 1000"
 	done
 	same "$(sha256sum ./*)" "$before"

@@ -37,6 +37,12 @@ A=http://a.test
 	same "$(lease | cut -f3 | paste -sd' ')" "$A/3 $A/1"
 }
 
+@test "a dropped job is counted even when swim-mark starts late and ends at once" {
+	swim-seed $A/
+	swim-next 2>messages | grep nothing | { cat && swim-mark; } || true
+	has "$(<messages)" "1 job did not come back"
+}
+
 @test "the loop in rounds ends when a filter drops everything" {
 	swim-seed $A/
 	run -3 bash -c "swim-next | grep nothing | swim-mark --fail-empty"

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The loop, by hand and through swim.
+# shellcheck disable=SC2154 # bats sets stderr
 load helpers
 
 tree_paths() {
@@ -12,7 +13,7 @@ crawled_tree() {
 	local paths
 	mapfile -t paths < <(tree_paths "$1")
 	requested "${paths[@]}"
-	same "$(swim-ls --state done | wc -l)" "$1"
+	same "$(swim-ls --state 'done' | wc -l)" "$1"
 	swim-status -q
 }
 
@@ -97,7 +98,7 @@ crawled_tree() {
 	page /a
 	swim -e '<a.*?href="(?P<url>.*?)">' -j 4 --rate 20 -d crawl/site.db "$SITE/"
 	requested / /a
-	same "$(swim-ls -d crawl/site.db --state done | wc -l)" 2
+	same "$(swim-ls -d crawl/site.db --state 'done' | wc -l)" 2
 }
 
 @test "swim says when it resumes, adds a site, or finds the run finished" {
@@ -148,7 +149,7 @@ crawled_tree() {
 	swim --dry-run -d "it's here/a.db" --rate 500 --exclude 'p19$' "$SITE/" >../script
 	same "$(ls)" ""
 	sh -e ../script
-	same "$(swim-ls -d "it's here/a.db" --state done | wc -l)" 19
+	same "$(swim-ls -d "it's here/a.db" --state 'done' | wc -l)" 19
 }
 
 @test "swim finds its stages beside itself, also through a link" {

@@ -2,12 +2,6 @@
 # The README, the manual and the sample project say what the programs do.
 load helpers
 
-# examples PAGE: its literal blocks under EXAMPLES, as a script.
-examples() {
-	sed -n '/^\.Sh EXAMPLES/,$ { /^\.Bd -literal/,/^\.Ed/ { /^\.[BE]d/ !p } }' "$1" |
-		sed 's/^\\&//; s/\\-/-/g; s/\\(aq/'\''/g; s/\\e/\\/g'
-}
-
 # on_sample_site SCRIPT: runs it with the sample site in place of https://example.org.
 on_sample_site() {
 	[ -n "$1" ]
@@ -39,6 +33,7 @@ on_sample_site() {
 
 @test "the examples of each page work" {
 	for page in "$ROOT"/man/*.1 "$ROOT/man/swim-db.5"; do
+		[[ $page != */swim-fleet.1 ]] || continue # fleet.bats has the workers for these
 		echo "$page"
 		mkdir "${page##*/}"
 		(cd "${page##*/}" && on_sample_site "$(examples "$page")" >output)
@@ -79,11 +74,11 @@ on_sample_site() {
 }
 
 @test "the three stream extractors undo escapes alike" {
-	record page x http://a.test/ - - - 200 text/html - '<title>a\tb \\n é\n\\\\c</title>' . >page
+	record page x http://a.test/ - - - 200 text/html - '<title>a\tb \\n é\n\\\\c</title>' . >pages
 	for filter in 'mawk -f stream.awk' 'gawk -f stream.awk' 'python3 stream.py' 'perl stream.pl'; do
 		rm -f swim.db
 		swim-seed http://a.test/
-		sed "s/\tx\t/\t$(id_of http://a.test/)\t/" page | (cd "$ROOT/man/examples" && $filter) | swim-mark
+		sed "s/\tx\t/\t$(id_of http://a.test/)\t/" pages | (cd "$ROOT/man/examples" && $filter) | swim-mark
 		same "$(swim-export items | jq -r .title)" 'a b \n é \\c'
 	done
 }

@@ -23,7 +23,8 @@ SANITIZERS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_SECONDS ?= 120
 
 C_FILES = $(wildcard cmd/*.c cmd/*/*.[ch] lib/*/*.[ch] tests/*/*.[ch])
-scripts-in = $(shell grep -rlE '^.!.*[/ ]($(1))$$' .ci cmd lib man tests)
+scripts-in = $(shell find .ci cmd lib man tests -type f -exec \
+	awk 'FNR == 1 && /^.!.*[\/ ]($(1))$$/ { print FILENAME }' {} +)
 SHELL_FILES = $(call scripts-in,sh|bash|bats) $(wildcard tests/*.bash cmd/*/*.bash)
 PYTHON_FILES = $(sort $(call scripts-in,python3) $(wildcard tests/*/*.py))
 

@@ -31,6 +31,8 @@ bool state_lease(State *state, LeaseStyle style, int64_t limit, Buf *out, Outloo
 int64_t state_jobs_out(State *state);
 /* Whether the swim-mark of a pipeline that started at that steady time is at work. */
 bool state_mark_at_work(State *state, Millis started);
+/* Whether any swim-mark has begun work since then, though it may have ended. */
+bool state_mark_came(State *state, Millis started);
 
 typedef enum {
 	JOBS_UNSENT, /* no fetcher has seen them yet: they keep their place */

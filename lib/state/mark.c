@@ -8,8 +8,7 @@ enum { BUSY_JOBS = 64 };
 Marker *marker_new(State *state, const Options *options, Millis started, MarkProgress *progress)
 {
 	Options settings = {0};
-	presence_hold_mark(state->presence, started);
-	bool ok = state_settings(state, &settings);
+	bool ok = presence_hold_mark(state->presence, started) && state_settings(state, &settings);
 	progress->bodies = bodies_named(
 		str_of(opt_text(options, OPT_BODIES, opt_text(&settings, OPT_BODIES, "zstd"))));
 	options_free(&settings);

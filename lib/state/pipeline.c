@@ -77,6 +77,11 @@ bool state_mark_at_work(State *state, Millis started)
 	return presence_mark_near(state->presence, started);
 }
 
+bool state_mark_came(State *state, Millis started)
+{
+	return presence_mark_since(state->presence, started);
+}
+
 bool state_release(State *state, JobsFate fate)
 {
 	if (!state->pipeline)

@@ -5,8 +5,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <unistd.h>
 
-/* A pipeline locks the byte at its id; a swim-mark the one at MARKS plus its start time. */
+/*
+ * A pipeline locks the byte at its id; a swim-mark the one at MARKS plus its start time. The file
+ * holds the time at which the last swim-mark did so, since a lock can come and go unseen.
+ */
 #define MARKS ((int64_t)1 << 48)
 #define NEAR SECOND
 
@@ -54,9 +58,18 @@ void presence_wake(int fd, int64_t pipeline)
 		kill(holder, SIGURG);
 }
 
-void presence_hold_mark(int fd, Millis started)
+bool presence_hold_mark(int fd, Millis started)
 {
-	hold(fd, MARKS + started);
+	Millis now = clock_steady();
+	return (hold(fd, MARKS + started) && pwrite(fd, &now, sizeof now, 0) >= 0) ||
+	       fail("cannot write the database's -lock file: %s", strerror(errno));
+}
+
+bool presence_mark_since(int fd, Millis started)
+{
+	Millis came;
+	return pread(fd, &came, sizeof came, 0) == sizeof came && came >= started &&
+	       came <= clock_steady();
 }
 
 bool presence_mark_near(int fd, Millis started)

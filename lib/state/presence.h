@@ -17,7 +17,9 @@ bool presence_alive(int fd, int64_t pipeline);
 void presence_wake(int fd, int64_t pipeline);
 
 /* Stages of one pipeline know each other by having started at about the same time. */
-void presence_hold_mark(int fd, Millis started);
+bool presence_hold_mark(int fd, Millis started);
 bool presence_mark_near(int fd, Millis started);
+/* Whether any swim-mark has begun work since then. */
+bool presence_mark_since(int fd, Millis started);
 
 #endif

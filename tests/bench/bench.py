@@ -123,9 +123,9 @@ def queue():
     """10 million URLs of 1,000 hosts, in no order"""
     urls = WORK / "queue"
     with open(urls, "w") as file:
-        subprocess.run(["awk", 'BEGIN { for (n = 0; n < 10000000; n++) printf '
-                        '"https://host%d.example/part%d/%d.html\\n", rand() * 1000, rand() * 99, n }'],
-                       stdout=file, check=True)
+        program = ('BEGIN { for (n = 0; n < 10000000; n++) printf '
+                   '"https://host%d.example/part%d/%d.html\\n", rand() * 1000, rand() * 99, n }')
+        subprocess.run(["awk", program], stdout=file, check=True)
     for name, source in ("mixed", "cat"), ("sorted", "LC_ALL=C sort"):
         subprocess.run(f"{source} {urls} >{urls}.list", shell=True, check=True)
         cost = measure(f"exec swim-seed <{urls}.list")

@@ -101,7 +101,8 @@ def middle(costs):
 
 def show(name, cost):
     memory = f"{cost.memory:7.0f} MB memory" if cost.memory else " " * 17
-    print(f"  {name:<14}{cost.wall:7.2f} s wall{cost.cpu:7.2f} s CPU{memory}{cost.disk:7.0f} MB disk")
+    print(f"  {name:<14}{cost.wall:7.2f} s wall{cost.cpu:7.2f} s CPU"
+          f"{memory}{cost.disk:7.0f} MB disk")
 
 
 def show_ratios(name, above, below):
