@@ -74,7 +74,7 @@ lint: tidy
 		mypy --strict --cache-dir $(BUILD)/mypy $$file || exit; \
 	done
 	for file in $(call scripts-in,perl); do perl -wc $$file || exit; done
-	for file in $(call scripts-in,awk -f); do gawk --lint=fatal --posix -o/dev/null -f $$file || exit; done
+	for file in $(call scripts-in,awk -f); do gawk --lint=fatal --posix -f $$file </dev/null || exit; done
 
 tidy: $(patsubst %.c,$(BUILD)/tidy/%,$(filter %.c,$(C_FILES)))
 

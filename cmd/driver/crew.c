@@ -9,6 +9,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -84,10 +85,19 @@ static void spawn(const Plan *plan, Stage *stage, const int fds[3])
 	mask_stop_signals(SIG_UNBLOCK);
 }
 
-static void make_pipe(int ends[2])
+/*
+ * A socket carries pages for a third of a pipe's CPU time. A filter gets pipes all the same, since
+ * it may open /dev/stdin, and so do jobs, which rely on a pipe's whole writes.
+ */
+static void connect_stages(const Stage *from, const Stage *to, int ends[2])
 {
-	if (pipe2(ends, O_CLOEXEC) != 0)
+	int room = 1 << 20;
+	bool pages = from->program && from->program != NEXT && to->program;
+	if (pages ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)
+		  : pipe2(ends, O_CLOEXEC))
 		die("cannot make a pipe: %s", strerror(errno));
+	if (pages)
+		setsockopt(ends[1], SOL_SOCKET, SO_SNDBUF, &room, sizeof room);
 }
 
 static void start(Plan *plan, int input, int errors)
@@ -97,7 +107,7 @@ static void start(Plan *plan, int input, int errors)
 	for (size_t i = 0; i < plan->stages.n; i++) {
 		int ends[2] = {-1, STDOUT_FILENO};
 		if (i + 1 < plan->stages.n)
-			make_pipe(ends);
+			connect_stages(&plan->stages.at[i], &plan->stages.at[i + 1], ends);
 		spawn(plan, &plan->stages.at[i], (int[]){from, ends[1], errors});
 		close(from);
 		if ((from = ends[0]) >= 0)

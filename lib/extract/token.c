@@ -134,12 +134,27 @@ static bool read_declaration(Tokenizer *tokenizer)
 	return false;
 }
 
+/* Passes over an end tag that is just a name, unless it may end a template or foreign content. */
+static bool skip_end_tag(Tokenizer *tokenizer)
+{
+	Str rest = tokenizer->rest;
+	const char *end = rest.p + rest.n;
+	const char *close = skip_until(rest.p + 2, end, SPACE | SLASH | CLOSE);
+	if (tokenizer->foreign.depth || close == end || *close != '>' ||
+	    between(rest.p, close).n == S("</template").n)
+		return false;
+	tokenizer->rest = between(close + 1, end);
+	return true;
+}
+
 /* Reads what starts with a less-than sign. Returns whether it made a token. */
 static bool read_markup(Tokenizer *tokenizer)
 {
 	Str rest = tokenizer->rest;
 	bool closing = rest.n > 2 && rest.p[1] == '/';
 	if (rest.n > 1 && ascii_letter(rest.p[1 + closing])) {
+		if (closing && tokenizer->tags_only && skip_end_tag(tokenizer))
+			return false;
 		if (!read_tag(tokenizer, closing ? TOKEN_END : TOKEN_START, rest.p + 1 + closing))
 			return false;
 		follow_tag(tokenizer);

@@ -4,25 +4,27 @@
 #include "record/escape.h"
 
 static const struct {
-	const char *name;
+	Str name;
 	size_t least, most; /* fields */
 	bool closed;        /* by a `.` */
 } shapes[] = {
-	[RECORD_JOB] = {"job", F_META + 1, F_META + 1, false},
-	[RECORD_PAGE] = {"page", F_END + 1, F_END + 1, true},
-	[RECORD_LINK] = {"link", F_URL + 1, F_META + 1, false},
-	[RECORD_ITEM] = {"item", F_ITEM_DATA + 1, F_ITEM_DATA + 1, false},
-	[RECORD_HOST] = {"host", F_HOST_END + 1, F_HOST_END + 1, true},
+	[RECORD_JOB] = {{"job", 3}, F_META + 1, F_META + 1, false},
+	[RECORD_PAGE] = {{"page", 4}, F_END + 1, F_END + 1, true},
+	[RECORD_LINK] = {{"link", 4}, F_URL + 1, F_META + 1, false},
+	[RECORD_ITEM] = {{"item", 4}, F_ITEM_DATA + 1, F_ITEM_DATA + 1, false},
+	[RECORD_HOST] = {{"host", 4}, F_HOST_END + 1, F_HOST_END + 1, true},
 };
 
 static RecordKind kind_of(Str line)
 {
+	if (str_starts(line, S("link\t"))) /* as nearly every line does */
+		return RECORD_LINK;
 	size_t n = 0;
 	while (n < line.n && ((line.p[n] >= 'a' && line.p[n] <= 'z') || (n && line.p[n] == '-')))
 		n++;
 	if (n == line.n || line.p[n] == '\t')
 		for (RecordKind kind = 0; kind < COUNT(shapes); kind++)
-			if (str_eq(str_upto(line, n), str_of(shapes[kind].name)))
+			if (str_eq(str_upto(line, n), shapes[kind].name))
 				return kind;
 	if (n && n < line.n && line.p[n] == '\t')
 		return RECORD_OTHER;
@@ -35,6 +37,10 @@ static size_t split(Record *record)
 	size_t count = 0;
 	for (Str rest = record->line;; count++) {
 		bool whole = record->kind == RECORD_ITEM && count == F_ITEM_DATA;
+		if (!whole && str_starts(rest, S("-\t"))) {
+			rest = str_from(rest, 2);
+			continue;
+		}
 		Str field = str_upto(rest, whole ? rest.n : str_find(rest, '\t'));
 		if (count < COUNT(record->field) && !str_eq(field, S("-")))
 			record->field[count] = field;
@@ -50,7 +56,7 @@ bool record_parse(Record *record, Str line)
 	if (record->kind >= COUNT(shapes))
 		return true;
 
-	const char *name = shapes[record->kind].name;
+	const char *name = shapes[record->kind].name.p;
 	size_t count = split(record), most = shapes[record->kind].most;
 	if (count > most)
 		return fail("%s record has %zu fields, not %zu; write a tab in a value as \\t",
@@ -87,7 +93,7 @@ Str record_value(const Record *record, int field, Buf *scratch)
 
 void record_begin(Buf *out, RecordKind kind)
 {
-	buf_add(out, str_of(shapes[kind].name));
+	buf_add(out, shapes[kind].name);
 }
 
 void field_add(Buf *out, Str value)

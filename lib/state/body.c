@@ -6,8 +6,8 @@
 #include <zstd.h>
 
 /* Chosen by measurement; swim-internals(7) has the figures. */
-enum { LEVEL = 1, HASH_LOG = 15 };
-enum { DICTIONARY_SIZE = 128 << 10, SAMPLE_SIZE = 16 << 10, PAGES_PER_SAMPLE = 8 };
+enum { LEVEL = 1, HASH_LOG = 14, MIN_MATCH = 7 };
+enum { DICTIONARY_SIZE = 256 << 10, SAMPLE_SIZE = 16 << 10, PAGES_PER_SAMPLE = 8 };
 
 Bodies bodies_named(Str name)
 {
@@ -43,6 +43,7 @@ static bool prepare_packer(Codec *codec)
 			return false;
 		ZSTD_CCtx_setParameter(codec->packer, ZSTD_c_compressionLevel, LEVEL);
 		ZSTD_CCtx_setParameter(codec->packer, ZSTD_c_hashLog, HASH_LOG);
+		ZSTD_CCtx_setParameter(codec->packer, ZSTD_c_minMatch, MIN_MATCH);
 	}
 	if (dictionary && dictionary->id && !codec->loaded)
 		codec->loaded = !ZSTD_isError(ZSTD_CCtx_loadDictionary(
@@ -53,7 +54,6 @@ static bool prepare_packer(Codec *codec)
 /* If compression fails, the bytes are kept as they are. */
 void body_set(Body *body, Codec *codec, Str bytes, bool pack)
 {
-	body->hash = str_hash(bytes);
 	body->stored = (Stored){.size = bytes.n};
 	if (pack && prepare_packer(codec)) {
 		size_t room = ZSTD_compressBound(bytes.n);
@@ -61,12 +61,18 @@ void body_set(Body *body, Codec *codec, Str bytes, bool pack)
 		char *to = buf_room(&codec->scratch, room);
 		size_t size = ZSTD_compress2(codec->packer, to, room, bytes.p, bytes.n);
 		if (!ZSTD_isError(size)) {
+			body->hash = str_hash(bytes);
 			bytes = (Str){to, size};
 			body->stored.packed = true;
 			body->stored.dictionary = codec->loaded ? codec->dictionary : NULL;
 		}
 	}
 	body->stored.data = buf_set(&body->copy, bytes);
+}
+
+uint64_t body_hash(const Body *body)
+{
+	return body->stored.packed ? body->hash : str_hash(body->stored.data);
 }
 
 bool body_unpack(Codec *codec, Stored stored, Str *bytes)

@@ -47,9 +47,11 @@ bool body_unpack(Codec *codec, Stored stored, Str *bytes);
 typedef struct {
 	Stored stored;
 	Buf copy;
-	uint64_t hash;
+	uint64_t hash; /* only if it is packed */
 } Body;
 
 void body_set(Body *body, Codec *codec, Str bytes, bool pack);
+/* The hash of its bytes as they came. */
+uint64_t body_hash(const Body *body);
 
 #endif

@@ -9,7 +9,7 @@
 enum { RESPELLINGS = 20 };
 
 /* marker->rels holds each rel once, with a newline. A page has few, so a scan will do. */
-static void add_edge(Marker *marker, Str rel, int64_t target)
+static size_t rel_offset(Marker *marker, Str rel)
 {
 	enum { ROOM_FOR_RELS = 1024 };
 	if (!rel.n || str_find(rel, '\n') < rel.n || marker->rels.n > ROOM_FOR_RELS)
@@ -22,7 +22,13 @@ static void add_edge(Marker *marker, Str rel, int64_t target)
 		buf_add(&marker->rels, rel);
 		buf_addc(&marker->rels, '\n');
 	}
-	PUSH(marker->edges, (Edge){offset, target});
+	return offset;
+}
+
+static void add_edge(Marker *marker, Str rel, int64_t target)
+{
+	bool usual = str_eq(rel, S("a")) && str_starts(buf_str(&marker->rels), S("a\n"));
+	PUSH(marker->edges, (Edge){usual ? 0 : rel_offset(marker, rel), target});
 }
 
 static int by_rel_and_target(const void *left, const void *right)
@@ -59,21 +65,20 @@ static Str edges_as_json(Marker *marker)
 }
 
 /* In the cache, a URL of the page's own origin is just its target, which halves the memory. */
-static int64_t cache_space(const Request *request, Str *url)
+static SeenKey cache_key(const Request *request, Str url, uint64_t hash)
 {
 	Str origin = url_origin(&request->url);
-	if (url->n <= origin.n || url->p[origin.n] != '/' || !str_starts(*url, origin))
-		return -request->run->id;
-	*url = str_from(*url, origin.n);
-	return request->site;
+	if (url.n <= origin.n || url.p[origin.n] != '/' || !str_starts(url, origin))
+		return (SeenKey){hash, -request->run->id, url};
+	return (SeenKey){hash, request->site, str_from(url, origin.n)};
 }
 
 /* The request for a URL that is known at this depth or less. Only parsed URLs are ever cached. */
-static int64_t recall(const Marker *marker, Str url)
+static int64_t recall(const Marker *marker, Str url, uint64_t hash)
 {
 	Sighting sighting;
-	int64_t space = cache_space(&marker->request, &url);
-	bool known = seen_find(&marker->state->seen, space, url, &sighting);
+	bool known =
+		seen_find(&marker->state->seen, cache_key(&marker->request, url, hash), &sighting);
 	return known && sighting.depth <= marker->request.depth + 1 ? sighting.request : 0;
 }
 
@@ -81,11 +86,38 @@ static int64_t add_and_remember(Marker *marker, const Found *found)
 {
 	Str url = buf_set(&marker->scratch, url_text(found->url));
 	int64_t target = frontier_add(marker->state, marker->request.run, found);
-	int64_t space = cache_space(&marker->request, &url);
 	if (!found->check_only)
-		seen_add(&marker->state->seen, space, url,
+		seen_add(&marker->state->seen, cache_key(&marker->request, url, str_hash(url)),
 			 (Sighting){target, (int32_t)found->depth});
 	return target;
+}
+
+/* A look-up waits twice for main memory, unless it is announced: first its slot, then its entry. */
+static void look_ahead(const Marker *marker, const Group *group, size_t index)
+{
+	enum { STEP = 8, TWO_STEPS = 2 * STEP };
+	const Seen *seen = &marker->state->seen;
+	const Finding *findings = group->findings.at;
+	for (size_t i = index ? index + TWO_STEPS : 0;
+	     i <= index + TWO_STEPS && i < group->findings.n; i++)
+		seen_expect_slot(seen, findings[i].hash);
+	if (index + STEP < group->findings.n)
+		seen_expect_entry(seen, findings[index + STEP].hash);
+}
+
+/* Only a real redirect passes its depth on unchanged. */
+static void add_link(Marker *marker, Str rel, int64_t target)
+{
+	add_edge(marker, str_eq(rel, S("redirect")) ? S("link") : rel, target);
+}
+
+static bool store_known_link(Marker *marker, const Finding *link, Str line)
+{
+	Str url = {line.p + link->url, link->url_length};
+	int64_t target = url.n ? recall(marker, url, link->hash) : 0;
+	if (target)
+		add_link(marker, str_from(line, line.n - link->rel_length), target);
+	return target != 0;
 }
 
 /* Like a browser, this passes over a link that is not a valid http or https URL. */
@@ -100,11 +132,10 @@ static bool store_link(Marker *marker, const Record *link)
 	Str text = record_value(link, F_URL, &marker->scratch), meta = link->field[F_META];
 	bool plain = !link->field[F_HANDLER].n && str_find(meta, '&') == meta.n &&
 		     (!meta.n || str_starts(meta, S("rel=")));
-	int64_t target = plain ? recall(marker, text) : 0;
-	if (!target && !resolve(marker, text))
+	if (!resolve(marker, text))
 		return true;
-	if (!target && plain)
-		target = recall(marker, url_text(&marker->url));
+	text = url_text(&marker->url);
+	int64_t target = plain ? recall(marker, text, str_hash(text)) : 0;
 
 	Str rel = meta_text(meta, "rel", &marker->text.rel);
 	if (!target) {
@@ -123,8 +154,7 @@ static bool store_link(Marker *marker, const Record *link)
 		}
 		target = add_and_remember(marker, &found);
 	}
-	/* Only a real redirect passes its depth on unchanged. */
-	add_edge(marker, str_eq(rel, S("redirect")) ? S("link") : rel, target);
+	add_link(marker, rel, target);
 	return true;
 }
 
@@ -227,14 +257,17 @@ int64_t findings_store(Marker *marker, const Group *group, const Record *page)
 	if (page && status_redirects(page->status))
 		store_redirect(marker, page);
 
-	Str rest = request->checking ? S("") : buf_str(&group->found);
-	for (size_t i = 0; rest.n; i++) {
+	size_t count = request->checking ? 0 : group->findings.n;
+	for (size_t i = 0; i < count; i++) {
 		Record record;
-		record_parse(&record, str_cut(&rest, '\n'));
+		look_ahead(marker, group, i);
+		if (store_known_link(marker, &group->findings.at[i], group_line(group, i)))
+			continue;
+		record_parse(&record, group_line(group, i));
 		if (!(record.kind == RECORD_LINK
 			      ? store_link(marker, &record)
 			      : store_item(marker, &record, &extraction, earlier)))
-			marker_fault(marker, group->numbers.at[i]);
+			marker_fault(marker, group->findings.at[i].number);
 	}
 
 	Str links = edges_as_json(marker);

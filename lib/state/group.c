@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "state/ticket.h"
 
-enum { BLOCK = 1024 };
+enum { BLOCK = 1024, MOST_EXPECTED = 256, USUAL_LINE = 80 };
 
 static void free_group(void *value)
 {
@@ -11,7 +11,7 @@ static void free_group(void *value)
 	if (!group)
 		return;
 	buf_free(&group->found);
-	free(group->numbers.at);
+	free(group->findings.at);
 	buf_free(&group->closer);
 	buf_free(&group->body.copy);
 	free(group);
@@ -28,7 +28,8 @@ void batch_free(Batch *batch)
 static void batch_add(Batch *batch, Group *group)
 {
 	PUSH(batch->groups, group);
-	batch->bytes += group->found.n + group->closer.n + group->body.copy.n;
+	batch->bytes += group->found.room + group->findings.room * sizeof(Finding) +
+			group->closer.n + group->body.copy.n;
 }
 
 /* Where to note that the page with this ID has come, and the byte that says so. */
@@ -46,19 +47,61 @@ static uint8_t *closed_place(Gatherer *gatherer, Str id, uint8_t *mark)
 	return &block[request % BLOCK];
 }
 
+static bool is_word(Str text)
+{
+	while (text.n && ascii_letter(text.p[0]))
+		text = str_from(text, 1);
+	return !text.n;
+}
+
+static void note_if_plain(Finding *finding, const Record *link)
+{
+	Str url = link->field[F_URL], meta = link->field[F_META], key = S("rel=");
+	Str rel = str_starts(meta, key) ? str_from(meta, key.n) : meta;
+	if (link->kind != RECORD_LINK || link->line.n > UINT16_MAX || link->field[F_HANDLER].n ||
+	    (meta.n && rel.n == meta.n) || !is_word(rel) || str_find(url, '\\') < url.n)
+		return;
+	finding->url = (uint16_t)(url.p - link->line.p);
+	finding->url_length = (uint16_t)url.n;
+	finding->rel_length = (uint16_t)rel.n;
+	finding->hash = str_hash(url);
+}
+
+/* A page is likely to have about as many links as the one before. */
+static Group *new_group(const Gatherer *gatherer)
+{
+	Group *group = mem_new(sizeof *group);
+	size_t count = MIN(gatherer->usual_count, MOST_EXPECTED) + 4;
+	group->findings.at = mem_grow(NULL, &group->findings.room, count, sizeof(Finding));
+	buf_room(&group->found, count * USUAL_LINE);
+	return group;
+}
+
 static void add_found(Gatherer *gatherer, const Record *record, long number)
 {
-	Group *group = map_get(&gatherer->open, record->field[F_ID]);
-	if (!group)
-		map_put(&gatherer->open, record->field[F_ID], group = mem_new(sizeof *group));
+	Str id = record->field[F_ID];
+	if (!gatherer->last || !str_eq(id, buf_str(&gatherer->last_id))) {
+		gatherer->last = map_get(&gatherer->open, buf_set(&gatherer->last_id, id));
+		if (!gatherer->last)
+			map_put(&gatherer->open, id, gatherer->last = new_group(gatherer));
+	}
+	Group *group = gatherer->last;
+	Finding finding = {.number = number, .start = group->found.n, .length = record->line.n};
+	note_if_plain(&finding, record);
 	buf_add(&group->found, record->line);
-	buf_addc(&group->found, '\n');
-	PUSH(group->numbers, number);
+	PUSH(group->findings, finding);
+	gatherer->usual_count = group->findings.n;
+}
+
+static Group *take_open(Gatherer *gatherer, Str id)
+{
+	gatherer->last = NULL;
+	return map_take(&gatherer->open, id);
 }
 
 static Group *close_page(Gatherer *gatherer, Record *page, bool pack)
 {
-	Group *group = map_take(&gatherer->open, page->field[F_ID]);
+	Group *group = take_open(gatherer, page->field[F_ID]);
 	group = group ? group : mem_new(sizeof *group);
 	Str body = record_value(page, F_BODY, &gatherer->body);
 	if (pack && str_starts(page->field[F_TYPE], S("text/")))
@@ -80,7 +123,7 @@ bool gather_line(Gatherer *gatherer, const LineReader *reader, Str line, bool pa
 	bool whole = record_read(&record, reader, line);
 	gatherer->saw_page |= record.kind == RECORD_PAGE;
 	if (!whole && record.kind == RECORD_PAGE) {
-		free_group(map_take(&gatherer->open, record.field[F_ID]));
+		free_group(take_open(gatherer, record.field[F_ID]));
 		return fail("%s; its job stays pending", failure());
 	}
 	if (!whole || record.kind == RECORD_BLANK)
@@ -118,7 +161,7 @@ static bool take_if_late(void *value, void *context)
 {
 	Group *group = value;
 	Sweep *sweep = context;
-	Str rest = buf_str(&group->found);
+	Str rest = group_line(group, 0);
 	uint8_t mark;
 	str_cut(&rest, '\t');
 	const uint8_t *place = closed_place(sweep->gatherer, str_cut(&rest, '\t'), &mark);
@@ -130,6 +173,7 @@ static bool take_if_late(void *value, void *context)
 
 void gather_late(Gatherer *gatherer, Batch *batch)
 {
+	gatherer->last = NULL;
 	map_sweep(&gatherer->open, take_if_late, &(Sweep){gatherer, batch, false});
 }
 
@@ -137,7 +181,8 @@ static bool find_first_line(void *value, void *context)
 {
 	const Group *group = value;
 	long *first = context;
-	*first = *first ? MIN(*first, group->numbers.at[0]) : group->numbers.at[0];
+	long number = group->findings.at[0].number;
+	*first = *first ? MIN(*first, number) : number;
 	return false;
 }
 
@@ -152,6 +197,7 @@ bool gather_finish(Gatherer *gatherer, Batch *batch)
 	map_free(&gatherer->closed, free);
 	codec_free(&gatherer->codec);
 	buf_free(&gatherer->body);
+	buf_free(&gatherer->last_id);
 	return !count || fail("line %ld: the links or items of %zu page%s came without it; "
 			      "such a job stays pending",
 			      first, count, count == 1 ? "" : "s, each,");

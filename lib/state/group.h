@@ -6,13 +6,31 @@
 #include "record/record.h"
 #include "state/body.h"
 
+/* Where a link or item line is in its group's `found`. */
 typedef struct {
-	Buf found;           /* link and item lines, each with a newline */
-	ARRAY(long) numbers; /* their line numbers */
-	Buf closer;          /* a page without its body, a job or a host; empty if none came */
-	long number;         /* the closer's */
+	long number; /* in the input */
+	size_t start, length;
+	/*
+	 * Most links are plain: a URL and a rel, with no escapes. One that is already known need
+	 * not be parsed again. The URL starts at `url` in the line and the rel ends it.
+	 */
+	uint16_t url, url_length, rel_length; /* all 0 unless it is plain */
+	uint64_t hash;                        /* of the URL */
+} Finding;
+
+typedef struct {
+	Buf found; /* link and item lines */
+	ARRAY(Finding) findings;
+	Buf closer;  /* a page without its body, a job or a host; empty if none came */
+	long number; /* the closer's */
 	Body body;
 } Group;
+
+static inline Str group_line(const Group *group, size_t index)
+{
+	const Finding *finding = &group->findings.at[index];
+	return (Str){group->found.p + finding->start, finding->length};
+}
 
 /* Groups in the order in which they closed. Empty when zeroed. */
 typedef struct {
@@ -25,7 +43,10 @@ void batch_free(Batch *batch);
 
 /* Set codec.dictionary, which it may fill, and zero the rest. */
 typedef struct {
-	Map open;   /* groups by ID */
+	Map open;    /* groups by ID */
+	Group *last; /* the open group that the last line joined, or NULL */
+	Buf last_id;
+	size_t usual_count;
 	Map closed; /* the last attempt of each request whose page has come, in blocks */
 	Codec codec;
 	Buf body;

@@ -159,9 +159,8 @@ static bool take_back(Marker *marker, const Record *job)
 static void mark_late(Marker *marker, const Group *group)
 {
 	Record first;
-	Str rest = buf_str(&group->found);
 	int64_t attempt;
-	record_parse(&first, str_cut(&rest, '\n'));
+	record_parse(&first, group_line(group, 0));
 	if (redeem(marker, first.field[F_ID], &attempt)) {
 		if (attempt > marker->request.attempts) {
 			failure_set(
@@ -179,7 +178,7 @@ static void mark_late(Marker *marker, const Group *group)
 				FMT(first.field[F_KIND]));
 		}
 	}
-	marker_fault(marker, group->numbers.at[0]);
+	marker_fault(marker, group->findings.at[0].number);
 }
 
 static void mark_group(Marker *marker, Group *group)

@@ -11,11 +11,6 @@ typedef struct {
 	char text[];
 } Entry;
 
-static uint64_t hash_of(int64_t space, Str text)
-{
-	return str_hash(text) + (uint64_t)space * 0x9E3779B97F4A7C15U;
-}
-
 /* Never 0, which marks an empty slot. */
 static uint32_t tag_of(uint64_t hash)
 {
@@ -28,31 +23,45 @@ static Entry *entry_at(const Seen *seen, uint32_t slot)
 }
 
 /* The slot that holds the URL, or the empty one that would. */
-static uint32_t *slot_of(const Seen *seen, uint64_t hash, int64_t space, Str text)
+static uint32_t *slot_of(const Seen *seen, SeenKey key)
 {
-	for (size_t i = hash % SLOTS;; i = (i + 1) % SLOTS) {
+	for (size_t i = key.hash % SLOTS;; i = (i + 1) % SLOTS) {
 		uint32_t *slot = &seen->slots[i];
 		if (!*slot)
 			return slot;
 		const Entry *entry = entry_at(seen, *slot);
-		if ((*slot & ~(uint32_t)OFFSET_MASK) == tag_of(hash) && entry->space == space &&
-		    str_eq((Str){entry->text, entry->length}, text))
+		if ((*slot & ~(uint32_t)OFFSET_MASK) == tag_of(key.hash) &&
+		    entry->space == key.space &&
+		    str_eq((Str){entry->text, entry->length}, key.text))
 			return slot;
 	}
 }
 
-bool seen_find(const Seen *seen, int64_t space, Str text, Sighting *sighting)
+void seen_expect_slot(const Seen *seen, uint64_t hash)
 {
-	uint32_t slot = seen->count ? *slot_of(seen, hash_of(space, text), space, text) : 0;
+	if (seen->count)
+		__builtin_prefetch(&seen->slots[hash % SLOTS]);
+}
+
+void seen_expect_entry(const Seen *seen, uint64_t hash)
+{
+	if (seen->count)
+		__builtin_prefetch(entry_at(seen, seen->slots[hash % SLOTS]));
+}
+
+bool seen_find(const Seen *seen, SeenKey key, Sighting *sighting)
+{
+	uint32_t slot = seen->count ? *slot_of(seen, key) : 0;
 	if (slot)
 		*sighting = (Sighting){entry_at(seen, slot)->request, entry_at(seen, slot)->depth};
 	return slot != 0;
 }
 
-void seen_add(Seen *seen, int64_t space, Str text, Sighting sighting)
+void seen_add(Seen *seen, SeenKey key, Sighting sighting)
 {
+	Str text = key.text;
 	if (text.n > LONGEST_TEXT || sighting.request > UINT32_MAX || sighting.depth > UINT16_MAX ||
-	    llabs(space) > INT32_MAX)
+	    llabs(key.space) > INT32_MAX)
 		return;
 	size_t size = (sizeof(Entry) + text.n + 3) / 4 * 4;
 	if (seen->count == MOST || seen->used + size > ROOM)
@@ -60,15 +69,14 @@ void seen_add(Seen *seen, int64_t space, Str text, Sighting sighting)
 	if (!seen->slots)
 		*seen = (Seen){mem_new(SLOTS * sizeof(uint32_t)), mem_resize(NULL, ROOM), 0, 0};
 
-	uint64_t hash = hash_of(space, text);
-	uint32_t *slot = slot_of(seen, hash, space, text);
+	uint32_t *slot = slot_of(seen, key);
 	if (!*slot) {
-		*slot = tag_of(hash) | (uint32_t)(seen->used / 4);
+		*slot = tag_of(key.hash) | (uint32_t)(seen->used / 4);
 		seen->used += size;
 		seen->count++;
 	}
 	Entry *entry = entry_at(seen, *slot);
-	*entry = (Entry){(uint32_t)sighting.request, (int32_t)space, (uint16_t)sighting.depth,
+	*entry = (Entry){(uint32_t)sighting.request, (int32_t)key.space, (uint16_t)sighting.depth,
 			 (uint16_t)text.n};
 	memcpy(entry->text, text.p, text.n);
 }

@@ -17,8 +17,17 @@ typedef struct {
 } Sighting;
 
 /* A URL is given as text within a space: a target within a site, for one. Both must match. */
-bool seen_find(const Seen *seen, int64_t space, Str text, Sighting *sighting);
-void seen_add(Seen *seen, int64_t space, Str text, Sighting sighting);
+typedef struct {
+	uint64_t hash; /* of the whole URL */
+	int64_t space;
+	Str text;
+} SeenKey;
+
+bool seen_find(const Seen *seen, SeenKey key, Sighting *sighting);
+void seen_add(Seen *seen, SeenKey key, Sighting sighting);
+/* Hints that bring what seen_find will read into the processor's cache, in this order. */
+void seen_expect_slot(const Seen *seen, uint64_t hash);
+void seen_expect_entry(const Seen *seen, uint64_t hash);
 void seen_free(Seen *seen);
 
 #endif

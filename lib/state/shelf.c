@@ -38,14 +38,14 @@ bool shelf_read(State *state, Codec *codec, int64_t id, Str *bytes)
 }
 
 /* The row that holds these same bytes, or 0. The hash only says where to look. */
-static int64_t find(State *state, const Body *body)
+static int64_t find(State *state, const Body *body, Value hash)
 {
 	Codec ours = {0}, theirs = {0};
 	int64_t id = 0;
 	sqlite3_stmt *row = db_query(&state->db,
 				     "SELECT data, codec = 'zstd', size, dictionary, id FROM body "
 				     "WHERE hash = ? AND size = ?",
-				     Int((int64_t)body->hash), Int((int64_t)body->stored.size));
+				     hash, Int((int64_t)body->stored.size));
 	while (!id && db_row(&state->db, row)) {
 		Str a, b;
 		if (column_int(row, 1) == body->stored.packed &&
@@ -71,7 +71,8 @@ static void keep_dictionary(Db *db, const Run *run, const Dictionary *dictionary
 int64_t shelf_store(State *state, const Run *run, const Body *body)
 {
 	const Stored *stored = &body->stored;
-	int64_t id = find(state, body);
+	Value hash = Int((int64_t)body_hash(body));
+	int64_t id = find(state, body, hash);
 	if (id)
 		return id;
 	if (stored->dictionary)
@@ -79,7 +80,7 @@ int64_t shelf_store(State *state, const Run *run, const Body *body)
 	return db_insert(&state->db,
 			 "INSERT OR FAIL INTO body (hash, size, codec, dictionary, data) "
 			 "VALUES (?, ?, ?, ?, ?)",
-			 Int((int64_t)body->hash), Int((int64_t)stored->size),
+			 hash, Int((int64_t)stored->size),
 			 Text(stored->packed ? S("zstd") : S("raw")),
 			 Id(stored->dictionary ? stored->dictionary->id : 0), Blob(stored->data));
 }
