@@ -29,7 +29,7 @@ typedef struct Token {
 typedef struct {
 	Str rest;
 	bool xml;       /* CDATA sections anywhere, and no raw text */
-	bool tags_only; /* pass over ordinary text */
+	bool tags_only; /* pass over ordinary text, and end tags that change no state */
 	Element raw;    /* the element whose raw text comes next */
 	Foreign foreign;
 	Token token;

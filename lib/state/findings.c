@@ -187,7 +187,6 @@ static void store_redirect(Marker *marker, const Record *page)
 	add_edge(marker, S("redirect"), target);
 
 	/* Back to the same page: worth following if spelled otherwise, or with a new cookie. */
-	frontier_count(state);
 	if (target == request->id || (request->hops && target == request->parent))
 		db_run(&state->db,
 		       "UPDATE request SET state = 'pending', url = ?2, tries = 0, returns = returns + 1 "

@@ -3,33 +3,6 @@
 #include "url/address.h"
 #include "url/normal.h"
 
-static void count_site(State *state, Adding *site)
-{
-	static const char tally[] = "INSERT INTO tally VALUES (?1, ?2, -1, ?3) "
-				    "ON CONFLICT (run, state, status) DO UPDATE SET n = n + ?3";
-	Db *db = &state->db;
-	if (site->pending) {
-		db_run(db, tally, Int(site->run), Text(S("pending")), Int(site->pending));
-		db_run(db,
-		       "UPDATE OR FAIL site SET pending = pending + ?2, ready = min(coalesce(ready, ?3), ?3), "
-		       "priority = iif(ready IS NULL, ?4, max(priority, ?4)) WHERE id = ?1",
-		       Int(site->id), Int(site->pending), Int(state->now), Int(site->priority));
-	}
-	if (site->skipped) {
-		db_run(db, tally, Int(site->run), Text(S("skipped")), Int(site->skipped));
-		db_run(db, "UPDATE OR FAIL site SET skipped = skipped + ?2 WHERE id = ?1",
-		       Int(site->id), Int(site->skipped));
-	}
-	site->pending = site->skipped = 0;
-}
-
-void frontier_count(State *state)
-{
-	for (size_t i = 0; i < state->uncounted.n; i++)
-		count_site(state, state->uncounted.at[i]);
-	state->uncounted.n = 0;
-}
-
 static int64_t find_site(Db *db, const Run *run, const Url *url, bool create)
 {
 	Value name = Text(url_host(url)), origin = Text(url_origin(url));
@@ -52,7 +25,7 @@ static Adding *enter_site(State *state, const Run *run, const Url *url)
 	Adding *site = map_get(&state->sites, buf_str(&state->key));
 	if (!site) {
 		site = mem_new(sizeof *site);
-		*site = (Adding){.run = run->id, .id = find_site(&state->db, run, url, true)};
+		*site = (Adding){.id = find_site(&state->db, run, url, true)};
 		map_put(&state->sites, buf_str(&state->key), site);
 	}
 	return site;
@@ -84,28 +57,24 @@ int64_t frontier_find(State *state, Run *run, Url *url)
 }
 
 /* Returns the new request, or 0 if the URL has one. */
-static int64_t insert(State *state, Run *run, Adding *site, const Found *found)
+static int64_t insert(State *state, Run *run, const Adding *site, const Found *found)
 {
 	Db *db = &state->db;
 	Verdict verdict = verdict_on(state, run, found);
+	Str standing = verdict.skip ? S("skipped") : S("pending");
 	if (!db_run(db,
 		    "INSERT OR IGNORE INTO request (run, site, key, url, state, reason, gate, checking, depth, "
 		    "parent, seed, hops, follow, rel, handler, args, meta, priority, max_tries, created, "
 		    "updated) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?20, ?20)",
 		    Int(run->id), Int(site->id), Text(key_of(state, found->url)),
-		    Text(url_text(found->url)), Text(verdict.skip ? S("skipped") : S("pending")),
-		    Text(str_of(verdict.skip)), Text(verdict.gate), Int(verdict.checking),
-		    Int(found->depth), Id(found->parent), Int(found->seed), Int(found->hops),
-		    Int(!found->check_only), Text(found->rel), Text(found->handler),
-		    Text(found->args), Text(found->meta), Int(found->priority), Id(found->tries),
-		    Int(state->now)))
+		    Text(url_text(found->url)), Text(standing), Text(str_of(verdict.skip)),
+		    Text(verdict.gate), Int(verdict.checking), Int(found->depth), Id(found->parent),
+		    Int(found->seed), Int(found->hops), Int(!found->check_only), Text(found->rel),
+		    Text(found->handler), Text(found->args), Text(found->meta),
+		    Int(found->priority), Id(found->tries), Int(state->now)))
 		return 0;
-	if (!site->pending && !site->skipped)
-		PUSH(state->uncounted, site);
-	if (verdict.skip)
-		site->skipped++;
-	else if (!site->pending++ || found->priority > site->priority)
-		site->priority = found->priority;
+	tally_note(&state->tally,
+		   &(Standing){run->id, site->id, standing, -1, found->priority, state->now}, 1);
 	return sqlite3_last_insert_rowid(db->sqlite);
 }
 
@@ -178,7 +147,6 @@ static void name_handler(State *state, int64_t request, const Found *found)
 static void update(State *state, Run *run, int64_t request, const Found *found)
 {
 	Db *db = &state->db;
-	frontier_count(state);
 	if (found->handler.n)
 		name_handler(state, request, found);
 	/* Setting the state to itself tells the site, through the trigger. */

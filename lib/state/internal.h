@@ -8,6 +8,7 @@
 #include "state/db.h"
 #include "state/seen.h"
 #include "state/state.h"
+#include "state/tally.h"
 #include "url/scope.h"
 
 typedef struct {
@@ -19,10 +20,9 @@ typedef struct {
 	int64_t checked; /* the transaction in which this was last known to be current */
 } Run;
 
-/* A site that this transaction has met, and the requests not yet counted in its row. */
+/* A site that this transaction has met. */
 typedef struct {
-	int64_t run, id;
-	int64_t pending, skipped, priority;
+	int64_t id;
 	bool rooted; /* the run is known to have its root, where that does not depend on the path */
 } Adding;
 
@@ -35,7 +35,7 @@ struct State {
 	Millis now; /* when it began */
 	ARRAY(Run *) runs;
 	Map sites; /* by run and origin */
-	ARRAY(Adding *) uncounted;
+	Tally tally;
 	Seen seen;
 	Map warned;            /* the ids of requests that two handlers were named for */
 	Dictionary dictionary; /* the last that a body was read with */
@@ -66,8 +66,6 @@ typedef struct {
 int64_t frontier_add(State *state, Run *run, const Found *found);
 /* The request for a URL, or 0. */
 int64_t frontier_find(State *state, Run *run, Url *url);
-/* Brings the counts up to date with the requests added. Call it before reading or moving them. */
-void frontier_count(State *state);
 
 /* found.c. Takes the handler, arguments and META of a link record. `text` then holds the strings.
  */

@@ -141,6 +141,7 @@ static bool visit_sites(Leaser *leaser)
 {
 	Db *db = &leaser->state->db;
 	ARRAY(Site) sites = {0};
+	tally_write(&leaser->state->tally, db);
 	sqlite3_stmt *row = db_query(
 		db,
 		"SELECT site.id, host, running, priority, due, coalesce(delay, -1), name " OPEN_SITES
@@ -201,6 +202,7 @@ static void look_out(State *state, const Run *run, Outlook *outlook)
 {
 	Db *db = &state->db;
 	Value id = Int(run->id), self = Int(state->pipeline);
+	tally_write(&state->tally, db);
 	outlook->out = state_jobs_out(state);
 	outlook->remains = db_int(
 		db, "SELECT total(n) FROM tally WHERE run = ? AND state IN ('pending', 'running')",

@@ -147,7 +147,6 @@ static bool take_back(Marker *marker, const Record *job)
 	if (attempt <= marker->request.attempts || !marker->request.open)
 		return true;
 	Millis wait = meta_time(meta, "wait", 0);
-	frontier_count(state);
 	db_run(&state->db,
 	       "UPDATE request SET state = 'pending', pipeline = NULL, due = ?2, "
 	       "reason = coalesce(?3, reason), updated = ?4 WHERE id = ?1",
@@ -199,6 +198,7 @@ bool marker_commit(Marker *marker, Batch *batch)
 	state_begin(state, true);
 	for (size_t i = 0; i < batch->groups.n && !state->db.failed; i++)
 		mark_group(marker, batch->groups.at[i]);
+	tally_write(&state->tally, &state->db);
 	marker->progress->busy =
 		db_int(&state->db, "SELECT total(n) FROM tally WHERE state = 'running'") >=
 		BUSY_JOBS;

@@ -152,7 +152,6 @@ void outcome_store(Marker *marker, Group *group, const Record *page)
 	bool unchanged = page->status == 304 && request->page.settled;
 	bool current = !unchanged && (outcome.settled || !request->page.settled);
 	Str unprocessed = current ? why_unprocessed(marker, page, &why) : S("");
-	frontier_count(state);
 	db_run(&state->db,
 	       "UPDATE OR FAIL request SET state = ?2, reason = ?3, status = ?4, due = ?5, "
 	       "tries = tries + (?2 != 'skipped'), attempts = attempts + 1, missed = 0, pipeline = NULL, "

@@ -149,7 +149,7 @@ CREATE TABLE item (
 CREATE INDEX item_extraction ON item (extraction);
 
 -- Counts of requests, so that nothing need scan them. The status of one that has none is -1.
--- New requests are counted in bulk by the code that adds them; this trigger follows them after.
+-- swim_moved() is in tally.c, so no other program can change a state and leave these behind.
 CREATE TABLE tally (
 	run INTEGER,
 	state TEXT,
@@ -159,21 +159,8 @@ CREATE TABLE tally (
 ) WITHOUT ROWID;
 
 CREATE TRIGGER request_moved AFTER UPDATE OF state ON request BEGIN
-	UPDATE tally SET n = n - 1
-	WHERE run = old.run AND state = old.state AND status = coalesce(old.status, -1);
-	INSERT INTO tally VALUES (new.run, new.state, coalesce(new.status, -1), 1)
-	ON CONFLICT (run, state, status) DO UPDATE SET n = n + 1;
-	UPDATE site SET
-		pending = pending + (new.state = 'pending') - (old.state = 'pending'),
-		running = running + (new.state = 'running') - (old.state = 'running'),
-		done = done + (new.state = 'done') - (old.state = 'done'),
-		failed = failed + (new.state = 'failed') - (old.state = 'failed'),
-		skipped = skipped + (new.state = 'skipped') - (old.state = 'skipped')
-	WHERE id = new.site;
-	UPDATE site SET
-		priority = iif(ready IS NULL, new.priority, max(priority, new.priority)),
-		ready = min(coalesce(ready, 1 << 62), max(new.due, new.updated))
-	WHERE new.state = 'pending' AND id = new.site;
+	SELECT swim_moved(new.run, new.site, new.priority, new.due, new.updated,
+		old.state, coalesce(old.status, -1), new.state, coalesce(new.status, -1));
 END;
 
 CREATE VIEW urls AS

@@ -103,7 +103,6 @@ void seed_take_inbox(State *state)
 			frontier_add(state, run, &found);
 	}
 	db_run(db, "DELETE FROM seed WHERE error IS NULL");
-	frontier_count(state);
 	url_free(&url);
 }
 

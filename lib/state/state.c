@@ -44,7 +44,7 @@ static bool open_database(State *state, const char *path, Access mode)
 	if (!check_file(path, mode) ||
 	    !db_open(db, path,
 		     SQLITE_OPEN_READWRITE | (mode == STATE_CREATE ? SQLITE_OPEN_CREATE : 0)) ||
-	    !schema_version(db, &swim_schema, &version))
+	    !tally_attach(&state->tally, db) || !schema_version(db, &swim_schema, &version))
 		return false;
 	if (version == 0 && mode != STATE_CREATE)
 		return fail("%s is empty; start a crawl first", path);
@@ -100,7 +100,6 @@ void state_close(State *state)
 	free(state->run_name);
 	seen_free(&state->seen);
 	map_free(&state->warned, NULL);
-	free(state->uncounted.at);
 	buf_free(&state->dictionary.text);
 	buf_free(&state->key);
 	buf_free(&state->root);
@@ -117,7 +116,7 @@ void state_begin(State *state, bool writing)
 bool state_commit(State *state)
 {
 	Db *db = &state->db;
-	frontier_count(state);
+	tally_write(&state->tally, db);
 	map_free(&state->sites, free);
 	bool wrote = sqlite3_txn_state(db->sqlite, NULL) == SQLITE_TXN_WRITE;
 	if (!db_commit(db))

@@ -4,8 +4,6 @@
 
 #define LATELY (10 * SECOND)
 
-const char *const state_names[STATE_COUNT] = {"pending", "running", "done", "failed", "skipped"};
-
 static void read_counts(State *state, Value run, Counts *counts)
 {
 	Db *db = &state->db;
@@ -13,9 +11,7 @@ static void read_counts(State *state, Value run, Counts *counts)
 			   .attempts = db_int(db, "SELECT attempts FROM run WHERE id = ?", run)};
 	sqlite3_stmt *row = db_query(db, "SELECT state, status, n FROM tally WHERE run = ?", run);
 	while (db_row(db, row)) {
-		UrlState each = PENDING;
-		while (each < SKIPPED && !str_eq(column_str(row, 0), str_of(state_names[each])))
-			each++;
+		UrlState each = state_named(column_str(row, 0));
 		counts->urls[each] += column_int(row, 2);
 		if (each == DONE && column_int(row, 1) / 100 == 2)
 			counts->ok += column_int(row, 2);

@@ -6,6 +6,8 @@
 
 typedef enum { PENDING, RUNNING, DONE, FAILED, SKIPPED, STATE_COUNT } UrlState;
 extern const char *const state_names[STATE_COUNT];
+/* Takes one of those names. */
+UrlState state_named(Str name);
 
 typedef struct {
 	int64_t urls[STATE_COUNT];

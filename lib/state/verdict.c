@@ -50,7 +50,6 @@ static void obey(State *state, int64_t request, Str was, bool was_checking, Verd
 	bool unchecked = was_checking && !verdict.checking && !verdict.skip;
 	if (finished && !unchecked)
 		return;
-	frontier_count(state);
 	if (verdict.skip || unchecked || str_eq(was, S("skipped")))
 		db_run(&state->db,
 		       "UPDATE request SET state = iif(?2 IS NULL, 'pending', 'skipped'), reason = ?2, "

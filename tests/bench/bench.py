@@ -55,7 +55,9 @@ def manuals():
     """Two real manuals, with their images and styles"""
     for package in "python3-doc", "postgresql-doc-15":
         print(f" {package}")
-        race(f"/usr/share/doc/{MANUALS[package]}", "swim -q --assets", WGET2)
+        # A browser does not load <link rel=search>, so neither does swim.
+        race(f"/usr/share/doc/{MANUALS[package]}", "swim -q --assets",
+             WGET2 + " --reject-regex opensearch")
 
 
 def latency():
