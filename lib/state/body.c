@@ -7,7 +7,7 @@
 
 /* Chosen by measurement; swim-internals(7) has the figures. */
 enum { LEVEL = 1, HASH_LOG = 14, MIN_MATCH = 7 };
-enum { DICTIONARY_SIZE = 256 << 10, SAMPLE_SIZE = 16 << 10, PAGES_PER_SAMPLE = 8 };
+enum { DICTIONARY_SIZE = 256 << 10, SAMPLE_SIZE = 16 << 10, PAGES_PER_SAMPLE = 4 };
 
 Bodies bodies_named(Str name)
 {
