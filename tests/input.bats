@@ -89,6 +89,14 @@ load helpers
 	same "$(sha256sum ./*)" "$before"
 }
 
+@test "a long mixed list keeps the order of its sites and of each one's URLs, and its line numbers" {
+	awk 'BEGIN { for (n = 60000; n > 0; n--) print n == 9 ? "ftp://x" : "h" n % 3 ".test/" n }' >list
+	run -1 swim-seed <list
+	has "$output" "line 59992: "
+	same "$(swim-ls -o url | cut -d/ -f3 | uniq | paste -sd' ')" "h0.test h2.test h1.test"
+	swim-ls -o url --match h0 | cut -d/ -f3- | cmp - <(grep h0 list)
+}
+
 @test "a database of a newer format is refused untouched" {
 	swim-seed a.test
 	sqlite3 swim.db 'PRAGMA user_version = 1000'

@@ -6,7 +6,7 @@
 
 #include <unistd.h>
 
-enum { LINE_LIMIT = 1 << 20, BATCH_BYTES = 4 << 20, BATCH_MILLIS = 200 };
+enum { LINE_LIMIT = 1 << 20, BATCH_BYTES = 32 << 20, BATCH_LINES = 1 << 20, BATCH_MILLIS = 400 };
 
 typedef ARRAY(SeedLine) SeedLines;
 
@@ -17,7 +17,7 @@ static void commit(State *state, const Options *options, SeedLines *seeds, SeedC
 	seeds->n = 0;
 }
 
-/* Large transactions are cheaper, but a slow writer's URLs should be crawled while it goes on. */
+/* Large batches are cheaper, but a slow writer's URLs should be crawled while it goes on. */
 static void read_batch(LineReader *reader)
 {
 	must(lines_fill(reader));
@@ -42,6 +42,8 @@ static void seed_input(State *state, const Options *options, SeedCounts *counts)
 			} else if (!url_line_is_comment(line)) {
 				PUSH(seeds, (SeedLine){line, reader.number});
 			}
+			if (seeds.n == BATCH_LINES)
+				commit(state, options, &seeds, counts);
 		}
 		commit(state, options, &seeds, counts);
 	}

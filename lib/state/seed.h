@@ -10,11 +10,11 @@ typedef struct {
 } SeedLine;
 
 typedef struct {
-	int64_t added, known, refused;
+	int64_t added, known, refused, with_login;
 } SeedCounts;
 
 /*
- * Adds the seeds in one transaction, with the --handler, --args and --priority in `options`.
+ * Adds the seeds, with the --handler, --args and --priority in `options`.
  * A bad one is reported and counted. Fails only when the database does.
  */
 bool state_seed(State *state, const Options *options, const SeedLine *seeds, size_t count,

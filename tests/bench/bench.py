@@ -11,6 +11,8 @@ from rig import OUT, RUNS, WORK, measure, middle, nginx, requests, show, show_ra
 MANUALS = {"python3-doc": "python3/html", "postgresql-doc-15": "postgresql-doc-15/html",
            "sqlite3-doc": "sqlite3"}
 WGET2 = "wget2 -q -r -l 0 --max-threads=4"
+# wget2 loads a <link rel=search> and a <link rev=made>; a browser does not, and nor does swim.
+UNUSED = {"/_static/opensearch.xml", "/pgsql-docs%40lists.postgresql.org"}
 
 
 def site(pages):
@@ -32,7 +34,7 @@ def race(root, ours, theirs, end=""):
                 # wget2 exits 8 after any 404.
                 line = f"{command} http://127.0.0.1:{port}/index.html{end}"
                 costs[command].append(measure(line, allowed=(0, 8)))
-                pages[command] = {request.path for request in requests()}
+                pages[command] = {request.path for request in requests()} - UNUSED
             if pages[ours] != pages[theirs]:
                 sys.exit(f"not the same pages: {sorted(pages[ours] ^ pages[theirs])[:10]}")
     print(f"  both fetched the same {len(pages[ours])} URLs")
@@ -55,9 +57,7 @@ def manuals():
     """Two real manuals, with their images and styles"""
     for package in "python3-doc", "postgresql-doc-15":
         print(f" {package}")
-        # A browser does not load <link rel=search>, so neither does swim.
-        race(f"/usr/share/doc/{MANUALS[package]}", "swim -q --assets",
-             WGET2 + " --reject-regex opensearch")
+        race(f"/usr/share/doc/{MANUALS[package]}", "swim -q --assets", WGET2)
 
 
 def latency():
