@@ -1,43 +1,56 @@
 /* swim-redo: queues URLs again. */
 #include "common/cli.h"
 #include "common/listing.h"
+#include "record/status.h"
 #include "state/edit.h"
 
 enum { STEP = 4096 };
 
-/* Fills in --state where it was left out. Returns whether pages that are done may be selected. */
-static bool settle_states(Options *options)
+/* Fills in --state where it was left out. */
+static void settle_states(Options *options)
 {
 	bool chosen = opt_has(options, OPT_STATUS) || opt_has(options, OPT_MATCH) ||
 		      opt_has(options, OPT_OLDER_THAN) || opt_has(options, OPT_UNPROCESSED);
 	if (opt_has(options, OPT_DETACHED) && (options->operands.n || opt_has(options, OPT_STATE)))
 		die_usage("--detached cannot go with URLs or --state");
 	if (options->operands.n)
-		return true;
+		return;
 	if (opt_has(options, OPT_DETACHED))
 		options_add(options, OPT_STATE, S("running"));
 	else if (!opt_has(options, OPT_STATE))
 		options_add(options, OPT_STATE, chosen ? S("done,failed,skipped") : S("failed"));
-	return str_listed(str_of(opt_text(options, OPT_STATE, NULL)), ',', S("done"));
+}
+
+static bool may_select_done(const Options *options)
+{
+	Str statuses = str_of(opt_text(options, OPT_STATUS, "2xx"));
+	bool listed = false;
+	for (int status = 200; status < 400; status++)
+		listed |= status_listed(statuses, status);
+	return listed && str_listed(str_of(opt_text(options, OPT_STATE, NULL)), ',', S("done"));
 }
 
 int main(int argc, char **argv)
 {
 	Options *options = cli_start(REDO, argc, argv, "[URL...]",
 				     "Queue URLs again: those selected, or else all that failed.");
-	bool new_fetch = settle_states(options);
+	settle_states(options);
 	Listing listing = listing_start(options, 0, STATE_WRITE);
-	if (new_fetch)
-		must(state_begin_fetch(listing.state));
+	/* Trying failures again belongs to the last fetch, so it must leave swim-diff's list whole.
+	 */
+	bool new_fetch = may_select_done(options);
 
 	ARRAY(int64_t) requests = {0};
 	int64_t queued = 0;
 	for (bool more = true; more; requests.n = 0) {
 		const Row *row;
-		while (requests.n < STEP && (row = listing_next(&listing)))
+		while (requests.n < STEP && (row = listing_next(&listing))) {
 			PUSH(requests, row->id);
+			new_fetch |= str_eq(row->state, S("done"));
+		}
 		more = requests.n == STEP;
 		rows_pause(listing.rows);
+		must(!new_fetch || state_begin_fetch(listing.state));
 		must(state_redo(listing.state, requests.at, requests.n, &queued));
 	}
 	free(requests.at);

@@ -162,3 +162,19 @@ differs() {
 	again
 	differs 'changed /'
 }
+
+@test "trying failures again adds to the last fetch, and hides none of its changes" {
+	serve
+	page / /edited /down
+	page /edited
+	reply /down status=503
+	swim --tries 1 "$SITE/"
+	page /edited /
+	again
+	swim-redo --status 5xx && swim
+	page /down
+	swim-redo "$SITE/down" && swim
+	differs 'changed /edited' 'added /down'
+	swim-redo "$SITE/edited" && swim
+	differs
+}
