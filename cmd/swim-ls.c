@@ -122,17 +122,21 @@ static void add_broken(void *context, const Broken *link)
 static int64_t print_broken(Listing *listing)
 {
 	Report links = {.out = &listing->out};
-	Counts counts;
+	Summary summary;
 	must(state_broken(listing->state, add_broken, &links) &&
-	     state_counts(listing->state, &counts));
+	     state_summary(listing->state, 0, &summary));
 	listing_flush(listing);
 	for (Str rest = buf_str(&links.unchecked); rest.n;) {
 		Str line = str_cut(&rest, '\n');
 		report("%.*s", FMT(line));
 	}
-	if (counts_left(&counts))
+	if (counts_left(&summary.counts))
 		report("unchecked (pending): %lld more; the crawl is not finished",
-		       (long long)counts_left(&counts));
+		       (long long)counts_left(&summary.counts));
+	if (summary.unprocessed)
+		report("unchecked (unprocessed): the links of %lld stored page%s",
+		       (long long)summary.unprocessed, summary.unprocessed == 1 ? "" : "s");
+	summary_free(&summary);
 	buf_free(&links.unchecked);
 	return links.count;
 }

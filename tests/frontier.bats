@@ -165,3 +165,32 @@ A=http://a.test
 	finish
 	same "$status $(jq .finished seen | uniq | paste -sd' ')" "0 false true"
 }
+
+@test "swim-seed --priority orders seeds, and changes that of a queued URL" {
+	swim-seed --rate 0 http://a.test/{1,2,3}
+	swim-seed --priority 5 http://a.test/3
+	swim-seed --priority -1 http://a.test/1
+	same "$(lease | cut -f3 | paste -sd' ')" "$(echo http://a.test/{3,2,1})"
+}
+
+@test "--sitemaps starts from those that robots.txt names, also when it is given later" {
+	serve
+	reply /robots.txt "body=Sitemap: $SITE/map.xml"
+	reply /map.xml type=application/xml "body=<urlset><url><loc>$SITE/unlinked</loc></url></urlset>"
+	page '*'
+	swim "$SITE/"
+	requested /
+	swim --sitemaps
+	requested / /map.xml /unlinked
+	swim --run fresh --sitemaps "$SITE/"
+	same "$(asked /unlinked)" 2
+}
+
+@test "--scope any tells the fetcher to keep off private addresses, unless they are allowed" {
+	swim-seed --scope any http://a.test/
+	swim-next >public
+	has "$(<public)" public-only=1
+	swim-seed --allow-private </dev/null
+	swim-next >allowed
+	lacks "$(<allowed)" public-only
+}

@@ -21,7 +21,8 @@ static const char sql[] =
 	"  SELECT source, target FROM edge WHERE run = ?1 AND rel != 'redirect'"
 	"    AND +target IN (SELECT entry FROM way)"
 	"  UNION SELECT NULL, id FROM request WHERE parent IS NULL AND id IN (SELECT entry FROM way))"
-	"SELECT cause, bad.url, page.url, entry.url, cause IN (429, 'robots', 'private') "
+	"SELECT cause, bad.url, page.url, entry.url, "
+	"cause IN (429, 'robots', 'private', 'too-large') "
 	"FROM link JOIN way ON way.entry = link.target JOIN request bad ON bad.id = way.id "
 	"JOIN request entry ON entry.id = way.entry LEFT JOIN request page ON page.id = link.source "
 	"ORDER BY 2, 3, 4";
