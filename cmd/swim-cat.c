@@ -1,7 +1,7 @@
 /* swim-cat: prints stored pages as records, or bodies as they came. */
 #include "common/cli.h"
-#include "common/listing.h"
 #include "common/stop.h"
+#include "common/stored.h"
 #include "record/meta.h"
 #include "record/record.h"
 #include "url/url.h"
@@ -13,18 +13,11 @@ static void print_pages(Listing *listing)
 {
 	int64_t bodiless = 0;
 	Page page;
-	for (const Row *row; !stop_asked() && (row = listing_next(listing));) {
-		if (!rows_page(listing->rows, row, &page)) {
-			if (listing->url_count) {
-				failure_set("it has no page: it is %.*s (%.*s)", FMT(row->state),
-					    FMT(row->reason));
-				listing_fault(listing, row);
-			}
-		} else if (rows_add_record(listing->rows, row, &page, &listing->out)) {
+	for (const Row *row; !stop_asked() && (row = stored_next(listing, &page));) {
+		if (rows_add_record(listing->rows, row, &page, &listing->out))
 			bodiless += page.status && !page.body && !meta_has(page.meta, "body");
-		} else {
+		else
 			listing_fault(listing, row);
-		}
 	}
 	if (bodiless)
 		report("%lld of these pages have no body to extract: they were fetched with "
@@ -32,18 +25,16 @@ static void print_pages(Listing *listing)
 		       (long long)bodiless);
 }
 
-static void print_stored_body(Listing *listing, Str url)
+static void print_stored_body(Listing *listing)
 {
 	Page page;
 	Str body;
-	const Row *row = rows_find(listing->rows, url);
-	if (row &&
-	    (rows_page(listing->rows, row, &page) ||
-	     fail("it has no page: it is %.*s (%.*s)", FMT(row->state), FMT(row->reason))) &&
-	    rows_body(listing->rows, &page, &body))
-		buf_add(&listing->out, body);
-	else
-		listing_fault(listing, row);
+	for (const Row *row; (row = stored_next(listing, &page));) {
+		if (rows_body(listing->rows, &page, &body))
+			buf_add(&listing->out, body);
+		else
+			listing_fault(listing, row);
+	}
 }
 
 /* Needs no database, so that it serves swim-fetch alone. */
@@ -75,7 +66,7 @@ static bool print_bodies_of_input(void)
 
 int main(int argc, char **argv)
 {
-	const Options *options =
+	Options *options =
 		cli_start(CAT, argc, argv, "[URL...]", "Print stored pages as page records.");
 	Str body = str_of(opt_text(options, OPT_BODY, NULL));
 	if (body.n && options->operands.n)
@@ -83,11 +74,13 @@ int main(int argc, char **argv)
 	if (str_eq(body, S("-")))
 		return print_bodies_of_input() ? EXIT_SUCCESS : EXIT_FAILURE;
 
+	if (body.n)
+		PUSH(options->operands, body.p);
 	stop_wake_on(SIGUSR1);
 	Listing listing = listing_start(options, 0, STATE_READ);
 	io_widen(STDOUT_FILENO);
 	if (body.n)
-		print_stored_body(&listing, body);
+		print_stored_body(&listing);
 	else
 		print_pages(&listing);
 	if (!listing_finish(&listing))

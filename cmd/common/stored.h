@@ -1,4 +1,4 @@
-/* What swim-export and swim-diff read from stored pages. */
+/* What swim-cat, swim-export and swim-diff read from stored pages. */
 #ifndef SWIM_STORED_H
 #define SWIM_STORED_H
 
