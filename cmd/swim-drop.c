@@ -13,7 +13,8 @@ int main(int argc, char **argv)
 		die_usage("%s", failure());
 	bool by_age = opt_has(options, OPT_OLDER_THAN);
 	bool versions = by_age || opt_has(options, OPT_OLD_VERSIONS);
-	if (!versions && !opt_has(options, OPT_RUN))
+	/* An exported SWIM_RUN must not be all that it takes to delete a run. */
+	if (!versions && !opt_typed(options, OPT_RUN))
 		die_usage(
 			"name the run to delete (the usual one is 'default'), or give --old-versions");
 

@@ -129,6 +129,7 @@ load helpers
 	refused "'gone' is not pending" swim-ls --state gone
 	refused "'colour' is not one of" swim-ls -o url,colour
 	refused "name the run" swim-drop
+	refused "name the run" env SWIM_RUN=default swim-drop
 	refused "cannot go with -f" swim-next -f --detach 5
 	same "$(ls)" ""
 }

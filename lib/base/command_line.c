@@ -53,10 +53,12 @@ static bool take_environment(Options *options, Program program)
 		const Option *option = &option_table[id];
 		if (!option->variable || !(option->programs & program) || opt_has(options, id))
 			continue;
-		for (Str rest = str_of(getenv(option->variable)); rest.n;)
+		for (Str rest = str_of(getenv(option->variable)); rest.n;) {
 			if (!options_add(options, id,
 					 str_cut(&rest, option->traits & MANY ? '\n' : 0)))
 				return fail("%s: %s", option->variable, failure());
+			options->given.at[options->given.n - 1].inherited = true;
+		}
 	}
 	return true;
 }

@@ -63,7 +63,7 @@ bool options_add(Options *options, OptionId id, Str value)
 		return fail("--%s takes %s, not '%.*s'", option_table[id].name, wanted, FMT(value));
 	if (!(option_table[id].traits & MANY))
 		options_remove(options, id);
-	PUSH(options->given, (Given){id, str_dup(value)});
+	PUSH(options->given, (Given){.id = id, .value = str_dup(value)});
 	return true;
 }
 
@@ -109,6 +109,24 @@ const Given *options_next(const Options *options, OptionId id, const Given *afte
 bool opt_has(const Options *options, OptionId id)
 {
 	return options_next(options, id, NULL) != NULL;
+}
+
+bool opt_typed(const Options *options, OptionId id)
+{
+	bool typed = false;
+	EACH_OPTION (use, options, id)
+		typed = !use->inherited;
+	return typed;
+}
+
+bool opt_differs(const Options *a, const Options *b, OptionId id)
+{
+	const Given *x = NULL, *y = NULL;
+	do {
+		x = options_next(a, id, x);
+		y = options_next(b, id, y);
+	} while (x && y && strcmp(x->value, y->value) == 0);
+	return x || y;
 }
 
 const char *opt_text(const Options *options, OptionId id, const char *fallback)

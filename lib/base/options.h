@@ -67,7 +67,8 @@ extern const Option option_table[OPTION_COUNT];
 
 typedef struct {
 	OptionId id;
-	char *value; /* "" for a flag */
+	char *value;    /* "" for a flag */
+	bool inherited; /* from the environment */
 } Given;
 
 /* Options in the order given. Empty when zeroed. */
@@ -93,6 +94,10 @@ void options_help(Buf *out, Program program);
 
 const Given *options_next(const Options *options, OptionId id, const Given *after);
 bool opt_has(const Options *options, OptionId id);
+/* Whether its last use is not the environment's. */
+bool opt_typed(const Options *options, OptionId id);
+/* Whether the two give the option other values, or in another order. */
+bool opt_differs(const Options *a, const Options *b, OptionId id);
 /* The last value given, else `fallback`. */
 const char *opt_text(const Options *options, OptionId id, const char *fallback);
 double opt_number(const Options *options, OptionId id, double fallback);

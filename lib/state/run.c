@@ -159,16 +159,6 @@ void state_merge_settings(Options *settings, const Options *given)
 			add_setting(settings, &given->given.at[i]);
 }
 
-static bool differs(const Options *a, const Options *b, OptionId id)
-{
-	const Given *x = NULL, *y = NULL;
-	do {
-		x = options_next(a, id, x);
-		y = options_next(b, id, y);
-	} while (x && y && strcmp(x->value, y->value) == 0);
-	return x || y;
-}
-
 static void queue_all_sitemaps(State *state, Run *run)
 {
 	Buf origins = {0};
@@ -190,14 +180,14 @@ static void apply_settings(State *state, Run *run, const Options *old)
 					 OPT_DEPTH, OPT_MAX_PAGES, OPT_CHECK_EXTERNAL};
 	bool changed = false;
 	for (size_t i = 0; i < COUNT(rules); i++)
-		changed |= differs(old, &run->settings, rules[i]);
+		changed |= opt_differs(old, &run->settings, rules[i]);
 	if (changed)
-		verdict_review_all(state, run, differs(old, &run->settings, OPT_SCOPE));
-	if (differs(old, &run->settings, OPT_NO_ROBOTS) ||
-	    differs(old, &run->settings, OPT_USER_AGENT))
+		verdict_review_all(state, run, opt_differs(old, &run->settings, OPT_SCOPE));
+	if (opt_differs(old, &run->settings, OPT_NO_ROBOTS) ||
+	    opt_differs(old, &run->settings, OPT_USER_AGENT))
 		verdict_review_refused(state, run, "robots");
-	if (differs(old, &run->settings, OPT_ALLOW_PRIVATE) ||
-	    differs(old, &run->settings, OPT_PUBLIC_ONLY))
+	if (opt_differs(old, &run->settings, OPT_ALLOW_PRIVATE) ||
+	    opt_differs(old, &run->settings, OPT_PUBLIC_ONLY))
 		verdict_review_refused(state, run, "private");
 	if (opt_has(&run->settings, OPT_SITEMAPS) && !opt_has(old, OPT_SITEMAPS))
 		queue_all_sitemaps(state, run);
