@@ -26,7 +26,8 @@ typedef struct {
 	Buf jobs; /* leased, and written up to `sent` */
 	size_t sent;
 	int64_t allowed, out; /* jobs still to print, and jobs not yet back */
-	Millis started, heard, patience;
+	Millis started, patience;
+	Stopwatch silence;
 	bool mark_seen;
 } Next;
 
@@ -34,9 +35,9 @@ typedef struct {
 static bool keep_hoping(Next *next, int64_t leased, int64_t out)
 {
 	if (!next->out || out < next->out + leased)
-		next->heard = clock_steady();
+		next->silence = stopwatch_start();
 	next->out = out;
-	return clock_steady() - next->heard < next->patience;
+	return stopwatch_read(&next->silence) < next->patience;
 }
 
 /* Sleeps until the database changes, a signal comes, or `output` has one of those events. */

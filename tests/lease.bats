@@ -140,3 +140,28 @@ A=http://a.test
 	eventually counted 'done' 100
 	same "$(swim-ls --state 'done' | grep -c "$OTHER")" 100
 }
+
+@test "time spent suspended is not silence" {
+	swim-seed --rate 0 $A/
+	start bash -c '{ swim-next -f --lease 2; echo $? >status; } | { head -2 >held; cat; } | swim-mark'
+	eventually grep -qs ^job held
+	kill -STOP -- "-$PID"
+	sleep 2.1
+	kill -CONT -- "-$PID"
+	sleep 0.1
+	answer <held | swim-mark
+	finish
+	same "$(<status)" 0
+}
+
+@test "a wait for another program's transaction is announced" {
+	swim-seed $A/1
+	start sqlite3 swim.db 'BEGIN IMMEDIATE' '.shell touch locked; sleep 60'
+	locker=$PID
+	eventually test -e locked
+	start swim-seed $A/2 2>messages
+	eventually grep -q 'waiting for another program' messages
+	kill -- "-$locker"
+	finish
+	same "$status $(listed)" "0 a.test/1 a.test/2"
+}

@@ -24,6 +24,19 @@ int64_t clock_steady_micros(void)
 	return micros(CLOCK_MONOTONIC);
 }
 
+Stopwatch stopwatch_start(void)
+{
+	return (Stopwatch){.looked = clock_steady()};
+}
+
+Millis stopwatch_read(Stopwatch *watch)
+{
+	Millis gap = clock_steady() - watch->looked;
+	watch->looked += gap;
+	watch->counted += gap < 2 * SECOND ? gap : 0;
+	return watch->counted;
+}
+
 void clock_format(Buf *out, Millis when)
 {
 	enum { ROOM = 40 };

@@ -16,6 +16,16 @@ Millis clock_now(void);
 /* Since some fixed moment, and never set back: for waiting. */
 Millis clock_steady(void);
 int64_t clock_steady_micros(void);
+
+/* Times a wait, without the time for which the process was suspended, as by Ctrl-Z. */
+typedef struct {
+	Millis looked, counted;
+} Stopwatch;
+
+Stopwatch stopwatch_start(void);
+/* Call it each second: a much longer gap is taken for a suspension. */
+Millis stopwatch_read(Stopwatch *watch);
+
 /* Appends a time as 2026-12-25T17:30:00Z. */
 void clock_format(Buf *out, Millis when);
 

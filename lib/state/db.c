@@ -4,8 +4,10 @@
 #include "base/error.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <unistd.h>
 
+#define BUSY_NOTICE (5 * SECOND)
 #define BUSY_LIMIT (10 * MINUTE)
 enum { FIRST_NAP_MICROS = 100, LONGEST_NAP_MICROS = 4000 };
 
@@ -16,7 +18,20 @@ static int wait_while_busy(void *context, int count)
 	if (count == 0)
 		db->busy_since = clock_steady();
 	usleep((useconds_t)MIN((count / 4 + 1) * FIRST_NAP_MICROS, LONGEST_NAP_MICROS));
-	return clock_steady() - db->busy_since < BUSY_LIMIT;
+	Millis waited = clock_steady() - db->busy_since;
+	if (waited > BUSY_NOTICE && !db->told_of_wait) {
+		db->told_of_wait = true;
+		report("waiting for another program to end its transaction on %s", db->path);
+	}
+	return waited < BUSY_LIMIT;
+}
+
+static bool in_read_only_folder(const Db *db)
+{
+	char *path = realpath(db->path, NULL);
+	bool read_only = path && access(dirname(path), W_OK) != 0;
+	free(path);
+	return read_only;
 }
 
 bool db_fail(Db *db)
@@ -25,11 +40,16 @@ bool db_fail(Db *db)
 		return false;
 	db->failed = true;
 	int code = sqlite3_errcode(db->sqlite), system = sqlite3_system_errno(db->sqlite);
+	system = system ? system : errno;
 	if (code == SQLITE_NOTADB)
 		return fail("%s is not a swim database", db->path);
+	if ((code == SQLITE_READONLY || code == SQLITE_CANTOPEN) && in_read_only_folder(db))
+		return fail(
+			"%s: its folder is read-only, and even a reader makes a -wal file there; "
+			"use a copy elsewhere",
+			db->path);
 	if (code == SQLITE_IOERR || code == SQLITE_CANTOPEN)
-		return fail("%s: %s: %s", db->path, sqlite3_errmsg(db->sqlite),
-			    strerror(system ? system : errno));
+		return fail("%s: %s: %s", db->path, sqlite3_errmsg(db->sqlite), strerror(system));
 	return fail("%s: %s", db->path, sqlite3_errmsg(db->sqlite));
 }
 

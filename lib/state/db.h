@@ -14,7 +14,7 @@ typedef struct {
 	sqlite3 *sqlite;
 	char *path;
 	Map statements; /* by the address of their text */
-	bool failed;
+	bool failed, told_of_wait;
 	int64_t busy_since;
 } Db;
 
