@@ -77,14 +77,16 @@ static void say_counts(const char *what, const Options *given, const Counts *cou
 	buf_free(&line);
 }
 
-static void sum_up(const Options *given, const Summary *summary, const Counts *before, Millis took)
+static void sum_up(const Options *given, const Summary *summary, const Counts *before, Millis took,
+		   bool failed)
 {
 	const Counts *counts = &summary->counts;
 	Buf text = {0};
 	buf_add(&text, S("; "));
 	figures_add_bytes(&text, counts->bytes - before->bytes);
 	buf_printf(&text, " in %.1f s", (double)took / SECOND);
-	say_counts(counts_left(counts) ? "stopped" : "finished", given, counts, buf_cstr(&text));
+	say_counts(failed || counts_left(counts) ? "stopped" : "finished", given, counts,
+		   buf_cstr(&text));
 	for (size_t i = 0; i < summary->waiting.n; i++) {
 		text.n = 0;
 		figures_add_wait(&text, &summary->waiting.at[i]);
@@ -118,11 +120,12 @@ static int run(State *state, const Options *given, const Options *options, bool 
 	must(state_summary(state, WAITS_SHOWN, &summary));
 	if (status == EXIT_AGAIN && !counts_left(&summary.counts) && !summary.untried)
 		status = EXIT_SUCCESS;
+	bool failed = status == EXIT_FAILURE;
 	if (status == EXIT_SUCCESS &&
 	    !seeds_check(state, given, summary.counts.ok || summary.untried))
 		status = EXIT_FAILURE;
 	if (!idle)
-		sum_up(given, &summary, &before, clock_steady() - began);
+		sum_up(given, &summary, &before, clock_steady() - began, failed);
 	summary_free(&summary);
 	return status;
 }
@@ -164,6 +167,7 @@ int main(int argc, char **argv)
 		if (!seeds.added && !seeds.known && (seeds.refused || !existed))
 			die("there is no URL to crawl");
 		seeds_retry(state, given);
+		resume_note_new_rules(&stored, &options, state);
 		if (resume_authorise(&stored, given, state)) {
 			must(state_configure(state, given));
 			options_free(&options);

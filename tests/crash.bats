@@ -143,6 +143,8 @@ asked_at_least_or_over() {
 	unbroken_run
 	run -1 bash -c 'ulimit -f 400 && swim "$@"' - --per-host 2 "${ITEMS[@]}" "$SITE/"
 	has "$output" "swim.db: disk I/O error: File too large"
+	has "$output" "to resume, run the same command again"
+	lacks "$output" "swim-fetch failed"
 	swim -q
 	snapshot | diff ../expected -
 }
@@ -155,6 +157,21 @@ asked_at_least_or_over() {
 	run -1 "${as_user[@]}" swim
 	has "$output" "swim.db is read-only"
 	same "$("${as_user[@]}" swim-ls)" http://127.0.0.1:9/
+	rm -f swim.db-*
+	chmod a-w .
+	run "${as_user[@]}" swim-ls
+	chmod u+w .
+	has "$output" "its folder is read-only"
+}
+
+@test "after a kill, the run can be read though nothing can be written" {
+	seq -f http://a.test/%g 1000 | swim-seed --rate 0
+	start bash -c 'swim-next | sleep 60 | swim-mark'
+	eventually counted running 1000
+	kill -9 -- "-$PID"
+	eventually gone "$PID"
+	run -0 bash -c 'ulimit -f 32 && swim-ls | wc -l && swim-status'
+	same "${lines[0]}" 1000
 }
 
 @test "a closed pipe is named, and costs no try" {

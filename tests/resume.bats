@@ -165,3 +165,49 @@ load helpers
 	echo "$SITE/" | swim -H 'Token: t' -
 	same "$(header_sent / Token)" t
 }
+
+@test "a filter that fails before it is given anything is a failure, not work that remains" {
+	serve
+	page /
+	for filter in false no-such-filter; do
+		run -1 swim --filter $filter "$SITE/"
+		has "$output" "$filter failed with status"
+	done
+}
+
+@test "grep as a filter may be given nothing, when all work is far off" {
+	swim-seed http://127.0.0.1:9/
+	lease | answer 429 retry-after=86400 | swim-mark
+	run -75 swim --filter 'grep .'
+}
+
+@test "a filter that hangs is killed whole, and its pages are kept" {
+	serve
+	page /
+	run -1 swim --lease 0.5 --filter 'echo $$ >group; sleep 60 | sleep 60' "$SITE/"
+	has "$output" "taken to hang"
+	eventually gone "$(<group)"
+	swim --filter swim-extract
+	requested /
+}
+
+@test "new rules on a finished run show the line that applies them" {
+	serve
+	reply / 'body=one two'
+	swim -e '(?P<word>one)' "$SITE/"
+	lacks "$(swim -e '(?P<word>one)' --procs 2 2>&1)" rules
+	run -0 swim -e '(?P<word>two)'
+	has "${lines[0]}" "the rules of extraction have changed"
+	eval "${lines[1]}"
+	same "$(swim-export items | jq -r .word)" two
+	requested /
+}
+
+@test "the line to type keeps a command's line breaks and tabs" {
+	serve
+	page '*'
+	swim --drain -x $'true\n\techo /a' "$SITE/"
+	run -2 swim
+	eval "${output#*$'\n'}"
+	requested / /a
+}

@@ -36,7 +36,7 @@ static int result_of(const Plan *plan)
 
 static int replay(Crawl *crawl)
 {
-	Plan plan = plan_replay(crawl->options);
+	Plan plan = plan_replay(crawl->options, false);
 	crew_run(&plan, -1, &crawl->progress);
 	/* These pages may be just the few that a command fails on, which is no reason to stop. */
 	Stage *extractor = extractor_of(&plan);
@@ -69,14 +69,11 @@ static void rescue(Crawl *crawl, int copy)
 	crew_run(&plan, copy, &crawl->progress);
 	plan_free(&plan);
 
-	plan = plan_replay(crawl->options);
-	Buf line = {0};
-	plan_print(&line, &plan);
+	if (!look(crawl)->unprocessed)
+		return;
 	report("the pages that the filter held are stored as unprocessed. Once it is mended, run "
 	       "swim again, or replay them with:");
-	report_bare("%s", buf_cstr(&line));
-	buf_free(&line);
-	plan_free(&plan);
+	plan_show_replay(crawl->options, false);
 }
 
 static int filter_round(Crawl *crawl)
@@ -93,7 +90,7 @@ static int filter_round(Crawl *crawl)
 
 	Stage *filter = extractor_of(&plan);
 	bool empty = lseek(copy, 0, SEEK_END) == 0;
-	if (empty) /* given nothing, grep says 1 */
+	if (empty && !filter->early) /* given nothing, grep says 1 */
 		filter->status = 0;
 	int result = result_of(&plan);
 	if (result == EXIT_SUCCESS && !empty && stage_status(filter + 1) == EXIT_EMPTY) {

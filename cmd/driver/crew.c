@@ -3,6 +3,7 @@
 #include "base/io.h"
 #include "common/cli.h"
 #include "common/stop.h"
+#include "state/lease.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -60,6 +61,7 @@ static _Noreturn void become(const Plan *plan, Stage *stage)
 		for (size_t i = 0; i < COUNT(stop_signals); i++)
 			signal(stop_signals[i], SIG_IGN);
 		mask_stop_signals(SIG_UNBLOCK);
+		setpgid(0, 0); /* so that all of a hung one can be killed */
 		buf_add(&path, S("/bin/sh"));
 	}
 	execv(buf_cstr(&path), stage->words.at);
@@ -109,7 +111,10 @@ static void start(Plan *plan, int input, int errors)
 		if (i + 1 < plan->stages.n)
 			connect_stages(&plan->stages.at[i], &plan->stages.at[i + 1], ends);
 		spawn(plan, &plan->stages.at[i], (int[]){from, ends[1], errors});
-		close(from);
+		if (plan->stages.at[i].program)
+			close(from);
+		else
+			plan->stages.at[i].input = from;
 		if ((from = ends[0]) >= 0)
 			close(ends[1]);
 	}
@@ -129,19 +134,26 @@ bool stage_failed(const Stage *stage)
 
 bool crew_report(const Plan *plan)
 {
-	bool ok = true;
-	for (const Stage *stage = plan->stages.at; stage < plan->stages.at + plan->stages.n;
-	     stage++) {
+	const Stage *last = NULL;
+	for (size_t i = 0; i < plan->stages.n; i++)
+		last = stage_failed(&plan->stages.at[i]) ? &plan->stages.at[i] : last;
+	for (const Stage *stage = plan->stages.at; last && stage <= last; stage++) {
 		const char *name = stage->words.at[stage->program ? 0 : stage->words.n - 1];
-		if (!stage_failed(stage))
-			continue;
-		ok = false;
+		/* Our own stages before the last that failed have lost their reader, and said so.
+		 */
 		if (WIFSIGNALED(stage->status))
 			report("%s was killed by signal %d", name, WTERMSIG(stage->status));
-		else
+		else if (stage_failed(stage) && (stage == last || !stage->program))
 			report("%s failed with status %d", name, stage_status(stage));
 	}
-	return ok;
+	return !last;
+}
+
+static void let_go_of_input(Stage *stage)
+{
+	struct pollfd input = {stage->input, 0, 0};
+	stage->early = poll(&input, 1, 0) == 0;
+	close(stage->input);
 }
 
 /* Collects the stages that have ended, and returns whether any is left. */
@@ -152,6 +164,8 @@ static bool reap(Plan *plan, bool *any_failed)
 		if (stage->pid && waitpid(stage->pid, &stage->status, WNOHANG) == stage->pid) {
 			stage->pid = 0;
 			*any_failed |= stage_failed(stage);
+			if (!stage->program)
+				let_go_of_input(stage);
 		}
 		left |= stage->pid != 0;
 	}
@@ -165,11 +179,26 @@ static void ask_to_stop(const Plan *plan)
 			kill(plan->stages.at[i].pid, SIGUSR1);
 }
 
+/* Once the first stage has ended, nothing else would notice a filter that hangs. */
+static void watch_filter(const Plan *plan, Stopwatch *alone, Progress *progress)
+{
+	const Stage *first = plan->stages.at, *filter = first + MAX(plan->stages.n, 2) - 2;
+	if (first->pid || filter->program || !filter->pid) {
+		*alone = stopwatch_start();
+	} else if (stopwatch_read(alone) > opt_int(plan->options, OPT_LEASE, DEFAULT_LEASE)) {
+		progress_clear(progress);
+		report("the filter has not ended within --lease seconds, so it is taken to hang");
+		kill(-filter->pid, SIGKILL);
+		*alone = stopwatch_start();
+	}
+}
+
 void crew_run(Plan *plan, int input, Progress *progress)
 {
 	int wake = stop_watch();
 	stop_wake_on(SIGCHLD);
 	start(plan, input, progress->errors[1]);
+	Stopwatch alone = stopwatch_start();
 	for (bool asked = false, any_failed = false; reap(plan, &any_failed);) {
 		if (!asked && (any_failed || stop_asked())) {
 			asked = true;
@@ -179,6 +208,7 @@ void crew_run(Plan *plan, int input, Progress *progress)
 				report("finishing what is in flight; a second signal stops at once");
 			}
 		}
+		watch_filter(plan, &alone, progress);
 		struct pollfd fds[] = {{wake, POLLIN, 0}, {progress->errors[0], POLLIN, 0}};
 		poll(fds, COUNT(fds), progress_update(progress));
 		stop_clear();

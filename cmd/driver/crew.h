@@ -7,10 +7,11 @@
 
 /*
  * Runs the stages, the first reading `input` (-1 for nothing), until all have ended. When one
- * fails, or on SIGINT or SIGTERM, they are asked to finish what they hold.
+ * fails, or on SIGINT or SIGTERM, they are asked to finish what they hold. A filter that
+ * outlasts the first stage by --lease is killed.
  */
 void crew_run(Plan *plan, int input, Progress *progress);
-/* After that: names each stage that failed, and returns true if none did. */
+/* After that: names the stages to blame, and returns true if none failed. */
 bool crew_report(const Plan *plan);
 
 /* The exit status as a shell gives it. */

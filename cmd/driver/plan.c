@@ -1,5 +1,7 @@
 #include "driver/plan.h"
 
+#include "base/error.h"
+
 static const char *program_name(Program program)
 {
 	switch (program) {
@@ -74,8 +76,6 @@ void plan_free(Plan *plan)
 static void add_extractor(Plan *plan)
 {
 	const char *filter = opt_text(plan->options, OPT_FILTER, NULL);
-	if (opt_has(plan->options, OPT_DRAIN))
-		return;
 	if (filter)
 		plan_add_shell(plan, filter);
 	else
@@ -90,15 +90,16 @@ Plan plan_crawl(const Options *options, const char *tap)
 	plan_add(&plan, FETCH, NULL);
 	if (tap)
 		plan_add_shell(&plan, tap);
-	add_extractor(&plan);
+	if (!opt_has(options, OPT_DRAIN))
+		add_extractor(&plan);
 	plan_add(&plan, MARK, rounds ? "--fail-empty" : NULL);
 	return plan;
 }
 
-Plan plan_replay(const Options *options)
+Plan plan_replay(const Options *options, bool all)
 {
 	Plan plan = {.options = options};
-	plan_add(&plan, CAT, "--unprocessed");
+	plan_add(&plan, CAT, all ? NULL : "--unprocessed");
 	add_extractor(&plan);
 	plan_add(&plan, MARK, NULL);
 	return plan;
@@ -140,4 +141,14 @@ void plan_print(Buf *out, const Plan *plan)
 		for (size_t word = 1; word < stage->words.n; word++)
 			shell_add(out, stage->words.at[word]);
 	}
+}
+
+void plan_show_replay(const Options *options, bool all)
+{
+	Plan plan = plan_replay(options, all);
+	Buf line = {0};
+	plan_print(&line, &plan);
+	report_bare("%s", buf_cstr(&line));
+	buf_free(&line);
+	plan_free(&plan);
 }

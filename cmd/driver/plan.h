@@ -8,6 +8,8 @@ typedef struct {
 	Program program; /* 0 for a shell command, which is the last word */
 	ARRAY(char *) words;
 	int pid, status; /* as wait(2) gives it */
+	int input;       /* a shell command's, which swim holds too while it runs */
+	bool early;      /* that command ended before its input did */
 } Stage;
 
 typedef struct {
@@ -23,11 +25,13 @@ void plan_free(Plan *plan);
 
 /* One run to the end, or with --filter one round, whose pages `tap` (unless NULL) sees first. */
 Plan plan_crawl(const Options *options, const char *tap);
-/* Extracts the pages that are stored as unprocessed. */
-Plan plan_replay(const Options *options);
+/* Extracts stored pages again: all, or those that are unprocessed. */
+Plan plan_replay(const Options *options, bool all);
 
 /* Appends the plan as a shell pipeline. No secret is shown. */
 void plan_print(Buf *out, const Plan *plan);
+/* Puts plan_replay on stderr, for the user to copy. */
+void plan_show_replay(const Options *options, bool all);
 /* Append a space and a word, or an option, quoted for the shell. */
 void shell_add(Buf *out, const char *word);
 void shell_add_option(Buf *out, const Given *use);

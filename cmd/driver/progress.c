@@ -56,7 +56,7 @@ static void draw(Progress *progress, const Counts *counts)
 int progress_update(Progress *progress)
 {
 	if (progress->errors[0] < 0)
-		return -1;
+		return SECOND;
 	pass_messages(progress);
 	Millis now = clock_steady(), since = now - progress->drawn;
 	Counts counts;

@@ -4,6 +4,7 @@
 #include "driver/plan.h"
 #include "state/lease.h"
 #include "state/seed.h"
+#include "state/summary.h"
 #include "url/url.h"
 
 enum { MOST_ORIGINS = 1000 };
@@ -152,4 +153,31 @@ Options resume_options(const Options *stored, const Options *given)
 	stretch_lease(&options);
 	options_free(&settings);
 	return options;
+}
+
+static bool changes_findings(OptionId id)
+{
+	return id == OPT_FILTER || ((option_table[id].programs & EXTRACT) &&
+				    (option_table[id].traits & (REMEMBERED | NEEDED)) &&
+				    id != OPT_PROCS && id != OPT_EXEC_TIME && id != OPT_HANDLERS);
+}
+
+void resume_note_new_rules(const Options *stored, const Options *options, State *state)
+{
+	bool changed = false;
+	for (OptionId id = 0; id < OPTION_COUNT; id++)
+		changed |= changes_findings(id) && opt_differs(stored, options, id);
+	if (!changed)
+		return;
+	Summary summary;
+	must(state_summary(state, 0, &summary));
+	if (summary.counts.ok > summary.unprocessed) {
+		bool bodiless = strcmp(opt_text(options, OPT_BODIES, ""), "none") == 0;
+		report("the rules of extraction have changed, but pages that are done keep their links "
+		       "and items. To renew those, run %s and then swim again%s",
+		       bodiless ? "swim-redo --older-than 0" : "this", bodiless ? "" : ":");
+		if (!bodiless)
+			plan_show_replay(options, true);
+	}
+	summary_free(&summary);
 }

@@ -15,5 +15,7 @@ void resume_check_needed(const Options *stored, const Options *given);
 bool resume_authorise(const Options *stored, Options *given, State *state);
 /* The options for the stages: those given, and the rest from the run. The caller frees them. */
 Options resume_options(const Options *stored, const Options *given);
+/* Says so if `options` would find other links or items than the run's pages were given. */
+void resume_note_new_rules(const Options *stored, const Options *options, State *state);
 
 #endif

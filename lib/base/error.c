@@ -31,7 +31,8 @@ __attribute__((format(printf, 2, 0))) static void write_line(const char *name, c
 	for (Str rest = buf_str(&message); rest.n;) {
 		uint32_t c;
 		size_t length = utf8_decode(rest, &c);
-		if (length && !is_control(c)) {
+		/* A command may span lines within its quotes. */
+		if (length && (!is_control(c) || (!*name && (c == '\n' || c == '\t')))) {
 			buf_add(&line, str_upto(rest, length));
 		} else {
 			buf_add_hex(&line, S("\\x"), rest.p[0]);

@@ -109,6 +109,8 @@ void seed_sitemaps(State *state, Run *run, Str origin);
 /* pipeline.c */
 /* Outside a transaction: frees the jobs of dead pipelines, and takes the seed table's rows. */
 bool pipeline_tidy(State *state);
+/* Likewise for a reader, which goes on without it if it cannot write, as on a full disk. */
+bool pipeline_tidy_if_able(State *state);
 
 /* host.c */
 /* The interval between requests to a host that has reported none yet. */

@@ -65,6 +65,15 @@ bool pipeline_tidy(State *state)
 	return state_commit(state);
 }
 
+bool pipeline_tidy_if_able(State *state)
+{
+	if (state->db.failed)
+		return false;
+	pipeline_tidy(state);
+	state->db.failed = false;
+	return true;
+}
+
 int64_t state_jobs_out(State *state)
 {
 	int64_t count = db_int(&state->db, "SELECT count(*) FROM request WHERE pipeline = ?",

@@ -58,13 +58,13 @@ static bool open_database(State *state, const char *path, Access mode)
 	if (mode == STATE_PEEK || (mode == STATE_READ && sqlite3_db_readonly(db->sqlite, "main")))
 		return !db->failed;
 	state->presence = presence_open(sqlite3_db_filename(db->sqlite, "main"));
-	return state->presence >= 0 && !db->failed;
+	return (state->presence >= 0 || mode == STATE_READ) && !db->failed;
 }
 
-static bool find_run(State *state)
+static bool find_run(State *state, Access mode)
 {
 	Db *db = &state->db;
-	if (!pipeline_tidy(state))
+	if (!(mode == STATE_WRITE ? pipeline_tidy(state) : pipeline_tidy_if_able(state)))
 		return false;
 	if (run_id(state))
 		return true;
@@ -83,7 +83,7 @@ State *state_open(const Options *options, Access access)
 	state->presence = -1;
 	state->run_name = str_dup(str_of(state_run_name(options)));
 	if (open_database(state, state_path(options), access) &&
-	    (access == STATE_CREATE || find_run(state)))
+	    (access == STATE_CREATE || find_run(state, access)))
 		return state;
 	state_close(state);
 	return NULL;

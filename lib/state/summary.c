@@ -20,7 +20,7 @@ static void read_counts(State *state, Value run, Counts *counts)
 
 bool state_counts(State *state, Counts *counts)
 {
-	if (!pipeline_tidy(state))
+	if (!pipeline_tidy_if_able(state))
 		return false;
 	state_begin(state, false);
 	read_counts(state, Int(run_id(state)), counts);
@@ -61,7 +61,7 @@ bool state_summary(State *state, int64_t sites, Summary *summary)
 {
 	Db *db = &state->db;
 	*summary = (Summary){0};
-	if (!pipeline_tidy(state))
+	if (!pipeline_tidy_if_able(state))
 		return false;
 	state_begin(state, false);
 	Value run = Int(run_id(state));
