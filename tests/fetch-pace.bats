@@ -100,6 +100,15 @@ load fetch
 	same "$(column page 7)" '429 404'
 }
 
+@test "a request that a reused connection drops is repeated in its turn" {
+	serve
+	reply /a hangup times=1
+	reply /a body=answer
+	urls /a | swim-fetch --rate 4 >out
+	same "$(column page 10) $(asked /a)" 'answer 2'
+	spans_at_least 0.15
+}
+
 @test "a 503 slows the host down, and it recovers" {
 	serve
 	reply /1 status=503

@@ -16,6 +16,48 @@ load fetch
 	same "$(column page 10) $(meta page error)" 'plain plain plain - encoding'
 }
 
+# coded NAME CODING: serves the file NAME with that Content-Encoding.
+coded() {
+	reply "/$1" "file=$PWD/$1" "header=Content-Encoding: $2"
+}
+
+@test "compressed data that ends early is a network error, in a response that is whole" {
+	serve
+	for pair in gzip:gzip brotli:br zstd:zstd; do
+		seq 50000 | tr -d '\n' | tee text | "${pair%:*}" -c >whole
+		head -c -1 whole >short
+		coded whole "${pair#*:}"
+		coded short "${pair#*:}"
+		urls /whole /short | swim-fetch -j1 >out
+		same "$(column page 7) $(meta page error)" '200 0 network'
+		head -1 out | cut -f10 | tr -d '\n' | cmp - text
+	done
+}
+
+@test "codings are read as servers send them" {
+	serve
+	{ echo -n a | gzip && echo -n b | gzip; } >members
+	{ echo -n c | gzip && echo '<!-- cached -->'; } >trailing
+	echo -n d | gzip | tail -c +11 | head -c -8 >bare
+	python3 -c 'import sys, zlib; sys.stdout.buffer.write(zlib.compress(b"e"))' >wrapped
+	echo -n f | gzip | brotli >twice
+	echo -n g | tee misnamed | gzip >small
+	touch empty
+	coded members X-Gzip
+	coded trailing gzip
+	coded bare deflate
+	coded wrapped deflate
+	coded twice 'gzip, br'
+	coded misnamed UTF-8
+	coded small gzip,gzip,gzip,gzip
+	coded empty gzip
+	reply /moved status=301 body=not-gzip 'header=Content-Encoding: gzip'
+	urls /members /trailing /bare /wrapped /twice /misnamed /small /empty /moved |
+		swim-fetch -j1 --max-size 2 >out
+	same "$(column page 7)" '200 200 200 200 200 200 0 200 301'
+	same "$(column page 10) $(meta page error) $(meta page body)" 'ab c d e f g - - - encoding omitted'
+}
+
 @test "validators make the request conditional, and cannot add a header" {
 	serve
 	reply '*' 'etag="v1"' body=text

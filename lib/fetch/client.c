@@ -1,6 +1,7 @@
 #include "fetch/client.h"
 
 #include "base/error.h"
+#include "fetch/decoder.h"
 #include "fetch/headers.h"
 #include "record/record.h"
 
@@ -183,7 +184,8 @@ CURL *client_handle(const Client *client)
 	curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
 	curl_easy_setopt(easy, CURLOPT_PATH_AS_IS, 1L);
 	curl_easy_setopt(easy, CURLOPT_BUFFERSIZE, (long)READ_SIZE);
-	curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "");
+	curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, DECODER_CODINGS);
+	curl_easy_setopt(easy, CURLOPT_HTTP_CONTENT_DECODING, 0L);
 	curl_easy_setopt(easy, CURLOPT_USERAGENT, client->user_agent);
 	curl_easy_setopt(easy, CURLOPT_NETRC_FILE, opt_text(client->options, OPT_NETRC_FILE, NULL));
 	if (client->cookies.store)

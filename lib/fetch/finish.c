@@ -1,7 +1,7 @@
-/* The end of a job: its page, the job handed back, or the next hop of a redirect. */
+/* The end of a job: its page, the job handed back, or its next request. */
 #include "fetch/internal.h"
 
-enum { MOST_HOPS = 20, MOST_ROBOTS_HOPS = 5 /* RFC 9309, 2.3.1.2 */ };
+enum { MOST_REPEATS = 3, MOST_HOPS = 20, MOST_ROBOTS_HOPS = 5 /* RFC 9309, 2.3.1.2 */ };
 
 static void discard(Fetcher *fetcher, Job *job)
 {
@@ -59,6 +59,10 @@ void finish_request(Fetcher *fetcher, Job *job, const Response *response)
 	if (response->retry_after)
 		pace_rest(&host->pace, fetcher->now + MICROS(response->retry_after));
 
+	if (response->unanswered && job->repeats++ < MOST_REPEATS) {
+		schedule_add(fetcher, job);
+		return;
+	}
 	Response outcome = *response;
 	if (job->kind != JOB_ROBOTS) {
 		origin_learn(origin, response, fetcher->now);

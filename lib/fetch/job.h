@@ -21,7 +21,7 @@ typedef struct {
 	Buf fields; /* ID to META as they are printed, with a tab before each */
 	size_t meta_start;
 	int64_t priority, order;
-	int hops;
+	int hops, repeats;
 	bool allowed;   /* by robots.txt */
 	Origin *origin; /* of `url` */
 	Origin *asker;  /* whose robots.txt a JOB_ROBOTS is for */

@@ -20,8 +20,7 @@ static int on_socket(CURL *easy, curl_socket_t fd, int what, void *context, void
 	int change = what == CURL_POLL_REMOVE ? EPOLL_CTL_DEL
 		     : known                  ? EPOLL_CTL_MOD
 					      : EPOLL_CTL_ADD;
-	/* A socket that cannot be watched costs its own transfer a timeout; -1 would end them all.
-	 */
+	/* A socket that cannot be watched costs its transfer a timeout; -1 would end them all. */
 	epoll_ctl(loop->fd, change, fd, &event);
 	if (change == EPOLL_CTL_ADD)
 		curl_multi_assign(loop->multi, fd, loop);
@@ -73,8 +72,7 @@ void loop_run(Loop *loop)
 	int count = epoll_wait(loop->fd, events, EVENTS_AT_ONCE, 0);
 	for (int i = 0; i < count; i++) {
 		uint32_t seen = events[i].events;
-		/* After an error there may still be a response to read, so libcurl finds it itself.
-		 */
+		/* After an error there may still be a response, so libcurl is told to read. */
 		int what = (seen & (EPOLLIN | EPOLLHUP | EPOLLERR) ? CURL_CSELECT_IN : 0) |
 			   (seen & EPOLLOUT ? CURL_CSELECT_OUT : 0);
 		curl_multi_socket_action(loop->multi, events[i].data.fd, what, &loop->running);

@@ -21,6 +21,16 @@ static bool too_large(Reception *reception)
 	return reception_fail(reception, "too-large", failure());
 }
 
+/* Of a redirect or an error, the status is worth having without the body. */
+static bool undecodable(Reception *reception, const char *detail)
+{
+	if (status_ok(reception->status))
+		return reception_fail(reception, "encoding", detail);
+	download_clear(&reception->download);
+	reception->omitted = reception->enough = true;
+	return false;
+}
+
 /* Decides from the headers whether to read the body. */
 static bool end_headers(Reception *reception)
 {
@@ -41,8 +51,10 @@ static bool end_headers(Reception *reception)
 				    : want == WANT_STATUS || !client_wants(reception->client, type);
 	if ((reception->enough = reception->omitted))
 		return length >= 0 && length <= SMALL_BODY;
-	return want == WANT_ROBOTS || length <= (int64_t)reception->client->max_size ||
-	       too_large(reception);
+	if (!decoder_open(&reception->decoder, headers))
+		return undecodable(reception, failure());
+	return want == WANT_ROBOTS || reception->decoder ||
+	       length <= (int64_t)reception->client->max_size || too_large(reception);
 }
 
 static bool take_header(Reception *reception, Str line)
@@ -66,12 +78,10 @@ static bool take_header(Reception *reception, Str line)
 	return true;
 }
 
-static bool take_body(Reception *reception, Str bytes)
+static bool take_decoded(void *owner, Str bytes)
 {
+	Reception *reception = owner;
 	Download *download = &reception->download;
-	/* Even a small body may decode to any size. */
-	if (reception->omitted)
-		return (reception->dropped += bytes.n) <= SMALL_BODY;
 	if (reception->want == WANT_ROBOTS) {
 		bytes = str_upto(bytes, ROBOTS_LIMIT - download->size);
 		reception->enough = download->size + bytes.n == ROBOTS_LIMIT;
@@ -80,6 +90,18 @@ static bool take_body(Reception *reception, Str bytes)
 	}
 	return download_add(download, bytes) ? !reception->enough
 					     : reception_fail(reception, "network", failure());
+}
+
+static bool take_body(Reception *reception, Str bytes)
+{
+	/* Chunks may run on past the length that was announced. */
+	if (reception->omitted)
+		return (reception->dropped += bytes.n) <= SMALL_BODY;
+	Decoded result = decoder_feed(reception->decoder, bytes, take_decoded, reception);
+	if (result == DECODE_DAMAGED)
+		return undecodable(reception, "the body is not in its Content-Encoding");
+	reception->enough |= result == DECODE_ENDED;
+	return result == DECODE_MORE;
 }
 
 static size_t on_header(char *bytes, size_t one, size_t count, void *reception)
@@ -105,6 +127,7 @@ void reception_init(Reception *reception, Client *client, CURL *easy)
 
 void reception_clear(Reception *reception)
 {
+	decoder_free(reception->decoder);
 	download_clear(&reception->download);
 	*reception = (Reception){
 		.client = reception->client,

@@ -3,6 +3,7 @@
 #define SWIM_RECEPTION_H
 
 #include "fetch/client.h"
+#include "fetch/decoder.h"
 #include "fetch/download.h"
 
 typedef enum {
@@ -17,6 +18,7 @@ typedef struct {
 	Want want; /* set it before each request */
 	int status;
 	Buf headers, type;
+	Decoder *decoder;
 	Download download;
 	size_t header_bytes, dropped;
 	bool headed;  /* the final response's headers are complete */

@@ -9,7 +9,7 @@
 /* How far a request has got. */
 typedef struct {
 	Micros started;
-	bool refused_address, tried_address, sent;
+	bool refused_address, tried_address, sent, unanswered;
 } Progress;
 
 struct Transfer {
@@ -30,9 +30,17 @@ static void note_sent(Transfer *transfer)
 	transfer->progress.sent = true;
 }
 
-static int on_connected(void *transfer, char *remote, char *local, int remote_port, int local_port)
+static int on_connected(void *context, char *remote, char *local, int remote_port, int local_port)
 {
 	(void)remote, (void)local, (void)remote_port, (void)local_port;
+	Transfer *transfer = context;
+	/* When a reused connection closes with no answer, libcurl would ask again at once. */
+	if (transfer->progress.sent && transfer->request.paced) {
+		transfer->progress.unanswered = true;
+		reception_fail(&transfer->reception, "network",
+			       "the connection closed with no answer");
+		return CURL_PREREQFUNC_ABORT;
+	}
 	note_sent(transfer);
 	return CURL_PREREQFUNC_OK;
 }
@@ -112,8 +120,7 @@ void transfer_start(Transfer *transfer, const Request *request)
 	curl_easy_setopt(easy, CURLOPT_HTTPHEADER, transfer->sent_headers);
 	buf_set(&transfer->scratch, url_text(request->url));
 	curl_easy_setopt(easy, CURLOPT_URL, buf_cstr(&transfer->scratch));
-	/* Wait to share an HTTP/2 connection. Without TLS that would mean waiting for a response.
-	 */
+	/* Wait to share an HTTP/2 connection. Without TLS that would take a whole response. */
 	curl_easy_setopt(easy, CURLOPT_PIPEWAIT, (long)request->url->https);
 	loop_add(&transfer->client->loop, easy);
 }
@@ -150,8 +157,11 @@ static bool succeeded(Transfer *transfer, CURLcode result)
 	Reception *reception = &transfer->reception;
 	if (reception->error)
 		return false;
-	if (reception->enough || (result == CURLE_OK && reception->headed))
+	if (reception->enough)
 		return true;
+	if (result == CURLE_OK && reception->headed)
+		return decoder_is_whole(reception->decoder) ||
+		       reception_fail(reception, "network", "the compressed body is cut short");
 	if (result == CURLE_OK)
 		return reception_fail(reception, "network",
 				      "the response ended within its headers");
@@ -197,6 +207,7 @@ Transfer *transfer_take(Client *client, void **owner, Response *response)
 	*response = (Response){.started = transfer->progress.started, .elapsed = elapsed};
 	if (succeeded(transfer, result) && !download_read(&reception->download, &response->body))
 		reception_fail(reception, "network", failure());
+	response->unanswered = transfer->progress.unanswered;
 	response->error = reception->error;
 	if (response->error)
 		response->detail = reception->detail;

@@ -8,6 +8,7 @@ typedef struct {
 	const Url *url, *typed; /* see access_grant */
 	Str etag, modified;
 	Want want;
+	bool paced; /* it may go out only once; see `unanswered` */
 	void *owner;
 	/* Called once as the request goes out, or else as the transfer fails. */
 	void (*on_sent)(void *owner);
@@ -19,6 +20,7 @@ typedef struct {
 	const char *error, *detail; /* the words of swim-records(5), when `status` is 0 */
 	Str type, headers, body;
 	bool omitted, set_cookie, gave_up;
+	bool unanswered;         /* the server may never have seen it, so it may be asked again */
 	Micros started, elapsed; /* 0 if nothing was tried */
 	Millis retry_after;
 } Response;

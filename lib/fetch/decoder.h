@@ -1,0 +1,33 @@
+/*
+ * Undoing a Content-Encoding (RFC 9110, 8.4). libcurl can, but it takes data that ends early for
+ * whole, and refuses gzip of several members and names that browsers pass over.
+ */
+#ifndef SWIM_DECODER_H
+#define SWIM_DECODER_H
+
+#include "base/str.h"
+
+#define DECODER_CODINGS "gzip, deflate, br, zstd"
+
+typedef struct Decoder Decoder;
+/* Takes decoded bytes. Returns whether it wants more. */
+typedef bool Sink(void *owner, Str bytes);
+
+typedef enum {
+	DECODE_MORE,    /* all was taken */
+	DECODE_STOPPED, /* by the sink */
+	DECODE_ENDED,   /* the data is whole, and what follows is no part of it */
+	DECODE_DAMAGED,
+} Decoded;
+
+/* Sets `decoder` for these headers, to NULL if none is needed. Fails for codings it cannot undo. */
+bool decoder_open(Decoder **decoder, Str headers);
+/* Takes NULL too. */
+void decoder_free(Decoder *decoder);
+
+/* These take a NULL decoder as one that changes nothing. */
+Decoded decoder_feed(Decoder *decoder, Str bytes, Sink *sink, void *owner);
+/* Whether the data may end here. */
+bool decoder_is_whole(const Decoder *decoder);
+
+#endif

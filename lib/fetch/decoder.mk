@@ -1,0 +1,1 @@
+LIBRARIES += libbrotlidec:libbrotli-dev
