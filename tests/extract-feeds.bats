@@ -39,12 +39,14 @@ urlset_is_read() {
 	same "$(swim-extract <in | grep ^link | cut -f6 | paste -sd' ')" 'rel=sitemap rel=loc'
 }
 
-@test "text is a sitemap when its link or its name says so" {
+@test "text is a sitemap when its link or its name says so, or it is a seed" {
 	printf '\xEF\xBB\xBFhttp://h/a\r\n\r\n# note\r\n  HTTP://h/b \rhttp://h/c' >list
 	same "$(page_from type=text/plain meta=rel=sitemap <list | links)" '/a /b /c'
 	same "$(gzip <list | page_from type=application/gzip meta=rel=sitemap | links)" '/a /b /c'
 	same "$(page_from type=text/plain url=http://h/sitemap-1.txt <list | links)" '/a /b /c'
-	same "$(page_from type=text/plain <list | links)" ''
+	same "$(page_from type=text/plain meta=depth=0 <list | links)" '/a /b /c'
+	same "$(page_from type=text/plain meta=depth=1 <list | links)" ''
+	same "$(page_of 'See\nhttp://h/no' type=text/plain meta=depth=0 | links)" ''
 }
 
 @test "a known sitemap is read even where rules replace the scanner" {
@@ -54,6 +56,8 @@ urlset_is_read() {
 @test "RSS and Atom give their entries and further pages" {
 	finds '/ /post' '<rss><channel><link>http://h/</link><atom:link rel="self" href="/no"/><image><url>/no</url></image>
 		<item><description>a<br>b</description><link>http://h/post</link></item></channel></rss>'
+	finds '/a /b' '<rss><item><guid>http://h/no</guid><link>/a</link></item><item><guid>http://h/b</guid></item>
+		<item><guid isPermaLink="false">http://h/no</guid></item><item><guid>7</guid></item></rss>'
 	finds /post '<rdf:RDF><item><link>/post</link></item></rdf:RDF>'
 	finds '/b/2 /b/e/post?a&b /b/x' '<feed xml:base="/b/"><link rel="next" href="2"/><entry xml:base="e/"><link href="post?a&amp;b"/>
 		<link rel="edit" href="no"/></entry><entry><link rel="alternate" href="x"/></entry></feed>'

@@ -94,6 +94,8 @@ load extract
 	same "$(page_of '<p>' "$header" | metas)" charset=windows-1252
 	finds /%D0%B4 '<!-- <meta charset=gbk> --><meta charset=nonsense><meta charset=cp1251><a href=/\xE4>'
 	finds /%D0%B4 "$(repeat 200 '<link x=y>')<meta content='text/html; charset=windows-1251' http-equiv=content-type><a href=/\\xE4>"
+	finds /%D0%B4 '<p><meta charset=cp1251><a href=/\xE4>'
+	finds /%C3%A9 "<p>$(repeat 300 text)<meta charset=cp1251><a href=/é>"
 	finds /%C3%A9 '<meta charset=utf-16><a href=/é>'
 	finds /%EF%BF%BD '<a href=/\xE9>'
 	same "$(printf '<a href=/é?é>' | iconv -f utf-8 -t utf-16 | page_from | links)" '/%C3%A9?%C3%A9'

@@ -118,8 +118,7 @@ static bool is_field(const Rule *rule)
 	return rule->kind == OPT_FIELD || rule->kind == OPT_URL_FIELD;
 }
 
-/* A field that finds nothing is empty, which keeps columns in order. With no other, so is the item.
- */
+/* A field that finds nothing is empty, which keeps columns in order. An item of only such goes. */
 static void add_item(Matching *matching, const Rule *item, const Rule *end, xmlNode *node)
 {
 	Page *page = matching->page;

@@ -62,10 +62,11 @@ const char *declared_in_html(Str body)
 	Tokenizer tokenizer = {.rest = body, .tags_only = true};
 	const char *name = NULL;
 	bool in_head = true;
-	for (const Token *token; !name && (in_head || body.n - tokenizer.rest.n < PRESCAN_SIZE) &&
-				 (token = token_next(&tokenizer));) {
+	for (const Token *token; !name && (token = token_next(&tokenizer));) {
 		if (token->kind != TOKEN_START)
 			continue;
+		if (!in_head && token->text.p - body.p > PRESCAN_SIZE)
+			break;
 		if (token->element == EL_META)
 			name = declared_in_meta(token);
 		in_head &= element_is(token->element, METADATA) || token->element == EL_HTML ||

@@ -26,6 +26,8 @@ typedef struct {
 	Url bases[KEPT_DEPTH]; /* and the xml:base within each */
 	const char *rel;       /* of the open entry, or NULL */
 	Buf text;
+	Buf guid; /* of the open item, if that is a URL */
+	bool in_guid, linked;
 	bool declares; /* entities of its own */
 } Feed;
 
@@ -60,13 +62,26 @@ static void open_element(Feed *feed, const Token *tag)
 		if (str_case_eq(name, str_of(entries[i].name)) &&
 		    str_case_eq(feed->names[depth - 1], str_of(entries[i].parent)))
 			feed->rel = entries[i].rel;
+	feed->linked &= !str_eq(name, S("item"));
+	feed->in_guid = str_eq(name, S("guid")) &&
+			!str_case_eq(token_attribute(tag, S("isPermaLink")), S("false"));
 }
 
 static void close_element(Feed *feed, const Token *tag)
 {
-	if (feed->rel)
+	if (feed->rel) {
 		add_entry(feed, buf_str(&feed->text), feed->rel);
+		feed->linked |= str_trim(buf_str(&feed->text)).n > 0;
+	}
+	/* RSS 2.0: an item may have a guid that is its URL, and no link. */
+	if (str_eq(tag->text, S("item"))) {
+		Str guid = str_trim(buf_str(&feed->guid));
+		if (!feed->linked && url_scheme_of(guid).n)
+			add_entry(feed, guid, "feed");
+		feed->guid.n = 0;
+	}
 	feed->rel = NULL;
+	feed->in_guid = false;
 	size_t depth = feed->depth;
 	while (depth && !str_case_eq(feed->names[depth], local_name(tag->text)))
 		depth--;
@@ -79,8 +94,8 @@ void scan_feed(Page *page, Str xml)
 	url_copy(&feed.bases[0], &page->base);
 	Tokenizer tokenizer = {.rest = xml, .xml = true};
 	for (const Token *token; !page->fault && (token = token_next(&tokenizer));) {
-		if (token->kind == TOKEN_TEXT && feed.rel)
-			html_decode(&feed.text, token->text,
+		if (token->kind == TOKEN_TEXT && (feed.rel || feed.in_guid))
+			html_decode(feed.rel ? &feed.text : &feed.guid, token->text,
 				    token->place == IN_RAW_TEXT ? IN_RAW_TEXT : IN_ATTRIBUTE);
 		if (token->kind == TOKEN_START)
 			feed.rel = NULL;
@@ -95,5 +110,6 @@ void scan_feed(Page *page, Str xml)
 	for (size_t i = 0; i < KEPT_DEPTH; i++)
 		url_free(&feed.bases[i]);
 	buf_free(&feed.text);
+	buf_free(&feed.guid);
 	tokenizer_free(&tokenizer);
 }

@@ -38,13 +38,25 @@ static bool is_known_sitemap(const Page *page)
 	       (str_case_starts(name, S("sitemap")) && str_contains(name, S(".txt")));
 }
 
+static bool starts_with_url(Str text)
+{
+	return str_case_starts(text, S("http://")) || str_case_starts(text, S("https://"));
+}
+
+/* A list of URLs that is given as a seed can have been given for nothing else. */
+static bool is_sitemap(const Page *page, const Document *document)
+{
+	return document->syntax == SYNTAX_FEED || is_known_sitemap(page) ||
+	       (meta_is(page->record.field[F_META], "depth", "0") &&
+		starts_with_url(str_trim(document->text)));
+}
+
 static void scan_lines(Page *page, Str text)
 {
 	while (text.n) {
 		for (Str line = str_cut(&text, '\n'); line.n;) {
 			Str url = str_trim(str_cut(&line, '\r'));
-			if (str_case_starts(url, S("http://")) ||
-			    str_case_starts(url, S("https://")))
+			if (starts_with_url(url))
 				page_link(page, &(Link){.url = url, .rel = "loc"});
 		}
 	}
@@ -52,8 +64,6 @@ static void scan_lines(Page *page, Str text)
 
 static void scan_document(Page *page, const Document *document, size_t size)
 {
-	if (document->syntax != SYNTAX_FEED && !is_known_sitemap(page))
-		return;
 	if (size > SITEMAP_LIMIT)
 		page_fail(page, "large-sitemap", "the sitemap is larger than %d MiB",
 			  SITEMAP_LIMIT >> 20);
@@ -66,7 +76,8 @@ static void scan_document(Page *page, const Document *document, size_t size)
 void scan_sitemap(Page *page)
 {
 	if (!str_starts(page->body, GZIP_MAGIC)) {
-		scan_document(page, &page->document, page->body.n);
+		if (is_sitemap(page, &page->document))
+			scan_document(page, &page->document, page->body.n);
 		return;
 	}
 	Buf bytes = {0};
@@ -74,7 +85,7 @@ void scan_sitemap(Page *page)
 	/* Most gzip files are no sitemap, and their start shows it. */
 	gunzip(&bytes, page->body, 0);
 	document_read(&inner, S(""), S(""), buf_str(&bytes));
-	if (inner.syntax == SYNTAX_FEED || is_known_sitemap(page)) {
+	if (is_sitemap(page, &inner)) {
 		if (!gunzip(&bytes, page->body, SITEMAP_LIMIT))
 			page_fail(page, "bad-gzip",
 				  "the sitemap's gzip data is damaged or cut short");

@@ -65,8 +65,7 @@ static void read_upper_half(Codec *codec)
 	Buf text = {0};
 	for (uint32_t i = 0; i < 128; i++) {
 		char byte = (char)(0x80 + i);
-		/* Windows leaves gaps among 0x80 to 0x9F, which the standard fills with controls.
-		 */
+		/* The standard fills the gaps that Windows leaves below 0xA0 with controls. */
 		uint32_t c = i < 0x20 ? 0x80 + i : REPLACEMENT_CHARACTER;
 		if (codec->encoding->converter) {
 			text.n = 0;
