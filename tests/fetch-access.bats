@@ -89,6 +89,16 @@ basic() {
 	cmp cookies saved
 }
 
+@test "of a cookie file and a jar, the newer wins" {
+	serve
+	reply /a 'header=Set-Cookie: id=renewed'
+	record 127.0.0.1 FALSE / FALSE 0 id exported >browser.txt
+	for _ in 1 2; do urls /a | swim-fetch -b browser.txt -c jar >out; done
+	touch -d '1 minute ago' jar
+	urls /a | swim-fetch -b browser.txt -c jar >out
+	same "$(header_sent /a Cookie | xargs)" 'id=exported id=renewed id=exported'
+}
+
 @test "--public-only refuses a private address, written out or behind a name" {
 	serve
 	{ urls /a; echo "http://localhost:$PORT/b"; job "http://site.test:$PORT/c"; } >list

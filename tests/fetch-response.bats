@@ -34,6 +34,14 @@ coded() {
 	done
 }
 
+@test "endless compressed data that holds nothing is refused" {
+	serve
+	python3 -c 'import gzip, sys; sys.stdout.buffer.write(gzip.compress(b"") * 3000)' >nothing
+	reply /a "file=$PWD/nothing" endless 'header=Content-Encoding: gzip'
+	urls /a | swim-fetch >out
+	same "$(meta page error)" encoding
+}
+
 @test "codings are read as servers send them" {
 	serve
 	{ echo -n a | gzip && echo -n b | gzip; } >members

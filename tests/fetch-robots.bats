@@ -37,6 +37,13 @@ load fetch
 	requested /a /b /c
 }
 
+@test "a host record names the sitemaps as absolute URLs" {
+	serve
+	reply /robots.txt $'body=Sitemap: /map.xml\nSitemap: ftp://h/no\nSitemap: https://h/b'
+	job "$SITE/a" | swim-fetch >out
+	same "$(meta host sitemap)" "$SITE/map.xml https://h/b"
+}
+
 @test "Crawl-delay spaces the requests, whatever --rate allows" {
 	serve
 	reply /robots.txt $'body=User-agent: *\nCrawl-delay: 0.2'

@@ -78,6 +78,14 @@ static bool choose_jar(Cookies *cookies, const char *path)
 	return write_jar(cookies->jar, S(""), true);
 }
 
+static double modified(const char *path)
+{
+	struct stat file;
+	return stat(path, &file) == 0
+		       ? (double)file.st_mtim.tv_sec + (double)file.st_mtim.tv_nsec / 1e9
+		       : 0;
+}
+
 bool cookies_init(Cookies *cookies, const Options *options, CURLSH *share)
 {
 	const char *given = opt_text(options, OPT_COOKIE, NULL);
@@ -90,8 +98,13 @@ bool cookies_init(Cookies *cookies, const Options *options, CURLSH *share)
 	curl_easy_setopt(cookies->store, CURLOPT_SHARE, share);
 	if (jar && !choose_jar(cookies, jar))
 		return false;
-	const char *source = given && !strchr(given, '=') ? given : jar;
-	return !source || load(cookies, source, jar && strcmp(source, jar) == 0);
+	const char *file = given && !strchr(given, '=') ? given : NULL;
+	if (!file || !jar || strcmp(file, jar) == 0)
+		return (!jar && !file) || load(cookies, jar ? jar : file, jar != NULL);
+	/* The newer wins: the jar in a later round, the other file after a fresh login. */
+	if (modified(file) > modified(jar))
+		return load(cookies, jar, true) && load(cookies, file, false);
+	return load(cookies, file, false) && load(cookies, jar, true);
 }
 
 void cookies_free(Cookies *cookies)

@@ -8,14 +8,14 @@
 #include <zlib.h>
 #include <zstd.h>
 
-enum { MOST_CODINGS = 3, PIECE_SIZE = 32 << 10, ZLIB_OR_GZIP = 32 };
+enum { MOST_CODINGS = 3, PIECE_SIZE = 32 << 10, ZLIB_OR_GZIP = 32, MOST_WASTE = 4 << 20 };
 
 typedef enum { GZIP, DEFLATE, BROTLI, ZSTANDARD } Coding;
 
 struct Decoder {
 	Coding coding;
 	Decoder *inner; /* takes what this one gives */
-	size_t given;
+	size_t taken, given;
 	bool midway; /* it has taken the start of a stream, and not its end */
 	z_stream zlib;
 	BrotliDecoderState *brotli;
@@ -130,6 +130,9 @@ Decoded decoder_feed(Decoder *decoder, Str bytes, Sink *sink, void *owner)
 {
 	if (!decoder)
 		return sink(owner, bytes) ? DECODE_MORE : DECODE_STOPPED;
+	/* Endless data that decodes to nothing would give the sink nothing to count. */
+	if ((decoder->taken += bytes.n) > 2 * decoder->given + MOST_WASTE)
+		return DECODE_DAMAGED;
 	Piece piece;
 	piece.n = 0;
 	Decoded result = DECODE_MORE;
@@ -138,13 +141,11 @@ Decoded decoder_feed(Decoder *decoder, Str bytes, Sink *sink, void *owner)
 		result = decoder->coding == BROTLI      ? step_brotli(decoder, &bytes, &piece)
 			 : decoder->coding == ZSTANDARD ? step_zstd(decoder, &bytes, &piece)
 							: step_zlib(decoder, &bytes, &piece);
-		if (result != DECODE_MORE || !piece.n)
-			continue;
-		/* An inner coding can take any amount and give the sink nothing to count. */
-		if (decoder->inner && (decoder->given += piece.n) > BODY_LIMIT)
-			return DECODE_DAMAGED;
-		result = decoder_feed(decoder->inner, (Str){(const char *)piece.bytes, piece.n},
-				      sink, owner);
+		decoder->given += piece.n;
+		if (result == DECODE_MORE && piece.n)
+			result = decoder_feed(decoder->inner,
+					      (Str){(const char *)piece.bytes, piece.n}, sink,
+					      owner);
 	}
 	return result == DECODE_ENDED && !decoder_is_whole(decoder->inner) ? DECODE_DAMAGED
 									   : result;

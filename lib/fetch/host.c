@@ -69,8 +69,14 @@ static void add_robots(Buf *meta, const Origin *origin)
 {
 	meta_add_int(meta, "robots", origin->robots_status);
 	meta_add_time(meta, "expires", moment_to_time(origin->expires));
+	/* A sitemap's URL should be absolute, but often is not. */
+	Url base = {0}, sitemap = {0};
+	url_parse(&base, str_of(origin->name), NULL, S(""));
 	for (size_t i = 0; origin->robots && i < robots_sitemap_count(origin->robots); i++)
-		meta_add(meta, "sitemap", robots_sitemap(origin->robots, i));
+		if (url_parse(&sitemap, robots_sitemap(origin->robots, i), &base, S("")))
+			meta_add(meta, "sitemap", url_text(&sitemap));
+	url_free(&base);
+	url_free(&sitemap);
 }
 
 static void add_pace(Buf *meta, Host *host, Micros now)
