@@ -109,6 +109,14 @@ load fetch
 	spans_at_least 0.15
 }
 
+@test "connections that are dropped again and again cost no URL" {
+	serve
+	reply '*' body=answer
+	for n in {1..8}; do reply "/$n" hangup times=1; done
+	for n in {1..8}; do urls /ok "/$n"; done | swim-fetch -j1 | cut -f7 >out
+	same "$(sort -u out)" 200
+}
+
 @test "a 503 slows the host down, and it recovers" {
 	serve
 	reply /1 status=503

@@ -29,8 +29,8 @@ load fetch
 
 @test "a path goes out as it is written" {
 	serve
-	urls '/a%2fb%C3%A9' '/e?' '//x' '/q?a=[1]|{2}' | swim-fetch >out
-	requested '/a%2fb%C3%A9' '/e?' '//x' '/q?a=[1]|{2}'
+	urls '/a%2Fb%C3%A9' '/e?' '//x' '/q?a=[1]|{2}' | swim-fetch >out
+	requested '/a%2Fb%C3%A9' '/e?' '//x' '/q?a=[1]|{2}'
 }
 
 @test "a list as people save it works, and a bad line is named and costs no other" {

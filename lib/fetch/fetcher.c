@@ -149,7 +149,11 @@ void fetcher_step(Fetcher *fetcher)
 	     !backed_up(fetcher) && (transfer = transfer_take(client, &job, &response));) {
 		finish_request(fetcher, job, &response);
 		transfer_clear(transfer);
-		PUSH(fetcher->spare, transfer);
+		/* libcurl 7.88 counts a handle's lost connections for life, and fails the sixth. */
+		if (response.error)
+			transfer_free(transfer);
+		else
+			PUSH(fetcher->spare, transfer);
 	}
 	if (cookies_due(&client->cookies) <= fetcher->now)
 		save_cookies(fetcher);

@@ -1,7 +1,7 @@
 /* The end of a job: its page, the job handed back, or its next request. */
 #include "fetch/internal.h"
 
-enum { MOST_REPEATS = 3, MOST_HOPS = 20, MOST_ROBOTS_HOPS = 5 /* RFC 9309, 2.3.1.2 */ };
+enum { MOST_REPEATS = 5, MOST_HOPS = 20, MOST_ROBOTS_HOPS = 5 /* RFC 9309, 2.3.1.2 */ };
 
 static void discard(Fetcher *fetcher, Job *job)
 {

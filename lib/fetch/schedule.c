@@ -151,7 +151,6 @@ static void start(Fetcher *fetcher, Job *job)
 		.etag = meta_text(meta, "etag", &etag),
 		.modified = meta_text(meta, "modified", &modified),
 		.want = job->kind == JOB_ROBOTS ? WANT_ROBOTS : want,
-		.paced = pace_interval(&host->pace) > 0,
 		.owner = job,
 		.on_sent = on_sent,
 	};

@@ -34,8 +34,8 @@ static int on_connected(void *context, char *remote, char *local, int remote_por
 {
 	(void)remote, (void)local, (void)remote_port, (void)local_port;
 	Transfer *transfer = context;
-	/* When a reused connection closes with no answer, libcurl would ask again at once. */
-	if (transfer->progress.sent && transfer->request.paced) {
+	/* When a reused connection closes with no answer, libcurl would ask again out of turn. */
+	if (transfer->progress.sent) {
 		transfer->progress.unanswered = true;
 		reception_fail(&transfer->reception, "network",
 			       "the connection closed with no answer");
@@ -141,7 +141,10 @@ static const char *error_of(CURLcode result, const Progress *progress)
 		return "certificate";
 	case CURLE_BAD_CONTENT_ENCODING:
 		return "encoding";
-	case CURLE_OUT_OF_MEMORY: /* libcurl's answer to a header line of over 100 KiB */
+#if CURL_AT_LEAST_VERSION(8, 6, 0)
+	case CURLE_TOO_LARGE:
+#endif
+	case CURLE_OUT_OF_MEMORY: /* an older libcurl's answer to a header line of over 100 KiB */
 		return "too-large";
 	case CURLE_OPERATION_TIMEDOUT:
 		return progress->sent ? "timeout" : "connect";

@@ -8,7 +8,6 @@ typedef struct {
 	const Url *url, *typed; /* see access_grant */
 	Str etag, modified;
 	Want want;
-	bool paced; /* it may go out only once; see `unanswered` */
 	void *owner;
 	/* Called once as the request goes out, or else as the transfer fails. */
 	void (*on_sent)(void *owner);
