@@ -191,3 +191,13 @@ swim-export: the bodies of 2 pages in all were not kept"
 	run -1 sh -c 'swim-export items >/dev/full'
 	has "$output" 'No space left'
 }
+
+@test "a page is selected by its own status, not by that of a passing fault since" {
+	swim-seed --tries 1 "$URL"
+	lease | answer | swim-mark
+	swim-redo --older-than 0
+	lease | answer 503 | swim-mark
+	same "$(listed -o status)" 503
+	same "$(swim-export pages --status 2xx | jq .status) $(swim-cat --status 2xx | cut -f7)" "200 200"
+	same "$(swim-cat --status 5xx)" ""
+}

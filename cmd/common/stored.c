@@ -9,6 +9,7 @@
 const Row *stored_next(Listing *listing, Page *page)
 {
 	const Row *row;
+	rows_select_by_page(listing->rows);
 	while ((row = listing_next(listing)) && !rows_page(listing->rows, row, page)) {
 		if (listing->url_count) {
 			failure_set("it has no page: it is %.*s (%.*s)", FMT(row->state),

@@ -114,10 +114,23 @@ static const Row *read_row(Rows *rows)
 	return row;
 }
 
+void rows_select_by_page(Rows *rows)
+{
+	rows->by_page = true;
+}
+
+static int status_of(Rows *rows, const Row *row)
+{
+	if (!rows->by_page || !row->response)
+		return row->status;
+	return (int)db_int(&rows->state->db, "SELECT status FROM response WHERE id = ?",
+			   Int(row->response));
+}
+
 static bool selected(Rows *rows, const Row *row)
 {
 	if ((rows->states.n && !str_listed(rows->states, ',', row->state)) ||
-	    (rows->statuses.n && !status_listed(rows->statuses, row->status)) ||
+	    (rows->statuses.n && !status_listed(rows->statuses, status_of(rows, row))) ||
 	    row->updated > rows->before)
 		return false;
 	Match match = rows->match.code ? pattern_find(&rows->match, row->url, 0) : MATCH_FOUND;

@@ -27,6 +27,8 @@ typedef struct {
 bool rows_check(const Options *selection);
 /* The URLs that those, --older-than and --unprocessed select. NULL on failure. */
 Rows *rows_open(State *state, const Options *selection);
+/* Makes --status go by the page, which a passing fault does not replace, not the last attempt. */
+void rows_select_by_page(Rows *rows);
 /* The next of them, or NULL. A read transaction is open until the next pause. */
 const Row *rows_next(Rows *rows);
 /* Ends that transaction. Call it before output that may block, or the log could grow for ever. */

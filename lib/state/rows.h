@@ -11,7 +11,7 @@ struct Rows {
 	Str states, statuses;
 	Pattern match;
 	Millis before;
-	bool unprocessed;
+	bool unprocessed, by_page;
 	bool reading;        /* in a transaction */
 	sqlite3_stmt *query; /* of `row` */
 	bool scanning;       /* that query goes on to the next row */
