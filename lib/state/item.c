@@ -39,13 +39,17 @@ void rows_fields(Rows *rows, Str json, FieldVisitor *visit, void *context)
 {
 	Db *db = &rows->state->db;
 	Buf copy = {0}, name = {0}, value = {0};
-	/* No path can name a key that has a quote in it, or the second of two that are alike. */
+	/*
+	 * A fraction keeps its spelling only within an array, which two paths give: [null,1.10].
+	 * No path can name a key that has a quote in it, or the second of two that are alike.
+	 */
 	sqlite3_stmt *row =
 		db_query(db,
 			 "SELECT key, type = 'text', CASE WHEN type IN ('true', 'false') THEN type "
 			 "WHEN typeof(value) != 'real' THEN value "
 			 "WHEN NOT ?2 OR key = '' OR instr(key, '\"') THEN quote(value) "
-			 "WHEN ?1 ->> fullkey IS value THEN ?1 -> fullkey ELSE quote(value) END "
+			 "WHEN json_extract(?1, fullkey) IS NOT value THEN quote(value) "
+			 "ELSE rtrim(substr(json_extract(?1, '$[0]', fullkey), 7), ']') END "
 			 "FROM json_each(?1)",
 			 Text(hide_nuls(json, &copy)), Int(json.n <= SEARCHED_SIZE));
 	while (db_row(db, row))

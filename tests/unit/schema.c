@@ -75,7 +75,7 @@ static bool is_quick(Str step)
 	if (!str_eq(str_cut(&step, ' '), S("SCAN")))
 		return true;
 	return str_contains(step, S("seed_waiting")) || step.p[0] == '(' ||
-	       str_listed(S("CONSTANT pipeline p tally setting sqlite_master"), ' ',
+	       str_listed(S("CONSTANT SUBQUERY pipeline p tally setting sqlite_master"), ' ',
 			  str_cut(&step, ' '));
 }
 
