@@ -150,8 +150,20 @@ def extract():
         print(f"  {package}: {(OUT / 'pages').stat().st_size / 1e6 / wall:.0f} MB/s")
 
 
+def mark():
+    """swim-mark alone, on 20,000 pages with their links and without their bodies"""
+    with nginx(site(20000)) as port:
+        measure(f"swim-seed http://127.0.0.1:{port}/index.html 2>/dev/null && cp swim.db seeded && "
+                "swim-next -f | swim-fetch | swim-extract | swim-spool bodies.warc.gz | "
+                "tee found | swim-mark")
+    wall = median(measure("rm swim.db && cp seeded swim.db && swim-mark <found", fresh=False).wall
+                  for _ in range(RUNS))
+    print(f"  {20000 / wall:.0f} pages a second, "
+          f"{(OUT / 'swim.db').stat().st_size / 20000:.0f} bytes for each")
+
+
 ALL = {each.__name__: each for each in
-       (stored, bodiless, manuals, latency, chain, scale, hosts, queue, extract)}
+       (stored, bodiless, manuals, latency, chain, scale, hosts, queue, extract, mark)}
 if unknown := set(sys.argv[1:]) - set(ALL):
     sys.exit(f"no benchmark {', '.join(unknown)}; there are: {', '.join(ALL)}")
 sys.stdout.reconfigure(line_buffering=True)

@@ -1,1 +1,0 @@
-LIBRARIES += libbrotlidec:libbrotli-dev
