@@ -95,6 +95,11 @@ static void add_lines(State *state, Seeder *seeder, const SeedLine *seeds, const
 	Run *own = run_named(state, str_of(state->run_name), true);
 	int64_t before = last_request(state);
 	for (size_t i = 0; i < count && !state->db.failed; i++) {
+		/* Out of order, each line would otherwise wait for main memory. */
+		if (i + 2 < count) {
+			__builtin_prefetch(&seeds[turns[i + 2].index]);
+			__builtin_prefetch(seeds[turns[i + 1].index].text.p);
+		}
 		read_line(seeder, seeds[turns[i].index].text);
 		Run *run = seeder->run.n ? run_named(state, seeder->run, true) : own;
 		if (run)

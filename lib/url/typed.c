@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/utf8.h"
 #include "url/address.h"
+#include "url/percent.h"
 
 static bool has_any(Str text, const char *characters)
 {
@@ -132,7 +133,8 @@ static bool check_bare_host(const Url *url, Str authority)
 static bool check_host(const Url *url)
 {
 	Str host = url_host(url);
-	if (str_listed(S("http https htp htps http; https; http. https."), ' ', host))
+	if (str_starts(host, S("ht")) &&
+	    str_listed(S("http https htp htps http; https; http. https."), ' ', host))
 		return fail("the scheme is mistyped or doubled; start with http:// or https://");
 	if (has_any(host, ",;"))
 		return fail("its host has a comma or semicolon; from a table, give only the URLs");
@@ -155,8 +157,21 @@ static bool has_scheme(Str text)
 	return !ascii_digit(after.p[0]) && !has_any(after, "@") && !has_any(scheme, ".");
 }
 
+/* Most lines of a long list are whole URLs with no character that could show a slip. */
+static bool is_tidy(Str text)
+{
+	for (size_t i = 0; i < text.n; i++) {
+		char c = text.p[i];
+		if (percent_needed(c, IN_QUERY) || c == ',' || c == ';' || c == '|')
+			return false;
+	}
+	return str_starts(text, S("https://")) || str_starts(text, S("http://"));
+}
+
 bool url_parse_typed(Url *url, Str input)
 {
+	if (is_tidy(input))
+		return url_parse(url, input, NULL, S("")) && check_host(url);
 	if (!check_encoding(input))
 		return false;
 	Str text = unquote(trim(input));
