@@ -7,7 +7,7 @@
 #include <time.h>
 
 /* A batch this large is worth a commit; at twice that, reading waits for the writer. */
-enum { ENOUGH_BYTES = 4 << 20, ENOUGH_GROUPS = 256, LATE_MILLIS = 200 };
+enum { ENOUGH_BYTES = 6 << 20, ENOUGH_GROUPS = 512, LATE_MILLIS = 200 };
 
 struct Intake {
 	pthread_t thread;

@@ -11,7 +11,7 @@
 /* How much of a paced host's time a stream, and a round, takes on. */
 #define STREAM_SPAN (4 * SECOND)
 #define ROUND_SPAN (20 * SECOND)
-enum { WIDEST_WINDOW = 1024, NARROWEST_WINDOW = 16, ALL_WINDOWS = 4096 };
+enum { WIDEST_WINDOW = 4096, NARROWEST_WINDOW = 16, ALL_WINDOWS = 4096 };
 
 /* The sites of run ?1 that pipeline ?2 could add to: they want jobs and nobody else holds them. */
 #define OPEN_SITES                                                                                 \
