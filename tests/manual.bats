@@ -32,7 +32,7 @@ on_sample_site() {
 }
 
 @test "the examples of each page work" {
-	for page in "$ROOT"/man/*.1 "$ROOT/man/swim-db.5"; do
+	for page in "$ROOT"/man/*.1 "$ROOT"/man/swim-{db.5,internals.7}; do
 		[[ $page != */swim-fleet.1 ]] || continue # fleet.bats has the workers for these
 		echo "$page"
 		mkdir "${page##*/}"
