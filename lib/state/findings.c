@@ -1,5 +1,4 @@
 /* Storing what was found on a page: its links, its redirect and its items. */
-#include "base/json.h"
 #include "record/item.h"
 #include "record/meta.h"
 #include "record/status.h"
@@ -7,62 +6,6 @@
 #include "url/charset.h"
 
 enum { RESPELLINGS = 20 };
-
-/* marker->rels holds each rel once, with a newline. A page has few, so a scan will do. */
-static size_t rel_offset(Marker *marker, Str rel)
-{
-	enum { ROOM_FOR_RELS = 1024 };
-	if (!rel.n || str_find(rel, '\n') < rel.n || marker->rels.n > ROOM_FOR_RELS)
-		rel = S("link");
-	Str all = buf_str(&marker->rels), rest = all;
-	size_t offset = 0;
-	while (rest.n && !str_eq(str_cut(&rest, '\n'), rel))
-		offset = all.n - rest.n;
-	if (offset == all.n) {
-		buf_add(&marker->rels, rel);
-		buf_addc(&marker->rels, '\n');
-	}
-	return offset;
-}
-
-static void add_edge(Marker *marker, Str rel, int64_t target)
-{
-	bool usual = str_eq(rel, S("a")) && str_starts(buf_str(&marker->rels), S("a\n"));
-	PUSH(marker->edges, (Edge){usual ? 0 : rel_offset(marker, rel), target});
-}
-
-static int by_rel_and_target(const void *left, const void *right)
-{
-	const Edge *a = left, *b = right;
-	if (a->rel != b->rel)
-		return a->rel < b->rel ? -1 : 1;
-	return (a->target > b->target) - (a->target < b->target);
-}
-
-static Str edges_as_json(Marker *marker)
-{
-	Buf *json = &marker->json;
-	const Edge *edges = marker->edges.at;
-	json->n = 0;
-	if (!marker->edges.n)
-		return S("");
-	qsort(marker->edges.at, marker->edges.n, sizeof(Edge), by_rel_and_target);
-	for (size_t i = 0; i < marker->edges.n; i++) {
-		if (i == 0 || edges[i].rel != edges[i - 1].rel) {
-			Str rest = str_from(buf_str(&marker->rels), edges[i].rel);
-			buf_add(json, i ? S("],") : S("{"));
-			json_add_string(json, str_cut(&rest, '\n'));
-			buf_add(json, S(":["));
-		} else if (edges[i].target != edges[i - 1].target) {
-			buf_addc(json, ',');
-		} else {
-			continue;
-		}
-		buf_add_int(json, edges[i].target);
-	}
-	buf_add(json, S("]}"));
-	return buf_str(json);
-}
 
 /* In the cache, a URL of the page's own origin is just its target, which halves the memory. */
 static SeenKey cache_key(const Request *request, Str url, uint64_t hash)
@@ -108,7 +51,7 @@ static void look_ahead(const Marker *marker, const Group *group, size_t index)
 /* Only a real redirect passes its depth on unchanged. */
 static void add_link(Marker *marker, Str rel, int64_t target)
 {
-	add_edge(marker, str_eq(rel, S("redirect")) ? S("link") : rel, target);
+	edges_add(&marker->edges, str_eq(rel, S("redirect")) ? S("link") : rel, target);
 }
 
 static bool store_known_link(Marker *marker, const Finding *link, Str line)
@@ -184,7 +127,7 @@ static void store_redirect(Marker *marker, const Record *page)
 			.check_only = !request->follow};
 	Str spelling = buf_set(&marker->scratch, url_text(&marker->url));
 	int64_t target = frontier_add(state, request->run, &found);
-	add_edge(marker, S("redirect"), target);
+	edges_add(&marker->edges, S("redirect"), target);
 
 	/* Back to the same page: worth following if spelled otherwise, or with a new cookie. */
 	if (target == request->id || (request->hops && target == request->parent))
@@ -240,7 +183,7 @@ static int64_t reopen(Marker *marker)
 		set_base(marker, column_str(row, 0));
 	row = db_query(db, "SELECT rel, target FROM edge WHERE source = ?", Int(request->id));
 	while (db_row(db, row))
-		add_edge(marker, column_str(row, 0), column_int(row, 1));
+		edges_add(&marker->edges, column_str(row, 0), column_int(row, 1));
 	return db_int(db, "SELECT max(id) FROM item");
 }
 
@@ -248,7 +191,7 @@ int64_t findings_store(Marker *marker, const Group *group, const Record *page)
 {
 	Db *db = &marker->state->db;
 	const Request *request = &marker->request;
-	marker->edges.n = marker->rels.n = 0;
+	edges_clear(&marker->edges);
 	int64_t extraction = page ? 0 : request->page.extraction,
 		earlier = page ? 0 : reopen(marker);
 	if (page)
@@ -269,7 +212,7 @@ int64_t findings_store(Marker *marker, const Group *group, const Record *page)
 			marker_fault(marker, group->findings.at[i].number);
 	}
 
-	Str links = edges_as_json(marker);
+	Str links = edges_as_json(&marker->edges, &marker->json);
 	if (extraction)
 		db_run(db, "UPDATE extraction SET links = ?2 WHERE id = ?1", Int(extraction),
 		       Text(links));

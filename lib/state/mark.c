@@ -32,10 +32,13 @@ Dictionary *marker_dictionary(Marker *marker)
 
 void marker_free(Marker *marker)
 {
-	Buf *buffers[] = {&marker->request.handler, &marker->request.args,
-			  &marker->dictionary.text, &marker->rels,
-			  &marker->charset,         &marker->meta,
-			  &marker->headers,         &marker->json,
+	Buf *buffers[] = {&marker->request.handler,
+			  &marker->request.args,
+			  &marker->dictionary.text,
+			  &marker->charset,
+			  &marker->meta,
+			  &marker->headers,
+			  &marker->json,
 			  &marker->scratch};
 	for (size_t i = 0; i < COUNT(buffers); i++)
 		buf_free(buffers[i]);
@@ -44,7 +47,7 @@ void marker_free(Marker *marker)
 	url_free(&marker->url);
 	codec_free(&marker->codec);
 	found_text_free(&marker->text);
-	free(marker->edges.at);
+	edges_free(&marker->edges);
 	free(marker);
 }
 

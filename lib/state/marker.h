@@ -2,6 +2,7 @@
 #ifndef SWIM_MARKER_H
 #define SWIM_MARKER_H
 
+#include "state/edges.h"
 #include "state/internal.h"
 #include "state/mark.h"
 
@@ -19,11 +20,6 @@ typedef struct {
 	} page; /* zeroed if it has none */
 } Request;
 
-typedef struct {
-	size_t rel; /* its offset in Marker.rels */
-	int64_t target;
-} Edge;
-
 struct Marker {
 	State *state;
 	const Options *options;
@@ -33,8 +29,8 @@ struct Marker {
 	Dictionary dictionary;
 	Url base, url;
 	FoundText text;
-	ARRAY(Edge) edges;
-	Buf rels, charset, meta, headers, json, scratch;
+	Edges edges;
+	Buf charset, meta, headers, json, scratch;
 	bool told_of_order;
 };
 
