@@ -23,7 +23,8 @@ setup() {
 teardown() {
 	local pid
 	for pid in "${STARTED[@]}"; do kill -9 -- "-$pid" 2>/dev/null || true; done
-	! grep -s . "$BATS_TEST_TMPDIR"/sanitizer.*
+	# LeakSanitizer writes this notice, which is no finding, when a kill lands in its scan at exit.
+	! grep -sv 'Unable to get registers from thread' "$BATS_TEST_TMPDIR"/sanitizer.*
 }
 
 # start COMMAND...: runs it in the background as the leader of a process group, whose id goes to
