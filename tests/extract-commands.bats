@@ -124,6 +124,17 @@ costs_its_page() {
 	eventually has_ended "$child"
 }
 
+@test "nor do they when the kill comes just as the command starts" {
+	strace -o /dev/null true || skip 'this system does not let a process be traced'
+	pages 1 >in
+	# strace holds swim-extract back at the return from its fork, while the command kills it.
+	start strace -o /dev/null -e inject=/^clone:delay_exit=1s \
+		swim-extract -x 'echo $$ >shell; kill -9 $PPID; sleep 60' <in
+	eventually test -s shell
+	STARTED+=("$(<shell)")
+	eventually has_ended "$(<shell)"
+}
+
 @test "Ctrl-C does not reach a running command, whose page is finished" {
 	pages 1 >in
 	start swim-extract -x 'touch began; until [ -e go ]; do sleep 0.01; done; echo /a' <in >out

@@ -3,15 +3,13 @@
 #define SWIM_COMMAND_H
 
 #include "base/clock.h"
+#include "extract/child.h"
 #include "extract/page.h"
-
-#include <sys/types.h>
 
 /* Idle when zeroed. Its owner frees `printed`. */
 typedef struct {
-	pid_t pid;    /* and process group, or 0 when idle */
-	int output;   /* to poll, or -1 once it has ended */
-	int lifeline; /* closing it kills the group */
+	Child child;
+	int output; /* to poll, or -1 once it has ended */
 	Millis deadline;
 	Buf printed;
 } Command;

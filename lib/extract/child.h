@@ -1,0 +1,19 @@
+/* A child process that, with all its own children, cannot outlive this one. */
+#ifndef SWIM_CHILD_H
+#define SWIM_CHILD_H
+
+#include <stdbool.h>
+#include <sys/types.h>
+
+typedef struct {
+	pid_t pid;    /* and process group, or 0 when there is none */
+	int lifeline; /* closing it kills the group */
+} Child;
+
+/* Returns 0 or an errno. The child has a process group of its own, and no signal set aside. */
+int child_start(Child *child, char *const *argv, char *const *environment, int input, int output);
+bool child_has_exited(const Child *child);
+/* Kills whatever is left of the group, and returns the child's wait status. */
+int child_end(Child *child);
+
+#endif
