@@ -49,8 +49,18 @@ static bool starts_as_url(Str text)
 	       str_case_starts(text, S("www."));
 }
 
+/* The first bytes of gzip, zstd, xz, zip and bzip2, whose fourth byte varies. */
+static bool is_compressed(Str text)
+{
+	return str_starts(text, S("\x1F\x8B")) || str_starts(text, S("(\xB5/\xFD")) ||
+	       str_starts(text, S("\3757zXZ")) || str_starts(text, S("PK\3\4")) ||
+	       (str_starts(text, S("BZh")) && str_contains(str_upto(text, 10), S("1AY&SY")));
+}
+
 static bool check_encoding(Str text)
 {
+	if (is_compressed(text))
+		return fail("it looks like a compressed file; unpack the list first, as zcat does");
 	if (str_starts(text, S("\xFF\xFE")) || str_starts(text, S("\xFE\xFF")) ||
 	    str_find(text, '\0') < text.n)
 		return fail("it looks like UTF-16 or binary data; save the list as UTF-8");
