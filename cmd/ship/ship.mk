@@ -40,7 +40,8 @@ dist:
 		--exclude=__pycache__ --exclude='*.db*' --exclude='*.csv' \
 		--transform='s,^,swim-$(VERSION)/,S' $(SOURCES)
 
-# dpkg-shlibdeps reads the dependencies from the programs. It wants to see a debian/control.
+# dpkg-shlibdeps reads the dependencies from the programs' symbols, which do not show the options
+# that they pass. Build-Depends raises those versions; PCRE2's package ignores it, so control names it.
 deb: all
 	rm -rf $(DEB)
 	$(MAKE) install DESTDIR=$(DEB)/root PREFIX=/usr ZSH_COMPLETIONS=share/zsh/vendor-completions
@@ -48,8 +49,10 @@ deb: all
 	gzip -9n $(DEB)/root/usr/share/man/*/*
 	mv $(DEB)/root/usr/share/doc/swim/LICENSE $(DEB)/root/usr/share/doc/swim/copyright
 	install -d $(DEB)/debian $(DEB)/root/DEBIAN
-	touch $(DEB)/debian/control
-	cd $(DEB) && depends=$$(dpkg-shlibdeps -O $(patsubst cmd/%.c,root/usr/bin/%,$(wildcard cmd/*.c))) && \
+	printf 'Source: swim\nBuild-Depends: libcurl4-openssl-dev (>= 7.80), libxml2-dev (>= 2.9.10)\n' \
+		>$(DEB)/debian/control
+	cd $(DEB) && depends=$$(dpkg-shlibdeps -O -xlibpcre2-8-0 \
+			$(patsubst cmd/%.c,root/usr/bin/%,$(wildcard cmd/*.c))) && \
 		sed "s/@VERSION@/$(VERSION)/; s/@ARCHITECTURE@/$$(dpkg --print-architecture)/; \
 			s/@SIZE@/$$(du -sk root | cut -f1)/; s/@DEPENDS@/$${depends#*=}/" \
 			"$(CURDIR)/cmd/ship/control" >root/DEBIAN/control
