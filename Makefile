@@ -25,7 +25,7 @@ LINK = $(CC) $(CFLAGS) -pthread -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS) 
 	$(LIB_LDLIBS) -lm $(LDLIBS)
 
 PROGRAMS = $(patsubst cmd/%,$(BUILD)/bin/%,$(basename $(wildcard cmd/*.c cmd/*.sh)))
-SHARED = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*/*.c cmd/*/*.c))
+SHARED = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*/*.c lib/*/*/*.c cmd/*/*.c))
 
 .PHONY: all libraries deps demo clean
 .SECONDARY:
@@ -63,4 +63,5 @@ demo: all
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard lib/*/*.mk cmd/*/*.mk) tests/tests.mk $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+include $(wildcard lib/*/*.mk lib/*/*/*.mk cmd/*/*.mk) .packaging/packaging.mk tests/tests.mk
+-include $(wildcard $(addprefix $(BUILD)/obj/,*/*.d */*/*.d */*/*/*.d))

@@ -1,10 +1,10 @@
 /* swim-diff: lists the pages added, changed and gone, between two fetches or two runs. */
 #include "common/cli.h"
 #include "common/stored.h"
-#include "extract/text.h"
+#include "text/text.h"
 #include "record/record.h"
 #include "record/status.h"
-#include "state/summary.h"
+#include "state/read/summary.h"
 
 enum { EXIT_DIFFERENT = 1, EXIT_TROUBLE = 2 };
 

@@ -1,6 +1,6 @@
 /* swim-drop: deletes a run, or the old versions of its pages. */
 #include "common/cli.h"
-#include "state/edit.h"
+#include "state/frontier/edit.h"
 
 int main(int argc, char **argv)
 {

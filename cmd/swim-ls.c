@@ -2,7 +2,7 @@
 #include "common/cli.h"
 #include "common/listing.h"
 #include "record/record.h"
-#include "state/summary.h"
+#include "state/read/summary.h"
 
 #define COLUMN_NAMES                                                                               \
 	"url,state,status,depth,parent,tries,reason,handler,args,priority,rel,type,size,created,updated"

@@ -2,7 +2,7 @@
 #include "base/io.h"
 #include "common/cli.h"
 #include "common/stop.h"
-#include "state/lease.h"
+#include "state/lease/lease.h"
 
 #include <errno.h>
 #include <limits.h>

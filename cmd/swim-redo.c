@@ -2,7 +2,7 @@
 #include "common/cli.h"
 #include "common/listing.h"
 #include "record/status.h"
-#include "state/edit.h"
+#include "state/frontier/edit.h"
 
 enum { STEP = 4096 };
 

@@ -3,7 +3,7 @@
 #include "common/figures.h"
 #include "common/seeding.h"
 #include "driver/crawl.h"
-#include "driver/crew.h"
+#include "driver/stages.h"
 #include "driver/resume.h"
 #include "driver/seeds.h"
 

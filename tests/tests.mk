@@ -22,10 +22,10 @@ TESTS ?= $(UNITS) $(wildcard tests/*.bats)
 SANITIZERS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_SECONDS ?= 120
 
-C_FILES = $(wildcard cmd/*.c cmd/*/*.[ch] lib/*/*.[ch] tests/*/*.[ch])
+C_FILES = $(wildcard cmd/*.c cmd/*/*.[ch] lib/*/*.[ch] lib/*/*/*.[ch] tests/*/*.[ch])
 scripts-in = $(shell find .ci cmd lib man tests -type f -exec \
 	awk 'FNR == 1 && /^.!.*[\/ ]($(1))$$/ { print FILENAME }' {} +)
-SHELL_FILES = $(call scripts-in,sh|bash|bats) $(wildcard tests/*.bash cmd/*/*.bash)
+SHELL_FILES = $(call scripts-in,sh|bash|bats) $(wildcard tests/*.bash .packaging/*.bash)
 PYTHON_FILES = $(sort $(call scripts-in,python3) $(wildcard tests/*/*.py))
 
 .PHONY: test test-install bench testers sanitize lint tidy format fuzzers fuzz

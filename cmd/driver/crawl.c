@@ -2,7 +2,7 @@
 
 #include "common/cli.h"
 #include "common/stop.h"
-#include "driver/crew.h"
+#include "driver/stages.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #define SWIM_PROGRESS_H
 
 #include "base/io.h"
-#include "state/summary.h"
+#include "state/read/summary.h"
 
 typedef struct {
 	State *state;

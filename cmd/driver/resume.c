@@ -2,9 +2,9 @@
 
 #include "common/cli.h"
 #include "driver/plan.h"
-#include "state/lease.h"
-#include "state/seed.h"
-#include "state/summary.h"
+#include "state/lease/lease.h"
+#include "state/frontier/seed.h"
+#include "state/read/summary.h"
 #include "url/url.h"
 
 enum { MOST_ORIGINS = 1000 };

@@ -3,9 +3,9 @@
 #include "common/cli.h"
 #include "record/meta.h"
 #include "record/status.h"
-#include "state/edit.h"
-#include "state/query.h"
-#include "state/seed.h"
+#include "state/frontier/edit.h"
+#include "state/read/rows.h"
+#include "state/frontier/seed.h"
 #include "url/url.h"
 
 enum { LONGEST_CHAIN = 50 };

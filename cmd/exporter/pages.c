@@ -3,7 +3,7 @@
 #include "export/files.h"
 #include "export/warc.h"
 #include "exporter/exporter.h"
-#include "extract/text.h"
+#include "text/text.h"
 #include "record/meta.h"
 #include "record/record.h"
 #include "record/status.h"

@@ -4,7 +4,7 @@
  * tokenizer keeps both, and knows no DTD: no entity is ever loaded or expanded.
  */
 #include "extract/scan.h"
-#include "extract/token.h"
+#include "html/token.h"
 
 enum { KEPT_DEPTH = 16 };
 

@@ -2,7 +2,7 @@
 #ifndef SWIM_PAGE_H
 #define SWIM_PAGE_H
 
-#include "extract/document.h"
+#include "html/document.h"
 #include "record/record.h"
 #include "url/url.h"
 

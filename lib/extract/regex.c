@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "extract/reference.h"
+#include "html/reference.h"
 
 #include <time.h>
 

@@ -3,7 +3,7 @@
 #define SWIM_RULES_H
 
 #include "base/options.h"
-#include "extract/query.h"
+#include "select/query.h"
 #include "extract/regex.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "extract/scan.h"
 
-#include "extract/token.h"
+#include "html/token.h"
 
 typedef enum { AS_LINK, AS_REFRESH, AS_ASSET, AS_SRCSET, AS_STYLE, AS_SHEET } Reading;
 

@@ -3,7 +3,7 @@
 #define SWIM_COOKIES_H
 
 #include "base/options.h"
-#include "fetch/moment.h"
+#include "fetch/micros.h"
 
 #include <curl/curl.h>
 

@@ -8,7 +8,7 @@
 #define SWIM_FETCHER_H
 
 #include "base/options.h"
-#include "fetch/moment.h"
+#include "fetch/micros.h"
 #include "record/record.h"
 #include "url/url.h"
 

@@ -2,7 +2,7 @@
 #ifndef SWIM_LOOP_H
 #define SWIM_LOOP_H
 
-#include "fetch/moment.h"
+#include "fetch/micros.h"
 
 #include <curl/curl.h>
 

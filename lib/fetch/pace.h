@@ -3,7 +3,7 @@
 #define SWIM_PACE_H
 
 #include "base/mem.h"
-#include "fetch/moment.h"
+#include "fetch/micros.h"
 
 /* The interval between requests is the longest of the first three. */
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "base/utf8.h"
 #include "fetch/wildcard.h"
-#include "url/charset.h"
+#include "charset/charset.h"
 
 #include <math.h>
 

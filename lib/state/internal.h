@@ -4,11 +4,11 @@
 
 #include "base/error.h"
 #include "record/record.h"
-#include "state/body.h"
-#include "state/db.h"
-#include "state/seen.h"
+#include "record/codec.h"
+#include "state/store/db.h"
+#include "state/store/seen.h"
 #include "state/state.h"
-#include "state/tally.h"
+#include "state/store/counts.h"
 #include "url/scope.h"
 
 typedef struct {

@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "base/utf8.h"
-#include "url/charset.h"
-#include "url/host.h"
+#include "charset/charset.h"
+#include "url/hostname.h"
 #include "url/percent.h"
 
 static bool is_slash(char c)

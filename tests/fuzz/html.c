@@ -2,8 +2,8 @@
 #include "page.h"
 
 #include "extract/scan.h"
-#include "extract/text.h"
-#include "extract/tree.h"
+#include "text/text.h"
+#include "html/tree.h"
 
 static void check_children(const xmlNode *parent)
 {

@@ -3,8 +3,8 @@
 
 #include "base/error.h"
 #include "base/utf8.h"
-#include "url/charset.h"
-#include "url/encoding.h"
+#include "charset/charset.h"
+#include "charset/encoding.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -4,9 +4,9 @@
  */
 #include "base/json.h"
 #include "common/cli.h"
-#include "extract/text.h"
-#include "extract/token.h"
-#include "extract/tree.h"
+#include "text/text.h"
+#include "html/token.h"
+#include "html/tree.h"
 #include "record/escape.h"
 #include "record/record.h"
 

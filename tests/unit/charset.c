@@ -1,8 +1,8 @@
 #include "check.h"
 
 #include "base/utf8.h"
-#include "url/charset.h"
-#include "url/encoding.h"
+#include "charset/charset.h"
+#include "charset/encoding.h"
 
 static Buf out;
 

@@ -1,6 +1,6 @@
 /* The state machine, under seeded random sequences of all that can happen to a crawl. */
 #include "scratch.h"
-#include "state/edit.h"
+#include "state/frontier/edit.h"
 
 enum { PAGES = 40, LINKS = 3, HOSTS = 3, SITES = 25, STEPS = 60 };
 

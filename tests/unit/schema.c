@@ -1,5 +1,5 @@
 /* Migrations, and the plans of the statements that a crawl runs for each page. */
-#include "state/schema.h"
+#include "state/store/schema.h"
 
 #include "scratch.h"
 

@@ -4,9 +4,9 @@
 
 #include "check.h"
 #include "state/internal.h"
-#include "state/lease.h"
-#include "state/mark.h"
-#include "state/seed.h"
+#include "state/lease/lease.h"
+#include "state/mark/mark.h"
+#include "state/frontier/seed.h"
 
 #include <unistd.h>
 

@@ -1,0 +1,149 @@
+/* From tokens to a tree: the frame of html, head and body (13.2.6.4.1 to 13.2.6.4.6), and XML. */
+#include "base/error.h"
+#include "html/builder.h"
+
+#include <libxml/xpath.h>
+
+static void need_head(Builder *builder)
+{
+	if (!builder->html)
+		builder->html = node_imply(builder, EL_HTML);
+	if (!builder->head)
+		builder->head = node_imply(builder, EL_HEAD);
+}
+
+/* Whether the next content would be the body's first. */
+static bool before_body(const Builder *builder)
+{
+	return !builder->body && (builder->depth <= 2 || current(builder) == EL_NOSCRIPT) &&
+	       !node_in_scope(builder, EL_TEMPLATE, 0);
+}
+
+static void need_body(Builder *builder, Element element)
+{
+	if (!before_body(builder))
+		return;
+	need_head(builder);
+	builder->depth = 1;
+	builder->body = node_imply(builder, element);
+}
+
+static void add_text(Builder *builder, const Token *token, bool after_pre)
+{
+	Str text = token->text;
+	if (after_pre && !builder->xml) /* a first newline is only for the look of the source */
+		text = str_from(text, str_starts(text, S("\r\n")) ? 2 : str_starts(text, S("\n")));
+	if (!builder->xml && before_body(builder)) {
+		if (!str_trim(text).n)
+			return;
+		text = str_from(text, (size_t)(str_trim(text).p - text.p));
+		need_body(builder, EL_BODY);
+	}
+	bool between_cells = !str_trim(text).n && node_in_scope(builder, EL_TABLE, SCOPE);
+	if (!builder->xml && token->place == IN_DATA && !between_cells)
+		formatting_reopen(builder);
+	html_decode(&builder->text, text, token->place);
+}
+
+static void start_html(Builder *builder, const Token *tag)
+{
+	Element element = tag->element;
+	if (element == EL_HTML || (element == EL_HEAD && !builder->head)) {
+		need_head(builder);
+		node_add_attributes(builder, element == EL_HTML ? builder->html : builder->head,
+				    tag);
+	} else if (element == EL_BODY || (element == EL_FRAMESET && !builder->body)) {
+		need_body(builder, element);
+		if (builder->body)
+			node_add_attributes(builder, builder->body, tag);
+	} else {
+		if (element_is(element, METADATA) || element == EL_NOSCRIPT)
+			need_head(builder);
+		else if (element != EL_HEAD)
+			need_body(builder, EL_BODY);
+		body_start(builder, tag);
+	}
+}
+
+static void add_tag(Builder *builder, const Token *tag)
+{
+	node_flush_text(builder);
+	if (tag->kind == TOKEN_START && !builder->xml && !tag->foreign) {
+		start_html(builder, tag);
+	} else if (tag->kind == TOKEN_START) {
+		if (!builder->xml) {
+			need_body(builder, EL_BODY);
+			formatting_reopen(builder);
+		}
+		node_open(builder, node_new(builder, tag));
+		builder->depth -= tag->self_closing;
+	} else if (builder->xml) {
+		size_t depth = builder->depth;
+		while (depth &&
+		       !str_eq(str_of((const char *)builder->open[depth]->name), tag->text))
+			depth--;
+		builder->depth = depth ? depth - 1 : builder->depth;
+	} else if (!before_body(builder) || tag->element == EL_NOSCRIPT) {
+		body_end(builder, tag);
+	}
+}
+
+/* 13.2.6.4.1, roughly. All that turns on it is whether a table ends a paragraph. */
+static bool is_quirky(Str doctype)
+{
+	return !str_case_starts(doctype, S("html")) || str_contains(doctype, S("HTML 3")) ||
+	       (str_contains(doctype, S("Transitional")) && !str_contains(doctype, S("http")));
+}
+
+/* Closes the elements of SVG or MathML that a start tag of HTML has broken out of. */
+static void leave_foreign(Builder *builder, size_t count)
+{
+	node_flush_text(builder);
+	for (; count && builder->depth > 2 && current(builder) == EL_UNKNOWN; count--)
+		builder->depth--;
+}
+
+static void build(Builder *builder, Str source)
+{
+	Tokenizer tokenizer = {.rest = source, .xml = builder->xml};
+	bool after_pre = false;
+	size_t foreign = 0;
+	for (const Token *token; !builder->excess && (token = token_next(&tokenizer));) {
+		if (token->kind == TOKEN_START && !builder->xml &&
+		    tokenizer.foreign.depth < foreign)
+			leave_foreign(builder, foreign - tokenizer.foreign.depth);
+		if (token->kind == TOKEN_TEXT)
+			add_text(builder, token, after_pre);
+		else if (token->kind != TOKEN_DOCTYPE)
+			add_tag(builder, token);
+		else if (!builder->html)
+			builder->quirks = is_quirky(token->text);
+		after_pre = token->kind == TOKEN_START && element_is(token->element, PRESERVES) &&
+			    token->element != EL_XMP && token->element != EL_PLAINTEXT;
+		foreign = tokenizer.foreign.depth;
+	}
+	node_flush_text(builder);
+	if (!builder->xml && !builder->body) {
+		builder->depth = MIN(builder->depth, 1);
+		need_body(builder, EL_BODY);
+	}
+	tokenizer_free(&tokenizer);
+}
+
+xmlDoc *tree_build(const Document *document)
+{
+	Builder builder = {
+		.tree = xmlNewDoc(NULL), .xml = document->syntax != SYNTAX_HTML, .quirks = true};
+	builder.open[0] = (xmlNode *)builder.tree;
+	build(&builder, document->text);
+	buf_free(&builder.text);
+	buf_free(&builder.name);
+	buf_free(&builder.value);
+	if (builder.excess) {
+		failure_set("%s", builder.excess);
+		xmlFreeDoc(builder.tree);
+		return NULL;
+	}
+	xmlXPathOrderDocElems(builder.tree); /* so that sorting matches is quick */
+	return builder.tree;
+}

@@ -1,0 +1,234 @@
+/* One compound of a CSS selector as XPath: its type, classes, attributes and pseudo-classes. */
+#include "base/error.h"
+#include "select/selector.h"
+
+#define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define LOWER "abcdefghijklmnopqrstuvwxyz"
+
+/* In a template, % stands for the subject and ? for the value. */
+static const struct {
+	char sign;
+	const char *template;
+} comparisons[] = {
+	{'=', "%=?"},
+	{'~',
+	 "contains(%,?) and not(contains(?,' ')) and contains(concat(' ',normalize-space(%),' '),concat(' ',?,' '))"},
+	{'|', "starts-with(concat(%,'-'),concat(?,'-'))"},
+	{'^', "starts-with(%,?)"},
+	{'$', "substring(%,string-length(%)-string-length(?)+1)=?"},
+	{'*', "contains(%,?)"},
+};
+
+/* Here % is the compound's type, which those that use it must have. */
+static const struct {
+	const char *name, *template;
+} pseudo_classes[] = {
+	{"root", "not(parent::*)"},
+	{"empty", "not(node())"},
+	{"link", "(self::a or self::area) and @href"},
+	{"any-link", "(self::a or self::area) and @href"},
+	{"checked", "self::input[@checked] or self::option[@selected]"},
+	{"first-child", "not(preceding-sibling::*[1])"},
+	{"last-child", "not(following-sibling::*[1])"},
+	{"only-child", "not(preceding-sibling::*[1] or following-sibling::*[1])"},
+	{"first-of-type", "not(preceding-sibling::%[1])"},
+	{"last-of-type", "not(following-sibling::%[1])"},
+	{"only-of-type", "not(preceding-sibling::%[1] or following-sibling::%[1])"},
+};
+
+static void fill(Buf *out, const char *template, Str subject, Str value)
+{
+	for (; *template; template ++) {
+		if (*template == '%')
+			buf_add(out, subject);
+		else if (*template == '?')
+			xpath_add_string(out, value);
+		else
+			buf_addc(out, *template);
+	}
+}
+
+static bool compare(Buf *out, char sign, Str subject, Str value)
+{
+	for (size_t i = 0; i < COUNT(comparisons); i++) {
+		if (comparisons[i].sign == sign) {
+			/* Selectors 4, 6.2: nothing has the empty string as a part. */
+			bool never = !value.n && sign != '=' && sign != '|';
+			fill(out, never ? "false()" : comparisons[i].template, subject, value);
+			return true;
+		}
+	}
+	return fail("the attribute test %c= is not supported", sign);
+}
+
+static bool take_name(Selector *selector, Buf *name)
+{
+	return css_name(&selector->rest, name).n || selector_unexpected(selector);
+}
+
+/* A string or a name, with white space around it. */
+static bool take_value(Selector *selector)
+{
+	css_skip_spaces(&selector->rest);
+	bool ok = css_at_string(selector->rest) ? css_string(&selector->rest, &selector->value) ||
+							  selector_unexpected(selector)
+						: take_name(selector, &selector->value);
+	css_skip_spaces(&selector->rest);
+	return ok;
+}
+
+static bool translate_attribute(Selector *selector, Buf *out)
+{
+	css_skip_spaces(&selector->rest);
+	if (!take_name(selector, &selector->name))
+		return false;
+	buf_addc(out, '@');
+	xpath_add_name(out, buf_str(&selector->name));
+	css_skip_spaces(&selector->rest);
+	if (selector_take(selector, ']'))
+		return true;
+
+	Str rest = selector->rest;
+	size_t equals = str_find(rest, '=');
+	if (equals > 1 || equals == rest.n)
+		return selector_unexpected(selector);
+	selector->rest = str_from(rest, equals + 1);
+	if (!take_value(selector))
+		return false;
+	bool any_case = selector_take(selector, 'i') || selector_take(selector, 'I');
+	for (size_t i = 0; any_case && i < selector->value.n; i++)
+		selector->value.p[i] = ascii_lower(selector->value.p[i]);
+	if (!any_case)
+		selector_take(selector, 's');
+	css_skip_spaces(&selector->rest);
+	buf_addc(out, '[');
+	bool ok = compare(out, rest.p[0],
+			  any_case ? S("translate(.,'" UPPER "','" LOWER "')") : S("string()"),
+			  buf_str(&selector->value));
+	buf_addc(out, ']');
+	return ok && (selector_take(selector, ']') || selector_unexpected(selector));
+}
+
+/* CSS Syntax 3, 6: the An+B notation, up to the closing parenthesis. */
+static bool take_positions(Selector *selector, int64_t *a, int64_t *b)
+{
+	Str *rest = &selector->rest, written = str_upto(*rest, str_find(*rest, ')'));
+	*rest = str_from(*rest, written.n);
+	selector->value.n = 0;
+	for (size_t i = 0; i < written.n; i++)
+		if (!ascii_space(written.p[i]))
+			buf_addc(&selector->value, ascii_lower(written.p[i]));
+	Str text = buf_str(&selector->value);
+	text = str_eq(text, S("odd")) ? S("2n+1") : str_eq(text, S("even")) ? S("2n") : text;
+	*a = *b = 0;
+	if (str_to_int(text, b))
+		return true;
+	bool has_n = str_contains(text, S("n"));
+	Str step = str_cut(&text, 'n');
+	*a = str_eq(step, S("-")) ? -1 : 1;
+	return (has_n && (str_listed(S(",+,-"), ',', step) || str_to_int(step, a)) &&
+		(!text.n || (!ascii_digit(text.p[0]) && str_to_int(text, b)))) ||
+	       fail("'%.*s' is not a position such as 2, odd or 3n+1", FMT(written));
+}
+
+static bool translate_nth(Selector *selector, Buf *out, const char *side, Str test)
+{
+	int64_t a, b;
+	if (!take_positions(selector, &a, &b))
+		return false;
+	Buf siblings = {0};
+	buf_printf(&siblings, "%s-sibling::%.*s", side, FMT(test));
+	const char *all = buf_cstr(&siblings);
+	long long step = a, others = b - 1;
+	/* libxml2 stops at a numbered sibling, but count() walks them all. */
+	buf_add(out, S("true()"));
+	if (step >= 0 && others > 0)
+		buf_printf(out, " and %s[%lld]", all, others);
+	if (step <= 0 && others >= 0)
+		buf_printf(out, " and not(%s[%lld])", all, others + 1);
+	if (step <= 0 && others < 0)
+		buf_add(out, S(" and false()"));
+	if (llabs(step) > 1)
+		buf_printf(out, " and (count(%s) - %lld) mod %lld = 0", all, others, step);
+	buf_free(&siblings);
+	return true;
+}
+
+/* A pseudo-class that takes an argument, up to its closing parenthesis. */
+static bool translate_function(Selector *selector, Buf *out, Str name, Str type)
+{
+	if (str_listed(S("nth-child nth-last-child nth-of-type nth-last-of-type"), ' ', name))
+		return translate_nth(selector, out,
+				     str_contains(name, S("last")) ? "following" : "preceding",
+				     str_ends(name, S("type")) ? type : S("*"));
+	if (str_eq(name, S("has")))
+		return list_as_paths(selector, out);
+	if (str_eq(name, S("is")) || str_eq(name, S("where")))
+		return list_as_condition(selector, out);
+	if (str_eq(name, S("contains")))
+		return take_value(selector) &&
+		       compare(out, '*', S("normalize-space()"), buf_str(&selector->value));
+	if (!str_eq(name, S("not")))
+		return fail("the pseudo-class :%.*s() is not supported", FMT(name));
+	buf_add(out, S("not("));
+	bool ok = list_as_condition(selector, out);
+	buf_addc(out, ')');
+	return ok;
+}
+
+static bool translate_pseudo(Selector *selector, Buf *out, Str type)
+{
+	bool element = selector_take(selector, ':');
+	if (!take_name(selector, &selector->name))
+		return false;
+	for (size_t i = 0; i < selector->name.n; i++)
+		selector->name.p[i] = ascii_lower(selector->name.p[i]);
+	Str name = buf_str(&selector->name);
+	if (element)
+		return fail(
+			"the pseudo-element ::%.*s is not supported; a selector gives the text, or with @NAME after it an attribute",
+			FMT(name));
+	if (str_ends(name, S("-of-type")) && str_eq(type, S("*")))
+		return fail(":%.*s needs an element's name before it", FMT(name));
+	if (selector_take(selector, '('))
+		return translate_function(selector, out, name, type) &&
+		       (selector_take(selector, ')') || selector_unexpected(selector));
+	for (size_t i = 0; i < COUNT(pseudo_classes); i++) {
+		if (str_eq(name, str_of(pseudo_classes[i].name))) {
+			fill(out, pseudo_classes[i].template, type, S(""));
+			return true;
+		}
+	}
+	return fail("the pseudo-class :%.*s is not supported", FMT(name));
+}
+
+static bool translate_test(Selector *selector, Buf *out, Str type)
+{
+	if (selector_take(selector, '['))
+		return translate_attribute(selector, out);
+	if (selector_take(selector, ':'))
+		return translate_pseudo(selector, out, type);
+	bool id = selector->rest.p[0] == '#';
+	selector->rest = str_from(selector->rest, 1);
+	return take_name(selector, &selector->value) &&
+	       compare(out, id ? '=' : '~', id ? S("@id") : S("@class"), buf_str(&selector->value));
+}
+
+bool compound_translate(Selector *selector, Buf *out)
+{
+	size_t before = selector->rest.n;
+	Buf type = {0};
+	if (!selector_take(selector, '*') && css_name(&selector->rest, &selector->name).n)
+		xpath_add_name(&type, buf_str(&selector->name));
+	else
+		buf_addc(&type, '*');
+	buf_add(out, buf_str(&type));
+	bool ok = true;
+	while (ok && selector->rest.n && str_contains(S("#.[:"), str_upto(selector->rest, 1))) {
+		buf_addc(out, '[');
+		ok = translate_test(selector, out, buf_str(&type));
+		buf_addc(out, ']');
+	}
+	buf_free(&type);
+	return ok && (selector->rest.n < before || selector_unexpected(selector));
+}

@@ -1,0 +1,102 @@
+#include "state/frontier/edit.h"
+
+#include "state/internal.h"
+
+bool state_redo(State *state, const int64_t *requests, size_t count, int64_t *queued)
+{
+	Db *db = &state->db;
+	state_begin(state, true);
+	Run *run = run_current(state);
+	for (size_t i = 0; run && i < count; i++) {
+		Value id = Int(requests[i]);
+		if (!db_run(db,
+			    "UPDATE request SET state = 'pending', reason = 'redo', tries = 0, due = 0, "
+			    "missed = 0, returns = 0, pipeline = NULL, updated = ?2 WHERE id = ?1 "
+			    "AND (state != 'skipped' OR reason IN ('robots', 'private')) "
+			    "AND (state != 'running' OR pipeline IN (SELECT id FROM pipeline WHERE expires))",
+			    id, Int(state->now)))
+			continue;
+		verdict_review(state, run, requests[i]);
+		*queued += db_int(db, "SELECT state = 'pending' FROM request WHERE id = ?", id);
+		db_run(db,
+		       "UPDATE site SET failures = 0 WHERE id = (SELECT site FROM request WHERE id = ?) "
+		       "AND failures",
+		       id);
+	}
+	return state_commit(state);
+}
+
+bool state_begin_fetch(State *state)
+{
+	state_begin(state, true);
+	db_run(&state->db,
+	       "UPDATE run SET baseline = (SELECT coalesce(max(id), 0) FROM response) WHERE id = ?1 AND "
+	       "NOT (SELECT total(n) FROM tally WHERE run = ?1 AND state IN ('pending', 'running'))",
+	       Int(run_id(state)));
+	return state_commit(state);
+}
+
+/* Deletes what no response needs, commits, and gives the space back. */
+static bool sweep(State *state)
+{
+	Db *db = &state->db;
+	db_script(db, "DELETE FROM body WHERE id NOT IN (SELECT body FROM response WHERE body);"
+		      "DELETE FROM dictionary WHERE id NOT IN "
+		      "  (SELECT dictionary FROM body WHERE dictionary);"
+		      "DELETE FROM extraction WHERE id NOT IN "
+		      "  (SELECT extraction FROM response WHERE extraction);"
+		      "DELETE FROM item WHERE extraction NOT IN (SELECT id FROM extraction)");
+	if (!state_commit(state))
+		return false;
+	return db_script(db, "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)") ||
+	       fail("deleted, but the space is not returned: %s", failure());
+}
+
+bool state_drop_run(State *state)
+{
+	static const char *const steps[] = {
+		"DELETE FROM response WHERE request IN (SELECT id FROM request WHERE run = ?)",
+		"DELETE FROM request WHERE run = ?",
+		"DELETE FROM site WHERE run = ?",
+		"DELETE FROM root WHERE run = ?",
+		"DELETE FROM setting WHERE run = ?",
+		"DELETE FROM tally WHERE run = ?",
+		"DELETE FROM run WHERE id = ?",
+		"DELETE FROM robots WHERE origin NOT IN (SELECT origin FROM site)",
+	};
+	Db *db = &state->db;
+	state_begin(state, true);
+	Value run = Int(run_id(state));
+	if (db_int(db,
+		   "SELECT 1 FROM pipeline p JOIN request r ON r.pipeline = p.id "
+		   "WHERE expires IS NULL AND run = ?",
+		   run))
+		db->failed = !fail("a crawl of the run '%s' is going on; stop it first",
+				   state->run_name);
+	for (size_t i = 0; i < COUNT(steps); i++)
+		db_run(db, steps[i], run);
+	/* A host that is resting goes on resting for the next run. */
+	db_run(db, "DELETE FROM host WHERE due < ? AND id NOT IN (SELECT host FROM site)",
+	       Int(state->now));
+	return sweep(state);
+}
+
+bool state_drop_versions(State *state, const Millis *age, int64_t *dropped)
+{
+	Db *db = &state->db;
+	state_begin(state, true);
+	Value run = Int(run_id(state));
+	if (!age)
+		db_run(db,
+		       "UPDATE run SET baseline = (SELECT coalesce(max(id), 0) FROM response) "
+		       "WHERE id = ? AND baseline",
+		       run);
+	*dropped = db_run(
+		db,
+		"DELETE FROM response WHERE id IN (SELECT p.id FROM response p JOIN request r "
+		"ON r.id = p.request WHERE run = ?1 AND p.id != r.response AND fetched <= ?2 AND p.id IS NOT "
+		"(SELECT id FROM response WHERE request = r.id AND settled AND "
+		"+id <= (SELECT baseline FROM run WHERE id = ?1) ORDER BY attempt DESC))",
+		run, Int(age ? state->now - *age : INT64_MAX));
+	return sweep(state);
+}

@@ -1,0 +1,265 @@
+/* Choosing jobs: sites first, by priority and then in turn, and then the best URLs of each. */
+#include "state/lease/lease.h"
+
+#include "record/meta.h"
+#include "state/internal.h"
+#include "state/store/lock.h"
+#include "record/id.h"
+
+/* A host's jobs go out this long before it is due; the fetcher waits the rest exactly. */
+#define AHEAD SECOND
+/* How much of a paced host's time a stream, and a round, takes on. */
+#define STREAM_SPAN (4 * SECOND)
+#define ROUND_SPAN (20 * SECOND)
+enum { WIDEST_WINDOW = 4096, NARROWEST_WINDOW = 16, ALL_WINDOWS = 4096 };
+
+/* The sites of run ?1 that pipeline ?2 could add to: they want jobs and nobody else holds them. */
+#define OPEN_SITES                                                                                 \
+	"FROM site JOIN host ON host.id = site.host "                                              \
+	"WHERE run = ?1 AND ready IS NOT NULL AND running <= refill AND (host.pipeline = ?2 OR "   \
+	"NOT EXISTS (SELECT 1 FROM site twin WHERE twin.host = site.host AND twin.running)) "
+
+typedef struct {
+	int64_t id, host, running, priority;
+	Millis due, delay;
+} Site;
+
+typedef struct {
+	State *state;
+	Run *run;
+	LeaseStyle style;
+	int64_t room;
+	Buf *out, meta;
+} Leaser;
+
+static void add_validators(Buf *meta, Str headers)
+{
+	Str rest = headers, value;
+	if (headers_next(&rest, S("ETag"), &value))
+		meta_add(meta, "etag", value);
+	if (headers_next(&headers, S("Last-Modified"), &value))
+		meta_add(meta, "modified", value);
+}
+
+static void print_job(Leaser *leaser, int64_t request)
+{
+	enum { URL, HANDLER, ARGS, ATTEMPTS, DEPTH, TRIES, REL, PRIORITY, CHECKING, META, HEADERS };
+	Db *db = &leaser->state->db;
+	Buf *out = leaser->out, *meta = &leaser->meta;
+	sqlite3_stmt *row = db_query(
+		db,
+		"SELECT url, handler, args, attempts, depth, tries, rel, priority, checking, r.meta, "
+		"p.headers FROM request r LEFT JOIN response p "
+		"ON p.id = r.response AND p.status = 200 AND p.body IS NOT NULL WHERE r.id = ?",
+		Int(request));
+	if (!db_row(db, row))
+		return;
+	meta->n = 0;
+	meta_add_int(meta, "depth", column_int(row, DEPTH));
+	meta_add_int(meta, "try", column_int(row, TRIES) + 1);
+	if (column_str(row, REL).n)
+		meta_add(meta, "rel", column_str(row, REL));
+	if (column_int(row, PRIORITY))
+		meta_add_int(meta, "priority", column_int(row, PRIORITY));
+	if (column_int(row, CHECKING))
+		meta_add_int(meta, "follow", 0);
+	add_validators(meta, column_str(row, HEADERS));
+	meta_copy(meta, column_str(row, META), "");
+
+	record_begin(out, RECORD_JOB);
+	ticket_add(out,
+		   (Ticket){str_of(leaser->run->token), request, column_int(row, ATTEMPTS) + 1});
+	for (int column = URL; column <= ARGS; column++)
+		record_add(out, column_str(row, column));
+	record_add_raw(out, buf_str(meta));
+	record_end(out, RECORD_JOB);
+	db_done(row);
+}
+
+/* How many of a site's jobs should be out at once, when that many sites want some. */
+static int64_t window_of(const Leaser *leaser, const Site *site, int64_t sites)
+{
+	int64_t round = site->delay ? MAX(ROUND_SPAN / site->delay, 1) : INT32_MAX;
+	if (leaser->style != LEASE_STREAM)
+		return leaser->style == LEASE_ROUND ? round : INT32_MAX;
+	int64_t window = site->delay ? STREAM_SPAN / site->delay + NARROWEST_WINDOW : WIDEST_WINDOW;
+	window = MIN(window, MAX(ALL_WINDOWS / sites, NARROWEST_WINDOW));
+	return MIN(MIN(window, round), WIDEST_WINDOW);
+}
+
+/* Leases up to `count` of a site's best jobs, down to the first of a lower priority. */
+static void take_jobs(Leaser *leaser, const Site *site, int64_t count)
+{
+	State *state = leaser->state;
+	Db *db = &state->db;
+	ARRAY(int64_t) ids = {0};
+	sqlite3_stmt *row =
+		db_query(db,
+			 "SELECT id, priority FROM request WHERE state = 'pending' AND site = ? "
+			 "AND due = 0 ORDER BY missed, priority DESC, depth, id",
+			 Int(site->id));
+	while ((int64_t)ids.n < count && db_row(db, row) && column_int(row, 1) >= site->priority)
+		PUSH(ids, column_int(row, 0));
+	db_done(row);
+
+	if (ids.n && !site->running) {
+		db_run(db, "UPDATE host SET pipeline = ?2 WHERE id = ?1", Int(site->host),
+		       Int(state->pipeline));
+		host_replay(state, leaser->run, site->id, leaser->out);
+	}
+	for (size_t i = 0; i < ids.n; i++) {
+		print_job(leaser, ids.at[i]);
+		db_run(db,
+		       "UPDATE OR FAIL request SET state = 'running', pipeline = ?2, updated = ?3 WHERE id = ?1",
+		       Int(ids.at[i]), Int(state->pipeline), Int(state->now));
+	}
+	leaser->room -= (int64_t)ids.n;
+	free(ids.at);
+}
+
+/* Takes a site's share, then notes what it has left and sends it to the back of the line. */
+static void visit(Leaser *leaser, const Site *site, int64_t share, int64_t sites)
+{
+	Db *db = &leaser->state->db;
+	Millis now = leaser->state->now;
+	int64_t window = window_of(leaser, site, sites);
+	db_run(db,
+	       "UPDATE request SET due = 0 WHERE state = 'pending' AND site = ? AND due BETWEEN 1 AND ?",
+	       Int(site->id), Int(now));
+	if (site->due - AHEAD <= now)
+		take_jobs(leaser, site, MIN(share, window - site->running));
+	db_run(db,
+	       "UPDATE site SET refill = ?3, (ready, priority) = (SELECT max(due, ?2), priority FROM ("
+	       "SELECT due, priority FROM request WHERE state = 'pending' AND site = ?1 "
+	       "ORDER BY due, missed, priority DESC LIMIT 1) UNION ALL SELECT NULL, 0) WHERE id = ?1",
+	       Int(site->id), Int(MAX(now, site->due - AHEAD)),
+	       Int(leaser->style == LEASE_STREAM ? window / 2 : window - 1));
+}
+
+/* Visits the sites that are due and share the top priority. Returns whether there were any. */
+static bool visit_sites(Leaser *leaser)
+{
+	Db *db = &leaser->state->db;
+	ARRAY(Site) sites = {0};
+	tally_write(&leaser->state->tally, db);
+	sqlite3_stmt *row = db_query(
+		db,
+		"SELECT site.id, host, running, priority, due, coalesce(delay, -1), name " OPEN_SITES
+		"AND ready <= ?3 ORDER BY priority DESC, ready",
+		Int(leaser->run->id), Int(leaser->state->pipeline), Int(leaser->state->now));
+	while ((int64_t)sites.n < leaser->room && db_row(db, row)) {
+		Site site = {column_int(row, 0), column_int(row, 1), column_int(row, 2),
+			     column_int(row, 3), column_int(row, 4), column_int(row, 5)};
+		if (sites.n && site.priority < sites.at[0].priority)
+			break;
+		if (site.delay < 0)
+			site.delay = host_default_delay(leaser->run, column_str(row, 6));
+		PUSH(sites, site);
+	}
+	db_done(row);
+	for (size_t i = 0; i < sites.n; i++)
+		visit(leaser, &sites.at[i], leaser->room / (int64_t)(sites.n - i),
+		      (int64_t)sites.n);
+	free(sites.at);
+	return sites.n > 0;
+}
+
+/* Under --max-pages, returns how many more URLs may be started, and skips the rest at 0. */
+static int64_t apply_budget(State *state, Run *run)
+{
+	Db *db = &state->db;
+	int64_t budget =
+		opt_int(&run->settings, OPT_MAX_PAGES, 0) -
+		db_int(db,
+		       "SELECT (SELECT total(n) FROM tally WHERE run = ?1 AND state IN ('running', "
+		       "'done', 'failed')) + (SELECT total(n) FROM tally WHERE run = ?1 AND "
+		       "state = 'pending' AND status >= 0)",
+		       Int(run->id));
+	if (budget > 0)
+		verdict_open_gate(state, run, S("max-pages"));
+	else
+		db_run(db,
+		       "UPDATE request SET state = 'skipped', reason = 'max-pages', gate = 'max-pages', "
+		       "updated = ?2 WHERE state = 'pending' AND status IS NULL "
+		       "AND site IN (SELECT id FROM site WHERE run = ?1 AND ready IS NOT NULL)",
+		       Int(run->id), Int(state->now));
+	return budget;
+}
+
+static int64_t lease(State *state, Run *run, LeaseStyle style, int64_t limit, Buf *out)
+{
+	Db *db = &state->db;
+	int64_t budget = opt_has(&run->settings, OPT_MAX_PAGES) ? apply_budget(state, run) : 0;
+	limit = budget > 0 ? MIN(limit, budget) : limit;
+	Leaser leaser = {state, run, style, limit, out, {0}};
+	while (leaser.room > 0 && !db->failed && visit_sites(&leaser))
+		continue;
+	buf_free(&leaser.meta);
+	return limit - leaser.room;
+}
+
+static void look_out(State *state, const Run *run, Outlook *outlook)
+{
+	Db *db = &state->db;
+	Value id = Int(run->id), self = Int(state->pipeline);
+	tally_write(&state->tally, db);
+	outlook->out = state_jobs_out(state);
+	outlook->remains = db_int(
+		db, "SELECT total(n) FROM tally WHERE run = ? AND state IN ('pending', 'running')",
+		id);
+	if (outlook->more)
+		return;
+	outlook->next_due = db_int(db, "SELECT ready " OPEN_SITES "AND ready <= ?3 LIMIT 1", id,
+				   self, Int(state->now));
+	if (!outlook->next_due)
+		outlook->next_due = db_int(db, "SELECT min(ready) " OPEN_SITES, id, self);
+
+	/* Another run's jobs count too: they may hold a host that this run waits for. */
+	outlook->others = false;
+	sqlite3_stmt *row = db_query(db,
+				     "SELECT expires FROM pipeline p WHERE id != ? AND "
+				     "EXISTS (SELECT 1 FROM request WHERE pipeline = p.id)",
+				     self);
+	while (db_row(db, row)) {
+		Millis expires = column_int(row, 0);
+		outlook->others |= !expires;
+		if (expires && (!outlook->next_due || expires < outlook->next_due))
+			outlook->next_due = expires;
+	}
+}
+
+/* The lock is taken before the row can be seen, so nobody finds the pipeline dead. */
+static void join(State *state)
+{
+	state->pipeline = db_insert(&state->db, "INSERT INTO pipeline DEFAULT VALUES");
+	if (!state->db.failed && !presence_hold(state->presence, state->pipeline))
+		state->db.failed = true;
+}
+
+bool state_lease(State *state, LeaseStyle style, int64_t limit, Buf *out, Outlook *outlook)
+{
+	*outlook = (Outlook){.more = limit == 0};
+	if (!pipeline_tidy(state))
+		return false;
+
+	/* Most calls find nothing to do, and a look costs swim-mark less than a write would. */
+	state_begin(state, false);
+	Run *run = run_current(state);
+	if (run)
+		look_out(state, run, outlook);
+	bool due = outlook->next_due && outlook->next_due <= state->now;
+	if (!state_commit(state))
+		return false;
+	if (!run || !limit || (!due && state->pipeline && !opt_has(&run->settings, OPT_MAX_PAGES)))
+		return true;
+
+	state_begin(state, true);
+	if (!state->pipeline)
+		join(state);
+	if ((run = run_current(state))) {
+		outlook->leased = lease(state, run, style, limit, out);
+		outlook->more = outlook->leased == limit;
+		look_out(state, run, outlook);
+	}
+	return state_commit(state);
+}

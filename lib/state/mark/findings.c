@@ -1,0 +1,226 @@
+/* Storing what was found on a page: its links, its redirect and its items. */
+#include "record/item.h"
+#include "record/meta.h"
+#include "record/status.h"
+#include "state/mark/marker.h"
+#include "charset/charset.h"
+
+enum { RESPELLINGS = 20 };
+
+/* In the cache, a URL of the page's own origin is just its target, which halves the memory. */
+static SeenKey cache_key(const Request *request, Str url, uint64_t hash)
+{
+	Str origin = url_origin(&request->url);
+	if (url.n <= origin.n || url.p[origin.n] != '/' || !str_starts(url, origin))
+		return (SeenKey){hash, -request->run->id, url};
+	return (SeenKey){hash, request->site, str_from(url, origin.n)};
+}
+
+/* The request for a URL that is known at this depth or less. Only parsed URLs are ever cached. */
+static int64_t recall(const Marker *marker, Str url, uint64_t hash)
+{
+	Sighting sighting;
+	bool known =
+		seen_find(&marker->state->seen, cache_key(&marker->request, url, hash), &sighting);
+	return known && sighting.depth <= marker->request.depth + 1 ? sighting.request : 0;
+}
+
+static int64_t add_and_remember(Marker *marker, const Found *found)
+{
+	Str url = buf_set(&marker->scratch, url_text(found->url));
+	int64_t target = frontier_add(marker->state, marker->request.run, found);
+	if (!found->check_only)
+		seen_add(&marker->state->seen, cache_key(&marker->request, url, str_hash(url)),
+			 (Sighting){target, (int32_t)found->depth});
+	return target;
+}
+
+/* A look-up waits twice for main memory, unless it is announced: first its slot, then its entry. */
+static void look_ahead(const Marker *marker, const Group *group, size_t index)
+{
+	enum { STEP = 8, TWO_STEPS = 2 * STEP };
+	const Seen *seen = &marker->state->seen;
+	const Finding *findings = group->findings.at;
+	for (size_t i = index ? index + TWO_STEPS : 0;
+	     i <= index + TWO_STEPS && i < group->findings.n; i++)
+		seen_expect_slot(seen, findings[i].hash);
+	if (index + STEP < group->findings.n)
+		seen_expect_entry(seen, findings[index + STEP].hash);
+}
+
+/* Only a real redirect passes its depth on unchanged. */
+static void add_link(Marker *marker, Str rel, int64_t target)
+{
+	edges_add(&marker->edges, str_eq(rel, S("redirect")) ? S("link") : rel, target);
+}
+
+static bool store_known_link(Marker *marker, const Finding *link, Str line)
+{
+	Str url = {line.p + link->url, link->url_length};
+	int64_t target = url.n ? recall(marker, url, link->hash) : 0;
+	if (target)
+		add_link(marker, str_from(line, line.n - link->rel_length), target);
+	return target != 0;
+}
+
+/* Like a browser, this passes over a link that is not a valid http or https URL. */
+static bool resolve(Marker *marker, Str text)
+{
+	return url_parse(&marker->url, text, &marker->base, buf_str(&marker->charset));
+}
+
+static bool store_link(Marker *marker, const Record *link)
+{
+	const Request *request = &marker->request;
+	Str text = record_value(link, F_URL, &marker->scratch), meta = link->field[F_META];
+	bool plain = !link->field[F_HANDLER].n && str_find(meta, '&') == meta.n &&
+		     (!meta.n || str_starts(meta, S("rel=")));
+	if (!resolve(marker, text))
+		return true;
+	text = url_text(&marker->url);
+	int64_t target = plain ? recall(marker, text, str_hash(text)) : 0;
+
+	Str rel = meta_text(meta, "rel", &marker->text.rel);
+	if (!target) {
+		Found found = {
+			.url = &marker->url, .parent = request->id, .depth = request->depth + 1};
+		if (!found_from_link(&found, link, &marker->text))
+			return false;
+		Str name = meta_text(meta, "run", &marker->scratch);
+		Run *run = name.n ? run_named(marker->state, name, true) : request->run;
+		if (run != request->run) {
+			found.parent = found.depth = 0;
+			found.seed = true;
+			if (run)
+				frontier_add(marker->state, run, &found);
+			return true;
+		}
+		target = add_and_remember(marker, &found);
+	}
+	add_link(marker, rel, target);
+	return true;
+}
+
+static void store_redirect(Marker *marker, const Record *page)
+{
+	State *state = marker->state;
+	const Request *request = &marker->request;
+	Str headers = record_value(page, F_HEADERS, &marker->headers), meta = page->field[F_META];
+	Str location;
+	if (!headers_next(&headers, S("Location"), &location) ||
+	    !url_parse(&marker->url, location, &request->url, S("")))
+		return;
+	Record link = {.field[F_META] = meta}; /* for the rel and x- keys of its job */
+	Found found = {.url = &marker->url};
+	found_from_link(&found, &link, &marker->text);
+	found = (Found){.url = &marker->url,
+			.rel = found.rel,
+			.meta = found.meta,
+			.handler = buf_str(&request->handler),
+			.args = buf_str(&request->args),
+			.parent = request->id,
+			.depth = request->depth,
+			.hops = request->hops + 1,
+			.priority = request->priority,
+			.tries = request->max_tries,
+			.seed = request->seed,
+			.check_only = !request->follow};
+	Str spelling = buf_set(&marker->scratch, url_text(&marker->url));
+	int64_t target = frontier_add(state, request->run, &found);
+	edges_add(&marker->edges, S("redirect"), target);
+
+	/* Back to the same page: worth following if spelled otherwise, or with a new cookie. */
+	if (target == request->id || (request->hops && target == request->parent))
+		db_run(&state->db,
+		       "UPDATE request SET state = 'pending', url = ?2, tries = 0, returns = returns + 1 "
+		       "WHERE id = ?1 AND state = 'done' AND status / 100 = 3 AND returns < ?4 "
+		       "AND (url != ?2 OR ?3)",
+		       Int(target), Text(spelling), Int(meta_is(meta, "cookie", "1")),
+		       Int(RESPELLINGS));
+}
+
+/* A late item is not stored if it is among those up to `earlier`: it may have been marked before.
+ */
+static bool store_item(Marker *marker, const Record *item, int64_t *extraction, int64_t earlier)
+{
+	Db *db = &marker->state->db;
+	if (!item_json(item, &marker->json))
+		return false;
+	Str json = buf_str(&marker->json);
+	Value data = Text(json), name = Text(record_value(item, F_ITEM_NAME, &marker->scratch));
+	if (str_find(json, '\0') < json.n || !db_int(db, "SELECT json_valid(?)", data))
+		return !db->failed && fail("item is not valid JSON");
+	if (!*extraction)
+		*extraction = db_insert(db, "INSERT INTO extraction DEFAULT VALUES");
+	if (!earlier ||
+	    !db_int(db,
+		    "SELECT 1 FROM item WHERE extraction = ? AND id <= ? AND name IS ? AND data = ?",
+		    Int(*extraction), Int(earlier), name, data))
+		db_run(db,
+		       "INSERT OR FAIL INTO item (extraction, name, meta, data) VALUES (?, ?, ?, ?)",
+		       Int(*extraction), name, Text(item->field[F_ITEM_META]), data);
+	return true;
+}
+
+static void set_base(Marker *marker, Str meta)
+{
+	url_copy(&marker->base, &marker->request.url);
+	if (meta_text(meta, meta_has(meta, "base") ? "base" : "final", &marker->scratch).n &&
+	    url_parse(&marker->url, buf_str(&marker->scratch), &marker->request.url, S("")))
+		url_copy(&marker->base, &marker->url);
+	Str label = meta_text(meta, "charset", &marker->scratch);
+	buf_set(&marker->charset, str_of(label.n ? charset_named(label) : NULL));
+}
+
+/* Takes up the request's stored page, for late records to join. Returns the last item's id. */
+static int64_t reopen(Marker *marker)
+{
+	Db *db = &marker->state->db;
+	const Request *request = &marker->request;
+	sqlite3_stmt *row =
+		db_query(db, "SELECT meta FROM response WHERE id = ?", Int(request->page.id));
+	while (db_row(db, row))
+		set_base(marker, column_str(row, 0));
+	row = db_query(db, "SELECT rel, target FROM edge WHERE source = ?", Int(request->id));
+	while (db_row(db, row))
+		edges_add(&marker->edges, column_str(row, 0), column_int(row, 1));
+	return db_int(db, "SELECT max(id) FROM item");
+}
+
+int64_t findings_store(Marker *marker, const Group *group, const Record *page)
+{
+	Db *db = &marker->state->db;
+	const Request *request = &marker->request;
+	edges_clear(&marker->edges);
+	int64_t extraction = page ? 0 : request->page.extraction,
+		earlier = page ? 0 : reopen(marker);
+	if (page)
+		set_base(marker, page->field[F_META]);
+	if (page && status_redirects(page->status))
+		store_redirect(marker, page);
+
+	size_t count = request->checking ? 0 : group->findings.n;
+	for (size_t i = 0; i < count; i++) {
+		Record record;
+		look_ahead(marker, group, i);
+		if (store_known_link(marker, &group->findings.at[i], group_line(group, i)))
+			continue;
+		record_parse(&record, group_line(group, i));
+		if (!(record.kind == RECORD_LINK
+			      ? store_link(marker, &record)
+			      : store_item(marker, &record, &extraction, earlier)))
+			marker_fault(marker, group->findings.at[i].number);
+	}
+
+	Str links = edges_as_json(&marker->edges, &marker->json);
+	if (extraction)
+		db_run(db, "UPDATE extraction SET links = ?2 WHERE id = ?1", Int(extraction),
+		       Text(links));
+	else if (links.n)
+		extraction =
+			db_insert(db, "INSERT INTO extraction (links) VALUES (?)", Text(links));
+	if (!page)
+		db_run(db, "UPDATE response SET extraction = ?2 WHERE id = ?1",
+		       Int(request->page.id), Id(extraction));
+	return extraction;
+}

@@ -1,0 +1,209 @@
+#include "record/meta.h"
+#include "state/mark/marker.h"
+#include "state/store/lock.h"
+#include "record/id.h"
+
+enum { BUSY_JOBS = 64 };
+
+Marker *marker_new(State *state, const Options *options, Millis started, MarkProgress *progress)
+{
+	Options settings = {0};
+	bool ok = presence_hold_mark(state->presence, started) && state_settings(state, &settings);
+	progress->bodies = bodies_named(
+		str_of(opt_text(options, OPT_BODIES, opt_text(&settings, OPT_BODIES, "zstd"))));
+	options_free(&settings);
+	if (ok && progress->bodies == BODIES_NONE && opt_has(options, OPT_DRAIN))
+		ok = fail("--drain needs bodies to extract later, and this run has --bodies none");
+	if (!ok)
+		return NULL;
+	Marker *marker = mem_new(sizeof *marker);
+	*marker = (Marker){.state = state, .options = options, .progress = progress};
+	return marker;
+}
+
+Dictionary *marker_dictionary(Marker *marker)
+{
+	State *state = marker->state;
+	int64_t id =
+		db_int(&state->db, "SELECT dictionary FROM run WHERE id = ?", Int(run_id(state)));
+	shelf_load_dictionary(state, id, &marker->dictionary);
+	return &marker->dictionary;
+}
+
+void marker_free(Marker *marker)
+{
+	Buf *buffers[] = {&marker->request.handler,
+			  &marker->request.args,
+			  &marker->dictionary.text,
+			  &marker->charset,
+			  &marker->meta,
+			  &marker->headers,
+			  &marker->json,
+			  &marker->scratch};
+	for (size_t i = 0; i < COUNT(buffers); i++)
+		buf_free(buffers[i]);
+	url_free(&marker->request.url);
+	url_free(&marker->base);
+	url_free(&marker->url);
+	codec_free(&marker->codec);
+	found_text_free(&marker->text);
+	edges_free(&marker->edges);
+	free(marker);
+}
+
+void marker_fault(Marker *marker, long line)
+{
+	if (!marker->state->db.failed)
+		report("line %ld: %s", line, failure());
+	marker->progress->faults++;
+}
+
+static bool load_request(Marker *marker, Run *run, int64_t id)
+{
+	Db *db = &marker->state->db;
+	Request *request = &marker->request;
+	sqlite3_stmt *row = db_query(
+		db,
+		"SELECT site, depth, parent, hops, priority, tries, max_tries, attempts, p.id, attempt, "
+		"body, extraction, p.status, settled, seed, checking, follow, "
+		"state IN ('pending', 'running'), state = 'skipped', url, handler, args "
+		"FROM request r LEFT JOIN response p ON p.id = r.response WHERE r.id = ? AND run = ?",
+		Int(id), Int(run->id));
+	if (!db_row(db, row))
+		return false;
+	int64_t *numbers[] = {
+		&request->site,         &request->depth,     &request->parent,
+		&request->hops,         &request->priority,  &request->tries,
+		&request->max_tries,    &request->attempts,  &request->page.id,
+		&request->page.attempt, &request->page.body, &request->page.extraction};
+	bool *flags[] = {&request->page.settled, &request->seed, &request->checking,
+			 &request->follow,       &request->open, &request->skipped};
+	int column = 0;
+	for (size_t i = 0; i < COUNT(numbers); i++)
+		*numbers[i] = column_int(row, column++);
+	request->page.status = (int)column_int(row, column++);
+	for (size_t i = 0; i < COUNT(flags); i++)
+		*flags[i] = column_int(row, column++);
+	bool valid = url_parse(&request->url, column_str(row, column++), NULL, S(""));
+	buf_set(&request->handler, column_str(row, column++));
+	buf_set(&request->args, column_str(row, column));
+	request->run = run;
+	request->id = id;
+	db_done(row);
+	return valid;
+}
+
+/* Loads the request that an ID names, and gives the attempt. */
+static bool redeem(Marker *marker, Str id, int64_t *attempt)
+{
+	State *state = marker->state;
+	Ticket ticket;
+	if (!id.n)
+		return fail("record has no ID; to add a URL, use swim-seed");
+	Run *run = ticket_read(&ticket, id) ? run_of_token(state, ticket.token) : NULL;
+	if (!run || !load_request(marker, run, ticket.request) ||
+	    ticket.attempt > marker->request.attempts + 1)
+		return !state->db.failed &&
+		       fail("ID '%.*s' is not from %s: it is another database's, or a dropped run's",
+			    FMT(str_upto(id, 60)), state->db.path);
+	*attempt = ticket.attempt;
+	return true;
+}
+
+/* The page of a bare URL becomes a seed's, unless the run has been there. */
+static bool adopt(Marker *marker, const Record *page, int64_t *attempt)
+{
+	State *state = marker->state;
+	if (!url_parse(&marker->url, record_value(page, F_URL, &marker->scratch), NULL, S("")))
+		return fail("page's URL: %s", failure());
+	Run *run = run_named(state, str_of(state->run_name), true);
+	Found found = {.url = &marker->url, .seed = true};
+	if (!run || !load_request(marker, run, frontier_add(state, run, &found)))
+		return false;
+	*attempt = marker->request.open ? marker->request.attempts + 1 : 0;
+	return true;
+}
+
+static bool mark_page(Marker *marker, Group *group, const Record *page)
+{
+	Str id = page->field[F_ID];
+	int64_t attempt;
+	if (!(id.n ? redeem(marker, id, &attempt) : adopt(marker, page, &attempt)))
+		return false;
+	marker->progress->returned++;
+	if (attempt > marker->request.attempts)
+		outcome_store(marker, group, page);
+	else if (meta_is(page->field[F_META], "stored", "1") &&
+		 attempt == marker->request.page.attempt)
+		outcome_store_again(marker, group, page);
+	return true;
+}
+
+static bool take_back(Marker *marker, const Record *job)
+{
+	State *state = marker->state;
+	Str meta = job->field[F_META];
+	int64_t attempt;
+	if (!redeem(marker, job->field[F_ID], &attempt))
+		return false;
+	marker->progress->returned++;
+	if (attempt <= marker->request.attempts || !marker->request.open)
+		return true;
+	Millis wait = meta_time(meta, "wait", 0);
+	db_run(&state->db,
+	       "UPDATE request SET state = 'pending', pipeline = NULL, due = ?2, "
+	       "reason = coalesce(?3, reason), updated = ?4 WHERE id = ?1",
+	       Int(marker->request.id), Int(wait ? state->now + wait : 0),
+	       Text(meta_text(meta, "reason", &marker->scratch)), Int(state->now));
+	return true;
+}
+
+static void mark_late(Marker *marker, const Group *group)
+{
+	Record first;
+	int64_t attempt;
+	record_parse(&first, group_line(group, 0));
+	if (redeem(marker, first.field[F_ID], &attempt)) {
+		if (attempt > marker->request.attempts) {
+			failure_set(
+				"links or items came without their page; its job stays pending");
+		} else {
+			if (attempt == marker->request.page.attempt &&
+			    !opt_has(marker->options, OPT_DRAIN))
+				findings_store(marker, group, NULL);
+			if (marker->told_of_order)
+				return;
+			marker->told_of_order = true;
+			failure_set(
+				"%.*s record came after its page. It is stored, but a kill could have "
+				"lost it: print links and items first, then the page",
+				FMT(first.field[F_KIND]));
+		}
+	}
+	marker_fault(marker, group->findings.at[0].number);
+}
+
+static void mark_group(Marker *marker, Group *group)
+{
+	Record closer;
+	record_parse(&closer, buf_str(&group->closer));
+	if (closer.kind == RECORD_BLANK)
+		mark_late(marker, group);
+	else if (!(closer.kind == RECORD_PAGE  ? mark_page(marker, group, &closer)
+		   : closer.kind == RECORD_JOB ? take_back(marker, &closer)
+					       : host_store(marker->state, &closer)))
+		marker_fault(marker, group->number);
+}
+
+bool marker_commit(Marker *marker, Batch *batch)
+{
+	State *state = marker->state;
+	state_begin(state, true);
+	for (size_t i = 0; i < batch->groups.n && !state->db.failed; i++)
+		mark_group(marker, batch->groups.at[i]);
+	tally_write(&state->tally, &state->db);
+	marker->progress->busy =
+		db_int(&state->db, "SELECT total(n) FROM tally WHERE state = 'running'") >=
+		BUSY_JOBS;
+	return state_commit(state);
+}

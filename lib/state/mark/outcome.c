@@ -1,0 +1,190 @@
+/* What a response means for its request, and storing it. */
+#include "record/meta.h"
+#include "record/status.h"
+#include "state/mark/marker.h"
+
+#define FIRST_BACKOFF SECOND
+#define LONGEST_BACKOFF (40 * SECOND)
+enum { DEFAULT_TRIES = 3 };
+
+/* The keys that the request's own row holds. */
+#define JOB_KEYS "depth try rel priority follow etag modified wait reason stored unprocessed time"
+
+typedef struct {
+	const char *state;
+	Millis due;
+	bool settled; /* the response says something lasting */
+} Outcome;
+
+static bool worth_retrying(const Request *request, int status, Str error)
+{
+	Str list = str_of(opt_text(&request->run->settings, OPT_RETRY_ON, NULL));
+	if (status == 0)
+		return !error.n || str_listed(S("dns connect tls timeout network"), ' ', error);
+	return list.n ? str_eq(list, S("all")) || status_listed(list, status)
+		      : status_passing(status);
+}
+
+/* Doubles with each try, plus up to a quarter so that retries do not come in step. */
+static Millis backoff(int64_t tries)
+{
+	uint16_t chance;
+	sqlite3_randomness(sizeof chance, &chance);
+	Millis wait = MIN(FIRST_BACKOFF << MIN(tries - 1, 16), LONGEST_BACKOFF);
+	return wait + wait * chance / UINT16_MAX / 4;
+}
+
+static Outcome judge(const Marker *marker, int status, Str meta, Str error)
+{
+	const Request *request = &marker->request;
+	int64_t allowed = request->max_tries
+				  ? request->max_tries
+				  : opt_int(&request->run->settings, OPT_TRIES, DEFAULT_TRIES);
+	if (status >= 200 && status < 400)
+		return (Outcome){.state = "done", .settled = true};
+	if (status == 0 && str_listed(S("robots private"), ' ', error))
+		return (Outcome){.state = "skipped"};
+	if (request->skipped || request->tries + 1 >= allowed || meta_is(meta, "gave-up", "1") ||
+	    !worth_retrying(request, status, error))
+		return (Outcome){.state = "failed", .settled = !status_passing(status)};
+	Millis wait = MAX(backoff(request->tries + 1), meta_time(meta, "retry-after", 0));
+	return (Outcome){.state = "pending", .due = marker->state->now + wait};
+}
+
+/* The reader packs by a guess at what the run wants, which is seldom wrong. */
+static int64_t store_body(Marker *marker, Body *body, bool pack)
+{
+	Str bytes;
+	if (body->stored.packed != pack && body_unpack(&marker->codec, body->stored, &bytes))
+		body_set(body, &marker->codec, buf_set(&marker->scratch, bytes), pack);
+	return shelf_store(marker->state, marker->request.run, body);
+}
+
+/* Why the page's links and items cannot be taken now; empty if they can. */
+static Str why_unprocessed(Marker *marker, const Record *page, Buf *scratch)
+{
+	Str meta = page->field[F_META];
+	bool whole = status_ok(page->status) && !meta_has(meta, "body");
+	if (meta_has(meta, "unprocessed"))
+		return meta_text(meta, "unprocessed", scratch).n ? buf_str(scratch) : S("unknown");
+	if (opt_has(marker->options, OPT_DRAIN) && (whole || status_redirects(page->status)))
+		return S("drain");
+	/* A link named its handler while it was being fetched. */
+	if (whole && marker->request.handler.n && !page->field[F_HANDLER].n)
+		return S("new-handler");
+	return S("");
+}
+
+/* The extraction that the page now has: what came with it, or else what it had. */
+static int64_t extract(Marker *marker, const Group *group, const Record *page, Str unprocessed)
+{
+	State *state = marker->state;
+	Request *request = &marker->request;
+	Str meta = page->field[F_META];
+	if (unprocessed.n || opt_has(marker->options, OPT_DRAIN))
+		return status_ok(page->status) ? request->page.extraction : 0;
+	if (request->seed && opt_has(&request->run->settings, OPT_SITEMAPS))
+		seed_sitemaps(state, request->run, url_origin(&request->url));
+	/* A page that swim-spool took the body from was extracted before that. */
+	if (status_ok(page->status) && meta_has(meta, "body") && !meta_has(meta, "warc-file") &&
+	    !group->found.n)
+		return request->page.extraction;
+	return findings_store(marker, group, page);
+}
+
+static int64_t store_response(Marker *marker, Group *group, const Record *page, Str unprocessed,
+			      bool settled, bool current)
+{
+	const Request *request = &marker->request;
+	Db *db = &marker->state->db;
+	Str meta = page->field[F_META];
+	Bodies bodies = bodies_named(
+		str_of(opt_text(marker->options, OPT_BODIES,
+				opt_text(&request->run->settings, OPT_BODIES, "zstd"))));
+	marker->progress->bodies = bodies;
+	/* Even under --bodies none, a page that could not be extracted keeps its body. */
+	bool keep =
+		page->status && !meta_has(meta, "body") && (bodies != BODIES_NONE || unprocessed.n);
+	int64_t body = keep ? store_body(marker, &group->body, bodies != BODIES_RAW) : 0;
+	int64_t extraction = current ? extract(marker, group, page, unprocessed) : 0;
+
+	marker->meta.n = 0;
+	meta_copy(&marker->meta, meta, JOB_KEYS);
+	db_run(db, "UPDATE run SET attempts = attempts + 1, bytes = bytes + ?2 WHERE id = ?1",
+	       Int(request->run->id), Int((int64_t)group->body.stored.size));
+	return db_insert(
+		db,
+		"INSERT OR FAIL INTO response (request, attempt, fetched, status, settled, body, "
+		"extraction, type, meta, headers) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		Int(request->id), Int(request->attempts + 1),
+		Int(meta_time(meta, "time", marker->state->now)), Int(page->status), Int(settled),
+		Id(body), Id(extraction), Text(record_value(page, F_TYPE, &marker->scratch)),
+		Text(buf_str(&marker->meta)),
+		Text(record_value(page, F_HEADERS, &marker->headers)));
+}
+
+/* The host record says this too, but a filter may have dropped that. */
+static void rest_host(Marker *marker, Str meta)
+{
+	Millis wait = meta_time(meta, "retry-after", 0);
+	Millis answered =
+		meta_time(meta, "time", marker->state->now) + meta_time(meta, "elapsed", 0);
+	if (wait)
+		db_run(&marker->state->db, "UPDATE host SET due = max(due, ?2) WHERE name = ?1",
+		       Text(url_host(&marker->request.url)), Int(answered + wait));
+}
+
+void outcome_store(Marker *marker, Group *group, const Record *page)
+{
+	State *state = marker->state;
+	const Request *request = &marker->request;
+	Str meta = page->field[F_META];
+	Buf reason = {0}, why = {0};
+	Outcome outcome = judge(marker, page->status, meta, meta_text(meta, "error", &reason));
+	if (page->status && strcmp(outcome.state, "done") != 0) {
+		reason.n = 0;
+		buf_printf(&reason, "http-%d", page->status);
+	} else if (!page->status && !reason.n) {
+		buf_add(&reason, S("network"));
+	}
+
+	/* Neither a 304 nor a passing fault takes the place of a settled page. */
+	bool unchanged = page->status == 304 && request->page.settled;
+	bool current = !unchanged && (outcome.settled || !request->page.settled);
+	Str unprocessed = current ? why_unprocessed(marker, page, &why) : S("");
+	db_run(&state->db,
+	       "UPDATE OR FAIL request SET state = ?2, reason = ?3, status = ?4, due = ?5, "
+	       "tries = tries + (?2 != 'skipped'), attempts = attempts + 1, missed = 0, pipeline = NULL, "
+	       "updated = ?6, gate = iif(checking, gate, NULL) WHERE id = ?1",
+	       Int(request->id), Text(str_of(outcome.state)), Text(buf_str(&reason)),
+	       Int(unchanged ? request->page.status : page->status), Int(outcome.due),
+	       Int(state->now));
+	int64_t response = store_response(marker, group, page, unprocessed,
+					  outcome.settled && !unchanged, current);
+	if (current)
+		db_run(&state->db,
+		       "UPDATE request SET response = ?2, unprocessed = ?3 WHERE id = ?1",
+		       Int(request->id), Int(response), Text(unprocessed));
+	rest_host(marker, meta);
+	buf_free(&reason);
+	buf_free(&why);
+}
+
+void outcome_store_again(Marker *marker, const Group *group, const Record *page)
+{
+	Db *db = &marker->state->db;
+	const Request *request = &marker->request;
+	if (opt_has(marker->options, OPT_DRAIN))
+		return;
+	Buf why = {0};
+	Str unprocessed = why_unprocessed(marker, page, &why);
+	Value old = Id(request->page.extraction), id = Int(request->id);
+	db_run(db, "UPDATE response SET extraction = ?2 WHERE id = ?1", Int(request->page.id),
+	       Id(extract(marker, group, page, unprocessed)));
+	db_run(db, "UPDATE request SET unprocessed = ?2 WHERE id = ?1", id, Text(unprocessed));
+	if (!db_int(db, "SELECT 1 FROM response WHERE request = ? AND extraction = ?", id, old)) {
+		db_run(db, "DELETE FROM item WHERE extraction = ?", old);
+		db_run(db, "DELETE FROM extraction WHERE id = ?", old);
+	}
+	buf_free(&why);
+}

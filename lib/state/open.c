@@ -1,0 +1,128 @@
+#include "base/io.h"
+#include "state/internal.h"
+#include "state/store/lock.h"
+#include "state/store/schema.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *state_path(const Options *options)
+{
+	return opt_text(options, OPT_DB, "swim.db");
+}
+
+const char *state_run_name(const Options *options)
+{
+	return opt_text(options, OPT_RUN, "default");
+}
+
+static bool check_file(const char *path, Access mode)
+{
+	struct stat file;
+	if (stat(path, &file) != 0) {
+		if (errno != ENOENT)
+			return fail("%s: %s", path, strerror(errno));
+		return mode == STATE_CREATE
+			       ? io_make_parents(path)
+			       : fail("%s does not exist; start a crawl, or name one with -d",
+				      path);
+	}
+	/* SQLite takes a file of one byte for an empty database, and would write over it. */
+	if (!S_ISREG(file.st_mode) || file.st_size == 1)
+		return fail("%s is not a swim database", path);
+	if (mode >= STATE_WRITE && access(path, W_OK) != 0)
+		return fail("%s is read-only: %s", path, strerror(errno));
+	return true;
+}
+
+static bool open_database(State *state, const char *path, Access mode)
+{
+	Db *db = &state->db;
+	int64_t version;
+	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* which takes a lock for each allocation */
+	if (!check_file(path, mode) ||
+	    !db_open(db, path,
+		     SQLITE_OPEN_READWRITE | (mode == STATE_CREATE ? SQLITE_OPEN_CREATE : 0)) ||
+	    !tally_attach(&state->tally, db) || !schema_version(db, &swim_schema, &version))
+		return false;
+	if (version == 0 && mode != STATE_CREATE)
+		return fail("%s is empty; start a crawl first", path);
+
+	/* NORMAL cannot corrupt the file. A power cut can undo the last batches, each as a whole.
+	 */
+	db_script(db, "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000;"
+		      "PRAGMA journal_size_limit = 67108864");
+	if (version < swim_schema.version && !schema_migrate(db, &swim_schema))
+		return false;
+	if (mode == STATE_PEEK || (mode == STATE_READ && sqlite3_db_readonly(db->sqlite, "main")))
+		return !db->failed;
+	state->presence = presence_open(sqlite3_db_filename(db->sqlite, "main"));
+	return (state->presence >= 0 || mode == STATE_READ) && !db->failed;
+}
+
+static bool find_run(State *state, Access mode)
+{
+	Db *db = &state->db;
+	if (!(mode == STATE_WRITE ? pipeline_tidy(state) : pipeline_tidy_if_able(state)))
+		return false;
+	if (run_id(state))
+		return true;
+	sqlite3_stmt *names =
+		db_query(db, "SELECT coalesce(group_concat(name, ', '), 'none') FROM run");
+	if (db_row(db, names))
+		failure_set("%s has no run '%s'; it has: %.*s", db->path, state->run_name,
+			    FMT(column_str(names, 0)));
+	db_done(names);
+	return false;
+}
+
+State *state_open(const Options *options, Access access)
+{
+	State *state = mem_new(sizeof *state);
+	state->presence = -1;
+	state->run_name = str_dup(str_of(state_run_name(options)));
+	if (open_database(state, state_path(options), access) &&
+	    (access == STATE_CREATE || find_run(state, access)))
+		return state;
+	state_close(state);
+	return NULL;
+}
+
+void state_close(State *state)
+{
+	db_close(&state->db);
+	if (state->presence >= 0)
+		close(state->presence);
+	for (size_t i = 0; i < state->runs.n; i++)
+		run_free(state->runs.at[i]);
+	free(state->runs.at);
+	free(state->run_name);
+	seen_free(&state->seen);
+	map_free(&state->warned, NULL);
+	buf_free(&state->dictionary.text);
+	buf_free(&state->key);
+	buf_free(&state->root);
+	free(state);
+}
+
+void state_begin(State *state, bool writing)
+{
+	db_begin(&state->db, writing);
+	state->transaction++;
+	state->now = clock_now();
+}
+
+bool state_commit(State *state)
+{
+	Db *db = &state->db;
+	tally_write(&state->tally, db);
+	map_free(&state->sites, free);
+	bool wrote = sqlite3_txn_state(db->sqlite, NULL) == SQLITE_TXN_WRITE;
+	if (!db_commit(db))
+		return false;
+	sqlite3_stmt *pipelines = wrote ? db_query(db, "SELECT id FROM pipeline") : NULL;
+	while (pipelines && db_row(db, pipelines))
+		presence_wake(state->presence, column_int(pipelines, 0));
+	return !db->failed;
+}

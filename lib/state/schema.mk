@@ -1,8 +1,0 @@
-# schema.sql becomes a C string.
-GENERATED += $(BUILD)/gen/schema.inc
-
-$(BUILD)/gen/schema.inc: lib/state/schema.sql
-	@mkdir -p $(@D)
-	sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' $< >$@
-
-$(BUILD)/obj/lib/state/schema.o: $(BUILD)/gen/schema.inc

@@ -1,0 +1,34 @@
+/*
+ * Inside libstate: the counts of requests by run and by site, which spare every scan. Changes are
+ * added up in memory, and written once for each row. A trigger reports each change of state.
+ */
+#ifndef SWIM_TALLY_H
+#define SWIM_TALLY_H
+
+#include "base/clock.h"
+#include "state/store/db.h"
+
+/* Empty when zeroed. */
+typedef struct {
+	ARRAY(struct StatusChange) statuses;
+	ARRAY(struct SiteChange *) sites;
+	Map by_id;
+} Tally;
+
+/* Gives the connection the function that the trigger calls. */
+bool tally_attach(Tally *tally, Db *db);
+
+typedef struct {
+	int64_t run, site;
+	Str state;
+	int status;       /* -1 if it has none */
+	int64_t priority; /* these two matter when it becomes pending */
+	Millis ready;
+} Standing;
+
+/* Notes that a request has come to stand so (1), or no longer does (-1). */
+void tally_note(Tally *tally, const Standing *standing, int change);
+/* Writes what is noted. Within a transaction, call it before reading `tally` or `site`. */
+void tally_write(Tally *tally, Db *db);
+
+#endif

@@ -1,0 +1,69 @@
+#include "state/store/schema.h"
+
+#include "base/error.h"
+
+#include <unistd.h>
+
+enum { APPLICATION_ID = 0x7377696D /* "swim" */, WAL_TRIES = 5000, WAL_NAP_MICROS = 2000 };
+
+static const char format_1[] =
+#include "schema.inc"
+	;
+
+static const char *const steps[] = {format_1};
+const Schema swim_schema = {steps, COUNT(steps)};
+
+static bool read_version(Db *db, const Schema *schema, int64_t *version)
+{
+	int64_t id = db_int(db, "PRAGMA application_id");
+	*version = db_int(db, "PRAGMA user_version");
+	bool empty = !id && !*version && !db_int(db, "SELECT count(*) FROM sqlite_master");
+	if (db->failed)
+		return false;
+	if (!empty && (id != APPLICATION_ID || *version < 1))
+		db->failed = !fail("%s is not a swim database", db->path);
+	else if (*version > schema->version)
+		db->failed =
+			!fail("%s has format %lld, and this swim reads up to %lld; upgrade swim",
+			      db->path, (long long)*version, (long long)schema->version);
+	return !db->failed;
+}
+
+bool schema_version(Db *db, const Schema *schema, int64_t *version)
+{
+	db_begin(db, false);
+	read_version(db, schema, version);
+	return db_commit(db);
+}
+
+/* When several stages open a new file at once, this can fail without calling the busy handler. */
+static void use_wal(Db *db)
+{
+	for (int tries = 1;; tries++) {
+		int code = sqlite3_exec(db->sqlite, "PRAGMA journal_mode = WAL", NULL, NULL, NULL);
+		if (code == SQLITE_OK)
+			return;
+		if (code != SQLITE_BUSY || tries == WAL_TRIES) {
+			db_fail(db);
+			return;
+		}
+		usleep(WAL_NAP_MICROS);
+	}
+}
+
+bool schema_migrate(Db *db, const Schema *schema)
+{
+	int64_t version;
+	use_wal(db);
+	db_begin(db, true);
+	if (read_version(db, schema, &version) && version < schema->version) {
+		while (version < schema->version)
+			db_script(db, schema->steps[version++]);
+		Buf stamp = {0};
+		buf_printf(&stamp, "PRAGMA application_id = %d; PRAGMA user_version = %lld",
+			   APPLICATION_ID, (long long)version);
+		db_script(db, buf_cstr(&stamp));
+		buf_free(&stamp);
+	}
+	return db_commit(db);
+}

@@ -1,0 +1,20 @@
+/* Inside libstate: the file's format, and moving an older file up to it. */
+#ifndef SWIM_SCHEMA_H
+#define SWIM_SCHEMA_H
+
+#include "state/store/db.h"
+
+/* steps[n] is the SQL that turns format n into n + 1, where format 0 is an empty file. */
+typedef struct {
+	const char *const *steps;
+	int64_t version;
+} Schema;
+
+extern const Schema swim_schema;
+
+/* Finds the file's format, and writes nothing. Fails if it is not ours, or is newer. */
+bool schema_version(Db *db, const Schema *schema, int64_t *version);
+/* Takes all the steps that the file lacks in one transaction. */
+bool schema_migrate(Db *db, const Schema *schema);
+
+#endif
