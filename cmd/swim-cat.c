@@ -12,7 +12,7 @@
 static void print_pages(Listing *listing)
 {
 	int64_t bodiless = 0;
-	Page page;
+	StoredPage page;
 	for (const Row *row; !stop_asked() && (row = stored_next(listing, &page));) {
 		if (rows_add_record(listing->rows, row, &page, &listing->out))
 			bodiless += page.status && !page.body && !meta_has(page.meta, "body");
@@ -27,7 +27,7 @@ static void print_pages(Listing *listing)
 
 static void print_stored_body(Listing *listing)
 {
-	Page page;
+	StoredPage page;
 	Str body;
 	for (const Row *row; (row = stored_next(listing, &page));) {
 		if (rows_body(listing->rows, &page, &body))

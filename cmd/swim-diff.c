@@ -1,10 +1,10 @@
 /* swim-diff: lists the pages added, changed and gone, between two fetches or two runs. */
 #include "common/cli.h"
 #include "common/stored.h"
-#include "text/text.h"
 #include "record/record.h"
 #include "record/status.h"
 #include "state/read/summary.h"
+#include "text/text.h"
 
 enum { EXIT_DIFFERENT = 1, EXIT_TROUBLE = 2 };
 
@@ -14,7 +14,7 @@ typedef enum { BY_BYTES, BY_TEXT, BY_ITEMS } Comparison;
 typedef struct {
 	Rows *rows;
 	const Row *row;
-	Page page;
+	StoredPage page;
 	Buf content;
 } Version;
 
@@ -38,7 +38,7 @@ static void add_item(void *content, Str name, Str meta, Str json)
 /* Reads what is to be compared of a 2xx page. Returns false if it is not known. */
 static bool read_content(Diff *diff, Version *version)
 {
-	const Page *page = &version->page;
+	const StoredPage *page = &version->page;
 	Str body;
 	version->content.n = 0;
 	if (diff->by == BY_ITEMS) {
@@ -60,7 +60,7 @@ static bool read_content(Diff *diff, Version *version)
 
 static bool content_differs(Diff *diff)
 {
-	const Page *earlier = &diff->earlier.page, *later = &diff->later.page;
+	const StoredPage *earlier = &diff->earlier.page, *later = &diff->later.page;
 	if (diff->by == BY_ITEMS && diff->later.row->unprocessed.n) {
 		failure_set("its items are not known: it is %.*s", FMT(diff->later.row->reason));
 		listing_fault(diff->listing, diff->later.row);
@@ -90,7 +90,7 @@ static const char *judge(Diff *diff)
 	int before = diff->earlier.page.status, after = diff->later.page.status;
 	if (!is_there(before))
 		return is_there(after) ? "added" : NULL;
-	if (diff->later.row && status_passing(after))
+	if (diff->later.row && status_temporary(after))
 		return NULL;
 	if (!diff->later.row || !is_there(after))
 		return status_ok(before) ? "gone" : "changed";
@@ -101,20 +101,20 @@ static const char *judge(Diff *diff)
 
 static void print_verdict(Diff *diff, const Row *row)
 {
-	const char *verdict = judge(diff);
-	if (verdict) {
-		buf_printf(&diff->listing->out, "%s\t%.*s\n", verdict, FMT(row->url));
+	const char *decision = judge(diff);
+	if (decision) {
+		buf_printf(&diff->listing->out, "%s\t%.*s\n", decision, FMT(row->url));
 		diff->different = true;
 	}
 }
 
 static void load(Version *version, Rows *rows, const Row *row,
-		 bool (*read)(Rows *rows, const Row *row, Page *page))
+		 bool (*read)(Rows *rows, const Row *row, StoredPage *page))
 {
 	version->rows = rows;
 	version->row = row;
 	if (!row || !read(rows, row, &version->page))
-		version->page = (Page){0};
+		version->page = (StoredPage){0};
 }
 
 static void compare_fetches(Diff *diff, Listing *run)
@@ -152,7 +152,8 @@ static void find_absent(Diff *diff, Listing *first, Listing *second)
 }
 
 /* Opens a run, the one of --run if `name` is NULL, and says whether it is finished. */
-static bool open_run(Listing *run, Options *options, const char *name, Access access, Comparison by)
+static bool open_run(Listing *run, Options *options, const char *name, OpenMode access,
+		     Comparison by)
 {
 	if (name && !options_add(options, OPT_RUN, str_of(name)))
 		die_usage("%s", failure());

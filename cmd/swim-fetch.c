@@ -22,9 +22,9 @@ typedef struct {
 	bool bad_input;
 	int signals;
 	Micros leave_at;
-} Stage;
+} FetchStage;
 
-static bool take_line(Stage *stage, Str line)
+static bool take_line(FetchStage *stage, Str line)
 {
 	Record record;
 	if (!record_read(&record, &stage->input, line))
@@ -50,7 +50,7 @@ static bool take_line(Stage *stage, Str line)
 	}
 }
 
-static void read_input(Stage *stage)
+static void read_input(FetchStage *stage)
 {
 	must(lines_fill(&stage->input));
 	for (Str line; lines_next(&stage->input, &line);) {
@@ -65,7 +65,7 @@ static void read_input(Stage *stage)
  * Writes what stdout will take now: waiting for a slow reader would run out the clocks of the
  * transfers in flight. Other programs may share the file, so it is non-blocking only meanwhile.
  */
-static void write_output(Stage *stage)
+static void write_output(FetchStage *stage)
 {
 	Str rest = str_from(buf_str(&stage->out), stage->written);
 	int flags = fcntl(STDOUT_FILENO, F_GETFL);
@@ -86,7 +86,7 @@ static void write_output(Stage *stage)
 }
 
 /* Waits for any event, and serves those of stdin, stdout and signals. Returns whether one came. */
-static bool await(Stage *stage, Micros timeout)
+static bool await(FetchStage *stage, Micros timeout)
 {
 	enum { INPUT, OUTPUT, SIGNALS, NETWORK };
 	bool reading = !stage->input.at_end && fetcher_has_room(stage->fetcher);
@@ -110,7 +110,7 @@ static bool await(Stage *stage, Micros timeout)
 	return count != 0;
 }
 
-static Micros time_to_sleep(const Stage *stage)
+static Micros time_to_sleep(const FetchStage *stage)
 {
 	Micros timeout = fetcher_timeout(stage->fetcher);
 	if (stage->leave_at != NEVER && fetcher_is_idle(stage->fetcher))
@@ -118,7 +118,7 @@ static Micros time_to_sleep(const Stage *stage)
 	return MAX(timeout, 0);
 }
 
-static void run(Stage *stage)
+static void run(FetchStage *stage)
 {
 	for (;;) {
 		if (stop_asked() && stage->leave_at == NEVER) {
@@ -145,7 +145,8 @@ int main(int argc, char **argv)
 	const Options *options = cli_start(
 		FETCH, argc, argv, NULL,
 		"Reads job records or URLs, fetches them politely, and prints a page for each.");
-	Stage stage = {.input = {.fd = STDIN_FILENO, .limit = RECORD_LIMIT}, .leave_at = NEVER};
+	FetchStage stage = {.input = {.fd = STDIN_FILENO, .limit = RECORD_LIMIT},
+			    .leave_at = NEVER};
 	if (!(stage.fetcher = fetcher_open(options, &stage.out)))
 		die_usage("%s", failure());
 	stage.signals = stop_watch();

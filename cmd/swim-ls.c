@@ -43,7 +43,7 @@ static Columns read_columns(Str list)
 static void add_cell(Listing *listing, const Row *row, Column column)
 {
 	Buf *out = &listing->out;
-	Page page = {0};
+	StoredPage page = {0};
 	if (column == COLUMN_TYPE || column == COLUMN_SIZE)
 		rows_page(listing->rows, row, &page);
 	const Str texts[COLUMN_UPDATED] = {

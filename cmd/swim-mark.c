@@ -22,19 +22,19 @@ int main(int argc, char **argv)
 	MarkProgress progress = {0};
 	Marker *marker = marker_new(state, options, started, &progress);
 	must(marker);
-	Intake *intake = intake_start(STDIN_FILENO, progress.bodies == BODIES_ZSTD,
-				      marker_dictionary(marker));
-	must(intake);
+	Input *input = input_start(STDIN_FILENO, progress.bodies == BODIES_ZSTD,
+				   marker_dictionary(marker));
+	must(input);
 
 	Batch batch;
-	while (intake_take(intake, &batch, progress.busy ? LINGER_MILLIS : 0,
-			   progress.bodies == BODIES_ZSTD)) {
+	while (input_take(input, &batch, progress.busy ? LINGER_MILLIS : 0,
+			  progress.bodies == BODIES_ZSTD)) {
 		if (!marker_commit(marker, &batch))
 			die("%s; the pages not yet committed stay pending", failure());
 		batch_free(&batch);
 	}
 
-	progress.faults += intake_finish(intake);
+	progress.faults += input_finish(input);
 	marker_free(marker);
 	state_close(state);
 	if (progress.faults)

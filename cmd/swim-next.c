@@ -32,7 +32,7 @@ typedef struct {
 } Next;
 
 /* Notes how many jobs are out. Returns false if none has come back for too long. */
-static bool keep_hoping(Next *next, int64_t leased, int64_t out)
+static bool note_jobs_out(Next *next, int64_t leased, int64_t out)
 {
 	if (!next->out || out < next->out + leased)
 		next->silence = stopwatch_start();
@@ -56,7 +56,7 @@ static Ending send_jobs(Next *next)
 		if (!await(next, STDOUT_FILENO, POLLOUT, MIN(SECOND, next->patience))) {
 			int64_t out = state_jobs_out(next->state);
 			must(out >= 0);
-			if (!keep_hoping(next, 0, out))
+			if (!note_jobs_out(next, 0, out))
 				return SILENCE;
 			continue;
 		}
@@ -98,7 +98,7 @@ static Ending step(Next *next)
 	must(state_lease(next->state, next->style, MIN(room, next->allowed), &next->jobs,
 			 &outlook));
 	next->allowed -= outlook.leased;
-	if (!keep_hoping(next, outlook.leased, outlook.out))
+	if (!note_jobs_out(next, outlook.leased, outlook.out))
 		return SILENCE;
 	Ending ending = send_jobs(next);
 	if (ending != GOING)
@@ -126,7 +126,7 @@ static Ending see_jobs_home(Next *next, Ending ending)
 		next->mark_seen |= at_work;
 		int64_t out = state_jobs_out(next->state);
 		must(out >= 0);
-		if (!keep_hoping(next, 0, out))
+		if (!note_jobs_out(next, 0, out))
 			return SILENCE;
 		if (!out ||
 		    (!at_work && (next->mark_seen || clock_steady() - next->started > MARK_GRACE)))

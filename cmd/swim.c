@@ -3,9 +3,9 @@
 #include "common/figures.h"
 #include "common/seeding.h"
 #include "driver/crawl.h"
-#include "driver/stages.h"
 #include "driver/resume.h"
 #include "driver/seeds.h"
+#include "driver/stages.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -39,7 +39,7 @@ static void try_options(const Options *options, Program program)
 	for (size_t i = 0; i < options->given.n; i++) {
 		const Option *option = &option_table[options->given.at[i].id];
 		if ((option->programs & program) && option->type == TEXT) {
-			crew_run(&plan, -1, &silent);
+			stages_run(&plan, -1, &silent);
 			break;
 		}
 	}

@@ -5,7 +5,7 @@
 
 enum { WORTH_A_WRITE = 128 << 10 };
 
-Listing listing_start(const Options *options, size_t skip, Access access)
+Listing listing_start(const Options *options, size_t skip, OpenMode access)
 {
 	static const OptionId selectors[] = {OPT_STATE, OPT_STATUS, OPT_MATCH, OPT_OLDER_THAN,
 					     OPT_UNPROCESSED};

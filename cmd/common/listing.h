@@ -14,7 +14,7 @@ typedef struct {
 } Listing;
 
 /* Opens the database, or dies. The first `skip` operands are not URLs. */
-Listing listing_start(const Options *options, size_t skip, Access access);
+Listing listing_start(const Options *options, size_t skip, OpenMode access);
 /* Writes `out` if it is large, then gives the next URL or NULL. */
 const Row *listing_next(Listing *listing);
 /* Goes back to the first URL. */

@@ -6,7 +6,7 @@
 #include "record/status.h"
 #include "url/url.h"
 
-const Row *stored_next(Listing *listing, Page *page)
+const Row *stored_next(Listing *listing, StoredPage *page)
 {
 	const Row *row;
 	rows_select_by_page(listing->rows);
@@ -31,8 +31,8 @@ static void explain_spooled(Str meta)
 	buf_free(&file);
 }
 
-bool stored_body(Listing *listing, Rows *rows, const Row *row, const Page *page, Bodiless *bodiless,
-		 Str *body)
+bool stored_body(Listing *listing, Rows *rows, const Row *row, const StoredPage *page,
+		 Bodiless *bodiless, Str *body)
 {
 	if (page->status && rows_body(rows, page, body))
 		return true;
@@ -57,7 +57,7 @@ void stored_report(const Bodiless *bodiless)
 		       (long long)bodiless->lacking);
 }
 
-Str stored_location(const Row *row, const Page *page, Buf *out)
+Str stored_location(const Row *row, const StoredPage *page, Buf *out)
 {
 	Str headers = page->headers, location;
 	if (!status_redirects(page->status) || !headers_next(&headers, S("Location"), &location))

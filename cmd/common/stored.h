@@ -11,18 +11,18 @@ typedef struct {
 } Bodiless;
 
 /* Goes to the next row that has a page. For a URL that was named, having none is a fault. */
-const Row *stored_next(Listing *listing, Page *page);
+const Row *stored_next(Listing *listing, StoredPage *page);
 
 /*
  * Reads a page's body from `rows`, or else gives an empty one and returns false. A body that is
  * damaged or lacking is a fault of the listing; only the first that is lacking is reported.
  */
-bool stored_body(Listing *listing, Rows *rows, const Row *row, const Page *page, Bodiless *bodiless,
-		 Str *body);
+bool stored_body(Listing *listing, Rows *rows, const Row *row, const StoredPage *page,
+		 Bodiless *bodiless, Str *body);
 /* Says how many more were lacking. */
 void stored_report(const Bodiless *bodiless);
 
 /* Where a redirect leads, as an absolute URL if it is valid; empty for any other page. */
-Str stored_location(const Row *row, const Page *page, Buf *out);
+Str stored_location(const Row *row, const StoredPage *page, Buf *out);
 
 #endif

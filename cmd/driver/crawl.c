@@ -29,7 +29,7 @@ static Stage *extractor_of(const Plan *plan)
 
 static int result_of(const Plan *plan)
 {
-	if (!crew_report(plan))
+	if (!stages_report(plan))
 		return EXIT_FAILURE;
 	return stage_status(&plan->stages.at[0]) || stop_asked() ? EXIT_AGAIN : EXIT_SUCCESS;
 }
@@ -37,7 +37,7 @@ static int result_of(const Plan *plan)
 static int replay(Crawl *crawl)
 {
 	Plan plan = plan_replay(crawl->options, false);
-	crew_run(&plan, -1, &crawl->progress);
+	stages_run(&plan, -1, &crawl->progress);
 	/* These pages may be just the few that a command fails on, which is no reason to stop. */
 	Stage *extractor = extractor_of(&plan);
 	const Summary *summary = look(crawl);
@@ -53,7 +53,7 @@ static int replay(Crawl *crawl)
 static int stream(Crawl *crawl)
 {
 	Plan plan = plan_crawl(crawl->options, NULL);
-	crew_run(&plan, -1, &crawl->progress);
+	stages_run(&plan, -1, &crawl->progress);
 	int result = result_of(&plan);
 	plan_free(&plan);
 	return result;
@@ -66,7 +66,7 @@ static void rescue(Crawl *crawl, int copy)
 	plan_add(&plan, MARK, "--drain");
 	plan_add_word(&plan, "--bodies=zstd");
 	lseek(copy, 0, SEEK_SET);
-	crew_run(&plan, copy, &crawl->progress);
+	stages_run(&plan, copy, &crawl->progress);
 	plan_free(&plan);
 
 	if (!look(crawl)->unprocessed)
@@ -86,7 +86,7 @@ static int filter_round(Crawl *crawl)
 	Buf tap = {0};
 	buf_printf(&tap, "exec tee -p /dev/fd/%d", copy);
 	Plan plan = plan_crawl(crawl->options, buf_cstr(&tap));
-	crew_run(&plan, -1, &crawl->progress);
+	stages_run(&plan, -1, &crawl->progress);
 
 	Stage *filter = extractor_of(&plan);
 	bool empty = lseek(copy, 0, SEEK_END) == 0;

@@ -2,8 +2,8 @@
 
 #include "common/cli.h"
 #include "driver/plan.h"
-#include "state/lease/lease.h"
 #include "state/frontier/seed.h"
+#include "state/lease/lease.h"
 #include "state/read/summary.h"
 #include "url/url.h"
 

@@ -4,8 +4,8 @@
 #include "record/meta.h"
 #include "record/status.h"
 #include "state/frontier/edit.h"
-#include "state/read/rows.h"
 #include "state/frontier/seed.h"
+#include "state/read/rows.h"
 #include "url/url.h"
 
 enum { LONGEST_CHAIN = 50 };
@@ -34,7 +34,7 @@ static void take_redirect(void *context, Str url, Str rel)
 static const Row *chain_end(Rows *rows, const Row *row)
 {
 	Buf target = {0};
-	Page page;
+	StoredPage page;
 	for (int hops = 0; row && hops < LONGEST_CHAIN && rows_page(rows, row, &page); hops++) {
 		target.n = 0;
 		if (status_redirects(page.status))
@@ -53,7 +53,7 @@ void seeds_retry(State *state, const Options *given)
 	Rows *rows = rows_open(state, &(Options){0});
 	for (size_t i = 0; i < given->operands.n; i++) {
 		const Row *row = chain_end(rows, rows_find(rows, str_of(given->operands.at[i])));
-		if (row && str_eq(row->state, S("failed")) && status_passing(row->status))
+		if (row && str_eq(row->state, S("failed")) && status_temporary(row->status))
 			PUSH(failed, row->id);
 	}
 	int64_t queued = 0;
@@ -69,7 +69,7 @@ static bool check(Rows *rows, const Row *seed)
 	if (str_eq(row->state, S("done")) && (!status_redirects(row->status) || row->unprocessed.n))
 		return true;
 	Buf scratch = {0};
-	Page page = {0};
+	StoredPage page = {0};
 	rows_page(rows, row, &page);
 	Str detail = meta_text(page.meta, "detail", &scratch);
 	Str reason = row->reason.n ? row->reason : S("its redirects lead to no page");

@@ -132,7 +132,7 @@ bool stage_failed(const Stage *stage)
 	return status && !(stage->program && (status == EXIT_AGAIN || status == EXIT_EMPTY));
 }
 
-bool crew_report(const Plan *plan)
+bool stages_report(const Plan *plan)
 {
 	const Stage *last = NULL;
 	for (size_t i = 0; i < plan->stages.n; i++)
@@ -193,7 +193,7 @@ static void watch_filter(const Plan *plan, Stopwatch *alone, Progress *progress)
 	}
 }
 
-void crew_run(Plan *plan, int input, Progress *progress)
+void stages_run(Plan *plan, int input, Progress *progress)
 {
 	int wake = stop_watch();
 	stop_wake_on(SIGCHLD);

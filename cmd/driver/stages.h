@@ -1,6 +1,6 @@
 /* Running a plan's stages as processes. */
-#ifndef SWIM_CREW_H
-#define SWIM_CREW_H
+#ifndef SWIM_STAGES_H
+#define SWIM_STAGES_H
 
 #include "driver/plan.h"
 #include "driver/progress.h"
@@ -10,9 +10,9 @@
  * fails, or on SIGINT or SIGTERM, they are asked to finish what they hold. A filter that
  * outlasts the first stage by --lease is killed.
  */
-void crew_run(Plan *plan, int input, Progress *progress);
+void stages_run(Plan *plan, int input, Progress *progress);
 /* After that: names the stages to blame, and returns true if none failed. */
-bool crew_report(const Plan *plan);
+bool stages_report(const Plan *plan);
 
 /* The exit status as a shell gives it. */
 int stage_status(const Stage *stage);

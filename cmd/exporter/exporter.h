@@ -11,7 +11,7 @@ typedef struct {
 	Table table;
 	Bodiless bodiless;
 	const Row *row; /* the present one, and its page */
-	Page page;
+	StoredPage page;
 } Exporter;
 
 static inline bool exporter_next(Exporter *exporter)

@@ -3,15 +3,15 @@
 #include "export/files.h"
 #include "export/warc.h"
 #include "exporter/exporter.h"
-#include "text/text.h"
 #include "record/meta.h"
 #include "record/record.h"
 #include "record/status.h"
+#include "text/text.h"
 
 static void set_facts(Exporter *exporter, Buf *scratch)
 {
 	Table *table = &exporter->table;
-	const Page *page = &exporter->page;
+	const StoredPage *page = &exporter->page;
 	table_set(table, S("url"), exporter->row->url);
 	table_set_int(table, S("status"), page->status);
 	table_set_or_null(table, S("type"), page->type);
@@ -60,7 +60,7 @@ void export_warc(Exporter *exporter)
 	Warc *warc = warc_new();
 	warc_add_info(warc, &exporter->listing.out);
 	while (exporter_next(exporter)) {
-		const Page *page = &exporter->page;
+		const StoredPage *page = &exporter->page;
 		WarcPage record = {.url = exporter->row->url,
 				   .meta = page->meta,
 				   .headers = page->headers,

@@ -35,15 +35,15 @@ static void batch_add(Batch *batch, Group *group)
 /* Where to note that the page with this ID has come, and the byte that says so. */
 static uint8_t *closed_place(Gatherer *gatherer, Str id, uint8_t *mark)
 {
-	Ticket ticket = {0};
-	ticket_read(&ticket, id);
-	uint64_t request = (uint64_t)ticket.request,
-		 words[] = {str_hash(ticket.token), request / BLOCK};
+	JobId job_id = {0};
+	job_id_read(&job_id, id);
+	uint64_t request = (uint64_t)job_id.request,
+		 words[] = {str_hash(job_id.token), request / BLOCK};
 	Str key = {(const char *)words, sizeof words};
 	uint8_t *block = map_get(&gatherer->closed, key);
 	if (!block)
 		map_put(&gatherer->closed, key, block = mem_new(BLOCK));
-	*mark = (uint8_t)((uint64_t)ticket.attempt % 255 + 1);
+	*mark = (uint8_t)((uint64_t)job_id.attempt % 255 + 1);
 	return &block[request % BLOCK];
 }
 

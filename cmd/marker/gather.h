@@ -1,10 +1,10 @@
 /* Gathering swim-mark's input into groups that are ready to commit. No database is involved. */
-#ifndef SWIM_GROUP_H
-#define SWIM_GROUP_H
+#ifndef SWIM_GATHER_H
+#define SWIM_GATHER_H
 
 #include "base/map.h"
-#include "record/record.h"
 #include "record/codec.h"
+#include "record/record.h"
 
 /* Where a link or item line is in its group's `found`. */
 typedef struct {

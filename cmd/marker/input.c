@@ -9,7 +9,7 @@
 /* A batch this large is worth a commit; at twice that, reading waits for the writer. */
 enum { ENOUGH_BYTES = 6 << 20, ENOUGH_GROUPS = 512, LATE_MILLIS = 200 };
 
-struct Intake {
+struct Input {
 	pthread_t thread;
 	LineReader reader;
 	atomic_bool pack;
@@ -27,41 +27,41 @@ static bool holds(const Batch *batch, size_t times_enough)
 	       batch->groups.n >= times_enough * ENOUGH_GROUPS;
 }
 
-static void hand_over(Intake *intake, Batch *batch, bool last)
+static void hand_over(Input *input, Batch *batch, bool last)
 {
-	Batch *ready = &intake->ready;
-	pthread_mutex_lock(&intake->lock);
+	Batch *ready = &input->ready;
+	pthread_mutex_lock(&input->lock);
 	while (holds(ready, 2))
-		pthread_cond_wait(&intake->changed, &intake->lock);
+		pthread_cond_wait(&input->changed, &input->lock);
 	bool first = !ready->groups.n && batch->groups.n;
 	for (size_t i = 0; i < batch->groups.n; i++)
 		PUSH(ready->groups, batch->groups.at[i]);
 	ready->bytes += batch->bytes;
 	batch->groups.n = batch->bytes = 0;
-	intake->ended = last;
+	input->ended = last;
 	if (first || last || holds(ready, 1))
-		pthread_cond_signal(&intake->changed);
-	pthread_mutex_unlock(&intake->lock);
+		pthread_cond_signal(&input->changed);
+	pthread_mutex_unlock(&input->lock);
 }
 
 static void *read_input(void *context)
 {
-	Intake *intake = context;
-	LineReader *reader = &intake->reader;
-	Gatherer gatherer = {.codec.dictionary = intake->dictionary};
+	Input *input = context;
+	LineReader *reader = &input->reader;
+	Gatherer gatherer = {.codec.dictionary = input->dictionary};
 	Batch batch = {0};
 	bool readable = true;
 	while (!reader->at_end && (readable = lines_fill(reader))) {
 		for (Str line; lines_next(reader, &line);) {
-			if (!gather_line(&gatherer, reader, line, intake->pack, &batch)) {
+			if (!gather_line(&gatherer, reader, line, input->pack, &batch)) {
 				report("line %ld: %s", reader->number, failure());
-				intake->faults++;
+				input->faults++;
 			}
 		}
-		hand_over(intake, &batch, false);
+		hand_over(input, &batch, false);
 		if (gatherer.open.n && !io_readable(reader->fd, LATE_MILLIS)) {
 			gather_late(&gatherer, &batch);
-			hand_over(intake, &batch, false);
+			hand_over(input, &batch, false);
 		}
 	}
 	if (!readable)
@@ -69,52 +69,52 @@ static void *read_input(void *context)
 	bool whole = gather_finish(&gatherer, &batch);
 	if (!whole)
 		report("%s", failure());
-	intake->faults += !readable + !whole;
-	hand_over(intake, &batch, true);
+	input->faults += !readable + !whole;
+	hand_over(input, &batch, true);
 	batch_free(&batch);
 	return NULL;
 }
 
-Intake *intake_start(int fd, bool pack, Dictionary *dictionary)
+Input *input_start(int fd, bool pack, Dictionary *dictionary)
 {
-	Intake *intake = mem_new(sizeof *intake);
-	*intake = (Intake){.reader = {.fd = fd, .limit = RECORD_LIMIT},
-			   .pack = pack,
-			   .dictionary = dictionary,
-			   .lock = PTHREAD_MUTEX_INITIALIZER,
-			   .changed = PTHREAD_COND_INITIALIZER};
+	Input *input = mem_new(sizeof *input);
+	*input = (Input){.reader = {.fd = fd, .limit = RECORD_LIMIT},
+			 .pack = pack,
+			 .dictionary = dictionary,
+			 .lock = PTHREAD_MUTEX_INITIALIZER,
+			 .changed = PTHREAD_COND_INITIALIZER};
 	io_widen(fd);
-	int error = pthread_create(&intake->thread, NULL, read_input, intake);
+	int error = pthread_create(&input->thread, NULL, read_input, input);
 	if (!error)
-		return intake;
+		return input;
 	failure_set("cannot start a thread: %s", strerror(error));
-	free(intake);
+	free(input);
 	return NULL;
 }
 
-bool intake_take(Intake *intake, Batch *batch, Millis linger, bool pack)
+bool input_take(Input *input, Batch *batch, Millis linger, bool pack)
 {
-	intake->pack = pack;
-	pthread_mutex_lock(&intake->lock);
-	while (!intake->ready.groups.n && !intake->ended)
-		pthread_cond_wait(&intake->changed, &intake->lock);
+	input->pack = pack;
+	pthread_mutex_lock(&input->lock);
+	while (!input->ready.groups.n && !input->ended)
+		pthread_cond_wait(&input->changed, &input->lock);
 	Millis until = clock_steady() + linger;
 	struct timespec deadline = {until / SECOND, until % SECOND * 1000000};
-	while (linger && !intake->ended && !holds(&intake->ready, 1) &&
-	       !pthread_cond_clockwait(&intake->changed, &intake->lock, CLOCK_MONOTONIC, &deadline))
+	while (linger && !input->ended && !holds(&input->ready, 1) &&
+	       !pthread_cond_clockwait(&input->changed, &input->lock, CLOCK_MONOTONIC, &deadline))
 		continue;
-	*batch = intake->ready;
-	intake->ready = (Batch){0};
-	pthread_cond_signal(&intake->changed);
-	pthread_mutex_unlock(&intake->lock);
+	*batch = input->ready;
+	input->ready = (Batch){0};
+	pthread_cond_signal(&input->changed);
+	pthread_mutex_unlock(&input->lock);
 	return batch->groups.n > 0;
 }
 
-int64_t intake_finish(Intake *intake)
+int64_t input_finish(Input *input)
 {
-	pthread_join(intake->thread, NULL);
-	int64_t faults = intake->faults;
-	buf_free(&intake->reader.buf);
-	free(intake);
+	pthread_join(input->thread, NULL);
+	int64_t faults = input->faults;
+	buf_free(&input->reader.buf);
+	free(input);
 	return faults;
 }

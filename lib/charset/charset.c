@@ -11,7 +11,7 @@ typedef struct {
 	const Encoding *encoding;
 	iconv_t decoder, encoder;
 	uint16_t upper_half[128]; /* of a single-byte encoding */
-} Codec;
+} Converters;
 
 /* Where the standard's indexes differ from iconv's tables. */
 static const struct {
@@ -60,7 +60,7 @@ static void finish(iconv_t converter, Buf *out)
 }
 
 /* A byte at a time, since iconv would join a letter to its accent, and the standard does not. */
-static void read_upper_half(Codec *codec)
+static void read_upper_half(Converters *codec)
 {
 	Buf text = {0};
 	for (uint32_t i = 0; i < 128; i++) {
@@ -80,10 +80,10 @@ static void read_upper_half(Codec *codec)
 	buf_free(&text);
 }
 
-static const Codec *codec_for(const Encoding *encoding)
+static const Converters *codec_for(const Encoding *encoding)
 {
-	static _Thread_local Codec codecs[ENCODING_COUNT];
-	Codec *codec = &codecs[encoding - encodings];
+	static _Thread_local Converters codecs[ENCODING_COUNT];
+	Converters *codec = &codecs[encoding - encodings];
 	if (codec->encoding)
 		return codec;
 	codec->encoding = encoding;
@@ -143,7 +143,7 @@ static size_t broken_length(const Encoding *encoding, Str bytes)
 	return lead > 0x80 && lead < 0xFF && bytes.n > 1 && bytes.p[1] & 0x80 ? 2 : 1;
 }
 
-static void decode_multi_byte(Buf *out, Str bytes, const Codec *codec)
+static void decode_multi_byte(Buf *out, Str bytes, const Converters *codec)
 {
 	for (size_t before = bytes.n; (bytes = convert(codec->decoder, out, bytes)).n;
 	     before = bytes.n) {
@@ -169,7 +169,7 @@ void charset_decode(Buf *out, Str bytes, const char *name)
 	if (!encoding || encoding->kind == UTF_8) {
 		decode_utf8(out, bytes);
 	} else if (encoding->kind == SINGLE_BYTE) {
-		const Codec *codec = codec_for(encoding);
+		const Converters *codec = codec_for(encoding);
 		for (; pass_ascii(out, &bytes); bytes = str_from(bytes, 1))
 			utf8_add(out, codec->upper_half[bytes.p[0] & 0x7F]);
 	} else if (encoding->kind != REPLACEMENT) {
@@ -186,7 +186,7 @@ bool charset_has_encoder(const char *name)
 }
 
 /* A character at a time, or iconv would read far ahead before each one that it lacks. */
-static Str encode_multi_byte(Buf *out, Str text, const Codec *codec)
+static Str encode_multi_byte(Buf *out, Str text, const Converters *codec)
 {
 	uint32_t c;
 	for (size_t length; (length = utf8_decode(text, &c)); text = str_from(text, length))
@@ -198,7 +198,7 @@ static Str encode_multi_byte(Buf *out, Str text, const Codec *codec)
 
 Str charset_encode(Buf *out, Str text, const char *name)
 {
-	const Codec *codec = codec_for(encoding_labelled(str_of(name)));
+	const Converters *codec = codec_for(encoding_labelled(str_of(name)));
 	if (codec->encoding->kind == MULTI_BYTE)
 		return encode_multi_byte(out, text, codec);
 	while (pass_ascii(out, &text)) {

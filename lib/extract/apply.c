@@ -1,8 +1,8 @@
 /* Running the rules on a page. */
 #include "base/error.h"
 #include "extract/rules.h"
-#include "text/text.h"
 #include "html/tree.h"
+#include "text/text.h"
 
 /* Nested matches repeat each other's text, so reading it needs a bound of its own. */
 enum { READING_LIMIT = 256 << 20, NODE_COST = 8 };

@@ -118,6 +118,6 @@ bool command_advance(Command *command, Page *page)
 	else if (WEXITSTATUS(status) > (printed.n ? 0 : 1)) /* grep exits 1 if it finds nothing */
 		page_fail(page, WEXITSTATUS(status) == 127 ? "missing" : "exit",
 			  "the command exited with status %d", WEXITSTATUS(status));
-	printed_read(page, printed);
+	command_output_read(page, printed);
 	return true;
 }

@@ -23,6 +23,6 @@ bool command_start(Command *command, char *const *argv, Page *page, Millis time_
 bool command_advance(Command *command, Page *page);
 
 /* Adds the bare URLs, links and items that a command printed, or fails the page. */
-void printed_read(Page *page, Str printed);
+void command_output_read(Page *page, Str printed);
 
 #endif

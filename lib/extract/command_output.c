@@ -90,7 +90,7 @@ static bool add_line(Page *page, Str line, Values *values)
 	return true;
 }
 
-void printed_read(Page *page, Str printed)
+void command_output_read(Page *page, Str printed)
 {
 	Values values = {0};
 	printed = str_from(printed, str_starts(printed, UTF8_BOM) ? UTF8_BOM.n : 0);

@@ -128,7 +128,7 @@ static bool remember(Page *page, Span span)
 static void begin(Page *page, RecordKind kind)
 {
 	record_begin(&page->found, kind);
-	record_add_raw(&page->found, page->record.field[F_ID]);
+	record_add_escaped(&page->found, page->record.field[F_ID]);
 }
 
 static void check_size(Page *page)
@@ -167,7 +167,7 @@ void page_item(Page *page, Str name, Str meta)
 {
 	begin(page, RECORD_ITEM);
 	record_add(&page->found, name);
-	record_add_raw(&page->found, meta);
+	record_add_escaped(&page->found, meta);
 }
 
 void page_field(Page *page, Str name, Str value)

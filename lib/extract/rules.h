@@ -3,8 +3,8 @@
 #define SWIM_RULES_H
 
 #include "base/options.h"
-#include "select/query.h"
 #include "extract/regex.h"
+#include "select/query.h"
 
 typedef struct {
 	OptionId kind; /* OPT_REGEX, OPT_VISIT, OPT_ITEM, or a field of the last item before it */

@@ -1,6 +1,6 @@
 /* What the fetcher knows of a host name and its origins, and the host records that carry it. */
-#ifndef SWIM_FETCH_HOST_H
-#define SWIM_FETCH_HOST_H
+#ifndef SWIM_HOST_H
+#define SWIM_HOST_H
 
 #include "fetch/fetcher.h"
 #include "fetch/job.h"
@@ -17,7 +17,7 @@ struct Origin {
 	int in_flight;
 	bool recorded; /* a job record named it, so it has host records */
 
-	/* robots.txt holds until `expires`. A status_passing one forbids every request. */
+	/* robots.txt holds until `expires`. A status_temporary one forbids every request. */
 	int robots_status;
 	Micros expires;
 	Robots *robots;

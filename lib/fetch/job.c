@@ -32,7 +32,7 @@ Job *job_of_record(const Record *record)
 		if (field == F_URL && job->url.login.n)
 			record_add(&job->fields, url_text(&job->url));
 		else
-			record_add_raw(&job->fields, record->field[field]);
+			record_add_escaped(&job->fields, record->field[field]);
 	}
 	start_meta(job);
 	scratch.n = 0;
@@ -92,7 +92,7 @@ static void print_start(const Job *job, RecordKind kind, Str meta, Buf *out)
 {
 	record_begin(out, kind);
 	buf_add(out, str_upto(buf_str(&job->fields), job->meta_start - 1));
-	record_add_raw(out, meta);
+	record_add_escaped(out, meta);
 }
 
 static void add_outcome(Buf *meta, const Response *response)

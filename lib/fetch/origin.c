@@ -116,7 +116,7 @@ bool origin_learn_robots(Origin *origin, const Response *response, Str agent, Mi
 	}
 	Micros life = ROBOTS_LIFE;
 	/* RFC 9309, 2.3.1.4: an unreachable one allows nothing. */
-	if (status_passing(response->status)) {
+	if (status_temporary(response->status)) {
 		count_failure(origin, now);
 		origin->probe_at = 0;
 		life = MAX(robots_backoff(origin), MICROS(response->retry_after));

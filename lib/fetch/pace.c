@@ -27,7 +27,7 @@ void pace_learn(Pace *pace, int status, Micros started, Micros now)
 	if (status == 429 || status == 503) {
 		pace->slow = MIN(MAX(2 * pace_interval(pace), FIRST_SLOW), MAX(SLOWEST, 2 * usual));
 		pace->last_slowed = now;
-	} else if (!status_passing(status)) {
+	} else if (!status_temporary(status)) {
 		pace->slow -= pace->slow / 8;
 		if (pace->slow <= MAX(usual, NEGLIGIBLE))
 			pace->slow = 0;

@@ -1,25 +1,25 @@
 #include "fetch/robots.h"
 
 #include "base/utf8.h"
-#include "fetch/wildcard.h"
 #include "charset/charset.h"
+#include "fetch/wildcard.h"
 
 #include <math.h>
 
 /* A part of Robots.text, which moves as it grows. */
 typedef struct {
 	uint32_t start, length;
-} Span;
+} TextPart;
 
 typedef struct {
-	Span pattern;
+	TextPart pattern;
 	bool allow, has_query;
-} Rule;
+} PathRule;
 
 struct Robots {
 	Buf text;
-	ARRAY(Rule) rules; /* the most specific first */
-	ARRAY(Span) sitemaps;
+	ARRAY(PathRule) rules; /* the most specific first */
+	ARRAY(TextPart) sitemaps;
 	Millis delay;
 };
 
@@ -29,24 +29,24 @@ typedef enum { OTHERS, EVERYONE, BY_NAME } Audience;
 typedef struct {
 	Audience audience;
 	bool closed; /* the next user-agent line starts a new group */
-} Group;
+} AgentGroup;
 
 typedef struct {
 	Robots *robots;
 	Str agent;
 	Audience closest;
 	/* A Crawl-delay ends no group of rules (section 2.2.4), but is only for those above it. */
-	Group for_rules, for_delay;
+	AgentGroup for_rules, for_delay;
 } Parser;
 
-static Str text_at(const Robots *robots, Span span)
+static Str text_at(const Robots *robots, TextPart span)
 {
 	return str_upto(str_from(buf_str(&robots->text), span.start), span.length);
 }
 
-static Span span_since(const Robots *robots, size_t start)
+static TextPart span_since(const Robots *robots, size_t start)
 {
-	return (Span){(uint32_t)start, (uint32_t)(robots->text.n - start)};
+	return (TextPart){(uint32_t)start, (uint32_t)(robots->text.n - start)};
 }
 
 typedef enum { AS_RULE = 1, SLASH_IS_DATA = 2 } Reading;
@@ -80,7 +80,7 @@ static void add_rule(Robots *robots, Str pattern, bool allow)
 	size_t start = robots->text.n;
 	add_canonical(&robots->text, pattern, AS_RULE | SLASH_IS_DATA);
 	PUSH(robots->rules,
-	     (Rule){span_since(robots, start), allow, str_find(pattern, '?') < pattern.n});
+	     (PathRule){span_since(robots, start), allow, str_find(pattern, '?') < pattern.n});
 }
 
 /* "swim/1.0" and "swim bot" both name swim. */
@@ -95,9 +95,10 @@ static Audience audience_of(Str value, Str agent)
 	return length && str_case_eq(str_upto(value, length), agent) ? BY_NAME : OTHERS;
 }
 
-static void join(Group *group, Audience audience)
+static void join(AgentGroup *group, Audience audience)
 {
-	*group = (Group){.audience = group->closed ? audience : MAX(group->audience, audience)};
+	*group =
+		(AgentGroup){.audience = group->closed ? audience : MAX(group->audience, audience)};
 }
 
 static void read_agent(Parser *parser, Str value)
@@ -112,7 +113,7 @@ static void read_agent(Parser *parser, Str value)
 	}
 }
 
-static bool applies(const Parser *parser, Group group)
+static bool applies(const Parser *parser, AgentGroup group)
 {
 	return group.audience != OTHERS && group.audience == parser->closest;
 }
@@ -167,7 +168,7 @@ static Str decode(Str text, Buf *scratch)
 /* Section 2.2.2: the longest match wins, and of two as long, the one that allows. */
 static int compare_rules(const void *left, const void *right)
 {
-	const Rule *a = left, *b = right;
+	const PathRule *a = left, *b = right;
 	if (a->pattern.length != b->pattern.length)
 		return a->pattern.length > b->pattern.length ? -1 : 1;
 	return b->allow - a->allow;
@@ -189,7 +190,7 @@ Robots *robots_parse(Str text, Str agent)
 	}
 	buf_free(&scratch);
 	if (robots->rules.n)
-		qsort(robots->rules.at, robots->rules.n, sizeof(Rule), compare_rules);
+		qsort(robots->rules.at, robots->rules.n, sizeof(PathRule), compare_rules);
 	return robots;
 }
 
@@ -205,7 +206,7 @@ bool robots_allow(const Robots *robots, Str target)
 	Subject plain = {.text = str_upto(buf_str(&forms), split)};
 	Subject with_query = {.text = str_from(buf_str(&forms), split)};
 
-	const Rule *rule = robots->rules.at, *end = rule + robots->rules.n;
+	const PathRule *rule = robots->rules.at, *end = rule + robots->rules.n;
 	while (rule < end && !wildcard_matches(text_at(robots, rule->pattern),
 					       rule->has_query ? &with_query : &plain))
 		rule++;

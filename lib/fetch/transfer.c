@@ -10,15 +10,15 @@
 typedef struct {
 	Micros started;
 	bool refused_address, tried_address, sent, unanswered;
-} Progress;
+} Phase;
 
 struct Transfer {
 	Client *client;
 	CURL *easy;
 	struct curl_slist *sent_headers;
 	Request request;
-	Progress progress;
-	Reception reception;
+	Phase progress;
+	Receiver receiver;
 	Buf scratch;
 	char curl_detail[CURL_ERROR_SIZE];
 };
@@ -37,8 +37,8 @@ static int on_connected(void *context, char *remote, char *local, int remote_por
 	/* When a reused connection closes with no answer, libcurl would ask again out of turn. */
 	if (transfer->progress.sent) {
 		transfer->progress.unanswered = true;
-		reception_fail(&transfer->reception, "network",
-			       "the connection closed with no answer");
+		receiver_fail(&transfer->receiver, "network",
+			      "the connection closed with no answer");
 		return CURL_PREREQFUNC_ABORT;
 	}
 	note_sent(transfer);
@@ -79,7 +79,7 @@ Transfer *transfer_new(Client *client)
 	Transfer *transfer = mem_new(sizeof *transfer);
 	CURL *easy = transfer->easy = client_handle(client);
 	transfer->client = client;
-	reception_init(&transfer->reception, client, easy);
+	receiver_init(&transfer->receiver, client, easy);
 	curl_easy_setopt(easy, CURLOPT_PRIVATE, transfer);
 	curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, transfer->curl_detail);
 	curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, on_dial);
@@ -92,7 +92,7 @@ Transfer *transfer_new(Client *client)
 void transfer_free(Transfer *transfer)
 {
 	curl_easy_cleanup(transfer->easy);
-	reception_free(&transfer->reception);
+	receiver_free(&transfer->receiver);
 	buf_free(&transfer->scratch);
 	free(transfer);
 }
@@ -111,8 +111,8 @@ void transfer_start(Transfer *transfer, const Request *request)
 {
 	CURL *easy = transfer->easy;
 	transfer->request = *request;
-	transfer->reception.want = request->want;
-	transfer->progress = (Progress){.started = clock_steady_micros()};
+	transfer->receiver.want = request->want;
+	transfer->progress = (Phase){.started = clock_steady_micros()};
 	transfer->sent_headers =
 		access_grant(&transfer->client->access, easy, request->url, request->typed);
 	add_validator(transfer, S("If-None-Match: "), request->etag);
@@ -125,7 +125,7 @@ void transfer_start(Transfer *transfer, const Request *request)
 	loop_add(&transfer->client->loop, easy);
 }
 
-static const char *error_of(CURLcode result, const Progress *progress)
+static const char *error_of(CURLcode result, const Phase *progress)
 {
 	switch (result) {
 	case CURLE_URL_MALFORMAT:
@@ -156,34 +156,32 @@ static const char *error_of(CURLcode result, const Progress *progress)
 /* Whether a whole response came. If not, notes why. */
 static bool succeeded(Transfer *transfer, CURLcode result)
 {
-	const Progress *progress = &transfer->progress;
-	Reception *reception = &transfer->reception;
-	if (reception->error)
+	const Phase *progress = &transfer->progress;
+	Receiver *receiver = &transfer->receiver;
+	if (receiver->error)
 		return false;
-	if (reception->enough)
+	if (receiver->enough)
 		return true;
-	if (result == CURLE_OK && reception->headed)
-		return decoder_is_whole(reception->decoder) ||
-		       reception_fail(reception, "network", "the compressed body is cut short");
+	if (result == CURLE_OK && receiver->headed)
+		return decoder_is_whole(receiver->decoder) ||
+		       receiver_fail(receiver, "network", "the compressed body is cut short");
 	if (result == CURLE_OK)
-		return reception_fail(reception, "network",
-				      "the response ended within its headers");
+		return receiver_fail(receiver, "network", "the response ended within its headers");
 	if (progress->refused_address && !progress->tried_address)
-		return reception_fail(reception, "private", "the host's address is not public");
+		return receiver_fail(receiver, "private", "the host's address is not public");
 	/* libcurl quotes a proxy's URL that it cannot use, password and all. */
 	const char *detail = transfer->curl_detail;
-	return reception_fail(reception, error_of(result, progress),
-			      *detail && !strchr(detail, '@') ? detail
-							      : curl_easy_strerror(result));
+	return receiver_fail(receiver, error_of(result, progress),
+			     *detail && !strchr(detail, '@') ? detail : curl_easy_strerror(result));
 }
 
 static void describe(Transfer *transfer, Response *response)
 {
 	Cookies *cookies = &transfer->client->cookies;
-	response->status = transfer->reception.status;
-	response->omitted = transfer->reception.omitted;
-	response->type = buf_str(&transfer->reception.type);
-	response->headers = buf_str(&transfer->reception.headers);
+	response->status = transfer->receiver.status;
+	response->omitted = transfer->receiver.omitted;
+	response->type = buf_str(&transfer->receiver.type);
+	response->headers = buf_str(&transfer->receiver.headers);
 	if (response->status >= 400)
 		response->retry_after = headers_retry_after(response->headers);
 	if (cookies->store) {
@@ -204,16 +202,16 @@ Transfer *transfer_take(Client *client, void **owner, Response *response)
 	curl_easy_getinfo(easy, CURLINFO_PRIVATE, &pointer);
 	curl_easy_getinfo(easy, CURLINFO_TOTAL_TIME_T, &elapsed);
 	Transfer *transfer = (void *)pointer;
-	Reception *reception = &transfer->reception;
+	Receiver *receiver = &transfer->receiver;
 
 	*owner = transfer->request.owner;
 	*response = (Response){.started = transfer->progress.started, .elapsed = elapsed};
-	if (succeeded(transfer, result) && !download_read(&reception->download, &response->body))
-		reception_fail(reception, "network", failure());
+	if (succeeded(transfer, result) && !download_read(&receiver->download, &response->body))
+		receiver_fail(receiver, "network", failure());
 	response->unanswered = transfer->progress.unanswered;
-	response->error = reception->error;
+	response->error = receiver->error;
 	if (response->error)
-		response->detail = reception->detail;
+		response->detail = receiver->detail;
 	else
 		describe(transfer, response);
 	note_sent(transfer);
@@ -224,5 +222,5 @@ void transfer_clear(Transfer *transfer)
 {
 	curl_easy_setopt(transfer->easy, CURLOPT_HTTPHEADER, NULL);
 	curl_slist_free_all(transfer->sent_headers);
-	reception_clear(&transfer->reception);
+	receiver_clear(&transfer->receiver);
 }

@@ -2,7 +2,7 @@
 #ifndef SWIM_TRANSFER_H
 #define SWIM_TRANSFER_H
 
-#include "fetch/receive.h"
+#include "fetch/receiver.h"
 
 typedef struct {
 	const Url *url, *typed; /* see access_grant */

@@ -9,7 +9,7 @@
 
 static bool robots_forbid_all(const Origin *origin, Micros now)
 {
-	return origin->expires > now && status_passing(origin->robots_status);
+	return origin->expires > now && status_temporary(origin->robots_status);
 }
 
 static Response refusal(const char *error, const char *detail)

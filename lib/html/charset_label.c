@@ -1,8 +1,8 @@
 #include "html/charset_label.h"
 
+#include "charset/charset.h"
 #include "html/token.h"
 #include "record/record.h"
-#include "charset/charset.h"
 
 enum { PRESCAN_SIZE = 1024 };
 
@@ -38,7 +38,7 @@ static const char *named_within(Str label)
 	return str_eq(str_of(name), S("x-user-defined")) ? charset_named(S("windows-1252")) : name;
 }
 
-const char *declared_in_headers(Str headers)
+const char *charset_in_headers(Str headers)
 {
 	Str label = {0};
 	for (Str value; headers_next(&headers, S("Content-Type"), &value);) {
@@ -48,7 +48,7 @@ const char *declared_in_headers(Str headers)
 	return label.n ? charset_named(label) : NULL;
 }
 
-static const char *declared_in_meta(const Token *meta)
+static const char *charset_in_meta(const Token *meta)
 {
 	const char *name = named_within(token_attribute(meta, S("charset")));
 	if (name || !str_case_eq(token_attribute(meta, S("http-equiv")), S("content-type")))
@@ -57,7 +57,7 @@ static const char *declared_in_meta(const Token *meta)
 }
 
 /* HTML Standard, 13.2.3.2. A meta later in the head makes a browser start again, so it counts. */
-const char *declared_in_html(Str body)
+const char *charset_in_html(Str body)
 {
 	Tokenizer tokenizer = {.rest = body, .tags_only = true};
 	const char *name = NULL;
@@ -68,7 +68,7 @@ const char *declared_in_html(Str body)
 		if (!in_head && token->text.p - body.p > PRESCAN_SIZE)
 			break;
 		if (token->element == EL_META)
-			name = declared_in_meta(token);
+			name = charset_in_meta(token);
 		in_head &= element_is(token->element, METADATA) || token->element == EL_HTML ||
 			   token->element == EL_HEAD || token->element == EL_NOSCRIPT;
 	}
@@ -76,7 +76,7 @@ const char *declared_in_html(Str body)
 	return name;
 }
 
-const char *declared_in_xml(Str body)
+const char *charset_in_xml(Str body)
 {
 	Str start = str_trim(str_upto(body, PRESCAN_SIZE));
 	if (!str_starts(start, S("<?xml")))
@@ -85,7 +85,7 @@ const char *declared_in_xml(Str body)
 }
 
 /* CSS Syntax Module Level 3, 3.2. */
-const char *declared_in_css(Str body)
+const char *charset_in_css(Str body)
 {
 	Str start = str_upto(body, PRESCAN_SIZE);
 	if (!str_eq(str_cut(&start, '"'), S("@charset ")))

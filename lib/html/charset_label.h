@@ -1,13 +1,13 @@
 /* The encoding that a page declares, as charset_named gives it, or NULL. Nothing is guessed. */
-#ifndef SWIM_DECLARED_H
-#define SWIM_DECLARED_H
+#ifndef SWIM_CHARSET_LABEL_H
+#define SWIM_CHARSET_LABEL_H
 
 #include "base/str.h"
 
-const char *declared_in_headers(Str headers);
+const char *charset_in_headers(Str headers);
 /* In a meta element of the head or of the first 1024 bytes. */
-const char *declared_in_html(Str body);
-const char *declared_in_xml(Str body);
-const char *declared_in_css(Str body);
+const char *charset_in_html(Str body);
+const char *charset_in_xml(Str body);
+const char *charset_in_css(Str body);
 
 #endif

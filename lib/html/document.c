@@ -1,9 +1,9 @@
 #include "html/document.h"
 
 #include "base/utf8.h"
+#include "charset/charset.h"
 #include "html/charset_label.h"
 #include "html/token.h"
-#include "charset/charset.h"
 
 enum { SNIFF_SIZE = 16 << 10 };
 
@@ -85,17 +85,17 @@ void document_read(Document *document, Str type, Str headers, Str body)
 {
 	const char *charset = take_byte_order_mark(&body);
 	if (!charset)
-		charset = declared_in_headers(headers);
+		charset = charset_in_headers(headers);
 	decode(document, body, charset);
 	Syntax syntax = sniff(syntax_of_type(type), is_unknown(type), document->text);
 	document->syntax = syntax;
 	if (charset || syntax == SYNTAX_OTHER || syntax == SYNTAX_PLAIN)
 		return;
 	if (syntax == SYNTAX_CSS)
-		charset = declared_in_css(body);
+		charset = charset_in_css(body);
 	else if (syntax == SYNTAX_HTML)
-		charset = declared_in_html(body);
-	decode(document, body, charset ? charset : declared_in_xml(body));
+		charset = charset_in_html(body);
+	decode(document, body, charset ? charset : charset_in_xml(body));
 }
 
 void document_repair(Document *document)

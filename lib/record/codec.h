@@ -1,6 +1,6 @@
 /* Bodies as they are stored. */
-#ifndef SWIM_BODY_H
-#define SWIM_BODY_H
+#ifndef SWIM_CODEC_H
+#define SWIM_CODEC_H
 
 #include "base/buf.h"
 

@@ -1,29 +1,29 @@
 /* Inside libstate: what an ID says. It is written TOKEN-REQUEST-ATTEMPT. */
-#ifndef SWIM_TICKET_H
-#define SWIM_TICKET_H
+#ifndef SWIM_ID_H
+#define SWIM_ID_H
 
 #include "base/buf.h"
 
 typedef struct {
 	Str token; /* the run's, which is random, so that it names the database too */
 	int64_t request, attempt;
-} Ticket;
+} JobId;
 
-static inline bool ticket_read(Ticket *ticket, Str id)
+static inline bool job_id_read(JobId *job_id, Str id)
 {
-	ticket->token = str_cut(&id, '-');
-	return str_to_int(str_cut(&id, '-'), &ticket->request) && str_to_int(id, &ticket->attempt);
+	job_id->token = str_cut(&id, '-');
+	return str_to_int(str_cut(&id, '-'), &job_id->request) && str_to_int(id, &job_id->attempt);
 }
 
 /* Appends it as the next field of a record. */
-static inline void ticket_add(Buf *out, Ticket ticket)
+static inline void job_id_add(Buf *out, JobId job_id)
 {
 	buf_addc(out, '\t');
-	buf_add(out, ticket.token);
+	buf_add(out, job_id.token);
 	buf_addc(out, '-');
-	buf_add_int(out, ticket.request);
+	buf_add_int(out, job_id.request);
 	buf_addc(out, '-');
-	buf_add_int(out, ticket.attempt);
+	buf_add_int(out, job_id.attempt);
 }
 
 #endif

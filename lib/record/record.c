@@ -112,7 +112,7 @@ void record_add(Buf *out, Str value)
 	field_add(out, value);
 }
 
-void record_add_raw(Buf *out, Str field)
+void record_add_escaped(Buf *out, Str field)
 {
 	buf_addc(out, '\t');
 	buf_add(out, field.n ? field : S("-"));
@@ -127,7 +127,7 @@ void record_rewrite(Buf *out, const Record *record, Str meta)
 {
 	record_begin(out, record->kind);
 	for (size_t i = F_ID; i < shapes[record->kind].most; i++)
-		record_add_raw(out, i == F_META ? meta : record->field[i]);
+		record_add_escaped(out, i == F_META ? meta : record->field[i]);
 	buf_addc(out, '\n');
 }
 

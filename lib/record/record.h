@@ -43,7 +43,7 @@ Str record_value(const Record *record, int field, Buf *scratch);
 void record_begin(Buf *out, RecordKind kind);
 void record_add(Buf *out, Str value);
 /* For a field that is escaped already. */
-void record_add_raw(Buf *out, Str field);
+void record_add_escaped(Buf *out, Str field);
 /* Ends the line, after the closing `.` if its kind has one. */
 void record_end(Buf *out, RecordKind kind);
 /* Appends a value as a field, without the tab before it. */

@@ -19,7 +19,7 @@ static inline bool status_redirects(int status)
 }
 
 /* Whether it says nothing lasting about the URL. 0 stands for no response. */
-static inline bool status_passing(int status)
+static inline bool status_temporary(int status)
 {
 	return status == 0 || status == 408 || status == 429 || status / 100 == 5;
 }

@@ -98,12 +98,12 @@ static bool complex_as_test(Selector *selector, Buf *out)
 {
 	Buf test = {0};
 	css_skip_spaces(&selector->rest);
-	bool ok = compound_translate(selector, &test);
+	bool ok = simple_selectors_translate(selector, &test);
 	while (ok && goes_on(selector)) {
 		Buf left = test;
 		const char *axis = axes[take_combinator(selector)].backward;
 		test = (Buf){0};
-		ok = compound_translate(selector, &test);
+		ok = simple_selectors_translate(selector, &test);
 		buf_printf(&test, "[%s%.*s]", axis, FMT(left));
 		buf_free(&left);
 	}
@@ -122,7 +122,7 @@ static bool complex_as_path(Selector *selector, Buf *out)
 {
 	for (;; buf_addc(out, '/')) {
 		buf_add(out, str_of(axes[take_combinator(selector)].forward));
-		if (!compound_translate(selector, out))
+		if (!simple_selectors_translate(selector, out))
 			return false;
 		if (!goes_on(selector))
 			return true;

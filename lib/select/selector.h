@@ -13,7 +13,7 @@ typedef struct {
 /* Each of these reads one part of a selector, and appends its XPath or fails. */
 
 /* A compound, such as a.next[href], as a node test and predicates. */
-bool compound_translate(Selector *selector, Buf *out);
+bool simple_selectors_translate(Selector *selector, Buf *out);
 /* A list, as a condition on a node; or for :has(), as paths that lead from a node. */
 bool list_as_condition(Selector *selector, Buf *out);
 bool list_as_paths(Selector *selector, Buf *out);

@@ -214,7 +214,7 @@ static bool translate_test(Selector *selector, Buf *out, Str type)
 	       compare(out, id ? '=' : '~', id ? S("@id") : S("@class"), buf_str(&selector->value));
 }
 
-bool compound_translate(Selector *selector, Buf *out)
+bool simple_selectors_translate(Selector *selector, Buf *out)
 {
 	size_t before = selector->rest.n;
 	Buf type = {0};

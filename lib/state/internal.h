@@ -3,12 +3,12 @@
 #define SWIM_STATE_INTERNAL_H
 
 #include "base/error.h"
-#include "record/record.h"
 #include "record/codec.h"
-#include "state/store/db.h"
-#include "state/store/seen.h"
+#include "record/record.h"
 #include "state/state.h"
 #include "state/store/counts.h"
+#include "state/store/db.h"
+#include "state/store/seen.h"
 #include "url/scope.h"
 
 typedef struct {
@@ -24,18 +24,18 @@ typedef struct {
 typedef struct {
 	int64_t id;
 	bool rooted; /* the run is known to have its root, where that does not depend on the path */
-} Adding;
+} SiteCache;
 
 struct State {
 	Db db;
 	char *run_name;
-	int presence;     /* the side file, or -1 */
+	int lock;         /* the side file, or -1 */
 	int64_t pipeline; /* the one that this process holds, or 0 */
 	int64_t transaction;
 	Millis now; /* when it began */
 	ARRAY(Run *) runs;
 	Map sites; /* by run and origin */
-	Tally tally;
+	CountChanges counts;
 	Seen seen;
 	Map warned;            /* the ids of requests that two handlers were named for */
 	Dictionary dictionary; /* the last that a body was read with */
@@ -60,10 +60,10 @@ typedef struct {
 	Str rel, handler, args, meta;
 	int64_t parent, depth, hops, priority, tries;
 	bool seed, check_only, has_priority;
-} Found;
+} NewUrl;
 
 /* Returns the URL's request, after adding it or bringing it up to date with this finding. */
-int64_t frontier_add(State *state, Run *run, const Found *found);
+int64_t frontier_add(State *state, Run *run, const NewUrl *found);
 /* The request for a URL, or 0. */
 int64_t frontier_find(State *state, Run *run, Url *url);
 
@@ -71,35 +71,35 @@ int64_t frontier_find(State *state, Run *run, Url *url);
  */
 typedef struct {
 	Buf rel, handler, args, meta;
-} FoundText;
+} LinkText;
 
-bool found_from_link(Found *found, const Record *link, FoundText *text);
-void found_text_free(FoundText *text);
+bool new_url_from_link(NewUrl *found, const Record *link, LinkText *text);
+void link_text_free(LinkText *text);
 
-/* verdict.c */
+/* decision.c */
 typedef struct {
 	const char *skip; /* the reason, or NULL to fetch it */
 	Str gate;
 	bool checking;
-} Verdict;
+} Decision;
 
-Verdict verdict_on(State *state, Run *run, const Found *found);
+Decision decide(State *state, Run *run, const NewUrl *found);
 /* Widens the scope to a seed's root, and releases the URLs that waited for it. */
-void verdict_add_root(State *state, Run *run, const Url *seed);
+void decision_add_root(State *state, Run *run, const Url *seed);
 /* Applies the run's rules again: to one request, to those behind a gate, or to all. */
-void verdict_review(State *state, Run *run, int64_t request);
-void verdict_open_gate(State *state, Run *run, Str gate);
-void verdict_review_all(State *state, Run *run, bool new_reach);
+void decision_review(State *state, Run *run, int64_t request);
+void decision_open_gate(State *state, Run *run, Str gate);
+void decision_review_all(State *state, Run *run, bool new_reach);
 /* Gives the URLs that the fetcher refused for that reason another chance. */
-void verdict_review_refused(State *state, Run *run, const char *reason);
+void decision_review_refused(State *state, Run *run, const char *reason);
 
 /* shelf.c */
 /* Returns the id of the row that holds the body, after adding it if need be. */
-int64_t shelf_store(State *state, const Run *run, const Body *body);
+int64_t bodies_store(State *state, const Run *run, const Body *body);
 /* Gives a body's bytes, which are good until the codec's next use. */
-bool shelf_read(State *state, Codec *codec, int64_t id, Str *bytes);
+bool bodies_read(State *state, Codec *codec, int64_t id, Str *bytes);
 /* False if there is no such dictionary. */
-bool shelf_load_dictionary(State *state, int64_t id, Dictionary *dictionary);
+bool bodies_load_dictionary(State *state, int64_t id, Dictionary *dictionary);
 
 /* seed.c */
 void seed_take_inbox(State *state);

@@ -17,7 +17,7 @@ const char *state_run_name(const Options *options)
 	return opt_text(options, OPT_RUN, "default");
 }
 
-static bool check_file(const char *path, Access mode)
+static bool check_file(const char *path, OpenMode mode)
 {
 	struct stat file;
 	if (stat(path, &file) != 0) {
@@ -36,7 +36,7 @@ static bool check_file(const char *path, Access mode)
 	return true;
 }
 
-static bool open_database(State *state, const char *path, Access mode)
+static bool open_database(State *state, const char *path, OpenMode mode)
 {
 	Db *db = &state->db;
 	int64_t version;
@@ -44,7 +44,7 @@ static bool open_database(State *state, const char *path, Access mode)
 	if (!check_file(path, mode) ||
 	    !db_open(db, path,
 		     SQLITE_OPEN_READWRITE | (mode == STATE_CREATE ? SQLITE_OPEN_CREATE : 0)) ||
-	    !tally_attach(&state->tally, db) || !schema_version(db, &swim_schema, &version))
+	    !counts_attach(&state->counts, db) || !schema_version(db, &swim_schema, &version))
 		return false;
 	if (version == 0 && mode != STATE_CREATE)
 		return fail("%s is empty; start a crawl first", path);
@@ -57,11 +57,11 @@ static bool open_database(State *state, const char *path, Access mode)
 		return false;
 	if (mode == STATE_PEEK || (mode == STATE_READ && sqlite3_db_readonly(db->sqlite, "main")))
 		return !db->failed;
-	state->presence = presence_open(sqlite3_db_filename(db->sqlite, "main"));
-	return (state->presence >= 0 || mode == STATE_READ) && !db->failed;
+	state->lock = lock_open(sqlite3_db_filename(db->sqlite, "main"));
+	return (state->lock >= 0 || mode == STATE_READ) && !db->failed;
 }
 
-static bool find_run(State *state, Access mode)
+static bool find_run(State *state, OpenMode mode)
 {
 	Db *db = &state->db;
 	if (!(mode == STATE_WRITE ? pipeline_tidy(state) : pipeline_tidy_if_able(state)))
@@ -77,10 +77,10 @@ static bool find_run(State *state, Access mode)
 	return false;
 }
 
-State *state_open(const Options *options, Access access)
+State *state_open(const Options *options, OpenMode access)
 {
 	State *state = mem_new(sizeof *state);
-	state->presence = -1;
+	state->lock = -1;
 	state->run_name = str_dup(str_of(state_run_name(options)));
 	if (open_database(state, state_path(options), access) &&
 	    (access == STATE_CREATE || find_run(state, access)))
@@ -92,8 +92,8 @@ State *state_open(const Options *options, Access access)
 void state_close(State *state)
 {
 	db_close(&state->db);
-	if (state->presence >= 0)
-		close(state->presence);
+	if (state->lock >= 0)
+		close(state->lock);
 	for (size_t i = 0; i < state->runs.n; i++)
 		run_free(state->runs.at[i]);
 	free(state->runs.at);
@@ -116,13 +116,13 @@ void state_begin(State *state, bool writing)
 bool state_commit(State *state)
 {
 	Db *db = &state->db;
-	tally_write(&state->tally, db);
+	counts_write(&state->counts, db);
 	map_free(&state->sites, free);
 	bool wrote = sqlite3_txn_state(db->sqlite, NULL) == SQLITE_TXN_WRITE;
 	if (!db_commit(db))
 		return false;
 	sqlite3_stmt *pipelines = wrote ? db_query(db, "SELECT id FROM pipeline") : NULL;
 	while (pipelines && db_row(db, pipelines))
-		presence_wake(state->presence, column_int(pipelines, 0));
+		lock_wake(state->lock, column_int(pipelines, 0));
 	return !db->failed;
 }

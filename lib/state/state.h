@@ -15,10 +15,10 @@ typedef enum {
 	STATE_PEEK,   /* as STATE_READ, but nothing at all is written */
 	STATE_WRITE,  /* both must exist */
 	STATE_CREATE, /* the database and its folder are made if need be */
-} Access;
+} OpenMode;
 
 /* Opens what --db and --run name. Returns NULL for a file that is not ours, leaving it as it is. */
-State *state_open(const Options *options, Access access);
+State *state_open(const Options *options, OpenMode access);
 void state_close(State *state);
 
 const char *state_path(const Options *options);

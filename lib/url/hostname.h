@@ -1,6 +1,6 @@
 /* Hosts, parsed as section 3.5 of the WHATWG URL Standard says. */
-#ifndef SWIM_URL_HOST_H
-#define SWIM_URL_HOST_H
+#ifndef SWIM_HOSTNAME_H
+#define SWIM_HOSTNAME_H
 
 #include "base/buf.h"
 

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	scan_srcset(&page, text, "img");
 	scan_refresh(&page, text, "refresh");
 	says_nofollow(text);
-	printed_read(&page, text);
+	command_output_read(&page, text);
 	close_page(&page);
 	return 0;
 }

@@ -2,8 +2,8 @@
 #include "page.h"
 
 #include "extract/scan.h"
-#include "text/text.h"
 #include "html/tree.h"
+#include "text/text.h"
 
 static void check_children(const xmlNode *parent)
 {

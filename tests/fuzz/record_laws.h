@@ -47,7 +47,7 @@ static inline const char *first_broken_record_law(Str value, Buf *line, Buf *scr
 	record_add(line, S("http://h/"));
 	record_add(line, S(""));
 	record_add(line, value);
-	record_add_raw(line, buf_str(scratch));
+	record_add_escaped(line, buf_str(scratch));
 	Record record;
 	if (!is_plain_text(buf_str(line)) || !record_parse(&record, buf_str(line)))
 		return "a record is one well-formed line of UTF-8";

@@ -4,11 +4,11 @@
  */
 #include "base/json.h"
 #include "common/cli.h"
-#include "text/text.h"
 #include "html/token.h"
 #include "html/tree.h"
 #include "record/escape.h"
 #include "record/record.h"
+#include "text/text.h"
 
 static void add_decoded(Buf *out, Str source, Place place)
 {

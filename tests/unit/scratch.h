@@ -3,10 +3,10 @@
 #define SWIM_SCRATCH_H
 
 #include "check.h"
+#include "state/frontier/seed.h"
 #include "state/internal.h"
 #include "state/lease/lease.h"
 #include "state/mark/mark.h"
-#include "state/frontier/seed.h"
 
 #include <unistd.h>
 

@@ -16,53 +16,53 @@ static bool within_reach(State *state, const Run *run, Str root)
 	return false;
 }
 
-Verdict verdict_on(State *state, Run *run, const Found *found)
+Decision decide(State *state, Run *run, const NewUrl *found)
 {
 	const Url *url = found->url;
 	if (url_text(url).n > URL_LIMIT)
-		return (Verdict){.skip = "too-long"};
+		return (Decision){.skip = "too-long"};
 	if (found->parent && url_repeats(url))
-		return (Verdict){.skip = "repeats"};
+		return (Decision){.skip = "repeats"};
 	if (found->hops > HOP_LIMIT)
-		return (Verdict){.skip = "redirects"};
+		return (Decision){.skip = "redirects"};
 	if (scope_excludes(&run->scope, url))
-		return (Verdict){.skip = "excluded"};
+		return (Decision){.skip = "excluded"};
 
-	Verdict verdict = {.checking = found->check_only};
+	Decision decision = {.checking = found->check_only};
 	if (found->depth == 0) /* a seed, a sitemap of one, or where those redirect to */
-		return verdict;
+		return decision;
 	Str root = scope_root(&run->scope, url, &state->root);
 	if (!within_reach(state, run, root)) {
-		verdict.gate = root;
-		verdict.checking |= opt_has(&run->settings, OPT_CHECK_EXTERNAL);
-		if (!verdict.checking)
-			return (Verdict){.skip = "scope", .gate = root};
+		decision.gate = root;
+		decision.checking |= opt_has(&run->settings, OPT_CHECK_EXTERNAL);
+		if (!decision.checking)
+			return (Decision){.skip = "scope", .gate = root};
 	} else if (!scope_includes(&run->scope, url)) {
-		return (Verdict){.skip = "not-included"};
+		return (Decision){.skip = "not-included"};
 	}
-	return found->depth > run->scope.depth ? (Verdict){.skip = "depth"} : verdict;
+	return found->depth > run->scope.depth ? (Decision){.skip = "depth"} : decision;
 }
 
 /* A page that was only checked must be fetched again to be followed. */
-static void obey(State *state, int64_t request, Str was, bool was_checking, Verdict verdict)
+static void obey(State *state, int64_t request, Str was, bool was_checking, Decision decision)
 {
 	bool finished = str_eq(was, S("done")) || str_eq(was, S("failed"));
-	bool unchecked = was_checking && !verdict.checking && !verdict.skip;
+	bool unchecked = was_checking && !decision.checking && !decision.skip;
 	if (finished && !unchecked)
 		return;
-	if (verdict.skip || unchecked || str_eq(was, S("skipped")))
+	if (decision.skip || unchecked || str_eq(was, S("skipped")))
 		db_run(&state->db,
 		       "UPDATE request SET state = iif(?2 IS NULL, 'pending', 'skipped'), reason = ?2, "
 		       "gate = ?3, checking = ?4, tries = 0, due = 0, pipeline = NULL, updated = ?5 "
 		       "WHERE id = ?1 AND NOT (state = 'skipped' AND reason IS ?2 AND gate IS ?3)",
-		       Int(request), Text(str_of(verdict.skip)), Text(verdict.gate),
-		       Int(verdict.checking), Int(state->now));
-	else if (verdict.checking != was_checking)
+		       Int(request), Text(str_of(decision.skip)), Text(decision.gate),
+		       Int(decision.checking), Int(state->now));
+	else if (decision.checking != was_checking)
 		db_run(&state->db, "UPDATE request SET gate = ?2, checking = ?3 WHERE id = ?1",
-		       Int(request), Text(verdict.gate), Int(verdict.checking));
+		       Int(request), Text(decision.gate), Int(decision.checking));
 }
 
-void verdict_review(State *state, Run *run, int64_t request)
+void decision_review(State *state, Run *run, int64_t request)
 {
 	/* What the fetcher refused stays skipped until it is asked for again. */
 	sqlite3_stmt *row = db_query(
@@ -74,22 +74,22 @@ void verdict_review(State *state, Run *run, int64_t request)
 		return;
 	Url url = {0};
 	Buf was = {0};
-	Found found = {.url = &url,
-		       .depth = column_int(row, 1),
-		       .parent = column_int(row, 2),
-		       .hops = column_int(row, 3),
-		       .check_only = !column_int(row, 4)};
+	NewUrl found = {.url = &url,
+			.depth = column_int(row, 1),
+			.parent = column_int(row, 2),
+			.hops = column_int(row, 3),
+			.check_only = !column_int(row, 4)};
 	bool checking = column_int(row, 5),
 	     valid = url_parse(&url, column_str(row, 0), NULL, S(""));
 	buf_set(&was, column_str(row, 6));
 	db_done(row);
 	if (valid)
-		obey(state, request, buf_str(&was), checking, verdict_on(state, run, &found));
+		obey(state, request, buf_str(&was), checking, decide(state, run, &found));
 	url_free(&url);
 	buf_free(&was);
 }
 
-void verdict_open_gate(State *state, Run *run, Str gate)
+void decision_open_gate(State *state, Run *run, Str gate)
 {
 	ARRAY(int64_t) ids = {0};
 	sqlite3_stmt *row = db_query(&state->db,
@@ -99,25 +99,25 @@ void verdict_open_gate(State *state, Run *run, Str gate)
 	while (db_row(&state->db, row))
 		PUSH(ids, column_int(row, 0));
 	for (size_t i = 0; i < ids.n; i++)
-		verdict_review(state, run, ids.at[i]);
+		decision_review(state, run, ids.at[i]);
 	free(ids.at);
 }
 
-void verdict_review_refused(State *state, Run *run, const char *reason)
+void decision_review_refused(State *state, Run *run, const char *reason)
 {
 	db_run(&state->db,
 	       "UPDATE request SET reason = NULL, gate = '?' WHERE run = ? AND state = 'skipped' AND reason = ?",
 	       Int(run->id), Text(str_of(reason)));
-	verdict_open_gate(state, run, S("?"));
+	decision_open_gate(state, run, S("?"));
 }
 
-void verdict_add_root(State *state, Run *run, const Url *seed)
+void decision_add_root(State *state, Run *run, const Url *seed)
 {
 	Buf text = {0};
 	Str root = scope_root(&run->scope, seed, &text);
 	if (db_run(&state->db, "INSERT OR IGNORE INTO root VALUES (?, ?)", Int(run->id),
 		   Text(root)))
-		verdict_open_gate(state, run, root);
+		decision_open_gate(state, run, root);
 	buf_free(&text);
 }
 
@@ -135,7 +135,7 @@ static void rebuild_roots(State *state, const Run *run)
 	url_free(&url);
 }
 
-void verdict_review_all(State *state, Run *run, bool new_reach)
+void decision_review_all(State *state, Run *run, bool new_reach)
 {
 	if (new_reach)
 		rebuild_roots(state, run);
@@ -144,5 +144,5 @@ void verdict_review_all(State *state, Run *run, bool new_reach)
 			  "SELECT id FROM request WHERE id > ? AND +run = ? "
 			  "AND (checking OR state NOT IN ('done', 'failed')) ORDER BY id LIMIT 1",
 			  Int(id), Int(run->id)));)
-		verdict_review(state, run, id);
+		decision_review(state, run, id);
 }

@@ -16,7 +16,7 @@ bool state_redo(State *state, const int64_t *requests, size_t count, int64_t *qu
 			    "AND (state != 'running' OR pipeline IN (SELECT id FROM pipeline WHERE expires))",
 			    id, Int(state->now)))
 			continue;
-		verdict_review(state, run, requests[i]);
+		decision_review(state, run, requests[i]);
 		*queued += db_int(db, "SELECT state = 'pending' FROM request WHERE id = ?", id);
 		db_run(db,
 		       "UPDATE site SET failures = 0 WHERE id = (SELECT site FROM request WHERE id = ?) "

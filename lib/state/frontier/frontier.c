@@ -1,4 +1,4 @@
-/* Adding URLs to a run, and keeping the shortest path to each. */
+/* SiteCache URLs to a run, and keeping the shortest path to each. */
 #include "state/internal.h"
 #include "url/address.h"
 #include "url/normal.h"
@@ -18,14 +18,14 @@ static int64_t find_site(Db *db, const Run *run, const Url *url, bool create)
 			 Int(host), origin, Int(run->id));
 }
 
-static Adding *enter_site(State *state, const Run *run, const Url *url)
+static SiteCache *enter_site(State *state, const Run *run, const Url *url)
 {
 	buf_set(&state->key, (Str){(const char *)&run->id, sizeof run->id});
 	buf_add(&state->key, url_origin(url));
-	Adding *site = map_get(&state->sites, buf_str(&state->key));
+	SiteCache *site = map_get(&state->sites, buf_str(&state->key));
 	if (!site) {
 		site = mem_new(sizeof *site);
-		*site = (Adding){.id = find_site(&state->db, run, url, true)};
+		*site = (SiteCache){.id = find_site(&state->db, run, url, true)};
 		map_put(&state->sites, buf_str(&state->key), site);
 	}
 	return site;
@@ -57,24 +57,24 @@ int64_t frontier_find(State *state, Run *run, Url *url)
 }
 
 /* Returns the new request, or 0 if the URL has one. */
-static int64_t insert(State *state, Run *run, const Adding *site, const Found *found)
+static int64_t insert(State *state, Run *run, const SiteCache *site, const NewUrl *found)
 {
 	Db *db = &state->db;
-	Verdict verdict = verdict_on(state, run, found);
-	Str standing = verdict.skip ? S("skipped") : S("pending");
+	Decision decision = decide(state, run, found);
+	Str standing = decision.skip ? S("skipped") : S("pending");
 	if (!db_run(db,
 		    "INSERT OR IGNORE INTO request (run, site, key, url, state, reason, gate, checking, depth, "
 		    "parent, seed, hops, follow, rel, handler, args, meta, priority, max_tries, created, "
 		    "updated) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?20, ?20)",
 		    Int(run->id), Int(site->id), Text(key_of(state, found->url)),
-		    Text(url_text(found->url)), Text(standing), Text(str_of(verdict.skip)),
-		    Text(verdict.gate), Int(verdict.checking), Int(found->depth), Id(found->parent),
-		    Int(found->seed), Int(found->hops), Int(!found->check_only), Text(found->rel),
-		    Text(found->handler), Text(found->args), Text(found->meta),
+		    Text(url_text(found->url)), Text(standing), Text(str_of(decision.skip)),
+		    Text(decision.gate), Int(decision.checking), Int(found->depth),
+		    Id(found->parent), Int(found->seed), Int(found->hops), Int(!found->check_only),
+		    Text(found->rel), Text(found->handler), Text(found->args), Text(found->meta),
 		    Int(found->priority), Id(found->tries), Int(state->now)))
 		return 0;
-	tally_note(&state->tally,
-		   &(Standing){run->id, site->id, standing, -1, found->priority, state->now}, 1);
+	counts_note(&state->counts,
+		    &(Standing){run->id, site->id, standing, -1, found->priority, state->now}, 1);
 	return sqlite3_last_insert_rowid(db->sqlite);
 }
 
@@ -91,7 +91,7 @@ static void add_root_of(State *state, Run *run, int64_t request)
 	bool valid = db_row(&state->db, row) && url_parse(&url, column_str(row, 0), NULL, S(""));
 	db_done(row);
 	if (valid)
-		verdict_add_root(state, run, &url);
+		decision_add_root(state, run, &url);
 	url_free(&url);
 }
 
@@ -110,7 +110,7 @@ static void shorten(State *state, Run *run, Path first)
 			continue;
 		if (path.seed)
 			add_root_of(state, run, path.request);
-		verdict_review(state, run, path.request);
+		decision_review(state, run, path.request);
 		sqlite3_stmt *link =
 			db_query(db, "SELECT target, rel = 'redirect' FROM edge WHERE source = ?",
 				 Int(path.request));
@@ -123,7 +123,7 @@ static void shorten(State *state, Run *run, Path first)
 	free(paths.at);
 }
 
-static void name_handler(State *state, int64_t request, const Found *found)
+static void name_handler(State *state, int64_t request, const NewUrl *found)
 {
 	Db *db = &state->db;
 	if (db_run(db,
@@ -144,7 +144,7 @@ static void name_handler(State *state, int64_t request, const Found *found)
 	db_done(row);
 }
 
-static void update(State *state, Run *run, int64_t request, const Found *found)
+static void update(State *state, Run *run, int64_t request, const NewUrl *found)
 {
 	Db *db = &state->db;
 	if (found->handler.n)
@@ -172,18 +172,18 @@ static void update(State *state, Run *run, int64_t request, const Found *found)
 		db_run(db,
 		       "UPDATE request SET hops = min(hops, ?2), follow = max(follow, ?3) WHERE id = ?1",
 		       Int(request), Int(found->hops), Int(!found->check_only));
-		verdict_review(state, run, request);
+		decision_review(state, run, request);
 	}
 	if (shorter)
 		shorten(state, run, (Path){request, found->parent, found->depth, found->seed});
 }
 
-int64_t frontier_add(State *state, Run *run, const Found *found)
+int64_t frontier_add(State *state, Run *run, const NewUrl *found)
 {
 	strip(run, found->url);
-	Adding *site = enter_site(state, run, found->url);
+	SiteCache *site = enter_site(state, run, found->url);
 	if (found->seed && !site->rooted) {
-		verdict_add_root(state, run, found->url);
+		decision_add_root(state, run, found->url);
 		site->rooted = run->scope.reach != SCOPE_PREFIX;
 	}
 	if (found->seed && !found->parent && !run->private && host_is_private(url_host(found->url)))

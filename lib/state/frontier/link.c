@@ -12,7 +12,7 @@ static bool read_number(Str meta, const char *key, int64_t least, int64_t *value
 	return true;
 }
 
-bool found_from_link(Found *found, const Record *link, FoundText *text)
+bool new_url_from_link(NewUrl *found, const Record *link, LinkText *text)
 {
 	Str meta = link->field[F_META];
 	if (link->field[F_HANDLER].n || link->field[F_ARGS].n) {
@@ -33,7 +33,7 @@ bool found_from_link(Found *found, const Record *link, FoundText *text)
 	       read_number(meta, "tries", 1, &found->tries);
 }
 
-void found_text_free(FoundText *text)
+void link_text_free(LinkText *text)
 {
 	buf_free(&text->rel);
 	buf_free(&text->handler);

@@ -182,13 +182,13 @@ static void apply_settings(State *state, Run *run, const Options *old)
 	for (size_t i = 0; i < COUNT(rules); i++)
 		changed |= opt_differs(old, &run->settings, rules[i]);
 	if (changed)
-		verdict_review_all(state, run, opt_differs(old, &run->settings, OPT_SCOPE));
+		decision_review_all(state, run, opt_differs(old, &run->settings, OPT_SCOPE));
 	if (opt_differs(old, &run->settings, OPT_NO_ROBOTS) ||
 	    opt_differs(old, &run->settings, OPT_USER_AGENT))
-		verdict_review_refused(state, run, "robots");
+		decision_review_refused(state, run, "robots");
 	if (opt_differs(old, &run->settings, OPT_ALLOW_PRIVATE) ||
 	    opt_differs(old, &run->settings, OPT_PUBLIC_ONLY))
-		verdict_review_refused(state, run, "private");
+		decision_review_refused(state, run, "private");
 	if (opt_has(&run->settings, OPT_SITEMAPS) && !opt_has(old, OPT_SITEMAPS))
 		queue_all_sitemaps(state, run);
 }

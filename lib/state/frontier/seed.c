@@ -6,11 +6,11 @@
 enum { LONG_LIST = 10000, SEEDS_PER_COMMIT = 50000 };
 
 typedef struct {
-	Found given; /* by the options */
-	Found found; /* by the last line */
-	Str run;     /* that it names, if any */
+	NewUrl given; /* by the options */
+	NewUrl found; /* by the last line */
+	Str run;      /* that it names, if any */
 	Url url;
-	FoundText text;
+	LinkText text;
 	Buf scratch, run_text;
 } Seeder;
 
@@ -30,7 +30,7 @@ static bool read_line(Seeder *seeder, Str line)
 	if (!record_parse(&link, line))
 		return false;
 	if (link.kind == RECORD_LINK) {
-		if (!found_from_link(&seeder->found, &link, &seeder->text))
+		if (!new_url_from_link(&seeder->found, &link, &seeder->text))
 			return false;
 		seeder->run = meta_text(link.field[F_META], "run", &seeder->run_text);
 		line = record_value(&link, F_URL, &seeder->scratch);
@@ -130,7 +130,7 @@ bool state_seed(State *state, const Options *options, const SeedLine *seeds, siz
 			  counts);
 	free(turns.at);
 	url_free(&seeder.url);
-	found_text_free(&seeder.text);
+	link_text_free(&seeder.text);
 	buf_free(&seeder.scratch);
 	buf_free(&seeder.run_text);
 	return !state->db.failed;
@@ -143,11 +143,11 @@ void seed_take_inbox(State *state)
 	sqlite3_stmt *row = db_query(db, "SELECT id, url, coalesce(nullif(run, ''), 'default'), "
 					 "handler, args, tries FROM seed WHERE error IS NULL");
 	while (db_row(db, row)) {
-		Found found = {.url = &url,
-			       .seed = true,
-			       .handler = column_str(row, 3),
-			       .args = column_str(row, 4),
-			       .tries = column_int(row, 5)};
+		NewUrl found = {.url = &url,
+				.seed = true,
+				.handler = column_str(row, 3),
+				.args = column_str(row, 4),
+				.tries = column_int(row, 5)};
 		int64_t id = column_int(row, 0);
 		if (!url_parse_typed(&url, column_str(row, 1))) {
 			report("row %lld of the seed table: %s", (long long)id, failure());
@@ -173,7 +173,7 @@ void seed_sitemaps(State *state, Run *run, Str origin)
 		for (Str meta = column_str(row, 0), value; meta_next(&meta, "sitemap", &value);)
 			if (url_parse(&url, meta_decode(value, &text), NULL, S("")))
 				frontier_add(state, run,
-					     &(Found){.url = &url, .rel = S("sitemap")});
+					     &(NewUrl){.url = &url, .rel = S("sitemap")});
 	url_free(&url);
 	buf_free(&text);
 }

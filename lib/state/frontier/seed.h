@@ -1,4 +1,4 @@
-/* Adding seeds to a run that state_configure has made. */
+/* SiteCache seeds to a run that state_configure has made. */
 #ifndef SWIM_SEED_H
 #define SWIM_SEED_H
 

@@ -93,7 +93,7 @@ void host_replay(State *state, const Run *run, int64_t site, Buf *out)
 		record_begin(out, RECORD_HOST);
 		record_add(out, S(""));
 		record_add(out, column_str(row, ORIGIN));
-		record_add_raw(out, buf_str(&meta));
+		record_add_escaped(out, buf_str(&meta));
 		record_add(out, fresh ? column_str(row, ROBOTS_TEXT) : S(""));
 		record_end(out, RECORD_HOST);
 	}

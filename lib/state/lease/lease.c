@@ -1,10 +1,10 @@
 /* Choosing jobs: sites first, by priority and then in turn, and then the best URLs of each. */
 #include "state/lease/lease.h"
 
+#include "record/id.h"
 #include "record/meta.h"
 #include "state/internal.h"
 #include "state/store/lock.h"
-#include "record/id.h"
 
 /* A host's jobs go out this long before it is due; the fetcher waits the rest exactly. */
 #define AHEAD SECOND
@@ -67,11 +67,11 @@ static void print_job(Leaser *leaser, int64_t request)
 	meta_copy(meta, column_str(row, META), "");
 
 	record_begin(out, RECORD_JOB);
-	ticket_add(out,
-		   (Ticket){str_of(leaser->run->token), request, column_int(row, ATTEMPTS) + 1});
+	job_id_add(out,
+		   (JobId){str_of(leaser->run->token), request, column_int(row, ATTEMPTS) + 1});
 	for (int column = URL; column <= ARGS; column++)
 		record_add(out, column_str(row, column));
-	record_add_raw(out, buf_str(meta));
+	record_add_escaped(out, buf_str(meta));
 	record_end(out, RECORD_JOB);
 	db_done(row);
 }
@@ -141,7 +141,7 @@ static bool visit_sites(Leaser *leaser)
 {
 	Db *db = &leaser->state->db;
 	ARRAY(Site) sites = {0};
-	tally_write(&leaser->state->tally, db);
+	counts_write(&leaser->state->counts, db);
 	sqlite3_stmt *row = db_query(
 		db,
 		"SELECT site.id, host, running, priority, due, coalesce(delay, -1), name " OPEN_SITES
@@ -176,7 +176,7 @@ static int64_t apply_budget(State *state, Run *run)
 		       "state = 'pending' AND status >= 0)",
 		       Int(run->id));
 	if (budget > 0)
-		verdict_open_gate(state, run, S("max-pages"));
+		decision_open_gate(state, run, S("max-pages"));
 	else
 		db_run(db,
 		       "UPDATE request SET state = 'skipped', reason = 'max-pages', gate = 'max-pages', "
@@ -202,7 +202,7 @@ static void look_out(State *state, const Run *run, Outlook *outlook)
 {
 	Db *db = &state->db;
 	Value id = Int(run->id), self = Int(state->pipeline);
-	tally_write(&state->tally, db);
+	counts_write(&state->counts, db);
 	outlook->out = state_jobs_out(state);
 	outlook->remains = db_int(
 		db, "SELECT total(n) FROM tally WHERE run = ? AND state IN ('pending', 'running')",
@@ -232,7 +232,7 @@ static void look_out(State *state, const Run *run, Outlook *outlook)
 static void join(State *state)
 {
 	state->pipeline = db_insert(&state->db, "INSERT INTO pipeline DEFAULT VALUES");
-	if (!state->db.failed && !presence_hold(state->presence, state->pipeline))
+	if (!state->db.failed && !lock_hold(state->lock, state->pipeline))
 		state->db.failed = true;
 }
 

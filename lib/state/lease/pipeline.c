@@ -10,7 +10,7 @@ static int64_t first_dead(State *state)
 	while (!dead && db_row(&state->db, row)) {
 		int64_t id = column_int(row, 0);
 		if (id != state->pipeline && column_int(row, 1) <= state->now &&
-		    !presence_alive(state->presence, id))
+		    !lock_alive(state->lock, id))
 			dead = id;
 	}
 	db_done(row);
@@ -56,7 +56,7 @@ static bool untidy(State *state)
 bool pipeline_tidy(State *state)
 {
 	state->now = clock_now();
-	if (state->presence < 0 || !untidy(state))
+	if (state->lock < 0 || !untidy(state))
 		return !state->db.failed;
 	state_begin(state, true);
 	for (int64_t dead; (dead = first_dead(state));)
@@ -83,12 +83,12 @@ int64_t state_jobs_out(State *state)
 
 bool state_mark_at_work(State *state, Millis started)
 {
-	return presence_mark_near(state->presence, started);
+	return lock_mark_near(state->lock, started);
 }
 
 bool state_mark_came(State *state, Millis started)
 {
-	return presence_mark_since(state->presence, started);
+	return lock_mark_since(state->lock, started);
 }
 
 bool state_release(State *state, JobsFate fate)

@@ -1,14 +1,14 @@
 /* Storing what was found on a page: its links, its redirect and its items. */
+#include "charset/charset.h"
 #include "record/item.h"
 #include "record/meta.h"
 #include "record/status.h"
 #include "state/mark/marker.h"
-#include "charset/charset.h"
 
 enum { RESPELLINGS = 20 };
 
 /* In the cache, a URL of the page's own origin is just its target, which halves the memory. */
-static SeenKey cache_key(const Request *request, Str url, uint64_t hash)
+static SeenKey cache_key(const RequestRow *request, Str url, uint64_t hash)
 {
 	Str origin = url_origin(&request->url);
 	if (url.n <= origin.n || url.p[origin.n] != '/' || !str_starts(url, origin))
@@ -25,7 +25,7 @@ static int64_t recall(const Marker *marker, Str url, uint64_t hash)
 	return known && sighting.depth <= marker->request.depth + 1 ? sighting.request : 0;
 }
 
-static int64_t add_and_remember(Marker *marker, const Found *found)
+static int64_t add_and_remember(Marker *marker, const NewUrl *found)
 {
 	Str url = buf_set(&marker->scratch, url_text(found->url));
 	int64_t target = frontier_add(marker->state, marker->request.run, found);
@@ -71,7 +71,7 @@ static bool resolve(Marker *marker, Str text)
 
 static bool store_link(Marker *marker, const Record *link)
 {
-	const Request *request = &marker->request;
+	const RequestRow *request = &marker->request;
 	Str text = record_value(link, F_URL, &marker->scratch), meta = link->field[F_META];
 	bool plain = !link->field[F_HANDLER].n && str_find(meta, '&') == meta.n &&
 		     (!meta.n || str_starts(meta, S("rel=")));
@@ -82,9 +82,9 @@ static bool store_link(Marker *marker, const Record *link)
 
 	Str rel = meta_text(meta, "rel", &marker->text.rel);
 	if (!target) {
-		Found found = {
+		NewUrl found = {
 			.url = &marker->url, .parent = request->id, .depth = request->depth + 1};
-		if (!found_from_link(&found, link, &marker->text))
+		if (!new_url_from_link(&found, link, &marker->text))
 			return false;
 		Str name = meta_text(meta, "run", &marker->scratch);
 		Run *run = name.n ? run_named(marker->state, name, true) : request->run;
@@ -104,27 +104,27 @@ static bool store_link(Marker *marker, const Record *link)
 static void store_redirect(Marker *marker, const Record *page)
 {
 	State *state = marker->state;
-	const Request *request = &marker->request;
+	const RequestRow *request = &marker->request;
 	Str headers = record_value(page, F_HEADERS, &marker->headers), meta = page->field[F_META];
 	Str location;
 	if (!headers_next(&headers, S("Location"), &location) ||
 	    !url_parse(&marker->url, location, &request->url, S("")))
 		return;
 	Record link = {.field[F_META] = meta}; /* for the rel and x- keys of its job */
-	Found found = {.url = &marker->url};
-	found_from_link(&found, &link, &marker->text);
-	found = (Found){.url = &marker->url,
-			.rel = found.rel,
-			.meta = found.meta,
-			.handler = buf_str(&request->handler),
-			.args = buf_str(&request->args),
-			.parent = request->id,
-			.depth = request->depth,
-			.hops = request->hops + 1,
-			.priority = request->priority,
-			.tries = request->max_tries,
-			.seed = request->seed,
-			.check_only = !request->follow};
+	NewUrl found = {.url = &marker->url};
+	new_url_from_link(&found, &link, &marker->text);
+	found = (NewUrl){.url = &marker->url,
+			 .rel = found.rel,
+			 .meta = found.meta,
+			 .handler = buf_str(&request->handler),
+			 .args = buf_str(&request->args),
+			 .parent = request->id,
+			 .depth = request->depth,
+			 .hops = request->hops + 1,
+			 .priority = request->priority,
+			 .tries = request->max_tries,
+			 .seed = request->seed,
+			 .check_only = !request->follow};
 	Str spelling = buf_set(&marker->scratch, url_text(&marker->url));
 	int64_t target = frontier_add(state, request->run, &found);
 	edges_add(&marker->edges, S("redirect"), target);
@@ -176,7 +176,7 @@ static void set_base(Marker *marker, Str meta)
 static int64_t reopen(Marker *marker)
 {
 	Db *db = &marker->state->db;
-	const Request *request = &marker->request;
+	const RequestRow *request = &marker->request;
 	sqlite3_stmt *row =
 		db_query(db, "SELECT meta FROM response WHERE id = ?", Int(request->page.id));
 	while (db_row(db, row))
@@ -190,7 +190,7 @@ static int64_t reopen(Marker *marker)
 int64_t findings_store(Marker *marker, const Group *group, const Record *page)
 {
 	Db *db = &marker->state->db;
-	const Request *request = &marker->request;
+	const RequestRow *request = &marker->request;
 	edges_clear(&marker->edges);
 	int64_t extraction = page ? 0 : request->page.extraction,
 		earlier = page ? 0 : reopen(marker);

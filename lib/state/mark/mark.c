@@ -1,14 +1,14 @@
+#include "record/id.h"
 #include "record/meta.h"
 #include "state/mark/marker.h"
 #include "state/store/lock.h"
-#include "record/id.h"
 
 enum { BUSY_JOBS = 64 };
 
 Marker *marker_new(State *state, const Options *options, Millis started, MarkProgress *progress)
 {
 	Options settings = {0};
-	bool ok = presence_hold_mark(state->presence, started) && state_settings(state, &settings);
+	bool ok = lock_hold_mark(state->lock, started) && state_settings(state, &settings);
 	progress->bodies = bodies_named(
 		str_of(opt_text(options, OPT_BODIES, opt_text(&settings, OPT_BODIES, "zstd"))));
 	options_free(&settings);
@@ -26,7 +26,7 @@ Dictionary *marker_dictionary(Marker *marker)
 	State *state = marker->state;
 	int64_t id =
 		db_int(&state->db, "SELECT dictionary FROM run WHERE id = ?", Int(run_id(state)));
-	shelf_load_dictionary(state, id, &marker->dictionary);
+	bodies_load_dictionary(state, id, &marker->dictionary);
 	return &marker->dictionary;
 }
 
@@ -46,7 +46,7 @@ void marker_free(Marker *marker)
 	url_free(&marker->base);
 	url_free(&marker->url);
 	codec_free(&marker->codec);
-	found_text_free(&marker->text);
+	link_text_free(&marker->text);
 	edges_free(&marker->edges);
 	free(marker);
 }
@@ -61,7 +61,7 @@ void marker_fault(Marker *marker, long line)
 static bool load_request(Marker *marker, Run *run, int64_t id)
 {
 	Db *db = &marker->state->db;
-	Request *request = &marker->request;
+	RequestRow *request = &marker->request;
 	sqlite3_stmt *row = db_query(
 		db,
 		"SELECT site, depth, parent, hops, priority, tries, max_tries, attempts, p.id, attempt, "
@@ -97,16 +97,16 @@ static bool load_request(Marker *marker, Run *run, int64_t id)
 static bool redeem(Marker *marker, Str id, int64_t *attempt)
 {
 	State *state = marker->state;
-	Ticket ticket;
+	JobId job_id;
 	if (!id.n)
 		return fail("record has no ID; to add a URL, use swim-seed");
-	Run *run = ticket_read(&ticket, id) ? run_of_token(state, ticket.token) : NULL;
-	if (!run || !load_request(marker, run, ticket.request) ||
-	    ticket.attempt > marker->request.attempts + 1)
+	Run *run = job_id_read(&job_id, id) ? run_of_token(state, job_id.token) : NULL;
+	if (!run || !load_request(marker, run, job_id.request) ||
+	    job_id.attempt > marker->request.attempts + 1)
 		return !state->db.failed &&
 		       fail("ID '%.*s' is not from %s: it is another database's, or a dropped run's",
 			    FMT(str_upto(id, 60)), state->db.path);
-	*attempt = ticket.attempt;
+	*attempt = job_id.attempt;
 	return true;
 }
 
@@ -117,7 +117,7 @@ static bool adopt(Marker *marker, const Record *page, int64_t *attempt)
 	if (!url_parse(&marker->url, record_value(page, F_URL, &marker->scratch), NULL, S("")))
 		return fail("page's URL: %s", failure());
 	Run *run = run_named(state, str_of(state->run_name), true);
-	Found found = {.url = &marker->url, .seed = true};
+	NewUrl found = {.url = &marker->url, .seed = true};
 	if (!run || !load_request(marker, run, frontier_add(state, run, &found)))
 		return false;
 	*attempt = marker->request.open ? marker->request.attempts + 1 : 0;
@@ -201,7 +201,7 @@ bool marker_commit(Marker *marker, Batch *batch)
 	state_begin(state, true);
 	for (size_t i = 0; i < batch->groups.n && !state->db.failed; i++)
 		mark_group(marker, batch->groups.at[i]);
-	tally_write(&state->tally, &state->db);
+	counts_write(&state->counts, &state->db);
 	marker->progress->busy =
 		db_int(&state->db, "SELECT total(n) FROM tally WHERE state = 'running'") >=
 		BUSY_JOBS;

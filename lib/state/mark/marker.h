@@ -2,8 +2,8 @@
 #ifndef SWIM_MARKER_H
 #define SWIM_MARKER_H
 
-#include "state/mark/edges.h"
 #include "state/internal.h"
+#include "state/mark/edges.h"
 #include "state/mark/mark.h"
 
 /* The request that a group belongs to, as it stood before. */
@@ -18,17 +18,17 @@ typedef struct {
 		int status;
 		bool settled;
 	} page; /* zeroed if it has none */
-} Request;
+} RequestRow;
 
 struct Marker {
 	State *state;
 	const Options *options;
 	MarkProgress *progress;
-	Request request;
+	RequestRow request;
 	Codec codec;
 	Dictionary dictionary;
 	Url base, url;
-	FoundText text;
+	LinkText text;
 	Edges edges;
 	Buf charset, meta, headers, json, scratch;
 	bool told_of_order;

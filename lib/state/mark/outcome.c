@@ -16,13 +16,13 @@ typedef struct {
 	bool settled; /* the response says something lasting */
 } Outcome;
 
-static bool worth_retrying(const Request *request, int status, Str error)
+static bool worth_retrying(const RequestRow *request, int status, Str error)
 {
 	Str list = str_of(opt_text(&request->run->settings, OPT_RETRY_ON, NULL));
 	if (status == 0)
 		return !error.n || str_listed(S("dns connect tls timeout network"), ' ', error);
 	return list.n ? str_eq(list, S("all")) || status_listed(list, status)
-		      : status_passing(status);
+		      : status_temporary(status);
 }
 
 /* Doubles with each try, plus up to a quarter so that retries do not come in step. */
@@ -36,7 +36,7 @@ static Millis backoff(int64_t tries)
 
 static Outcome judge(const Marker *marker, int status, Str meta, Str error)
 {
-	const Request *request = &marker->request;
+	const RequestRow *request = &marker->request;
 	int64_t allowed = request->max_tries
 				  ? request->max_tries
 				  : opt_int(&request->run->settings, OPT_TRIES, DEFAULT_TRIES);
@@ -46,7 +46,7 @@ static Outcome judge(const Marker *marker, int status, Str meta, Str error)
 		return (Outcome){.state = "skipped"};
 	if (request->skipped || request->tries + 1 >= allowed || meta_is(meta, "gave-up", "1") ||
 	    !worth_retrying(request, status, error))
-		return (Outcome){.state = "failed", .settled = !status_passing(status)};
+		return (Outcome){.state = "failed", .settled = !status_temporary(status)};
 	Millis wait = MAX(backoff(request->tries + 1), meta_time(meta, "retry-after", 0));
 	return (Outcome){.state = "pending", .due = marker->state->now + wait};
 }
@@ -57,7 +57,7 @@ static int64_t store_body(Marker *marker, Body *body, bool pack)
 	Str bytes;
 	if (body->stored.packed != pack && body_unpack(&marker->codec, body->stored, &bytes))
 		body_set(body, &marker->codec, buf_set(&marker->scratch, bytes), pack);
-	return shelf_store(marker->state, marker->request.run, body);
+	return bodies_store(marker->state, marker->request.run, body);
 }
 
 /* Why the page's links and items cannot be taken now; empty if they can. */
@@ -79,7 +79,7 @@ static Str why_unprocessed(Marker *marker, const Record *page, Buf *scratch)
 static int64_t extract(Marker *marker, const Group *group, const Record *page, Str unprocessed)
 {
 	State *state = marker->state;
-	Request *request = &marker->request;
+	RequestRow *request = &marker->request;
 	Str meta = page->field[F_META];
 	if (unprocessed.n || opt_has(marker->options, OPT_DRAIN))
 		return status_ok(page->status) ? request->page.extraction : 0;
@@ -95,7 +95,7 @@ static int64_t extract(Marker *marker, const Group *group, const Record *page, S
 static int64_t store_response(Marker *marker, Group *group, const Record *page, Str unprocessed,
 			      bool settled, bool current)
 {
-	const Request *request = &marker->request;
+	const RequestRow *request = &marker->request;
 	Db *db = &marker->state->db;
 	Str meta = page->field[F_META];
 	Bodies bodies = bodies_named(
@@ -137,7 +137,7 @@ static void rest_host(Marker *marker, Str meta)
 void outcome_store(Marker *marker, Group *group, const Record *page)
 {
 	State *state = marker->state;
-	const Request *request = &marker->request;
+	const RequestRow *request = &marker->request;
 	Str meta = page->field[F_META];
 	Buf reason = {0}, why = {0};
 	Outcome outcome = judge(marker, page->status, meta, meta_text(meta, "error", &reason));
@@ -173,7 +173,7 @@ void outcome_store(Marker *marker, Group *group, const Record *page)
 void outcome_store_again(Marker *marker, const Group *group, const Record *page)
 {
 	Db *db = &marker->state->db;
-	const Request *request = &marker->request;
+	const RequestRow *request = &marker->request;
 	if (opt_has(marker->options, OPT_DRAIN))
 		return;
 	Buf why = {0};

@@ -1,6 +1,6 @@
 /* What query.c and page.c share. */
-#ifndef SWIM_ROWS_H
-#define SWIM_ROWS_H
+#ifndef SWIM_CURSOR_H
+#define SWIM_CURSOR_H
 
 #include "state/internal.h"
 #include "state/read/rows.h"

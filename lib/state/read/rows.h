@@ -1,6 +1,6 @@
 /* Reading a run's URLs, in the order in which they were found, and what is stored for each. */
-#ifndef SWIM_QUERY_H
-#define SWIM_QUERY_H
+#ifndef SWIM_ROWS_H
+#define SWIM_ROWS_H
 
 #include "state/state.h"
 
@@ -21,7 +21,7 @@ typedef struct {
 	Millis fetched;
 	int status;
 	Str type, meta, headers;
-} Page;
+} StoredPage;
 
 /* Checks --state, --status and --match. */
 bool rows_check(const Options *selection);
@@ -45,17 +45,17 @@ const Row *rows_get(Rows *rows, int64_t id);
 Str rows_url(Rows *rows, int64_t id);
 
 /* The row's page, or its page when swim-redo last began a new fetch. False if it had none. */
-bool rows_page(Rows *rows, const Row *row, Page *page);
-bool rows_earlier_page(Rows *rows, const Row *row, Page *page);
+bool rows_page(Rows *rows, const Row *row, StoredPage *page);
+bool rows_earlier_page(Rows *rows, const Row *row, StoredPage *page);
 /* Fails if the body was not kept, or is damaged. */
-bool rows_body(Rows *rows, const Page *page, Str *bytes);
+bool rows_body(Rows *rows, const StoredPage *page, Str *bytes);
 /* Appends the page as a record that swim-mark takes for a new extraction of it. */
-bool rows_add_record(Rows *rows, const Row *row, const Page *page, Buf *out);
+bool rows_add_record(Rows *rows, const Row *row, const StoredPage *page, Buf *out);
 
 typedef void LinkVisitor(void *context, Str url, Str rel);
 typedef void ItemVisitor(void *context, Str name, Str meta, Str json);
-void rows_links(Rows *rows, const Page *page, LinkVisitor *visit, void *context);
-void rows_items(Rows *rows, const Page *page, ItemVisitor *visit, void *context);
+void rows_links(Rows *rows, const StoredPage *page, LinkVisitor *visit, void *context);
+void rows_items(Rows *rows, const StoredPage *page, ItemVisitor *visit, void *context);
 
 /* Visits an item's fields. A string comes decoded, null empty, and any other value as JSON. */
 typedef void FieldVisitor(void *context, Str name, Str value);

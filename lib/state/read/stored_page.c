@@ -1,9 +1,9 @@
 /* Reading what is stored for a row. */
+#include "record/id.h"
 #include "record/meta.h"
 #include "state/read/cursor.h"
-#include "record/id.h"
 
-static bool read_page(Rows *rows, int64_t id, Buf *text, Page *page)
+static bool read_page(Rows *rows, int64_t id, Buf *text, StoredPage *page)
 {
 	Db *db = &rows->state->db;
 	sqlite3_stmt *row = db_query(db,
@@ -13,13 +13,13 @@ static bool read_page(Rows *rows, int64_t id, Buf *text, Page *page)
 				     Int(id));
 	if (!db_row(db, row))
 		return false;
-	*page = (Page){.id = id,
-		       .attempt = column_int(row, 0),
-		       .body = column_int(row, 1),
-		       .extraction = column_int(row, 2),
-		       .size = column_int(row, 3),
-		       .fetched = column_int(row, 4),
-		       .status = (int)column_int(row, 5)};
+	*page = (StoredPage){.id = id,
+			     .attempt = column_int(row, 0),
+			     .body = column_int(row, 1),
+			     .extraction = column_int(row, 2),
+			     .size = column_int(row, 3),
+			     .fetched = column_int(row, 4),
+			     .status = (int)column_int(row, 5)};
 	Str type = column_str(row, 6), meta = column_str(row, 7);
 	buf_set(text, type);
 	buf_add(text, meta);
@@ -31,12 +31,12 @@ static bool read_page(Rows *rows, int64_t id, Buf *text, Page *page)
 	return true;
 }
 
-bool rows_page(Rows *rows, const Row *row, Page *page)
+bool rows_page(Rows *rows, const Row *row, StoredPage *page)
 {
 	return read_page(rows, row->response, &rows->pages[0], page);
 }
 
-bool rows_earlier_page(Rows *rows, const Row *row, Page *page)
+bool rows_earlier_page(Rows *rows, const Row *row, StoredPage *page)
 {
 	int64_t id = db_int(&rows->state->db,
 			    "SELECT id FROM response WHERE request = ? AND settled AND "
@@ -45,10 +45,10 @@ bool rows_earlier_page(Rows *rows, const Row *row, Page *page)
 	return read_page(rows, id, &rows->pages[1], page);
 }
 
-bool rows_body(Rows *rows, const Page *page, Str *bytes)
+bool rows_body(Rows *rows, const StoredPage *page, Str *bytes)
 {
 	if (page->body)
-		return shelf_read(rows->state, &rows->codec, page->body, bytes);
+		return bodies_read(rows->state, &rows->codec, page->body, bytes);
 	if (!page->status)
 		return fail("no response came, so there is no body");
 	return fail("its body was not kept: %s",
@@ -57,7 +57,7 @@ bool rows_body(Rows *rows, const Page *page, Str *bytes)
 			    : "it was fetched with --bodies none");
 }
 
-bool rows_add_record(Rows *rows, const Row *row, const Page *page, Buf *out)
+bool rows_add_record(Rows *rows, const Row *row, const StoredPage *page, Buf *out)
 {
 	const Run *run = run_current(rows->state);
 	Str body = S("");
@@ -77,11 +77,11 @@ bool rows_add_record(Rows *rows, const Row *row, const Page *page, Buf *out)
 	meta_add_int(meta, "stored", 1);
 
 	record_begin(out, RECORD_PAGE);
-	ticket_add(out, (Ticket){str_of(run->token), row->id, page->attempt});
+	job_id_add(out, (JobId){str_of(run->token), row->id, page->attempt});
 	record_add(out, row->url);
 	record_add(out, row->handler);
 	record_add(out, row->args);
-	record_add_raw(out, buf_str(meta));
+	record_add_escaped(out, buf_str(meta));
 	buf_addc(out, '\t');
 	buf_add_int(out, page->status);
 	record_add(out, page->type);
@@ -91,7 +91,7 @@ bool rows_add_record(Rows *rows, const Row *row, const Page *page, Buf *out)
 	return true;
 }
 
-void rows_links(Rows *rows, const Page *page, LinkVisitor *visit, void *context)
+void rows_links(Rows *rows, const StoredPage *page, LinkVisitor *visit, void *context)
 {
 	Db *db = &rows->state->db;
 	sqlite3_stmt *row =
@@ -104,7 +104,7 @@ void rows_links(Rows *rows, const Page *page, LinkVisitor *visit, void *context)
 		visit(context, column_str(row, 0), column_str(row, 1));
 }
 
-void rows_items(Rows *rows, const Page *page, ItemVisitor *visit, void *context)
+void rows_items(Rows *rows, const StoredPage *page, ItemVisitor *visit, void *context)
 {
 	Db *db = &rows->state->db;
 	sqlite3_stmt *row =

@@ -1,7 +1,7 @@
 /* The body table, which holds any bytes once, and the dictionaries that they are packed with. */
 #include "state/internal.h"
 
-bool shelf_load_dictionary(State *state, int64_t id, Dictionary *dictionary)
+bool bodies_load_dictionary(State *state, int64_t id, Dictionary *dictionary)
 {
 	if (!id || dictionary->id == id)
 		return id != 0;
@@ -17,12 +17,12 @@ bool shelf_load_dictionary(State *state, int64_t id, Dictionary *dictionary)
 /* Reads a row of data, packed, size and dictionary. */
 static Stored stored_in(State *state, sqlite3_stmt *row)
 {
-	bool with = shelf_load_dictionary(state, column_int(row, 3), &state->dictionary);
+	bool with = bodies_load_dictionary(state, column_int(row, 3), &state->dictionary);
 	return (Stored){column_str(row, 0), column_int(row, 1), (size_t)column_int(row, 2),
 			with ? &state->dictionary : NULL};
 }
 
-bool shelf_read(State *state, Codec *codec, int64_t id, Str *bytes)
+bool bodies_read(State *state, Codec *codec, int64_t id, Str *bytes)
 {
 	sqlite3_stmt *row = db_query(
 		&state->db, "SELECT data, codec = 'zstd', size, dictionary FROM body WHERE id = ?",
@@ -68,7 +68,7 @@ static void keep_dictionary(Db *db, const Run *run, const Dictionary *dictionary
 	db_run(db, "UPDATE run SET dictionary = ? WHERE id = ?", id, Int(run->id));
 }
 
-int64_t shelf_store(State *state, const Run *run, const Body *body)
+int64_t bodies_store(State *state, const Run *run, const Body *body)
 {
 	const Stored *stored = &body->stored;
 	Value hash = Int((int64_t)body_hash(body));

@@ -25,36 +25,36 @@ UrlState state_named(Str name)
 	return state;
 }
 
-static StatusChange *status_change(Tally *tally, StatusChange like)
+static StatusChange *status_change(CountChanges *changes, StatusChange like)
 {
-	for (size_t i = tally->statuses.n; i-- > 0;) {
-		StatusChange *each = &tally->statuses.at[i];
+	for (size_t i = changes->statuses.n; i-- > 0;) {
+		StatusChange *each = &changes->statuses.at[i];
 		if (each->run == like.run && each->state == like.state &&
 		    each->status == like.status)
 			return each;
 	}
-	PUSH(tally->statuses, like);
-	return &tally->statuses.at[tally->statuses.n - 1];
+	PUSH(changes->statuses, like);
+	return &changes->statuses.at[changes->statuses.n - 1];
 }
 
-static SiteChange *site_change(Tally *tally, int64_t id)
+static SiteChange *site_change(CountChanges *changes, int64_t id)
 {
 	Str key = {(const char *)&id, sizeof id};
-	SiteChange *site = map_get(&tally->by_id, key);
+	SiteChange *site = map_get(&changes->by_id, key);
 	if (!site) {
-		map_put(&tally->by_id, key, site = mem_new(sizeof *site));
+		map_put(&changes->by_id, key, site = mem_new(sizeof *site));
 		site->id = id;
-		PUSH(tally->sites, site);
+		PUSH(changes->sites, site);
 	}
 	return site;
 }
 
-void tally_note(Tally *tally, const Standing *standing, int change)
+void counts_note(CountChanges *changes, const Standing *standing, int change)
 {
 	UrlState state = state_named(standing->state);
-	status_change(tally, (StatusChange){standing->run, 0, state, standing->status})->count +=
+	status_change(changes, (StatusChange){standing->run, 0, state, standing->status})->count +=
 		change;
-	SiteChange *site = site_change(tally, standing->site);
+	SiteChange *site = site_change(changes, standing->site);
 	site->counts[state] += change;
 	if (state != PENDING || change < 0)
 		return;
@@ -75,14 +75,14 @@ static void note_move(sqlite3_context *call, int count, sqlite3_value **values)
 	for (int at = OLD; at <= NEW; at += 2) {
 		standing.state = str_of((const char *)sqlite3_value_text(values[at]));
 		standing.status = sqlite3_value_int(values[at + 1]);
-		tally_note(sqlite3_user_data(call), &standing, at == NEW ? 1 : -1);
+		counts_note(sqlite3_user_data(call), &standing, at == NEW ? 1 : -1);
 	}
 }
 
-bool tally_attach(Tally *tally, Db *db)
+bool counts_attach(CountChanges *changes, Db *db)
 {
 	return sqlite3_create_function(db->sqlite, "swim_moved", 9, SQLITE_UTF8 | SQLITE_INNOCUOUS,
-				       tally, note_move, NULL, NULL) == SQLITE_OK ||
+				       changes, note_move, NULL, NULL) == SQLITE_OK ||
 	       db_fail(db);
 }
 
@@ -103,20 +103,20 @@ static void write_site(Db *db, const SiteChange *site)
 		       id, Int(site->ready), Int(site->priority));
 }
 
-void tally_write(Tally *tally, Db *db)
+void counts_write(CountChanges *changes, Db *db)
 {
-	for (size_t i = 0; i < tally->statuses.n; i++) {
-		const StatusChange *each = &tally->statuses.at[i];
+	for (size_t i = 0; i < changes->statuses.n; i++) {
+		const StatusChange *each = &changes->statuses.at[i];
 		db_run(db,
 		       "INSERT INTO tally VALUES (?1, ?2, ?3, ?4) "
 		       "ON CONFLICT (run, state, status) DO UPDATE SET n = n + ?4",
 		       Int(each->run), Text(str_of(state_names[each->state])), Int(each->status),
 		       Int(each->count));
 	}
-	for (size_t i = 0; i < tally->sites.n; i++)
-		write_site(db, tally->sites.at[i]);
-	free(tally->statuses.at);
-	free(tally->sites.at);
-	map_free(&tally->by_id, free);
-	*tally = (Tally){0};
+	for (size_t i = 0; i < changes->sites.n; i++)
+		write_site(db, changes->sites.at[i]);
+	free(changes->statuses.at);
+	free(changes->sites.at);
+	map_free(&changes->by_id, free);
+	*changes = (CountChanges){0};
 }

@@ -2,8 +2,8 @@
  * Inside libstate: the counts of requests by run and by site, which spare every scan. Changes are
  * added up in memory, and written once for each row. A trigger reports each change of state.
  */
-#ifndef SWIM_TALLY_H
-#define SWIM_TALLY_H
+#ifndef SWIM_COUNTS_H
+#define SWIM_COUNTS_H
 
 #include "base/clock.h"
 #include "state/store/db.h"
@@ -13,10 +13,10 @@ typedef struct {
 	ARRAY(struct StatusChange) statuses;
 	ARRAY(struct SiteChange *) sites;
 	Map by_id;
-} Tally;
+} CountChanges;
 
 /* Gives the connection the function that the trigger calls. */
-bool tally_attach(Tally *tally, Db *db);
+bool counts_attach(CountChanges *tally, Db *db);
 
 typedef struct {
 	int64_t run, site;
@@ -27,8 +27,8 @@ typedef struct {
 } Standing;
 
 /* Notes that a request has come to stand so (1), or no longer does (-1). */
-void tally_note(Tally *tally, const Standing *standing, int change);
+void counts_note(CountChanges *tally, const Standing *standing, int change);
 /* Writes what is noted. Within a transaction, call it before reading `tally` or `site`. */
-void tally_write(Tally *tally, Db *db);
+void counts_write(CountChanges *tally, Db *db);
 
 #endif

@@ -14,7 +14,7 @@
 #define MARKS ((int64_t)1 << 48)
 #define NEAR SECOND
 
-int presence_open(const char *database)
+int lock_open(const char *database)
 {
 	Buf path = {0};
 	buf_printf(&path, "%s-lock", database);
@@ -39,40 +39,40 @@ static bool held(int fd, int64_t first, int64_t count, pid_t *holder)
 	return found;
 }
 
-bool presence_hold(int fd, int64_t pipeline)
+bool lock_hold(int fd, int64_t pipeline)
 {
 	return hold(fd, pipeline) ||
 	       fail("cannot lock the database's -lock file: %s", strerror(errno));
 }
 
-bool presence_alive(int fd, int64_t pipeline)
+bool lock_alive(int fd, int64_t pipeline)
 {
 	pid_t holder;
 	return held(fd, pipeline, 1, &holder);
 }
 
-void presence_wake(int fd, int64_t pipeline)
+void lock_wake(int fd, int64_t pipeline)
 {
 	pid_t holder; /* not positive if it is in another container */
 	if (held(fd, pipeline, 1, &holder) && holder > 0)
 		kill(holder, SIGURG);
 }
 
-bool presence_hold_mark(int fd, Millis started)
+bool lock_hold_mark(int fd, Millis started)
 {
 	Millis now = clock_steady();
 	return (hold(fd, MARKS + started) && pwrite(fd, &now, sizeof now, 0) >= 0) ||
 	       fail("cannot write the database's -lock file: %s", strerror(errno));
 }
 
-bool presence_mark_since(int fd, Millis started)
+bool lock_mark_since(int fd, Millis started)
 {
 	Millis came;
 	return pread(fd, &came, sizeof came, 0) == sizeof came && came >= started &&
 	       came <= clock_steady();
 }
 
-bool presence_mark_near(int fd, Millis started)
+bool lock_mark_near(int fd, Millis started)
 {
 	pid_t holder;
 	return held(fd, MARKS + started - NEAR, 2 * NEAR, &holder);

@@ -1,6 +1,6 @@
 /* A response as libcurl delivers it: what is kept of it, and the limits on its size. */
-#ifndef SWIM_RECEPTION_H
-#define SWIM_RECEPTION_H
+#ifndef SWIM_RECEIVER_H
+#define SWIM_RECEIVER_H
 
 #include "fetch/client.h"
 #include "fetch/decoder.h"
@@ -26,14 +26,14 @@ typedef struct {
 	bool enough;  /* all that is wanted has come, whatever libcurl says next */
 	const char *error;
 	char detail[CURL_ERROR_SIZE];
-} Reception;
+} Receiver;
 
 /* Makes it receive the responses of `easy`. It must not move afterwards. */
-void reception_init(Reception *reception, Client *client, CURL *easy);
+void receiver_init(Receiver *receiver, Client *client, CURL *easy);
 /* Makes it ready for the next response. */
-void reception_clear(Reception *reception);
-void reception_free(Reception *reception);
+void receiver_clear(Receiver *receiver);
+void receiver_free(Receiver *receiver);
 /* Notes why there is no response. Returns false. */
-bool reception_fail(Reception *reception, const char *error, const char *detail);
+bool receiver_fail(Receiver *receiver, const char *error, const char *detail);
 
 #endif
