@@ -68,7 +68,7 @@ int main(int argc, char **argv)
 {
 	Options *options =
 		cli_start(CAT, argc, argv, "[URL...]", "Print stored pages as page records.");
-	Str body = str_of(opt_text(options, OPT_BODY, NULL));
+	Str body = opt_str(options, OPT_BODY);
 	if (body.n && options->operands.n)
 		die_usage("--body takes one URL");
 	if (str_eq(body, S("-")))

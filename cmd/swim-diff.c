@@ -162,7 +162,7 @@ static bool open_run(Listing *run, Options *options, const char *name, OpenMode 
 	Options settings = {0};
 	Counts counts;
 	must(state_settings(run->state, &settings) && state_counts(run->state, &counts));
-	if (by != BY_ITEMS && strcmp(opt_text(&settings, OPT_BODIES, ""), "none") == 0)
+	if (by != BY_ITEMS && opt_is(&settings, OPT_BODIES, "none"))
 		die("the run '%s' has --bodies none, so it has no %s to compare; try --compare items",
 		    name, by == BY_TEXT ? "text" : "bytes");
 	options_free(&settings);
@@ -179,7 +179,7 @@ int main(int argc, char **argv)
 			  "List pages added, changed and gone, between two fetches or two runs.");
 	if (options->operands.n != 0 && options->operands.n != 2)
 		die_usage("name two runs, or none to compare one (--run) with its previous fetch");
-	Str by = str_of(opt_text(options, OPT_COMPARE, NULL));
+	Str by = opt_str(options, OPT_COMPARE);
 	Diff diff = {.by = str_eq(by, S("text"))    ? BY_TEXT
 			   : str_eq(by, S("items")) ? BY_ITEMS
 						    : BY_BYTES};

@@ -21,7 +21,7 @@ int main(int argc, char **argv)
 	State *state = state_open(options, STATE_WRITE);
 	must(state);
 	if (versions) {
-		Millis age = opt_int(options, OPT_OLDER_THAN, 0);
+		Millis age = opt_int(options, OPT_OLDER_THAN);
 		int64_t dropped;
 		must(state_drop_versions(state, by_age ? &age : NULL, &dropped));
 		report("%lld old response%s deleted", (long long)dropped, dropped == 1 ? "" : "s");

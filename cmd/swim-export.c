@@ -42,7 +42,7 @@ static void check_usage(const Options *options, void (*run)(Exporter *exporter),
 	only_for(options, OPT_WITH_TEXT, run == export_pages, "pages as jsonl, csv or tsv");
 	only_for(options, OPT_FOLDER, run == export_files, "pages --format files");
 	only_for(options, OPT_KEEP_FORMULAS, format != TABLE_JSONL, "--format csv or tsv");
-	if (run == export_files && !*opt_text(options, OPT_FOLDER, ""))
+	if (run == export_files && !opt_has(options, OPT_FOLDER))
 		die_usage("--format files needs --folder DIR");
 	if (run == export_warc && isatty(STDOUT_FILENO))
 		die_usage("will not write gzip to a terminal; add >FILE.warc.gz");
@@ -53,7 +53,7 @@ int main(int argc, char **argv)
 	const Options *options =
 		cli_start(EXPORT, argc, argv, "items|pages|links [URL...]",
 			  "Write a run's items, pages or links for other programs.");
-	Str format = str_of(opt_text(options, OPT_FORMAT, "jsonl"));
+	Str format = opt_str(options, OPT_FORMAT);
 	size_t job = choose_job(options->operands.n ? options->operands.at[0] : "", format);
 	Exporter exporter = {.options = options};
 	exporter.table = (Table){.format = str_eq(format, S("csv"))   ? TABLE_CSV

@@ -163,8 +163,8 @@ int main(int argc, char **argv)
 	refuse_selectors(options, OPT_BROKEN);
 	if (opt_has(options, OPT_BROKEN) && opt_has(options, OPT_COLUMNS))
 		die_usage("--broken has columns of its own");
-	Columns columns = read_columns(str_of(opt_text(options, OPT_COLUMNS, "url")));
-	const char *why = opt_text(options, OPT_WHY, NULL);
+	Columns columns = read_columns(opt_str(options, OPT_COLUMNS));
+	const char *why = opt_text(options, OPT_WHY);
 
 	Listing listing = listing_start(options, 0, STATE_READ);
 	int64_t count = opt_has(options, OPT_BROKEN) ? print_broken(&listing)

@@ -163,17 +163,17 @@ int main(int argc, char **argv)
 	bool detach = opt_has(options, OPT_DETACH), piped = io_is_pipe(STDOUT_FILENO);
 	if (detach && opt_has(options, OPT_FOLLOW))
 		die_usage("--detach exits at once, so it cannot go with -f");
-	if (opt_int(options, OPT_LEASE, 1) == 0)
-		die_usage("--lease must be more than 0");
 	bool follow = piped && opt_has(options, OPT_FOLLOW);
 	Next next = {.options = options,
 		     .style = follow                        ? LEASE_STREAM
 			      : opt_has(options, OPT_LIMIT) ? LEASE_EXACT
 							    : LEASE_ROUND,
 		     .wake = stop_watch(),
-		     .allowed = opt_int(options, OPT_LIMIT, follow ? INT64_MAX : ROUND_JOBS),
+		     .allowed = opt_has(options, OPT_LIMIT) ? opt_int(options, OPT_LIMIT)
+				: follow                    ? INT64_MAX
+							    : ROUND_JOBS,
 		     .started = clock_steady(),
-		     .patience = opt_int(options, OPT_LEASE, DEFAULT_LEASE)};
+		     .patience = opt_int(options, OPT_LEASE)};
 	stop_wake_on(LEASE_SIGNAL);
 	must((next.state = state_open(options, STATE_WRITE)));
 
@@ -182,7 +182,7 @@ int main(int argc, char **argv)
 		ending = stop_asked() ? STOPPED : step(&next);
 
 	if (detach && ending == ROUND_OVER) {
-		must(state_detach(next.state, opt_int(options, OPT_DETACH, 0)));
+		must(state_detach(next.state, opt_int(options, OPT_DETACH)));
 	} else {
 		if (piped && ending != SILENCE)
 			ending = see_jobs_home(&next, ending);

@@ -23,11 +23,11 @@ static void settle_states(Options *options)
 
 static bool may_select_done(const Options *options)
 {
-	Str statuses = str_of(opt_text(options, OPT_STATUS, "2xx"));
+	Str statuses = opt_has(options, OPT_STATUS) ? opt_str(options, OPT_STATUS) : S("2xx");
 	bool listed = false;
 	for (int status = 200; status < 400; status++)
 		listed |= status_listed(statuses, status);
-	return listed && str_listed(str_of(opt_text(options, OPT_STATE, NULL)), ',', S("done"));
+	return listed && str_listed(opt_str(options, OPT_STATE), ',', S("done"));
 }
 
 int main(int argc, char **argv)

@@ -2,6 +2,7 @@
 #include "common/cli.h"
 #include "common/stop.h"
 #include "export/spool.h"
+#include "record/keys.h"
 #include "record/meta.h"
 #include "record/record.h"
 
@@ -50,7 +51,7 @@ static void print_page(Spooler *spooler, Record page, int64_t offset, int64_t le
 {
 	Buf *meta = &spooler->meta;
 	meta->n = 0;
-	meta_copy(meta, page.field[F_META], "warc-host warc-file warc-offset warc-length");
+	meta_copy_except(meta, page.field[F_META], BY_SPOOL);
 	/* A page that could not be extracted takes its body home, to be extracted there. */
 	if (!meta_has(page.field[F_META], "unprocessed")) {
 		meta_add(meta, "body", S("omitted"));

@@ -53,7 +53,7 @@ static void try_options(const Options *options, Program program)
 
 static void check_options(const Options *given, const Options *options)
 {
-	if (opt_has(options, OPT_DRAIN) && strcmp(opt_text(options, OPT_BODIES, ""), "none") == 0)
+	if (opt_has(options, OPT_DRAIN) && opt_is(options, OPT_BODIES, "none"))
 		die_usage(
 			"--drain needs bodies to extract later, so it cannot go with --bodies none");
 	for (size_t i = 0; i < given->given.n; i++) {

@@ -67,6 +67,7 @@ fuzz: fuzzers
 lint: tidy
 	clang-format --dry-run -Werror $(C_FILES)
 	$(CC) $(LANGUAGE) -Werror -fsyntax-only $(filter %.c,$(C_FILES))
+	tests/tools/check-includes
 	shellcheck -x $(SHELL_FILES)
 	mandoc -T lint -W warning man/*.[157]
 	flake8 $(PYTHON_FILES)

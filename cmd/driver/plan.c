@@ -75,7 +75,7 @@ void plan_free(Plan *plan)
 
 static void add_extractor(Plan *plan)
 {
-	const char *filter = opt_text(plan->options, OPT_FILTER, NULL);
+	const char *filter = opt_text(plan->options, OPT_FILTER);
 	if (filter)
 		plan_add_shell(plan, filter);
 	else

@@ -21,7 +21,7 @@ void resume_take_logins(Options *given, Options *spelled)
 			   FMT(buf_str(&url.login)), FMT(url_host(&url)), FMT(url_port(&url)));
 		options_add(given, OPT_LOGIN, buf_str(&login));
 		options_add(spelled, OPT_LOGIN, url_text(&url));
-		given->operands.at[i] = opt_text(spelled, OPT_LOGIN, NULL);
+		given->operands.at[i] = opt_text(spelled, OPT_LOGIN);
 	}
 	buf_free(&login);
 	url_free(&url);
@@ -118,7 +118,7 @@ bool resume_authorise(const Options *stored, Options *given, State *state)
 	if (adding && !covers(&typed, &now))
 		die_usage("this run sends credentials and headers to %s; say which origins these "
 			  "are for with --auth-origin, or use another --run",
-			  opt_text(&now, OPT_AUTH_ORIGIN, ""));
+			  opt_text(&now, OPT_AUTH_ORIGIN));
 	for (size_t i = 0; adding && i < typed.given.n; i++)
 		options_add(given, OPT_AUTH_ORIGIN, str_of(typed.given.at[i].value));
 	options_free(&typed);
@@ -129,11 +129,10 @@ bool resume_authorise(const Options *stored, Options *given, State *state)
 /* A job may be silent for as long as its request and its command take together. */
 static void stretch_lease(Options *options)
 {
-	Millis longest = opt_int(options, OPT_MAX_TIME, 2 * MINUTE) +
-			 opt_int(options, OPT_EXEC_TIME, MINUTE / 2) + MINUTE;
+	Millis longest = opt_int(options, OPT_MAX_TIME) + opt_int(options, OPT_EXEC_TIME) + MINUTE;
 	Buf seconds = {0};
 	buf_add_int(&seconds, longest / SECOND);
-	if (longest > DEFAULT_LEASE && !opt_has(options, OPT_LEASE))
+	if (longest > opt_int(options, OPT_LEASE) && !opt_has(options, OPT_LEASE))
 		options_add(options, OPT_LEASE, buf_str(&seconds));
 	buf_free(&seconds);
 }
@@ -172,7 +171,7 @@ void resume_note_new_rules(const Options *stored, const Options *options, State 
 	Summary summary;
 	must(state_summary(state, 0, &summary));
 	if (summary.counts.ok > summary.unprocessed) {
-		bool bodiless = strcmp(opt_text(options, OPT_BODIES, ""), "none") == 0;
+		bool bodiless = opt_is(options, OPT_BODIES, "none");
 		report("the rules of extraction have changed, but pages that are done keep their links "
 		       "and items. To renew those, run %s and then swim again%s",
 		       bodiless ? "swim-redo --older-than 0" : "this", bodiless ? "" : ":");

@@ -185,7 +185,7 @@ static void watch_filter(const Plan *plan, Stopwatch *alone, Progress *progress)
 	const Stage *first = plan->stages.at, *filter = first + MAX(plan->stages.n, 2) - 2;
 	if (first->pid || filter->program || !filter->pid) {
 		*alone = stopwatch_start();
-	} else if (stopwatch_read(alone) > opt_int(plan->options, OPT_LEASE, DEFAULT_LEASE)) {
+	} else if (stopwatch_read(alone) > opt_int(plan->options, OPT_LEASE)) {
 		progress_clear(progress);
 		report("the filter has not ended within --lease seconds, so it is taken to hang");
 		kill(-filter->pid, SIGKILL);

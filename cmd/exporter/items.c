@@ -120,8 +120,7 @@ static void print_table(Items *items)
 
 void export_items(Exporter *exporter)
 {
-	Items items = {.exporter = exporter,
-		       .wanted = str_of(opt_text(exporter->options, OPT_ITEM_NAME, NULL))};
+	Items items = {.exporter = exporter, .wanted = opt_str(exporter->options, OPT_ITEM_NAME)};
 	if (exporter->table.format == TABLE_JSONL)
 		each_item(&items, print_object);
 	else

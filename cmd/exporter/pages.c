@@ -90,7 +90,7 @@ static void write_file(Exporter *exporter, Files *files)
 void export_files(Exporter *exporter)
 {
 	Files files;
-	must(files_open(&files, opt_text(exporter->options, OPT_FOLDER, NULL)));
+	must(files_open(&files, opt_text(exporter->options, OPT_FOLDER)));
 	while (exporter_next(exporter))
 		if (status_ok(exporter->page.status) && exporter->page.body)
 			files_plan(&files, exporter->row->url, exporter->page.body);

@@ -93,7 +93,10 @@ void options_help(Buf *out, Program program)
 		if (option->argument)
 			buf_printf(out, " %s", option->argument);
 		int gap = HELP_COLUMN - (int)(out->n - start);
-		buf_printf(out, "%s%*s%s\n", gap < 2 ? "\n" : "", gap < 2 ? HELP_COLUMN : gap, "",
+		buf_printf(out, "%s%*s%s", gap < 2 ? "\n" : "", gap < 2 ? HELP_COLUMN : gap, "",
 			   option->help);
+		if (option->fallback)
+			buf_printf(out, " (default %s)", option->fallback);
+		buf_addc(out, '\n');
 	}
 }

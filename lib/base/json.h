@@ -6,5 +6,7 @@
 
 /* Appends a quoted string. A byte that is not UTF-8 becomes U+FFFD. */
 void json_add_string(Buf *out, Str text);
+/* Whether `text` is one JSON value (RFC 8259) that SQLite can read. If not, failure() says why. */
+bool json_check(Str text);
 
 #endif

@@ -5,7 +5,8 @@
 #include <math.h>
 
 const Option option_table[OPTION_COUNT] = {
-#define OPTION(id, ...) {__VA_ARGS__},
+#define OPTION(id, name, letter, type, argument, programs, traits, variable, ...)                  \
+	{name, letter, type, argument, programs, traits, variable, .help = __VA_ARGS__},
 #include "base/options/all.def"
 #undef OPTION
 };
@@ -55,13 +56,27 @@ static const char *convert(const Option *option, Str text, double *value)
 	}
 }
 
-bool options_add(Options *options, OptionId id, Str value)
+static double number_of(const Option *option, const char *text)
 {
 	double number;
-	const char *wanted = convert(&option_table[id], value, &number);
+	convert(option, str_of(text), &number);
+	return number;
+}
+
+bool options_add(Options *options, OptionId id, Str value)
+{
+	const Option *option = &option_table[id];
+	double number;
+	const char *wanted = convert(option, value, &number);
 	if (wanted)
-		return fail("--%s takes %s, not '%.*s'", option_table[id].name, wanted, FMT(value));
-	if (!(option_table[id].traits & MANY))
+		return fail("--%s takes %s, not '%.*s'", option->name, wanted, FMT(value));
+	if (option->least && number < number_of(option, option->least))
+		return fail("--%s takes at least %s, not '%.*s'", option->name, option->least,
+			    FMT(value));
+	if (option->most && number > number_of(option, option->most))
+		return fail("--%s takes at most %s, not '%.*s'", option->name, option->most,
+			    FMT(value));
+	if (!(option->traits & MANY))
 		options_remove(options, id);
 	PUSH(options->given, (Given){.id = id, .value = str_dup(value)});
 	return true;
@@ -129,21 +144,21 @@ bool opt_differs(const Options *a, const Options *b, OptionId id)
 	return x || y;
 }
 
-const char *opt_text(const Options *options, OptionId id, const char *fallback)
+const char *opt_text(const Options *options, OptionId id)
 {
+	const char *text = option_table[id].fallback;
 	EACH_OPTION (use, options, id)
-		fallback = use->value;
-	return fallback;
+		text = use->value;
+	return text;
 }
 
-double opt_number(const Options *options, OptionId id, double fallback)
+double opt_number(const Options *options, OptionId id)
 {
-	EACH_OPTION (use, options, id)
-		convert(&option_table[id], str_of(use->value), &fallback);
-	return fallback;
+	const char *text = opt_text(options, id);
+	return text ? number_of(&option_table[id], text) : 0;
 }
 
-int64_t opt_int(const Options *options, OptionId id, int64_t fallback)
+int64_t opt_int(const Options *options, OptionId id)
 {
-	return opt_has(options, id) ? (int64_t)opt_number(options, id, 0) : fallback;
+	return (int64_t)opt_number(options, id);
 }

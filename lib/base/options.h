@@ -1,6 +1,7 @@
 /*
  * The toolkit's options. Each is declared once, in a file of options/, as
  *	OPTION(ID, "long-name", letter or 0, type, "ARGUMENT", programs, traits, "ENV_VAR", "help")
+ * and then, where it has them, .fallback = "DEFAULT", .least = "VALUE" and .most = "VALUE".
  * Parsing, --help, what a run remembers and what swim passes to its stages all read that table.
  */
 #ifndef SWIM_OPTIONS_H
@@ -23,8 +24,13 @@ typedef enum {
 	EXPORT = 1 << 11,
 	DIFF = 1 << 12,
 	SPOOL = 1 << 13,
-	EVERY_PROGRAM = (1 << 14) - 1,
-	DATABASE_PROGRAMS = EVERY_PROGRAM & ~(FETCH | EXTRACT | SPOOL),
+	RENDER = 1 << 14,
+	LOGIN = 1 << 15,
+	TEXT_FILTER = 1 << 16,
+	REPORT = 1 << 17,
+	EVERY_PROGRAM = (1 << 18) - 1,
+	DATABASE_PROGRAMS =
+		EVERY_PROGRAM & ~(FETCH | RENDER | LOGIN | EXTRACT | SPOOL | TEXT_FILTER),
 } Program;
 
 typedef enum {
@@ -61,6 +67,7 @@ typedef struct {
 	const char *argument;
 	unsigned programs, traits;
 	const char *variable, *help;
+	const char *fallback, *least, *most; /* as the user would type them, or NULL */
 } Option;
 
 extern const Option option_table[OPTION_COUNT];
@@ -98,10 +105,20 @@ bool opt_has(const Options *options, OptionId id);
 bool opt_typed(const Options *options, OptionId id);
 /* Whether the two give the option other values, or in another order. */
 bool opt_differs(const Options *a, const Options *b, OptionId id);
-/* The last value given, else `fallback`. */
-const char *opt_text(const Options *options, OptionId id, const char *fallback);
-double opt_number(const Options *options, OptionId id, double fallback);
+/* The last value given, else the option's default, else NULL or 0. */
+const char *opt_text(const Options *options, OptionId id);
+double opt_number(const Options *options, OptionId id);
 /* Likewise, with a DURATION in milliseconds and a SIZE in bytes. */
-int64_t opt_int(const Options *options, OptionId id, int64_t fallback);
+int64_t opt_int(const Options *options, OptionId id);
+
+static inline Str opt_str(const Options *options, OptionId id)
+{
+	return str_of(opt_text(options, id));
+}
+
+static inline bool opt_is(const Options *options, OptionId id, const char *value)
+{
+	return str_eq(opt_str(options, id), str_of(value));
+}
 
 #endif

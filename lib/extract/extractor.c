@@ -7,23 +7,18 @@
 
 #include <unistd.h>
 
-/* Each takes two descriptors, of the 1024 that a process usually may have. */
-enum { PROCS_LIMIT = 256 };
-
 bool extractor_init(Extractor *extractor, const Options *options)
 {
-	int64_t processors = MIN(MAX(sysconf(_SC_NPROCESSORS_ONLN), 1), PROCS_LIMIT);
+	int64_t processors = MIN(MAX(sysconf(_SC_NPROCESSORS_ONLN), 1),
+				 strtol(option_table[OPT_PROCS].most, NULL, 10));
 	*extractor = (Extractor){
 		.options = options,
-		.procs = (size_t)opt_int(options, OPT_PROCS, processors),
+		.procs = (size_t)(opt_has(options, OPT_PROCS) ? opt_int(options, OPT_PROCS)
+							      : processors),
 		.wanted = (opt_has(options, OPT_LINKS) ? WANT_LINKS : 0) |
 			  (opt_has(options, OPT_ASSETS) ? WANT_ASSETS : 0) |
 			  (opt_has(options, OPT_IGNORE_NOFOLLOW) ? WANT_NOFOLLOW : 0),
 	};
-	if (extractor->procs > PROCS_LIMIT)
-		return fail("--procs takes at most %d", PROCS_LIMIT);
-	if (opt_int(options, OPT_EXEC_TIME, 1) == 0)
-		return fail("--exec-time takes a time above 0");
 	return rules_init(&extractor->rules, options);
 }
 
@@ -58,20 +53,19 @@ static void finish(Extractor *extractor, Page *page, bool by_command)
 static bool start_command(Extractor *extractor, Slot *slot, Str handler)
 {
 	const Options *options = extractor->options;
-	char *argv[] = {"/bin/sh", "-c", (char *)opt_text(options, OPT_EXEC, NULL), NULL};
+	char *argv[] = {"/bin/sh", "-c", (char *)opt_text(options, OPT_EXEC), NULL};
 	if (handler.n && !handler_name_check(handler)) {
 		page_fail(&slot->page, "bad-handler", "%s", failure());
 		return false;
 	}
 	if (handler.n) {
 		extractor->path.n = 0;
-		buf_printf(&extractor->path, "%s/%.*s", opt_text(options, OPT_HANDLERS, "handlers"),
+		buf_printf(&extractor->path, "%s/%.*s", opt_text(options, OPT_HANDLERS),
 			   FMT(handler));
 		argv[0] = buf_cstr(&extractor->path);
 		argv[1] = NULL;
 	}
-	return command_start(&slot->command, argv, &slot->page,
-			     opt_int(options, OPT_EXEC_TIME, 30 * SECOND));
+	return command_start(&slot->command, argv, &slot->page, opt_int(options, OPT_EXEC_TIME));
 }
 
 static void extract(Extractor *extractor, Slot *slot, Record record)

@@ -1,6 +1,7 @@
 #include "extract/page.h"
 
 #include "record/escape.h"
+#include "record/keys.h"
 #include "record/meta.h"
 
 enum { FIRST_SLOTS = 256 };
@@ -28,7 +29,7 @@ void page_close(Page *page, Buf *out)
 {
 	Buf *meta = &page->scratch;
 	meta->n = 0;
-	meta_copy(meta, page->record.field[F_META], "unprocessed base charset");
+	meta_copy_except(meta, page->record.field[F_META], BY_EXTRACT);
 	if (page->fault) {
 		meta_add(meta, "unprocessed", str_of(page->fault));
 	} else {

@@ -49,10 +49,10 @@ static bool add_header(Access *access, const char *header)
 
 bool access_init(Access *access, const Options *options)
 {
-	const char *netrc = opt_text(options, OPT_NETRC_FILE, NULL);
-	const char *cookie = opt_text(options, OPT_COOKIE, "");
+	const char *netrc = opt_text(options, OPT_NETRC_FILE);
+	const char *cookie = opt_has(options, OPT_COOKIE) ? opt_text(options, OPT_COOKIE) : "";
 	access->netrc = netrc || opt_has(options, OPT_NETRC);
-	access->user = opt_text(options, OPT_USER, NULL);
+	access->user = opt_text(options, OPT_USER);
 	access->cookie = strchr(cookie, '=') ? cookie : NULL;
 	if (netrc && eaccess(netrc, R_OK) != 0)
 		return fail("cannot read --netrc-file %s: %s", netrc, strerror(errno));

@@ -10,10 +10,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#define DEFAULT_MAX_TIME (2 * MINUTE)
-#define DEFAULT_CONNECT_TIME (15 * SECOND)
-#define DEFAULT_STALL_TIME (30 * SECOND)
-enum { DEFAULT_MAX_SIZE = 16 << 20, READ_SIZE = 64 << 10, IDLE_CONNECTIONS = 1024 };
+enum { READ_SIZE = 64 << 10, IDLE_CONNECTIONS = 1024 };
 /* A transfer may hold a socket for each address family, or a resolver's pair, and a file. */
 enum { FILES_PER_TRANSFER = 3, OWN_FILES = 16 };
 
@@ -82,17 +79,14 @@ static bool check_proxy(const char *proxy)
 
 static bool check_options(Client *client, const Options *options)
 {
-	const char *cacert = opt_text(options, OPT_CACERT, NULL);
+	const char *cacert = opt_text(options, OPT_CACERT);
 	if (cacert && eaccess(cacert, R_OK) != 0)
 		return fail("cannot read --cacert %s: %s", cacert, strerror(errno));
 	if (!header_is_value(str_of(client->user_agent)))
 		return fail("--user-agent takes one line of text");
-	if (!strchr(opt_text(options, OPT_PROXY_USER, ":"), ':'))
+	if (opt_has(options, OPT_PROXY_USER) && !strchr(opt_text(options, OPT_PROXY_USER), ':'))
 		return fail("--proxy-user takes USER:PASSWORD");
-	int64_t max_size = opt_int(options, OPT_MAX_SIZE, DEFAULT_MAX_SIZE);
-	if (max_size < 1 || max_size > (int64_t)BODY_LIMIT)
-		return fail("--max-size takes a size from 1 to %zuM", BODY_LIMIT >> 20);
-	client->max_size = (size_t)max_size;
+	client->max_size = (size_t)opt_int(options, OPT_MAX_SIZE);
 
 	bool ok = true;
 	EACH_OPTION (use, options, OPT_TYPE)
@@ -117,7 +111,7 @@ static int64_t claim_files(void)
 bool client_open(Client *client, const Options *options)
 {
 	client->options = options;
-	client->user_agent = opt_text(options, OPT_USER_AGENT, "swim/" SWIM_VERSION);
+	client->user_agent = opt_text(options, OPT_USER_AGENT);
 	client->public_only = opt_has(options, OPT_PUBLIC_ONLY);
 	if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK ||
 	    !(client->share = curl_share_init()))
@@ -126,7 +120,7 @@ bool client_open(Client *client, const Options *options)
 
 	/* For each transfer, there is also room for an idle connection. */
 	client->capacity = MAX(claim_files() / (FILES_PER_TRANSFER + 1), 1);
-	int64_t connections = MAX(IDLE_CONNECTIONS, opt_int(options, OPT_JOBS, 0));
+	int64_t connections = MAX(IDLE_CONNECTIONS, opt_int(options, OPT_JOBS));
 	return check_options(client, options) && access_init(&client->access, options) &&
 	       cookies_init(&client->cookies, options, client->share) &&
 	       loop_open(&client->loop, (long)MIN(connections, client->capacity));
@@ -142,20 +136,18 @@ void client_close(Client *client)
 	curl_global_cleanup();
 }
 
-static long limit_of(const Options *options, OptionId id, int64_t fallback)
+static long limit_of(const Options *options, OptionId id)
 {
-	return (long)MIN(opt_int(options, id, fallback), INT32_MAX - SECOND);
+	return (long)MIN(opt_int(options, id), INT32_MAX - SECOND);
 }
 
 static void set_times(CURL *easy, const Options *options)
 {
-	long stall = limit_of(options, OPT_SPEED_TIME, DEFAULT_STALL_TIME);
-	curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS,
-			 limit_of(options, OPT_MAX_TIME, DEFAULT_MAX_TIME));
-	curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS,
-			 limit_of(options, OPT_CONNECT_TIMEOUT, DEFAULT_CONNECT_TIME));
+	long stall = limit_of(options, OPT_SPEED_TIME);
+	curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, limit_of(options, OPT_MAX_TIME));
+	curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, limit_of(options, OPT_CONNECT_TIMEOUT));
 	curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, (long)((stall + SECOND - 1) / SECOND));
-	curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, limit_of(options, OPT_SPEED_LIMIT, 1));
+	curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, limit_of(options, OPT_SPEED_LIMIT));
 }
 
 static void set_route(CURL *easy, const Client *client)
@@ -163,14 +155,14 @@ static void set_route(CURL *easy, const Client *client)
 	const Options *options = client->options;
 	bool verify = !opt_has(options, OPT_INSECURE);
 	curl_easy_setopt(easy, CURLOPT_RESOLVE, client->resolve);
-	curl_easy_setopt(easy, CURLOPT_PROXY, opt_text(options, OPT_PROXY, NULL));
-	curl_easy_setopt(easy, CURLOPT_NOPROXY, opt_text(options, OPT_NOPROXY, NULL));
-	curl_easy_setopt(easy, CURLOPT_PROXYUSERPWD, opt_text(options, OPT_PROXY_USER, NULL));
+	curl_easy_setopt(easy, CURLOPT_PROXY, opt_text(options, OPT_PROXY));
+	curl_easy_setopt(easy, CURLOPT_NOPROXY, opt_text(options, OPT_NOPROXY));
+	curl_easy_setopt(easy, CURLOPT_PROXYUSERPWD, opt_text(options, OPT_PROXY_USER));
 	curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
 	curl_easy_setopt(easy, CURLOPT_SSL_VERIFYPEER, verify ? 1L : 0L);
 	curl_easy_setopt(easy, CURLOPT_SSL_VERIFYHOST, verify ? 2L : 0L);
 	if (opt_has(options, OPT_CACERT)) {
-		curl_easy_setopt(easy, CURLOPT_CAINFO, opt_text(options, OPT_CACERT, NULL));
+		curl_easy_setopt(easy, CURLOPT_CAINFO, opt_text(options, OPT_CACERT));
 		curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
 	}
 }
@@ -187,7 +179,7 @@ CURL *client_handle(const Client *client)
 	curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, DECODER_CODINGS);
 	curl_easy_setopt(easy, CURLOPT_HTTP_CONTENT_DECODING, 0L);
 	curl_easy_setopt(easy, CURLOPT_USERAGENT, client->user_agent);
-	curl_easy_setopt(easy, CURLOPT_NETRC_FILE, opt_text(client->options, OPT_NETRC_FILE, NULL));
+	curl_easy_setopt(easy, CURLOPT_NETRC_FILE, opt_text(client->options, OPT_NETRC_FILE));
 	if (client->cookies.store)
 		curl_easy_setopt(easy, CURLOPT_COOKIEFILE, "");
 #if CURL_AT_LEAST_VERSION(7, 87, 0)

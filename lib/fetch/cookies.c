@@ -88,8 +88,8 @@ static double modified(const char *path)
 
 bool cookies_init(Cookies *cookies, const Options *options, CURLSH *share)
 {
-	const char *given = opt_text(options, OPT_COOKIE, NULL);
-	const char *jar = opt_text(options, OPT_COOKIE_JAR, NULL);
+	const char *given = opt_text(options, OPT_COOKIE);
+	const char *jar = opt_text(options, OPT_COOKIE_JAR);
 	if (!given && !jar)
 		return true;
 	curl_share_setopt(share, CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);

@@ -17,8 +17,9 @@ static Str product_token(const char *user_agent)
 /* An option wins over a host record's META, which wins over what was known before. */
 static void take_limit(const Fetcher *fetcher, double *limit, OptionId id, Str meta)
 {
-	*limit = opt_number(fetcher->client.options, id,
-			    meta_number(meta, option_table[id].name, *limit));
+	const Options *options = fetcher->client.options;
+	*limit = opt_has(options, id) ? opt_number(options, id)
+				      : meta_number(meta, option_table[id].name, *limit);
 }
 
 static void take_limits(Fetcher *fetcher, Str meta)

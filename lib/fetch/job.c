@@ -1,13 +1,9 @@
 #include "fetch/job.h"
 
 #include "fetch/headers.h"
+#include "record/keys.h"
 #include "record/meta.h"
 #include "record/status.h"
-
-/* A job that was made from a page, or was handed back, may still have these. */
-#define STALE_KEYS                                                                                 \
-	"wait reason time elapsed error detail gave-up retry-after cookie final base charset "     \
-	"stored body unprocessed"
 
 static Job *job_new(JobKind kind)
 {
@@ -36,7 +32,9 @@ Job *job_of_record(const Record *record)
 	}
 	start_meta(job);
 	scratch.n = 0;
-	meta_copy(&scratch, record->field[F_META], STALE_KEYS);
+	/* A job that was made from a page, or was handed back, may still have later stages' keys.
+	 */
+	meta_copy_except(&scratch, record->field[F_META], ~(unsigned)(BY_LINK | BY_NEXT));
 	buf_add(&job->fields, buf_str(&scratch));
 	buf_free(&scratch);
 	job->priority = meta_int(job_meta(job), "priority", 0);

@@ -105,11 +105,11 @@ void meta_add_time(Buf *meta, const char *key, Millis value)
 		buf_addc(meta, (char)('0' + rest / unit));
 }
 
-void meta_copy(Buf *meta, Str from, const char *except)
+void meta_copy(Buf *meta, Str from)
 {
 	while (from.n) {
-		Str pair = str_cut(&from, '&'), key = str_upto(pair, str_find(pair, '='));
-		if (key.n && !str_listed(str_of(except), ' ', key)) {
+		Str pair = str_cut(&from, '&');
+		if (pair.n && pair.p[0] != '=') {
 			separate(meta);
 			buf_add(meta, pair);
 		}

@@ -23,7 +23,7 @@ Millis meta_time(Str meta, const char *key, Millis fallback);
 void meta_add(Buf *meta, const char *key, Str value);
 void meta_add_int(Buf *meta, const char *key, int64_t value);
 void meta_add_time(Buf *meta, const char *key, Millis value);
-/* Appends the pairs of `from`, but for the keys in the space-separated list `except`. */
-void meta_copy(Buf *meta, Str from, const char *except);
+/* Appends all the pairs of `from`. keys.h has the functions that choose among them. */
+void meta_copy(Buf *meta, Str from);
 
 #endif

@@ -1,8 +1,7 @@
-/* URLs in a style sheet, by the tokens of CSS Syntax Module Level 3, 4.3. */
+/* CSS Syntax Module Level 3, 4.3. */
 #include "select/css.h"
 
 #include "base/utf8.h"
-#include "extract/scan.h"
 
 static bool is_newline(char c)
 {
@@ -14,8 +13,7 @@ static size_t space_length(Str text)
 	return str_starts(text, S("\r\n")) ? 2 : text.n && ascii_space(text.p[0]);
 }
 
-/* Takes one byte or one escape. An escaped newline stands for nothing. */
-static void take_character(Str *rest, Buf *out)
+void css_take_character(Str *rest, Buf *out)
 {
 	if (rest->p[0] == '\\') {
 		*rest = str_from(*rest, 1);
@@ -35,7 +33,7 @@ static void take_character(Str *rest, Buf *out)
 	*rest = str_from(*rest, 1);
 }
 
-static bool in_name(char c)
+bool css_in_name(char c)
 {
 	return ascii_letter(c) || ascii_digit(c) || c == '-' || c == '_' || c == '\\' || (c & 0x80);
 }
@@ -43,8 +41,8 @@ static bool in_name(char c)
 Str css_name(Str *rest, Buf *out)
 {
 	out->n = 0;
-	while (rest->n && in_name(rest->p[0]))
-		take_character(rest, out);
+	while (rest->n && css_in_name(rest->p[0]))
+		css_take_character(rest, out);
 	return buf_str(out);
 }
 
@@ -52,7 +50,8 @@ bool css_string(Str *rest, Buf *out)
 {
 	char quote = rest->p[0];
 	out->n = 0;
-	for (*rest = str_from(*rest, 1); rest->n && rest->p[0] != quote; take_character(rest, out))
+	for (*rest = str_from(*rest, 1); rest->n && rest->p[0] != quote;
+	     css_take_character(rest, out))
 		if (is_newline(rest->p[0]))
 			return false;
 	*rest = str_from(*rest, rest->n > 0);
@@ -63,101 +62,4 @@ void css_skip_spaces(Str *rest)
 {
 	while (rest->n && ascii_space(rest->p[0]))
 		*rest = str_from(*rest, 1);
-}
-
-/* Takes what follows "url(" without a quote, and the parenthesis. False for a bad one. */
-static bool take_url(Str *rest, Buf *out)
-{
-	bool good = true;
-	out->n = 0;
-	while (rest->n && rest->p[0] != ')') {
-		if (ascii_space(rest->p[0])) {
-			css_skip_spaces(rest);
-			good &= !rest->n || rest->p[0] == ')';
-		} else {
-			good &= !css_at_string(*rest) && rest->p[0] != '(';
-			take_character(rest, out);
-		}
-	}
-	*rest = str_from(*rest, rest->n > 0);
-	return good;
-}
-
-typedef struct {
-	Page *page;
-	Str rest;
-	Buf token;
-	bool importing;   /* a string here is a URL */
-	bool naming;      /* in @namespace, whose URL is only a name */
-	size_t depth;     /* of parentheses */
-	size_t set_depth; /* of an open image-set(), whose strings are URLs, or 0 */
-} Sheet;
-
-static void add_url(Sheet *sheet)
-{
-	Str url = str_trim(buf_str(&sheet->token));
-	/* A bare fragment is a part of the page that uses the sheet. */
-	if (url.n && url.p[0] != '#' && !sheet->naming)
-		page_link(sheet->page, &(Link){.url = url, .rel = "css"});
-}
-
-/* Reads a name and, if it is a function's, the parenthesis. Returns whether a URL is next. */
-static bool read_name(Sheet *sheet)
-{
-	Str name = css_name(&sheet->rest, &sheet->token);
-	if (!str_starts(sheet->rest, S("(")))
-		return false;
-	sheet->rest = str_from(sheet->rest, 1);
-	css_skip_spaces(&sheet->rest);
-	bool url = str_case_eq(name, S("url"));
-	if (url && !css_at_string(sheet->rest)) {
-		if (take_url(&sheet->rest, &sheet->token))
-			add_url(sheet);
-		return false;
-	}
-	sheet->depth++;
-	if (has_any_word(name, S("image-set -webkit-image-set")))
-		sheet->set_depth = sheet->depth;
-	return url;
-}
-
-static void read_punctuation(Sheet *sheet)
-{
-	char c = sheet->rest.p[0];
-	sheet->rest = str_from(sheet->rest, 1);
-	sheet->importing &= ascii_space(c);
-	if (c == '@') {
-		Str name = css_name(&sheet->rest, &sheet->token);
-		sheet->importing = str_case_eq(name, S("import"));
-		sheet->naming = str_case_eq(name, S("namespace"));
-	} else if (c == '(') {
-		sheet->depth++;
-	} else if (c == ')' && sheet->depth) {
-		sheet->set_depth = sheet->depth-- == sheet->set_depth ? 0 : sheet->set_depth;
-	} else if (c == ';' || c == '{' || c == '}') {
-		sheet->naming = false;
-		sheet->depth = sheet->set_depth = 0;
-	}
-}
-
-void scan_css(Page *page, Str css)
-{
-	Sheet sheet = {.page = page, .rest = css};
-	Str *rest = &sheet.rest;
-	while (rest->n) {
-		if (str_starts(*rest, S("/*"))) {
-			const char *end = memmem(rest->p + 2, rest->n - 2, "*/", 2);
-			*rest = str_from(*rest, end ? (size_t)(end + 2 - rest->p) : rest->n);
-		} else if (css_at_string(*rest)) {
-			if (css_string(rest, &sheet.token) &&
-			    (sheet.importing || (sheet.depth && sheet.depth == sheet.set_depth)))
-				add_url(&sheet);
-			sheet.importing = false;
-		} else if (in_name(rest->p[0])) {
-			sheet.importing = read_name(&sheet);
-		} else {
-			read_punctuation(&sheet);
-		}
-	}
-	buf_free(&sheet.token);
 }

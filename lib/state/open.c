@@ -9,12 +9,12 @@
 
 const char *state_path(const Options *options)
 {
-	return opt_text(options, OPT_DB, "swim.db");
+	return opt_text(options, OPT_DB);
 }
 
 const char *state_run_name(const Options *options)
 {
-	return opt_text(options, OPT_RUN, "default");
+	return opt_text(options, OPT_RUN);
 }
 
 static bool check_file(const char *path, OpenMode mode)

@@ -8,8 +8,9 @@
 bool scope_init(Scope *scope, const Options *settings)
 {
 	static const char *const reaches[] = {"prefix", "host", "domain", "any"};
-	*scope = (Scope){.depth = opt_int(settings, OPT_DEPTH, INT64_MAX)};
-	while (strcmp(reaches[scope->reach], opt_text(settings, OPT_SCOPE, "host")) != 0)
+	*scope = (Scope){.depth = opt_has(settings, OPT_DEPTH) ? opt_int(settings, OPT_DEPTH)
+							       : INT64_MAX};
+	while (strcmp(reaches[scope->reach], opt_text(settings, OPT_SCOPE)) != 0)
 		scope->reach++;
 
 	Pattern pattern;

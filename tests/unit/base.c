@@ -103,7 +103,7 @@ static void durations_are_in_milliseconds(void)
 	for (size_t i = 0; i < COUNT(cases); i++) {
 		Options options = {0};
 		options_add(&options, OPT_LEASE, str_of(cases[i].text));
-		CHECK(opt_int(&options, OPT_LEASE, -1) == cases[i].value);
+		CHECK(opt_int(&options, OPT_LEASE) == cases[i].value);
 		options_free(&options);
 	}
 }

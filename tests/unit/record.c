@@ -123,7 +123,7 @@ static void meta_is_read_by_whole_keys_and_the_last_wins(void)
 	CHECK(meta_time(meta, "wait", 0) == 1250 && meta_number(meta, "wait", 0) == 1.25);
 	CHECK_STR(meta_text(meta, "x", &scratch), S("a b&%zz"));
 	out.n = 0;
-	meta_copy(&out, meta, "try x bad");
+	meta_copy(&out, S("tries=9&&=1&flag&wait=1.25"));
 	meta_add_int(&out, "n", INT64_MIN);
 	meta_add_time(&out, "t", 2050);
 	CHECK_STR(buf_str(&out), S("tries=9&flag&wait=1.25&n=-9223372036854775808&t=2.05"));

@@ -3,6 +3,7 @@
 #define SWIM_SCRATCH_H
 
 #include "check.h"
+#include "marker/gather.h"
 #include "state/frontier/seed.h"
 #include "state/internal.h"
 #include "state/lease/lease.h"

@@ -26,7 +26,7 @@ bool new_url_from_link(NewUrl *found, const Record *link, LinkText *text)
 	for (Str rest = meta; rest.n;) {
 		Str pair = str_cut(&rest, '&');
 		if (str_starts(pair, S("x-")))
-			meta_copy(&text->meta, pair, "");
+			meta_copy(&text->meta, pair);
 	}
 	found->meta = buf_str(&text->meta);
 	return read_number(meta, "priority", -INT32_MAX, &found->priority) &&

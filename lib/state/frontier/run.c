@@ -121,7 +121,7 @@ bool state_check_settings(const Options *given)
 	EACH_OPTION (use, given, OPT_FORGET)
 		if (!is_setting(forgotten(use)))
 			return fail("--forget: a run remembers no option '%s'", use->value);
-	Str retry_on = str_of(opt_text(given, OPT_RETRY_ON, "all"));
+	Str retry_on = opt_str(given, OPT_RETRY_ON);
 	if (!str_listed(S("all none"), ' ', retry_on) && !status_list_check(retry_on))
 		return fail("--retry-on: %s", failure());
 	Scope scope;

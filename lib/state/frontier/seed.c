@@ -116,9 +116,9 @@ bool state_seed(State *state, const Options *options, const SeedLine *seeds, siz
 {
 	Seeder seeder = {.given = {.url = &seeder.url,
 				   .seed = true,
-				   .handler = str_of(opt_text(options, OPT_HANDLER, NULL)),
-				   .args = str_of(opt_text(options, OPT_ARGS, NULL)),
-				   .priority = opt_int(options, OPT_PRIORITY, 0),
+				   .handler = opt_str(options, OPT_HANDLER),
+				   .args = opt_str(options, OPT_ARGS),
+				   .priority = opt_int(options, OPT_PRIORITY),
 				   .has_priority = opt_has(options, OPT_PRIORITY)}};
 	Turns turns = check_lines(&seeder, seeds, count, counts);
 	if (turns.n > LONG_LIST) {

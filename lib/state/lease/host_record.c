@@ -1,24 +1,23 @@
 /* The fetcher's memory: storing host records, and playing them back. */
+#include "record/keys.h"
 #include "record/meta.h"
 #include "state/internal.h"
 #include "url/address.h"
 
 #include <math.h>
 
-#define POLITE_RATE 4
-
 Millis host_default_delay(const Run *run, Str name)
 {
-	double rate =
-		opt_number(&run->settings, OPT_RATE, host_is_loopback(name) ? 0 : POLITE_RATE);
+	double rate = !opt_has(&run->settings, OPT_RATE) && host_is_loopback(name)
+			      ? 0
+			      : opt_number(&run->settings, OPT_RATE);
 	return rate > 0 ? (Millis)ceil(MIN(SECOND / rate, DAY)) : 0;
 }
 
 static void store_robots(Db *db, Str origin, const Record *record)
 {
 	Buf meta = {0}, text = {0};
-	meta_copy(&meta, record->field[F_HOST_META],
-		  "delay due slow failures failed jobs per-host rate total-rate public-only");
+	meta_copy_stored(&meta, record->field[F_HOST_META], RECORD_HOST);
 	db_run(db, "REPLACE INTO robots VALUES (?, ?, ?)", Text(origin), Text(buf_str(&meta)),
 	       Blob(record_value(record, F_HOST_ROBOTS, &text)));
 	buf_free(&meta);
@@ -78,8 +77,11 @@ void host_replay(State *state, const Run *run, int64_t site, Buf *out)
 		return;
 	Buf meta = {0};
 	bool fresh = meta_time(column_str(row, ROBOTS_META), "expires", 0) > state->now;
-	if (fresh)
-		meta_copy(&meta, column_str(row, ROBOTS_META), "sitemap");
+	if (fresh) {
+		meta_add_int(&meta, "robots", meta_int(column_str(row, ROBOTS_META), "robots", 0));
+		meta_add_time(&meta, "expires",
+			      meta_time(column_str(row, ROBOTS_META), "expires", 0));
+	}
 	if (column_int(row, DUE) > state->now)
 		meta_add_time(&meta, "due", column_int(row, DUE));
 	if (column_int(row, SLOW))

@@ -64,7 +64,7 @@ static void print_job(Leaser *leaser, int64_t request)
 	if (column_int(row, CHECKING))
 		meta_add_int(meta, "follow", 0);
 	add_validators(meta, column_str(row, HEADERS));
-	meta_copy(meta, column_str(row, META), "");
+	meta_copy(meta, column_str(row, META));
 
 	record_begin(out, RECORD_JOB);
 	job_id_add(out,
@@ -169,7 +169,7 @@ static int64_t apply_budget(State *state, Run *run)
 {
 	Db *db = &state->db;
 	int64_t budget =
-		opt_int(&run->settings, OPT_MAX_PAGES, 0) -
+		opt_int(&run->settings, OPT_MAX_PAGES) -
 		db_int(db,
 		       "SELECT (SELECT total(n) FROM tally WHERE run = ?1 AND state IN ('running', "
 		       "'done', 'failed')) + (SELECT total(n) FROM tally WHERE run = ?1 AND "

@@ -7,9 +7,6 @@
 /* The signal that tells a pipeline's process that the database has changed. */
 #define LEASE_SIGNAL SIGURG
 
-/* How long jobs may stay silent: more than a request and a command may take by default. */
-#define DEFAULT_LEASE (4 * MINUTE)
-
 typedef enum {
 	LEASE_EXACT,  /* as many as were asked for */
 	LEASE_ROUND,  /* from each host, only what its pace lets a fetcher start soon */

@@ -10,7 +10,7 @@ Marker *marker_new(State *state, const Options *options, Millis started, MarkPro
 	Options settings = {0};
 	bool ok = lock_hold_mark(state->lock, started) && state_settings(state, &settings);
 	progress->bodies = bodies_named(
-		str_of(opt_text(options, OPT_BODIES, opt_text(&settings, OPT_BODIES, "zstd"))));
+		opt_str(opt_has(options, OPT_BODIES) ? options : &settings, OPT_BODIES));
 	options_free(&settings);
 	if (ok && progress->bodies == BODIES_NONE && opt_has(options, OPT_DRAIN))
 		ok = fail("--drain needs bodies to extract later, and this run has --bodies none");

@@ -2,7 +2,7 @@
 #ifndef SWIM_MARK_H
 #define SWIM_MARK_H
 
-#include "marker/gather.h"
+#include "record/group.h"
 #include "state/state.h"
 
 typedef struct Marker Marker;

@@ -1,14 +1,11 @@
 /* What a response means for its request, and storing it. */
+#include "record/keys.h"
 #include "record/meta.h"
 #include "record/status.h"
 #include "state/mark/marker.h"
 
 #define FIRST_BACKOFF SECOND
 #define LONGEST_BACKOFF (40 * SECOND)
-enum { DEFAULT_TRIES = 3 };
-
-/* The keys that the request's own row holds. */
-#define JOB_KEYS "depth try rel priority follow etag modified wait reason stored unprocessed time"
 
 typedef struct {
 	const char *state;
@@ -18,11 +15,10 @@ typedef struct {
 
 static bool worth_retrying(const RequestRow *request, int status, Str error)
 {
-	Str list = str_of(opt_text(&request->run->settings, OPT_RETRY_ON, NULL));
+	Str list = opt_str(&request->run->settings, OPT_RETRY_ON);
 	if (status == 0)
 		return !error.n || str_listed(S("dns connect tls timeout network"), ' ', error);
-	return list.n ? str_eq(list, S("all")) || status_listed(list, status)
-		      : status_temporary(status);
+	return str_eq(list, S("all")) || status_listed(list, status);
 }
 
 /* Doubles with each try, plus up to a quarter so that retries do not come in step. */
@@ -37,9 +33,8 @@ static Millis backoff(int64_t tries)
 static Outcome judge(const Marker *marker, int status, Str meta, Str error)
 {
 	const RequestRow *request = &marker->request;
-	int64_t allowed = request->max_tries
-				  ? request->max_tries
-				  : opt_int(&request->run->settings, OPT_TRIES, DEFAULT_TRIES);
+	int64_t allowed = request->max_tries ? request->max_tries
+					     : opt_int(&request->run->settings, OPT_TRIES);
 	if (status >= 200 && status < 400)
 		return (Outcome){.state = "done", .settled = true};
 	if (status == 0 && str_listed(S("robots private"), ' ', error))
@@ -98,9 +93,9 @@ static int64_t store_response(Marker *marker, Group *group, const Record *page, 
 	const RequestRow *request = &marker->request;
 	Db *db = &marker->state->db;
 	Str meta = page->field[F_META];
-	Bodies bodies = bodies_named(
-		str_of(opt_text(marker->options, OPT_BODIES,
-				opt_text(&request->run->settings, OPT_BODIES, "zstd"))));
+	Bodies bodies = bodies_named(opt_str(
+		opt_has(marker->options, OPT_BODIES) ? marker->options : &request->run->settings,
+		OPT_BODIES));
 	marker->progress->bodies = bodies;
 	/* Even under --bodies none, a page that could not be extracted keeps its body. */
 	bool keep =
@@ -109,7 +104,7 @@ static int64_t store_response(Marker *marker, Group *group, const Record *page, 
 	int64_t extraction = current ? extract(marker, group, page, unprocessed) : 0;
 
 	marker->meta.n = 0;
-	meta_copy(&marker->meta, meta, JOB_KEYS);
+	meta_copy_stored(&marker->meta, meta, RECORD_PAGE);
 	db_run(db, "UPDATE run SET attempts = attempts + 1, bytes = bytes + ?2 WHERE id = ?1",
 	       Int(request->run->id), Int((int64_t)group->body.stored.size));
 	return db_insert(

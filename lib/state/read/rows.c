@@ -13,11 +13,11 @@ enum { ROWS_PER_TRANSACTION = 8192 };
 
 static bool read_selection(Rows *rows, const Options *selection)
 {
-	rows->states = str_of(opt_text(selection, OPT_STATE, NULL));
-	rows->statuses = str_of(opt_text(selection, OPT_STATUS, NULL));
+	rows->states = opt_str(selection, OPT_STATE);
+	rows->statuses = opt_str(selection, OPT_STATUS);
 	rows->unprocessed = opt_has(selection, OPT_UNPROCESSED);
 	rows->before = opt_has(selection, OPT_OLDER_THAN)
-			       ? clock_now() - opt_int(selection, OPT_OLDER_THAN, 0)
+			       ? clock_now() - opt_int(selection, OPT_OLDER_THAN)
 			       : INT64_MAX;
 	for (Str rest = rows->states; rest.n;) {
 		Str name = str_cut(&rest, ',');
@@ -28,7 +28,7 @@ static bool read_selection(Rows *rows, const Options *selection)
 	}
 	if (rows->statuses.n && !status_list_check(rows->statuses))
 		return fail("--status: %s", failure());
-	const char *match = opt_text(selection, OPT_MATCH, NULL);
+	const char *match = opt_text(selection, OPT_MATCH);
 	return !match || pattern_compile(&rows->match, match, 0) || fail("--match: %s", failure());
 }
 

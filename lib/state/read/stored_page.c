@@ -71,7 +71,7 @@ bool rows_add_record(Rows *rows, const Row *row, const StoredPage *page, Buf *ou
 	if (row->checking)
 		meta_add_int(meta, "follow", 0);
 	meta_add_time(meta, "time", page->fetched);
-	meta_copy(meta, page->meta, "");
+	meta_copy(meta, page->meta);
 	if (page->status && !page->body && !meta_has(page->meta, "body"))
 		meta_add(meta, "body", S("omitted"));
 	meta_add_int(meta, "stored", 1);

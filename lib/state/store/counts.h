@@ -16,7 +16,7 @@ typedef struct {
 } CountChanges;
 
 /* Gives the connection the function that the trigger calls. */
-bool counts_attach(CountChanges *tally, Db *db);
+bool counts_attach(CountChanges *changes, Db *db);
 
 typedef struct {
 	int64_t run, site;
@@ -27,8 +27,8 @@ typedef struct {
 } Standing;
 
 /* Notes that a request has come to stand so (1), or no longer does (-1). */
-void counts_note(CountChanges *tally, const Standing *standing, int change);
+void counts_note(CountChanges *changes, const Standing *standing, int change);
 /* Writes what is noted. Within a transaction, call it before reading `tally` or `site`. */
-void counts_write(CountChanges *tally, Db *db);
+void counts_write(CountChanges *changes, Db *db);
 
 #endif
