@@ -139,6 +139,6 @@ swim-extract: line 5: page record is cut short"
 	refused "bad pattern '('" -e '('
 	refused '\G is not supported' -e '\Ga'
 	refused '--procs takes at most 256' --procs 1000
-	refused '--exec-time takes a time above 0' --exec-time 0
+	refused '--exec-time takes at least 0.001' --exec-time 0
 	refused "unexpected argument 'file'" file
 }

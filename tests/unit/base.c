@@ -102,8 +102,9 @@ static void durations_are_in_milliseconds(void)
 		     {"s", -1}, {"1ms", -1},   {"-1", -1},   {"1e3", -1},     {"999999999w", -1}};
 	for (size_t i = 0; i < COUNT(cases); i++) {
 		Options options = {0};
-		options_add(&options, OPT_LEASE, str_of(cases[i].text));
-		CHECK(opt_int(&options, OPT_LEASE) == cases[i].value);
+		options_add(&options, OPT_DETACH, str_of(cases[i].text));
+		CHECK((opt_has(&options, OPT_DETACH) ? opt_int(&options, OPT_DETACH) : -1) ==
+		      cases[i].value);
 		options_free(&options);
 	}
 }
