@@ -3,10 +3,10 @@
 #include "export/files.h"
 #include "export/warc.h"
 #include "exporter/exporter.h"
+#include "exporter/text_columns.h"
 #include "record/meta.h"
 #include "record/record.h"
 #include "record/status.h"
-#include "text/text.h"
 
 static void set_facts(Exporter *exporter, Buf *scratch)
 {
@@ -27,32 +27,22 @@ static void set_facts(Exporter *exporter, Buf *scratch)
 	table_set_or_null(table, S("error"), meta_text(page->meta, "error", scratch));
 }
 
-static void set_text(Exporter *exporter, Buf *title, Buf *text)
-{
-	Str body;
-	bool known = exporter_body(exporter, &body);
-	page_text(exporter->page.type, exporter->page.headers, body, title, text);
-	(known ? table_set : table_set_or_null)(&exporter->table, S("title"), buf_str(title));
-	(known ? table_set : table_set_or_null)(&exporter->table, S("text"), buf_str(text));
-}
-
 void export_pages(Exporter *exporter)
 {
 	Table *table = &exporter->table;
-	bool with_text = opt_has(exporter->options, OPT_WITH_TEXT);
-	Buf scratch = {0}, text = {0};
+	Buf scratch = {0};
 	table_add_columns(table, S("url status type size depth fetched location error"));
-	if (with_text)
-		table_add_columns(table, S("title text"));
+	TextColumns *text = text_columns_add(exporter);
 	table_header(table);
 	while (exporter_next(exporter)) {
 		set_facts(exporter, &scratch);
-		if (with_text)
-			set_text(exporter, &scratch, &text);
+		if (text)
+			text_columns_set(text, exporter);
 		table_end_line(table);
 	}
 	buf_free(&scratch);
-	buf_free(&text);
+	if (text)
+		text_columns_free(text);
 }
 
 void export_warc(Exporter *exporter)

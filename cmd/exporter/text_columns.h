@@ -1,0 +1,15 @@
+/* The columns that --text and its variants add to a table of pages. */
+#ifndef SWIM_TEXT_COLUMNS_H
+#define SWIM_TEXT_COLUMNS_H
+
+#include "exporter/exporter.h"
+
+typedef struct TextColumns TextColumns;
+
+/* Adds the columns that the options ask for. Returns NULL if they ask for none. */
+TextColumns *text_columns_add(Exporter *exporter);
+/* Fills them in for the present page. */
+void text_columns_set(TextColumns *columns, Exporter *exporter);
+void text_columns_free(TextColumns *columns);
+
+#endif
