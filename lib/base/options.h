@@ -29,6 +29,8 @@ typedef enum {
 	TEXT_FILTER = 1 << 16,
 	REPORT = 1 << 17,
 	EVERY_PROGRAM = (1 << 18) - 1,
+	FETCHERS = FETCH | RENDER,
+	CLIENTS = FETCHERS | LOGIN, /* whatever speaks HTTP */
 	DATABASE_PROGRAMS =
 		EVERY_PROGRAM & ~(FETCH | RENDER | LOGIN | EXTRACT | SPOOL | TEXT_FILTER),
 } Program;

@@ -13,7 +13,7 @@
 enum { LINE_LIMIT = 64 << 10, COOKIE_FIELDS = 7 };
 
 /* libcurl would skip a line that it cannot read, and the crawl would go on logged out. */
-static bool load_line(Cookies *cookies, Str line)
+bool cookies_add(Cookies *cookies, Str line)
 {
 	line = str_trim(line);
 	if (!line.n || (line.p[0] == '#' && !str_starts(line, S("#HttpOnly_"))))
@@ -40,7 +40,7 @@ static bool load(Cookies *cookies, const char *path, bool may_be_new)
 	while (ok && !reader.at_end) {
 		ok = lines_fill(&reader) || fail("%s: %s", path, failure());
 		for (Str line; ok && lines_next(&reader, &line);)
-			ok = load_line(cookies, line) ||
+			ok = cookies_add(cookies, line) ||
 			     fail("%s: line %ld: %s", path, reader.number, failure());
 	}
 	close(reader.fd);
@@ -86,17 +86,24 @@ static double modified(const char *path)
 		       : 0;
 }
 
+bool cookies_turn_on(Cookies *cookies, CURLSH *share)
+{
+	if (cookies->store)
+		return true;
+	curl_share_setopt(share, CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
+	if (!(cookies->store = curl_easy_init()))
+		return fail("cannot start libcurl");
+	curl_easy_setopt(cookies->store, CURLOPT_SHARE, share);
+	return true;
+}
+
 bool cookies_init(Cookies *cookies, const Options *options, CURLSH *share)
 {
 	const char *given = opt_text(options, OPT_COOKIE);
 	const char *jar = opt_text(options, OPT_COOKIE_JAR);
 	if (!given && !jar)
 		return true;
-	curl_share_setopt(share, CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
-	if (!(cookies->store = curl_easy_init()))
-		return fail("cannot start libcurl");
-	curl_easy_setopt(cookies->store, CURLOPT_SHARE, share);
-	if (jar && !choose_jar(cookies, jar))
+	if (!cookies_turn_on(cookies, share) || (jar && !choose_jar(cookies, jar)))
 		return false;
 	const char *file = given && !strchr(given, '=') ? given : NULL;
 	if (!file || !jar || strcmp(file, jar) == 0)
@@ -113,15 +120,20 @@ void cookies_free(Cookies *cookies)
 	free(cookies->jar);
 }
 
-bool cookies_save(Cookies *cookies)
+void cookies_list(const Cookies *cookies, Buf *out)
 {
 	struct curl_slist *all = NULL;
-	Buf text = {0};
-	buf_add(&text, S("# Netscape HTTP Cookie File\n"));
 	curl_easy_getinfo(cookies->store, CURLINFO_COOKIELIST, &all);
 	for (const struct curl_slist *cookie = all; cookie; cookie = cookie->next)
-		buf_printf(&text, "%s\n", cookie->data);
+		buf_printf(out, "%s\n", cookie->data);
 	curl_slist_free_all(all);
+}
+
+bool cookies_save(Cookies *cookies)
+{
+	Buf text = {0};
+	buf_add(&text, S("# Netscape HTTP Cookie File\n"));
+	cookies_list(cookies, &text);
 	bool ok = write_jar(cookies->jar, buf_str(&text), false);
 	buf_free(&text);
 	cookies->changed = false;

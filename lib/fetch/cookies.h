@@ -19,6 +19,13 @@ typedef struct {
 bool cookies_init(Cookies *cookies, const Options *options, CURLSH *share);
 void cookies_free(Cookies *cookies);
 
+/* Does nothing if they are on. */
+bool cookies_turn_on(Cookies *cookies, CURLSH *share);
+/* Takes a line of a Netscape cookie file, which may be blank or a comment. */
+bool cookies_add(Cookies *cookies, Str line);
+/* Appends such a line for each cookie. */
+void cookies_list(const Cookies *cookies, Buf *out);
+
 /* When the jar should next be saved, or NEVER. */
 static inline Micros cookies_due(const Cookies *cookies)
 {

@@ -115,6 +115,47 @@ bool fetcher_add_host(Fetcher *fetcher, const Record *host)
 	return ok;
 }
 
+Job *fetcher_request(Fetcher *fetcher, const CallerRequest *request)
+{
+	Job *job = job_of_caller(request->url, request->headers);
+	bool ok = !fetcher->stopping || fail("the fetcher has stopped");
+	if (!ok ||
+	    !payload_set(&job->payload, request->method, request->data, request->content_type)) {
+		job_free(job);
+		return NULL;
+	}
+	if (request->typed)
+		url_copy(&job->typed, request->typed);
+	job->public_only = request->public_only;
+	job->on_response = request->on_response;
+	job->context = request->context;
+	add(fetcher, job);
+	return job;
+}
+
+/* The job goes in the next step, since a callback may be what cancels it. */
+void fetcher_cancel(Fetcher *fetcher, Job *job)
+{
+	job->on_response = NULL;
+	heap_put(&fetcher->patience, &job->in_patience, job, 0, job->order);
+}
+
+bool fetcher_use_cookies(Fetcher *fetcher)
+{
+	return cookies_turn_on(&fetcher->client.cookies, fetcher->client.share);
+}
+
+void fetcher_list_cookies(const Fetcher *fetcher, Buf *out)
+{
+	cookies_list(&fetcher->client.cookies, out);
+}
+
+bool fetcher_add_cookie(Fetcher *fetcher, Str line)
+{
+	fetcher->client.cookies.changed = true;
+	return cookies_add(&fetcher->client.cookies, line);
+}
+
 bool fetcher_has_room(const Fetcher *fetcher)
 {
 	size_t in_flight = (size_t)fetcher->client.loop.added;
@@ -183,9 +224,10 @@ static bool hand_back_all(void *value, void *fetcher)
 void fetcher_stop(Fetcher *fetcher)
 {
 	fetcher->now = clock_steady_micros();
-	if (!fetcher->stopping)
-		map_sweep(&fetcher->hosts, hand_back_all, fetcher);
+	if (fetcher->stopping)
+		return;
 	fetcher->stopping = true;
+	map_sweep(&fetcher->hosts, hand_back_all, fetcher);
 }
 
 size_t fetcher_left(const Fetcher *fetcher)

@@ -8,11 +8,12 @@
 #define SWIM_FETCHER_H
 
 #include "base/options.h"
-#include "fetch/micros.h"
+#include "fetch/response.h"
 #include "record/record.h"
 #include "url/url.h"
 
 typedef struct Fetcher Fetcher;
+typedef struct Job Job;
 
 /* Records are appended to `out`, and while much is there nothing new starts. NULL: a bad option. */
 Fetcher *fetcher_open(const Options *options, Buf *out);
@@ -24,6 +25,40 @@ void fetcher_add_job(Fetcher *fetcher, const Record *job);
 bool fetcher_add_host(Fetcher *fetcher, const Record *host);
 /* Whether to read more input. */
 bool fetcher_has_room(const Fetcher *fetcher);
+
+/*
+ * A request of the caller's own, such as a browser's or a login form's. All the rules for a bare
+ * URL hold for it, but it goes ahead of its host's jobs, ignores --type and -L, and prints no page.
+ */
+typedef struct {
+	const Url *url;
+	/* The URL that the user typed, if this comes of one. Without --auth-origin, only its origin
+	 * gets credentials. */
+	const Url *typed;
+	Str method, data, content_type; /* GET or POST; each may be empty */
+	/* "Name: value" lines. Host, Cookie, User-Agent and those of the connection are dropped. */
+	Str headers;
+	bool public_only;
+	OnResponse *on_response;
+	void *context;
+} CallerRequest;
+
+/*
+ * Copies and queues a request. `on_response` is called once, from fetcher_step, or from
+ * fetcher_stop with the error "stopped". It may add and cancel other requests. The job is valid
+ * until that call. Returns NULL, with a failure(), for another method or once the fetcher has
+ * stopped.
+ */
+Job *fetcher_request(Fetcher *fetcher, const CallerRequest *request);
+/* Drops a request, waiting or in flight. Its `on_response` is not called. */
+void fetcher_cancel(Fetcher *fetcher, Job *job);
+
+/* Turns cookies on, as -b does. Call it before anything is added. */
+bool fetcher_use_cookies(Fetcher *fetcher);
+/* Appends each cookie as a line of a Netscape cookie file. */
+void fetcher_list_cookies(const Fetcher *fetcher, Buf *out);
+/* Adds or replaces a cookie, from such a line. An expiry in the past removes it. */
+bool fetcher_add_cookie(Fetcher *fetcher, Str line);
 
 int fetcher_fd(const Fetcher *fetcher);
 /* How long the caller may sleep, or NEVER. */

@@ -11,6 +11,7 @@ static void discard(Fetcher *fetcher, Job *job)
 	} else {
 		fetcher->unfinished--;
 	}
+	heap_remove(&fetcher->patience, &job->in_patience);
 	job_free(job);
 }
 
@@ -21,6 +22,11 @@ void finish_job(Fetcher *fetcher, Job *job, const Response *response)
 			origin_learn_robots(job->asker, response, fetcher->agent, fetcher->now);
 		origin_print(job->asker, answer ? &response->body : NULL, fetcher->now,
 			     fetcher->out);
+	} else if (job->kind == JOB_CALLER) {
+		/* Later jobs, in this process or the next, should know of a rest that it met. */
+		origin_print(job->origin, NULL, fetcher->now, fetcher->out);
+		if (job->on_response)
+			job->on_response(job->context, response);
 	} else {
 		if (job->kind == JOB_RECORD && job->origin)
 			origin_print(job->origin, NULL, fetcher->now, fetcher->out);
@@ -37,6 +43,9 @@ void finish_untried(Fetcher *fetcher, Job *job, Micros until, const char *reason
 		job_print_again(job, MAX(until, fetcher->now) - fetcher->now, reason, fetcher->out,
 				&fetcher->scratch);
 	}
+	if (job->on_response)
+		job->on_response(job->context, &(Response){.error = "stopped",
+							   .detail = "the fetcher has stopped"});
 	fetcher->left += job->kind == JOB_BARE;
 	discard(fetcher, job);
 }
@@ -52,6 +61,7 @@ void finish_request(Fetcher *fetcher, Job *job, const Response *response)
 {
 	Origin *origin = job->origin;
 	Host *host = origin->host;
+	job->transfer = NULL;
 	origin->in_flight--;
 	host->in_flight--;
 	schedule_touch(fetcher, host);

@@ -18,6 +18,26 @@ static void start_meta(Job *job)
 	job->meta_start = job->fields.n;
 }
 
+static void add_header(Job *job, Str name, Str value)
+{
+	if (value.n && header_is_token(name) && header_is_value(value))
+		buf_printf(&job->headers, "%.*s: %.*s\n", FMT(name), FMT(value));
+}
+
+static void read_meta(Job *job, Buf *scratch)
+{
+	Str meta = job_meta(job);
+	job->priority = meta_int(meta, "priority", 0);
+	job->public_only = meta_is(meta, "public-only", "1");
+	if (url_text(&job->url).n && !payload_from_meta(&job->payload, meta))
+		url_free(&job->url);
+	/* RFC 9110, 13.1.2: a POST whose condition fails gets a 412, not a 304. */
+	if (!job->payload.post) {
+		add_header(job, S("If-None-Match"), meta_text(meta, "etag", scratch));
+		add_header(job, S("If-Modified-Since"), meta_text(meta, "modified", scratch));
+	}
+}
+
 Job *job_of_record(const Record *record)
 {
 	Job *job = job_new(JOB_RECORD);
@@ -36,8 +56,8 @@ Job *job_of_record(const Record *record)
 	 */
 	meta_copy_except(&scratch, record->field[F_META], ~(unsigned)(BY_LINK | BY_NEXT));
 	buf_add(&job->fields, buf_str(&scratch));
+	read_meta(job, &scratch);
 	buf_free(&scratch);
-	job->priority = meta_int(job_meta(job), "priority", 0);
 	return job;
 }
 
@@ -52,12 +72,49 @@ Job *job_of_url(const Url *url)
 	return job;
 }
 
+static bool is_fetchers_header(Str name)
+{
+	static const char *const names[] = {
+		"Accept-Encoding",
+		"Connection",
+		"Content-Length",
+		"Content-Type",
+		"Cookie",
+		"Expect",
+		"Host",
+		"Keep-Alive",
+		"TE",
+		"Trailer",
+		"Transfer-Encoding",
+		"Upgrade",
+		"User-Agent",
+	};
+	for (size_t i = 0; i < COUNT(names); i++)
+		if (str_case_eq(name, str_of(names[i])))
+			return true;
+	return str_case_starts(name, S("Proxy-"));
+}
+
+Job *job_of_caller(const Url *url, Str headers)
+{
+	Job *job = job_new(JOB_CALLER);
+	url_copy(&job->url, url);
+	job->priority = INT64_MAX - 1;
+	while (headers.n) {
+		Str value = str_cut(&headers, '\n'), name = str_cut(&value, ':');
+		if (!is_fetchers_header(name))
+			add_header(job, name, str_trim(value));
+	}
+	return job;
+}
+
 Job *job_for_robots(const Job *job)
 {
 	Job *robots = job_new(JOB_ROBOTS);
 	url_parse(&robots->url, S("/robots.txt"), &job->url, S(""));
 	url_copy(&robots->typed, &job->typed);
 	robots->priority = INT64_MAX;
+	robots->public_only = job->public_only;
 	robots->asker = job->origin;
 	return robots;
 }
@@ -67,6 +124,8 @@ void job_free(Job *job)
 	url_free(&job->url);
 	url_free(&job->typed);
 	buf_free(&job->fields);
+	buf_free(&job->headers);
+	payload_free(&job->payload);
 	free(job);
 }
 
@@ -81,6 +140,9 @@ bool job_redirect(Job *job, const Response *response)
 		url_copy(&job->url, &target);
 		job->hops++;
 		job->allowed = false;
+		/* Fetch Standard, "HTTP-redirect fetch": only these two keep a POST. */
+		if (response->status != 307 && response->status != 308)
+			payload_free(&job->payload);
 	}
 	url_free(&target);
 	return found;

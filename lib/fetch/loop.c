@@ -66,6 +66,14 @@ void loop_add(Loop *loop, CURL *easy)
 	loop->running++;
 }
 
+void loop_remove(Loop *loop, CURL *easy)
+{
+	curl_multi_remove_handle(loop->multi, easy);
+	loop->added--;
+	/* Only libcurl knows whether it was still running. */
+	curl_multi_socket_action(loop->multi, CURL_SOCKET_TIMEOUT, 0, &loop->running);
+}
+
 void loop_run(Loop *loop)
 {
 	struct epoll_event events[EVENTS_AT_ONCE];

@@ -18,6 +18,8 @@ bool loop_open(Loop *loop, long connections);
 void loop_close(Loop *loop);
 
 void loop_add(Loop *loop, CURL *easy);
+/* Takes out a transfer, whether or not it has ended. */
+void loop_remove(Loop *loop, CURL *easy);
 /* Serve the sockets that are ready, and the timers that are due. Neither blocks. */
 void loop_run(Loop *loop);
 void loop_tick(Loop *loop);

@@ -46,9 +46,10 @@ static bool end_headers(Receiver *receiver)
 				     "the proxy answered 407; see --proxy-user");
 	if (receiver->status == 204 || receiver->status == 304)
 		return true;
-	receiver->omitted = want == WANT_ROBOTS
-				    ? !status_ok(receiver->status)
-				    : want == WANT_STATUS || !client_wants(receiver->client, type);
+	receiver->omitted = want == WANT_ROBOTS ? !status_ok(receiver->status)
+						: want == WANT_STATUS ||
+							  (want == WANT_BODY &&
+							   !client_wants(receiver->client, type));
 	if ((receiver->enough = receiver->omitted))
 		return length >= 0 && length <= SMALL_BODY;
 	if (!decoder_open(&receiver->decoder, headers))

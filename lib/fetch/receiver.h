@@ -8,6 +8,7 @@
 
 typedef enum {
 	WANT_BODY,   /* if --type allows, and within --max-size */
+	WANT_ANY,    /* of any type, within --max-size */
 	WANT_STATUS, /* no body */
 	WANT_ROBOTS, /* as much of the body as the parser of robots.txt reads */
 } Want;

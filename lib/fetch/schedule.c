@@ -130,6 +130,15 @@ static void on_sent(void *owner)
 		schedule_touch(host->fetcher, host);
 }
 
+static Want want_of(const Job *job)
+{
+	if (job->kind == JOB_ROBOTS)
+		return WANT_ROBOTS;
+	if (job->kind == JOB_CALLER || meta_is(job_meta(job), "probe", "1"))
+		return WANT_ANY;
+	return meta_is(job_meta(job), "follow", "0") ? WANT_STATUS : WANT_BODY;
+}
+
 static void start(Fetcher *fetcher, Job *job)
 {
 	Host *host = job->origin->host;
@@ -142,30 +151,33 @@ static void start(Fetcher *fetcher, Job *job)
 	host->pace.last_sent = clock_steady_micros();
 	fetcher->next_start = host->pace.last_sent + interval_of_rate(fetcher->limits.total_rate);
 
-	Str meta = job_meta(job);
-	Buf etag = {0}, modified = {0};
-	Want want = meta_is(meta, "follow", "0") ? WANT_STATUS : WANT_BODY;
 	Request request = {
 		.url = &job->url,
 		.typed = &job->typed,
-		.etag = meta_text(meta, "etag", &etag),
-		.modified = meta_text(meta, "modified", &modified),
-		.want = job->kind == JOB_ROBOTS ? WANT_ROBOTS : want,
+		.payload = &job->payload,
+		.headers = buf_str(&job->headers),
+		.public_only = job->public_only || fetcher->client.public_only,
+		.want = want_of(job),
 		.owner = job,
 		.on_sent = on_sent,
 	};
-	transfer_start(fetcher->spare.n ? fetcher->spare.at[--fetcher->spare.n]
-					: transfer_new(&fetcher->client),
-		       &request);
-	buf_free(&etag);
-	buf_free(&modified);
+	job->transfer = fetcher->spare.n ? fetcher->spare.at[--fetcher->spare.n]
+					 : transfer_new(&fetcher->client);
+	transfer_start(job->transfer, &request);
 }
 
 static void lose_patience(Fetcher *fetcher, Job *job)
 {
-	const Origin *origin = job->origin;
+	Origin *origin = job->origin;
 	schedule_remove(fetcher, job);
 	schedule_touch(fetcher, origin->host);
+	if (job->transfer) {
+		transfer_abort(job->transfer);
+		transfer_clear(job->transfer);
+		transfer_free(job->transfer);
+		origin->in_flight--;
+		origin->host->in_flight--;
+	}
 	finish_untried(fetcher, job, pace_due(&origin->host->pace),
 		       origin->asking     ? "robots"
 		       : origin->failures ? "host-down"
@@ -181,15 +193,15 @@ static Micros start_due(const Fetcher *fetcher)
 
 void schedule_run(Fetcher *fetcher)
 {
-	while (heap_least(&fetcher->patience) <= fetcher->now)
-		lose_patience(fetcher, heap_first(&fetcher->patience));
 	for (;;) {
-		while (heap_least(&fetcher->timers) <= fetcher->now)
+		if (heap_least(&fetcher->patience) <= fetcher->now)
+			lose_patience(fetcher, heap_first(&fetcher->patience));
+		else if (heap_least(&fetcher->timers) <= fetcher->now)
 			review(fetcher, heap_first(&fetcher->timers));
-		if (start_due(fetcher) > fetcher->now)
+		else if (start_due(fetcher) <= fetcher->now)
+			start(fetcher, ((const Host *)heap_first(&fetcher->ready))->next_job);
+		else
 			return;
-		const Host *host = heap_first(&fetcher->ready);
-		start(fetcher, host->next_job);
 	}
 }
 

@@ -30,10 +30,31 @@ static void note_sent(Transfer *transfer)
 	transfer->progress.sent = true;
 }
 
+static int64_t port_of(const Url *url)
+{
+	int64_t port = url->https ? 443 : 80;
+	if (url_port(url).n)
+		str_to_int(str_from(url_port(url), 1), &port);
+	return port;
+}
+
+static bool is_private(Transfer *transfer, const char *address)
+{
+	transfer->scratch.n = 0;
+	buf_printf(&transfer->scratch, strchr(address, ':') ? "[%s]" : "%s", address);
+	return host_is_private(buf_str(&transfer->scratch));
+}
+
 static int on_connected(void *context, char *remote, char *local, int remote_port, int local_port)
 {
-	(void)remote, (void)local, (void)remote_port, (void)local_port;
+	(void)local, (void)local_port;
 	Transfer *transfer = context;
+	/* A request that may reach private addresses can have left this connection open. */
+	if (transfer->request.public_only && remote_port == port_of(transfer->request.url) &&
+	    is_private(transfer, remote)) {
+		receiver_fail(&transfer->receiver, "private", "the host's address is not public");
+		return CURL_PREREQFUNC_ABORT;
+	}
 	/* When a reused connection closes with no answer, libcurl would ask again out of turn. */
 	if (transfer->progress.sent) {
 		transfer->progress.unanswered = true;
@@ -48,12 +69,9 @@ static int on_connected(void *context, char *remote, char *local, int remote_por
 /* libcurl does not say whose socket it opens, but only a proxy's can have another port. */
 static bool is_proxy(const struct curl_sockaddr *address, const Url *url)
 {
-	int64_t port = url->https ? 443 : 80;
-	if (url_port(url).n)
-		str_to_int(str_from(url_port(url), 1), &port);
 	struct sockaddr_in start; /* an IPv6 address has its port in the same place */
 	memcpy(&start, &address->addr, sizeof start);
-	return ntohs(start.sin_port) != port;
+	return ntohs(start.sin_port) != port_of(url);
 }
 
 /* Checking the very address that is dialled leaves no gap for a name that changes its answer. */
@@ -62,11 +80,11 @@ static curl_socket_t on_dial(void *context, curlsocktype purpose, struct curl_so
 	(void)purpose;
 	Transfer *transfer = context;
 	Client *client = transfer->client;
-	if (client->public_only && is_proxy(address, transfer->request.url)) {
+	if (transfer->request.public_only && is_proxy(address, transfer->request.url)) {
 		if (!client->warned_of_proxy)
 			report("the proxy looks up names, so it must refuse those with private addresses");
 		client->warned_of_proxy = true;
-	} else if (client->public_only && !address_is_public(&address->addr)) {
+	} else if (transfer->request.public_only && !address_is_public(&address->addr)) {
 		transfer->progress.refused_address = true;
 		return CURL_SOCKET_BAD;
 	}
@@ -97,14 +115,37 @@ void transfer_free(Transfer *transfer)
 	free(transfer);
 }
 
-static void add_validator(Transfer *transfer, Str name, Str value)
+static void add_header(Transfer *transfer, Str name, Str value)
 {
-	if (!value.n || !header_is_value(value))
-		return;
 	buf_set(&transfer->scratch, name);
+	buf_add(&transfer->scratch, S(": "));
 	buf_add(&transfer->scratch, value);
 	transfer->sent_headers =
 		curl_slist_append(transfer->sent_headers, buf_cstr(&transfer->scratch));
+}
+
+/* Adds a header, unless the request has one of that name. */
+static void offer_header(Transfer *transfer, Str name, Str value)
+{
+	for (const struct curl_slist *sent = transfer->sent_headers; sent; sent = sent->next)
+		if (str_case_eq((Str){sent->data, strcspn(sent->data, ":;")}, name))
+			return;
+	add_header(transfer, name, value);
+}
+
+static void set_payload(Transfer *transfer, const Payload *payload)
+{
+	if (!payload->post) {
+		curl_easy_setopt(transfer->easy, CURLOPT_HTTPGET, 1L);
+		return;
+	}
+	Str data = buf_str(&payload->data);
+	curl_easy_setopt(transfer->easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)data.n);
+	curl_easy_setopt(transfer->easy, CURLOPT_POSTFIELDS, data.p);
+	if (payload->type.n)
+		offer_header(transfer, S("Content-Type"), buf_str(&payload->type));
+	/* With no value, it keeps libcurl from waiting for a 100 Continue. */
+	offer_header(transfer, S("Expect"), S(""));
 }
 
 void transfer_start(Transfer *transfer, const Request *request)
@@ -115,8 +156,11 @@ void transfer_start(Transfer *transfer, const Request *request)
 	transfer->progress = (Phase){.started = clock_steady_micros()};
 	transfer->sent_headers =
 		access_grant(&transfer->client->access, easy, request->url, request->typed);
-	add_validator(transfer, S("If-None-Match: "), request->etag);
-	add_validator(transfer, S("If-Modified-Since: "), request->modified);
+	set_payload(transfer, request->payload);
+	for (Str lines = request->headers; lines.n;) {
+		Str value = str_cut(&lines, '\n'), name = str_cut(&value, ':');
+		offer_header(transfer, name, str_trim(value));
+	}
 	curl_easy_setopt(easy, CURLOPT_HTTPHEADER, transfer->sent_headers);
 	buf_set(&transfer->scratch, url_text(request->url));
 	curl_easy_setopt(easy, CURLOPT_URL, buf_cstr(&transfer->scratch));
@@ -181,7 +225,7 @@ static void describe(Transfer *transfer, Response *response)
 	response->status = transfer->receiver.status;
 	response->omitted = transfer->receiver.omitted;
 	response->type = buf_str(&transfer->receiver.type);
-	response->headers = buf_str(&transfer->receiver.headers);
+	response->headers = response->raw_headers = buf_str(&transfer->receiver.headers);
 	if (response->status >= 400)
 		response->retry_after = headers_retry_after(response->headers);
 	if (cookies->store) {
@@ -216,6 +260,12 @@ Transfer *transfer_take(Client *client, void **owner, Response *response)
 		describe(transfer, response);
 	note_sent(transfer);
 	return transfer;
+}
+
+void transfer_abort(Transfer *transfer)
+{
+	loop_remove(&transfer->client->loop, transfer->easy);
+	note_sent(transfer);
 }
 
 void transfer_clear(Transfer *transfer)

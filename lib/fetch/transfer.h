@@ -2,37 +2,32 @@
 #ifndef SWIM_TRANSFER_H
 #define SWIM_TRANSFER_H
 
+#include "fetch/payload.h"
 #include "fetch/receiver.h"
+#include "fetch/response.h"
 
 typedef struct {
 	const Url *url, *typed; /* see access_grant */
-	Str etag, modified;
+	const Payload *payload;
+	Str headers; /* a line each; one that -H also gives is left out */
+	bool public_only;
 	Want want;
 	void *owner;
 	/* Called once as the request goes out, or else as the transfer fails. */
 	void (*on_sent)(void *owner);
 } Request;
 
-/* What becomes a page. A refusal to ask is one too, with only `error` and `detail`. */
-typedef struct {
-	int status;
-	const char *error, *detail; /* the words of swim-records(5), when `status` is 0 */
-	Str type, headers, body;
-	bool omitted, set_cookie, gave_up;
-	bool unanswered;         /* the server may never have seen it, so it may be asked again */
-	Micros started, elapsed; /* 0 if nothing was tried */
-	Millis retry_after;
-} Response;
-
 typedef struct Transfer Transfer;
 
 Transfer *transfer_new(Client *client);
 void transfer_free(Transfer *transfer);
 
-/* The URLs must stay as they are until the transfer has ended. */
+/* The URLs and the payload must stay as they are until the transfer has ended. */
 void transfer_start(Transfer *transfer, const Request *request);
 /* A transfer that has ended, or NULL. The response is good until transfer_clear. */
 Transfer *transfer_take(Client *client, void **owner, Response *response);
+/* Ends a transfer that has not been taken. It has no response. */
+void transfer_abort(Transfer *transfer);
 /* Makes it ready to start again. */
 void transfer_clear(Transfer *transfer);
 

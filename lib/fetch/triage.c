@@ -21,7 +21,7 @@ static Response robots_refusal(Job *job, Micros now)
 {
 	const Origin *origin = job->origin;
 	/* A bare URL cannot come back later, and waiting for it might never end. */
-	if (robots_forbid_all(origin, now) && job->kind == JOB_BARE && origin_waits_long(origin))
+	if (robots_forbid_all(origin, now) && job->kind != JOB_RECORD && origin_waits_long(origin))
 		return refusal("robots", "robots.txt keeps failing, so nothing may be fetched");
 	if (job->allowed || origin->expires <= now || !origin->robots)
 		return refusal(NULL, NULL);
@@ -33,13 +33,15 @@ static Response robots_refusal(Job *job, Micros now)
 static Response refusal_of(const Fetcher *fetcher, Job *job)
 {
 	const Origin *origin = job->origin;
-	if (fetcher->client.public_only && host_is_private(url_host(&job->url)))
+	bool public_only = fetcher->client.public_only || job->public_only;
+	if (public_only && host_is_private(url_host(&job->url)))
 		return refusal("private", "the host's address is not public");
 	if (url_text(&job->url).n > URL_LIMIT)
 		return refusal("url", "the URL is over 8 KiB");
 	if (job->kind == JOB_ROBOTS)
 		return refusal(NULL, NULL);
-	if (origin->refused_until > fetcher->now)
+	if (origin->refused_until > fetcher->now &&
+	    (public_only || strcmp(origin->error, "private") != 0))
 		return (Response){.error = origin->error,
 				  .detail = origin->detail,
 				  .gave_up = origin->gave_up};
@@ -100,7 +102,7 @@ Job *triage(Fetcher *fetcher, Origin *origin, Micros *wake)
 		continue;
 	if (!job || job->kind == JOB_ROBOTS)
 		return job;
-	if (job->kind == JOB_BARE)
+	if (job->kind != JOB_RECORD)
 		report_rest(origin->host, fetcher->now);
 
 	Micros until;

@@ -5,6 +5,7 @@ It listens on 127.0.0.1 to 127.0.0.HOSTS, all on one port, which it writes to FO
 FOLDER/replies says what to answer (see `reply` in helpers.bash) and may grow at any time.
 FOLDER/log gets a line as each request arrives, with these tab-separated fields:
 time, host address, path, requests in flight on that host, in flight on all, headers as JSON.
+A POST's data is among those headers, as ":data".
 """
 import gzip
 import json
@@ -69,11 +70,14 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         host, path = self.server.server_address[0], self.requestline.split(" ")[1]
+        headers = dict(self.headers)
+        if self.command == "POST":
+            headers[":data"] = self.rfile.read(int(headers["Content-Length"])).decode("latin-1")
         with lock:
             in_flight[host] += 1
             reply = replies.take(host, path)
             print(f"{time.time():.4f}", host, path, in_flight[host], sum(in_flight.values()),
-                  json.dumps(dict(self.headers)), sep="\t", file=log, flush=True)
+                  json.dumps(headers), sep="\t", file=log, flush=True)
         time.sleep(float(reply.get("delay", 0)))
         while "until" in reply and not os.path.exists(reply["until"]):
             time.sleep(0.01)
@@ -87,7 +91,7 @@ class Handler(BaseHTTPRequestHandler):
         elif "hangup" not in reply:
             self.answer(path, reply)
 
-    do_CONNECT = do_GET
+    do_CONNECT = do_POST = do_GET
 
     def tunnel(self, port):
         self.close_connection = True

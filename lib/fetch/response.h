@@ -1,0 +1,22 @@
+/* What came of a request. A refusal to ask is a response too, with only `error` and `detail`. */
+#ifndef SWIM_RESPONSE_H
+#define SWIM_RESPONSE_H
+
+#include "fetch/micros.h"
+
+typedef struct {
+	int status;
+	const char *error, *detail; /* the words of swim-records(5), when `status` is 0 */
+	Str type, body;             /* the media type; the body without its Content-Encoding */
+	Str headers;                /* a line each, with cookies masked while cookies are on */
+	Str raw_headers;            /* with the cookies, so never for a record */
+	bool omitted, set_cookie, gave_up;
+	bool unanswered;         /* the server may never have seen it, so it may be asked again */
+	Micros started, elapsed; /* 0 if nothing was tried */
+	Millis retry_after;
+} Response;
+
+/* Takes a response, which is valid only during the call. */
+typedef void OnResponse(void *context, const Response *response);
+
+#endif
