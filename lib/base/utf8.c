@@ -34,10 +34,25 @@ void utf8_add(Buf *out, uint32_t character)
 		buf_addc(out, (char)(0x80 | (character >> 6 * more & 0x3F)));
 }
 
+/* Every page is checked, and most of a page is ASCII. */
+enum { BLOCK_SIZE = 32 };
+
+static bool block_is_ascii(const char *block)
+{
+	uint64_t words[4];
+	memcpy(words, block, BLOCK_SIZE);
+	return !((words[0] | words[1] | words[2] | words[3]) & 0x8080808080808080);
+}
+
 bool utf8_valid(Str text)
 {
 	uint32_t c;
-	for (size_t length; (length = utf8_decode(text, &c));)
+	for (size_t length; (length = utf8_decode(text, &c));) {
 		text = str_from(text, length);
+		while (c < 0x80 && text.n >= BLOCK_SIZE && block_is_ascii(text.p))
+			text = str_from(text, BLOCK_SIZE);
+		while (text.n && !(text.p[0] & 0x80))
+			text = str_from(text, 1);
+	}
 	return !text.n;
 }

@@ -95,7 +95,7 @@ void extractor_take(Extractor *extractor, const Record *record)
 {
 	Str meta = record->field[F_META];
 	if (record->kind != RECORD_PAGE || !status_ok(record->status) || meta_has(meta, "body") ||
-	    meta_is(meta, "follow", "0")) {
+	    meta_is(meta, "follow", "0") || meta_is(meta, "probe", "1")) {
 		buf_add(&extractor->out, record->line);
 		buf_addc(&extractor->out, '\n');
 		return;

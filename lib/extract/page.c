@@ -10,7 +10,7 @@ void page_open(Page *page, const Record *record)
 {
 	page->record = *record;
 	page->fault = page->warning = NULL;
-	page->found.n = page->link_count = page->link_slots = 0;
+	page->found.n = page->notes.n = page->link_count = page->link_slots = 0;
 	page->type = record_value(record, F_TYPE, &page->type_text);
 	page->headers = record_value(record, F_HEADERS, &page->headers_text);
 	page->body = record_value(record, F_BODY, &page->body_text);
@@ -38,6 +38,7 @@ void page_close(Page *page, Buf *out)
 			meta_add(meta, "base", url_text(&page->base));
 		if (page->document.charset)
 			meta_add(meta, "charset", str_of(page->document.charset));
+		meta_copy(meta, buf_str(&page->notes));
 	}
 	record_rewrite(out, &page->record, buf_str(meta));
 }
@@ -47,6 +48,7 @@ void page_free(Page *page)
 	buf_free(&page->document.decoded);
 	buf_free(&page->found);
 	buf_free(&page->why);
+	buf_free(&page->notes);
 	buf_free(&page->scratch);
 	buf_free(&page->type_text);
 	buf_free(&page->headers_text);

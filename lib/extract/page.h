@@ -31,6 +31,7 @@ typedef struct {
 	const char *fault;   /* why it is unprocessed, as a word, or NULL */
 	Buf why;             /* and as a sentence */
 	const char *warning; /* what is amiss short of that, or NULL */
+	Buf notes;           /* pairs that its META gains if it is extracted */
 	Buf scratch;         /* free for any extractor's use */
 	Span *links;         /* a hash table */
 	size_t link_count, link_slots;

@@ -1,6 +1,7 @@
 #include "extract/scan.h"
 
 #include "html/token.h"
+#include "record/meta.h"
 
 typedef enum { AS_LINK, AS_REFRESH, AS_ASSET, AS_SRCSET, AS_STYLE, AS_SHEET } Reading;
 
@@ -178,8 +179,10 @@ void scan_page(Page *page, unsigned wanted)
 		scan.nofollow |= says_nofollow(value);
 	if (document_is_html(document) || str_eq(page->type, S("image/svg+xml")))
 		see_markup(&scan, document);
-	if (scan.nofollow && !(wanted & WANT_NOFOLLOW))
+	if (scan.nofollow && (wanted & WANT_LINKS) && !(wanted & WANT_NOFOLLOW)) {
 		scan.wanted &= ~(unsigned)WANT_LINKS;
+		meta_add(&page->notes, "note", S("nofollow"));
+	}
 
 	/* A header is read before there is any base element. */
 	if (scan.wanted & WANT_LINKS)

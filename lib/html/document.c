@@ -89,13 +89,15 @@ void document_read(Document *document, Str type, Str headers, Str body)
 	decode(document, body, charset);
 	Syntax syntax = sniff(syntax_of_type(type), is_unknown(type), document->text);
 	document->syntax = syntax;
-	if (charset || syntax == SYNTAX_OTHER || syntax == SYNTAX_PLAIN)
+	if (charset || (syntax == SYNTAX_OTHER && !str_starts(type, S("text/"))))
 		return;
 	if (syntax == SYNTAX_CSS)
 		charset = charset_in_css(body);
 	else if (syntax == SYNTAX_HTML)
 		charset = charset_in_html(body);
-	decode(document, body, charset ? charset : charset_in_xml(body));
+	if (!charset && document_is_markup(document))
+		charset = charset_in_xml(body);
+	decode(document, body, charset ? charset : charset_named(document->default_charset));
 }
 
 void document_repair(Document *document)

@@ -16,13 +16,15 @@ typedef enum {
 
 /* Empty when zeroed. Reading into it again reuses `decoded`, which its owner frees. */
 typedef struct {
+	Str default_charset; /* the owner's label for a body that declares none; empty for UTF-8 */
 	Syntax syntax;
 	const char *charset; /* as charset_named gives it, or NULL for UTF-8 */
 	Str text;            /* a body in UTF-8 is neither copied nor checked */
 	Buf decoded;
 } Document;
 
-/* The encoding is that of a byte order mark, else the header's, else the body's own, else UTF-8. */
+/* The encoding is that of a byte order mark, else the header's, else the body's, else the default.
+ */
 void document_read(Document *document, Str type, Str headers, Str body);
 /* Makes `text` valid UTF-8, with U+FFFD for what was not. */
 void document_repair(Document *document);
