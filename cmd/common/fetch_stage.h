@@ -1,0 +1,34 @@
+/* The loop of swim-fetch and swim-render: lines from stdin to the fetcher, and records to stdout.
+ */
+#ifndef SWIM_FETCH_STAGE_H
+#define SWIM_FETCH_STAGE_H
+
+#include "fetch/fetcher.h"
+
+#include <poll.h>
+
+/* With this many bytes unwritten the reader is behind, and no more input is taken. */
+enum { OUTPUT_BACKLOG = 512 << 10 };
+
+/* Stands between the fetcher and stdout. Each function is passed `self`, and none may block. */
+typedef struct {
+	void *self;
+	/* The fetcher prints here. `step` empties it, and appends to `out` now or later. */
+	Buf *fetched;
+	void (*step)(void *self, Fetcher *fetcher, Buf *out);
+	/* Hears of each bare URL, whose page record will not show its password. */
+	void (*note_url)(void *self, const Url *url);
+	/* What to wait for before the next step, and for how long at most. */
+	struct pollfd (*poll_for)(const void *self);
+	Micros (*timeout)(const void *self);
+	bool (*is_idle)(const void *self);
+	/* Starts nothing more. */
+	void (*stop)(void *self);
+	/* How many bare URLs that has left without a page. */
+	size_t (*left)(const void *self);
+} PageFilter;
+
+/* Runs to the end of the input or to a stop, and returns the exit status. `filter` may be NULL. */
+int fetch_stage_run(const Options *options, const PageFilter *filter);
+
+#endif
