@@ -1,6 +1,10 @@
-#include "fetch/internal.h"
+#include "fetch/fetcher.h"
 
 #include "base/error.h"
+#include "fetch/finish.h"
+#include "fetch/host_memory.h"
+#include "fetch/queue.h"
+#include "fetch/schedule.h"
 #include "record/meta.h"
 
 enum { MOST_WAITING = 16384 };
@@ -42,6 +46,9 @@ Fetcher *fetcher_open(const Options *options, Buf *out)
 	if (!opt_has(options, OPT_NO_ROBOTS))
 		fetcher->agent = product_token(fetcher->client.user_agent);
 	fetcher->limits = (Limits){-1, -1, -1, -1};
+	fetcher->defaults = (Limits){.jobs = opt_number(options, OPT_JOBS),
+				     .per_host = opt_number(options, OPT_PER_HOST),
+				     .rate = opt_number(options, OPT_RATE)};
 	take_limits(fetcher, S(""));
 	return fetcher;
 }
@@ -83,7 +90,7 @@ static void add(Fetcher *fetcher, Job *job)
 	fetcher->unfinished++;
 	job->order = fetcher->counter++;
 	if (url_text(&job->url).n)
-		schedule_add(fetcher, job);
+		finish_or_queue(fetcher, job);
 	else
 		finish_job(fetcher, job, &(Response){.error = "url", .detail = failure()});
 }
@@ -108,7 +115,7 @@ bool fetcher_add_host(Fetcher *fetcher, const Record *host)
 		  fail("host record's origin: %s", failure());
 	if (ok) {
 		take_limits(fetcher, host->field[F_HOST_META]);
-		origin_recall(schedule_origin(fetcher, &url), host, fetcher->agent,
+		origin_recall(queue_origin(fetcher, &url), host, fetcher->agent,
 			      clock_steady_micros());
 	}
 	url_free(&url);
@@ -211,10 +218,10 @@ bool fetcher_is_idle(const Fetcher *fetcher)
 static bool hand_back_all(void *value, void *fetcher)
 {
 	Host *host = value;
-	schedule_touch(fetcher, host);
+	queue_touch(fetcher, host);
 	for (Origin *origin = host->origins; origin; origin = origin->next) {
 		for (Job *job; (job = heap_first(&origin->queue));) {
-			schedule_remove(fetcher, job);
+			queue_remove(fetcher, job);
 			finish_untried(fetcher, job, 0, "stopped");
 		}
 	}

@@ -2,7 +2,8 @@
  * The fetcher: jobs and URLs in, records out. Nothing here blocks. The caller polls fetcher_fd for
  * up to fetcher_timeout, calls fetcher_step, and writes out and empties the output.
  *
- * fetcher.c takes the input, schedule.c chooses what to start, and finish.c ends each job.
+ * A job waits in queue.c. triage.c says whether it may be requested and schedule.c when, transfer.c
+ * requests it, and finish.c ends it.
  */
 #ifndef SWIM_FETCHER_H
 #define SWIM_FETCHER_H

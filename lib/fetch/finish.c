@@ -1,5 +1,8 @@
-/* The end of a job: its page, the job handed back, or its next request. */
-#include "fetch/internal.h"
+#include "fetch/finish.h"
+
+#include "fetch/host_memory.h"
+#include "fetch/origin.h"
+#include "fetch/queue.h"
 
 enum { MOST_REPEATS = 5, MOST_HOPS = 20, MOST_ROBOTS_HOPS = 5 /* RFC 9309, 2.3.1.2 */ };
 
@@ -7,7 +10,7 @@ static void discard(Fetcher *fetcher, Job *job)
 {
 	if (job->kind == JOB_ROBOTS) {
 		job->asker->asking = false;
-		schedule_touch(fetcher, job->asker->host);
+		queue_touch(fetcher, job->asker->host);
 	} else {
 		fetcher->unfinished--;
 	}
@@ -50,6 +53,14 @@ void finish_untried(Fetcher *fetcher, Job *job, Micros until, const char *reason
 	discard(fetcher, job);
 }
 
+void finish_or_queue(Fetcher *fetcher, Job *job)
+{
+	if (fetcher->stopping)
+		finish_untried(fetcher, job, 0, "stopped");
+	else
+		queue_add(fetcher, job);
+}
+
 static bool follows_redirects(const Fetcher *fetcher, const Job *job)
 {
 	if (job->kind == JOB_ROBOTS)
@@ -64,13 +75,13 @@ void finish_request(Fetcher *fetcher, Job *job, const Response *response)
 	job->transfer = NULL;
 	origin->in_flight--;
 	host->in_flight--;
-	schedule_touch(fetcher, host);
+	queue_touch(fetcher, host);
 	pace_learn(&host->pace, response->status, response->started, fetcher->now);
 	if (response->retry_after)
 		pace_rest(&host->pace, fetcher->now + MICROS(response->retry_after));
 
 	if (response->unanswered && job->repeats++ < MOST_REPEATS) {
-		schedule_add(fetcher, job);
+		finish_or_queue(fetcher, job);
 		return;
 	}
 	Response outcome = *response;
@@ -81,7 +92,7 @@ void finish_request(Fetcher *fetcher, Job *job, const Response *response)
 	}
 	if (follows_redirects(fetcher, job) && job_redirect(job, response)) {
 		if (job->hops <= MOST_HOPS) {
-			schedule_add(fetcher, job);
+			finish_or_queue(fetcher, job);
 			return;
 		}
 		outcome = (Response){.error = "redirects", .detail = "more than 20 redirects"};

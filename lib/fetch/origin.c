@@ -1,5 +1,4 @@
-/* What responses say of an origin: its robots.txt, and whether it is alive. */
-#include "fetch/host.h"
+#include "fetch/origin.h"
 
 #include "record/status.h"
 

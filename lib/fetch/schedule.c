@@ -1,67 +1,12 @@
-/*
- * Which request starts next. An event only touches its host, which is then reviewed alone: it goes
- * among the ready, or gets a timer, or waits for a transfer to end.
- */
-#include "fetch/internal.h"
+#include "fetch/schedule.h"
 
+#include "fetch/finish.h"
+#include "fetch/queue.h"
+#include "fetch/triage.h"
 #include "record/meta.h"
 
-#define PATIENCE MICROS(30 * SECOND)
 #define IDLE_LIFE MICROS(MINUTE)
-enum { DEFAULT_JOBS = 128, POLITE_RATE = 4, POLITE_CONNECTIONS = 4, UNLIMITED_CONNECTIONS = 16 };
-
-static void wake_at(Fetcher *fetcher, Host *host, Micros when)
-{
-	if (when < (host->in_timers.place ? host->in_timers.key : NEVER))
-		heap_put(&fetcher->timers, &host->in_timers, host, when, host->turn);
-}
-
-void schedule_touch(Fetcher *fetcher, Host *host)
-{
-	host->idle = false;
-	wake_at(fetcher, host, 0);
-}
-
-static void apply_rate(const Fetcher *fetcher, Host *host)
-{
-	double rate = fetcher->limits.rate;
-	host->pace.rated = interval_of_rate(rate >= 0 ? rate : host->loopback ? 0 : POLITE_RATE);
-}
-
-Origin *schedule_origin(Fetcher *fetcher, const Url *url)
-{
-	Host *host = map_get(&fetcher->hosts, url_host(url));
-	if (!host) {
-		host = host_new(url_host(url));
-		host->fetcher = fetcher;
-		host->turn = fetcher->counter++;
-		map_put(&fetcher->hosts, url_host(url), host);
-	}
-	apply_rate(fetcher, host);
-	schedule_touch(fetcher, host);
-	return host_origin(host, url_origin(url));
-}
-
-void schedule_add(Fetcher *fetcher, Job *job)
-{
-	if (fetcher->stopping) {
-		finish_untried(fetcher, job, 0, "stopped");
-		return;
-	}
-	job->origin = schedule_origin(fetcher, &job->url);
-	heap_put(&job->origin->queue, &job->in_queue, job, -job->priority, job->order);
-	if (job->kind == JOB_RECORD) {
-		job->origin->recorded = true;
-		heap_put(&fetcher->patience, &job->in_patience, job,
-			 clock_steady_micros() + PATIENCE, job->order);
-	}
-}
-
-void schedule_remove(Fetcher *fetcher, Job *job)
-{
-	heap_remove(&job->origin->queue, &job->in_queue);
-	heap_remove(&fetcher->patience, &job->in_patience);
-}
+enum { LOOPBACK_CONNECTIONS = 16 };
 
 static bool host_has_slot(const Fetcher *fetcher, const Host *host)
 {
@@ -72,14 +17,15 @@ static bool host_has_slot(const Fetcher *fetcher, const Host *host)
 	if (limits->per_host > 0)
 		return host->in_flight < limits->per_host;
 	if (!host->loopback)
-		return host->in_flight < POLITE_CONNECTIONS;
-	return limits->jobs > 0 || host->in_flight < UNLIMITED_CONNECTIONS;
+		return host->in_flight < fetcher->defaults.per_host;
+	return limits->jobs > 0 || host->in_flight < LOOPBACK_CONNECTIONS;
 }
 
 static bool fetcher_has_slot(const Fetcher *fetcher)
 {
 	int in_flight = fetcher->client.loop.added;
-	return in_flight < (fetcher->limits.jobs > 0 ? fetcher->limits.jobs : DEFAULT_JOBS) &&
+	return in_flight <
+		       (fetcher->limits.jobs > 0 ? fetcher->limits.jobs : fetcher->defaults.jobs) &&
 	       in_flight < fetcher->client.capacity;
 }
 
@@ -99,7 +45,7 @@ static void review(Fetcher *fetcher, Host *host)
 		host_free(map_take(&fetcher->hosts, str_of(host->name)));
 		return;
 	}
-	apply_rate(fetcher, host);
+	queue_apply_rate(fetcher, host);
 	Micros wake = NEVER, due = pace_due(&host->pace);
 	Job *best = NULL;
 	for (Origin *origin = host->origins; origin; origin = origin->next) {
@@ -118,16 +64,16 @@ static void review(Fetcher *fetcher, Host *host)
 		if ((host->idle = !has_work(host)))
 			wake = MAX(fetcher->now + IDLE_LIFE, due);
 	}
-	wake_at(fetcher, host, wake);
+	queue_wake(fetcher, host, wake);
 }
 
-static void on_sent(void *owner)
+static void on_sent(void *fetcher, void *owner)
 {
 	Host *host = ((Job *)owner)->origin->host;
 	host->unsent--;
 	host->pace.last_sent = clock_steady_micros();
 	if (pace_interval(&host->pace))
-		schedule_touch(host->fetcher, host);
+		queue_touch(fetcher, host);
 }
 
 static Want want_of(const Job *job)
@@ -142,8 +88,8 @@ static Want want_of(const Job *job)
 static void start(Fetcher *fetcher, Job *job)
 {
 	Host *host = job->origin->host;
-	schedule_remove(fetcher, job);
-	schedule_touch(fetcher, host);
+	queue_remove(fetcher, job);
+	queue_touch(fetcher, host);
 	job->origin->in_flight++;
 	host->in_flight++;
 	host->unsent++;
@@ -159,6 +105,7 @@ static void start(Fetcher *fetcher, Job *job)
 		.public_only = job->public_only || fetcher->client.public_only,
 		.want = want_of(job),
 		.owner = job,
+		.context = fetcher,
 		.on_sent = on_sent,
 	};
 	job->transfer = fetcher->spare.n ? fetcher->spare.at[--fetcher->spare.n]
@@ -169,8 +116,8 @@ static void start(Fetcher *fetcher, Job *job)
 static void lose_patience(Fetcher *fetcher, Job *job)
 {
 	Origin *origin = job->origin;
-	schedule_remove(fetcher, job);
-	schedule_touch(fetcher, origin->host);
+	queue_remove(fetcher, job);
+	queue_touch(fetcher, origin->host);
 	if (job->transfer) {
 		transfer_abort(job->transfer);
 		transfer_clear(job->transfer);

@@ -26,7 +26,7 @@ struct Transfer {
 static void note_sent(Transfer *transfer)
 {
 	if (!transfer->progress.sent)
-		transfer->request.on_sent(transfer->request.owner);
+		transfer->request.on_sent(transfer->request.context, transfer->request.owner);
 	transfer->progress.sent = true;
 }
 

@@ -12,9 +12,9 @@ typedef struct {
 	Str headers; /* a line each; one that -H also gives is left out */
 	bool public_only;
 	Want want;
-	void *owner;
+	void *context, *owner;
 	/* Called once as the request goes out, or else as the transfer fails. */
-	void (*on_sent)(void *owner);
+	void (*on_sent)(void *context, void *owner);
 } Request;
 
 typedef struct Transfer Transfer;

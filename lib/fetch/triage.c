@@ -1,7 +1,9 @@
-/* Whether the first job of an origin is requested, refused, handed back or left to wait. */
-#include "fetch/internal.h"
+#include "fetch/triage.h"
 
 #include "base/error.h"
+#include "fetch/finish.h"
+#include "fetch/origin.h"
+#include "fetch/queue.h"
 #include "record/status.h"
 #include "url/address.h"
 
@@ -80,7 +82,7 @@ static bool dismiss(Fetcher *fetcher, Job *job)
 {
 	Response refused = refusal_of(fetcher, job);
 	if (refused.error) {
-		schedule_remove(fetcher, job);
+		queue_remove(fetcher, job);
 		finish_job(fetcher, job, &refused);
 		return true;
 	}
@@ -90,7 +92,7 @@ static bool dismiss(Fetcher *fetcher, Job *job)
 	const char *reason = origin_hold(job->origin, fetcher->now, &until);
 	if (!reason && !(reason = host_hold(job, fetcher->now)))
 		return false;
-	schedule_remove(fetcher, job);
+	queue_remove(fetcher, job);
 	finish_untried(fetcher, job, MAX(until, pace_due(&job->origin->host->pace)), reason);
 	return true;
 }
@@ -112,7 +114,7 @@ Job *triage(Fetcher *fetcher, Origin *origin, Micros *wake)
 	}
 	if (fetcher->agent.n && origin->expires <= fetcher->now) {
 		if (!origin->asking)
-			schedule_add(fetcher, job_for_robots(job));
+			queue_add(fetcher, job_for_robots(job));
 		origin->asking = true;
 		return NULL;
 	}

@@ -1,0 +1,38 @@
+/* The fetcher's data, which each of its stages reads: queue, triage, schedule and finish. */
+#ifndef SWIM_FETCHER_STATE_H
+#define SWIM_FETCHER_STATE_H
+
+#include "fetch/host.h"
+
+typedef struct Fetcher Fetcher;
+
+/* From the options, else from host records. Negative where neither has said. */
+typedef struct {
+	double jobs, per_host, rate, total_rate;
+} Limits;
+
+struct Fetcher {
+	Client client;
+	Limits limits, defaults;
+	Str agent; /* the name in robots.txt; empty under --no-robots */
+	Buf *out, scratch;
+	Micros now;
+	bool stopping, warned_of_access, cookies_lost;
+
+	Map hosts;
+	Heap timers;   /* of hosts, by when each should be looked at */
+	Heap ready;    /* of hosts that could start a job, those with least in flight first */
+	Heap patience; /* of waiting job records, by when each is handed back */
+	ARRAY(Transfer *) spare;
+	Micros next_start; /* by the total rate */
+	int64_t counter;   /* orders jobs, and hosts' turns */
+	size_t unfinished, left;
+};
+
+/* With this much output unwritten, the reader is behind and the fetcher waits for it. */
+static inline bool backed_up(const Fetcher *fetcher)
+{
+	return fetcher->out->n >= (size_t)512 << 10;
+}
+
+#endif

@@ -1,0 +1,82 @@
+#include "fetch/host_memory.h"
+
+#include "fetch/origin.h"
+#include "record/meta.h"
+
+void origin_recall(Origin *origin, const Record *record, Str agent, Micros now)
+{
+	Str meta = record->field[F_HOST_META];
+	Host *host = origin->host;
+	if (meta_has(meta, "due"))
+		pace_rest(&host->pace, micros_of_time(meta_time(meta, "due", 0)));
+	if (meta_has(meta, "slow"))
+		host->pace.slow = host->printed.slow =
+			MICROS(MIN(meta_time(meta, "slow", 0), LONGEST_INTERVAL));
+
+	int64_t status = meta_int(meta, "robots", -1);
+	Micros expires = micros_of_time(meta_time(meta, "expires", 0));
+	/* Most records tell the fetcher what it has just told, give or take the rounding. */
+	bool known =
+		status == origin->robots_status && llabs(expires - origin->expires) < MICROS(10);
+	if (agent.n && status >= 0 && status <= 999 && expires > now && !known) {
+		Buf scratch = {0};
+		origin_set_robots(origin, (int)status,
+				  record_value(record, F_HOST_ROBOTS, &scratch), agent, expires);
+		buf_free(&scratch);
+	}
+	if (meta_has(meta, "failures"))
+		origin_set_failures(origin, meta_int(meta, "failures", 0),
+				    micros_of_time(meta_time(meta, "failed", clock_now())), now);
+}
+
+static void add_robots(Buf *meta, const Origin *origin)
+{
+	meta_add_int(meta, "robots", origin->robots_status);
+	meta_add_time(meta, "expires", micros_to_time(origin->expires));
+	/* A sitemap's URL should be absolute, but often is not. */
+	Url base = {0}, sitemap = {0};
+	url_parse(&base, str_of(origin->name), NULL, S(""));
+	for (size_t i = 0; origin->robots && i < robots_sitemap_count(origin->robots); i++)
+		if (url_parse(&sitemap, robots_sitemap(origin->robots, i), &base, S("")))
+			meta_add(meta, "sitemap", url_text(&sitemap));
+	url_free(&base);
+	url_free(&sitemap);
+}
+
+static void add_pace(Buf *meta, Host *host, Micros now)
+{
+	Micros delay = pace_interval(&host->pace), due = pace_due(&host->pace);
+	if (delay != host->printed.delay)
+		meta_add_time(meta, "delay", millis_of(delay));
+	if (due != host->printed.due && due > now)
+		meta_add_time(meta, "due", micros_to_time(due));
+	if (host->pace.slow != host->printed.slow)
+		meta_add_time(meta, "slow", millis_of(host->pace.slow));
+	host->printed.delay = delay;
+	host->printed.due = due;
+	host->printed.slow = host->pace.slow;
+}
+
+void origin_print(Origin *origin, const Str *robots, Micros now, Buf *out)
+{
+	if (!origin->recorded)
+		return;
+	Buf meta = {0};
+	if (robots)
+		add_robots(&meta, origin);
+	add_pace(&meta, origin->host, now);
+	if (origin->failures_changed)
+		meta_add_int(&meta, "failures", origin->failures);
+	if (origin->failures_changed && origin->failures)
+		meta_add_time(&meta, "failed", micros_to_time(origin->failed));
+	origin->failures_changed = false;
+	if (!meta.n)
+		return;
+	record_begin(out, RECORD_HOST);
+	record_add(out, S(""));
+	record_add(out, str_of(origin->name));
+	record_add_escaped(out, buf_str(&meta));
+	record_add(out, robots ? *robots : S(""));
+	record_end(out, RECORD_HOST);
+	buf_free(&meta);
+}
