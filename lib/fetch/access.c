@@ -84,7 +84,8 @@ bool access_is_unused(const Access *access)
 	       (access->headers.n || access->user || access->cookie || access->netrc);
 }
 
-struct curl_slist *access_grant(const Access *access, CURL *easy, const Url *url, const Url *typed)
+struct curl_slist *access_grant(const Access *access, CURL *easy, const Url *url, const Url *typed,
+				Str cookie)
 {
 	Str origin = url_origin(url);
 	bool at_home = str_eq(origin, url_origin(typed));
@@ -97,7 +98,12 @@ struct curl_slist *access_grant(const Access *access, CURL *easy, const Url *url
 		login = access->user;
 	curl_easy_setopt(easy, CURLOPT_USERPWD, login);
 	free(own);
-	curl_easy_setopt(easy, CURLOPT_COOKIE, trusted ? access->cookie : NULL);
+	Buf cookies = {0};
+	buf_add(&cookies, cookie);
+	if (trusted && access->cookie)
+		buf_printf(&cookies, "%s%s", cookie.n ? "; " : "", access->cookie);
+	curl_easy_setopt(easy, CURLOPT_COOKIE, cookies.n ? buf_cstr(&cookies) : NULL);
+	buf_free(&cookies);
 	curl_easy_setopt(easy, CURLOPT_NETRC,
 			 (long)(trusted && access->netrc && !login ? CURL_NETRC_OPTIONAL
 								   : CURL_NETRC_IGNORED));

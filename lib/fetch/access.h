@@ -25,9 +25,11 @@ bool access_is_unused(const Access *access);
 
 /*
  * Sets what a request for `url` may carry, and clears what the handle carried before. `typed` is
- * the URL as the user gave it, if this request comes of one, and otherwise empty. Returns the
+ * the URL as the user gave it, if this request comes of one, and otherwise empty. `cookie` is
+ * sent whatever the origin. Returns the
  * headers to send, which the caller frees.
  */
-struct curl_slist *access_grant(const Access *access, CURL *easy, const Url *url, const Url *typed);
+struct curl_slist *access_grant(const Access *access, CURL *easy, const Url *url, const Url *typed,
+				Str cookie);
 
 #endif

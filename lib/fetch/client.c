@@ -108,10 +108,16 @@ static int64_t claim_files(void)
 	return (int64_t)MIN(limit.rlim_cur, INT32_MAX) - OWN_FILES;
 }
 
+static long limit_of(const Options *options, OptionId id)
+{
+	return (long)MIN(opt_int(options, id), INT32_MAX - SECOND);
+}
+
 bool client_open(Client *client, const Options *options)
 {
 	client->options = options;
 	client->user_agent = opt_text(options, OPT_USER_AGENT);
+	client->max_time = limit_of(options, OPT_MAX_TIME);
 	client->public_only = opt_has(options, OPT_PUBLIC_ONLY);
 	if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK ||
 	    !(client->share = curl_share_init()))
@@ -136,15 +142,9 @@ void client_close(Client *client)
 	curl_global_cleanup();
 }
 
-static long limit_of(const Options *options, OptionId id)
-{
-	return (long)MIN(opt_int(options, id), INT32_MAX - SECOND);
-}
-
 static void set_times(CURL *easy, const Options *options)
 {
 	long stall = limit_of(options, OPT_SPEED_TIME);
-	curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, limit_of(options, OPT_MAX_TIME));
 	curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, limit_of(options, OPT_CONNECT_TIMEOUT));
 	curl_easy_setopt(easy, CURLOPT_LOW_SPEED_TIME, (long)((stall + SECOND - 1) / SECOND));
 	curl_easy_setopt(easy, CURLOPT_LOW_SPEED_LIMIT, limit_of(options, OPT_SPEED_LIMIT));
@@ -180,8 +180,6 @@ CURL *client_handle(const Client *client)
 	curl_easy_setopt(easy, CURLOPT_HTTP_CONTENT_DECODING, 0L);
 	curl_easy_setopt(easy, CURLOPT_USERAGENT, client->user_agent);
 	curl_easy_setopt(easy, CURLOPT_NETRC_FILE, opt_text(client->options, OPT_NETRC_FILE));
-	if (client->cookies.store)
-		curl_easy_setopt(easy, CURLOPT_COOKIEFILE, "");
 #if CURL_AT_LEAST_VERSION(7, 87, 0)
 	/* A second guard: a Url has no other scheme, and libcurl follows no redirect. */
 	curl_easy_setopt(easy, CURLOPT_PROTOCOLS_STR, "http,https");

@@ -11,6 +11,7 @@ typedef struct {
 	const Options *options;
 	const char *user_agent;
 	size_t max_size;
+	Millis max_time;
 	bool public_only, warned_of_proxy;
 	int64_t capacity; /* how many transfers the limit on open files allows */
 	size_t held;      /* see Download */

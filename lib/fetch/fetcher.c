@@ -7,7 +7,7 @@
 #include "fetch/schedule.h"
 #include "record/meta.h"
 
-enum { MOST_WAITING = 16384 };
+enum { MOST_WAITING = 16384, WAITING_BEHIND_EACH = 32 };
 
 /* RFC 9309, 2.2.1: letters, underscores and hyphens. */
 static Str product_token(const char *user_agent)
@@ -32,6 +32,10 @@ static void take_limits(Fetcher *fetcher, Str meta)
 	take_limit(fetcher, &fetcher->limits.per_host, OPT_PER_HOST, meta);
 	take_limit(fetcher, &fetcher->limits.rate, OPT_RATE, meta);
 	take_limit(fetcher, &fetcher->limits.total_rate, OPT_TOTAL_RATE, meta);
+	double jobs = fetcher->limits.jobs;
+	fetcher->slots.elastic = jobs <= 0;
+	fetcher->slots.limit =
+		(int64_t)MIN(MAX(jobs > 0 ? jobs : fetcher->defaults.jobs, 1), INT32_MAX);
 	fetcher->client.public_only |= meta_is(meta, "public-only", "1");
 }
 
@@ -43,6 +47,8 @@ Fetcher *fetcher_open(const Options *options, Buf *out)
 		return NULL;
 	}
 	fetcher->out = out;
+	fetcher->transfers.client = &fetcher->client;
+	fetcher->slots.capacity = fetcher->client.capacity;
 	if (!opt_has(options, OPT_NO_ROBOTS))
 		fetcher->agent = product_token(fetcher->client.user_agent);
 	fetcher->limits = (Limits){-1, -1, -1, -1};
@@ -72,13 +78,12 @@ bool fetcher_close(Fetcher *fetcher)
 	if (cookies_due(&fetcher->client.cookies) != NEVER || fetcher->cookies_lost)
 		save_cookies(fetcher);
 	bool ok = !fetcher->cookies_lost;
-	for (size_t i = 0; i < fetcher->spare.n; i++)
-		transfer_free(fetcher->spare.at[i]);
+	transfer_pool_free(&fetcher->transfers);
 	client_close(&fetcher->client);
 	map_free(&fetcher->hosts, release_host);
-	free(fetcher->spare.at);
+	free(fetcher->fault);
 	free(fetcher->timers.at);
-	free(fetcher->ready.at);
+	slots_free(&fetcher->slots);
 	free(fetcher->patience.at);
 	buf_free(&fetcher->scratch);
 	free(fetcher);
@@ -125,15 +130,15 @@ bool fetcher_add_host(Fetcher *fetcher, const Record *host)
 Job *fetcher_request(Fetcher *fetcher, const CallerRequest *request)
 {
 	Job *job = job_of_caller(request->url, request->headers);
-	bool ok = !fetcher->stopping || fail("the fetcher has stopped");
-	if (!ok ||
-	    !payload_set(&job->payload, request->method, request->data, request->content_type)) {
+	if (!payload_set(&job->payload, request->method, request->data, request->content_type)) {
 		job_free(job);
 		return NULL;
 	}
 	if (request->typed)
 		url_copy(&job->typed, request->typed);
 	job->public_only = request->public_only;
+	job->own_cookies = request->own_cookies;
+	job->listen = request->listen;
 	job->on_response = request->on_response;
 	job->context = request->context;
 	add(fetcher, job);
@@ -165,8 +170,10 @@ bool fetcher_add_cookie(Fetcher *fetcher, Str line)
 
 bool fetcher_has_room(const Fetcher *fetcher)
 {
+	/* The jobs of slow hosts must not keep those of the others unread. */
 	size_t in_flight = (size_t)fetcher->client.loop.added;
-	return fetcher->unfinished < MOST_WAITING + in_flight && !backed_up(fetcher);
+	return fetcher->unfinished < MOST_WAITING + WAITING_BEHIND_EACH * in_flight &&
+	       !backed_up(fetcher);
 }
 
 int fetcher_fd(const Fetcher *fetcher)
@@ -197,13 +204,10 @@ void fetcher_step(Fetcher *fetcher)
 	for (Transfer *transfer;
 	     !backed_up(fetcher) && (transfer = transfer_take(client, &job, &response));) {
 		finish_request(fetcher, job, &response);
-		transfer_clear(transfer);
-		/* libcurl 7.88 counts a handle's lost connections for life, and fails the sixth. */
-		if (response.error)
-			transfer_free(transfer);
-		else
-			PUSH(fetcher->spare, transfer);
+		transfer_release(&fetcher->transfers, transfer);
 	}
+	if (fetcher->fault)
+		fetcher_stop(fetcher);
 	if (cookies_due(&client->cookies) <= fetcher->now)
 		save_cookies(fetcher);
 	schedule_run(fetcher);
@@ -215,15 +219,28 @@ bool fetcher_is_idle(const Fetcher *fetcher)
 	return !fetcher->unfinished && !fetcher->client.loop.added;
 }
 
+static int by_place_in_queue(const void *a, const void *b)
+{
+	const Job *const *first = a, *const *second = b;
+	return heap_before(&(*first)->in_queue, &(*second)->in_queue) ? -1 : 1;
+}
+
 static bool hand_back_all(void *value, void *fetcher)
 {
 	Host *host = value;
 	queue_touch(fetcher, host);
 	for (Origin *origin = host->origins; origin; origin = origin->next) {
-		for (Job *job; (job = heap_first(&origin->queue));) {
-			queue_remove(fetcher, job);
-			finish_untried(fetcher, job, 0, "stopped");
+		ARRAY(Job *) jobs = {0};
+		for (size_t i = 0; i < origin->queue.n; i++)
+			if (!queue_serves_caller(origin->queue.at[i]->member))
+				PUSH(jobs, origin->queue.at[i]->member);
+		if (jobs.n)
+			qsort(jobs.at, jobs.n, sizeof(Job *), by_place_in_queue);
+		for (size_t i = 0; i < jobs.n; i++) {
+			queue_remove(fetcher, jobs.at[i]);
+			finish_untried(fetcher, jobs.at[i], 0, "stopped");
 		}
+		free(jobs.at);
 	}
 	return false;
 }
@@ -235,6 +252,16 @@ void fetcher_stop(Fetcher *fetcher)
 		return;
 	fetcher->stopping = true;
 	map_sweep(&fetcher->hosts, hand_back_all, fetcher);
+}
+
+void fetcher_pause(Fetcher *fetcher, bool paused)
+{
+	fetcher->slots.paused = paused;
+}
+
+const char *fetcher_fault(const Fetcher *fetcher)
+{
+	return fetcher->fault;
 }
 
 size_t fetcher_left(const Fetcher *fetcher)

@@ -40,15 +40,18 @@ typedef struct {
 	/* "Name: value" lines. Host, Cookie, User-Agent and those of the connection are dropped. */
 	Str headers;
 	bool public_only;
+	/* The jar is neither sent nor changed, and the Cookie among `headers` is sent in its place.
+	 */
+	bool own_cookies;
+	Millis listen; /* if set, the body is what has come within this time, as for an event stream
+			*/
 	OnResponse *on_response;
 	void *context;
 } CallerRequest;
 
 /*
- * Copies and queues a request. `on_response` is called once, from fetcher_step, or from
- * fetcher_stop with the error "stopped". It may add and cancel other requests. The job is valid
- * until that call. Returns NULL, with a failure(), for another method or once the fetcher has
- * stopped.
+ * Copies and queues a request. `on_response` is called once, from fetcher_step, and may add and
+ * cancel other requests. The job is valid until then. Another method gives NULL and a failure().
  */
 Job *fetcher_request(Fetcher *fetcher, const CallerRequest *request);
 /* Drops a request, waiting or in flight. Its `on_response` is not called. */
@@ -68,9 +71,16 @@ void fetcher_step(Fetcher *fetcher);
 /* Whether all that it was given has ended. */
 bool fetcher_is_idle(const Fetcher *fetcher);
 
-/* Starts nothing more, and hands back every job that waits or is added later. */
+/* While paused, it starts only the caller's own requests. */
+void fetcher_pause(Fetcher *fetcher, bool paused);
+/* Hands back every job that waits or is added later. The caller's own requests go on. */
 void fetcher_stop(Fetcher *fetcher);
 /* How many bare URLs that has left unfetched. */
 size_t fetcher_left(const Fetcher *fetcher);
+/*
+ * NULL, or what this machine ran out of: memory, descriptors or disk. The fetcher has then stopped,
+ * and the caller's own requests fail too. The program should say so and exit 1.
+ */
+const char *fetcher_fault(const Fetcher *fetcher);
 
 #endif

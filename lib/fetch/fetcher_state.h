@@ -17,13 +17,14 @@ struct Fetcher {
 	Str agent; /* the name in robots.txt; empty under --no-robots */
 	Buf *out, scratch;
 	Micros now;
+	char *fault; /* see fetcher_fault */
 	bool stopping, warned_of_access, cookies_lost;
 
 	Map hosts;
 	Heap timers;   /* of hosts, by when each should be looked at */
-	Heap ready;    /* of hosts that could start a job, those with least in flight first */
-	Heap patience; /* of waiting job records, by when each is handed back */
-	ARRAY(Transfer *) spare;
+	Slots slots;   /* its lanes hold the hosts that could start a job, least in flight first */
+	Heap patience; /* of waiting job records and cancelled requests, by when each goes */
+	TransferPool transfers;
 	Micros next_start; /* by the total rate */
 	int64_t counter;   /* orders jobs, and hosts' turns */
 	size_t unfinished, left;

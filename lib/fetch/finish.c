@@ -46,16 +46,13 @@ void finish_untried(Fetcher *fetcher, Job *job, Micros until, const char *reason
 		job_print_again(job, MAX(until, fetcher->now) - fetcher->now, reason, fetcher->out,
 				&fetcher->scratch);
 	}
-	if (job->on_response)
-		job->on_response(job->context, &(Response){.error = "stopped",
-							   .detail = "the fetcher has stopped"});
 	fetcher->left += job->kind == JOB_BARE;
 	discard(fetcher, job);
 }
 
 void finish_or_queue(Fetcher *fetcher, Job *job)
 {
-	if (fetcher->stopping)
+	if (fetcher->stopping && !queue_serves_caller(job))
 		finish_untried(fetcher, job, 0, "stopped");
 	else
 		queue_add(fetcher, job);
@@ -68,14 +65,46 @@ static bool follows_redirects(const Fetcher *fetcher, const Job *job)
 	return job->kind == JOB_BARE && opt_has(fetcher->client.options, OPT_LOCATION);
 }
 
+void finish_flight(Fetcher *fetcher, Job *job)
+{
+	job->transfer = NULL;
+	slot_release(&job->slot);
+	job->origin->in_flight--;
+	job->origin->host->in_flight--;
+	queue_touch(fetcher, job->origin->host);
+}
+
+static void learn_speed(Host *host, const Job *job, const Response *response, Micros now)
+{
+	host->waiting_since = now;
+	if (response->elapsed > SLOW_ANSWER)
+		host->speed = SPEED_SLOW;
+	/* A proxy may serve robots.txt at once for an application that is slow. */
+	else if (job->kind != JOB_ROBOTS)
+		host->speed = SPEED_QUICK;
+}
+
+/* The site is not to blame, so nothing is learned of it and the job costs no try. */
+static void finish_our_fault(Fetcher *fetcher, Job *job, const Response *response)
+{
+	if (!fetcher->fault)
+		fetcher->fault = str_dup(str_of(response->detail));
+	if (job->kind == JOB_CALLER)
+		finish_job(fetcher, job, response);
+	else
+		finish_untried(fetcher, job, 0, "fault");
+}
+
 void finish_request(Fetcher *fetcher, Job *job, const Response *response)
 {
 	Origin *origin = job->origin;
 	Host *host = origin->host;
-	job->transfer = NULL;
-	origin->in_flight--;
-	host->in_flight--;
-	queue_touch(fetcher, host);
+	finish_flight(fetcher, job);
+	if (response->ours) {
+		finish_our_fault(fetcher, job, response);
+		return;
+	}
+	learn_speed(host, job, response, fetcher->now);
 	pace_learn(&host->pace, response->status, response->started, fetcher->now);
 	if (response->retry_after)
 		pace_rest(&host->pace, fetcher->now + MICROS(response->retry_after));

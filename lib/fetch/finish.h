@@ -7,6 +7,8 @@
 
 #include "fetch/fetcher_state.h"
 
+/* Frees the slot of a job that was in flight. finish_request begins with this. */
+void finish_flight(Fetcher *fetcher, Job *job);
 /* For a job that was in flight. */
 void finish_request(Fetcher *fetcher, Job *job, const Response *response);
 void finish_job(Fetcher *fetcher, Job *job, const Response *response);

@@ -4,8 +4,6 @@
 
 #include <curl/curl.h>
 
-#define LONGEST_RETRY_AFTER (7 * DAY)
-
 void headers_add(Buf *headers, Str line)
 {
 	if (headers->n)

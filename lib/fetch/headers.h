@@ -4,6 +4,8 @@
 
 #include "base/clock.h"
 
+#define LONGEST_RETRY_AFTER (7 * DAY)
+
 /* Appends a line as it was received. A folded one joins the line before (RFC 9112, 5.2). */
 void headers_add(Buf *headers, Str line);
 /* The first value of that name; empty if there is none. */

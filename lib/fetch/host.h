@@ -6,6 +6,9 @@
 #include "fetch/pace.h"
 #include "fetch/robots.h"
 
+/* A host that takes longer to answer is slow. */
+#define SLOW_ANSWER MICROS(2 * SECOND)
+
 typedef struct Host Host;
 
 struct Origin {
@@ -40,6 +43,11 @@ struct Host {
 	Origin *origins;
 	Pace pace;
 	int in_flight, unsent;
+	int callers; /* how many of its waiting jobs are a caller's own requests */
+	enum { SPEED_UNKNOWN, SPEED_QUICK, SPEED_SLOW } speed;
+	Micros waiting_since; /* for an answer: from the last one, or from when it had none to give
+			       */
+	Lane lane;
 	Job *next_job; /* while it is among the ready */
 	int64_t turn;
 	bool idle; /* so it is forgotten when its timer comes */

@@ -1,20 +1,32 @@
 #include "fetch/host_memory.h"
 
+#include "fetch/headers.h"
 #include "fetch/origin.h"
 #include "record/meta.h"
+
+/*
+ * A time in a host record. If the record seems to have been written
+ * in the future, the clock has been set back since, and its waits count from now.
+ */
+static Micros recall_time(Str meta, const char *key, Micros now)
+{
+	Millis ahead = MAX(meta_time(meta, "time", 0) - clock_now(), 0);
+	Micros when = micros_of_time(meta_time(meta, key, 0) - ahead);
+	return MIN(when, now + MICROS(LONGEST_RETRY_AFTER));
+}
 
 void origin_recall(Origin *origin, const Record *record, Str agent, Micros now)
 {
 	Str meta = record->field[F_HOST_META];
 	Host *host = origin->host;
 	if (meta_has(meta, "due"))
-		pace_rest(&host->pace, micros_of_time(meta_time(meta, "due", 0)));
+		pace_rest(&host->pace, recall_time(meta, "due", now));
 	if (meta_has(meta, "slow"))
 		host->pace.slow = host->printed.slow =
 			MICROS(MIN(meta_time(meta, "slow", 0), LONGEST_INTERVAL));
 
 	int64_t status = meta_int(meta, "robots", -1);
-	Micros expires = micros_of_time(meta_time(meta, "expires", 0));
+	Micros expires = recall_time(meta, "expires", now);
 	/* Most records tell the fetcher what it has just told, give or take the rounding. */
 	bool known =
 		status == origin->robots_status && llabs(expires - origin->expires) < MICROS(10);
@@ -72,6 +84,8 @@ void origin_print(Origin *origin, const Str *robots, Micros now, Buf *out)
 	origin->failures_changed = false;
 	if (!meta.n)
 		return;
+	if (meta_has(buf_str(&meta), "due") || robots)
+		meta_add_time(&meta, "time", clock_now());
 	record_begin(out, RECORD_HOST);
 	record_add(out, S(""));
 	record_add(out, str_of(origin->name));

@@ -102,7 +102,9 @@ Job *job_of_caller(const Url *url, Str headers)
 	job->priority = INT64_MAX - 1;
 	while (headers.n) {
 		Str value = str_cut(&headers, '\n'), name = str_cut(&value, ':');
-		if (!is_fetchers_header(name))
+		if (str_case_eq(name, S("Cookie")) && header_is_value(value))
+			buf_set(&job->cookie, str_trim(value));
+		else if (!is_fetchers_header(name))
 			add_header(job, name, str_trim(value));
 	}
 	return job;
@@ -125,6 +127,7 @@ void job_free(Job *job)
 	url_free(&job->typed);
 	buf_free(&job->fields);
 	buf_free(&job->headers);
+	buf_free(&job->cookie);
 	payload_free(&job->payload);
 	free(job);
 }

@@ -2,7 +2,7 @@
 #ifndef SWIM_JOB_H
 #define SWIM_JOB_H
 
-#include "fetch/heap.h"
+#include "fetch/slots.h"
 #include "fetch/transfer.h"
 #include "record/record.h"
 
@@ -25,12 +25,16 @@ struct Job {
 	Payload payload;
 	Buf headers; /* to send, a line each */
 	bool public_only;
+	bool own_cookies; /* see CallerRequest */
+	Buf cookie;
+	Millis listen;
 	int64_t priority, order;
 	int hops, repeats;
 	bool allowed;   /* by robots.txt */
 	Origin *origin; /* of `url` */
 	Origin *asker;  /* whose robots.txt a JOB_ROBOTS is for */
 	HeapNode in_queue, in_patience;
+	Slot slot;
 	Transfer *transfer;      /* while it is in flight */
 	OnResponse *on_response; /* of a JOB_CALLER, until it is cancelled */
 	void *context;

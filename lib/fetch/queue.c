@@ -39,6 +39,7 @@ void queue_add(Fetcher *fetcher, Job *job)
 {
 	job->origin = queue_origin(fetcher, &job->url);
 	heap_put(&job->origin->queue, &job->in_queue, job, -job->priority, job->order);
+	job->origin->host->callers += job->kind == JOB_CALLER;
 	if (job->kind == JOB_RECORD) {
 		job->origin->recorded = true;
 		heap_put(&fetcher->patience, &job->in_patience, job,
@@ -48,6 +49,12 @@ void queue_add(Fetcher *fetcher, Job *job)
 
 void queue_remove(Fetcher *fetcher, Job *job)
 {
+	job->origin->host->callers -= job->kind == JOB_CALLER && job->in_queue.place;
 	heap_remove(&job->origin->queue, &job->in_queue);
 	heap_remove(&fetcher->patience, &job->in_patience);
+}
+
+bool queue_serves_caller(const Job *job)
+{
+	return job->kind == JOB_CALLER || (job->kind == JOB_ROBOTS && job->asker->host->callers);
 }

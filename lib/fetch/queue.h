@@ -10,6 +10,8 @@ Origin *queue_origin(Fetcher *fetcher, const Url *url);
 void queue_add(Fetcher *fetcher, Job *job);
 /* Takes a job from its queue. */
 void queue_remove(Fetcher *fetcher, Job *job);
+/* Whether it is a caller's own request, or the robots.txt that one waits for. */
+bool queue_serves_caller(const Job *job);
 /* Has the host looked at again before anything more starts. */
 void queue_touch(Fetcher *fetcher, Host *host);
 /* Has the host looked at again no later than `when`. */

@@ -11,6 +11,7 @@ typedef struct {
 	Str headers;                /* a line each, with cookies masked while cookies are on */
 	Str raw_headers;            /* with the cookies, so never for a record */
 	bool omitted, set_cookie, gave_up;
+	bool ours;               /* this machine is at fault, not the site: see fetcher_fault */
 	bool unanswered;         /* the server may never have seen it, so it may be asked again */
 	Micros started, elapsed; /* 0 if nothing was tried */
 	Millis retry_after;

@@ -21,12 +21,16 @@ static bool host_has_slot(const Fetcher *fetcher, const Host *host)
 	return limits->jobs > 0 || host->in_flight < LOOPBACK_CONNECTIONS;
 }
 
-static bool fetcher_has_slot(const Fetcher *fetcher)
+static Lane lane_of(const Host *host, const Job *job, Micros now)
 {
-	int in_flight = fetcher->client.loop.added;
-	return in_flight <
-		       (fetcher->limits.jobs > 0 ? fetcher->limits.jobs : fetcher->defaults.jobs) &&
-	       in_flight < fetcher->client.capacity;
+	/* A robots.txt that was redirected here may come to hold up a caller's request elsewhere.
+	 */
+	if (queue_serves_caller(job) || (job->kind == JOB_ROBOTS && job->hops))
+		return LANE_CALLER;
+	if (host->speed == SPEED_UNKNOWN && !host->in_flight)
+		return LANE_UNTRIED;
+	bool hangs = host->in_flight && now - host->waiting_since > SLOW_ANSWER;
+	return host->speed == SPEED_QUICK && !hangs ? LANE_QUICK : LANE_SLOW;
 }
 
 static bool has_work(const Host *host)
@@ -40,7 +44,7 @@ static bool has_work(const Host *host)
 static void review(Fetcher *fetcher, Host *host)
 {
 	heap_remove(&fetcher->timers, &host->in_timers);
-	heap_remove(&fetcher->ready, &host->in_ready);
+	heap_remove(&fetcher->slots.lanes[host->lane], &host->in_ready);
 	if (host->idle) {
 		host_free(map_take(&fetcher->hosts, str_of(host->name)));
 		return;
@@ -54,10 +58,12 @@ static void review(Fetcher *fetcher, Host *host)
 			best = job;
 	}
 	host->next_job = best;
+	if (best && (host->lane = lane_of(host, best, fetcher->now)) == LANE_QUICK)
+		slots_reserve(&fetcher->slots, fetcher->now);
 	if (best && host_has_slot(fetcher, host)) {
 		if (due <= fetcher->now)
-			heap_put(&fetcher->ready, &host->in_ready, host, host->in_flight,
-				 host->turn);
+			heap_put(&fetcher->slots.lanes[host->lane], &host->in_ready, host,
+				 host->in_flight, host->turn);
 		else
 			wake = MIN(wake, due);
 	} else if (!best && !host->in_timers.place) {
@@ -91,9 +97,13 @@ static void start(Fetcher *fetcher, Job *job)
 	queue_remove(fetcher, job);
 	queue_touch(fetcher, host);
 	job->origin->in_flight++;
-	host->in_flight++;
+	if (!host->in_flight++)
+		host->waiting_since = fetcher->now;
+	slots_take(&fetcher->slots, &job->slot, host->lane, fetcher->now);
 	host->unsent++;
-	host->turn = fetcher->counter++;
+	/* The page that waits for a robots.txt follows it at once, while the connection is open. */
+	if (job->kind != JOB_ROBOTS)
+		host->turn = fetcher->counter++;
 	host->pace.last_sent = clock_steady_micros();
 	fetcher->next_start = host->pace.last_sent + interval_of_rate(fetcher->limits.total_rate);
 
@@ -103,27 +113,25 @@ static void start(Fetcher *fetcher, Job *job)
 		.payload = &job->payload,
 		.headers = buf_str(&job->headers),
 		.public_only = job->public_only || fetcher->client.public_only,
+		.own_cookies = job->own_cookies,
+		.cookie = buf_str(&job->cookie),
+		.listen = job->listen,
 		.want = want_of(job),
 		.owner = job,
 		.context = fetcher,
 		.on_sent = on_sent,
 	};
-	job->transfer = fetcher->spare.n ? fetcher->spare.at[--fetcher->spare.n]
-					 : transfer_new(&fetcher->client);
-	transfer_start(job->transfer, &request);
+	job->transfer = transfer_start(&fetcher->transfers, &request);
 }
 
 static void lose_patience(Fetcher *fetcher, Job *job)
 {
-	Origin *origin = job->origin;
+	const Origin *origin = job->origin;
 	queue_remove(fetcher, job);
 	queue_touch(fetcher, origin->host);
 	if (job->transfer) {
-		transfer_abort(job->transfer);
-		transfer_clear(job->transfer);
-		transfer_free(job->transfer);
-		origin->in_flight--;
-		origin->host->in_flight--;
+		transfer_abort(&fetcher->transfers, job->transfer);
+		finish_flight(fetcher, job);
 	}
 	finish_untried(fetcher, job, pace_due(&origin->host->pace),
 		       origin->asking     ? "robots"
@@ -131,11 +139,22 @@ static void lose_patience(Fetcher *fetcher, Job *job)
 					  : "rate");
 }
 
+/* When the total rate and the reader of the output allow the next request. */
 static Micros start_due(const Fetcher *fetcher)
 {
-	if (!fetcher->ready.n || !fetcher_has_slot(fetcher) || backed_up(fetcher))
+	if (backed_up(fetcher))
 		return NEVER;
 	return fetcher->limits.total_rate > 0 ? fetcher->next_start : 0;
+}
+
+static bool start_next(Fetcher *fetcher)
+{
+	Lane lane = slots_choose(&fetcher->slots, fetcher->now);
+	if (lane == LANE_COUNT || start_due(fetcher) > fetcher->now)
+		return false;
+	const Host *host = heap_first(&fetcher->slots.lanes[lane]);
+	start(fetcher, host->next_job);
+	return true;
 }
 
 void schedule_run(Fetcher *fetcher)
@@ -145,9 +164,7 @@ void schedule_run(Fetcher *fetcher)
 			lose_patience(fetcher, heap_first(&fetcher->patience));
 		else if (heap_least(&fetcher->timers) <= fetcher->now)
 			review(fetcher, heap_first(&fetcher->timers));
-		else if (start_due(fetcher) <= fetcher->now)
-			start(fetcher, ((const Host *)heap_first(&fetcher->ready))->next_job);
-		else
+		else if (!start_next(fetcher))
 			return;
 	}
 }
@@ -155,5 +172,6 @@ void schedule_run(Fetcher *fetcher)
 Micros schedule_due(const Fetcher *fetcher)
 {
 	Micros due = MIN(heap_least(&fetcher->timers), heap_least(&fetcher->patience));
-	return MIN(due, start_due(fetcher));
+	Micros slot_due = slots_due(&fetcher->slots, fetcher->now);
+	return MIN(due, MAX(slot_due, start_due(fetcher)));
 }

@@ -19,6 +19,7 @@ struct Transfer {
 	Request request;
 	Phase progress;
 	Receiver receiver;
+	bool uses_jar;
 	Buf scratch;
 	char curl_detail[CURL_ERROR_SIZE];
 };
@@ -92,7 +93,7 @@ static curl_socket_t on_dial(void *context, curlsocktype purpose, struct curl_so
 	return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
 }
 
-Transfer *transfer_new(Client *client)
+static Transfer *transfer_new(Client *client)
 {
 	Transfer *transfer = mem_new(sizeof *transfer);
 	CURL *easy = transfer->easy = client_handle(client);
@@ -107,12 +108,19 @@ Transfer *transfer_new(Client *client)
 	return transfer;
 }
 
-void transfer_free(Transfer *transfer)
+static void transfer_free(Transfer *transfer)
 {
 	curl_easy_cleanup(transfer->easy);
 	receiver_free(&transfer->receiver);
 	buf_free(&transfer->scratch);
 	free(transfer);
+}
+
+void transfer_pool_free(TransferPool *pool)
+{
+	for (size_t i = 0; i < pool->spare.n; i++)
+		transfer_free(pool->spare.at[i]);
+	free(pool->spare.at);
 }
 
 static void add_header(Transfer *transfer, Str name, Str value)
@@ -124,13 +132,19 @@ static void add_header(Transfer *transfer, Str name, Str value)
 		curl_slist_append(transfer->sent_headers, buf_cstr(&transfer->scratch));
 }
 
-/* Adds a header, unless the request has one of that name. */
-static void offer_header(Transfer *transfer, Str name, Str value)
+static bool has_header(const Transfer *transfer, Str name)
 {
 	for (const struct curl_slist *sent = transfer->sent_headers; sent; sent = sent->next)
 		if (str_case_eq((Str){sent->data, strcspn(sent->data, ":;")}, name))
-			return;
-	add_header(transfer, name, value);
+			return true;
+	return false;
+}
+
+/* Adds a header, unless the request has one of that name. */
+static void offer_header(Transfer *transfer, Str name, Str value)
+{
+	if (!has_header(transfer, name))
+		add_header(transfer, name, value);
 }
 
 static void set_payload(Transfer *transfer, const Payload *payload)
@@ -148,14 +162,24 @@ static void set_payload(Transfer *transfer, const Payload *payload)
 	offer_header(transfer, S("Expect"), S(""));
 }
 
-void transfer_start(Transfer *transfer, const Request *request)
+Transfer *transfer_start(TransferPool *pool, const Request *request)
 {
+	Client *client = pool->client;
+	/* A handle that has used the jar cannot be made to leave it alone. */
+	Transfer *transfer = pool->spare.n && !request->own_cookies
+				     ? pool->spare.at[--pool->spare.n]
+				     : transfer_new(client);
 	CURL *easy = transfer->easy;
+	if (client->cookies.store && !request->own_cookies && !transfer->uses_jar) {
+		curl_easy_setopt(easy, CURLOPT_COOKIEFILE, "");
+		transfer->uses_jar = true;
+	}
 	transfer->request = *request;
 	transfer->receiver.want = request->want;
 	transfer->progress = (Phase){.started = clock_steady_micros()};
 	transfer->sent_headers =
-		access_grant(&transfer->client->access, easy, request->url, request->typed);
+		access_grant(&transfer->client->access, easy, request->url, request->typed,
+			     request->own_cookies ? request->cookie : S(""));
 	set_payload(transfer, request->payload);
 	for (Str lines = request->headers; lines.n;) {
 		Str value = str_cut(&lines, '\n'), name = str_cut(&value, ':');
@@ -166,7 +190,10 @@ void transfer_start(Transfer *transfer, const Request *request)
 	curl_easy_setopt(easy, CURLOPT_URL, buf_cstr(&transfer->scratch));
 	/* Wait to share an HTTP/2 connection. Without TLS that would take a whole response. */
 	curl_easy_setopt(easy, CURLOPT_PIPEWAIT, (long)request->url->https);
-	loop_add(&transfer->client->loop, easy);
+	curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS,
+			 (long)(request->listen ? request->listen : client->max_time));
+	loop_add(&client->loop, easy);
+	return transfer;
 }
 
 static const char *error_of(CURLcode result, const Phase *progress)
@@ -204,7 +231,8 @@ static bool succeeded(Transfer *transfer, CURLcode result)
 	Receiver *receiver = &transfer->receiver;
 	if (receiver->error)
 		return false;
-	if (receiver->enough)
+	if (receiver->enough ||
+	    (result == CURLE_OPERATION_TIMEDOUT && transfer->request.listen && receiver->headed))
 		return true;
 	if (result == CURLE_OK && receiver->headed)
 		return decoder_is_whole(receiver->decoder) ||
@@ -262,15 +290,27 @@ Transfer *transfer_take(Client *client, void **owner, Response *response)
 	return transfer;
 }
 
-void transfer_abort(Transfer *transfer)
+void transfer_release(TransferPool *pool, Transfer *transfer)
 {
-	loop_remove(&transfer->client->loop, transfer->easy);
-	note_sent(transfer);
-}
-
-void transfer_clear(Transfer *transfer)
-{
+	/*
+	 * libcurl 7.88 counts a handle's lost connections for life, and fails the sixth. It also
+	 * keeps a Host header's name, and would send that site's cookies with the handle's next
+	 * request.
+	 */
+	bool spoiled = transfer->receiver.error || has_header(transfer, S("Host")) ||
+		       transfer->request.own_cookies;
 	curl_easy_setopt(transfer->easy, CURLOPT_HTTPHEADER, NULL);
 	curl_slist_free_all(transfer->sent_headers);
 	receiver_clear(&transfer->receiver);
+	if (spoiled)
+		transfer_free(transfer);
+	else
+		PUSH(pool->spare, transfer);
+}
+
+void transfer_abort(TransferPool *pool, Transfer *transfer)
+{
+	loop_remove(&pool->client->loop, transfer->easy);
+	note_sent(transfer);
+	transfer_release(pool, transfer);
 }

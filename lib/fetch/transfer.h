@@ -1,4 +1,4 @@
-/* One request and its response, within the limits. A Transfer is used again and again. */
+/* One request and its response, within the limits. */
 #ifndef SWIM_TRANSFER_H
 #define SWIM_TRANSFER_H
 
@@ -11,6 +11,9 @@ typedef struct {
 	const Payload *payload;
 	Str headers; /* a line each; one that -H also gives is left out */
 	bool public_only;
+	bool own_cookies; /* `cookie` is sent, and the jar is left alone */
+	Str cookie;
+	Millis listen; /* see CallerRequest */
 	Want want;
 	void *context, *owner;
 	/* Called once as the request goes out, or else as the transfer fails. */
@@ -19,16 +22,20 @@ typedef struct {
 
 typedef struct Transfer Transfer;
 
-Transfer *transfer_new(Client *client);
-void transfer_free(Transfer *transfer);
+/* Transfers that can be used again. Set `client` and zero the rest. */
+typedef struct {
+	Client *client;
+	ARRAY(Transfer *) spare;
+} TransferPool;
+
+void transfer_pool_free(TransferPool *pool);
 
 /* The URLs and the payload must stay as they are until the transfer has ended. */
-void transfer_start(Transfer *transfer, const Request *request);
-/* A transfer that has ended, or NULL. The response is good until transfer_clear. */
+Transfer *transfer_start(TransferPool *pool, const Request *request);
+/* A transfer that has ended, or NULL. The response is valid until transfer_release. */
 Transfer *transfer_take(Client *client, void **owner, Response *response);
-/* Ends a transfer that has not been taken. It has no response. */
-void transfer_abort(Transfer *transfer);
-/* Makes it ready to start again. */
-void transfer_clear(Transfer *transfer);
+void transfer_release(TransferPool *pool, Transfer *transfer);
+/* Ends and releases a transfer that has not been taken. */
+void transfer_abort(TransferPool *pool, Transfer *transfer);
 
 #endif

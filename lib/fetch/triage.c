@@ -42,6 +42,8 @@ static Response refusal_of(const Fetcher *fetcher, Job *job)
 		return refusal("url", "the URL is over 8 KiB");
 	if (job->kind == JOB_ROBOTS)
 		return refusal(NULL, NULL);
+	if (job->kind == JOB_CALLER && fetcher->fault)
+		return (Response){.error = "network", .detail = fetcher->fault, .ours = true};
 	if (origin->refused_until > fetcher->now &&
 	    (public_only || strcmp(origin->error, "private") != 0))
 		return (Response){.error = origin->error,
