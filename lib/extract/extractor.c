@@ -1,7 +1,7 @@
 #include "extract/extractor.h"
 
 #include "base/error.h"
-#include "extract/scan.h"
+#include "extract/links.h"
 #include "record/meta.h"
 #include "record/status.h"
 
@@ -17,6 +17,8 @@ bool extractor_init(Extractor *extractor, const Options *options)
 							      : processors),
 		.wanted = (opt_has(options, OPT_LINKS) ? WANT_LINKS : 0) |
 			  (opt_has(options, OPT_ASSETS) ? WANT_ASSETS : 0) |
+			  (opt_has(options, OPT_PAGE_REQUISITES) ? WANT_ASSETS | WANT_REQUISITES
+								 : 0) |
 			  (opt_has(options, OPT_IGNORE_NOFOLLOW) ? WANT_NOFOLLOW : 0),
 	};
 	return rules_init(&extractor->rules, options);

@@ -1,9 +1,11 @@
 /*
- * XML sitemaps (sitemaps.org, 0.9), RSS 1.0 and 2.0, and Atom (RFC 4287). Many are not well formed,
- * most often for a bare ampersand, after which libxml2 drops even the escaped ones from URLs. The
- * tokenizer keeps both, and knows no DTD: no entity is ever loaded or expanded.
+ * Many feeds are not well formed, most often for a bare ampersand, after which libxml2 drops even
+ * the escaped ones from URLs. The tokenizer keeps both, and knows no DTD: no entity is ever loaded
+ * or expanded.
  */
-#include "extract/scan.h"
+#include "extract/feed.h"
+
+#include "extract/values.h"
 #include "html/token.h"
 
 enum { KEPT_DEPTH = 16 };

@@ -11,6 +11,7 @@ void page_open(Page *page, const Record *record)
 	page->record = *record;
 	page->fault = page->warning = NULL;
 	page->found.n = page->notes.n = page->link_count = page->link_slots = 0;
+	page->is_sitemap = false;
 	page->type = record_value(record, F_TYPE, &page->type_text);
 	page->headers = record_value(record, F_HEADERS, &page->headers_text);
 	page->body = record_value(record, F_BODY, &page->body_text);
@@ -76,15 +77,9 @@ bool page_resolve(Page *page, Str url)
 	return url_parse(&page->resolved, url, &page->base, str_of(page->document.charset));
 }
 
-void page_set_base(Page *page, Str href)
+static size_t limit_for(const Page *page, size_t limit)
 {
-	if (!page_resolve(page, href))
-		return;
-	/* Every relative link repeats it, which must not multiply the work. */
-	if (page->resolved.text.n > URL_LIMIT)
-		page_fail(page, "long-base", "its base URL is longer than %d bytes", URL_LIMIT);
-	else
-		url_copy(&page->base, &page->resolved);
+	return page->is_sitemap ? SITEMAP_ALLOWANCE * limit : limit;
 }
 
 static Str spelling(const Page *page, Span span)
@@ -123,8 +118,9 @@ static bool remember(Page *page, Span span)
 	if (slot->length)
 		return false;
 	*slot = span;
-	if (++page->link_count > LINK_LIMIT)
-		page_fail(page, "too-many-links", "it has more than %d links", LINK_LIMIT);
+	if (++page->link_count > limit_for(page, LINK_LIMIT))
+		page_fail(page, "too-many-links", "it has more than %zu links",
+			  limit_for(page, LINK_LIMIT));
 	return true;
 }
 
@@ -136,16 +132,19 @@ static void begin(Page *page, RecordKind kind)
 
 static void check_size(Page *page)
 {
-	if (page->found.n > FOUND_LIMIT)
-		page_fail(page, "too-much-found", "its links and items take more than %d MiB",
-			  FOUND_LIMIT >> 20);
+	if (page->found.n > limit_for(page, FOUND_LIMIT))
+		page_fail(page, "too-much-found", "its links and items take more than %zu MiB",
+			  limit_for(page, FOUND_LIMIT) >> 20);
 }
 
-void page_link(Page *page, const Link *link)
+bool page_link(Page *page, const Link *link)
 {
 	Buf *found = &page->found;
-	if (page->fault || !page_resolve(page, link->url))
-		return;
+	if (page->fault)
+		return true;
+	if (!url_parse(&page->resolved, link->url, link->base ? link->base : &page->base,
+		       str_of(page->document.charset)))
+		return false;
 	size_t start = found->n;
 	begin(page, RECORD_LINK);
 	size_t url = found->n;
@@ -156,14 +155,17 @@ void page_link(Page *page, const Link *link)
 	buf_add(found, link->meta);
 	if (!remember(page, (Span){(uint32_t)url, (uint32_t)(found->n - url)})) {
 		found->n = start;
-		return;
+		return true;
 	}
 	if (link->rel) {
 		buf_add(found, link->meta.n ? S("&rel=") : S("rel="));
 		buf_add(found, str_of(link->rel));
+		if (link->logout)
+			buf_add(found, S("&logout=1"));
 	}
 	record_end(found, RECORD_LINK);
 	check_size(page);
+	return true;
 }
 
 void page_item(Page *page, Str name, Str meta)

@@ -7,12 +7,16 @@
 #include "url/url.h"
 
 enum { LINK_LIMIT = 250000, FOUND_LIMIT = 64 << 20 };
+/* A sitemap of 50 MB may give each of its URLs in many languages, so its limits are higher. */
+enum { SITEMAP_ALLOWANCE = 4 };
 
 typedef struct {
-	Str url; /* may be relative */
+	Str url;         /* may be relative */
+	const Url *base; /* what it is relative to, if not the page's base */
 	Str handler, args;
 	Str meta;        /* encoded */
 	const char *rel; /* added to `meta`, unless NULL */
+	bool logout;     /* likewise, as logout=1 */
 } Link;
 
 /* Where in `found` a link is spelled, for finding it again. */
@@ -26,8 +30,9 @@ typedef struct {
 	Str type, headers, body;
 	Document document;
 	Url url, base;
-	Url resolved;        /* by page_resolve */
-	Buf found;           /* link and item records */
+	Url resolved; /* by page_resolve */
+	Buf found;    /* link and item records */
+	bool is_sitemap;
 	const char *fault;   /* why it is unprocessed, as a word, or NULL */
 	Buf why;             /* and as a sentence */
 	const char *warning; /* what is amiss short of that, or NULL */
@@ -48,11 +53,10 @@ void page_free(Page *page);
 void page_fail(Page *page, const char *fault, const char *format, ...)
 	__attribute__((format(printf, 3, 4)));
 
-void page_set_base(Page *page, Str href);
 /* Sets `resolved`, or returns false if that is not a valid http or https URL. */
 bool page_resolve(Page *page, Str url);
-/* Adds a link, unless the page has it already or it does not resolve. */
-void page_link(Page *page, const Link *link);
+/* Adds a link, unless the page has it already. Returns false if it does not resolve. */
+bool page_link(Page *page, const Link *link);
 
 /* An item is page_item, page_field for each field, then page_item_end. `meta` is encoded. */
 void page_item(Page *page, Str name, Str meta);

@@ -1,200 +1,304 @@
+/* A document's tags are all read before any URL is reported: base and robots may stand anywhere. */
 #include "extract/scan.h"
 
-#include "html/token.h"
-#include "record/meta.h"
+#include "extract/anchor.h"
+#include "extract/layer.h"
+#include "extract/stylesheet.h"
+#include "extract/values.h"
+#include "record/record.h"
 
-typedef enum { AS_LINK, AS_REFRESH, AS_ASSET, AS_SRCSET, AS_STYLE, AS_SHEET } Reading;
+/* Each srcdoc within another is decoded anew, which must not multiply the work. */
+enum { SRCDOC_DEPTH = 4 };
 
-/* Source text with URLs in it. It waits for the end, since base and robots may stand anywhere. */
+/* The scan of one document: the response's own, or that of a srcdoc. */
 typedef struct {
-	Str source;
-	const char *rel;
-	Reading reading;
-} Mention;
-
-typedef struct {
+	Scan *scan;
+	bool *stopped;
 	unsigned wanted;
-	ARRAY(Mention) mentions;
-	Str base;
-	bool nofollow;
+	Str text;
+	bool xml;
+	Url *base;
+	Values values;
+	size_t anchor;    /* the number of the latest anchor's value, from 1 */
 	size_t templates; /* open ones, whose content says nothing about the page */
-	Buf value;
-} Scan;
+	Str base_href;
+	bool nofollow;
+	Layer layer; /* the value being read */
+	Buf anchor_text;
+} Reader;
 
-static const struct {
-	Element element;
-	Reading reading;
-	const char *attribute;
-} assets[] = {
-	{EL_IMG, AS_ASSET, "src"},          {EL_IMG, AS_SRCSET, "srcset"},
-	{EL_SOURCE, AS_ASSET, "src"},       {EL_SOURCE, AS_SRCSET, "srcset"},
-	{EL_SCRIPT, AS_ASSET, "src"},       {EL_AUDIO, AS_ASSET, "src"},
-	{EL_VIDEO, AS_ASSET, "src"},        {EL_VIDEO, AS_ASSET, "poster"},
-	{EL_TRACK, AS_ASSET, "src"},        {EL_EMBED, AS_ASSET, "src"},
-	{EL_OBJECT, AS_ASSET, "data"},      {EL_BODY, AS_ASSET, "background"},
-	{EL_TABLE, AS_ASSET, "background"}, {EL_TD, AS_ASSET, "background"},
-	{EL_TH, AS_ASSET, "background"},    {EL_IMAGE, AS_ASSET, "src"},
-};
-
-static void mention(Scan *scan, Str source, const char *rel, Reading reading)
+static void see_meta(Reader *reader, const Token *tag)
 {
-	if (source.p)
-		PUSH(scan->mentions, (Mention){source, rel, reading});
+	Values *values = &reader->values;
+	Str content = token_attribute(tag, S("content"));
+	if (content.p && str_case_eq(attributes_value(values, tag, S("http-equiv")), S("refresh")))
+		PUSH(values->list, (Value){content, "refresh", AS_REFRESH, .kind = WANT_LINKS});
+	if (has_any_word(attributes_value(values, tag, S("name")), S("robots swim")))
+		reader->nofollow |= says_nofollow(attributes_value(values, tag, S("content")));
 }
 
-/* Only in an href does no text mean this page. */
-static void mention_attribute(Scan *scan, const Token *tag, Str name, Reading reading)
+/* Notes where the text of the anchor just collected lies, and ends that of the one before. */
+static void see_anchor(Reader *reader, const Token *tag, Str after)
 {
-	Str source = token_attribute(tag, name);
-	if (str_trim(source).n)
-		mention(scan, source, element_name(tag->element).p, reading);
+	Values *values = &reader->values;
+	if (reader->anchor) {
+		Str *content = &values->list.at[reader->anchor - 1].content;
+		content->n = (size_t)(tag->text.p - 1 - content->p);
+	}
+	Value *value = &values->list.at[values->list.n - 1];
+	reader->anchor = tag->element == EL_A ? values->list.n : 0;
+	value->content = reader->anchor ? after : S("");
+	value->logout =
+		(reader->wanted & WANT_LOGOUTS) && anchor_tag_logs_out(tag, &values->scratch);
 }
 
-static Str href_of(const Token *tag)
+static void see_start(Reader *reader, const Token *tag, Str after)
 {
-	Str href = token_attribute(tag, S("href"));
-	return href.p || !tag->foreign ? href : token_attribute(tag, S("xlink:href"));
-}
-
-static Str value_of(Scan *scan, const Token *tag, Str name)
-{
-	return str_trim(html_value(token_attribute(tag, name), &scan->value));
-}
-
-static void see_assets(Scan *scan, const Token *tag)
-{
+	Values *values = &reader->values;
 	Element element = tag->element;
-	for (size_t i = 0; i < COUNT(assets); i++)
-		if (assets[i].element == element)
-			mention_attribute(scan, tag, str_of(assets[i].attribute),
-					  assets[i].reading);
-	if (tag->foreign && (element == EL_IMAGE || element == EL_USE || element == EL_SCRIPT))
-		mention(scan, href_of(tag), element_name(element).p, AS_ASSET);
-	if (element == EL_INPUT && str_case_eq(value_of(scan, tag, S("type")), S("image")))
-		mention_attribute(scan, tag, S("src"), AS_ASSET);
-	if (element == EL_LINK &&
-	    has_any_word(
-		    value_of(scan, tag, S("rel")),
-		    S("stylesheet icon apple-touch-icon apple-touch-icon-precomposed mask-icon manifest preload modulepreload"))) {
-		mention_attribute(scan, tag, S("href"), AS_ASSET);
-		mention_attribute(scan, tag, S("imagesrcset"), AS_SRCSET);
-	}
-	mention_attribute(scan, tag, S("style"), AS_STYLE);
-}
-
-static void see_meta(Scan *scan, const Token *tag)
-{
-	if (str_case_eq(value_of(scan, tag, S("http-equiv")), S("refresh")))
-		mention(scan, token_attribute(tag, S("content")), "refresh", AS_REFRESH);
-	if (has_any_word(value_of(scan, tag, S("name")), S("robots swim")))
-		scan->nofollow |= says_nofollow(value_of(scan, tag, S("content")));
-}
-
-static void see_start(Scan *scan, const Token *tag)
-{
-	if (scan->wanted & WANT_ASSETS)
-		see_assets(scan, tag);
-	if (tag->foreign && tag->element != EL_A)
+	size_t before = values->list.n;
+	if (tag->attributes.n)
+		attributes_collect(values, tag, reader->wanted);
+	if ((element == EL_A || element == EL_AREA) && values->list.n > before &&
+	    values->list.at[values->list.n - 1].kind == WANT_LINKS)
+		see_anchor(reader, tag, after);
+	else if (tag->foreign)
 		return;
-	switch (tag->element) {
-	case EL_A:
-	case EL_AREA:
-		mention(scan, href_of(tag), element_name(tag->element).p, AS_LINK);
-		break;
-	case EL_FRAME:
-	case EL_IFRAME:
-		mention_attribute(scan, tag, S("src"), AS_LINK);
-		break;
-	case EL_BASE:
-		if (!scan->base.p && !scan->templates)
-			scan->base = href_of(tag);
-		break;
-	case EL_META:
-		if (!scan->templates)
-			see_meta(scan, tag);
-		break;
-	case EL_TEMPLATE:
-		scan->templates++;
-		break;
-	default:
-		break;
+	else if (element == EL_TEMPLATE)
+		reader->templates++;
+	else if (element == EL_META && !reader->templates)
+		see_meta(reader, tag);
+	else if (element == EL_BASE && !reader->templates && !reader->base_href.p)
+		reader->base_href = token_attribute(tag, S("href"));
+}
+
+/* Associating Style Sheets with XML documents, 4: instructions before the root element. */
+static void see_prolog(Reader *reader)
+{
+	for (Str rest = reader->text; str_cut(&rest, '<'), rest.n && !ascii_letter(rest.p[0]);) {
+		Str instruction = str_cut(&rest, '>');
+		const char *href = memmem(instruction.p, instruction.n, "href=", 5);
+		if (!href || !str_starts(instruction, S("?xml-stylesheet")))
+			continue;
+		Str quoted = str_from(instruction, (size_t)(href + 5 - instruction.p));
+		Str inside = str_from(quoted, quoted.n > 0);
+		if (inside.n)
+			PUSH(reader->values.list,
+			     (Value){str_cut(&inside, quoted.p[0]), "link", .kind = WANT_ASSETS});
 	}
 }
 
-static void see_markup(Scan *scan, const Document *document)
+static void see_markup(Reader *reader)
 {
-	Tokenizer tokenizer = {
-		.rest = document->text, .xml = document->syntax != SYNTAX_HTML, .tags_only = true};
+	if (reader->xml)
+		see_prolog(reader);
+	Tokenizer tokenizer = {.rest = reader->text, .xml = reader->xml, .tags_only = true};
 	for (const Token *token; (token = token_next(&tokenizer));) {
 		if (token->kind == TOKEN_TEXT) {
 			if (!tokenizer.tags_only)
-				mention(scan, token->text, NULL,
-					token->place == IN_RAW_TEXT ? AS_SHEET : AS_STYLE);
+				PUSH(reader->values.list,
+				     (Value){token->text, .kind = WANT_ASSETS,
+					     .reading = token->place == IN_RAW_TEXT ? AS_SHEET
+										    : AS_STYLE});
 			continue;
 		}
 		if (token->kind == TOKEN_START)
-			see_start(scan, token);
+			see_start(reader, token, tokenizer.rest);
 		else if (token->kind == TOKEN_END && token->element == EL_TEMPLATE)
-			scan->templates -= scan->templates > 0;
-		/* The only text of any use is a style sheet's. */
+			reader->templates -= reader->templates > 0;
+		/* The only text of any use here is a style sheet's. */
 		tokenizer.tags_only = !(token->element == EL_STYLE && token->kind == TOKEN_START &&
-					(scan->wanted & WANT_ASSETS));
+					(reader->wanted & WANT_ASSETS));
 	}
 	tokenizer_free(&tokenizer);
 }
 
-static void add_mentions(Scan *scan, Page *page)
+static void visit(Reader *reader, const Mention *mention)
 {
-	Str previous = {0};
-	for (size_t i = 0; i < scan->mentions.n && !page->fault; i++) {
-		const Mention *each = &scan->mentions.at[i];
-		if (each->reading <= AS_REFRESH && !(scan->wanted & WANT_LINKS))
-			continue;
-		if (each->reading == AS_LINK) {
-			/* A table of contents is a run of links to parts of one page. */
-			Str target = str_upto(each->source, str_find(each->source, '#') + 1);
-			if (previous.p && str_eq(target, previous) && !str_ends(target, S("&#")))
-				continue;
-			previous = target;
-		}
-		Str value = each->reading == AS_SHEET ? each->source
-						      : html_value(each->source, &scan->value);
-		if (each->reading == AS_LINK || each->reading == AS_ASSET)
-			page_link(page, &(Link){.url = value, .rel = each->rel});
-		else if (each->reading == AS_REFRESH)
-			scan_refresh(page, value, each->rel);
-		else if (each->reading == AS_SRCSET)
-			scan_srcset(page, value, each->rel);
-		else
-			scan_css(page, value);
+	if (!*reader->stopped && (mention->kind & reader->wanted))
+		*reader->stopped = !reader->scan->visit(reader->scan->context, mention);
+}
+
+/* A value that is being read, and the layer whose text holds its URLs. */
+typedef struct {
+	Reader *reader;
+	const Value *value;
+	const Layer *layer;
+} Cursor;
+
+static void report_url(void *context, Str url, Str spelling)
+{
+	const Cursor *cursor = context;
+	Reader *reader = cursor->reader;
+	const Value *value = cursor->value;
+	bool in_css = value->reading == AS_STYLE || value->reading == AS_SHEET;
+	Mention mention = {.kind = value->kind,
+			   .rel = in_css ? "css" : value->rel,
+			   .value = url,
+			   .base = reader->base,
+			   .logout = value->logout,
+			   .in_css = in_css};
+	if ((reader->wanted & WANT_TEXT) && value->content.n)
+		mention.text = anchor_text(value->content, reader->xml, &reader->anchor_text);
+	/* The tokenizer gives an attribute without a value a text that is not in the document. */
+	if ((reader->wanted & WANT_SOURCE) &&
+	    (uintptr_t)value->source.p - (uintptr_t)reader->text.p <= reader->text.n) {
+		mention.source = layer_source(cursor->layer, spelling);
+		mention.escaped = layer_depth(cursor->layer);
+	}
+	visit(reader, &mention);
+}
+
+static void read_srcdoc(const Reader *outer, Str text);
+
+static void read_value(Reader *reader, const Value *value)
+{
+	Cursor cursor = {reader, value, reader->layer.outer};
+	Str text = value->source, url;
+	if (value->reading != AS_SHEET) {
+		cursor.layer = &reader->layer;
+		text = layer_decode(&reader->layer, text, reader->wanted & WANT_SOURCE);
+	}
+	switch (value->reading) {
+	case AS_URL:
+		report_url(&cursor, text, text);
+		break;
+	case AS_REFRESH:
+		if ((url = refresh_url(text)).n)
+			report_url(&cursor, url, url);
+		break;
+	case AS_SRCSET:
+		while (srcset_next(&text, &url))
+			report_url(&cursor, url, url);
+		break;
+	case AS_STYLE:
+	case AS_SHEET:
+		stylesheet_urls(text, report_url, &cursor);
+		break;
+	case AS_DOCUMENT:
+		read_srcdoc(reader, text);
+		break;
 	}
 }
 
-void scan_page(Page *page, unsigned wanted)
+/* A table of contents is a run of links to parts of one page. */
+static bool repeats_target(const Value *value, Str *previous)
 {
-	const Document *document = &page->document;
-	Scan scan = {.wanted = wanted};
-	Str value;
-	for (Str rest = page->headers; headers_next(&rest, S("X-Robots-Tag"), &value);)
-		scan.nofollow |= says_nofollow(value);
-	if (document_is_html(document) || str_eq(page->type, S("image/svg+xml")))
-		see_markup(&scan, document);
-	if (scan.nofollow && (wanted & WANT_LINKS) && !(wanted & WANT_NOFOLLOW)) {
-		scan.wanted &= ~(unsigned)WANT_LINKS;
-		meta_add(&page->notes, "note", S("nofollow"));
-	}
+	if (!value->content.p)
+		return false;
+	Str target = str_upto(value->source, str_find(value->source, '#') + 1);
+	bool same = previous->p && str_eq(target, *previous) && !str_ends(target, S("&#"));
+	*previous = target;
+	return same;
+}
 
-	/* A header is read before there is any base element. */
-	if (scan.wanted & WANT_LINKS)
-		for (Str rest = page->headers; headers_next(&rest, S("Refresh"), &value);)
-			scan_refresh(page, value, "refresh");
-	if (scan.base.p)
-		page_set_base(page, html_value(scan.base, &scan.value));
-	add_mentions(&scan, page);
-	if ((wanted & WANT_ASSETS) && document->syntax == SYNTAX_CSS)
-		scan_css(page, document->text);
-	if ((scan.wanted & WANT_LINKS) && !document_is_html(document))
-		scan_sitemap(page);
-	free(scan.mentions.at);
-	buf_free(&scan.value);
+/* They come first, so that a caller who keeps one link to each URL keeps the one that tells. */
+static void read_logouts(Reader *reader)
+{
+	for (size_t i = 0; i < reader->values.list.n; i++) {
+		Value *value = &reader->values.list.at[i];
+		/* A script handles such a link, and the URL is just the page's own. */
+		if (!value->source.n || value->source.p[0] == '#')
+			value->logout = false;
+		else if (value->content.n && !value->logout)
+			value->logout =
+				anchor_logs_out(value->content, reader->xml, &reader->anchor_text);
+		if (value->logout)
+			read_value(reader, value);
+	}
+}
+
+static void set_base(Reader *reader, const Url *fallback)
+{
+	Str href = html_value(reader->base_href, &reader->values.scratch);
+	if (!href.p ||
+	    !url_parse(reader->base, href, fallback, str_of(reader->scan->document->charset))) {
+		url_copy(reader->base, fallback);
+	} else if (reader->base->text.n > URL_LIMIT) {
+		/* Every relative link repeats it, which must not multiply the work. */
+		*reader->stopped = reader->scan->long_base = true;
+		url_copy(reader->base, fallback);
+	}
+}
+
+/* Reports the URLs of the values collected, and frees the reader. */
+static void read_values(Reader *reader, const Url *fallback_base)
+{
+	set_base(reader, fallback_base);
+	if (reader->wanted & WANT_LOGOUTS)
+		read_logouts(reader);
+	Str previous = {0};
+	for (size_t i = 0; i < reader->values.list.n && !*reader->stopped; i++) {
+		const Value *value = &reader->values.list.at[i];
+		if (!value->logout &&
+		    !((reader->wanted & WANT_TARGETS) && repeats_target(value, &previous)))
+			read_value(reader, value);
+	}
+	free(reader->values.list.at);
+	buf_free(&reader->values.scratch);
+	buf_free(&reader->anchor_text);
+	layer_free(&reader->layer);
+}
+
+static void obey_nofollow(Reader *reader)
+{
+	if (reader->nofollow && !(reader->wanted & WANT_NOFOLLOW))
+		reader->wanted &= ~(unsigned)WANT_LINKS;
+}
+
+/* HTML Standard, 2.4.1: unless it has a base element, such a document has its parent's base. */
+static void read_srcdoc(const Reader *outer, Str text)
+{
+	if (layer_depth(&outer->layer) > SRCDOC_DEPTH)
+		return;
+	Url base = {0};
+	Reader reader = {outer->scan, outer->stopped, outer->wanted,
+			 text,        .base = &base,  .layer.outer = &outer->layer};
+	see_markup(&reader);
+	obey_nofollow(&reader);
+	read_values(&reader, outer->base);
+	url_free(&base);
+}
+
+/* Headers are read before there is any base element. */
+static void read_headers(Reader *reader)
+{
+	Mention mention = {.kind = WANT_LINKS, .rel = "refresh", .base = reader->scan->url};
+	Str value;
+	for (Str rest = reader->scan->headers; headers_next(&rest, S("Refresh"), &value);)
+		if ((mention.value = refresh_url(value)).n)
+			visit(reader, &mention);
+	for (Str rest = reader->scan->headers; headers_next(&rest, S("Link"), &value);) {
+		for (HeaderLink link; link_header_next(&value, &link);) {
+			mention.kind = link_kind(link.rel, link.type, &mention.rel);
+			mention.value = link.url;
+			/* RFC 8288, 3.2: with an anchor, it is another resource's link. */
+			if (!link.anchor.n || link.anchor.p[0] == '#')
+				visit(reader, &mention);
+		}
+	}
+}
+
+void scan_run(Scan *scan)
+{
+	const Document *document = scan->document;
+	bool stopped = scan->long_base = false;
+	Reader reader = {scan,
+			 &stopped,
+			 scan->wanted,
+			 document->text,
+			 .xml = document->syntax != SYNTAX_HTML,
+			 .base = scan->base};
+	Str value;
+	for (Str rest = scan->headers; headers_next(&rest, S("X-Robots-Tag"), &value);)
+		reader.nofollow |= says_nofollow(value);
+	if (scan_reads_tags(document, scan->type))
+		see_markup(&reader);
+	else if (document->syntax == SYNTAX_CSS && (scan->wanted & WANT_ASSETS))
+		PUSH(reader.values.list,
+		     (Value){document->text, .reading = AS_SHEET, .kind = WANT_ASSETS});
+	obey_nofollow(&reader);
+	scan->nofollow = (scan->wanted & ~reader.wanted) != 0;
+	read_headers(&reader);
+	read_values(&reader, scan->url);
 }

@@ -1,30 +1,49 @@
-/* The built-in link scanner. */
+/*
+ * The link scanner. It reports each URL of a response's headers and of its HTML, SVG or CSS to a
+ * visitor. Extraction, mirrors and the check of anchors all use it, so they cannot disagree.
+ */
 #ifndef SWIM_SCAN_H
 #define SWIM_SCAN_H
 
-#include "extract/page.h"
+#include "extract/attributes.h"
+#include "html/document.h"
+#include "url/url.h"
 
-typedef enum {
-	WANT_LINKS = 1 << 0,    /* where a reader can go, unless the page says nofollow */
-	WANT_ASSETS = 1 << 1,   /* what a browser loads to show the page */
-	WANT_NOFOLLOW = 1 << 2, /* links even if it does say so */
-} Wanted;
+/* One URL, as a response spells it. It is valid until the visitor returns. */
+typedef struct {
+	Wanted kind;     /* WANT_LINKS, WANT_ASSETS or WANT_OTHERS */
+	const char *rel; /* as in swim-extract(1) */
+	Str value;       /* decoded, with its fragment; it may be relative or invalid */
+	const Url *base; /* what it is relative to */
+	Str text;        /* of an anchor, under WANT_TEXT: its words, with single spaces between */
+	bool logout;     /* under WANT_LOGOUTS: the anchor's text, title or label logs out */
 
-/* Sets the page's base URL, even if nothing is wanted, and adds its links. */
-void scan_page(Page *page, unsigned wanted);
+	/* Under WANT_SOURCE: the piece of the document's text that spells it, and how it does. */
+	Str source;     /* `p` is NULL for a header, or an attribute without a value */
+	bool in_css;    /* it has the escapes of CSS */
+	size_t escaped; /* and, over those, that many layers of character references */
+} Mention;
 
-/* Adds the entries of a page that is a sitemap or feed in any form, or of one in XML. */
-void scan_sitemap(Page *page);
-void scan_feed(Page *page, Str xml);
-/* Adds the targets of url(), image-set() and @import in a style sheet. */
-void scan_css(Page *page, Str css);
+/* The caller sets all but the last two. */
+typedef struct {
+	const Document *document;
+	Str type, headers;
+	const Url *url;
+	Url *base;       /* gets the document's base URL, even if nothing is wanted */
+	unsigned wanted; /* of Wanted */
+	/* Returns whether to go on. */
+	bool (*visit)(void *context, const Mention *mention);
+	void *context;
+	bool nofollow;  /* the response said so, and so no links were reported */
+	bool long_base; /* a base URL was longer than URL_LIMIT, which ended the scan */
+} Scan;
 
-/* These take decoded values. The first two add the links that they hold. */
-void scan_refresh(Page *page, Str content, const char *rel);
-void scan_srcset(Page *page, Str srcset, const char *rel);
-/* Whether a robots meta element's content, or an X-Robots-Tag, tells swim not to follow links. */
-bool says_nofollow(Str directives);
-/* Whether any of `words`, which single spaces separate, is among those of `list`, in any case. */
-bool has_any_word(Str list, Str words);
+void scan_run(Scan *scan);
+
+/* Whether the scanner reads the tags of such a response. */
+static inline bool scan_reads_tags(const Document *document, Str type)
+{
+	return document_is_html(document) || str_eq(type, S("image/svg+xml"));
+}
 
 #endif

@@ -1,5 +1,6 @@
-/* The forms that a sitemap comes in: XML or text, and either in gzip. */
-#include "extract/scan.h"
+#include "extract/sitemap.h"
+
+#include "extract/feed.h"
 #include "record/meta.h"
 
 #define ZLIB_CONST
@@ -64,6 +65,7 @@ static void scan_lines(Page *page, Str text)
 
 static void scan_document(Page *page, const Document *document, size_t size)
 {
+	page->is_sitemap = true;
 	if (size > SITEMAP_LIMIT)
 		page_fail(page, "large-sitemap", "the sitemap is larger than %d MiB",
 			  SITEMAP_LIMIT >> 20);

@@ -1,5 +1,6 @@
-/* The URLs in a style sheet. */
-#include "extract/scan.h"
+#include "extract/stylesheet.h"
+
+#include "extract/values.h"
 #include "select/css.h"
 
 /* Takes what follows "url(" without a quote, and the parenthesis. False for a bad one. */
@@ -21,7 +22,8 @@ static bool take_url(Str *rest, Buf *out)
 }
 
 typedef struct {
-	Page *page;
+	SheetVisitor *visit;
+	void *context;
 	Str rest;
 	Buf token;
 	bool importing;   /* a string here is a URL */
@@ -30,12 +32,15 @@ typedef struct {
 	size_t set_depth; /* of an open image-set(), whose strings are URLs, or 0 */
 } Sheet;
 
-static void add_url(Sheet *sheet)
+/* Reports the token just taken, which is spelled from `start` up to its `closer`. */
+static void add_url(Sheet *sheet, const char *start, char closer)
 {
+	Str spelling = {start, (size_t)(sheet->rest.p - start)};
+	spelling.n -= str_ends(spelling, (Str){&closer, 1});
 	Str url = str_trim(buf_str(&sheet->token));
 	/* A bare fragment is a part of the page that uses the sheet. */
 	if (url.n && url.p[0] != '#' && !sheet->naming)
-		page_link(sheet->page, &(Link){.url = url, .rel = "css"});
+		sheet->visit(sheet->context, url, spelling);
 }
 
 /* Reads a name and, if it is a function's, the parenthesis. Returns whether a URL is next. */
@@ -48,8 +53,9 @@ static bool read_name(Sheet *sheet)
 	css_skip_spaces(&sheet->rest);
 	bool url = str_case_eq(name, S("url"));
 	if (url && !css_at_string(sheet->rest)) {
+		const char *start = sheet->rest.p;
 		if (take_url(&sheet->rest, &sheet->token))
-			add_url(sheet);
+			add_url(sheet, start, ')');
 		return false;
 	}
 	sheet->depth++;
@@ -77,18 +83,19 @@ static void read_punctuation(Sheet *sheet)
 	}
 }
 
-void scan_css(Page *page, Str css)
+void stylesheet_urls(Str css, SheetVisitor *visit, void *context)
 {
-	Sheet sheet = {.page = page, .rest = css};
+	Sheet sheet = {visit, context, .rest = css};
 	Str *rest = &sheet.rest;
 	while (rest->n) {
 		if (str_starts(*rest, S("/*"))) {
 			const char *end = memmem(rest->p + 2, rest->n - 2, "*/", 2);
 			*rest = str_from(*rest, end ? (size_t)(end + 2 - rest->p) : rest->n);
 		} else if (css_at_string(*rest)) {
+			const char *quote = rest->p;
 			if (css_string(rest, &sheet.token) &&
 			    (sheet.importing || (sheet.depth && sheet.depth == sheet.set_depth)))
-				add_url(&sheet);
+				add_url(&sheet, quote + 1, *quote);
 			sheet.importing = false;
 		} else if (css_in_name(rest->p[0])) {
 			sheet.importing = read_name(&sheet);

@@ -1,5 +1,4 @@
-/* The small languages of attribute values and headers. */
-#include "extract/scan.h"
+#include "extract/values.h"
 
 static bool is_one_of(char c, const char *set)
 {
@@ -51,12 +50,12 @@ bool has_any_word(Str list, Str words)
 }
 
 /* HTML Standard, 4.2.5.3: the shared declarative refresh steps. */
-void scan_refresh(Page *page, Str content, const char *rel)
+Str refresh_url(Str content)
 {
 	take_while(&content, SPACES);
 	if (!take_while(&content, "0123456789.").n || !content.n ||
 	    !is_one_of(content.p[0], ";," SPACES))
-		return;
+		return S("");
 	take_while(&content, SPACES);
 	if (!take_word(&content, S(";")))
 		take_word(&content, S(","));
@@ -67,22 +66,54 @@ void scan_refresh(Page *page, Str content, const char *rel)
 		Str inside = str_from(url, 1);
 		url = str_cut(&inside, url.p[0]);
 	}
-	if (url.n)
-		page_link(page, &(Link){.url = url, .rel = rel});
+	return url;
 }
 
 /* HTML Standard, 4.8.4.3.10. A URL may hold commas; so may a descriptor, within parentheses. */
-void scan_srcset(Page *page, Str srcset, const char *rel)
+bool srcset_next(Str *srcset, Str *url)
 {
-	while (take_while(&srcset, "," SPACES), srcset.n) {
-		Str url = take_until(&srcset, SPACES);
-		if (!str_ends(url, S(",")))
-			while (take_until(&srcset, ",("), str_starts(srcset, S("(")))
-				str_cut(&srcset, ')');
-		while (str_ends(url, S(",")))
-			url.n--;
-		page_link(page, &(Link){.url = url, .rel = rel});
+	take_while(srcset, "," SPACES);
+	*url = take_until(srcset, SPACES);
+	if (!str_ends(*url, S(",")))
+		while (take_until(srcset, ",("), str_starts(*srcset, S("(")))
+			str_cut(srcset, ')');
+	while (str_ends(*url, S(",")))
+		url->n--;
+	return url->n;
+}
+
+/* RFC 9110, 5.6.6: a token, or a quoted string, which comes with its backslashes left in. */
+static Str take_parameter_value(Str *rest)
+{
+	if (!str_starts(*rest, S("\"")))
+		return str_trim(take_until(rest, ";,"));
+	size_t end = 1;
+	while (end < rest->n && rest->p[end] != '"')
+		end += rest->p[end] == '\\' && end + 1 < rest->n ? 2 : 1;
+	Str value = str_from(str_upto(*rest, end), 1);
+	*rest = str_from(*rest, end);
+	take_until(rest, ";,");
+	return value;
+}
+
+/* RFC 8288, B.2. Of a parameter that is given twice, the first counts. */
+bool link_header_next(Str *value, HeaderLink *link)
+{
+	take_while(value, "," SPACES);
+	if (!take_word(value, S("<")))
+		return false;
+	*link = (HeaderLink){.url = str_cut(value, '>')};
+	for (take_while(value, SPACES); take_word(value, S(";"));) {
+		Str name = str_trim(take_until(value, "=;,"));
+		Str text = take_word(value, S("=")) ? take_parameter_value(value) : S("");
+		Str *parameter = str_case_eq(name, S("rel"))      ? &link->rel
+				 : str_case_eq(name, S("type"))   ? &link->type
+				 : str_case_eq(name, S("anchor")) ? &link->anchor
+								  : NULL;
+		if (parameter && !parameter->p)
+			*parameter = text;
 	}
+	return true;
 }
 
 /* "otherbot: noindex, nofollow" is for that crawler, but "max-image-preview: none" is a setting. */

@@ -2,7 +2,8 @@
 #include "page.h"
 
 #include "extract/command.h"
-#include "extract/scan.h"
+#include "extract/links.h"
+#include "extract/values.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
@@ -10,8 +11,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	Page page = {0};
 	open_page(&page, S("text/css"), text);
 	scan_page(&page, WANT_ASSETS);
-	scan_srcset(&page, text, "img");
-	scan_refresh(&page, text, "refresh");
+	for (Str rest = text, url; srcset_next(&rest, &url);)
+		require(url.n <= size);
+	HeaderLink link;
+	for (Str rest = text; link_header_next(&rest, &link);)
+		require(link.url.n < size);
+	refresh_url(text);
 	says_nofollow(text);
 	command_output_read(&page, text);
 	close_page(&page);

@@ -1,7 +1,8 @@
 /* The scanner, the feeds, the readable text and the tree, on any bytes. */
 #include "page.h"
 
-#include "extract/scan.h"
+#include "extract/feed.h"
+#include "extract/links.h"
 #include "html/tree.h"
 #include "text/text.h"
 

@@ -1,0 +1,47 @@
+/* Which attributes of a tag hold URLs, and of what kind. */
+#ifndef SWIM_ATTRIBUTES_H
+#define SWIM_ATTRIBUTES_H
+
+#include "html/token.h"
+
+/* What a caller wants of the link scanner. The first three are also the kinds of URL. */
+typedef enum {
+	WANT_LINKS = 1 << 0,    /* where a reader can go, unless the page says nofollow */
+	WANT_ASSETS = 1 << 1,   /* what a browser loads to show the page */
+	WANT_OTHERS = 1 << 2,   /* what no crawl follows, such as a form's action or the base */
+	WANT_NOFOLLOW = 1 << 3, /* links even if the page says nofollow */
+	WANT_TEXT = 1 << 4,     /* the text of anchors */
+	WANT_SOURCE = 1 << 5,   /* where each URL stands */
+	WANT_LOGOUTS = 1 << 6,  /* anchors that log out are reported as such, and before the rest */
+	WANT_TARGETS =
+		1 << 7, /* of anchors in a row that differ only in fragment, just the first */
+} Wanted;
+
+/* How a value is read. AS_SHEET is CSS without character references. */
+typedef enum { AS_URL, AS_REFRESH, AS_SRCSET, AS_STYLE, AS_SHEET, AS_DOCUMENT } Reading;
+
+/* A piece of source with URLs in it. */
+typedef struct {
+	Str source;
+	const char *rel;
+	Reading reading;
+	Wanted kind;
+	Str content; /* of an anchor: what follows its tag, up to the next anchor */
+	bool logout;
+} Value;
+
+/* Empty when zeroed. The owner frees `list.at` and `scratch`. */
+typedef struct {
+	ARRAY(Value) list;
+	Buf scratch;
+} Values;
+
+/* Adds the attributes of a start tag that hold URLs of the wanted kinds. */
+void attributes_collect(Values *values, const Token *tag, unsigned wanted);
+/* An attribute's value, decoded and trimmed. It is valid until the next call. */
+Str attributes_value(Values *values, const Token *tag, Str name);
+
+/* The kind of a link element or header with that rel and type. Sets the rel that swim gives it. */
+Wanted link_kind(Str relations, Str type, const char **rel);
+
+#endif

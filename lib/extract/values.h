@@ -1,0 +1,25 @@
+/* The small languages of attribute values and headers. What they give is a piece of their input. */
+#ifndef SWIM_VALUES_H
+#define SWIM_VALUES_H
+
+#include "base/str.h"
+
+/* The URL of a meta refresh or a Refresh header; empty if it has none. */
+Str refresh_url(Str content);
+/* Takes the next URL of a srcset, and moves `srcset` past its descriptor. */
+bool srcset_next(Str *srcset, Str *url);
+
+/* One link of a Link header. A parameter that it lacks is empty. */
+typedef struct {
+	Str url, rel, type, anchor;
+} HeaderLink;
+
+/* Takes the next link of a Link header's value, and moves `value` past it. */
+bool link_header_next(Str *value, HeaderLink *link);
+
+/* Whether a robots meta element's content, or an X-Robots-Tag, tells swim not to follow links. */
+bool says_nofollow(Str directives);
+/* Whether any of `words`, which single spaces separate, is among those of `list`, in any case. */
+bool has_any_word(Str list, Str words);
+
+#endif
