@@ -2,13 +2,18 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
+
+void mem_exhausted(void)
+{
+	fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
+	_exit(EXIT_FAILURE);
+}
 
 static void *checked(void *memory)
 {
-	if (!memory) {
-		fprintf(stderr, "%s: out of memory\n", program_invocation_short_name);
-		abort();
-	}
+	if (!memory)
+		mem_exhausted();
 	return memory;
 }
 

@@ -1,4 +1,4 @@
-/* Allocation. Running out of memory aborts: a crawl survives that as it does any other kill. */
+/* Allocation. Running out of memory exits at once: a crawl survives that as it does a kill. */
 #ifndef SWIM_MEM_H
 #define SWIM_MEM_H
 
@@ -8,6 +8,9 @@
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* Says so and exits 1. For when a library cannot allocate. */
+_Noreturn void mem_exhausted(void);
 
 /* Zeroed memory, and realloc(3). Neither returns NULL; the caller frees. */
 void *mem_new(size_t size) __attribute__((returns_nonnull));

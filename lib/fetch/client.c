@@ -171,7 +171,7 @@ CURL *client_handle(const Client *client)
 {
 	CURL *easy = curl_easy_init();
 	if (!easy)
-		abort();
+		mem_exhausted();
 	curl_easy_setopt(easy, CURLOPT_SHARE, client->share);
 	curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
 	curl_easy_setopt(easy, CURLOPT_PATH_AS_IS, 1L);

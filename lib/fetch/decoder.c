@@ -101,7 +101,7 @@ static Decoded step_brotli(Decoder *decoder, Str *in, Piece *out)
 	if (decoder->brotli && !decoder->midway)
 		return DECODE_ENDED;
 	if (!decoder->brotli && !(decoder->brotli = BrotliDecoderCreateInstance(NULL, NULL, NULL)))
-		abort();
+		mem_exhausted();
 	const uint8_t *from = (const uint8_t *)in->p;
 	uint8_t *to = out->bytes;
 	size_t room = PIECE_SIZE;
@@ -116,7 +116,7 @@ static Decoded step_brotli(Decoder *decoder, Str *in, Piece *out)
 static Decoded step_zstd(Decoder *decoder, Str *in, Piece *out)
 {
 	if (!decoder->zstd && !(decoder->zstd = ZSTD_createDStream()))
-		abort();
+		mem_exhausted();
 	ZSTD_inBuffer from = {in->p, in->n, 0};
 	ZSTD_outBuffer to = {out->bytes, PIECE_SIZE, 0};
 	size_t result = ZSTD_decompressStream(decoder->zstd, &to, &from);

@@ -81,6 +81,7 @@ bool fetcher_close(Fetcher *fetcher)
 	transfer_pool_free(&fetcher->transfers);
 	client_close(&fetcher->client);
 	map_free(&fetcher->hosts, release_host);
+	map_free(&fetcher->paused, NULL);
 	free(fetcher->fault);
 	free(fetcher->timers.at);
 	slots_free(&fetcher->slots);
@@ -257,6 +258,17 @@ void fetcher_stop(Fetcher *fetcher)
 void fetcher_pause(Fetcher *fetcher, bool paused)
 {
 	fetcher->slots.paused = paused;
+}
+
+void fetcher_pause_host(Fetcher *fetcher, Str name, bool paused)
+{
+	if (paused)
+		map_put(&fetcher->paused, name, fetcher);
+	else
+		map_take(&fetcher->paused, name);
+	Host *host = map_get(&fetcher->hosts, name);
+	if (host)
+		queue_touch(fetcher, host);
 }
 
 const char *fetcher_fault(const Fetcher *fetcher)

@@ -73,6 +73,8 @@ bool fetcher_is_idle(const Fetcher *fetcher);
 
 /* While paused, it starts only the caller's own requests. */
 void fetcher_pause(Fetcher *fetcher, bool paused);
+/* Likewise for one host, named as url_host gives it. */
+void fetcher_pause_host(Fetcher *fetcher, Str name, bool paused);
 /* Hands back every job that waits or is added later. The caller's own requests go on. */
 void fetcher_stop(Fetcher *fetcher);
 /* How many bare URLs that has left unfetched. */

@@ -21,6 +21,7 @@ struct Fetcher {
 	bool stopping, warned_of_access, cookies_lost;
 
 	Map hosts;
+	Map paused;    /* the names of hosts that serve only a caller's own requests */
 	Heap timers;   /* of hosts, by when each should be looked at */
 	Slots slots;   /* its lanes hold the hosts that could start a job, least in flight first */
 	Heap patience; /* of waiting job records and cancelled requests, by when each goes */

@@ -61,7 +61,7 @@ void loop_add(Loop *loop, CURL *easy)
 {
 	/* With a handle that is in no loop, this fails only for lack of memory. */
 	if (curl_multi_add_handle(loop->multi, easy) != CURLM_OK)
-		abort();
+		mem_exhausted();
 	loop->added++;
 	loop->running++;
 }

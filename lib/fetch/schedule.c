@@ -11,6 +11,8 @@ enum { LOOPBACK_CONNECTIONS = 16 };
 static bool host_has_slot(const Fetcher *fetcher, const Host *host)
 {
 	const Limits *limits = &fetcher->limits;
+	if (host->lane != LANE_CALLER && map_get(&fetcher->paused, str_of(host->name)))
+		return false;
 	/* Requests that connect at once would be sent at once, however they were started. */
 	if (host->unsent && pace_interval(&host->pace))
 		return false;
