@@ -1,5 +1,5 @@
 #include "base/io.h"
-#include "state/internal.h"
+#include "state/store/store.h"
 #include "state/store/lock.h"
 #include "state/store/schema.h"
 

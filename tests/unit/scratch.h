@@ -5,7 +5,7 @@
 #include "check.h"
 #include "marker/gather.h"
 #include "state/frontier/seed.h"
-#include "state/internal.h"
+#include "state/store/store.h"
 #include "state/lease/lease.h"
 #include "state/mark/mark.h"
 

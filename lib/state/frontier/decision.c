@@ -1,5 +1,5 @@
 /* Whether a URL is fetched, checked or skipped, and second thoughts when the rules change. */
-#include "state/internal.h"
+#include "state/store/store.h"
 #include "url/normal.h"
 
 enum { HOP_LIMIT = 20 };

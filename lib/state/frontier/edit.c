@@ -1,6 +1,6 @@
 #include "state/frontier/edit.h"
 
-#include "state/internal.h"
+#include "state/store/store.h"
 
 bool state_redo(State *state, const int64_t *requests, size_t count, int64_t *queued)
 {

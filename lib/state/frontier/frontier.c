@@ -1,5 +1,5 @@
 /* SiteCache URLs to a run, and keeping the shortest path to each. */
-#include "state/internal.h"
+#include "state/store/store.h"
 #include "url/address.h"
 #include "url/normal.h"
 

@@ -1,6 +1,6 @@
 /* What a link record asks for. */
 #include "record/meta.h"
-#include "state/internal.h"
+#include "state/store/store.h"
 
 static bool read_number(Str meta, const char *key, int64_t least, int64_t *value)
 {

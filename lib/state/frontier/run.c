@@ -1,6 +1,6 @@
 /* Runs, and the options that they remember. */
 #include "record/status.h"
-#include "state/internal.h"
+#include "state/store/store.h"
 
 static void load_settings(State *state, Run *run)
 {

@@ -1,7 +1,7 @@
 #include "state/frontier/seed.h"
 
 #include "record/meta.h"
-#include "state/internal.h"
+#include "state/store/store.h"
 
 enum { LONG_LIST = 10000, SEEDS_PER_COMMIT = 50000 };
 

@@ -1,7 +1,7 @@
 /* The fetcher's memory: storing host records, and playing them back. */
 #include "record/keys.h"
 #include "record/meta.h"
-#include "state/internal.h"
+#include "state/store/store.h"
 #include "url/address.h"
 
 #include <math.h>

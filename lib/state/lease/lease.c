@@ -3,7 +3,7 @@
 
 #include "record/id.h"
 #include "record/meta.h"
-#include "state/internal.h"
+#include "state/store/store.h"
 #include "state/store/lock.h"
 
 /* A host's jobs go out this long before it is due; the fetcher waits the rest exactly. */

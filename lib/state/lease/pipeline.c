@@ -1,5 +1,5 @@
 /* The life of a pipeline's leases: ending them, and noticing when their holder has died. */
-#include "state/internal.h"
+#include "state/store/store.h"
 #include "state/lease/lease.h"
 #include "state/store/lock.h"
 

@@ -2,7 +2,7 @@
 #ifndef SWIM_MARKER_H
 #define SWIM_MARKER_H
 
-#include "state/internal.h"
+#include "state/store/store.h"
 #include "state/mark/edges.h"
 #include "state/mark/mark.h"
 

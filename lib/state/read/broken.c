@@ -1,5 +1,5 @@
 /* Broken links, and the pages that hold them. */
-#include "state/internal.h"
+#include "state/store/store.h"
 #include "state/read/rows.h"
 
 static const char sql[] =

@@ -2,7 +2,7 @@
 #ifndef SWIM_CURSOR_H
 #define SWIM_CURSOR_H
 
-#include "state/internal.h"
+#include "state/store/store.h"
 #include "state/read/rows.h"
 
 struct Rows {

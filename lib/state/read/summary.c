@@ -1,6 +1,6 @@
 #include "state/read/summary.h"
 
-#include "state/internal.h"
+#include "state/store/store.h"
 
 #define LATELY (10 * SECOND)
 
