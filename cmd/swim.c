@@ -43,8 +43,9 @@ static void try_options(const Options *options, Program program)
 			break;
 		}
 	}
-	if (stage_failed(&plan.stages.at[0]))
-		_Exit(stage_status(&plan.stages.at[0]) == EXIT_USAGE ? EXIT_USAGE : EXIT_FAILURE);
+	const Stage *stage = plan.stages.at; /* the only one */
+	if (stage_failed(stage))
+		_Exit(stage_status(stage) == EXIT_USAGE ? EXIT_USAGE : EXIT_FAILURE);
 	plan_free(&plan);
 	/* Until the crawl begins, there is nothing to finish. */
 	signal(SIGINT, SIG_DFL);

@@ -22,16 +22,12 @@ static const Summary *look(Crawl *crawl)
 	return &crawl->summary;
 }
 
-static Stage *extractor_of(const Plan *plan)
-{
-	return &plan->stages.at[plan->stages.n - 2];
-}
-
 static int result_of(const Plan *plan)
 {
 	if (!stages_report(plan))
 		return EXIT_FAILURE;
-	return stage_status(&plan->stages.at[0]) || stop_asked() ? EXIT_AGAIN : EXIT_SUCCESS;
+	return stage_status(plan_stage(plan, SOURCE_STAGE)) || stop_asked() ? EXIT_AGAIN
+									    : EXIT_SUCCESS;
 }
 
 static int replay(Crawl *crawl)
@@ -39,12 +35,11 @@ static int replay(Crawl *crawl)
 	Plan plan = plan_replay(crawl->options, false);
 	stages_run(&plan, -1, &crawl->progress);
 	/* These pages may be just the few that a command fails on, which is no reason to stop. */
-	Stage *extractor = extractor_of(&plan);
+	Stage *extractor = plan_stage(&plan, EXTRACT_STAGE);
 	const Summary *summary = look(crawl);
 	if (extractor->program && stage_status(extractor) == EXIT_FAILURE && !summary->untried &&
 	    summary->unprocessed < summary->counts.ok)
-		for (Stage *stage = plan.stages.at; stage <= extractor; stage++)
-			stage->status = 0;
+		extractor->status = plan_stage(&plan, SOURCE_STAGE)->status = 0;
 	int result = result_of(&plan);
 	plan_free(&plan);
 	return result;
@@ -88,16 +83,17 @@ static int filter_round(Crawl *crawl)
 	Plan plan = plan_crawl(crawl->options, buf_cstr(&tap));
 	stages_run(&plan, -1, &crawl->progress);
 
-	Stage *filter = extractor_of(&plan);
+	Stage *filter = plan_stage(&plan, EXTRACT_STAGE);
+	const Stage *mark = plan_stage(&plan, MARK_STAGE);
 	bool empty = lseek(copy, 0, SEEK_END) == 0;
 	if (empty && !filter->early) /* given nothing, grep says 1 */
 		filter->status = 0;
 	int result = result_of(&plan);
-	if (result == EXIT_SUCCESS && !empty && stage_status(filter + 1) == EXIT_EMPTY) {
+	if (result == EXIT_SUCCESS && !empty && stage_status(mark) == EXIT_EMPTY) {
 		report("the filter passed on no page: it must print each record that it reads");
 		result = EXIT_FAILURE;
 	}
-	if (result == EXIT_FAILURE && !empty && (stage_failed(filter) || !stage_failed(filter + 1)))
+	if (result == EXIT_FAILURE && !empty && (stage_failed(filter) || !stage_failed(mark)))
 		rescue(crawl, copy);
 	fclose(file);
 	buf_free(&tap);

@@ -2,23 +2,16 @@
 
 #include "base/error.h"
 
-static const char *program_name(Program program)
-{
-	switch (program) {
-	case SEED:
-		return "swim-seed";
-	case NEXT:
-		return "swim-next";
-	case FETCH:
-		return "swim-fetch";
-	case EXTRACT:
-		return "swim-extract";
-	case CAT:
-		return "swim-cat";
-	default:
-		return "swim-mark";
-	}
-}
+static const struct {
+	const char *name;
+	Program program;
+	Role role;
+} programs[] = {
+	{"swim-seed", SEED, SOURCE_STAGE},    {"swim-next", NEXT, SOURCE_STAGE},
+	{"swim-cat", CAT, SOURCE_STAGE},      {"swim-fetch", FETCH, FETCH_STAGE},
+	{"swim-render", RENDER, FETCH_STAGE}, {"swim-extract", EXTRACT, EXTRACT_STAGE},
+	{"swim-mark", MARK, MARK_STAGE},
+};
 
 void plan_add_word(Plan *plan, const char *word)
 {
@@ -36,8 +29,11 @@ static void add_name(Buf *out, const Option *option)
 
 void plan_add(Plan *plan, Program program, const char *flag)
 {
-	PUSH(plan->stages, (Stage){.program = program});
-	plan_add_word(plan, program_name(program));
+	size_t which = 0;
+	while (programs[which].program != program)
+		which++;
+	PUSH(plan->stages, (Stage){.role = programs[which].role, .program = program});
+	plan_add_word(plan, programs[which].name);
 	if (flag)
 		plan_add_word(plan, flag);
 	for (size_t i = 0; i < plan->options->given.n; i++) {
@@ -54,9 +50,17 @@ void plan_add(Plan *plan, Program program, const char *flag)
 	}
 }
 
-void plan_add_shell(Plan *plan, const char *command)
+Stage *plan_stage(const Plan *plan, Role role)
 {
-	PUSH(plan->stages, (Stage){0});
+	for (size_t i = 0; i < plan->stages.n; i++)
+		if (plan->stages.at[i].role == role)
+			return &plan->stages.at[i];
+	return NULL;
+}
+
+static void plan_add_shell(Plan *plan, Role role, const char *command)
+{
+	PUSH(plan->stages, (Stage){.role = role});
 	plan_add_word(plan, "sh");
 	plan_add_word(plan, "-c");
 	plan_add_word(plan, command);
@@ -77,7 +81,7 @@ static void add_extractor(Plan *plan)
 {
 	const char *filter = opt_text(plan->options, OPT_FILTER);
 	if (filter)
-		plan_add_shell(plan, filter);
+		plan_add_shell(plan, EXTRACT_STAGE, filter);
 	else
 		plan_add(plan, EXTRACT, NULL);
 }
@@ -89,7 +93,7 @@ Plan plan_crawl(const Options *options, const char *tap)
 	plan_add(&plan, NEXT, rounds ? NULL : "-f");
 	plan_add(&plan, FETCH, NULL);
 	if (tap)
-		plan_add_shell(&plan, tap);
+		plan_add_shell(&plan, COPY_STAGE, tap);
 	if (!opt_has(options, OPT_DRAIN))
 		add_extractor(&plan);
 	plan_add(&plan, MARK, rounds ? "--fail-empty" : NULL);

@@ -4,7 +4,11 @@
 
 #include "base/options.h"
 
+/* What a stage is there for. A plan has at most one of each. */
+typedef enum { SOURCE_STAGE, FETCH_STAGE, COPY_STAGE, EXTRACT_STAGE, MARK_STAGE } Role;
+
 typedef struct {
+	Role role;
 	Program program; /* 0 for a shell command, which is the last word */
 	ARRAY(char *) words;
 	int pid, status; /* as wait(2) gives it */
@@ -20,7 +24,8 @@ typedef struct {
 /* Appends one of our programs, with each option that it takes and then `flag` unless NULL. */
 void plan_add(Plan *plan, Program program, const char *flag);
 void plan_add_word(Plan *plan, const char *word);
-void plan_add_shell(Plan *plan, const char *command);
+/* The stage with that role, or NULL. */
+Stage *plan_stage(const Plan *plan, Role role);
 void plan_free(Plan *plan);
 
 /* One run to the end, or with --filter one round, whose pages `tap` (unless NULL) sees first. */

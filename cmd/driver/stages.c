@@ -175,15 +175,16 @@ static bool reap(Plan *plan, bool *any_failed)
 static void ask_to_stop(const Plan *plan)
 {
 	for (size_t i = 0; i < plan->stages.n; i++)
-		if (plan->stages.at[i].pid && (plan->stages.at[i].program & (NEXT | FETCH | CAT)))
+		if (plan->stages.at[i].pid && plan->stages.at[i].role <= FETCH_STAGE)
 			kill(plan->stages.at[i].pid, SIGUSR1);
 }
 
-/* Once the first stage has ended, nothing else would notice a filter that hangs. */
+/* Once the source has ended, nothing else would notice a filter that hangs. */
 static void watch_filter(const Plan *plan, Stopwatch *alone, Progress *progress)
 {
-	const Stage *first = plan->stages.at, *filter = first + MAX(plan->stages.n, 2) - 2;
-	if (first->pid || filter->program || !filter->pid) {
+	const Stage *source = plan_stage(plan, SOURCE_STAGE),
+		    *filter = plan_stage(plan, EXTRACT_STAGE);
+	if (!source || source->pid || !filter || filter->program || !filter->pid) {
 		*alone = stopwatch_start();
 	} else if (stopwatch_read(alone) > opt_int(plan->options, OPT_LEASE)) {
 		progress_clear(progress);

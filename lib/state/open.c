@@ -1,7 +1,10 @@
+/* Opening and closing a State. */
 #include "base/io.h"
-#include "state/store/store.h"
+#include "state/frontier/run.h"
+#include "state/lease/pipeline.h"
 #include "state/store/lock.h"
 #include "state/store/schema.h"
+#include "state/store/store.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -104,25 +107,4 @@ void state_close(State *state)
 	buf_free(&state->key);
 	buf_free(&state->root);
 	free(state);
-}
-
-void state_begin(State *state, bool writing)
-{
-	db_begin(&state->db, writing);
-	state->transaction++;
-	state->now = clock_now();
-}
-
-bool state_commit(State *state)
-{
-	Db *db = &state->db;
-	counts_write(&state->counts, db);
-	map_free(&state->sites, free);
-	bool wrote = sqlite3_txn_state(db->sqlite, NULL) == SQLITE_TXN_WRITE;
-	if (!db_commit(db))
-		return false;
-	sqlite3_stmt *pipelines = wrote ? db_query(db, "SELECT id FROM pipeline") : NULL;
-	while (pipelines && db_row(db, pipelines))
-		lock_wake(state->lock, column_int(pipelines, 0));
-	return !db->failed;
 }

@@ -1,7 +1,7 @@
 /*
- * libstate: a swim database and one run in it. This header opens it; seed.h, lease.h, mark.h,
- * query.h, summary.h and edit.h do the work. Only query.h leaves a transaction open.
- * After one has failed on the database itself, the State is good only for closing.
+ * libstate: a swim database and one run in it. This header opens it; frontier/, lease/, mark/ and
+ * read/ do the work. Only read/rows.h leaves a transaction open. After a function has failed on
+ * the database itself, the State is good only for closing.
  */
 #ifndef SWIM_STATE_H
 #define SWIM_STATE_H
@@ -9,6 +9,11 @@
 #include "base/options.h"
 
 typedef struct State State;
+
+typedef enum { PENDING, RUNNING, DONE, FAILED, SKIPPED, STATE_COUNT } UrlState;
+extern const char *const state_names[STATE_COUNT];
+/* Takes one of those names. */
+UrlState state_named(Str name);
 
 typedef enum {
 	STATE_READ,   /* the database and the run must exist; the file may be read-only */

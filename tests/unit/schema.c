@@ -39,6 +39,21 @@ static void a_migration_that_fails_changes_nothing(void)
 	scratch_close(&scratch);
 }
 
+static void a_statement_fails_if_its_arguments_do_not_fit_its_parameters(void)
+{
+	for (int count = 0; count <= 2; count++) {
+		Scratch scratch;
+		scratch_open(&scratch);
+		Db *db = &scratch.state->db;
+		int64_t got = count == 0   ? db_int(db, "SELECT ?")
+			      : count == 1 ? db_int(db, "SELECT ?", Int(7))
+					   : db_int(db, "SELECT ?", Int(7), Int(8));
+		CHECK(db->failed == (count != 1) && got == (count == 1 ? 7 : 0));
+		db->failed = false;
+		scratch_close(&scratch);
+	}
+}
+
 static void crawl_a_little(Scratch *scratch)
 {
 	Buf jobs = {0}, out = {0};
@@ -105,6 +120,7 @@ int main(void)
 {
 	RUN(an_older_file_takes_each_missing_step_once);
 	RUN(a_migration_that_fails_changes_nothing);
+	RUN(a_statement_fails_if_its_arguments_do_not_fit_its_parameters);
 	RUN(no_statement_of_a_crawl_scans_or_sorts_a_table_that_grows);
 	return check_done();
 }

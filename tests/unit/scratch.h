@@ -5,9 +5,9 @@
 #include "check.h"
 #include "marker/gather.h"
 #include "state/frontier/seed.h"
-#include "state/store/store.h"
 #include "state/lease/lease.h"
 #include "state/mark/mark.h"
+#include "state/store/store.h"
 
 #include <unistd.h>
 

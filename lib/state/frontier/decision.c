@@ -1,5 +1,5 @@
-/* Whether a URL is fetched, checked or skipped, and second thoughts when the rules change. */
-#include "state/store/store.h"
+#include "state/frontier/decision.h"
+
 #include "url/normal.h"
 
 enum { HOP_LIMIT = 20 };
@@ -51,12 +51,7 @@ static void obey(State *state, int64_t request, Str was, bool was_checking, Deci
 	if (finished && !unchecked)
 		return;
 	if (decision.skip || unchecked || str_eq(was, S("skipped")))
-		db_run(&state->db,
-		       "UPDATE request SET state = iif(?2 IS NULL, 'pending', 'skipped'), reason = ?2, "
-		       "gate = ?3, checking = ?4, tries = 0, due = 0, pipeline = NULL, updated = ?5 "
-		       "WHERE id = ?1 AND NOT (state = 'skipped' AND reason IS ?2 AND gate IS ?3)",
-		       Int(request), Text(str_of(decision.skip)), Text(decision.gate),
-		       Int(decision.checking), Int(state->now));
+		request_decide(state, request, decision);
 	else if (decision.checking != was_checking)
 		db_run(&state->db, "UPDATE request SET gate = ?2, checking = ?3 WHERE id = ?1",
 		       Int(request), Text(decision.gate), Int(decision.checking));

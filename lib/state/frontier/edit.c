@@ -1,6 +1,7 @@
 #include "state/frontier/edit.h"
 
-#include "state/store/store.h"
+#include "state/frontier/decision.h"
+#include "state/frontier/run.h"
 
 bool state_redo(State *state, const int64_t *requests, size_t count, int64_t *queued)
 {
@@ -9,12 +10,7 @@ bool state_redo(State *state, const int64_t *requests, size_t count, int64_t *qu
 	Run *run = run_current(state);
 	for (size_t i = 0; run && i < count; i++) {
 		Value id = Int(requests[i]);
-		if (!db_run(db,
-			    "UPDATE request SET state = 'pending', reason = 'redo', tries = 0, due = 0, "
-			    "missed = 0, returns = 0, pipeline = NULL, updated = ?2 WHERE id = ?1 "
-			    "AND (state != 'skipped' OR reason IN ('robots', 'private')) "
-			    "AND (state != 'running' OR pipeline IN (SELECT id FROM pipeline WHERE expires))",
-			    id, Int(state->now)))
+		if (!request_redo(state, requests[i]))
 			continue;
 		decision_review(state, run, requests[i]);
 		*queued += db_int(db, "SELECT state = 'pending' FROM request WHERE id = ?", id);
@@ -62,7 +58,7 @@ bool state_drop_run(State *state)
 		"DELETE FROM setting WHERE run = ?",
 		"DELETE FROM tally WHERE run = ?",
 		"DELETE FROM run WHERE id = ?",
-		"DELETE FROM robots WHERE origin NOT IN (SELECT origin FROM site)",
+
 	};
 	Db *db = &state->db;
 	state_begin(state, true);
@@ -71,10 +67,11 @@ bool state_drop_run(State *state)
 		   "SELECT 1 FROM pipeline p JOIN request r ON r.pipeline = p.id "
 		   "WHERE expires IS NULL AND run = ?",
 		   run))
-		db->failed = !fail("a crawl of the run '%s' is going on; stop it first",
-				   state->run_name);
-	for (size_t i = 0; i < COUNT(steps); i++)
+		state_abort(state, "a crawl of the run '%s' is going on; stop it first",
+			    state->run_name);
+	for (size_t i = 0; state_ok(state) && i < COUNT(steps); i++)
 		db_run(db, steps[i], run);
+	db_run(db, "DELETE FROM robots WHERE origin NOT IN (SELECT origin FROM site)");
 	/* A host that is resting goes on resting for the next run. */
 	db_run(db, "DELETE FROM host WHERE due < ? AND id NOT IN (SELECT host FROM site)",
 	       Int(state->now));

@@ -1,7 +1,14 @@
-/* SiteCache URLs to a run, and keeping the shortest path to each. */
-#include "state/store/store.h"
+#include "state/frontier/frontier.h"
+
+#include "state/frontier/decision.h"
 #include "url/address.h"
 #include "url/normal.h"
+
+/* Caches a site's row id for the length of one transaction. */
+typedef struct {
+	int64_t id;
+	bool rooted; /* the run is known to have its root, where that does not depend on the path */
+} SiteCache;
 
 static int64_t find_site(Db *db, const Run *run, const Url *url, bool create)
 {
@@ -54,28 +61,6 @@ int64_t frontier_find(State *state, Run *run, Url *url)
 {
 	strip(run, url);
 	return find_request(state, find_site(&state->db, run, url, false), url);
-}
-
-/* Returns the new request, or 0 if the URL has one. */
-static int64_t insert(State *state, Run *run, const SiteCache *site, const NewUrl *found)
-{
-	Db *db = &state->db;
-	Decision decision = decide(state, run, found);
-	Str standing = decision.skip ? S("skipped") : S("pending");
-	if (!db_run(db,
-		    "INSERT OR IGNORE INTO request (run, site, key, url, state, reason, gate, checking, depth, "
-		    "parent, seed, hops, follow, rel, handler, args, meta, priority, max_tries, created, "
-		    "updated) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?20, ?20)",
-		    Int(run->id), Int(site->id), Text(key_of(state, found->url)),
-		    Text(url_text(found->url)), Text(standing), Text(str_of(decision.skip)),
-		    Text(decision.gate), Int(decision.checking), Int(found->depth),
-		    Id(found->parent), Int(found->seed), Int(found->hops), Int(!found->check_only),
-		    Text(found->rel), Text(found->handler), Text(found->args), Text(found->meta),
-		    Int(found->priority), Id(found->tries), Int(state->now)))
-		return 0;
-	counts_note(&state->counts,
-		    &(Standing){run->id, site->id, standing, -1, found->priority, state->now}, 1);
-	return sqlite3_last_insert_rowid(db->sqlite);
 }
 
 typedef struct {
@@ -149,12 +134,8 @@ static void update(State *state, Run *run, int64_t request, const NewUrl *found)
 	Db *db = &state->db;
 	if (found->handler.n)
 		name_handler(state, request, found);
-	/* Setting the state to itself tells the site, through the trigger. */
 	if (found->has_priority)
-		db_run(db,
-		       "UPDATE request SET priority = ?2, state = state "
-		       "WHERE id = ?1 AND (priority < ?2 OR ?3)",
-		       Int(request), Int(found->priority), Int(!found->parent));
+		request_set_priority(state, request, found->priority, !found->parent);
 	if (found->tries)
 		db_run(db,
 		       "UPDATE request SET max_tries = max(coalesce(max_tries, 0), ?2) WHERE id = ?1",
@@ -192,7 +173,8 @@ int64_t frontier_add(State *state, Run *run, const NewUrl *found)
 
 	/* A seed is likely to be new, and a link is not. */
 	int64_t request = found->seed ? 0 : find_request(state, site->id, found->url);
-	if (!request && (request = insert(state, run, site, found)))
+	if (!request && (request = request_add(state, run, site->id, key_of(state, found->url),
+					       found, decide(state, run, found))))
 		return request;
 	if (!request)
 		request = find_request(state, site->id, found->url);

@@ -1,16 +1,7 @@
-/* What a link record asks for. */
-#include "record/meta.h"
-#include "state/store/store.h"
+#include "state/frontier/link.h"
 
-static bool read_number(Str meta, const char *key, int64_t least, int64_t *value)
-{
-	Str text;
-	if (meta_next(&meta, key, &text) &&
-	    !(str_to_int(text, value) && *value >= least && *value <= INT32_MAX))
-		return fail("link has %s=%.*s, which is not a whole number%s", key, FMT(text),
-			    least > 0 ? " above 0" : " in range");
-	return true;
-}
+#include "record/meta.h"
+#include "record/valid.h"
 
 bool new_url_from_link(NewUrl *found, const Record *link, LinkText *text)
 {
@@ -29,8 +20,9 @@ bool new_url_from_link(NewUrl *found, const Record *link, LinkText *text)
 			meta_copy(&text->meta, pair);
 	}
 	found->meta = buf_str(&text->meta);
-	return read_number(meta, "priority", -INT32_MAX, &found->priority) &&
-	       read_number(meta, "tries", 1, &found->tries);
+	found->priority = meta_int(meta, "priority", found->priority);
+	found->tries = meta_int(meta, "tries", found->tries);
+	return link->kind != RECORD_LINK || finding_check(link);
 }
 
 void link_text_free(LinkText *text)

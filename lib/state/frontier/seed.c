@@ -1,7 +1,8 @@
 #include "state/frontier/seed.h"
 
 #include "record/meta.h"
-#include "state/store/store.h"
+#include "state/frontier/frontier.h"
+#include "state/frontier/run.h"
 
 enum { LONG_LIST = 10000, SEEDS_PER_COMMIT = 50000 };
 
@@ -94,7 +95,7 @@ static void add_lines(State *state, Seeder *seeder, const SeedLine *seeds, const
 	state_begin(state, true);
 	Run *own = run_named(state, str_of(state->run_name), true);
 	int64_t before = last_request(state);
-	for (size_t i = 0; i < count && !state->db.failed; i++) {
+	for (size_t i = 0; i < count && state_ok(state); i++) {
 		/* Out of order, each line would otherwise wait for main memory. */
 		if (i + 2 < count) {
 			__builtin_prefetch(&seeds[turns[i + 2].index]);
@@ -125,7 +126,7 @@ bool state_seed(State *state, const Options *options, const SeedLine *seeds, siz
 		group_by_site(turns.at, turns.n);
 		db_script(&state->db, "PRAGMA cache_size = -32000");
 	}
-	for (size_t i = 0; i < turns.n && !state->db.failed; i += SEEDS_PER_COMMIT)
+	for (size_t i = 0; i < turns.n && state_ok(state); i += SEEDS_PER_COMMIT)
 		add_lines(state, &seeder, seeds, turns.at + i, MIN(turns.n - i, SEEDS_PER_COMMIT),
 			  counts);
 	free(turns.at);
@@ -133,7 +134,7 @@ bool state_seed(State *state, const Options *options, const SeedLine *seeds, siz
 	link_text_free(&seeder.text);
 	buf_free(&seeder.scratch);
 	buf_free(&seeder.run_text);
-	return !state->db.failed;
+	return state_ok(state);
 }
 
 void seed_take_inbox(State *state)
@@ -161,21 +162,6 @@ void seed_take_inbox(State *state)
 	}
 	db_run(db, "DELETE FROM seed WHERE error IS NULL");
 	url_free(&url);
-}
-
-void seed_sitemaps(State *state, Run *run, Str origin)
-{
-	Url url = {0};
-	Buf text = {0};
-	sqlite3_stmt *row =
-		db_query(&state->db, "SELECT meta FROM robots WHERE origin = ?", Text(origin));
-	while (db_row(&state->db, row))
-		for (Str meta = column_str(row, 0), value; meta_next(&meta, "sitemap", &value);)
-			if (url_parse(&url, meta_decode(value, &text), NULL, S("")))
-				frontier_add(state, run,
-					     &(NewUrl){.url = &url, .rel = S("sitemap")});
-	url_free(&url);
-	buf_free(&text);
 }
 
 bool state_has_site(State *state, Str origin)

@@ -1,4 +1,4 @@
-/* SiteCache seeds to a run that state_configure has made. */
+/* Adding seeds to a run that state_configure has made. */
 #ifndef SWIM_SEED_H
 #define SWIM_SEED_H
 
@@ -19,6 +19,9 @@ typedef struct {
  */
 bool state_seed(State *state, const Options *options, const SeedLine *seeds, size_t count,
 		SeedCounts *counts);
+
+/* Inside libstate: queues the rows that other programs have put in the seed table. */
+void seed_take_inbox(State *state);
 
 /* Whether the run has a seed on this origin, or with an empty `origin`, any seed. */
 bool state_has_site(State *state, Str origin);

@@ -1,7 +1,7 @@
-/* The fetcher's memory: storing host records, and playing them back. */
+#include "state/lease/host_record.h"
+
 #include "record/keys.h"
 #include "record/meta.h"
-#include "state/store/store.h"
 #include "url/address.h"
 
 #include <math.h>

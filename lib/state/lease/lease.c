@@ -3,7 +3,9 @@
 
 #include "record/id.h"
 #include "record/meta.h"
-#include "state/store/store.h"
+#include "state/frontier/decision.h"
+#include "state/frontier/run.h"
+#include "state/lease/host_record.h"
 #include "state/store/lock.h"
 
 /* A host's jobs go out this long before it is due; the fetcher waits the rest exactly. */
@@ -109,9 +111,7 @@ static void take_jobs(Leaser *leaser, const Site *site, int64_t count)
 	}
 	for (size_t i = 0; i < ids.n; i++) {
 		print_job(leaser, ids.at[i]);
-		db_run(db,
-		       "UPDATE OR FAIL request SET state = 'running', pipeline = ?2, updated = ?3 WHERE id = ?1",
-		       Int(ids.at[i]), Int(state->pipeline), Int(state->now));
+		request_lease(state, ids.at[i]);
 	}
 	leaser->room -= (int64_t)ids.n;
 	free(ids.at);
@@ -178,11 +178,7 @@ static int64_t apply_budget(State *state, Run *run)
 	if (budget > 0)
 		decision_open_gate(state, run, S("max-pages"));
 	else
-		db_run(db,
-		       "UPDATE request SET state = 'skipped', reason = 'max-pages', gate = 'max-pages', "
-		       "updated = ?2 WHERE state = 'pending' AND status IS NULL "
-		       "AND site IN (SELECT id FROM site WHERE run = ?1 AND ready IS NOT NULL)",
-		       Int(run->id), Int(state->now));
+		request_skip_over_budget(state, run);
 	return budget;
 }
 
@@ -233,7 +229,7 @@ static void join(State *state)
 {
 	state->pipeline = db_insert(&state->db, "INSERT INTO pipeline DEFAULT VALUES");
 	if (!state->db.failed && !lock_hold(state->lock, state->pipeline))
-		state->db.failed = true;
+		state->aborted = true;
 }
 
 bool state_lease(State *state, LeaseStyle style, int64_t limit, Buf *out, Outlook *outlook)

@@ -2,10 +2,7 @@
 #ifndef SWIM_LEASE_H
 #define SWIM_LEASE_H
 
-#include "state/state.h"
-
-/* The signal that tells a pipeline's process that the database has changed. */
-#define LEASE_SIGNAL SIGURG
+#include "state/lease/pipeline.h"
 
 typedef enum {
 	LEASE_EXACT,  /* as many as were asked for */
@@ -24,22 +21,5 @@ typedef struct {
 
 /* Leases up to `limit` jobs and appends their host and job records to `out`. */
 bool state_lease(State *state, LeaseStyle style, int64_t limit, Buf *out, Outlook *outlook);
-/* How many jobs this pipeline holds, or -1 on failure. */
-int64_t state_jobs_out(State *state);
-/* Whether the swim-mark of a pipeline that started at that steady time is at work. */
-bool state_mark_at_work(State *state, Millis started);
-/* Whether any swim-mark has begun work since then, though it may have ended. */
-bool state_mark_came(State *state, Millis started);
-
-typedef enum {
-	JOBS_UNSENT, /* no fetcher has seen them yet: they keep their place */
-	JOBS_CUT, /* the pipeline stopped: they keep their place, and their hosts rest a moment */
-	JOBS_SILENT, /* they did not come back: they also go behind the others */
-} JobsFate;
-
-/* Ends the pipeline, and makes the jobs that it holds pending again. */
-bool state_release(State *state, JobsFate fate);
-/* Lets the leases outlive this process, for that long. */
-bool state_detach(State *state, Millis duration);
 
 #endif

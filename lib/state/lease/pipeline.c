@@ -1,6 +1,9 @@
-/* The life of a pipeline's leases: ending them, and noticing when their holder has died. */
-#include "state/store/store.h"
-#include "state/lease/lease.h"
+#include "state/lease/pipeline.h"
+
+#include "state/frontier/request.h"
+#include "state/frontier/run.h"
+#include "state/frontier/seed.h"
+#include "state/lease/host_record.h"
 #include "state/store/lock.h"
 
 static int64_t first_dead(State *state)
@@ -40,10 +43,7 @@ static void end_pipeline(State *state, int64_t pipeline, JobsFate fate)
 {
 	if (fate != JOBS_UNSENT)
 		rest_hosts(state, pipeline);
-	db_run(&state->db,
-	       "UPDATE request SET state = 'pending', pipeline = NULL, missed = missed + ?2, "
-	       "reason = iif(?2, 'did not come back', reason), updated = ?3 WHERE pipeline = ?1",
-	       Int(pipeline), Int(fate == JOBS_SILENT), Int(state->now));
+	request_release(state, pipeline, fate == JOBS_SILENT);
 	db_run(&state->db, "DELETE FROM pipeline WHERE id = ?", Int(pipeline));
 }
 
@@ -67,11 +67,11 @@ bool pipeline_tidy(State *state)
 
 bool pipeline_tidy_if_able(State *state)
 {
-	if (state->db.failed)
+	if (!state_ok(state))
 		return false;
 	pipeline_tidy(state);
 	state->db.failed = false;
-	return true;
+	return state_ok(state);
 }
 
 int64_t state_jobs_out(State *state)

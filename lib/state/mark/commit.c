@@ -1,6 +1,14 @@
+/* Committing a batch: finding the request of each group, and handing it on. */
 #include "record/id.h"
 #include "record/meta.h"
+#include "state/frontier/frontier.h"
+#include "state/frontier/request.h"
+#include "state/frontier/run.h"
+#include "state/lease/host_record.h"
+#include "state/mark/findings.h"
 #include "state/mark/marker.h"
+#include "state/mark/outcome.h"
+#include "state/store/bodies.h"
 #include "state/store/lock.h"
 
 enum { BUSY_JOBS = 64 };
@@ -49,13 +57,6 @@ void marker_free(Marker *marker)
 	link_text_free(&marker->text);
 	edges_free(&marker->edges);
 	free(marker);
-}
-
-void marker_fault(Marker *marker, long line)
-{
-	if (!marker->state->db.failed)
-		report("line %ld: %s", line, failure());
-	marker->progress->faults++;
 }
 
 static bool load_request(Marker *marker, Run *run, int64_t id)
@@ -150,11 +151,8 @@ static bool take_back(Marker *marker, const Record *job)
 	if (attempt <= marker->request.attempts || !marker->request.open)
 		return true;
 	Millis wait = meta_time(meta, "wait", 0);
-	db_run(&state->db,
-	       "UPDATE request SET state = 'pending', pipeline = NULL, due = ?2, "
-	       "reason = coalesce(?3, reason), updated = ?4 WHERE id = ?1",
-	       Int(marker->request.id), Int(wait ? state->now + wait : 0),
-	       Text(meta_text(meta, "reason", &marker->scratch)), Int(state->now));
+	request_hand_back(state, marker->request.id, wait ? state->now + wait : 0,
+			  meta_text(meta, "reason", &marker->scratch));
 	return true;
 }
 
@@ -199,7 +197,7 @@ bool marker_commit(Marker *marker, Batch *batch)
 {
 	State *state = marker->state;
 	state_begin(state, true);
-	for (size_t i = 0; i < batch->groups.n && !state->db.failed; i++)
+	for (size_t i = 0; i < batch->groups.n && state_ok(state); i++)
 		mark_group(marker, batch->groups.at[i]);
 	counts_write(&state->counts, &state->db);
 	marker->progress->busy =

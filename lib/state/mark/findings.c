@@ -1,11 +1,12 @@
-/* Storing what was found on a page: its links, its redirect and its items. */
+#include "state/mark/findings.h"
+
 #include "charset/charset.h"
 #include "record/item.h"
 #include "record/meta.h"
 #include "record/status.h"
-#include "state/mark/marker.h"
-
-enum { RESPELLINGS = 20 };
+#include "state/frontier/frontier.h"
+#include "state/frontier/request.h"
+#include "state/frontier/run.h"
 
 /* In the cache, a URL of the page's own origin is just its target, which halves the memory. */
 static SeenKey cache_key(const RequestRow *request, Str url, uint64_t hash)
@@ -131,12 +132,7 @@ static void store_redirect(Marker *marker, const Record *page)
 
 	/* Back to the same page: worth following if spelled otherwise, or with a new cookie. */
 	if (target == request->id || (request->hops && target == request->parent))
-		db_run(&state->db,
-		       "UPDATE request SET state = 'pending', url = ?2, tries = 0, returns = returns + 1 "
-		       "WHERE id = ?1 AND state = 'done' AND status / 100 = 3 AND returns < ?4 "
-		       "AND (url != ?2 OR ?3)",
-		       Int(target), Text(spelling), Int(meta_is(meta, "cookie", "1")),
-		       Int(RESPELLINGS));
+		request_revisit(state, target, spelling, meta_is(meta, "cookie", "1"));
 }
 
 /* A late item is not stored if it is among those up to `earlier`: it may have been marked before.

@@ -1,10 +1,11 @@
-/* What mark.c, outcome.c and findings.c share. */
+/* What the files of mark/ share while they commit a group. */
 #ifndef SWIM_MARKER_H
 #define SWIM_MARKER_H
 
-#include "state/store/store.h"
+#include "state/frontier/link.h"
 #include "state/mark/edges.h"
 #include "state/mark/mark.h"
+#include "state/store/store.h"
 
 /* The request that a group belongs to, as it stood before. */
 typedef struct {
@@ -34,17 +35,12 @@ struct Marker {
 	bool told_of_order;
 };
 
-void marker_fault(Marker *marker, long line);
-
-/* outcome.c: stores a page as the request's next attempt, or extracts its stored page again. */
-void outcome_store(Marker *marker, Group *group, const Record *page);
-void outcome_store_again(Marker *marker, const Group *group, const Record *page);
-
-/*
- * findings.c: queues a group's links and its page's redirect, and stores those and its items.
- * Returns the new extraction, or 0 if nothing was found. `page` is NULL for a group that came
- * late, which joins what the request's page has.
- */
-int64_t findings_store(Marker *marker, const Group *group, const Record *page);
+/* Reports failure() as the fault of that line of the input. */
+static inline void marker_fault(Marker *marker, long line)
+{
+	if (state_ok(marker->state))
+		report("line %ld: %s", line, failure());
+	marker->progress->faults++;
+}
 
 #endif

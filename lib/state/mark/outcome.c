@@ -1,17 +1,15 @@
-/* What a response means for its request, and storing it. */
+#include "state/mark/outcome.h"
+
 #include "record/keys.h"
 #include "record/meta.h"
 #include "record/status.h"
-#include "state/mark/marker.h"
+#include "state/frontier/request.h"
+#include "state/frontier/sitemaps.h"
+#include "state/mark/findings.h"
+#include "state/store/bodies.h"
 
 #define FIRST_BACKOFF SECOND
 #define LONGEST_BACKOFF (40 * SECOND)
-
-typedef struct {
-	const char *state;
-	Millis due;
-	bool settled; /* the response says something lasting */
-} Outcome;
 
 static bool worth_retrying(const RequestRow *request, int status, Str error)
 {
@@ -36,14 +34,14 @@ static Outcome judge(const Marker *marker, int status, Str meta, Str error)
 	int64_t allowed = request->max_tries ? request->max_tries
 					     : opt_int(&request->run->settings, OPT_TRIES);
 	if (status >= 200 && status < 400)
-		return (Outcome){.state = "done", .settled = true};
+		return (Outcome){.state = DONE, .charged = true};
 	if (status == 0 && str_listed(S("robots private"), ' ', error))
-		return (Outcome){.state = "skipped"};
+		return (Outcome){.state = SKIPPED};
 	if (request->skipped || request->tries + 1 >= allowed || meta_is(meta, "gave-up", "1") ||
 	    !worth_retrying(request, status, error))
-		return (Outcome){.state = "failed", .settled = !status_temporary(status)};
+		return (Outcome){.state = FAILED, .charged = true};
 	Millis wait = MAX(backoff(request->tries + 1), meta_time(meta, "retry-after", 0));
-	return (Outcome){.state = "pending", .due = marker->state->now + wait};
+	return (Outcome){.state = PENDING, .charged = true, .due = marker->state->now + wait};
 }
 
 /* The reader packs by a guess at what the run wants, which is seldom wrong. */
@@ -79,7 +77,7 @@ static int64_t extract(Marker *marker, const Group *group, const Record *page, S
 	if (unprocessed.n || opt_has(marker->options, OPT_DRAIN))
 		return status_ok(page->status) ? request->page.extraction : 0;
 	if (request->seed && opt_has(&request->run->settings, OPT_SITEMAPS))
-		seed_sitemaps(state, request->run, url_origin(&request->url));
+		sitemaps_queue(state, request->run, url_origin(&request->url));
 	/* A page that swim-spool took the body from was extracted before that. */
 	if (status_ok(page->status) && meta_has(meta, "body") && !meta_has(meta, "warc-file") &&
 	    !group->found.n)
@@ -136,7 +134,7 @@ void outcome_store(Marker *marker, Group *group, const Record *page)
 	Str meta = page->field[F_META];
 	Buf reason = {0}, why = {0};
 	Outcome outcome = judge(marker, page->status, meta, meta_text(meta, "error", &reason));
-	if (page->status && strcmp(outcome.state, "done") != 0) {
+	if (page->status && outcome.state != DONE) {
 		reason.n = 0;
 		buf_printf(&reason, "http-%d", page->status);
 	} else if (!page->status && !reason.n) {
@@ -144,18 +142,16 @@ void outcome_store(Marker *marker, Group *group, const Record *page)
 	}
 
 	/* Neither a 304 nor a passing fault takes the place of a settled page. */
+	bool settled = outcome.state == DONE ||
+		       (outcome.state == FAILED && !status_temporary(page->status));
 	bool unchanged = page->status == 304 && request->page.settled;
-	bool current = !unchanged && (outcome.settled || !request->page.settled);
+	bool current = !unchanged && (settled || !request->page.settled);
 	Str unprocessed = current ? why_unprocessed(marker, page, &why) : S("");
-	db_run(&state->db,
-	       "UPDATE OR FAIL request SET state = ?2, reason = ?3, status = ?4, due = ?5, "
-	       "tries = tries + (?2 != 'skipped'), attempts = attempts + 1, missed = 0, pipeline = NULL, "
-	       "updated = ?6, gate = iif(checking, gate, NULL) WHERE id = ?1",
-	       Int(request->id), Text(str_of(outcome.state)), Text(buf_str(&reason)),
-	       Int(unchanged ? request->page.status : page->status), Int(outcome.due),
-	       Int(state->now));
-	int64_t response = store_response(marker, group, page, unprocessed,
-					  outcome.settled && !unchanged, current);
+	outcome.reason = buf_str(&reason);
+	outcome.status = unchanged ? request->page.status : page->status;
+	request_conclude(state, request->id, &outcome);
+	int64_t response =
+		store_response(marker, group, page, unprocessed, settled && !unchanged, current);
 	if (current)
 		db_run(&state->db,
 		       "UPDATE request SET response = ?2, unprocessed = ?3 WHERE id = ?1",

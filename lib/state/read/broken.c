@@ -1,6 +1,7 @@
 /* Broken links, and the pages that hold them. */
-#include "state/store/store.h"
+#include "state/frontier/run.h"
 #include "state/read/rows.h"
+#include "state/store/store.h"
 
 static const char sql[] =
 	"WITH RECURSIVE hop (source, target) AS MATERIALIZED ("

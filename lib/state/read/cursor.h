@@ -1,9 +1,9 @@
-/* What query.c and page.c share. */
+/* What the files of read/ share: where a listing has got to. */
 #ifndef SWIM_CURSOR_H
 #define SWIM_CURSOR_H
 
+#include "state/read/row.h"
 #include "state/store/store.h"
-#include "state/read/rows.h"
 
 struct Rows {
 	State *state;
@@ -12,6 +12,7 @@ struct Rows {
 	Pattern match;
 	Millis before;
 	bool unprocessed, by_page;
+	bool failed;         /* --match gave up */
 	bool reading;        /* in a transaction */
 	sqlite3_stmt *query; /* of `row` */
 	bool scanning;       /* that query goes on to the next row */

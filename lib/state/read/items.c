@@ -1,6 +1,8 @@
 /* Looking into items. */
 #include "state/read/cursor.h"
 
+#include "state/read/rows.h"
+
 /* SQLite ends a JSON string at \u0000, so this pair, which UTF-8 never has, stands in for it. */
 #define NUL_ESCAPE S("\\u0000")
 #define NUL_STAND_IN S("\xC0\x80")

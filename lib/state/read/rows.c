@@ -1,5 +1,8 @@
-/* Choosing and reading rows. */
+#include "state/read/rows.h"
+
 #include "record/status.h"
+#include "state/frontier/frontier.h"
+#include "state/frontier/run.h"
 #include "state/read/cursor.h"
 
 enum { ROWS_PER_TRANSACTION = 8192 };
@@ -80,7 +83,7 @@ void rows_rewind(Rows *rows)
 bool rows_close(Rows *rows)
 {
 	rows_pause(rows);
-	bool ok = !rows->state->db.failed;
+	bool ok = state_ok(rows->state) && !rows->failed;
 	if (rows->match.code)
 		pattern_free(&rows->match);
 	url_free(&rows->url);
@@ -135,7 +138,7 @@ static bool selected(Rows *rows, const Row *row)
 		return false;
 	Match match = rows->match.code ? pattern_find(&rows->match, row->url, 0) : MATCH_FOUND;
 	if (match == MATCH_GAVE_UP)
-		rows->state->db.failed = !fail("--match: %s, on %.*s", failure(), FMT(row->url));
+		rows->failed = !fail("--match: %s, on %.*s", failure(), FMT(row->url));
 	return match == MATCH_FOUND;
 }
 
@@ -144,7 +147,7 @@ const Row *rows_next(Rows *rows)
 	static const char all[] = SELECT_ROWS "WHERE +run = ? AND id > ? ORDER BY id";
 	static const char unprocessed[] =
 		SELECT_ROWS "WHERE run = ? AND id > ? AND unprocessed IS NOT NULL ORDER BY id";
-	for (;;) {
+	while (!rows->failed) {
 		if (++rows->scanned % ROWS_PER_TRANSACTION == 0)
 			rows_pause(rows);
 		if (!rows->scanning) {
@@ -160,6 +163,7 @@ const Row *rows_next(Rows *rows)
 		if (!row || selected(rows, row))
 			return row;
 	}
+	return NULL;
 }
 
 const Row *rows_get(Rows *rows, int64_t id)

@@ -2,26 +2,10 @@
 #ifndef SWIM_ROWS_H
 #define SWIM_ROWS_H
 
+#include "state/read/row.h"
 #include "state/state.h"
 
 typedef struct Rows Rows;
-
-/* One URL. Its text, and all that is read for it, is good until the Rows move or pause. */
-typedef struct {
-	int64_t id, parent, response, depth, tries, priority;
-	Millis created, updated;
-	int status; /* of the last attempt, or -1 */
-	bool checking;
-	Str url, state, reason, handler, args, rel, meta, unprocessed;
-} Row;
-
-/* One stored response. `body` and `extraction` are 0 if it has none, and equal if shared. */
-typedef struct {
-	int64_t id, attempt, body, extraction, size;
-	Millis fetched;
-	int status;
-	Str type, meta, headers;
-} StoredPage;
 
 /* Checks --state, --status and --match. */
 bool rows_check(const Options *selection);

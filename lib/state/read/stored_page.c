@@ -1,7 +1,11 @@
 /* Reading what is stored for a row. */
 #include "record/id.h"
 #include "record/meta.h"
+#include "record/record.h"
+#include "state/frontier/run.h"
 #include "state/read/cursor.h"
+#include "state/read/rows.h"
+#include "state/store/bodies.h"
 
 static bool read_page(Rows *rows, int64_t id, Buf *text, StoredPage *page)
 {

@@ -1,5 +1,7 @@
 #include "state/read/summary.h"
 
+#include "state/frontier/run.h"
+#include "state/lease/pipeline.h"
 #include "state/store/store.h"
 
 #define LATELY (10 * SECOND)

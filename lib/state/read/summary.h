@@ -4,11 +4,6 @@
 
 #include "state/state.h"
 
-typedef enum { PENDING, RUNNING, DONE, FAILED, SKIPPED, STATE_COUNT } UrlState;
-extern const char *const state_names[STATE_COUNT];
-/* Takes one of those names. */
-UrlState state_named(Str name);
-
 typedef struct {
 	int64_t urls[STATE_COUNT];
 	int64_t ok; /* done with a 2xx status */

@@ -1,5 +1,4 @@
-/* The body table, which holds any bytes once, and the dictionaries that they are packed with. */
-#include "state/store/store.h"
+#include "state/store/bodies.h"
 
 bool bodies_load_dictionary(State *state, int64_t id, Dictionary *dictionary)
 {

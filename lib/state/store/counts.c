@@ -1,6 +1,6 @@
 #include "state/store/counts.h"
 
-#include "state/read/summary.h"
+#include "state/state.h"
 
 typedef struct StatusChange {
 	int64_t run, count;
@@ -49,17 +49,17 @@ static SiteChange *site_change(CountChanges *changes, int64_t id)
 	return site;
 }
 
-void counts_note(CountChanges *changes, const Standing *standing, int change)
+void counts_note(CountChanges *changes, const CountedRequest *counted, int change)
 {
-	UrlState state = state_named(standing->state);
-	status_change(changes, (StatusChange){standing->run, 0, state, standing->status})->count +=
+	UrlState state = state_named(counted->state);
+	status_change(changes, (StatusChange){counted->run, 0, state, counted->status})->count +=
 		change;
-	SiteChange *site = site_change(changes, standing->site);
+	SiteChange *site = site_change(changes, counted->site);
 	site->counts[state] += change;
 	if (state != PENDING || change < 0)
 		return;
-	site->priority = site->ready ? MAX(site->priority, standing->priority) : standing->priority;
-	site->ready = site->ready ? MIN(site->ready, standing->ready) : standing->ready;
+	site->priority = site->ready ? MAX(site->priority, counted->priority) : counted->priority;
+	site->ready = site->ready ? MIN(site->ready, counted->ready) : counted->ready;
 }
 
 static void note_move(sqlite3_context *call, int count, sqlite3_value **values)
@@ -68,14 +68,14 @@ static void note_move(sqlite3_context *call, int count, sqlite3_value **values)
 	(void)count;
 	Millis due = sqlite3_value_int64(values[DUE]),
 	       updated = sqlite3_value_int64(values[UPDATED]);
-	Standing standing = {.run = sqlite3_value_int64(values[RUN]),
-			     .site = sqlite3_value_int64(values[SITE]),
-			     .priority = sqlite3_value_int64(values[PRIORITY]),
-			     .ready = MAX(due, updated)};
+	CountedRequest counted = {.run = sqlite3_value_int64(values[RUN]),
+				  .site = sqlite3_value_int64(values[SITE]),
+				  .priority = sqlite3_value_int64(values[PRIORITY]),
+				  .ready = MAX(due, updated)};
 	for (int at = OLD; at <= NEW; at += 2) {
-		standing.state = str_of((const char *)sqlite3_value_text(values[at]));
-		standing.status = sqlite3_value_int(values[at + 1]);
-		counts_note(sqlite3_user_data(call), &standing, at == NEW ? 1 : -1);
+		counted.state = str_of((const char *)sqlite3_value_text(values[at]));
+		counted.status = sqlite3_value_int(values[at + 1]);
+		counts_note(sqlite3_user_data(call), &counted, at == NEW ? 1 : -1);
 	}
 }
 

@@ -18,16 +18,17 @@ typedef struct {
 /* Gives the connection the function that the trigger calls. */
 bool counts_attach(CountChanges *changes, Db *db);
 
+/* What a request counts as. */
 typedef struct {
 	int64_t run, site;
 	Str state;
 	int status;       /* -1 if it has none */
 	int64_t priority; /* these two matter when it becomes pending */
 	Millis ready;
-} Standing;
+} CountedRequest;
 
-/* Notes that a request has come to stand so (1), or no longer does (-1). */
-void counts_note(CountChanges *changes, const Standing *standing, int change);
+/* Adds a request to the counts (1), or takes it from them (-1). */
+void counts_note(CountChanges *changes, const CountedRequest *counted, int change);
 /* Writes what is noted. Within a transaction, call it before reading `tally` or `site`. */
 void counts_write(CountChanges *changes, Db *db);
 

@@ -96,7 +96,7 @@ static int bind(sqlite3_stmt *query, int index, const Value *value)
 	}
 }
 
-sqlite3_stmt *db_query_with(Db *db, const char *sql, const Value *values)
+sqlite3_stmt *db_query_with(Db *db, const char *sql, Values values)
 {
 	if (db->failed)
 		return NULL;
@@ -110,8 +110,13 @@ sqlite3_stmt *db_query_with(Db *db, const char *sql, const Value *values)
 		}
 		map_put(&db->statements, key, query);
 	}
-	for (int i = sqlite3_bind_parameter_count(query); i > 0; i--)
-		if (bind(query, i, &values[i]) != SQLITE_OK)
+	if (sqlite3_bind_parameter_count(query) != values.count) {
+		db->failed = true;
+		failure_set("a fault in swim: %d arguments do not fit '%s'", values.count, sql);
+		return NULL;
+	}
+	for (int i = values.count; i > 0; i--)
+		if (bind(query, i, &values.at[i]) != SQLITE_OK)
 			db_fail(db);
 	return query;
 }
@@ -127,7 +132,7 @@ bool db_row(Db *db, sqlite3_stmt *query)
 	return false;
 }
 
-int64_t db_run_with(Db *db, const char *sql, const Value *values)
+int64_t db_run_with(Db *db, const char *sql, Values values)
 {
 	sqlite3_stmt *query = db_query_with(db, sql, values);
 	while (db_row(db, query))
@@ -135,7 +140,7 @@ int64_t db_run_with(Db *db, const char *sql, const Value *values)
 	return db->failed ? 0 : sqlite3_changes(db->sqlite);
 }
 
-int64_t db_int_with(Db *db, const char *sql, const Value *values)
+int64_t db_int_with(Db *db, const char *sql, Values values)
 {
 	sqlite3_stmt *query = db_query_with(db, sql, values);
 	int64_t number = db_row(db, query) ? column_int(query, 0) : 0;
@@ -158,6 +163,11 @@ bool db_commit(Db *db)
 {
 	db_run(db, "COMMIT");
 	if (db->failed)
-		sqlite3_exec(db->sqlite, "ROLLBACK", NULL, NULL, NULL);
+		db_rollback(db);
 	return !db->failed;
+}
+
+void db_rollback(Db *db)
+{
+	sqlite3_exec(db->sqlite, "ROLLBACK", NULL, NULL, NULL);
 }

@@ -51,8 +51,15 @@ void db_close(Db *db);
 /* Makes SQLite's last error the cause of failure. Returns false. */
 bool db_fail(Db *db);
 
-/* Each takes a string constant and a Value for each of its parameters. */
-#define DB_CALL(function, db, sql, ...) function(db, sql, (const Value[]){{0}, ##__VA_ARGS__})
+typedef struct {
+	const Value *at; /* from 1, like the parameters */
+	int count;
+} Values;
+
+/* Each takes a string constant and a Value for each of its parameters, and fails if they differ. */
+#define DB_ARRAY(...) ((const Value[]){{0}, __VA_ARGS__})
+#define DB_CALL(function, db, sql, ...)                                                            \
+	function(db, sql, (Values){DB_ARRAY(__VA_ARGS__), (int)COUNT(DB_ARRAY(__VA_ARGS__)) - 1})
 /* Starts a query. Read it with db_row, and call db_done if you leave before its end. */
 #define db_query(...) DB_CALL(db_query_with, __VA_ARGS__)
 /* Runs a statement, and returns how many rows it changed. */
@@ -63,9 +70,9 @@ bool db_fail(Db *db);
 #define db_insert(db, ...)                                                                         \
 	(db_run(db, __VA_ARGS__), (int64_t)sqlite3_last_insert_rowid((db)->sqlite))
 
-sqlite3_stmt *db_query_with(Db *db, const char *sql, const Value *values);
-int64_t db_run_with(Db *db, const char *sql, const Value *values);
-int64_t db_int_with(Db *db, const char *sql, const Value *values);
+sqlite3_stmt *db_query_with(Db *db, const char *sql, Values values);
+int64_t db_run_with(Db *db, const char *sql, Values values);
+int64_t db_int_with(Db *db, const char *sql, Values values);
 bool db_row(Db *db, sqlite3_stmt *query);
 /* Runs statements that take no parameters. */
 bool db_script(Db *db, const char *sql);
@@ -91,5 +98,6 @@ static inline Str column_str(sqlite3_stmt *query, int column)
 void db_begin(Db *db, bool writing);
 /* Commits it, or rolls it back and returns false if anything in it failed. */
 bool db_commit(Db *db);
+void db_rollback(Db *db);
 
 #endif

@@ -21,19 +21,17 @@ static bool read_version(Db *db, const Schema *schema, int64_t *version)
 	if (db->failed)
 		return false;
 	if (!empty && (id != APPLICATION_ID || *version < 1))
-		db->failed = !fail("%s is not a swim database", db->path);
-	else if (*version > schema->version)
-		db->failed =
-			!fail("%s has format %lld, and this swim reads up to %lld; upgrade swim",
-			      db->path, (long long)*version, (long long)schema->version);
-	return !db->failed;
+		return fail("%s is not a swim database", db->path);
+	return *version <= schema->version ||
+	       fail("%s has format %lld, and this swim reads up to %lld; upgrade swim", db->path,
+		    (long long)*version, (long long)schema->version);
 }
 
 bool schema_version(Db *db, const Schema *schema, int64_t *version)
 {
 	db_begin(db, false);
-	read_version(db, schema, version);
-	return db_commit(db);
+	bool ok = read_version(db, schema, version);
+	return db_commit(db) && ok;
 }
 
 /* When several stages open a new file at once, this can fail without calling the busy handler. */
@@ -56,7 +54,8 @@ bool schema_migrate(Db *db, const Schema *schema)
 	int64_t version;
 	use_wal(db);
 	db_begin(db, true);
-	if (read_version(db, schema, &version) && version < schema->version) {
+	bool ok = read_version(db, schema, &version);
+	if (ok && version < schema->version) {
 		while (version < schema->version)
 			db_script(db, schema->steps[version++]);
 		Buf stamp = {0};
@@ -65,5 +64,5 @@ bool schema_migrate(Db *db, const Schema *schema)
 		db_script(db, buf_cstr(&stamp));
 		buf_free(&stamp);
 	}
-	return db_commit(db);
+	return db_commit(db) && ok;
 }

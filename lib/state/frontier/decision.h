@@ -1,0 +1,17 @@
+/* Whether a URL is fetched, checked or skipped, and deciding again when the rules change. */
+#ifndef SWIM_DECISION_H
+#define SWIM_DECISION_H
+
+#include "state/frontier/request.h"
+
+Decision decide(State *state, Run *run, const NewUrl *found);
+/* Widens the scope to a seed's root, and releases the URLs that waited for it. */
+void decision_add_root(State *state, Run *run, const Url *seed);
+/* These decide again: on one request, on those that wait for `gate`, or on all. */
+void decision_review(State *state, Run *run, int64_t request);
+void decision_open_gate(State *state, Run *run, Str gate);
+void decision_review_all(State *state, Run *run, bool new_reach);
+/* Gives the URLs that the fetcher refused for that reason another chance. */
+void decision_review_refused(State *state, Run *run, const char *reason);
+
+#endif

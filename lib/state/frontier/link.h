@@ -1,0 +1,24 @@
+/* A URL on its way into a run, and what a link record asks for it. */
+#ifndef SWIM_LINK_H
+#define SWIM_LINK_H
+
+#include "record/record.h"
+#include "url/url.h"
+
+typedef struct {
+	Url *url; /* loses the parameters that the run strips */
+	Str rel, handler, args, meta;
+	int64_t parent, depth, hops, priority, tries;
+	bool seed, check_only, has_priority;
+} NewUrl;
+
+/* Holds the strings of a NewUrl. Empty when zeroed. */
+typedef struct {
+	Buf rel, handler, args, meta;
+} LinkText;
+
+/* Takes the handler, arguments and META of a link record. Fails if the META is not valid. */
+bool new_url_from_link(NewUrl *found, const Record *link, LinkText *text);
+void link_text_free(LinkText *text);
+
+#endif

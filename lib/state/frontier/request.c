@@ -1,0 +1,104 @@
+#include "state/frontier/request.h"
+
+enum { REVISITS = 20 };
+
+int64_t request_add(State *state, const Run *run, int64_t site, Str key, const NewUrl *found,
+		    Decision decision)
+{
+	Db *db = &state->db;
+	Str first = decision.skip ? S("skipped") : S("pending");
+	if (!db_run(db,
+		    "INSERT OR IGNORE INTO request (run, site, key, url, state, reason, gate, checking, depth, "
+		    "parent, seed, hops, follow, rel, handler, args, meta, priority, max_tries, created, "
+		    "updated) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?20, ?20)",
+		    Int(run->id), Int(site), Text(key), Text(url_text(found->url)), Text(first),
+		    Text(str_of(decision.skip)), Text(decision.gate), Int(decision.checking),
+		    Int(found->depth), Id(found->parent), Int(found->seed), Int(found->hops),
+		    Int(!found->check_only), Text(found->rel), Text(found->handler),
+		    Text(found->args), Text(found->meta), Int(found->priority), Id(found->tries),
+		    Int(state->now)))
+		return 0;
+	counts_note(&state->counts,
+		    &(CountedRequest){run->id, site, first, -1, found->priority, state->now}, 1);
+	return sqlite3_last_insert_rowid(db->sqlite);
+}
+
+void request_decide(State *state, int64_t request, Decision decision)
+{
+	db_run(&state->db,
+	       "UPDATE request SET state = iif(?2 IS NULL, 'pending', 'skipped'), reason = ?2, "
+	       "gate = ?3, checking = ?4, tries = 0, due = 0, pipeline = NULL, updated = ?5 "
+	       "WHERE id = ?1 AND NOT (state = 'skipped' AND reason IS ?2 AND gate IS ?3)",
+	       Int(request), Text(str_of(decision.skip)), Text(decision.gate),
+	       Int(decision.checking), Int(state->now));
+}
+
+void request_skip_over_budget(State *state, const Run *run)
+{
+	db_run(&state->db,
+	       "UPDATE request SET state = 'skipped', reason = 'max-pages', gate = 'max-pages', "
+	       "updated = ?2 WHERE state = 'pending' AND status IS NULL "
+	       "AND site IN (SELECT id FROM site WHERE run = ?1 AND ready IS NOT NULL)",
+	       Int(run->id), Int(state->now));
+}
+
+void request_set_priority(State *state, int64_t request, int64_t priority, bool lower)
+{
+	/* Setting the state to itself fires the trigger. */
+	db_run(&state->db,
+	       "UPDATE request SET priority = ?2, state = state WHERE id = ?1 AND (priority < ?2 OR ?3)",
+	       Int(request), Int(priority), Int(lower));
+}
+
+void request_lease(State *state, int64_t request)
+{
+	db_run(&state->db,
+	       "UPDATE OR FAIL request SET state = 'running', pipeline = ?2, updated = ?3 WHERE id = ?1",
+	       Int(request), Int(state->pipeline), Int(state->now));
+}
+
+void request_hand_back(State *state, int64_t request, Millis due, Str reason)
+{
+	db_run(&state->db,
+	       "UPDATE request SET state = 'pending', pipeline = NULL, due = ?2, "
+	       "reason = coalesce(?3, reason), updated = ?4 WHERE id = ?1",
+	       Int(request), Int(due), Text(reason), Int(state->now));
+}
+
+void request_release(State *state, int64_t pipeline, bool lost)
+{
+	db_run(&state->db,
+	       "UPDATE request SET state = 'pending', pipeline = NULL, missed = missed + ?2, "
+	       "reason = iif(?2, 'did not come back', reason), updated = ?3 WHERE pipeline = ?1",
+	       Int(pipeline), Int(lost), Int(state->now));
+}
+
+void request_conclude(State *state, int64_t request, const Outcome *outcome)
+{
+	db_run(&state->db,
+	       "UPDATE OR FAIL request SET state = ?2, reason = ?3, status = ?4, due = ?5, "
+	       "tries = tries + ?6, attempts = attempts + 1, missed = 0, pipeline = NULL, "
+	       "updated = ?7, gate = iif(checking, gate, NULL) WHERE id = ?1",
+	       Int(request), Text(str_of(state_names[outcome->state])), Text(outcome->reason),
+	       Int(outcome->status), Int(outcome->due), Int(outcome->charged), Int(state->now));
+}
+
+void request_revisit(State *state, int64_t request, Str url, bool new_cookie)
+{
+	db_run(&state->db,
+	       "UPDATE request SET state = 'pending', url = ?2, tries = 0, returns = returns + 1 "
+	       "WHERE id = ?1 AND state = 'done' AND status / 100 = 3 AND returns < ?4 "
+	       "AND (url != ?2 OR ?3)",
+	       Int(request), Text(url), Int(new_cookie), Int(REVISITS));
+}
+
+bool request_redo(State *state, int64_t request)
+{
+	return db_run(
+		&state->db,
+		"UPDATE request SET state = 'pending', reason = 'redo', tries = 0, due = 0, "
+		"missed = 0, returns = 0, pipeline = NULL, updated = ?2 WHERE id = ?1 "
+		"AND (state != 'skipped' OR reason IN ('robots', 'private')) "
+		"AND (state != 'running' OR pipeline IN (SELECT id FROM pipeline WHERE expires))",
+		Int(request), Int(state->now));
+}
