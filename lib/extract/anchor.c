@@ -46,16 +46,15 @@ Str anchor_text(Str content, bool xml, Buf *out)
 /* A look at the first letters spares nearly every anchor the reading of its text. */
 static bool may_log_out(Str content)
 {
-	while (content.n > 1 && (content.p[0] == '<' || ascii_space(content.p[0]))) {
+	while (content.n > 2 && (content.p[0] == '<' || ascii_space(content.p[0]))) {
 		if (content.p[0] != '<')
 			content = str_from(content, 1);
-		else if (content.p[1] == '/' || ascii_lower(content.p[1]) == 'i')
+		else if (ascii_lower(content.p[1]) == 'i' && ascii_lower(content.p[2]) == 'm')
 			return true;
 		else
 			str_cut(&content, '>');
 	}
-	content = str_upto(content, LOGOUT_TEXT_LIMIT);
-	return text_may_log_out(str_upto(content, str_find(content, '<')));
+	return text_may_log_out(content);
 }
 
 bool anchor_logs_out(Str content, bool xml, Buf *scratch)
@@ -65,10 +64,13 @@ bool anchor_logs_out(Str content, bool xml, Buf *scratch)
 
 bool anchor_tag_logs_out(const Token *tag, Buf *scratch)
 {
-	Str labels[] = {token_attribute(tag, S("title")), token_attribute(tag, S("aria-label"))};
-	for (size_t i = 0; i < COUNT(labels); i++)
-		if (labels[i].n && text_may_log_out(labels[i]) &&
-		    text_logs_out(html_value(labels[i], scratch)))
+	for (size_t i = 0; i < tag->attributes.n; i++) {
+		Str name = tag->attributes.at[i].name, label = tag->attributes.at[i].value;
+		char initial = ascii_lower(name.p[0]);
+		if (((initial == 't' && str_case_eq(name, S("title"))) ||
+		     (initial == 'a' && str_case_eq(name, S("aria-label")))) &&
+		    text_may_log_out(label) && text_logs_out(html_value(label, scratch)))
 			return true;
+	}
 	return false;
 }

@@ -115,12 +115,14 @@ static void add_svg_assets(Values *values, const Token *tag)
 static void add_assets(Values *values, const Token *tag)
 {
 	Value asset = {.kind = WANT_ASSETS};
-	add_named(values, tag, holders[tag->element].assets, asset);
+	if (holders[tag->element].assets)
+		add_named(values, tag, holders[tag->element].assets, asset);
 	if (tag->element == EL_INPUT &&
 	    str_case_eq(attributes_value(values, tag, S("type")), S("image")))
 		add_named(values, tag, "src", asset);
 	asset.reading = AS_SRCSET;
-	add_named(values, tag, holders[tag->element].srcsets, asset);
+	if (holders[tag->element].srcsets)
+		add_named(values, tag, holders[tag->element].srcsets, asset);
 	if (tag->foreign)
 		add_svg_assets(values, tag);
 	Str style = token_attribute(tag, S("style"));
@@ -128,21 +130,35 @@ static void add_assets(Values *values, const Token *tag)
 		PUSH(values->list, (Value){style, .reading = AS_STYLE, .kind = WANT_ASSETS});
 }
 
+static void add_rest(Values *values, const Token *tag, unsigned wanted)
+{
+	Element element = tag->element;
+	if (holders[element].others && (wanted & WANT_OTHERS))
+		add_named(values, tag, holders[element].others, (Value){.kind = WANT_OTHERS});
+	if (holders[element].links && (wanted & WANT_LINKS))
+		add_named(values, tag, holders[element].links, (Value){.kind = WANT_LINKS});
+	if (element == EL_LINK)
+		add_link_element(values, tag, wanted);
+	else if (element == EL_IFRAME)
+		add_named(values, tag, "srcdoc", (Value){.reading = AS_DOCUMENT, .kind = wanted});
+}
+
+void attributes_mark_holders(bool marks[ELEMENT_COUNT], unsigned wanted)
+{
+	for (size_t i = 0; i < ELEMENT_COUNT; i++)
+		marks[i] = holders[i].links || (wanted & (WANT_ASSETS | WANT_OTHERS));
+	marks[EL_A] = marks[EL_AREA] = marks[EL_LINK] = true;
+}
+
 void attributes_collect(Values *values, const Token *tag, unsigned wanted)
 {
 	Element element = tag->element;
 	if (wanted & WANT_ASSETS)
 		add_assets(values, tag);
-	if (tag->foreign && element != EL_A)
-		return;
-	if (wanted & WANT_OTHERS)
-		add_named(values, tag, holders[element].others, (Value){.kind = WANT_OTHERS});
-	if (holders[element].links && (wanted & WANT_LINKS))
-		add_named(values, tag, holders[element].links, (Value){.kind = WANT_LINKS});
-	if ((element == EL_A || element == EL_AREA) && (wanted & WANT_LINKS))
-		add_anchor(values, tag);
-	else if (element == EL_LINK)
-		add_link_element(values, tag, wanted);
-	else if (element == EL_IFRAME)
-		add_named(values, tag, "srcdoc", (Value){.reading = AS_DOCUMENT, .kind = wanted});
+	if (element == EL_A || (element == EL_AREA && !tag->foreign)) {
+		if (wanted & WANT_LINKS)
+			add_anchor(values, tag);
+	} else if (!tag->foreign) {
+		add_rest(values, tag, wanted);
+	}
 }

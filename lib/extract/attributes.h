@@ -27,7 +27,7 @@ typedef struct {
 	Reading reading;
 	Wanted kind;
 	Str content; /* of an anchor: what follows its tag, up to the next anchor */
-	bool logout;
+	bool may_log_out, logout;
 } Value;
 
 /* Empty when zeroed. The owner frees `list.at` and `scratch`. */
@@ -36,6 +36,8 @@ typedef struct {
 	Buf scratch;
 } Values;
 
+/* Marks each element that may have such attributes, so that the others cost no call. */
+void attributes_mark_holders(bool marks[ELEMENT_COUNT], unsigned wanted);
 /* Adds the attributes of a start tag that hold URLs of the wanted kinds. */
 void attributes_collect(Values *values, const Token *tag, unsigned wanted);
 /* An attribute's value, decoded and trimmed. It is valid until the next call. */

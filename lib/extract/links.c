@@ -10,6 +10,7 @@ typedef struct {
 	Page *page;
 	Str asset_meta;
 	size_t invalid_count;
+	bool has_own_link;
 } Collector;
 
 /* A link with another scheme, such as mailto:, is valid, though it is none to follow. */
@@ -32,6 +33,13 @@ static void note_invalid(Collector *collector, Str value)
 static bool add_link(void *context, const Mention *mention)
 {
 	Collector *collector = context;
+	/* Parts of the page itself are the commonest links of all, and one stands for them. */
+	if (mention->kind == WANT_LINKS && mention->base == &collector->page->base &&
+	    str_starts(mention->value, S("#"))) {
+		if (collector->has_own_link)
+			return true;
+		collector->has_own_link = true;
+	}
 	Link link = {.url = mention->value,
 		     .base = mention->base,
 		     .meta = mention->kind == WANT_ASSETS ? collector->asset_meta : S(""),

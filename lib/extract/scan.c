@@ -48,8 +48,13 @@ static void see_anchor(Reader *reader, const Token *tag, Str after)
 	Value *value = &values->list.at[values->list.n - 1];
 	reader->anchor = tag->element == EL_A ? values->list.n : 0;
 	value->content = reader->anchor ? after : S("");
-	value->logout =
-		(reader->wanted & WANT_LOGOUTS) && anchor_tag_logs_out(tag, &values->scratch);
+	/* A link with a fragment leads to a part of a page, or else a script handles it. */
+	size_t hash = str_find(value->source, '#');
+	if ((reader->wanted & WANT_LOGOUTS) && hash &&
+	    (hash == value->source.n || value->source.p[hash - 1] == '&')) {
+		value->logout = anchor_tag_logs_out(tag, &values->scratch);
+		value->may_log_out = true;
+	}
 }
 
 static void see_start(Reader *reader, const Token *tag, Str after)
@@ -57,8 +62,7 @@ static void see_start(Reader *reader, const Token *tag, Str after)
 	Values *values = &reader->values;
 	Element element = tag->element;
 	size_t before = values->list.n;
-	if (tag->attributes.n)
-		attributes_collect(values, tag, reader->wanted);
+	attributes_collect(values, tag, reader->wanted);
 	if ((element == EL_A || element == EL_AREA) && values->list.n > before &&
 	    values->list.at[values->list.n - 1].kind == WANT_LINKS)
 		see_anchor(reader, tag, after);
@@ -92,23 +96,23 @@ static void see_markup(Reader *reader)
 {
 	if (reader->xml)
 		see_prolog(reader);
+	bool matters[ELEMENT_COUNT];
+	attributes_mark_holders(matters, reader->wanted);
+	matters[EL_BASE] = matters[EL_META] = matters[EL_TEMPLATE] = true;
 	Tokenizer tokenizer = {.rest = reader->text, .xml = reader->xml, .tags_only = true};
 	for (const Token *token; (token = token_next(&tokenizer));) {
-		if (token->kind == TOKEN_TEXT) {
-			if (!tokenizer.tags_only)
-				PUSH(reader->values.list,
-				     (Value){token->text, .kind = WANT_ASSETS,
-					     .reading = token->place == IN_RAW_TEXT ? AS_SHEET
-										    : AS_STYLE});
-			continue;
-		}
-		if (token->kind == TOKEN_START)
+		if (token->kind == TOKEN_START && matters[token->element]) {
 			see_start(reader, token, tokenizer.rest);
-		else if (token->kind == TOKEN_END && token->element == EL_TEMPLATE)
-			reader->templates -= reader->templates > 0;
-		/* The only text of any use here is a style sheet's. */
-		tokenizer.tags_only = !(token->element == EL_STYLE && token->kind == TOKEN_START &&
-					(reader->wanted & WANT_ASSETS));
+			/* The only text of any use here is a style sheet's. */
+			tokenizer.tags_only = token->element != EL_STYLE;
+		} else if (token->kind == TOKEN_END) {
+			reader->templates -= token->element == EL_TEMPLATE && reader->templates;
+			tokenizer.tags_only = true;
+		} else if (token->kind == TOKEN_TEXT && !tokenizer.tags_only) {
+			Reading reading = token->place == IN_RAW_TEXT ? AS_SHEET : AS_STYLE;
+			PUSH(reader->values.list,
+			     (Value){token->text, .reading = reading, .kind = WANT_ASSETS});
+		}
 	}
 	tokenizer_free(&tokenizer);
 }
@@ -197,10 +201,7 @@ static void read_logouts(Reader *reader)
 {
 	for (size_t i = 0; i < reader->values.list.n; i++) {
 		Value *value = &reader->values.list.at[i];
-		/* A script handles such a link, and the URL is just the page's own. */
-		if (!value->source.n || value->source.p[0] == '#')
-			value->logout = false;
-		else if (value->content.n && !value->logout)
+		if (value->may_log_out && !value->logout)
 			value->logout =
 				anchor_logs_out(value->content, reader->xml, &reader->anchor_text);
 		if (value->logout)

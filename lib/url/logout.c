@@ -24,11 +24,12 @@
 #define VERBS                                                                                      \
 	"do action act a op cmd mode task page view module controller method event r q route title"
 
+enum { OPENING_SIZE = 4 };
+
 /* Lower case for Latin-1, Greek and Cyrillic, and for the few other capitals in the phrases. */
 static uint32_t lower(uint32_t c)
 {
-	if ((c >= 'A' && c <= 'Z') || (c >= 0xC0 && c <= 0xDE) || (c >= 0x391 && c <= 0x3A9) ||
-	    (c >= 0x410 && c <= 0x42F))
+	if ((c >= 0xC0 && c <= 0xDE) || (c >= 0x391 && c <= 0x3A9) || (c >= 0x410 && c <= 0x42F))
 		return c + 0x20;
 	return c == 0x406 ? 0x456 : c == 0x110 || c == 0x118 || c == 0x15E ? c + 1 : c;
 }
@@ -41,16 +42,22 @@ static bool is_word_character(uint32_t c)
 	return c >= 0xC0 && c != 0xD7 && (c < 0x2000 || c > 0x303F) && c < 0xE000;
 }
 
-/* Appends the letters and digits of `text`, in lower case. */
+/* Takes a character from `text`, and appends it in lower case if it is a letter or a digit. */
+static inline void fold_character(Buf *out, Str *text)
+{
+	uint32_t c = (unsigned char)text->p[0];
+	size_t length = c < 0x80 ? 1 : utf8_decode(*text, &c);
+	if (c < 0x80 && is_word_character(c))
+		buf_addc(out, ascii_lower((char)c));
+	else if (length && is_word_character(c))
+		utf8_add(out, lower(c));
+	*text = str_from(*text, MAX(length, 1));
+}
+
 static void fold(Buf *out, Str text)
 {
-	while (text.n) {
-		uint32_t c = 0;
-		size_t length = utf8_decode(text, &c);
-		if (length && is_word_character(c))
-			utf8_add(out, lower(c));
-		text = str_from(text, MAX(length, 1));
-	}
+	while (text.n)
+		fold_character(out, &text);
 }
 
 /* Removes the longest of `phrases` that starts `text`, and returns whether there was one. */
@@ -95,33 +102,37 @@ bool text_logs_out(Str text)
 	return found && !rest.n;
 }
 
-/* For each pair of letters, a bit for each third letter with which a phrase starts. */
-static uint32_t openings[26][26];
+/* A bit for the hash of the first bytes of each phrase, and of each filler that may lead one. */
+static uint8_t openings[1 << 13];
+
+static uint32_t opening_hash(const char bytes[OPENING_SIZE])
+{
+	uint32_t word;
+	memcpy(&word, bytes, sizeof word);
+	return word * 2654435761U >> 16;
+}
 
 static void list_openings(void)
 {
 	for (Str rest = S(PHRASES EXITS FILLERS); rest.n;) {
-		const char *p = str_cut(&rest, ' ').p;
-		if (ascii_letter(p[0]) && ascii_letter(p[1]) && ascii_letter(p[2]))
-			openings[p[0] - 'a'][p[1] - 'a'] |= 1U << (p[2] - 'a');
+		uint32_t hash = opening_hash(str_cut(&rest, ' ').p);
+		openings[hash / 8] |= 1U << hash % 8;
 	}
 }
 
 bool text_may_log_out(Str start)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	int letters[3];
-	size_t count = 0;
-	for (size_t i = 0; i < start.n && count < COUNT(letters); i++) {
-		if (ascii_letter(start.p[i]))
-			letters[count++] = ascii_lower(start.p[i]) - 'a';
-		else if (ascii_digit(start.p[i]))
-			return false;
-		else if (start.p[i] & 0x80 || start.p[i] == '&')
-			return true;
+	char bytes[2 * OPENING_SIZE];
+	Buf folded = {bytes, 0, sizeof bytes}; /* too roomy to grow */
+	while (folded.n < OPENING_SIZE) {
+		if (!start.n || start.p[0] == '&' || start.p[0] == '<')
+			return start.n;
+		fold_character(&folded, &start);
 	}
 	pthread_once(&once, list_openings);
-	return count < COUNT(letters) || openings[letters[0]][letters[1]] >> letters[2] & 1;
+	uint32_t hash = opening_hash(bytes);
+	return openings[hash / 8] >> hash % 8 & 1;
 }
 
 /* Whether a name in a URL is such as logout, sign_out, do-logout, userLogout or logout.php. */

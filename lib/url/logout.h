@@ -9,7 +9,7 @@ enum { LOGOUT_TEXT_LIMIT = 120 };
 
 /* Whether a link's text, title or label is such as "Log out", "Abmelden" or "Sign out (ann)". */
 bool text_logs_out(Str text);
-/* A quick test of the first word or words: false if no text that starts so can log out. */
+/* A quick look at the first letters of text or markup: false if it cannot log out. */
 bool text_may_log_out(Str start);
 
 /* Whether a path with its query, as url_target gives it, is such as /sign_out/ or /?do=logout. */
