@@ -146,6 +146,6 @@ builds() {
 @test "a page that is too much for selectors is left unprocessed, and a deep one is not" {
 	same "$(page_of "<p $(repeat 600 'a@ ')>" | metas --field p=p)" unprocessed=large-tree
 	same "$({ repeat 500 '<div>' && repeat 300000 'text'; } | page_from | metas --item d=div --field t=.)" unprocessed=too-much-found
-	same "$(repeat 20000 '<p>' | page_from | metas --visit 'p:has(~ a)')" unprocessed=selector-limit
+	same "$(repeat 20000 '<p>' | page_from | metas --visit '//p[count(../p) = 1]')" unprocessed=selector-limit
 	same "$({ repeat 20000 '<div>' && echo '<p>deep'; } | page_from | items --field p=p)" '-|p=deep'
 }

@@ -130,10 +130,23 @@ static void build(Builder *builder, Str source)
 	tokenizer_free(&tokenizer);
 }
 
+/* libxml2 would take a lack of memory for a fault of the page, or of its selector. */
+static void *allocate(size_t size)
+{
+	return mem_resize(NULL, size);
+}
+
+static char *duplicate(const char *text)
+{
+	return str_dup(str_of(text));
+}
+
 xmlDoc *tree_build(const Document *document)
 {
+	xmlMemSetup(free, allocate, mem_resize, duplicate);
 	Builder builder = {
 		.tree = xmlNewDoc(NULL), .xml = document->syntax != SYNTAX_HTML, .quirks = true};
+	builder.tree->properties |= builder.xml ? 0 : XML_DOC_HTML;
 	builder.open[0] = (xmlNode *)builder.tree;
 	build(&builder, document->text);
 	buf_free(&builder.text);

@@ -13,6 +13,12 @@
 /* The caller frees it with xmlFreeDoc. NULL if it is too large, and failure() says how. */
 xmlDoc *tree_build(const Document *document);
 
+/* Whether it was parsed as HTML rather than as XML. */
+static inline bool tree_is_html(const xmlDoc *tree)
+{
+	return tree->properties & XML_DOC_HTML;
+}
+
 /* Which element of HTML a node is. SVG's, XML's and other nodes are EL_UNKNOWN. */
 static inline Element node_element(const xmlNode *node)
 {

@@ -3,6 +3,9 @@
 #include "base/error.h"
 #include "base/utf8.h"
 #include "select/css.h"
+#include "select/selector.h"
+#include "select/xpath_split.h"
+#include "select/xpath_strings.h"
 
 #include <libxml/xpathInternals.h>
 
@@ -48,6 +51,8 @@ xmlXPathContext *query_context(xmlDoc *tree, Str url, Str args)
 	context->opLimit = STEP_LIMIT;
 	context->flags = XML_XPATH_CHECKNS;
 	xmlXPathContextSetCache(context, 1, -1, 0);
+	xpath_add_functions(context);
+	xpath_correct_functions(context);
 	set_variable(context, "url", url);
 	set_variable(context, "args", args);
 	return context;
@@ -57,7 +62,9 @@ xmlXPathObject *query_run(const Query *query, xmlXPathContext *context, xmlNode 
 {
 	context->node = node;
 	context->contextSize = context->proximityPosition = 1;
-	xmlXPathObject *result = xmlXPathCompiledEval(query->compiled, context);
+	context->userData = (void *)&query->parts;
+	xmlXPathObject *result =
+		xmlXPathCompiledEval(query->parts.at[query->parts.n - 1].compiled, context);
 	if (!result)
 		failure_set("%s", explain(context->lastError.code));
 	return result;
@@ -99,7 +106,8 @@ static bool check_names(xmlXPathContext *context, Str rest)
 			ok = str_listed(S("url args"), ' ', word) ||
 			     fail("%s", explain(XML_XPATH_UNDEF_VARIABLE_ERROR));
 		else if (str_starts(rest, S("(")))
-			ok = xmlXPathFunctionLookup(context, BAD_CAST buf_cstr(&name)) ||
+			ok = (xmlXPathFunctionLookup(context, BAD_CAST buf_cstr(&name)) &&
+			      !str_starts(word, S("swim-"))) ||
 			     str_listed(
 				     S("and or div mod node text comment processing-instruction"),
 				     ' ', word) ||
@@ -110,13 +118,16 @@ static bool check_names(xmlXPathContext *context, Str rest)
 }
 
 /* A run on an empty tree shows more faults than compiling does. */
-static bool compile_xpath(Query *query, Buf *xpath)
+static bool compile_xpath(Query *query, Buf *xpath, bool by_user)
 {
 	xmlDoc *empty = xmlNewDoc(NULL);
 	xmlXPathContext *context = query_context(empty, S(""), S(""));
-	query->compiled = xmlXPathCtxtCompile(context, BAD_CAST buf_cstr(xpath));
-	bool ok = (query->compiled || fail("%s", explain(context->lastError.code))) &&
-		  check_names(context, buf_str(xpath));
+	xmlXPathCompExpr *as_written = xmlXPathCtxtCompile(context, BAD_CAST buf_cstr(xpath));
+	bool ok = (as_written || fail("%s", explain(context->lastError.code))) &&
+		  (!by_user || check_names(context, buf_str(xpath))) &&
+		  (xpath_split(&query->parts, buf_str(xpath), &query->absolute) ||
+		   fail("%s", explain(0)));
+	xmlXPathFreeCompExpr(as_written);
 	xmlXPathObject *result = ok ? query_run(query, context, (xmlNode *)empty) : NULL;
 	ok = result != NULL;
 	xmlXPathFreeObject(result);
@@ -127,18 +138,22 @@ static bool compile_xpath(Query *query, Buf *xpath)
 
 bool query_compile(Query *query, Str text)
 {
+	*query = (Query){0};
 	text = str_trim(text);
 	if (!text.n || !utf8_valid(text))
 		return fail("the selector is %s", text.n ? "not UTF-8" : "missing");
 	Buf xpath = {0};
 	if (is_xpath(text))
 		buf_add(&xpath, text);
-	bool ok = (xpath.n || selector_translate(&xpath, text)) && compile_xpath(query, &xpath);
+	bool ok = (xpath.n || selector_translate(&xpath, text)) &&
+		  compile_xpath(query, &xpath, is_xpath(text));
 	buf_free(&xpath);
 	return ok;
 }
 
 void query_free(Query *query)
 {
-	xmlXPathFreeCompExpr(query->compiled);
+	for (size_t i = 0; i < query->parts.n; i++)
+		xmlXPathFreeCompExpr(query->parts.at[i].compiled);
+	free(query->parts.at);
 }

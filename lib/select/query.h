@@ -2,14 +2,14 @@
 #ifndef SWIM_QUERY_H
 #define SWIM_QUERY_H
 
-#include "base/buf.h"
-
-#include <libxml/xpath.h>
+#include "select/xpath.h"
 
 typedef struct {
-	xmlXPathCompExpr *compiled;
+	XPathParts parts;
+	bool absolute; /* it gives the same from any node of a page */
 } Query;
 
+/* Whether or not it succeeds, the caller frees the query. */
 bool query_compile(Query *query, Str text);
 void query_free(Query *query);
 
@@ -17,8 +17,5 @@ void query_free(Query *query);
 xmlXPathContext *query_context(xmlDoc *tree, Str url, Str args);
 /* The result from that node, which the caller frees; or NULL, and failure() says why. */
 xmlXPathObject *query_run(const Query *query, xmlXPathContext *context, xmlNode *node);
-
-/* Appends the XPath that finds what a CSS selector does below a node, or refuses it by name. */
-bool selector_translate(Buf *xpath, Str css);
 
 #endif

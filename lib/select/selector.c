@@ -1,15 +1,15 @@
-/* Selectors Level 4 as XPath 1.0: lists and combinators. compound.c has the rest. */
+/* Selectors Level 4 as XPath 1.0: lists and combinators. simple_selectors.c has the rest. */
 #include "select/selector.h"
 
 #include "base/error.h"
 #include "base/utf8.h"
-#include "select/query.h"
 
 #include <libxml/chvalid.h>
 
 enum { NESTING_LIMIT = 16, SELECTOR_LIMIT = 4096 };
 
 #define COMBINATORS S(">+~")
+enum { ANY_SIBLING = 2 };
 
 /* The axes for each combinator, and last for white space. */
 static const struct {
@@ -17,7 +17,7 @@ static const struct {
 } axes[] = {
 	{"child::", "parent::"},
 	{"following-sibling::*[1]/self::", "preceding-sibling::*[1]/self::"},
-	{"following-sibling::", "preceding-sibling::"},
+	{"following-sibling::", NULL}, /* which xpath.h counts, rather than walks */
 	{"descendant::", "ancestor::"},
 };
 
@@ -69,6 +69,22 @@ void xpath_add_name(Buf *out, Str name)
 	free(lower);
 }
 
+bool selector_take_attribute(Selector *selector, Buf *out)
+{
+	Buf *name = &selector->name;
+	if (!css_name(&selector->rest, name).n)
+		return selector_unexpected(selector);
+	if (selector_take(selector, ':')) {
+		if (!css_name(&selector->rest, &selector->value).n)
+			return selector_unexpected(selector);
+		buf_addc(name, ':');
+		buf_add(name, buf_str(&selector->value));
+	}
+	buf_addc(out, '@');
+	xpath_add_name(out, buf_str(name));
+	return true;
+}
+
 /* Takes any combinator, and returns its index in `axes`. */
 static size_t take_combinator(Selector *selector)
 {
@@ -80,7 +96,7 @@ static size_t take_combinator(Selector *selector)
 	return index;
 }
 
-/* After a compound: whether another follows. Only a combinator or white space can lead to one. */
+/* After the tests of one element: whether a combinator or white space leads to another. */
 static bool goes_on(Selector *selector)
 {
 	Str before = selector->rest;
@@ -101,10 +117,13 @@ static bool complex_as_test(Selector *selector, Buf *out)
 	bool ok = simple_selectors_translate(selector, &test);
 	while (ok && goes_on(selector)) {
 		Buf left = test;
-		const char *axis = axes[take_combinator(selector)].backward;
+		size_t combinator = take_combinator(selector);
 		test = (Buf){0};
 		ok = simple_selectors_translate(selector, &test);
-		buf_printf(&test, "[%s%.*s]", axis, FMT(left));
+		if (combinator == ANY_SIBLING)
+			buf_printf(&test, "[swim-before(/descendant::%.*s)>0]", FMT(left));
+		else
+			buf_printf(&test, "[%s%.*s]", axes[combinator].backward, FMT(left));
 		buf_free(&left);
 	}
 	buf_add(out, buf_str(&test));
@@ -129,6 +148,22 @@ static bool complex_as_path(Selector *selector, Buf *out)
 	}
 }
 
+/* For :has(), from left to right: "> ul a" is child::ul[descendant::a]. */
+static bool complex_as_relative_condition(Selector *selector, Buf *out)
+{
+	size_t combinator = take_combinator(selector);
+	buf_add(out, str_of(combinator == ANY_SIBLING ? "swim-after(/descendant::"
+						      : axes[combinator].forward));
+	bool ok = simple_selectors_translate(selector, out);
+	if (ok && goes_on(selector)) {
+		buf_addc(out, '[');
+		ok = complex_as_relative_condition(selector, out);
+		buf_addc(out, ']');
+	}
+	buf_add(out, combinator == ANY_SIBLING ? S(")>0") : S(""));
+	return ok;
+}
+
 static bool list(Selector *selector, Buf *out, bool (*member)(Selector *, Buf *), Str joint)
 {
 	if (++selector->depth > NESTING_LIMIT)
@@ -145,9 +180,9 @@ bool list_as_condition(Selector *selector, Buf *out)
 	return list(selector, out, complex_as_condition, S(" or "));
 }
 
-bool list_as_paths(Selector *selector, Buf *out)
+bool list_as_relative_condition(Selector *selector, Buf *out)
 {
-	return list(selector, out, complex_as_path, S(" | "));
+	return list(selector, out, complex_as_relative_condition, S(" or "));
 }
 
 static bool translate_elements(Selector *selector, Buf *xpath)
@@ -158,7 +193,7 @@ static bool translate_elements(Selector *selector, Buf *xpath)
 		return true;
 	}
 	if (str_contains(COMBINATORS, first))
-		return list_as_paths(selector, xpath);
+		return list(selector, xpath, complex_as_path, S(" | "));
 	if (!str_contains(selector->rest, S(","))) {
 		buf_add(xpath, S("descendant::"));
 		return complex_as_test(selector, xpath);
@@ -188,10 +223,8 @@ bool selector_translate(Buf *xpath, Str css)
 	bool ok = translate_elements(&selector, xpath);
 	buf_addc(xpath, ')');
 	if (ok && selector_take(&selector, '@')) {
-		buf_add(xpath, S("/@"));
-		ok = css_name(&selector.rest, &selector.name).n || selector_unexpected(&selector);
-		if (ok)
-			xpath_add_name(xpath, buf_str(&selector.name));
+		buf_addc(xpath, '/');
+		ok = selector_take_attribute(&selector, xpath);
 	}
 	ok = ok && (!selector.rest.n || selector_unexpected(&selector)) &&
 	     check_characters(buf_str(xpath));

@@ -1,4 +1,4 @@
-/* One compound of a CSS selector as XPath: its type, classes, attributes and pseudo-classes. */
+/* The CSS tests of one element as XPath: its type, classes, attributes and pseudo-classes. */
 #include "base/error.h"
 #include "select/selector.h"
 
@@ -19,7 +19,7 @@ static const struct {
 	{'*', "contains(%,?)"},
 };
 
-/* Here % is the compound's type, which those that use it must have. */
+/* Here % is the element's name, which the selector must then give. */
 static const struct {
 	const char *name, *template;
 } pseudo_classes[] = {
@@ -77,13 +77,32 @@ static bool take_value(Selector *selector)
 	return ok;
 }
 
+/* HTML Standard, 4.16.2. */
+static bool value_ignores_case(Str attribute)
+{
+	Str names = S(
+		"accept accept-charset align alink axis bgcolor charset checked clear codetype color "
+		"compact declare defer dir direction disabled enctype face frame hreflang http-equiv "
+		"lang language link media method multiple nohref noresize noshade nowrap readonly rel "
+		"rev rules scope scrolling selected shape target text type valign valuetype vlink");
+	while (names.n)
+		if (str_case_eq(attribute, str_cut(&names, ' ')))
+			return true;
+	return false;
+}
+
+static bool compare_in_any_case(Buf *out, char sign, Buf *value)
+{
+	for (size_t i = 0; i < value->n; i++)
+		value->p[i] = ascii_lower(value->p[i]);
+	return compare(out, sign, S("translate(.,'" UPPER "','" LOWER "')"), buf_str(value));
+}
+
 static bool translate_attribute(Selector *selector, Buf *out)
 {
 	css_skip_spaces(&selector->rest);
-	if (!take_name(selector, &selector->name))
+	if (!selector_take_attribute(selector, out))
 		return false;
-	buf_addc(out, '@');
-	xpath_add_name(out, buf_str(&selector->name));
 	css_skip_spaces(&selector->rest);
 	if (selector_take(selector, ']'))
 		return true;
@@ -96,15 +115,14 @@ static bool translate_attribute(Selector *selector, Buf *out)
 	if (!take_value(selector))
 		return false;
 	bool any_case = selector_take(selector, 'i') || selector_take(selector, 'I');
-	for (size_t i = 0; any_case && i < selector->value.n; i++)
-		selector->value.p[i] = ascii_lower(selector->value.p[i]);
-	if (!any_case)
-		selector_take(selector, 's');
+	bool exact = !any_case && (selector_take(selector, 's') || selector_take(selector, 'S'));
 	css_skip_spaces(&selector->rest);
 	buf_addc(out, '[');
-	bool ok = compare(out, rest.p[0],
-			  any_case ? S("translate(.,'" UPPER "','" LOWER "')") : S("string()"),
-			  buf_str(&selector->value));
+	bool ok = any_case || compare(out, rest.p[0], S("string()"), buf_str(&selector->value));
+	if (any_case || (!exact && value_ignores_case(buf_str(&selector->name)))) {
+		buf_add(out, any_case ? S("") : S(" or swim-html() and "));
+		ok = compare_in_any_case(out, rest.p[0], &selector->value);
+	}
 	buf_addc(out, ']');
 	return ok && (selector_take(selector, ']') || selector_unexpected(selector));
 }
@@ -131,16 +149,16 @@ static bool take_positions(Selector *selector, int64_t *a, int64_t *b)
 	       fail("'%.*s' is not a position such as 2, odd or 3n+1", FMT(written));
 }
 
-static bool translate_nth(Selector *selector, Buf *out, const char *side, Str test)
+static bool translate_nth(Selector *selector, Buf *out, bool from_end, Str test)
 {
 	int64_t a, b;
 	if (!take_positions(selector, &a, &b))
 		return false;
 	Buf siblings = {0};
-	buf_printf(&siblings, "%s-sibling::%.*s", side, FMT(test));
+	buf_printf(&siblings, "%s-sibling::%.*s", from_end ? "following" : "preceding", FMT(test));
 	const char *all = buf_cstr(&siblings);
 	long long step = a, others = b - 1;
-	/* libxml2 stops at a numbered sibling, but count() walks them all. */
+	/* libxml2 stops at a numbered sibling, but its count() would walk them all. */
 	buf_add(out, S("true()"));
 	if (step >= 0 && others > 0)
 		buf_printf(out, " and %s[%lld]", all, others);
@@ -149,7 +167,8 @@ static bool translate_nth(Selector *selector, Buf *out, const char *side, Str te
 	if (step <= 0 && others < 0)
 		buf_add(out, S(" and false()"));
 	if (llabs(step) > 1)
-		buf_printf(out, " and (count(%s) - %lld) mod %lld = 0", all, others, step);
+		buf_printf(out, " and (swim-%s(/descendant::%.*s) - %lld) mod %lld = 0",
+			   from_end ? "after" : "before", FMT(test), others, step);
 	buf_free(&siblings);
 	return true;
 }
@@ -158,11 +177,10 @@ static bool translate_nth(Selector *selector, Buf *out, const char *side, Str te
 static bool translate_function(Selector *selector, Buf *out, Str name, Str type)
 {
 	if (str_listed(S("nth-child nth-last-child nth-of-type nth-last-of-type"), ' ', name))
-		return translate_nth(selector, out,
-				     str_contains(name, S("last")) ? "following" : "preceding",
+		return translate_nth(selector, out, str_contains(name, S("last")),
 				     str_ends(name, S("type")) ? type : S("*"));
 	if (str_eq(name, S("has")))
-		return list_as_paths(selector, out);
+		return list_as_relative_condition(selector, out);
 	if (str_eq(name, S("is")) || str_eq(name, S("where")))
 		return list_as_condition(selector, out);
 	if (str_eq(name, S("contains")))

@@ -1,0 +1,262 @@
+/* The grammar is that of XPath 1.0, sections 2 and 3. Each function copies or rewrites one part. */
+#include "select/xpath_split.h"
+
+#include "select/css.h"
+
+#include <stdio.h>
+
+/* What the value of an expression depends on. */
+enum { ON_NODE = 1, ON_ROOT = 2 };
+
+typedef struct {
+	Str rest;
+	XPathParts *parts;
+	bool failed;
+} Rewriter;
+
+static unsigned expression(Rewriter *rewriter, Buf *out);
+
+static bool is_next(Rewriter *rewriter, Str token)
+{
+	css_skip_spaces(&rewriter->rest);
+	return str_starts(rewriter->rest, token);
+}
+
+static bool take(Rewriter *rewriter, Str token)
+{
+	bool next = is_next(rewriter, token);
+	rewriter->rest = str_from(rewriter->rest, next ? token.n : 0);
+	return next;
+}
+
+static bool copy(Rewriter *rewriter, Buf *out, Str token)
+{
+	bool next = take(rewriter, token);
+	buf_add(out, next ? token : S(""));
+	return next;
+}
+
+static Str take_name(Rewriter *rewriter)
+{
+	css_skip_spaces(&rewriter->rest);
+	Str rest = rewriter->rest;
+	size_t n = 0;
+	while (n < rest.n && (css_in_name(rest.p[n]) || rest.p[n] == '.'))
+		n++;
+	rewriter->rest = str_from(rest, n);
+	return str_upto(rest, n);
+}
+
+/* Compiles the text as a part, empties it, and returns the part's number. */
+static size_t add_part(Rewriter *rewriter, Buf *text)
+{
+	static unsigned long parts_made;
+	XPathPart part = {.compiled = xmlXPathCompile(BAD_CAST buf_cstr(text))};
+	snprintf(part.key, sizeof part.key, "%lu", ++parts_made);
+	rewriter->failed |= !part.compiled;
+	PUSH(*rewriter->parts, part);
+	text->n = 0;
+	return rewriter->parts->n - 1;
+}
+
+static void copy_literal(Rewriter *rewriter, Buf *out)
+{
+	char quote = rewriter->rest.p[0];
+	rewriter->rest = str_from(rewriter->rest, 1);
+	Str text = str_cut(&rewriter->rest, quote);
+	buf_printf(out, "%c%.*s%c", quote, FMT(text), quote);
+}
+
+static void predicates(Rewriter *rewriter, Buf *out)
+{
+	while (copy(rewriter, out, S("["))) {
+		expression(rewriter, out);
+		rewriter->failed |= !copy(rewriter, out, S("]"));
+	}
+}
+
+/* Returns whether the step can reach one node from two. */
+static bool step(Rewriter *rewriter, Buf *out)
+{
+	bool up = copy(rewriter, out, S(".."));
+	if (up || copy(rewriter, out, S("."))) {
+		predicates(rewriter, out);
+		return up;
+	}
+	copy(rewriter, out, S("@"));
+	Str name = take_name(rewriter), axis = S("child");
+	if (take(rewriter, S("::"))) {
+		axis = name;
+		buf_printf(out, "%.*s::", FMT(axis));
+		name = take_name(rewriter);
+	}
+	if (str_eq(name, S("xml")) && take(rewriter, S(":"))) { /* in the tree, it is just a name */
+		name = take(rewriter, S("*")) ? S("") : take_name(rewriter);
+		buf_printf(out,
+			   name.n ? "*[name()='xml:%.*s']" : "*[starts-with(name(),'xml:%.*s')]",
+			   FMT(name));
+	} else if (name.n) {
+		buf_add(out, name);
+	} else {
+		rewriter->failed |= !copy(rewriter, out, S("*"));
+	}
+	if (copy(rewriter, out, S("("))) {
+		if (!is_next(rewriter, S(")")) && rewriter->rest.n)
+			copy_literal(rewriter, out);
+		copy(rewriter, out, S(")"));
+	}
+	predicates(rewriter, out);
+	return !str_listed(S("child attribute self"), ' ', axis);
+}
+
+/* Adds the steps that follow `path`, each with its slashes. */
+static void further_steps(Rewriter *rewriter, Buf *path)
+{
+	Buf next = {0}, before = {0};
+	while (!rewriter->failed && is_next(rewriter, S("/"))) {
+		bool from_one = !path->n || str_listed(S(". .."), ' ', buf_str(path));
+		buf_set(&next, S("."));
+		bool merges = copy(rewriter, &next, S("//"));
+		if (!merges)
+			copy(rewriter, &next, S("/"));
+		merges |= step(rewriter, &next);
+		if (merges && !from_one) {
+			buf_set(&before, buf_str(path));
+			path->n = 0;
+			buf_printf(path, "swim-each(%.*s,%zu)", FMT(before),
+				   add_part(rewriter, &next));
+		} else {
+			buf_add(path, str_from(buf_str(&next), 1));
+		}
+	}
+	buf_free(&next);
+	buf_free(&before);
+}
+
+static unsigned function_call(Rewriter *rewriter, Buf *out, Str name)
+{
+	buf_printf(out, "%.*s(", FMT(name));
+	if (copy(rewriter, out, S(")")))
+		return str_listed(S("true false"), ' ', name) ? 0 : ON_NODE;
+	unsigned depends = str_eq(name, S("lang")) ? ON_NODE : 0;
+	if (str_listed(S("swim-before swim-after"), ' ', name)) {
+		Buf siblings = {0};
+		further_steps(rewriter, &siblings);
+		buf_printf(out, "%zu", add_part(rewriter, &siblings));
+		buf_free(&siblings);
+		depends = ON_NODE;
+	} else {
+		do
+			depends |= expression(rewriter, out);
+		while (copy(rewriter, out, S(",")));
+	}
+	rewriter->failed |= !copy(rewriter, out, S(")"));
+	return depends;
+}
+
+static bool at_number(Str text)
+{
+	text = str_from(text, str_starts(text, S(".")));
+	return text.n && ascii_digit(text.p[0]);
+}
+
+/* What a path starts with, unless that is a slash. */
+static unsigned path_start(Rewriter *rewriter, Buf *out)
+{
+	unsigned depends = 0;
+	Rewriter ahead = *rewriter;
+	Str name = take_name(&ahead), *rest = &rewriter->rest;
+	if (copy(rewriter, out, S("("))) {
+		depends = expression(rewriter, out);
+		rewriter->failed |= !copy(rewriter, out, S(")"));
+	} else if (css_at_string(*rest)) {
+		copy_literal(rewriter, out);
+	} else if (at_number(*rest)) {
+		for (; rest->n && (ascii_digit(rest->p[0]) || rest->p[0] == '.');
+		     *rest = str_from(*rest, 1))
+			buf_addc(out, rest->p[0]);
+	} else if (copy(rewriter, out, S("$"))) {
+		buf_add(out, take_name(rewriter));
+	} else if (take(&ahead, S("(")) &&
+		   !str_listed(S("node text comment processing-instruction"), ' ', name)) {
+		*rest = ahead.rest;
+		depends = function_call(rewriter, out, name);
+	} else {
+		step(rewriter, out);
+		depends = ON_NODE;
+	}
+	predicates(rewriter, out);
+	return depends;
+}
+
+static bool at_bare_root(Rewriter ahead)
+{
+	return take(&ahead, S("/")) &&
+	       (!str_trim(ahead.rest).n || strchr(")],|=!<>+-", str_trim(ahead.rest).p[0]));
+}
+
+static unsigned path(Rewriter *rewriter, Buf *out)
+{
+	if (at_bare_root(*rewriter) && copy(rewriter, out, S("/")))
+		return ON_ROOT;
+	Buf text = {0};
+	unsigned depends = is_next(rewriter, S("/")) ? ON_ROOT : path_start(rewriter, &text);
+	further_steps(rewriter, &text);
+	if (depends == ON_ROOT)
+		buf_printf(out, "swim-once(%zu)", add_part(rewriter, &text));
+	buf_add(out, buf_str(&text));
+	buf_free(&text);
+	return depends;
+}
+
+static unsigned operand(Rewriter *rewriter, Buf *out)
+{
+	while (copy(rewriter, out, S("-")))
+		continue;
+	Buf paths = {0};
+	unsigned depends = path(rewriter, &paths);
+	bool several = is_next(rewriter, S("|"));
+	while (take(rewriter, S("|"))) {
+		buf_addc(&paths, ',');
+		depends |= path(rewriter, &paths);
+	}
+	buf_printf(out, several ? "swim-union(%.*s)" : "%.*s", FMT(buf_str(&paths)));
+	buf_free(&paths);
+	return depends;
+}
+
+static bool copy_operator(Rewriter *rewriter, Buf *out)
+{
+	for (Str rest = S("!= <= >= = < > + - * and or div mod"); rest.n;) {
+		Str sign = str_cut(&rest, ' ');
+		if (take(rewriter, sign)) {
+			buf_printf(out, " %.*s ", FMT(sign));
+			return true;
+		}
+	}
+	return false;
+}
+
+static unsigned expression(Rewriter *rewriter, Buf *out)
+{
+	unsigned depends = 0;
+	do
+		depends |= operand(rewriter, out);
+	while (!rewriter->failed && copy_operator(rewriter, out));
+	return depends;
+}
+
+bool xpath_split(XPathParts *parts, Str xpath, bool *absolute)
+{
+	Rewriter rewriter = {.rest = xpath, .parts = parts};
+	Buf whole = {0};
+	*absolute = !(expression(&rewriter, &whole) & ON_NODE);
+	/* libxml2 takes a little more than the standard does, such as 1e3. That runs as written. */
+	if (rewriter.failed || str_trim(rewriter.rest).n) {
+		buf_set(&whole, xpath);
+		*absolute = false;
+	}
+	size_t last = add_part(&rewriter, &whole);
+	buf_free(&whole);
+	return parts->at[last].compiled;
+}
