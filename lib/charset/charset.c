@@ -1,5 +1,6 @@
 #include "charset/charset.h"
 
+#include "base/error.h"
 #include "base/utf8.h"
 #include "charset/encoding.h"
 
@@ -143,18 +144,32 @@ static size_t broken_length(const Encoding *encoding, Str bytes)
 	return lead > 0x80 && lead < 0xFF && bytes.n > 1 && bytes.p[1] & 0x80 ? 2 : 1;
 }
 
-static void decode_multi_byte(Buf *out, Str bytes, const Converters *codec)
+static bool decode_multi_byte(Buf *out, Str bytes, const Converters *codec)
 {
+	bool valid = true;
 	for (size_t before = bytes.n; (bytes = convert(codec->decoder, out, bytes)).n;
 	     before = bytes.n) {
-		/* glibc's CP949 stops after one bad pair, not at it, so only a standstill counts.
-		 */
+		/* glibc's CP949 stops after a bad pair, so only a standstill counts. */
 		if (bytes.n < before)
 			continue;
-		utf8_add(out, corrected(codec->encoding, bytes.p[0], REPLACEMENT_CHARACTER));
+		uint32_t c = corrected(codec->encoding, bytes.p[0], REPLACEMENT_CHARACTER);
+		utf8_add(out, c);
+		valid &= c != REPLACEMENT_CHARACTER;
 		bytes = str_from(bytes, broken_length(codec->encoding, bytes));
 	}
 	finish(codec->decoder, out);
+	return valid;
+}
+
+static bool decode_single_byte(Buf *out, Str bytes, const Converters *codec)
+{
+	bool valid = true;
+	for (; pass_ascii(out, &bytes); bytes = str_from(bytes, 1)) {
+		uint32_t c = codec->upper_half[bytes.p[0] & 0x7F];
+		utf8_add(out, c);
+		valid &= c != REPLACEMENT_CHARACTER;
+	}
+	return valid;
 }
 
 const char *charset_named(Str label)
@@ -163,20 +178,28 @@ const char *charset_named(Str label)
 	return encoding ? encoding->name : NULL;
 }
 
-void charset_decode(Buf *out, Str bytes, const char *name)
+bool charset_available(const char *name)
+{
+	const Converters *codec = codec_for(encoding_labelled(str_of(name)));
+	return (intptr_t)codec->decoder != -1 ||
+	       fail("this system's iconv cannot open %s, which %s needs; install its gconv modules",
+		    codec->encoding->converter, name);
+}
+
+bool charset_decode(Buf *out, Str bytes, const char *name)
 {
 	const Encoding *encoding = encoding_labelled(str_of(name));
 	if (!encoding || encoding->kind == UTF_8) {
 		decode_utf8(out, bytes);
-	} else if (encoding->kind == SINGLE_BYTE) {
-		const Converters *codec = codec_for(encoding);
-		for (; pass_ascii(out, &bytes); bytes = str_from(bytes, 1))
-			utf8_add(out, codec->upper_half[bytes.p[0] & 0x7F]);
-	} else if (encoding->kind != REPLACEMENT) {
-		decode_multi_byte(out, bytes, codec_for(encoding));
-	} else if (bytes.n) {
-		utf8_add(out, REPLACEMENT_CHARACTER);
+		return utf8_valid(bytes);
 	}
+	if (encoding->kind == SINGLE_BYTE)
+		return decode_single_byte(out, bytes, codec_for(encoding));
+	if (encoding->kind != REPLACEMENT)
+		return decode_multi_byte(out, bytes, codec_for(encoding));
+	if (bytes.n)
+		utf8_add(out, REPLACEMENT_CHARACTER);
+	return !bytes.n;
 }
 
 bool charset_has_encoder(const char *name)

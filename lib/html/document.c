@@ -73,10 +73,11 @@ static void decode(Document *document, Str body, const char *charset)
 {
 	document->text = body;
 	document->charset = NULL;
+	document->replaced = false;
 	if (charset && !str_case_eq(str_of(charset), S("utf-8"))) {
 		document->charset = charset;
 		document->decoded.n = 0;
-		charset_decode(&document->decoded, body, charset);
+		document->replaced = !charset_decode(&document->decoded, body, charset);
 		document->text = buf_str(&document->decoded);
 	}
 }
@@ -105,6 +106,13 @@ void document_repair(Document *document)
 	if (document->charset || utf8_valid(document->text))
 		return;
 	document->decoded.n = 0;
-	charset_decode(&document->decoded, document->text, charset_named(S("utf-8")));
+	document->replaced =
+		!charset_decode(&document->decoded, document->text, charset_named(S("utf-8")));
 	document->text = buf_str(&document->decoded);
+}
+
+bool document_is_valid(const Document *document)
+{
+	return document->syntax == SYNTAX_OTHER ||
+	       (!document->replaced && (document->charset || utf8_valid(document->text)));
 }

@@ -21,6 +21,7 @@ typedef struct {
 	const char *charset; /* as charset_named gives it, or NULL for UTF-8 */
 	Str text;            /* a body in UTF-8 is neither copied nor checked */
 	Buf decoded;
+	bool replaced; /* decoding put U+FFFD for some bytes */
 } Document;
 
 /* The encoding is that of a byte order mark, else the header's, else the body's, else the default.
@@ -28,6 +29,8 @@ typedef struct {
 void document_read(Document *document, Str type, Str headers, Str body);
 /* Makes `text` valid UTF-8, with U+FFFD for what was not. */
 void document_repair(Document *document);
+/* Whether it is valid in its encoding. What is not text always is. */
+bool document_is_valid(const Document *document);
 
 static inline bool document_is_html(const Document *document)
 {
