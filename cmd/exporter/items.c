@@ -1,33 +1,77 @@
 /* Items as a table, whose columns are their fields and two of our own. */
 #include "common/cli.h"
+#include "exporter/details.h"
 #include "exporter/exporter.h"
+#include "record/fields.h"
+#include "record/meta.h"
+
+typedef struct {
+	Buf name, meta, json;
+} HeldItem;
 
 typedef struct Items Items;
 struct Items {
 	Exporter *exporter;
 	Str wanted; /* by --name */
 	void (*take)(Items *items, Str name, Str json);
-	int64_t count;
+	int64_t count, incomplete;
+	Buf url; /* of the present page */
+	ARRAY(HeldItem) held;
 	Buf url_key, name_key;
 	Map keys; /* of one item */
 };
 
+/* A join must wait for the page's last item, and the items after it wait too, to keep their order.
+ */
 static void visit_item(void *context, Str name, Str meta, Str json)
 {
 	Items *items = context;
-	(void)meta;
-	if (items->wanted.n && !str_eq(items->wanted, name.n ? name : S("-")))
+	if (meta_has(meta, "part") ||
+	    (items->wanted.n && !str_eq(items->wanted, name.n ? name : S("-"))))
 		return;
 	items->count++;
-	items->take(items, name, json);
+	if (!items->held.n && !meta_has(meta, "continued")) {
+		items->take(items, name, json);
+		return;
+	}
+	HeldItem item = {0};
+	buf_add(&item.name, name);
+	buf_add(&item.meta, meta);
+	buf_add(&item.json, json);
+	PUSH(items->held, item);
+}
+
+static void take_held(Items *items)
+{
+	Buf joined = {0};
+	for (size_t i = 0; i < items->held.n; i++) {
+		HeldItem *item = &items->held.at[i];
+		Str name = buf_str(&item->name), meta = buf_str(&item->meta),
+		    json = buf_str(&item->json);
+		if (meta_has(meta, "continued")) {
+			items->incomplete += !details_join(items->exporter->listing.rows, name,
+							   meta, json, &joined);
+			json = buf_str(&joined);
+		}
+		items->take(items, name, json);
+		buf_free(&item->name);
+		buf_free(&item->meta);
+		buf_free(&item->json);
+	}
+	items->held.n = 0;
+	buf_free(&joined);
 }
 
 static void each_item(Items *items, void (*take)(Items *items, Str name, Str json))
 {
 	Exporter *exporter = items->exporter;
 	items->take = take;
-	while (exporter_next(exporter))
+	items->incomplete = 0;
+	while (exporter_next(exporter)) {
+		buf_set(&items->url, exporter->row->url);
 		rows_items(exporter->listing.rows, &exporter->page, visit_item, items);
+		take_held(items);
+	}
 	if (items->wanted.n && !items->count)
 		must(rows_check_item_name(exporter->listing.rows, items->wanted));
 }
@@ -52,7 +96,7 @@ static void choose_keys(Items *items, const Map *taken)
 static void end_item(Items *items, Str name)
 {
 	Table *table = &items->exporter->table;
-	table_set(table, buf_str(&items->url_key), items->exporter->row->url);
+	table_set(table, buf_str(&items->url_key), buf_str(&items->url));
 	table_set_or_null(table, buf_str(&items->name_key), name);
 	table_end_line(table);
 }
@@ -66,7 +110,7 @@ static void note_key(void *keys, Str name, Str value)
 
 static void print_object(Items *items, Str name, Str json)
 {
-	rows_fields(items->exporter->listing.rows, json, note_key, &items->keys);
+	fields_visit(json, note_key, &items->keys);
 	choose_keys(items, &items->keys);
 	map_free(&items->keys, NULL);
 	table_set_members(&items->exporter->table, json);
@@ -82,7 +126,7 @@ static void add_column(void *table, Str name, Str value)
 static void add_columns(Items *items, Str name, Str json)
 {
 	(void)name;
-	rows_fields(items->exporter->listing.rows, json, add_column, &items->exporter->table);
+	fields_visit(json, add_column, &items->exporter->table);
 }
 
 static void set_cell(void *context, Str name, Str value)
@@ -92,15 +136,15 @@ static void set_cell(void *context, Str name, Str value)
 	if (!str_eq(name, buf_str(&items->url_key)) && !str_eq(name, buf_str(&items->name_key)) &&
 	    table_set(&exporter->table, name, value))
 		return;
-	failure_set("the field '%.*s' arrived after the header was written, and is left out; "
+	failure_set("%.*s: the field '%.*s' arrived after the header was written, and is left out; "
 		    "export again",
-		    FMT(name));
-	listing_fault(&exporter->listing, exporter->row);
+		    FMT(items->url), FMT(name));
+	listing_fault(&exporter->listing, NULL);
 }
 
 static void print_cells(Items *items, Str name, Str json)
 {
-	rows_fields(items->exporter->listing.rows, json, set_cell, items);
+	fields_visit(json, set_cell, items);
 	end_item(items, name);
 }
 
@@ -125,6 +169,11 @@ void export_items(Exporter *exporter)
 		each_item(&items, print_object);
 	else
 		print_table(&items);
+	if (items.incomplete)
+		report("%lld item%s the fields of a detail page that failed, was skipped or is still pending",
+		       (long long)items.incomplete, items.incomplete == 1 ? " lacks" : "s lack");
+	free(items.held.at);
+	buf_free(&items.url);
 	buf_free(&items.url_key);
 	buf_free(&items.name_key);
 }

@@ -41,9 +41,6 @@ typedef void ItemVisitor(void *context, Str name, Str meta, Str json);
 void rows_links(Rows *rows, const StoredPage *page, LinkVisitor *visit, void *context);
 void rows_items(Rows *rows, const StoredPage *page, ItemVisitor *visit, void *context);
 
-/* Visits an item's fields. A string comes decoded, null empty, and any other value as JSON. */
-typedef void FieldVisitor(void *context, Str name, Str value);
-void rows_fields(Rows *rows, Str json, FieldVisitor *visit, void *context);
 /* Fails, with the names that there are, unless an item of the run has this one. `-` is none. */
 bool rows_check_item_name(Rows *rows, Str name);
 
