@@ -17,18 +17,23 @@ static bool all_failed(const Extractor *extractor, size_t least)
 	return !extractor->succeeded && extractor->commands_failed >= least;
 }
 
-/* Returns false for a line that is malformed, and so goes no further. */
-static bool take_line(Extractor *extractor, const LineReader *input, Str line)
+typedef enum { LINE_TAKEN, LINE_MALFORMED, LINE_DROPPED } LineResult;
+
+static LineResult take_line(Extractor *extractor, const LineReader *input, Str line)
 {
 	Record record;
 	bool ok = record_read(&record, input, line) &&
 		  (record.kind != RECORD_TEXT || fail("not a record; pages come from swim-fetch"));
-	if (!ok)
+	if (!ok) {
 		report("line %ld: %s", input->number, failure());
-	else if (record.kind != RECORD_BLANK)
-		extractor_take(extractor, &record);
+		return LINE_MALFORMED;
+	}
+	if (record.kind != RECORD_BLANK && !extractor_take(extractor, &record)) {
+		report("%s; its page stays pending, and a lower --procs may help", failure());
+		return LINE_DROPPED;
+	}
 	cli_spill(&extractor->out);
-	return ok;
+	return LINE_TAKEN;
 }
 
 /* Waits for a command or, if `input` is not NULL, for more of it. */
@@ -37,7 +42,8 @@ static void wait_for_work(Extractor *extractor, LineReader *input, struct pollfd
 	fds[WATCH_INPUT].fd = input ? input->fd : -1;
 	int timeout = extractor_watch(extractor, fds + WATCH_COMMANDS);
 	/* Output is held back only while there is more to do at once. */
-	int ready = poll(fds, WATCH_COMMANDS + extractor->running, extractor->out.n ? 0 : timeout);
+	int ready = poll(fds, WATCH_COMMANDS + FDS_PER_COMMAND * extractor->running,
+			 extractor->out.n ? 0 : timeout);
 	if (ready < 0 && errno != EINTR)
 		die("cannot wait: %s", strerror(errno));
 	if (ready <= 0)
@@ -61,11 +67,13 @@ int main(int argc, char **argv)
 	if (!extractor_init(&extractor, options))
 		die_usage("%s", failure());
 
-	struct pollfd *fds = mem_new((WATCH_COMMANDS + extractor.procs) * sizeof *fds);
+	struct pollfd *fds =
+		mem_new((WATCH_COMMANDS + FDS_PER_COMMAND * extractor.procs) * sizeof *fds);
 	fds[WATCH_SIGNALS] = (struct pollfd){.fd = stop_watch(), .events = POLLIN};
 	fds[WATCH_INPUT].events = POLLIN;
 	fds[WATCH_OUTPUT].fd = STDOUT_FILENO;
 	stop_wake_on(SIGCHLD);
+	signal(SIGXFSZ, SIG_IGN); /* so that a body over ulimit -f is reported */
 	io_widen(STDOUT_FILENO);
 
 	LineReader input = {.fd = STDIN_FILENO, .limit = RECORD_LIMIT};
@@ -74,12 +82,15 @@ int main(int argc, char **argv)
 		more &= !all_failed(&extractor, HOPELESS);
 		bool hungry = more && extractor_has_room(&extractor);
 		Str line;
-		if (hungry && lines_next(&input, &line))
-			ok &= take_line(&extractor, &input, line);
-		else if (hungry && input.at_end)
+		if (hungry && lines_next(&input, &line)) {
+			LineResult result = take_line(&extractor, &input, line);
+			ok &= result == LINE_TAKEN;
+			more = result != LINE_DROPPED;
+		} else if (hungry && input.at_end) {
 			more = false;
-		else if (hungry || extractor.running)
+		} else if (hungry || extractor.running) {
 			wait_for_work(&extractor, hungry ? &input : NULL, fds);
+		}
 	}
 	must(io_flush(&extractor.out));
 	if (all_failed(&extractor, 1))

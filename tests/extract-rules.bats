@@ -61,7 +61,7 @@ quote|text=Three four|tag=|raw=|author='
 @test "selectors work on XML, and pass over what is not markup" {
 	page_of '<rss><item><link>/a</link><pubDate>today</pubDate><dc:creator>Z</dc:creator></item></rss>' type=text/xml >in
 	same "$(items --item i=item --field d=pubDate --field 'c=dc\:creator' --url-field u=link <in)" 'i|d=today|c=Z|u=http://h/a'
-	same "$(page_of '<p>x' type=image/png | swim-extract --field p=p | cut -f1,6)" "page$TAB-"
+	same "$(page_of '<p>x' type=image/png | swim-extract --field p=p | cut -f1)" page
 }
 
 @test "CSS: types, classes, attributes and lists" {

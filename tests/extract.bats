@@ -8,7 +8,7 @@ load extract
 	same "$(swim-extract <in)" "$(
 		record link 7 http://h/d/x - - rel=a
 		record link 7 http://o/ - - rel=a
-		cat in
+		sed 's/depth=1/&\&note=miscoded/' in
 	)"
 }
 

@@ -1,182 +1,193 @@
-/* Running the rules on a page. */
-#include "base/error.h"
-#include "extract/rules.h"
-#include "html/tree.h"
-#include "text/text.h"
+#include "extract/apply.h"
 
-/* Nested matches repeat each other's text, so reading it needs a bound of its own. */
-enum { READING_LIMIT = 256 << 20, NODE_COST = 8 };
+#include "base/json.h"
+#include "extract/rule_values.h"
+#include "record/meta.h"
 
 typedef struct {
+	Rules *rules;
+	Selection selection;
 	Page *page;
-	xmlDoc *tree;
-	xmlXPathContext *context;
-	Buf value;
-	size_t reading;
-} Matching;
+	size_t level; /* how many --detail links in a row led to the page */
+	Buf text;
+} Application;
 
-/* Appends the text within a node as a reader sees it, on one line unless it is preformatted. */
-static void add_text(Matching *matching, const xmlNode *parent, bool verbatim)
+/* The rel of a --detail link is "detail", then "detail-2" on a detail page, and so on. */
+static size_t detail_level(const Rules *rules, const Record *page)
 {
-	Buf *out = &matching->value;
-	for (const xmlNode *node = parent->children; node; node = node->next) {
-		Element element = node_element(node);
-		bool apart = element_is(element, OWN_LINE | TABLE_PART);
-		matching->reading += NODE_COST;
-		if (node->type == XML_TEXT_NODE) {
-			Str text = str_of((const char *)node->content);
-			matching->reading += text.n;
-			(verbatim ? buf_add : text_collapse)(out, text);
-		} else if (verbatim && element == EL_BR) {
-			buf_addc(out, '\n');
-		} else if (element != EL_SCRIPT && element != EL_STYLE && element != EL_TEMPLATE) {
-			text_collapse(out, apart ? S(" ") : S(""));
-			add_text(matching, node, verbatim || element_is(element, PRESERVES));
-			text_collapse(out, apart ? S(" ") : S(""));
+	Str meta = page->field[F_META], rel;
+	int64_t level = 1;
+	if (!rules->has_detail || !meta_next(&meta, "rel", &rel) ||
+	    !str_eq(str_cut(&rel, '-'), S("detail")))
+		return 0;
+	return !rel.n || (str_to_int(rel, &level) && level > 0) ? (size_t)level : 0;
+}
+
+static void count(Application *application, const Rule *rule, size_t matches)
+{
+	if (rule->number == IMPLIED_RULE)
+		return;
+	RuleMatches *each = &application->rules->matches.rules.at[rule->number];
+	each->pages = 1;
+	each->count += (int64_t)matches;
+}
+
+static size_t read_values(Application *application, Rule *rule, xmlNode *from)
+{
+	selection_read(&application->selection, rule, from);
+	count(application, rule, rule->values.ends.n);
+	return rule->values.ends.n;
+}
+
+static void add_links(Application *application, Rule *rule)
+{
+	size_t links = read_values(application, rule, (xmlNode *)application->selection.tree);
+	for (size_t i = 0; i < links; i++)
+		page_link(application->page, &(Link){.url = rule_value(rule, i),
+						     .handler = rule->name,
+						     .rel = "selector"});
+}
+
+/* Follows the link that a --detail rule has found, and says so in the item's META. */
+static void add_detail_link(Application *application, const Rule *detail, Buf *meta)
+{
+	Str url = rule_value(detail, 0);
+	meta_add(meta, "detail", url);
+	meta_add_int(meta, "continued", (int64_t)detail->part);
+	Buf rel = {0};
+	buf_printf(&rel, detail->level > 1 ? "detail-%zu" : "detail", detail->level);
+	page_link(application->page, &(Link){.url = url, .rel = buf_cstr(&rel)});
+	buf_free(&rel);
+}
+
+/* A field that finds nothing is empty, which keeps columns in order. */
+static void add_text_field(Page *page, const Rule *field)
+{
+	for (size_t i = 0; i < field->values.ends.n; i++)
+		page_field(page, field->name, rule_value(field, i));
+	if (!field->values.ends.n)
+		page_field(page, field->name, S(""));
+}
+
+static void add_json_field(Buf *out, const Rule *field, size_t count)
+{
+	bool json = field->kind == OPT_JSON_FIELD,
+	     list = field->kind == OPT_LIST_FIELD || count > 1;
+	json_add_string(out, field->name);
+	buf_add(out, list ? S(":[") : count ? S(":") : json ? S(":null") : S(":\"\""));
+	for (size_t i = 0; i < count; i++) {
+		buf_add(out, i ? S(",") : S(""));
+		(json ? buf_add : json_add_string)(out, rule_value(field, i));
+	}
+	buf_add(out, list ? S("]") : S(""));
+}
+
+/* The fields from `unread` on belong to a detail page. They stay empty if that never comes. */
+static void add_fields(Page *page, const Rule *first, const Rule *unread, bool json)
+{
+	Buf *out = &page->found;
+	Str before = S("\t{");
+	for (const Rule *field = first; field < first->end; field++) {
+		if (!json) {
+			add_text_field(page, field);
+		} else if (field->kind != OPT_DETAIL) {
+			buf_add(out, before);
+			add_json_field(out, field, field < unread ? field->values.ends.n : 0);
+			before = S(",");
 		}
 	}
+	buf_add(out, json ? S("}") : S(""));
 }
 
-static Str text_of(Matching *matching, const xmlNode *node)
+/*
+ * Reads the fields after `start`, which is an --item or a --detail, up to any next --detail.
+ * Adds them as an item or a part of one, unless none matched. Returns whether it did.
+ */
+static bool add_item(Application *application, const Rule *item, Rule *start, xmlNode *node)
 {
-	Buf *out = &matching->value;
-	out->n = 0;
-	if (node->type == XML_NAMESPACE_DECL)
-		return S("");
-	if (node->type == XML_TEXT_NODE)
-		text_collapse(out, str_of((const char *)node->content));
-	else
-		add_text(matching, node,
-			 node->type == XML_ATTRIBUTE_NODE ||
-				 element_is(node_element(node), PRESERVES) ||
-				 node_element(node) == EL_SCRIPT || node_element(node) == EL_STYLE);
-	if (matching->reading > READING_LIMIT)
-		page_fail(matching->page, "selector-limit", "the selectors matched too much text");
-	return str_trim(buf_str(out));
-}
-
-/* An element's link is its href or src. Only in XML, as in <loc>, may it be its text. */
-static Str link_of(Matching *matching, const xmlNode *node)
-{
-	if (node->type != XML_ELEMENT_NODE)
-		return text_of(matching, node);
-	xmlAttr *link = xmlHasProp(node, BAD_CAST "href");
-	link = link ? link : xmlHasProp(node, BAD_CAST "src");
-	if (!link && document_is_html(&matching->page->document))
-		return S("");
-	return text_of(matching, link ? (const xmlNode *)link : node);
-}
-
-static xmlXPathObject *run(Matching *matching, const Rule *rule, xmlNode *node)
-{
-	xmlXPathObject *result = query_run(&rule->query, matching->context, node);
-	if (!result)
-		page_fail(matching->page,
-			  matching->context->opCount >= matching->context->opLimit
-				  ? "selector-limit"
-				  : "bad-selector",
-			  "--%s: %s", option_table[rule->kind].name, failure());
-	return result;
-}
-
-/* Returns whether the value was of any use. */
-static bool add_value(Page *page, const Rule *rule, Str value)
-{
-	if (rule->kind == OPT_FIELD)
-		page_field(page, rule->name, value);
-	else if (!value.n || !page_resolve(page, value))
-		return false;
-	else if (rule->kind == OPT_URL_FIELD)
-		page_field(page, rule->name, url_text(&page->resolved));
-	else
-		page_link(page, &(Link){.url = value, .handler = rule->name, .rel = "selector"});
-	return true;
-}
-
-/* Adds the links or the field's values that a rule finds from a node. Returns whether it did. */
-static bool add_values(Matching *matching, const Rule *rule, xmlNode *from)
-{
-	Page *page = matching->page;
-	xmlXPathObject *result = run(matching, rule, from);
+	Buf *meta = &application->text;
+	meta->n = 0;
+	if (start != item)
+		meta_add_int(meta, "part", (int64_t)start->part);
 	bool any = false;
-	if (result && result->type != XPATH_NODESET) {
-		xmlChar *text = xmlXPathCastToString(result);
-		any = *text && add_value(page, rule, str_of((const char *)text));
-		xmlFree(text);
+	Rule *rule = start + 1;
+	for (; rule < item->end && rule->kind != OPT_DETAIL; rule++)
+		any |= read_values(application, rule, node) > 0;
+	if (rule < item->end && read_values(application, rule, node)) {
+		add_detail_link(application, rule, meta);
+		any = true;
 	}
+	if (any) {
+		page_item(application->page, item->name, buf_str(meta));
+		add_fields(application->page, start + 1, rule, item->as_json);
+		page_item_end(application->page);
+	}
+	return any;
+}
+
+static bool add_items(Application *application, Rule *item)
+{
+	Selection *selection = &application->selection;
+	xmlXPathObject *result = selection_run(selection, item, (xmlNode *)selection->tree);
+	if (result && result->type != XPATH_NODESET)
+		page_fail(application->page, "bad-selector", "--item: its XPath gives no nodes");
 	const xmlNodeSet *nodes = result ? result->nodesetval : NULL;
-	for (int i = 0; nodes && i < nodes->nodeNr && !page->fault; i++)
-		any |= add_value(
-			page, rule,
-			(rule->kind == OPT_FIELD ? text_of : link_of)(matching, nodes->nodeTab[i]));
+	count(application, item, nodes ? (size_t)nodes->nodeNr : 0);
+	bool any = false;
+	for (int i = 0; nodes && i < nodes->nodeNr && !application->page->fault; i++)
+		any |= add_item(application, item, item, nodes->nodeTab[i]);
 	xmlXPathFreeObject(result);
 	return any;
 }
 
-static bool is_field(const Rule *rule)
+/*
+ * A detail page may first have been reached in another way, as a seed or under --links, and a URL
+ * is fetched only once. So the parts are also read on any page that is not clearly a listing.
+ */
+static void add_parts(Application *application, Rule *item)
 {
-	return rule->kind == OPT_FIELD || rule->kind == OPT_URL_FIELD;
+	for (Rule *rule = item + 1; rule < item->end; rule++)
+		if (rule->kind == OPT_DETAIL &&
+		    (!application->level || application->level == rule->level) &&
+		    selection_has_tree(&application->selection))
+			add_item(application, item, rule, (xmlNode *)application->selection.tree);
 }
 
-/* A field that finds nothing is empty, which keeps columns in order. An item of only such goes. */
-static void add_item(Matching *matching, const Rule *item, const Rule *end, xmlNode *node)
+bool rules_cover(const Rules *rules, const Record *page, Str handler)
 {
-	Page *page = matching->page;
-	size_t start = page->found.n;
-	bool any = false;
-	page_item(page, item->name, S(""));
-	for (const Rule *field = item + 1; field < end && is_field(field); field++) {
-		if (add_values(matching, field, node))
-			any = true;
-		else
-			page_field(page, field->name, S(""));
-	}
-	page_item_end(page);
-	if (!any)
-		page->found.n = start;
+	for (size_t i = 0; i < rules->list.n; i++)
+		if (str_eq(rules->list.at[i].handler, handler))
+			return true;
+	return !handler.n && detail_level(rules, page);
 }
 
-static void add_items(Matching *matching, const Rule *item, const Rule *end)
+static void apply(Application *application, Rule *rule, Str handler)
 {
-	xmlXPathObject *result = run(matching, item, (xmlNode *)matching->tree);
-	if (result && result->type != XPATH_NODESET)
-		page_fail(matching->page, "bad-selector", "--item: its XPath gives no nodes");
-	const xmlNodeSet *nodes = result ? result->nodesetval : NULL;
-	for (int i = 0; nodes && i < nodes->nodeNr && !matching->page->fault; i++)
-		add_item(matching, item, end, nodes->nodeTab[i]);
-	xmlXPathFreeObject(result);
-}
-
-/* Builds the tree when it is first needed. False if the page has none. */
-static bool has_tree(Matching *matching)
-{
-	Page *page = matching->page;
-	if (matching->tree || !document_is_markup(&page->document))
-		return matching->tree;
-	if (!(matching->tree = tree_build(&page->document))) {
-		page_fail(page, "large-tree", "%s", failure());
-		return false;
-	}
-	matching->context = query_context(matching->tree, url_text(&page->url),
-					  record_value(&page->record, F_ARGS, &page->scratch));
-	return true;
+	Selection *selection = &application->selection;
+	bool own = str_eq(rule->handler, handler) && (handler.n || !application->level);
+	if (own && rule->kind == OPT_REGEX)
+		count(application, rule, regex_apply(&rule->regex, application->page, rule->name));
+	else if (own && rule->kind == OPT_VISIT && selection_has_tree(selection))
+		add_links(application, rule);
+	if (rule->kind != OPT_ITEM)
+		return;
+	Str meta = application->page->record.field[F_META];
+	bool has_items = own && selection_has_tree(selection) && add_items(application, rule);
+	if (!has_items || (meta_has(meta, "rel") && !meta_is(meta, "rel", "selector")))
+		add_parts(application, rule);
 }
 
 void rules_apply(Rules *rules, Page *page, Str handler)
 {
-	Matching matching = {.page = page};
-	for (size_t i = 0; i < rules->n && !page->fault; i++) {
-		Rule *rule = &rules->at[i];
-		if (!str_eq(rule->handler, handler))
-			continue;
-		if (rule->kind == OPT_REGEX)
-			regex_apply(&rule->regex, page, rule->name);
-		else if (rule->kind == OPT_VISIT && has_tree(&matching))
-			add_values(&matching, rule, (xmlNode *)matching.tree);
-		else if (rule->kind == OPT_ITEM && has_tree(&matching))
-			add_items(&matching, rule, rules->at + rules->n);
-	}
-	xmlXPathFreeContext(matching.context);
-	xmlFreeDoc(matching.tree);
-	buf_free(&matching.value);
+	Application application = {.rules = rules,
+				   .selection.page = page,
+				   .page = page,
+				   .level = detail_level(rules, &page->record)};
+	for (size_t i = 0; i < rules->list.n; i++)
+		rules->list.at[i].has_values = false;
+	for (size_t i = 0; i < rules->list.n && !page->fault; i++)
+		apply(&application, &rules->list.at[i], handler);
+	matches_write(&rules->matches, &page->notes);
+	selection_free(&application.selection);
+	buf_free(&application.text);
 }

@@ -43,7 +43,7 @@ static pid_t fork_blocked(void)
 	return pid;
 }
 
-int child_start(Child *child, char *const *argv, char *const *environment, int input, int output)
+int child_start(Child *child, char *const *argv, char *const *environment, const int fds[3])
 {
 	int lifeline[2], report[2]; /* the report is the errno of an exec that failed */
 	if (pipe2(lifeline, O_CLOEXEC))
@@ -58,8 +58,8 @@ int child_start(Child *child, char *const *argv, char *const *environment, int i
 	if (pid == 0) {
 		tie(lifeline[0]);
 		reset_signals();
-		dup2(input, STDIN_FILENO);
-		dup2(output, STDOUT_FILENO);
+		for (int fd = 0; fd < 3; fd++)
+			dup2(fds[fd], fd);
 		execve(argv[0], argv, environment);
 		_exit(write(report[1], &errno, sizeof errno) > 0 ? 127 : 126);
 	}

@@ -10,8 +10,11 @@ typedef struct {
 	int lifeline; /* closing it kills the group */
 } Child;
 
-/* Returns 0 or an errno. The child has a process group of its own, and no signal set aside. */
-int child_start(Child *child, char *const *argv, char *const *environment, int input, int output);
+/*
+ * Starts a program with `fds` as its stdin, stdout and stderr. Returns 0 or an errno. The child has
+ * a process group of its own, and no signal blocked or ignored.
+ */
+int child_start(Child *child, char *const *argv, char *const *environment, const int fds[3]);
 bool child_has_exited(const Child *child);
 /* Kills whatever is left of the group, and returns the child's wait status. */
 int child_end(Child *child);

@@ -1,7 +1,12 @@
 #include "extract/extractor.h"
 
 #include "base/error.h"
+#include "charset/charset.h"
+#include "extract/apply.h"
+#include "extract/command_output.h"
+#include "extract/handler.h"
 #include "extract/links.h"
+#include "extract/script_shell.h"
 #include "record/meta.h"
 #include "record/status.h"
 
@@ -21,6 +26,10 @@ bool extractor_init(Extractor *extractor, const Options *options)
 								 : 0) |
 			  (opt_has(options, OPT_IGNORE_NOFOLLOW) ? WANT_NOFOLLOW : 0),
 	};
+	if (!charset_named(opt_str(options, OPT_CHARSET)))
+		return fail(
+			"--charset: browsers know no encoding '%s'; try a name such as windows-1252 or shift_jis",
+			opt_text(options, OPT_CHARSET));
 	return rules_init(&extractor->rules, options);
 }
 
@@ -29,7 +38,7 @@ void extractor_free(Extractor *extractor)
 	for (size_t i = 0; i < extractor->slots.n; i++) {
 		Slot *slot = extractor->slots.at[i];
 		page_free(&slot->page);
-		buf_free(&slot->command.printed);
+		buf_free(&slot->command.output);
 		buf_free(&slot->line);
 		free(slot);
 	}
@@ -40,8 +49,21 @@ void extractor_free(Extractor *extractor)
 	buf_free(&extractor->path);
 }
 
+/* Notes what the summary of a run offers as the reason for a poor result. */
+static void add_notes(const Extractor *extractor, Page *page)
+{
+	if (!document_is_valid(&page->document))
+		meta_add(&page->notes, "note", S("miscoded"));
+	bool fruitless = !page->found.n || (extractor->wanted & WANT_ASSETS);
+	if (fruitless && !meta_has(page->record.field[F_META], "rendered") &&
+	    is_script_shell(&page->document))
+		meta_add(&page->notes, "note", S("script-shell"));
+}
+
 static void finish(Extractor *extractor, Page *page, bool by_command)
 {
+	if (!page->fault)
+		add_notes(extractor, page);
 	if (page->fault)
 		report("%.*s: %.*s; the page is left unprocessed", FMT(page->record.field[F_URL]),
 		       FMT(page->why));
@@ -52,13 +74,13 @@ static void finish(Extractor *extractor, Page *page, bool by_command)
 	page_close(page, &extractor->out);
 }
 
-static bool start_command(Extractor *extractor, Slot *slot, Str handler)
+static CommandStart start_command(Extractor *extractor, Slot *slot, Str handler)
 {
 	const Options *options = extractor->options;
 	char *argv[] = {"/bin/sh", "-c", (char *)opt_text(options, OPT_EXEC), NULL};
 	if (handler.n && !handler_name_check(handler)) {
 		page_fail(&slot->page, "bad-handler", "%s", failure());
-		return false;
+		return COMMAND_REFUSED;
 	}
 	if (handler.n) {
 		extractor->path.n = 0;
@@ -70,10 +92,10 @@ static bool start_command(Extractor *extractor, Slot *slot, Str handler)
 	return command_start(&slot->command, argv, &slot->page, opt_int(options, OPT_EXEC_TIME));
 }
 
-static void extract(Extractor *extractor, Slot *slot, Record record)
+static bool extract(Extractor *extractor, Slot *slot, Record record)
 {
 	Str handler = record_value(&record, F_HANDLER, &extractor->handler);
-	bool has_rules = rules_exist(&extractor->rules, handler);
+	bool has_rules = rules_cover(&extractor->rules, &record, handler);
 	bool has_command = handler.n ? !has_rules : opt_has(extractor->options, OPT_EXEC);
 	/* A sitemap was asked for only to be read as one. */
 	bool scanned =
@@ -82,29 +104,35 @@ static void extract(Extractor *extractor, Slot *slot, Record record)
 		record_parse(&record, buf_set(&slot->line, record.line));
 
 	Page *page = &slot->page;
+	page->document.default_charset = opt_str(extractor->options, OPT_CHARSET);
 	page_open(page, &record);
+	if (page->document.charset && !charset_available(page->document.charset))
+		page_fail(page, "no-converter", "%s", failure());
 	if (!page->fault)
 		scan_page(page, extractor->wanted | (scanned ? WANT_LINKS : 0));
 	rules_apply(&extractor->rules, page, handler);
 	has_command &= !page->fault;
-	if (has_command && start_command(extractor, slot, handler))
+	CommandStart start =
+		has_command ? start_command(extractor, slot, handler) : COMMAND_REFUSED;
+	if (start == COMMAND_RUNNING)
 		extractor->running++;
-	else
+	else if (start == COMMAND_REFUSED)
 		finish(extractor, page, has_command);
+	return start != COMMAND_NO_MEANS;
 }
 
-void extractor_take(Extractor *extractor, const Record *record)
+bool extractor_take(Extractor *extractor, const Record *record)
 {
 	Str meta = record->field[F_META];
 	if (record->kind != RECORD_PAGE || !status_ok(record->status) || meta_has(meta, "body") ||
 	    meta_is(meta, "follow", "0") || meta_is(meta, "probe", "1")) {
 		buf_add(&extractor->out, record->line);
 		buf_addc(&extractor->out, '\n');
-		return;
+		return true;
 	}
 	if (extractor->running == extractor->slots.n)
 		PUSH(extractor->slots, mem_new(sizeof(Slot)));
-	extract(extractor, extractor->slots.at[extractor->running], *record);
+	return extract(extractor, extractor->slots.at[extractor->running], *record);
 }
 
 int extractor_watch(const Extractor *extractor, struct pollfd *fds)
@@ -112,10 +140,22 @@ int extractor_watch(const Extractor *extractor, struct pollfd *fds)
 	Millis now = clock_steady(), wait = DAY;
 	for (size_t i = 0; i < extractor->running; i++) {
 		const Command *command = &extractor->slots.at[i]->command;
-		fds[i] = (struct pollfd){.fd = command->output, .events = POLLIN};
+		*fds++ = (struct pollfd){.fd = command->output_fd, .events = POLLIN};
+		*fds++ = (struct pollfd){.fd = command->error_fd, .events = POLLIN};
 		wait = MIN(wait, MAX(command->deadline - now, 0));
 	}
 	return (int)wait;
+}
+
+static void read_output(Extractor *extractor, Slot *slot)
+{
+	Str doubtful = command_output_read(&slot->page, buf_str(&slot->command.output));
+	if (doubtful.n && !extractor->warned_of_output) {
+		report("%.*s: the command printed '%.*s', which is taken for a URL: stdout is for URLs, "
+		       "links and items, and messages belong on stderr",
+		       FMT(slot->page.record.field[F_URL]), FMT(doubtful));
+		extractor->warned_of_output = true;
+	}
 }
 
 void extractor_advance(Extractor *extractor)
@@ -124,6 +164,7 @@ void extractor_advance(Extractor *extractor)
 	for (size_t i = extractor->running; i-- > 0;) {
 		Slot *slot = slots[i];
 		if (command_advance(&slot->command, &slot->page)) {
+			read_output(extractor, slot);
 			finish(extractor, &slot->page, true);
 			slots[i] = slots[--extractor->running];
 			slots[extractor->running] = slot;

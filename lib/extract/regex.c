@@ -107,18 +107,20 @@ static size_t boundary(Str text, size_t offset)
 	return offset;
 }
 
-void regex_apply(Regex *regex, Page *page, Str handler)
+size_t regex_apply(Regex *regex, Page *page, Str handler)
 {
 	document_repair(&page->document);
 	Str text = page->document.text;
 	Pattern *pattern = &regex->pattern;
 	const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(pattern->match);
+	size_t matches = 0;
 	clock_t start = clock();
 	Millis began = clock_steady();
 	for (size_t offset = 0; offset <= text.n && !page->fault;) {
 		size_t last = boundary(text, MIN(offset + WINDOW, text.n));
 		pcre2_set_offset_limit(pattern->limits, last);
 		Match match = pattern_find(pattern, text, offset);
+		matches += match == MATCH_FOUND;
 		if (match == MATCH_FOUND)
 			add_match(regex, page, handler);
 		else if (match == MATCH_GAVE_UP)
@@ -131,6 +133,7 @@ void regex_apply(Regex *regex, Page *page, Str handler)
 			page_fail(page, "regex-limit", "the regex took more than %d seconds",
 				  CPU_SECONDS);
 	}
+	return matches;
 }
 
 void regex_free(Regex *regex)

@@ -18,8 +18,8 @@ typedef struct {
 
 /* Whether or not it succeeds, the caller frees the regex with regex_free. */
 bool regex_compile(Regex *regex, const char *text);
-/* Adds each match's link, for `handler`, and its item. */
-void regex_apply(Regex *regex, Page *page, Str handler);
+/* Adds each match's link, for `handler`, and its item. Returns the number of matches. */
+size_t regex_apply(Regex *regex, Page *page, Str handler);
 void regex_free(Regex *regex);
 
 #endif

@@ -2,29 +2,47 @@
 #ifndef SWIM_RULES_H
 #define SWIM_RULES_H
 
-#include "base/options.h"
+#include "extract/matches.h"
 #include "extract/regex.h"
 #include "select/query.h"
 
-typedef struct {
-	OptionId kind; /* OPT_REGEX, OPT_VISIT, OPT_ITEM, or a field of the last item before it */
+/* The number of the --item that fields get when none is written. */
+#define IMPLIED_RULE SIZE_MAX
+
+typedef struct Rule {
+	OptionId kind; /* -e, --visit or --item; or a field or --detail of the --item before it */
+	size_t number; /* as in matches.h */
 	Str handler;   /* whose pages it is for */
 	Str name;      /* of the item or field, or of the handler that links go to */
 	Regex regex;
 	Query query;
+	Str path;               /* of a --json-field */
+	const struct Rule *end; /* what follows the last rule of its item */
+	bool as_json;           /* of an item that name=value fields cannot express */
+	size_t part, level;     /* of a --detail: its place among all of them, and in its item */
+
+	bool has_values; /* it has run on the present page */
+	struct {
+		Buf text;
+		ARRAY(size_t) ends;
+	} values; /* what it last found */
 } Rule;
 
-typedef ARRAY(Rule) Rules;
+typedef struct {
+	ARRAY(Rule) list;
+	bool has_detail;
+	Matches matches; /* on the present page */
+} Rules;
 
 /* The rules point into the options. Whether or not it succeeds, the caller calls rules_free. */
 bool rules_init(Rules *rules, const Options *options);
 void rules_free(Rules *rules);
 
-/* An empty `handler` stands for pages that name none. */
-bool rules_exist(const Rules *rules, Str handler);
-void rules_apply(Rules *rules, Page *page, Str handler);
-
-/* A handler's name is one plain file name, so that it cannot lead out of the folder. */
-bool handler_name_check(Str name);
+static inline Str rule_value(const Rule *rule, size_t index)
+{
+	const size_t *ends = rule->values.ends.at;
+	return str_from(str_upto(buf_str(&rule->values.text), ends[index]),
+			index ? ends[index - 1] : 0);
+}
 
 #endif

@@ -1,0 +1,23 @@
+/* What a rule reads from a node that it matched. */
+#ifndef SWIM_NODE_TEXT_H
+#define SWIM_NODE_TEXT_H
+
+#include "base/buf.h"
+
+#include <libxml/tree.h>
+
+/* Empty when zeroed. Its owner frees `text`, in which each result lasts until the next call. */
+typedef struct {
+	Buf text;
+	size_t work; /* so far, in bytes */
+} NodeReader;
+
+/* The text as a reader sees it, on one line unless it is preformatted, and trimmed. */
+Str node_text(NodeReader *reader, const xmlNode *node);
+/* Likewise, but with all the white space within it. */
+Str node_source_text(NodeReader *reader, const xmlNode *node);
+/* An element's href or src. Only in XML, as in <loc>, may the link be its text. */
+Str node_link(NodeReader *reader, const xmlNode *node, bool html);
+Str node_markup(NodeReader *reader, const xmlNode *node);
+
+#endif
