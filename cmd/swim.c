@@ -1,11 +1,13 @@
 /* swim: seeds a run, and runs the pipeline to its end. */
 #include "common/cli.h"
-#include "common/figures.h"
 #include "common/seeding.h"
 #include "driver/crawl.h"
+#include "driver/ending.h"
 #include "driver/resume.h"
 #include "driver/seeds.h"
 #include "driver/stages.h"
+#include "driver/trial.h"
+#include "extract/handler.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -21,6 +23,12 @@ static void print_pipeline(const Options *given, const Options *options)
 		plan_add_word(&seed, given->operands.at[i]);
 	plan_print(&out, &seed);
 	buf_add(&out, given->operands.n ? S("\n") : S(" </dev/null\n"));
+	if (opt_has(given, OPT_EXTRACT_AGAIN)) {
+		Plan again = plan_replay(options, true);
+		plan_print(&out, &again);
+		buf_addc(&out, '\n');
+		plan_free(&again);
+	}
 	bool rounds = opt_has(options, OPT_FILTER) && !opt_has(options, OPT_DRAIN);
 	buf_add(&out, rounds ? S("while ") : S(""));
 	plan_print(&out, &plan);
@@ -52,8 +60,28 @@ static void try_options(const Options *options, Program program)
 	signal(SIGTERM, SIG_DFL);
 }
 
+static void check_extraction(const Options *given, const Options *options)
+{
+	bool trial = opt_has(given, OPT_TRY), again = opt_has(given, OPT_EXTRACT_AGAIN);
+	if (trial && !given->operands.n)
+		die_usage("--try needs the URL of a page");
+	if (trial && (again || opt_has(given, OPT_DRY_RUN)))
+		die_usage("--try cannot go with --%s", again ? "extract-again" : "dry-run");
+	if ((trial || again) && opt_has(options, OPT_DRAIN))
+		die_usage("--drain extracts nothing, so it cannot go with --%s",
+			  trial ? "try" : "extract-again");
+	if (again && opt_is(options, OPT_BODIES, "none"))
+		die_usage("--extract-again needs stored bodies, and this run has --bodies none; "
+			  "to fetch the pages again, use swim-redo --older-than 0");
+	if (!opt_has(options, OPT_FILTER) && !trial &&
+	    !(handlers_check(options, OPT_TO) &&
+	      (!opt_has(options, OPT_ON) || handlers_check(options, OPT_HANDLER))))
+		die_usage("%s", failure());
+}
+
 static void check_options(const Options *given, const Options *options)
 {
+	check_extraction(given, options);
 	if (opt_has(options, OPT_DRAIN) && opt_is(options, OPT_BODIES, "none"))
 		die_usage(
 			"--drain needs bodies to extract later, so it cannot go with --bodies none");
@@ -67,41 +95,6 @@ static void check_options(const Options *given, const Options *options)
 	}
 }
 
-static void say_counts(const char *what, const Options *given, const Counts *counts,
-		       const char *more)
-{
-	Buf line = {0};
-	figures_add_counts(&line, counts);
-	if (!opt_has(given, OPT_TERSE))
-		report("%s the run '%s' in %s: %s%s", what, state_run_name(given),
-		       state_path(given), buf_cstr(&line), more);
-	buf_free(&line);
-}
-
-static void sum_up(const Options *given, const Summary *summary, const Counts *before, Millis took,
-		   bool failed)
-{
-	const Counts *counts = &summary->counts;
-	Buf text = {0};
-	buf_add(&text, S("; "));
-	figures_add_bytes(&text, counts->bytes - before->bytes);
-	buf_printf(&text, " in %.1f s", (double)took / SECOND);
-	say_counts(failed || counts_left(counts) ? "stopped" : "finished", given, counts,
-		   buf_cstr(&text));
-	for (size_t i = 0; i < summary->waiting.n; i++) {
-		text.n = 0;
-		figures_add_wait(&text, &summary->waiting.at[i]);
-		report("%s", buf_cstr(&text));
-	}
-	if (summary->unprocessed)
-		report("%lld stored but not extracted; swim-ls --unprocessed -o url,reason lists "
-		       "them, and the next swim extracts them",
-		       (long long)summary->unprocessed);
-	if (counts_left(counts))
-		report("to resume, run the same command again");
-	buf_free(&text);
-}
-
 /* Returns the exit status. */
 static int run(State *state, const Options *given, const Options *options, bool existed)
 {
@@ -109,12 +102,13 @@ static int run(State *state, const Options *given, const Options *options, bool 
 	Summary summary;
 	must(state_summary(state, 0, &summary));
 	Counts before = summary.counts;
-	bool idle = !counts_left(&before) && (!summary.unprocessed || opt_has(options, OPT_DRAIN));
+	bool idle = !counts_left(&before) && !opt_has(given, OPT_EXTRACT_AGAIN) &&
+		    (!summary.unprocessed || opt_has(options, OPT_DRAIN));
 	if (existed && idle)
-		say_counts("already finished", given, &before,
-			   "; to fetch it again, use swim-redo --older-than 0");
+		ending_say_counts("already finished", given, &before,
+				  "; to fetch it again, use swim-redo --older-than 0");
 	else if (existed)
-		say_counts("resuming", given, &before, "");
+		ending_say_counts("resuming", given, &before, "");
 	summary_free(&summary);
 
 	int status = idle ? EXIT_SUCCESS : crawl(state, options);
@@ -126,7 +120,8 @@ static int run(State *state, const Options *given, const Options *options, bool 
 	    !seeds_check(state, given, summary.counts.ok || summary.untried))
 		status = EXIT_FAILURE;
 	if (!idle)
-		sum_up(given, &summary, &before, clock_steady() - began, failed);
+		ending_say(state, options,
+			   &(Ending){&summary, &before, clock_steady() - began, failed});
 	summary_free(&summary);
 	return status;
 }
@@ -149,7 +144,8 @@ int main(int argc, char **argv)
 		must(state_settings(state, &stored));
 		state_close(state);
 	}
-	resume_check_needed(&stored, given);
+	if (!opt_has(given, OPT_TRY))
+		resume_check_needed(&stored, given);
 	resume_authorise(&stored, given, NULL);
 	Options options = resume_options(&stored, given);
 	check_options(given, &options);
@@ -157,6 +153,9 @@ int main(int argc, char **argv)
 	int status = EXIT_SUCCESS;
 	if (dry) {
 		print_pipeline(given, &options);
+	} else if (opt_has(given, OPT_TRY)) {
+		try_options(&options, EXTRACT);
+		status = trial_run(given, &options);
 	} else {
 		try_options(&options, FETCH);
 		try_options(&options, EXTRACT);
@@ -168,7 +167,8 @@ int main(int argc, char **argv)
 		if (!seeds.added && !seeds.known && (seeds.refused || !existed))
 			die("there is no URL to crawl");
 		seeds_retry(state, given);
-		resume_note_new_rules(&stored, &options, state);
+		if (!opt_has(given, OPT_EXTRACT_AGAIN))
+			resume_note_new_rules(&stored, &options, state);
 		if (resume_authorise(&stored, given, state)) {
 			must(state_configure(state, given));
 			options_free(&options);

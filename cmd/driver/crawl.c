@@ -45,6 +45,17 @@ static int replay(Crawl *crawl)
 	return result;
 }
 
+/* A redirect has nothing to extract, and marking it again might queue its target. */
+static int extract_again(Crawl *crawl)
+{
+	Plan plan = plan_replay(crawl->options, true);
+	PUSH(plan_stage(&plan, SOURCE_STAGE)->words, str_dup(S("--status=2xx")));
+	stages_run(&plan, -1, &crawl->progress);
+	int result = result_of(&plan);
+	plan_free(&plan);
+	return result == EXIT_SUCCESS && look(crawl)->untried ? replay(crawl) : result;
+}
+
 static int stream(Crawl *crawl)
 {
 	Plan plan = plan_crawl(crawl->options, NULL);
@@ -108,7 +119,9 @@ int crawl(State *state, const Options *options)
 		       progress_start(opt_has(options, OPT_TERSE) ? NULL : state),
 		       {.rate = 0}};
 	bool expand = !opt_has(options, OPT_DRAIN);
-	int result = expand && look(&crawl)->unprocessed ? replay(&crawl) : EXIT_SUCCESS;
+	int result = opt_has(options, OPT_EXTRACT_AGAIN)   ? extract_again(&crawl)
+		     : expand && look(&crawl)->unprocessed ? replay(&crawl)
+							   : EXIT_SUCCESS;
 	while (result == EXIT_SUCCESS && counts_left(&look(&crawl)->counts)) {
 		if (stop_asked())
 			result = EXIT_AGAIN;

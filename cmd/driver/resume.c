@@ -173,8 +173,10 @@ void resume_note_new_rules(const Options *stored, const Options *options, State 
 	if (summary.counts.ok > summary.unprocessed) {
 		bool bodiless = opt_is(options, OPT_BODIES, "none");
 		report("the rules of extraction have changed, but pages that are done keep their links "
-		       "and items. To renew those, run %s and then swim again%s",
-		       bodiless ? "swim-redo --older-than 0" : "this", bodiless ? "" : ":");
+		       "and items. To renew those, %s and then swim again%s",
+		       bodiless ? "run swim-redo --older-than 0"
+				: "add --extract-again, or run this",
+		       bodiless ? "" : ":");
 		if (!bodiless)
 			plan_show_replay(options, true);
 	}

@@ -1,5 +1,6 @@
 /* Items as a table, whose columns are their fields and two of our own. */
 #include "common/cli.h"
+#include "export/item_line.h"
 #include "exporter/details.h"
 #include "exporter/exporter.h"
 #include "record/fields.h"
@@ -18,7 +19,6 @@ struct Items {
 	Buf url; /* of the present page */
 	ARRAY(HeldItem) held;
 	Buf url_key, name_key;
-	Map keys; /* of one item */
 };
 
 /* A join must wait for the page's last item, and the items after it wait too, to keep their order.
@@ -76,45 +76,9 @@ static void each_item(Items *items, void (*take)(Items *items, Str name, Str jso
 		must(rows_check_item_name(exporter->listing.rows, items->wanted));
 }
 
-/* An item's fields keep their names, so ours take underscores until they differ from all. */
-static void choose_key(Buf *key, Str word, const Map *taken)
-{
-	for (size_t n = 1; n == 1 || map_get(taken, buf_str(key)); n++) {
-		key->n = 0;
-		while (key->n < n)
-			buf_addc(key, '_');
-		buf_add(key, word);
-	}
-}
-
-static void choose_keys(Items *items, const Map *taken)
-{
-	choose_key(&items->url_key, S("url"), taken);
-	choose_key(&items->name_key, S("name"), taken);
-}
-
-static void end_item(Items *items, Str name)
-{
-	Table *table = &items->exporter->table;
-	table_set(table, buf_str(&items->url_key), buf_str(&items->url));
-	table_set_or_null(table, buf_str(&items->name_key), name);
-	table_end_line(table);
-}
-
-static void note_key(void *keys, Str name, Str value)
-{
-	(void)value;
-	if (str_starts(name, S("_")))
-		map_put(keys, name, keys);
-}
-
 static void print_object(Items *items, Str name, Str json)
 {
-	fields_visit(json, note_key, &items->keys);
-	choose_keys(items, &items->keys);
-	map_free(&items->keys, NULL);
-	table_set_members(&items->exporter->table, json);
-	end_item(items, name);
+	item_line_add(&items->exporter->table, json, buf_str(&items->url), name);
 }
 
 static void add_column(void *table, Str name, Str value)
@@ -145,7 +109,10 @@ static void set_cell(void *context, Str name, Str value)
 static void print_cells(Items *items, Str name, Str json)
 {
 	fields_visit(json, set_cell, items);
-	end_item(items, name);
+	Table *table = &items->exporter->table;
+	table_set(table, buf_str(&items->url_key), buf_str(&items->url));
+	table_set_or_null(table, buf_str(&items->name_key), name);
+	table_end_line(table);
 }
 
 static void print_table(Items *items)
@@ -154,7 +121,8 @@ static void print_table(Items *items)
 	each_item(items, add_columns);
 	if (items->exporter->listing.faulty)
 		return;
-	choose_keys(items, &table->by_name);
+	item_line_choose_key(&items->url_key, S("url"), &table->by_name);
+	item_line_choose_key(&items->name_key, S("name"), &table->by_name);
 	table_add_column(table, buf_str(&items->url_key));
 	table_add_column(table, buf_str(&items->name_key));
 	table_header(table);

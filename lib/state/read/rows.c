@@ -176,7 +176,10 @@ const Row *rows_get(Rows *rows, int64_t id)
 const Row *rows_find(Rows *rows, Str typed_url)
 {
 	State *state = rows->state;
-	if (!url_parse_typed(&rows->url, typed_url))
+	/* A URL that was found on a page may look like a typing mistake, as /a/,b does. */
+	if (!url_parse_typed(&rows->url, typed_url) &&
+	    !(url_parse(&rows->url, typed_url, NULL, S("")) &&
+	      str_eq(url_text(&rows->url), typed_url)))
 		return NULL;
 	leave_row(rows);
 	Run *run = run_current(state);
