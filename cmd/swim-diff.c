@@ -48,8 +48,14 @@ static bool read_content(Diff *diff, Version *version)
 	if (!stored_body(diff->listing, version->rows, version->row, page, &diff->bodiless, &body))
 		return false;
 	diff->title.n = 0;
-	if (diff->by == BY_TEXT)
-		page_text(page->type, page->headers, body, &diff->title, &version->content);
+	if (diff->by == BY_TEXT) {
+		PageText text = {0};
+		page_text_read(&text, &(TextRequest){0},
+			       &(TextSource){S(""), page->meta, page->type, page->headers, body});
+		buf_set(&diff->title, buf_str(&text.title));
+		buf_set(&version->content, buf_str(&text.text));
+		page_text_free(&text);
+	}
 	/* Where there is nothing to read, as in an image, the bytes are all there is. */
 	if (version->content.n || diff->title.n)
 		buf_printf(&version->content, "\f%.*s", FMT(diff->title));

@@ -39,7 +39,9 @@ static void only_for(const Options *options, OptionId id, bool fits, const char 
 static void check_usage(const Options *options, void (*run)(Exporter *exporter), TableFormat format)
 {
 	only_for(options, OPT_ITEM_NAME, run == export_items, "items");
-	only_for(options, OPT_WITH_TEXT, run == export_pages, "pages as jsonl, csv or tsv");
+	static const OptionId texts[] = {OPT_WITH_TEXT, OPT_MAIN, OPT_CONTENT, OPT_MARKDOWN};
+	for (size_t i = 0; i < COUNT(texts); i++)
+		only_for(options, texts[i], run == export_pages, "pages as jsonl, csv or tsv");
 	only_for(options, OPT_FOLDER, run == export_files, "pages --format files");
 	only_for(options, OPT_KEEP_FORMULAS, format != TABLE_JSONL, "--format csv or tsv");
 	if (run == export_files && !opt_has(options, OPT_FOLDER))

@@ -2,7 +2,7 @@
 
 # What `make deps GOAL` installs beside the libraries, each as a command and its Debian package.
 TOOLS_demo = python3:python3
-TOOLS_test = $(TOOLS_demo) bats:bats sqlite3:sqlite3 nginx:nginx-light openssl:openssl mawk:mawk \
+TOOLS_test = $(TOOLS_demo) bats:bats cmark-gfm:cmark-gfm sqlite3:sqlite3 nginx:nginx-light openssl:openssl mawk:mawk \
 	gawk:gawk perl:perl jq:jq zstd:zstd brotli:brotli mandoc:mandoc pgrep:procps dot:graphviz \
 	parallel:parallel sshd:openssh-server ssh:openssh-client strace:strace
 TOOLS_sanitize = $(TOOLS_test)

@@ -32,7 +32,7 @@ void export_pages(Exporter *exporter)
 	Table *table = &exporter->table;
 	Buf scratch = {0};
 	table_add_columns(table, S("url status type size depth fetched location error"));
-	TextColumns *text = text_columns_add(exporter);
+	TextReader *text = text_columns_add(exporter);
 	table_header(table);
 	while (exporter_next(exporter)) {
 		set_facts(exporter, &scratch);
@@ -42,7 +42,7 @@ void export_pages(Exporter *exporter)
 	}
 	buf_free(&scratch);
 	if (text)
-		text_columns_free(text);
+		reading_finish(text);
 }
 
 void export_warc(Exporter *exporter)

@@ -1,32 +1,21 @@
 #include "exporter/text_columns.h"
 
-#include "text/text.h"
-
-struct TextColumns {
-	Buf title, text;
-};
-
-TextColumns *text_columns_add(Exporter *exporter)
+TextReader *text_columns_add(Exporter *exporter)
 {
-	if (!opt_has(exporter->options, OPT_WITH_TEXT))
+	if (!opt_has(exporter->options, OPT_WITH_TEXT) && !reading_is_asked(exporter->options))
 		return NULL;
-	table_add_columns(&exporter->table, S("title text"));
-	return mem_new(sizeof(TextColumns));
+	TextReader *reader = reading_start(exporter->options);
+	reading_add_columns(reader, &exporter->table);
+	return reader;
 }
 
-void text_columns_set(TextColumns *columns, Exporter *exporter)
+void text_columns_set(TextReader *reader, Exporter *exporter)
 {
-	Str body;
-	Buf *title = &columns->title, *text = &columns->text;
-	bool known = exporter_body(exporter, &body);
-	page_text(exporter->page.type, exporter->page.headers, body, title, text);
-	(known ? table_set : table_set_or_null)(&exporter->table, S("title"), buf_str(title));
-	(known ? table_set : table_set_or_null)(&exporter->table, S("text"), buf_str(text));
-}
-
-void text_columns_free(TextColumns *columns)
-{
-	buf_free(&columns->title);
-	buf_free(&columns->text);
-	free(columns);
+	TextSource source = text_source(exporter->row, &exporter->page, S(""));
+	bool known = exporter_body(exporter, &source.body);
+	if (!reading_read(reader, &source)) {
+		listing_fault(&exporter->listing, exporter->row);
+		known = false;
+	}
+	reading_set_columns(reader, &exporter->table, known);
 }

@@ -2,14 +2,12 @@
 #ifndef SWIM_TEXT_COLUMNS_H
 #define SWIM_TEXT_COLUMNS_H
 
+#include "common/reading.h"
 #include "exporter/exporter.h"
 
-typedef struct TextColumns TextColumns;
-
 /* Adds the columns that the options ask for. Returns NULL if they ask for none. */
-TextColumns *text_columns_add(Exporter *exporter);
+TextReader *text_columns_add(Exporter *exporter);
 /* Fills them in for the present page. */
-void text_columns_set(TextColumns *columns, Exporter *exporter);
-void text_columns_free(TextColumns *columns);
+void text_columns_set(TextReader *reader, Exporter *exporter);
 
 #endif

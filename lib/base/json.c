@@ -12,6 +12,14 @@ void json_add_string(Buf *out, Str text)
 {
 	buf_addc(out, '"');
 	while (text.n) {
+		size_t plain = 0;
+		while (plain < text.n && text.p[plain] >= ' ' && text.p[plain] <= '~' &&
+		       text.p[plain] != '"' && text.p[plain] != '\\')
+			plain++;
+		buf_add(out, str_upto(text, plain));
+		text = str_from(text, plain);
+		if (!text.n)
+			break;
 		uint32_t c = REPLACEMENT_CHARACTER;
 		size_t length = utf8_decode(text, &c);
 		if (c == '"' || c == '\\' || c == '\n' || c == '\t') {

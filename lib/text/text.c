@@ -1,105 +1,124 @@
 #include "text/text.h"
 
-#include "html/document.h"
-#include "html/token.h"
+#include "record/meta.h"
+#include "text/main_content.h"
+#include "text/markdown.h"
+#include "text/plain.h"
+#include "text/selected.h"
 
-typedef struct {
-	Buf *title, *text;
-	Buf decoded;
-	Element unseen; /* the outermost open element whose text is not shown */
-	size_t unseen_depth, preserving;
-	bool in_title, has_title;
-} Reader;
-
-void text_collapse(Buf *out, Str text)
+/* The first <title> that is neither an image's, in SVG, nor a template's. */
+static void read_title(PageText *page)
 {
-	char *to = buf_room(out, text.n);
-	bool spaced = !out->n || ascii_space(to[-1]);
-	for (size_t i = 0; i < text.n; i++) {
-		bool space = ascii_space(text.p[i]);
-		if (!space || !spaced)
-			*to++ = (char)(space ? ' ' : text.p[i]);
-		spaced = space;
+	Tokenizer tokenizer = {.rest = page->document.text,
+			       .xml = page->document.syntax == SYNTAX_XHTML};
+	const Token *token;
+	size_t templates = 0;
+	while ((token = token_next(&tokenizer))) {
+		if (token->kind == TOKEN_START && token->element == EL_TEMPLATE)
+			templates++;
+		else if (token->kind == TOKEN_END && token->element == EL_TEMPLATE)
+			templates -= templates > 0;
+		else if (token->kind == TOKEN_START && token->element == EL_TITLE &&
+			 !token->foreign && !templates)
+			break;
 	}
-	out->n = (size_t)(to - out->p);
-}
-
-void text_trim(Buf *out)
-{
-	while (out->n && ascii_space(out->p[out->n - 1]))
-		out->n--;
-}
-
-static void read_text(Reader *reader, const Token *token)
-{
-	if (reader->unseen && !reader->in_title)
-		return;
-	reader->decoded.n = 0;
-	html_decode(&reader->decoded, token->text, token->place);
-	Str text = buf_str(&reader->decoded);
-	Buf *out = reader->in_title ? reader->title : reader->text;
-	if (!reader->preserving)
-		text_collapse(out, text);
-	else /* The newline after <pre> is not part of it. */
-		buf_add(out, str_from(text, token->text.p[-1] == '>' && str_starts(text, S("\n")) &&
-						    (!out->n || out->p[out->n - 1] == '\n')));
-}
-
-static void read_tag(Reader *reader, const Token *tag, bool xml)
-{
-	Element element = tag->element;
-	bool start = tag->kind == TOKEN_START;
-	bool opens = start && !(tag->self_closing && (xml || tag->foreign));
-	reader->in_title = opens && element == EL_TITLE && !tag->foreign && !reader->has_title &&
-			   !reader->unseen;
-	reader->has_title |= reader->in_title;
-	if (reader->unseen) {
-		if (element == reader->unseen && opens)
-			reader->unseen_depth++;
-		else if (element == reader->unseen && !start && !--reader->unseen_depth)
-			reader->unseen = EL_UNKNOWN;
-	} else if (opens && element_is(element, UNSEEN) && (element != EL_DESC || tag->foreign)) {
-		reader->unseen = element;
-		reader->unseen_depth = 1;
-	} else if (element_is(element, OWN_LINE)) {
-		text_trim(reader->text);
-		if (reader->text->n)
-			buf_addc(reader->text, '\n');
-		if (element_is(element, PRESERVES) && opens)
-			reader->preserving++;
-		else if (element_is(element, PRESERVES) && !start && reader->preserving)
-			reader->preserving--;
-	} else if (element == EL_TD || element == EL_TH) {
-		text_collapse(reader->text, S(" "));
-	}
-}
-
-static void read_markup(const Document *document, Buf *title, Buf *text)
-{
-	Reader reader = {.title = title, .text = text};
-	Tokenizer tokenizer = {.rest = document->text, .xml = document->syntax == SYNTAX_XHTML};
-	for (const Token *token; (token = token_next(&tokenizer));) {
-		if (token->kind == TOKEN_TEXT)
-			read_text(&reader, token);
-		else if (token->kind != TOKEN_DOCTYPE)
-			read_tag(&reader, token, tokenizer.xml);
-	}
-	text_trim(title);
-	text_trim(text);
+	page->scratch.n = 0;
+	if (token && !(token->self_closing && tokenizer.xml))
+		while ((token = token_next(&tokenizer)) && token->kind == TOKEN_TEXT)
+			html_decode(&page->scratch, token->text, token->place);
+	text_collapse(&page->title, buf_str(&page->scratch));
+	text_trim(&page->title);
 	tokenizer_free(&tokenizer);
-	buf_free(&reader.decoded);
 }
 
-void page_text(Str type, Str headers, Str body, Buf *title, Buf *text)
+void page_text_read_title(PageText *page, const TextSource *source)
 {
-	Document document = {0};
-	document_read(&document, type, headers, body);
-	title->n = text->n = 0;
-	if (document_is_html(&document)) {
-		read_markup(&document, title, text);
-	} else if (str_eq(type, S("text/plain"))) {
-		document_repair(&document);
-		buf_add(text, document.text);
+	page->title.n = page->text.n = 0;
+	for (size_t i = 0; i < DECLARED_COUNT; i++)
+		page->declared[i].n = 0;
+	page->document.default_charset = meta_text(source->meta, "charset", &page->scratch);
+	document_read(&page->document, source->type, source->headers, source->body);
+	page->readable = document_is_html(&page->document) || str_eq(source->type, S("text/plain"));
+	page->unmatched = false;
+	if (document_is_html(&page->document))
+		read_title(page);
+}
+
+/* Sets `base` from the page's URL and its first <base href>. Returns false if it has neither. */
+static bool find_base(PageText *page, const TextSource *source, Url *base)
+{
+	Str href = {0}, final = meta_text(source->meta, "final", &page->scratch);
+	for (size_t i = 0; i < page->outline.nodes.n && !href.p; i++)
+		if (page->outline.nodes.at[i].element == EL_BASE)
+			href = outline_attribute(&page->outline, &page->outline.nodes.at[i],
+						 S("href"));
+	Url own = {0};
+	bool has_url = url_parse(&own, final.n ? final : source->url, NULL, S(""));
+	bool has_base =
+		href.p &&
+		url_parse(base, html_value(href, &page->scratch), has_url ? &own : NULL, S("")) &&
+		base->text.n <= URL_LIMIT;
+	if (has_url && !has_base)
+		url_copy(base, &own);
+	url_free(&own);
+	return has_url || has_base;
+}
+
+/* Replaces the outline with one of the parts that the selector matches. */
+static bool keep_selected(PageText *page, const Query *query, Str url)
+{
+	page->scratch.n = 0;
+	bool ok = selected_write(&page->scratch, query, &page->document, url);
+	page->unmatched = ok && !page->scratch.n;
+	outline_read(&page->outline, buf_str(&page->scratch), true);
+	return ok;
+}
+
+static bool read_html(PageText *page, const TextRequest *request, const TextSource *source)
+{
+	outline_read(&page->outline, page->document.text, page->document.syntax == SYNTAX_XHTML);
+	if (request->declared)
+		declared_read(page->declared, &page->outline, source->headers);
+	Url base = {0};
+	bool has_base = request->markdown && find_base(page, source, &base);
+	bool ok = !request->content || keep_selected(page, request->content, source->url);
+	if (request->main)
+		main_content_keep(&page->outline);
+	if (request->markdown)
+		markdown_write(&page->text, &page->outline, has_base ? &base : NULL,
+			       str_of(page->document.charset));
+	else
+		plain_write(&page->text, &page->outline, 0);
+	url_free(&base);
+	return ok;
+}
+
+bool page_text_read(PageText *page, const TextRequest *request, const TextSource *source)
+{
+	page_text_read_title(page, source);
+	if (document_is_html(&page->document))
+		return read_html(page, request, source);
+	if (!page->readable)
+		return true;
+	document_repair(&page->document);
+	buf_add(&page->text, page->document.text);
+	if (request->markdown) {
+		text_trim(&page->text);
+		Str lines = str_upto(page->document.text, page->text.n);
+		page->text.n = 0;
+		if (lines.n)
+			markdown_add_code(&page->text, lines, S(""));
 	}
-	buf_free(&document.decoded);
+	return true;
+}
+
+void page_text_free(PageText *page)
+{
+	buf_free(&page->title);
+	buf_free(&page->text);
+	for (size_t i = 0; i < DECLARED_COUNT; i++)
+		buf_free(&page->declared[i]);
+	buf_free(&page->document.decoded);
+	outline_free(&page->outline);
+	buf_free(&page->scratch);
 }

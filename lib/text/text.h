@@ -2,18 +2,42 @@
 #ifndef SWIM_TEXT_H
 #define SWIM_TEXT_H
 
-#include "base/buf.h"
+#include "html/document.h"
+#include "select/query.h"
+#include "text/declared.h"
+#include "text/spacing.h"
+
+/* Zeroed, it asks for all of the text, plain. */
+typedef struct {
+	bool main;            /* only the main content */
+	const Query *content; /* only what this matches */
+	bool markdown;
+	bool declared; /* also what the page declares of itself */
+} TextRequest;
+
+/* All unescaped. `url` may be empty. `meta` is the page's, and may name its encoding. */
+typedef struct {
+	Str url, meta, type, headers, body;
+} TextSource;
+
+/* Empty when zeroed. Reading into it again reuses its memory. All of its text is valid UTF-8. */
+typedef struct {
+	Buf title, text;
+	Buf declared[DECLARED_COUNT];
+	bool readable;  /* it is HTML or plain text; any other type has no text */
+	bool unmatched; /* it is HTML, and `content` matched nothing */
+	Document document;
+	Outline outline;
+	Buf scratch;
+} PageText;
 
 /*
- * Replaces `title` and `text` with the page's, as valid UTF-8. HTML loses its scripts and styles,
- * runs of white space become one space outside <pre>, and blocks take lines of their own. Plain
- * text is only decoded, and any other type has neither. `headers` and `body` are unescaped.
+ * HTML loses its scripts, styles and hidden elements. Runs of white space become one space outside
+ * <pre>, and blocks take lines of their own. Plain text is only decoded. Only `content` can fail.
  */
-void page_text(Str type, Str headers, Str body, Buf *title, Buf *text);
-
-/* Appends `text` with one space for each run of white space, and none at the start of a line. */
-void text_collapse(Buf *out, Str text);
-/* Removes white space from the end. */
-void text_trim(Buf *out);
+bool page_text_read(PageText *page, const TextRequest *request, const TextSource *source);
+/* Reads only the title, which is much quicker. */
+void page_text_read_title(PageText *page, const TextSource *source);
+void page_text_free(PageText *page);
 
 #endif

@@ -1,10 +1,9 @@
-/* The scanner, the feeds, the readable text and the tree, on any bytes. */
+/* The scanner, the feeds and the tree, on any bytes. */
 #include "page.h"
 
 #include "extract/feed.h"
 #include "extract/links.h"
 #include "html/tree.h"
-#include "text/text.h"
 
 static void check_children(const xmlNode *parent)
 {
@@ -27,12 +26,6 @@ static void read_as(Str type, Str body)
 	xmlFreeDoc(tree);
 	scan_feed(&page, body);
 	close_page(&page);
-
-	Buf title = {0}, text = {0};
-	page_text(type, S(""), body, &title, &text);
-	require(utf8_valid(buf_str(&title)) && utf8_valid(buf_str(&text)));
-	buf_free(&title);
-	buf_free(&text);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

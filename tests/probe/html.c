@@ -71,12 +71,11 @@ static void show_tree(Buf *out, Str type, Str source)
 
 static void show_text(Buf *out, Str type, Str source)
 {
-	Buf title = {0}, text = {0};
-	page_text(type, S(""), source, &title, &text);
-	field_add(out, buf_str(&title));
-	record_add(out, buf_str(&text));
-	buf_free(&title);
-	buf_free(&text);
+	PageText page = {0};
+	page_text_read(&page, &(TextRequest){0}, &(TextSource){.type = type, .body = source});
+	field_add(out, buf_str(&page.title));
+	record_add(out, buf_str(&page.text));
+	page_text_free(&page);
 }
 
 int main(int argc, char **argv)

@@ -1,0 +1,198 @@
+#include "text/blocks.h"
+
+#include "text/spacing.h"
+
+enum { PROSE_LENGTH = 80, SAMPLE_LENGTH = 120, LEAST_WITHHELD = 2000 };
+
+/* What the elements around some text say of it. */
+typedef struct {
+	uint32_t holder;
+	bool linked, bold, italic, preserved;
+} Setting;
+
+typedef struct {
+	Blocks *blocks;
+	bool in_block; /* the last block takes the next text */
+} Cutter;
+
+static void count_characters(Block *block, Str text)
+{
+	unsigned spaces = 0, marks = 0, digits = 0, capitals = 0;
+	Str sample = str_upto(text, SAMPLE_LENGTH);
+	for (size_t i = 0; i < sample.n; i++) {
+		char c = sample.p[i];
+		spaces += c == ' ';
+		marks += (c == '.') | (c == ',');
+		digits += ascii_digit(c);
+		capitals += c >= 'A' && c <= 'Z';
+	}
+	block->sampled += (float)sample.n;
+	block->spaces += (float)spaces;
+	block->marks += (float)marks;
+	block->digits += (float)digits;
+	block->capitals += (float)capitals;
+	block->final = text.p[text.n - 1];
+	if (str_ends(text, S("。")) || str_ends(text, S("।")) || str_ends(text, S(".”")))
+		block->final = '.';
+}
+
+static void add_text(Cutter *cutter, uint32_t index, Setting setting)
+{
+	Blocks *blocks = cutter->blocks;
+	const OutlineNode *nodes = blocks->outline->nodes.at;
+	Str text = str_trim(outline_text(blocks->outline, &nodes[index]));
+	if (!text.n || str_eq(text, S("\xC2\xA0")))
+		return;
+	if (!cutter->in_block) {
+		PUSH(*blocks, (Block){.first = index, .holder = setting.holder, .longest = index});
+		blocks->at[blocks->n - 1].contents.blocks = blocks->contents[index].blocks = 1;
+		cutter->in_block = true;
+	}
+	Block *block = &blocks->at[blocks->n - 1];
+	float size = (float)text.n;
+	block->last = index;
+	if (nodes[index].size > nodes[block->longest].size)
+		block->longest = index;
+	block->hash = block->hash * 31 + str_hash(text);
+	block->contents.text += blocks->contents[index].text = size;
+	block->contents.linked += blocks->contents[index].linked = setting.linked ? size : 0;
+	block->bold += setting.bold ? size : 0;
+	block->italic += setting.italic ? size : 0;
+	count_characters(block, text);
+}
+
+static Setting setting_within(Setting setting, Element element, uint32_t index)
+{
+	if (element_is(element, OWN_LINE) && !setting.preserved)
+		setting.holder = index;
+	setting.linked |= element == EL_A || element == EL_BUTTON;
+	setting.bold |= element == EL_B || element == EL_STRONG;
+	setting.italic |= element == EL_I || element == EL_EM || element == EL_SMALL;
+	setting.preserved |= element_is(element, PRESERVES);
+	return setting;
+}
+
+static void cut_children(Cutter *cutter, uint32_t parent, Setting setting)
+{
+	const Outline *outline = cutter->blocks->outline;
+	EACH_CHILD(child, outline, parent)
+	{
+		const OutlineNode *node = &outline->nodes.at[child];
+		Element element = node->element;
+		if (node->hidden)
+			continue;
+		if (node->is_text) {
+			add_text(cutter, child, setting);
+			continue;
+		}
+		cutter->blocks->contents[child] =
+			(Contents){.images = element == EL_IMG,
+				   .links = element == EL_A,
+				   .headings = element_is(element, HEADING),
+				   .fields = element == EL_INPUT || element == EL_BUTTON ||
+					     element == EL_SELECT || element == EL_TEXTAREA};
+		bool joins =
+			!element_is(element, OWN_LINE) || element == EL_BR || setting.preserved;
+		cutter->in_block &= joins;
+		cut_children(cutter, child, setting_within(setting, element, child));
+		cutter->in_block &= joins;
+	}
+}
+
+static void add_up_contents(Blocks *blocks)
+{
+	for (size_t i = 0; i < blocks->n; i++) {
+		Contents *own = &blocks->at[i].contents;
+		own->prose = own->text - own->linked >= PROSE_LENGTH ? own->text - own->linked : 0;
+		blocks->contents[blocks->at[i].first].prose = own->prose;
+	}
+	for (size_t i = blocks->outline->nodes.n - 1; i; i--) {
+		const Contents *part = &blocks->contents[i];
+		Contents *whole = &blocks->contents[blocks->outline->nodes.at[i].parent];
+		whole->text += part->text;
+		whole->linked += part->linked;
+		whole->blocks += part->blocks;
+		whole->images += part->images;
+		whole->fields += part->fields;
+		whole->links += part->links;
+		whole->headings += part->headings;
+		whole->prose += part->prose;
+	}
+}
+
+static int by_hash_then_place(const void *a, const void *b)
+{
+	const Block *x = *(Block *const *)a, *y = *(Block *const *)b;
+	return x->hash != y->hash ? (x->hash > y->hash) - (x->hash < y->hash) : (x > y) - (x < y);
+}
+
+static void count_copies(Blocks *blocks)
+{
+	Block **sorted = mem_new((blocks->n + 1) * sizeof(Block *));
+	for (size_t i = 0; i < blocks->n; i++)
+		sorted[i] = &blocks->at[i];
+	qsort(sorted, blocks->n, sizeof(Block *), by_hash_then_place);
+	for (size_t start = 0, end = 0; start < blocks->n; start = end) {
+		while (end < blocks->n && sorted[end]->hash == sorted[start]->hash)
+			end++;
+		for (size_t i = start; i < end; i++) {
+			sorted[i]->copies = (float)(end - start);
+			sorted[i]->repeats = i > start;
+		}
+	}
+	free(sorted);
+}
+
+/* How much text a node shows, or would if it did not hide. */
+static size_t text_within(const Outline *outline, uint32_t root)
+{
+	size_t size = 0;
+	for (uint32_t i = root + 1; i < outline->nodes.at[root].end;) {
+		const OutlineNode *node = &outline->nodes.at[i];
+		size += node->is_text ? node->size : 0;
+		i = node->hides ? node->end : i + 1;
+	}
+	return size;
+}
+
+static void reveal_withheld(Outline *outline)
+{
+	OutlineNode *nodes = outline->nodes.at;
+	size_t enough = MAX(2 * text_within(outline, 0), LEAST_WITHHELD);
+	for (uint32_t i = 1; i < outline->nodes.n; i++) {
+		bool within_hidden = nodes[nodes[i].parent].hidden;
+		if (nodes[i].hides && !within_hidden && nodes[i].element &&
+		    !element_is(nodes[i].element, UNSEEN) && text_within(outline, i) > enough)
+			nodes[i].hides = false;
+		nodes[i].hidden = nodes[i].hides || within_hidden;
+	}
+}
+
+void blocks_cut(Blocks *blocks, Outline *outline)
+{
+	reveal_withheld(outline);
+	blocks->outline = outline;
+	blocks->n = 0;
+	free(blocks->contents);
+	blocks->contents = mem_new(outline->nodes.n * sizeof(Contents));
+	cut_children(&(Cutter){.blocks = blocks}, 0, (Setting){0});
+	add_up_contents(blocks);
+	count_copies(blocks);
+}
+
+void block_add_text(Buf *out, const Outline *outline, const Block *block, size_t limit)
+{
+	for (uint32_t i = block->first; i <= block->last && out->n < limit; i++) {
+		const OutlineNode *node = &outline->nodes.at[i];
+		if (node->is_text && !node->hidden)
+			text_collapse(out, str_upto(outline_text(outline, node), limit));
+		else if (node->element == EL_BR || element_is(node->element, TABLE_PART))
+			text_collapse(out, S(" "));
+	}
+}
+
+void blocks_free(Blocks *blocks)
+{
+	free(blocks->at);
+	free(blocks->contents);
+}

@@ -1,0 +1,44 @@
+/* A page cut into blocks of text: paragraphs, headings, list items, table rows and the like. */
+#ifndef SWIM_BLOCKS_H
+#define SWIM_BLOCKS_H
+
+#include "text/outline.h"
+
+/* What a block or an element holds. Amounts of text are in bytes, so that any script has them. */
+typedef struct {
+	float text, linked, blocks, images, fields, links, headings;
+	float prose; /* the unlinked text of long blocks */
+} Contents;
+
+typedef struct {
+	uint32_t first, last; /* its first and last text nodes */
+	uint32_t holder;      /* the innermost element that has lines of its own */
+	uint32_t longest;     /* its longest text node */
+	Contents contents;
+	float bold, italic;
+	float sampled, spaces, marks, digits, capitals; /* in the start of each text node */
+	char final;    /* its last character, with a full stop for those of other scripts */
+	uint64_t hash; /* of its text */
+	float copies;  /* how many blocks have this text */
+	bool repeats;  /* an earlier one has it */
+	float belief;  /* the probability that it is main content, as judged so far */
+} Block;
+
+/* Empty when zeroed. Cutting again reuses its memory. */
+typedef struct {
+	const Outline *outline;
+	Block *at;
+	size_t n, room;
+	Contents *contents; /* of each node of the outline */
+} Blocks;
+
+/*
+ * Some pages hide all that they have to say until a script has run. An element that is hidden by
+ * an attribute, and has far more text than the page shows, is therefore revealed first.
+ */
+void blocks_cut(Blocks *blocks, Outline *outline);
+/* Appends a block's text, stopping at the first node that takes `out` past `limit` bytes. */
+void block_add_text(Buf *out, const Outline *outline, const Block *block, size_t limit);
+void blocks_free(Blocks *blocks);
+
+#endif

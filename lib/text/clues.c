@@ -1,0 +1,60 @@
+#include "text/clues.h"
+
+enum { LONGEST_WORD = 16, WORDS_OF_ATTRIBUTE = 8, WORDS_OF_TEXT = 10 };
+
+/* Visits up to `count` words, and returns how many more may be. "postBody" is two words. */
+static size_t visit_words(Str text, char mark, size_t count, ClueVisitor *visit, void *context)
+{
+	char clue[1 + LONGEST_WORD] = {mark};
+	for (size_t i = 0; i < text.n && count;) {
+		size_t length = 0;
+		for (bool lower = false; i < text.n && ascii_letter(text.p[i]); i++) {
+			if (lower && text.p[i] < 'a')
+				break;
+			lower = text.p[i] >= 'a';
+			if (length < LONGEST_WORD)
+				clue[++length] = ascii_lower(text.p[i]);
+		}
+		if (length > (mark == '.' ? 2 : 0)) {
+			visit(context, (Str){clue, 1 + length});
+			count--;
+		}
+		i += !length;
+	}
+	return count;
+}
+
+static bool names_a_purpose(Str attribute)
+{
+	return str_eq(attribute, S("class")) || str_eq(attribute, S("id")) ||
+	       str_eq(attribute, S("role")) || str_eq(attribute, S("itemprop")) ||
+	       str_eq(attribute, S("data-testid")) || str_eq(attribute, S("aria-label"));
+}
+
+void clues_of_element(const Blocks *blocks, uint32_t index, ClueVisitor *visit, void *context)
+{
+	const OutlineNode *node = &blocks->outline->nodes.at[index];
+	if (node->is_text || blocks->contents[index].text > 0.9F * blocks->contents[0].text)
+		return;
+	if (node->element != EL_DIV && node->element != EL_SPAN)
+		visit_words(node->name, '<', 1, visit, context);
+	for (uint32_t i = 0; i < node->size; i++) {
+		const Attribute *attribute = &blocks->outline->attributes.at[node->start + i];
+		if (names_a_purpose(attribute->name))
+			visit_words(attribute->value, '.', WORDS_OF_ATTRIBUTE, visit, context);
+		else if (str_eq(attribute->name, S("aria-hidden")) &&
+			 str_eq(attribute->value, S("true")))
+			visit(context, S(".hidden"));
+	}
+}
+
+void clues_of_text(const Blocks *blocks, const Block *block, ClueVisitor *visit, void *context)
+{
+	size_t count = WORDS_OF_TEXT;
+	for (uint32_t i = block->first; i <= block->last && count; i++) {
+		const OutlineNode *node = &blocks->outline->nodes.at[i];
+		if (node->is_text && !node->hidden)
+			count = visit_words(outline_text(blocks->outline, node), '=', count, visit,
+					    context);
+	}
+}

@@ -1,0 +1,102 @@
+#include "text/grid.h"
+
+/* Spans count only in the first columns, so that a few bytes cannot ask for a vast table. */
+enum { SPANNED_COLUMNS = 64 };
+
+typedef struct {
+	Grid *grid;
+	const Outline *outline;
+	int64_t covered[SPANNED_COLUMNS]; /* for how many more rows a cell above takes each */
+} GridReader;
+
+static bool is_cell(const OutlineNode *node)
+{
+	return !node->hidden && (node->element == EL_TD || node->element == EL_TH);
+}
+
+static bool shows_something(const Outline *outline, uint32_t parent)
+{
+	for (uint32_t i = parent; i < outline->nodes.at[parent].end; i++) {
+		const OutlineNode *node = &outline->nodes.at[i];
+		if (!node->hidden && (node->is_text ? str_trim(outline_text(outline, node)).n > 0
+						    : node->element == EL_IMG))
+			return true;
+	}
+	return false;
+}
+
+static int64_t span_of(const Outline *outline, const OutlineNode *cell, Str name)
+{
+	int64_t span;
+	bool valid = str_to_int(str_trim(outline_attribute(outline, cell, name)), &span);
+	return valid && span >= 0 ? span : 1;
+}
+
+static void read_row(GridReader *reader, uint32_t row, bool in_head)
+{
+	Grid *grid = reader->grid;
+	const Outline *outline = reader->outline;
+	bool shown = shows_something(outline, row), all_headers = true;
+	uint32_t column = 0;
+	EACH_CHILD(child, outline, row)
+	{
+		const OutlineNode *cell = &outline->nodes.at[child];
+		if (!is_cell(cell))
+			continue;
+		while (column < SPANNED_COLUMNS && reader->covered[column])
+			column++;
+		if (shown) {
+			PUSH(*grid, (GridCell){child, grid->rows, column});
+			grid->columns = MAX(grid->columns, column + 1);
+		}
+		all_headers &= cell->element == EL_TH || !shows_something(outline, child);
+		int64_t across = span_of(outline, cell, S("colspan"));
+		int64_t down = span_of(outline, cell, S("rowspan"));
+		do {
+			if (column < SPANNED_COLUMNS)
+				reader->covered[column] = down ? down : INT64_MAX;
+		} while (++column < SPANNED_COLUMNS && --across > 0);
+	}
+	for (size_t i = 0; i < SPANNED_COLUMNS; i++)
+		reader->covered[i] -= reader->covered[i] > 0;
+	if (shown && !grid->rows++)
+		grid->has_header = in_head || all_headers;
+}
+
+static void read_rows(GridReader *reader, uint32_t parent, bool in_head)
+{
+	EACH_CHILD(child, reader->outline, parent)
+	{
+		const OutlineNode *node = &reader->outline->nodes.at[child];
+		if (node->hidden)
+			continue;
+		if (node->element == EL_TR)
+			read_row(reader, child, in_head);
+		else
+			read_rows(reader, child, in_head || node->element == EL_THEAD);
+		if (node->element == EL_THEAD || node->element == EL_TBODY)
+			memset(reader->covered, 0, sizeof reader->covered);
+	}
+}
+
+static bool lays_out_page(const Outline *outline, uint32_t table)
+{
+	const OutlineNode *nodes = outline->nodes.at;
+	bool has_headers = false, has_headings = false;
+	for (uint32_t i = table + 1; i < nodes[table].end; i++) {
+		if (nodes[i].element == EL_TABLE || element_is(nodes[i].element, PRESERVES))
+			return true;
+		has_headers |= nodes[i].element == EL_TH;
+		has_headings |= element_is(nodes[i].element, HEADING);
+	}
+	return (has_headings && !has_headers) ||
+	       str_eq(outline_attribute(outline, &nodes[table], S("role")), S("presentation"));
+}
+
+bool grid_read(Grid *grid, const Outline *outline, uint32_t table)
+{
+	if (lays_out_page(outline, table))
+		return false;
+	read_rows(&(GridReader){.grid = grid, .outline = outline}, table, false);
+	return grid->columns > 1 || grid->has_header;
+}

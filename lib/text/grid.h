@@ -1,0 +1,25 @@
+/* Where the cells of an HTML table stand, once their spans are counted. */
+#ifndef SWIM_GRID_H
+#define SWIM_GRID_H
+
+#include "text/outline.h"
+
+typedef struct {
+	uint32_t node, row, column;
+} GridCell;
+
+/* Empty when zeroed. Its owner frees `at`. */
+typedef struct {
+	GridCell *at; /* in document order */
+	size_t n, room;
+	uint32_t rows, columns;
+	bool has_header; /* its first row is one */
+} Grid;
+
+/*
+ * Reads a table's rows, but for those with nothing to show. Returns false for a table that only
+ * lays out a page: one without two columns, or whose cells hold headings, code blocks or tables.
+ */
+bool grid_read(Grid *grid, const Outline *outline, uint32_t table);
+
+#endif

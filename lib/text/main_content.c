@@ -1,0 +1,147 @@
+#include "text/main_content.h"
+
+#include "base/map.h"
+#include "text/clues.h"
+#include "text/features.h"
+
+#include <math.h>
+#include <pthread.h>
+
+/* train.py has the same numbers. */
+enum { TREES = 72, TREE_DEPTH = 5, LEAVES = 1 << TREE_DEPTH };
+#define HOPELESS 0.04F /* a belief below this is not worth revising */
+
+/* A complete binary tree. The children of split i are 2i + 1 and 2i + 2, and then the leaves. */
+typedef struct {
+	uint8_t feature[LEAVES - 1];
+	float threshold[LEAVES - 1];
+	float leaf[LEAVES];
+} DecisionTree;
+
+static const DecisionTree forest[TREES] = {
+#include "text/model/trees.def"
+};
+
+static struct {
+	const char *clue;
+	float weight;
+} weights[] = {
+#include "text/model/weights.def"
+};
+
+static Map weight_of_clue;
+
+static void index_weights(void)
+{
+	for (size_t i = 0; i < COUNT(weights); i++)
+		map_put(&weight_of_clue, str_of(weights[i].clue), &weights[i].weight);
+}
+
+static void add_weight(void *sum, Str clue)
+{
+	const float *weight = map_get(&weight_of_clue, clue);
+	if (weight)
+		*(float *)sum += *weight;
+}
+
+static float probability(float log_odds)
+{
+	return 1 / (1 + expf(-log_odds));
+}
+
+static void believe_clues(Blocks *blocks)
+{
+	static pthread_once_t once = PTHREAD_ONCE_INIT;
+	pthread_once(&once, index_weights);
+	const Outline *outline = blocks->outline;
+	float *sums = mem_new(outline->nodes.n * sizeof *sums); /* of each node and its ancestors */
+	add_weight(&sums[0], S("always"));
+	for (uint32_t i = 1; i < outline->nodes.n; i++) {
+		sums[i] = sums[outline->nodes.at[i].parent];
+		if (blocks->contents[i].text > 0)
+			clues_of_element(blocks, i, add_weight, &sums[i]);
+	}
+	for (Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
+		float sum = sums[block->longest];
+		clues_of_text(blocks, block, add_weight, &sum);
+		block->belief = probability(sum);
+	}
+	free(sums);
+}
+
+/* Goes down all the trees a level at a time, so that the processor can overlap their steps. */
+static float vote(const float *features)
+{
+	unsigned at[TREES] = {0};
+	for (int level = 0; level < TREE_DEPTH; level++)
+		for (size_t i = 0; i < TREES; i++)
+			at[i] = 2 * at[i] + 1 +
+				(features[forest[i].feature[at[i]]] > forest[i].threshold[at[i]]);
+	float sum = 0;
+	for (size_t i = 0; i < TREES; i++)
+		sum += forest[i].leaf[at[i] - (LEAVES - 1)];
+	return probability(sum);
+}
+
+static void revise_beliefs(Blocks *blocks)
+{
+	Survey *survey = survey_new(blocks);
+	for (size_t i = 0; i < blocks->n; i++) {
+		float features[FEATURE_COUNT];
+		if (blocks->at[i].belief < HOPELESS)
+			continue;
+		features_of_block(survey, i, features);
+		blocks->at[i].belief = vote(features);
+	}
+	survey_free(survey);
+}
+
+/*
+ * The least belief worth keeping. The expected F1 of a choice of blocks is highest when it takes
+ * those whose belief is over half of that F1, which a few steps from a first guess find.
+ */
+static float find_cutoff(const Blocks *blocks)
+{
+	float cutoff = 0;
+	for (int step = 0; step < 5; step++) {
+		double likely = 0, kept = 0, kept_likely = 0;
+		for (const Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
+			double size = block->contents.text;
+			likely += size * block->belief;
+			kept += block->belief >= cutoff ? size : 0;
+			kept_likely += block->belief >= cutoff ? size * block->belief : 0;
+		}
+		cutoff = (float)(kept_likely / (kept + likely + 1));
+	}
+	return cutoff;
+}
+
+/* Hides the text, images and rules among some nodes. The elements that hold them stay. */
+static void hide_between(Outline *outline, uint32_t start, uint32_t end)
+{
+	for (OutlineNode *node = outline->nodes.at + start; node < outline->nodes.at + end; node++)
+		node->hidden |= node->is_text || node->element == EL_IMG || node->element == EL_HR;
+}
+
+void main_content_keep(Outline *outline)
+{
+	Blocks blocks = {0};
+	blocks_cut(&blocks, outline);
+	if (blocks.n) {
+		believe_clues(&blocks);
+		revise_beliefs(&blocks);
+	}
+	/* An image between two blocks that are kept is kept too. */
+	float cutoff = blocks.n ? find_cutoff(&blocks) : 0;
+	uint32_t kept_until = 0;
+	for (size_t i = 0; i < blocks.n; i++) {
+		const Block *block = &blocks.at[i];
+		if (block->belief < cutoff)
+			continue;
+		if (!i || block[-1].belief < cutoff)
+			hide_between(outline, kept_until, block->first);
+		kept_until = block->last + 1;
+	}
+	hide_between(outline, kept_until, (uint32_t)outline->nodes.n);
+	blocks_free(&blocks);
+}

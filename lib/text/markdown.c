@@ -1,0 +1,307 @@
+#include "text/markdown.h"
+
+#include "text/grid.h"
+#include "text/margin.h"
+#include "text/phrase.h"
+#include "text/plain.h"
+#include "text/spacing.h"
+
+#include <stdio.h>
+
+typedef struct {
+	Outline *outline;
+	const Url *base;
+	Str charset;
+	Margin margin;
+	Phrase phrase;
+	bool one_line; /* within a heading or a cell, where blocks are only spaces */
+	ARRAY(char *) urls;
+	Url resolved;
+	Buf block, scratch;
+} MarkdownWriter;
+
+static void write_node(MarkdownWriter *writer, uint32_t index, PhraseStyle style);
+
+static void write_children(MarkdownWriter *writer, uint32_t parent, PhraseStyle style)
+{
+	EACH_CHILD(child, writer->outline, parent)
+	write_node(writer, child, style);
+}
+
+static Str attribute(MarkdownWriter *writer, const OutlineNode *node, Str name)
+{
+	return str_trim(
+		html_value(outline_attribute(writer->outline, node, name), &writer->scratch));
+}
+
+/* The URL in an attribute, good until the end; or empty if it is a script, data or invalid. */
+static Str url_in(MarkdownWriter *writer, const OutlineNode *node, Str name)
+{
+	Str value = attribute(writer, node, name), scheme = url_scheme_of(value);
+	Buf url = {0};
+	if (value.n && url_parse(&writer->resolved, value, writer->base, writer->charset)) {
+		buf_add(&url, url_text(&writer->resolved));
+		buf_add(&url, str_from(value, str_find(value, '#')));
+	} else if (str_case_eq(scheme, S("mailto")) || str_case_eq(scheme, S("tel")) ||
+		   str_case_eq(scheme, S("ftp")) ||
+		   (!writer->base && str_find(value, ':') >= str_find(value, '/'))) {
+		buf_add(&url, value);
+	}
+	PUSH(writer->urls, url.p);
+	return url.n && url.n <= URL_LIMIT ? buf_str(&url) : (Str){0};
+}
+
+static void write_block(MarkdownWriter *writer)
+{
+	margin_write(&writer->margin, buf_str(&writer->block));
+	writer->block.n = 0;
+}
+
+static void end_paragraph(MarkdownWriter *writer)
+{
+	if (writer->one_line) {
+		phrase_break_line(&writer->phrase);
+		return;
+	}
+	phrase_write(&writer->phrase, &writer->block, IN_PARAGRAPH);
+	write_block(writer);
+}
+
+/* Gathers all that a node holds into the phrase. */
+static void gather_line(MarkdownWriter *writer, uint32_t index, PhraseStyle style)
+{
+	writer->one_line = true;
+	write_children(writer, index, style);
+	writer->one_line = false;
+}
+
+static void write_heading(MarkdownWriter *writer, uint32_t index, PhraseStyle style)
+{
+	gather_line(writer, index, style);
+	if (!writer->phrase.runs.n)
+		return;
+	int level = 1 + (int)(writer->outline->nodes.at[index].element - EL_H1);
+	buf_printf(&writer->block, "%.*s ", level, "######");
+	phrase_write(&writer->phrase, &writer->block, IN_HEADING);
+	write_block(writer);
+}
+
+void markdown_add_code(Buf *out, Str code, Str language)
+{
+	size_t fence = MAX(longest_backticks(code) + 1, 3);
+	for (size_t i = 0; i < fence; i++)
+		buf_addc(out, '`');
+	buf_printf(out, "%.*s\n", FMT(language));
+	for (size_t i = 0; i < code.n; i++)
+		if (!str_starts(str_from(code, i), S("\r\n")))
+			buf_addc(out, (char)(code.p[i] == '\r' ? '\n' : code.p[i]));
+	buf_addc(out, '\n');
+	for (size_t i = 0; i < fence; i++)
+		buf_addc(out, '`');
+}
+
+/* The HTML Standard suggests class="language-c" on the <code>; some pages put it on the <pre>. */
+static Str language_of(MarkdownWriter *writer, uint32_t pre)
+{
+	const OutlineNode *nodes = writer->outline->nodes.at;
+	for (uint32_t i = pre; i < MIN(pre + 3, nodes[pre].end); i++) {
+		for (Str classes = attribute(writer, &nodes[i], S("class")); classes.n;) {
+			Str name = str_cut(&classes, ' '), prefix = str_cut(&name, '-');
+			size_t length = 0;
+			while (length < name.n && (ascii_letter(name.p[length]) ||
+						   strchr("0123456789+#-", name.p[length])))
+				length++;
+			if (str_eq(prefix, S("language")) || str_eq(prefix, S("lang")))
+				return str_upto(name, length);
+		}
+	}
+	return S("");
+}
+
+static void write_code(MarkdownWriter *writer, uint32_t index)
+{
+	Buf code = {0};
+	plain_write(&code, writer->outline, index);
+	if (code.n)
+		markdown_add_code(&writer->block, buf_str(&code), language_of(writer, index));
+	write_block(writer);
+	buf_free(&code);
+}
+
+static int64_t number_in(MarkdownWriter *writer, const OutlineNode *node, Str name, int64_t usual)
+{
+	int64_t number;
+	bool valid = str_to_int(attribute(writer, node, name), &number);
+	return valid && number >= 0 && number < 100000000 ? number : usual;
+}
+
+static void write_list(MarkdownWriter *writer, uint32_t list, PhraseStyle style)
+{
+	const OutlineNode *nodes = writer->outline->nodes.at;
+	Margin *margin = &writer->margin;
+	bool ordered = nodes[list].element == EL_OL, begun = false;
+	int64_t number = number_in(writer, &nodes[list], S("start"), 1);
+	char marker[24] = "- ";
+	/* CommonMark 5.2: a list may follow a line of text at once, if it starts from 1. */
+	bool tight = nodes[nodes[list].parent].element == EL_LI;
+	EACH_CHILD(child, writer->outline, list)
+	{
+		if (nodes[child].hidden)
+			continue;
+		bool item = nodes[child].element == EL_LI;
+		if (!item && nodes[child].element != EL_UL && nodes[child].element != EL_OL) {
+			write_node(writer, child, style);
+			continue;
+		}
+		if (writer->phrase.runs.n)
+			begun = tight = false;
+		end_paragraph(writer);
+		if (item && ordered) {
+			number = number_in(writer, &nodes[child], S("value"), number);
+			snprintf(marker, sizeof marker, "%lld. ", (long long)number++);
+		}
+		margin->tight |= item && (begun || (tight && (!ordered || number == 2)));
+		/* A list that stands directly in a list belongs to the item before it. */
+		margin_open(margin, marker, !item && begun);
+		write_node(writer, child, style);
+		begun |= margin_close(margin);
+		margin->tight = false;
+	}
+}
+
+static void end_row(Buf *out, uint32_t column, uint32_t width)
+{
+	for (; column < width; column++)
+		buf_add(out, S("| "));
+	buf_add(out, S("|\n"));
+}
+
+static void end_header(Buf *out, uint32_t column, uint32_t width)
+{
+	end_row(out, column, width);
+	for (uint32_t i = 0; i < width; i++)
+		buf_add(out, S("| --- "));
+	buf_add(out, S("|\n"));
+}
+
+/* A cell that spans others is written in the first of them. The header of a row is bold. */
+static void write_grid(MarkdownWriter *writer, const Grid *grid, PhraseStyle style)
+{
+	enum { WIDEST_PADDED = 64 }; /* a short row is valid, so a vast one need not be matched */
+	Buf *out = &writer->block;
+	if (!grid->has_header)
+		end_header(out, 0, grid->columns);
+	uint32_t column = 0;
+	for (const GridCell *cell = grid->at; cell < grid->at + grid->n; cell++) {
+		bool in_header = grid->has_header && !cell->row;
+		PhraseStyle own = style;
+		if (!in_header && writer->outline->nodes.at[cell->node].element == EL_TH)
+			own.typeface |= BOLD;
+		for (; column <= cell->column; column++)
+			buf_add(out, S("| "));
+		gather_line(writer, cell->node, own);
+		phrase_write(&writer->phrase, out, IN_CELL);
+		text_collapse(out, S(" "));
+		if (cell + 1 < grid->at + grid->n && cell[1].row == cell->row)
+			continue;
+		if (in_header)
+			end_header(out, column, grid->columns);
+		else
+			end_row(out, column, MIN(grid->columns, WIDEST_PADDED));
+		column = 0;
+	}
+	write_block(writer);
+}
+
+static void write_table(MarkdownWriter *writer, uint32_t table, PhraseStyle style)
+{
+	Grid grid = {0};
+	bool holds_data = grid_read(&grid, writer->outline, table) && grid.n;
+	/* The caption, and whatever else is in no cell, goes first. */
+	for (size_t i = 0; holds_data && i < grid.n; i++)
+		writer->outline->nodes.at[grid.at[i].node].hidden = true;
+	write_children(writer, table, style);
+	end_paragraph(writer);
+	writer->margin.tight = false;
+	if (holds_data)
+		write_grid(writer, &grid, style);
+	free(grid.at);
+}
+
+static void write_image(MarkdownWriter *writer, const OutlineNode *image, PhraseStyle style)
+{
+	Str source = url_in(writer, image, S("data-src"));
+	if (!source.n)
+		source = url_in(writer, image, S("src"));
+	Str description = attribute(writer, image, S("alt"));
+	/* An empty alt says that the image is only decoration. */
+	if (source.n && (description.n || !outline_attribute(writer->outline, image, S("alt")).p))
+		phrase_add_image(&writer->phrase, description, source, style);
+}
+
+static void write_structure(MarkdownWriter *writer, uint32_t index, PhraseStyle style)
+{
+	Element element = writer->outline->nodes.at[index].element;
+	if (element_is(element, HEADING)) {
+		write_heading(writer, index, style);
+	} else if (element_is(element, PRESERVES)) {
+		write_code(writer, index);
+	} else if (element == EL_UL || element == EL_OL || element == EL_MENU) {
+		write_list(writer, index, style);
+	} else if (element == EL_TABLE) {
+		write_table(writer, index, style);
+	} else if (element == EL_HR) {
+		margin_write(&writer->margin, S("***"));
+	} else if (element == EL_BLOCKQUOTE) {
+		margin_open(&writer->margin, "> ", false);
+		write_children(writer, index, style);
+		end_paragraph(writer);
+		margin_close(&writer->margin);
+	} else {
+		write_children(writer, index, style);
+	}
+}
+
+static void write_node(MarkdownWriter *writer, uint32_t index, PhraseStyle style)
+{
+	const OutlineNode *node = &writer->outline->nodes.at[index];
+	Element element = node->element;
+	if (node->hidden)
+		return;
+	if (node->is_text) {
+		phrase_add(&writer->phrase, outline_text(writer->outline, node), style);
+	} else if (element == EL_BR) {
+		if (writer->phrase.gap == '\n')
+			end_paragraph(writer);
+		phrase_break_line(&writer->phrase);
+	} else if (element == EL_IMG) {
+		write_image(writer, node, style);
+	} else if (element_is(element, OWN_LINE) || element == EL_TD || element == EL_TH) {
+		end_paragraph(writer);
+		(writer->one_line ? write_children : write_structure)(writer, index, style);
+		end_paragraph(writer);
+	} else {
+		if (element == EL_A)
+			style.link = url_in(writer, node, S("href"));
+		style.typeface |= element == EL_B || element == EL_STRONG  ? BOLD
+				  : element == EL_I || element == EL_EM    ? ITALIC
+				  : element == EL_CODE || element == EL_TT ? CODE
+									   : 0;
+		write_children(writer, index, style);
+	}
+}
+
+void markdown_write(Buf *out, Outline *outline, const Url *base, Str charset)
+{
+	MarkdownWriter writer = {
+		.outline = outline, .base = base, .charset = charset, .margin.out = out};
+	write_children(&writer, 0, (PhraseStyle){0});
+	end_paragraph(&writer);
+	for (size_t i = 0; i < writer.urls.n; i++)
+		free(writer.urls.at[i]);
+	free(writer.urls.at);
+	phrase_free(&writer.phrase);
+	url_free(&writer.resolved);
+	buf_free(&writer.block);
+	buf_free(&writer.scratch);
+}

@@ -1,0 +1,79 @@
+/*
+ * Shows lib/text/model/train.py the pages as the model sees them. The pages are the files named.
+ *	blocks clues FILE...	prints a line for each block: its page's number, clues and text
+ *	blocks features FILE...	reads a belief for each block and writes its features, as floats
+ */
+#include "common/cli.h"
+#include "text/clues.h"
+#include "text/features.h"
+
+#include <stdio.h>
+#include <zlib.h>
+
+static void read_file(Buf *out, const char *path)
+{
+	enum { CHUNK = 1 << 16 };
+	gzFile file = gzopen(path, "r");
+	if (!file)
+		die("cannot read %s", path);
+	out->n = 0;
+	for (int count; (count = gzread(file, buf_room(out, CHUNK), CHUNK)) > 0;)
+		out->n += (size_t)count;
+	gzclose(file);
+}
+
+static void add_clue(void *out, Str clue)
+{
+	buf_add(out, clue);
+	buf_addc(out, ' ');
+}
+
+static void show_clues(Buf *out, const Blocks *blocks, int page)
+{
+	for (size_t i = 0; i < blocks->n; i++) {
+		const Block *block = &blocks->at[i];
+		buf_printf(out, "%d\t%.0f\t", page, block->contents.text);
+		for (uint32_t node = block->longest; node;
+		     node = blocks->outline->nodes.at[node].parent)
+			clues_of_element(blocks, node, add_clue, out);
+		clues_of_text(blocks, block, add_clue, out);
+		buf_addc(out, '\t');
+		block_add_text(out, blocks->outline, block, SIZE_MAX);
+		buf_addc(out, '\n');
+	}
+}
+
+static void show_features(Buf *out, Blocks *blocks)
+{
+	for (size_t i = 0; i < blocks->n; i++)
+		if (fread(&blocks->at[i].belief, sizeof(float), 1, stdin) != 1)
+			die("too few beliefs");
+	Survey *survey = survey_new(blocks);
+	for (size_t i = 0; i < blocks->n; i++) {
+		float features[FEATURE_COUNT];
+		features_of_block(survey, i, features);
+		buf_add(out, (Str){(const char *)features, sizeof features});
+	}
+	survey_free(survey);
+}
+
+int main(int argc, char **argv)
+{
+	Buf source = {0}, out = {0};
+	Outline outline = {0};
+	Blocks blocks = {0};
+	for (int i = 2; i < argc; i++, cli_spill(&out)) {
+		read_file(&source, argv[i]);
+		outline_read(&outline, buf_str(&source), false);
+		blocks_cut(&blocks, &outline);
+		if (strcmp(argv[1], "clues") == 0)
+			show_clues(&out, &blocks, i - 2);
+		else
+			show_features(&out, &blocks);
+	}
+	cli_finish(&out);
+	blocks_free(&blocks);
+	outline_free(&outline);
+	buf_free(&source);
+	return 0;
+}
