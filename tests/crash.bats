@@ -161,7 +161,7 @@ asked_at_least_or_over() {
 	chmod a-w .
 	run "${as_user[@]}" swim-ls
 	chmod u+w .
-	has "$output" "its folder is read-only"
+	same "$output" http://127.0.0.1:9/
 }
 
 @test "after a kill, the run can be read though nothing can be written" {

@@ -65,13 +65,14 @@ load helpers
 	same "$(listed -o url,state)" "a.test/:done a.test/late:pending"
 }
 
-@test "an item that is not JSON costs only that item" {
+@test "an item that is not JSON leaves its page unprocessed" {
 	swim-seed http://a.test/
 	id=$(id_of http://a.test/)
 	{ record item "$id" q - '{"a":' && record item "$id" q - a=1 a=2 'b=x\ty' && lease | answer; } >input
 	run -1 swim-mark <input
 	has "$output" "line 1: item is not valid JSON"
-	same "$(sqlite3 swim.db 'SELECT data FROM items' | jq -c .)" '{"a":["1","2"],"b":"x\ty"}'
+	same "$(listed -o state,reason)" "done:unprocessed: bad-output"
+	same "$(sqlite3 swim.db 'SELECT count(*) FROM items')" 0
 }
 
 @test "a file that is not a swim database is refused untouched" {

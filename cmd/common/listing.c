@@ -34,6 +34,7 @@ void listing_rewind(Listing *listing)
 {
 	rows_rewind(listing->rows);
 	listing->next_url = 0;
+	listing->found = false;
 }
 
 void listing_fault(Listing *listing, const Row *row)
@@ -49,10 +50,14 @@ const Row *listing_next(Listing *listing)
 {
 	if (listing->out.n >= WORTH_A_WRITE)
 		listing_flush(listing);
+	const Row *twin = listing->found ? rows_find_next(listing->rows) : NULL;
+	if (twin)
+		return twin;
+	listing->found = false;
 	while (listing->next_url < listing->url_count) {
 		const Row *row =
 			rows_find(listing->rows, str_of(listing->urls[listing->next_url++]));
-		if (row)
+		if ((listing->found = row))
 			return row;
 		listing_fault(listing, NULL);
 	}

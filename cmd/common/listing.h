@@ -10,6 +10,7 @@ typedef struct {
 	Buf out;
 	const char **urls; /* if any are given, they are the selection */
 	size_t url_count, next_url;
+	bool found;  /* the last of those URLs, which may have further requests */
 	bool faulty; /* something was reported, so the program should fail at its end */
 } Listing;
 

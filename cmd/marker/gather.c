@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "record/id.h"
+#include "record/valid.h"
 
 enum { BLOCK = 1024, MOST_EXPECTED = 256, USUAL_LINE = 80 };
 
@@ -77,20 +78,35 @@ static Group *new_group(const Gatherer *gatherer)
 	return group;
 }
 
-static void add_found(Gatherer *gatherer, const Record *record, long number)
+static Group *open_group(Gatherer *gatherer, Str id)
 {
-	Str id = record->field[F_ID];
 	if (!gatherer->last || !str_eq(id, buf_str(&gatherer->last_id))) {
 		gatherer->last = map_get(&gatherer->open, buf_set(&gatherer->last_id, id));
 		if (!gatherer->last)
 			map_put(&gatherer->open, id, gatherer->last = new_group(gatherer));
 	}
-	Group *group = gatherer->last;
-	Finding finding = {.number = number, .start = group->found.n, .length = record->line.n};
+	return gatherer->last;
+}
+
+static bool add_found(Gatherer *gatherer, const Record *record, long number)
+{
+	Finding finding = {.number = number, .length = record->line.n};
 	note_if_plain(&finding, record);
+	if (!finding.url_length && !finding_check(record))
+		return false;
+	Group *group = open_group(gatherer, record->field[F_ID]);
+	finding.start = group->found.n;
 	buf_add(&group->found, record->line);
 	PUSH(group->findings, finding);
 	gatherer->usual_count = group->findings.n;
+	return true;
+}
+
+/* Keeps the page of a malformed link or item from counting as extracted. Returns false. */
+static bool spoil(Gatherer *gatherer, Str id)
+{
+	map_put(&gatherer->spoiled, id, gatherer);
+	return false;
 }
 
 static Group *take_open(Gatherer *gatherer, Str id)
@@ -103,6 +119,7 @@ static Group *close_page(Gatherer *gatherer, Record *page, bool pack)
 {
 	Group *group = take_open(gatherer, page->field[F_ID]);
 	group = group ? group : mem_new(sizeof *group);
+	group->spoiled = gatherer->spoiled.n && map_take(&gatherer->spoiled, page->field[F_ID]);
 	Str body = record_value(page, F_BODY, &gatherer->body);
 	if (pack && str_starts(page->field[F_TYPE], S("text/")))
 		dictionary_learn(gatherer->codec.dictionary, body);
@@ -126,18 +143,26 @@ bool gather_line(Gatherer *gatherer, const LineReader *reader, Str line, bool pa
 		free_group(take_open(gatherer, record.field[F_ID]));
 		return fail("%s; its job stays pending", failure());
 	}
+	bool finding = record.kind == RECORD_LINK || record.kind == RECORD_ITEM;
+	if (finding && whole && reader->unended)
+		return fail("%.*s record is cut short: it has no newline",
+			    FMT(record.field[F_KIND]));
+	if (finding)
+		return (whole && add_found(gatherer, &record, reader->number)) ||
+		       spoil(gatherer, record.field[F_ID]);
 	if (!whole || record.kind == RECORD_BLANK)
 		return whole;
+	if (str_starts(line, S("link ")) || str_starts(line, S("item "))) {
+		Str rest = str_trim(str_from(line, S("link").n));
+		failure_set("the fields of a record are separated by tabs, not spaces");
+		Str id = str_cut(&rest, ' ');
+		return spoil(gatherer, str_upto(id, str_find(id, '\t')));
+	}
 	if (record.kind == RECORD_OTHER || record.kind == RECORD_TEXT)
 		return fail("'%.*s' is not a record; a URL found is link<TAB>ID<TAB>URL",
 			    FMT(str_upto(line, MIN(str_find(line, '\t'), 60))));
-	if (reader->unended && record.kind != RECORD_PAGE && record.kind != RECORD_HOST)
-		return fail("%.*s record is cut short: it has no newline",
-			    FMT(record.field[F_KIND]));
-	if (record.kind == RECORD_LINK || record.kind == RECORD_ITEM) {
-		add_found(gatherer, &record, reader->number);
-		return true;
-	}
+	if (reader->unended && record.kind == RECORD_JOB)
+		return fail("job record is cut short: it has no newline");
 
 	Group *group;
 	if (record.kind == RECORD_PAGE) {
@@ -195,6 +220,7 @@ bool gather_finish(Gatherer *gatherer, Batch *batch)
 	size_t count = gatherer->open.n;
 	map_free(&gatherer->open, free_group);
 	map_free(&gatherer->closed, free);
+	map_free(&gatherer->spoiled, NULL);
 	codec_free(&gatherer->codec);
 	buf_free(&gatherer->body);
 	buf_free(&gatherer->last_id);

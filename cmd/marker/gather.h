@@ -14,7 +14,8 @@ typedef struct {
 	Group *last; /* the open group that the last line joined, or NULL */
 	Buf last_id;
 	size_t usual_count;
-	Map closed; /* the last attempt of each request whose page has come, in blocks */
+	Map closed;  /* the last attempt of each request whose page has come, in blocks */
+	Map spoiled; /* the IDs of malformed links and items whose page is yet to come */
 	Codec codec;
 	Buf body;
 	bool saw_page;

@@ -4,6 +4,7 @@
 #include "fetch/finish.h"
 #include "fetch/origin.h"
 #include "fetch/queue.h"
+#include "record/meta.h"
 #include "record/status.h"
 #include "url/address.h"
 
@@ -17,6 +18,12 @@ static bool robots_forbid_all(const Origin *origin, Micros now)
 static Response refusal(const char *error, const char *detail)
 {
 	return (Response){.error = error, .detail = detail};
+}
+
+static bool cookies_on(const Fetcher *fetcher)
+{
+	return opt_has(fetcher->client.options, OPT_COOKIE) ||
+	       opt_has(fetcher->client.options, OPT_COOKIE_JAR);
 }
 
 static Response robots_refusal(Job *job, Micros now)
@@ -42,6 +49,8 @@ static Response refusal_of(const Fetcher *fetcher, Job *job)
 		return refusal("url", "the URL is over 8 KiB");
 	if (job->kind == JOB_ROBOTS)
 		return refusal(NULL, NULL);
+	if (job->kind == JOB_RECORD && cookies_on(fetcher) && meta_is(job_meta(job), "logout", "1"))
+		return refusal("logout", "it would end the session; see --follow-logout");
 	if (job->kind == JOB_CALLER && fetcher->fault)
 		return (Response){.error = "network", .detail = fetcher->fault, .ours = true};
 	if (origin->refused_until > fetcher->now &&

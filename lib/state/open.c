@@ -7,6 +7,8 @@
 #include "state/store/store.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -39,29 +41,74 @@ static bool check_file(const char *path, OpenMode mode)
 	return true;
 }
 
+/*
+ * SQLite makes -wal and -shm files even for a reader. Those of a reader that cannot write would
+ * lock the owner out, so it does without them, unless a -wal file holds commits or shows a crawl.
+ */
+static bool must_read_unlocked(const char *path)
+{
+	char *real = realpath(path, NULL);
+	Buf log = {0};
+	buf_printf(&log, "%s-wal", real ? real : path);
+	bool unlocked = real && access(buf_cstr(&log), F_OK) != 0 &&
+			(access(real, W_OK) != 0 || access(dirname(real), W_OK) != 0);
+	buf_free(&log);
+	free(real);
+	return unlocked;
+}
+
+static bool open_file(State *state, const char *path, OpenMode mode)
+{
+	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* which takes a lock for each allocation */
+	if (!check_file(path, mode))
+		return false;
+	state->unlocked = mode < STATE_WRITE && must_read_unlocked(path);
+	int flags = state->unlocked ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+	if (!db_open(&state->db, path, flags | (mode == STATE_CREATE ? SQLITE_OPEN_CREATE : 0)))
+		return false;
+	state->file = open(path, O_RDONLY | O_CLOEXEC);
+	if (state->file < 0 || fstat(state->file, &state->opened) != 0)
+		return fail("%s: %s", path, strerror(errno));
+	return counts_attach(&state->counts, &state->db);
+}
+
+/* A reader moves an older file up if it can do so at once, and else reads it as it is. */
+static bool read_older_format(State *state)
+{
+	Db *db = &state->db;
+	db->impatient = true;
+	bool moved = state->lock >= 0 && schema_migrate(db, &swim_schema, state->lock);
+	db->impatient = db->failed = false;
+	if (moved)
+		return true;
+	if (state->lock >= 0)
+		close(state->lock);
+	state->lock = -1;
+	return schema_disguise(db);
+}
+
 static bool open_database(State *state, const char *path, OpenMode mode)
 {
 	Db *db = &state->db;
 	int64_t version;
-	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* which takes a lock for each allocation */
-	if (!check_file(path, mode) ||
-	    !db_open(db, path,
-		     SQLITE_OPEN_READWRITE | (mode == STATE_CREATE ? SQLITE_OPEN_CREATE : 0)) ||
-	    !counts_attach(&state->counts, db) || !schema_version(db, &swim_schema, &version))
+	if (!open_file(state, path, mode) || !schema_version(db, &swim_schema, &version))
 		return false;
 	if (version == 0 && mode != STATE_CREATE)
 		return fail("%s is empty; start a crawl first", path);
 
-	/* NORMAL cannot corrupt the file. A power cut can undo the last batches, each as a whole.
+	/* NORMAL cannot corrupt the file. A power cut can undo the last commits, each as a whole.
 	 */
 	db_script(db, "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000;"
-		      "PRAGMA journal_size_limit = 67108864");
-	if (version < swim_schema.version && !schema_migrate(db, &swim_schema))
+		      "PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 0");
+	if (mode != STATE_PEEK && !sqlite3_db_readonly(db->sqlite, "main"))
+		state->lock = lock_open(sqlite3_db_filename(db->sqlite, "main"));
+	bool current = version == swim_schema.version;
+	if (mode < STATE_WRITE)
+		return !db->failed && (current || read_older_format(state));
+	if (state->lock < 0)
 		return false;
-	if (mode == STATE_PEEK || (mode == STATE_READ && sqlite3_db_readonly(db->sqlite, "main")))
-		return !db->failed;
-	state->lock = lock_open(sqlite3_db_filename(db->sqlite, "main"));
-	return (state->lock >= 0 || mode == STATE_READ) && !db->failed;
+	schema_use_wal(db);
+	return !db->failed && (current || schema_migrate(db, &swim_schema, state->lock));
 }
 
 static bool find_run(State *state, OpenMode mode)
@@ -83,7 +130,7 @@ static bool find_run(State *state, OpenMode mode)
 State *state_open(const Options *options, OpenMode access)
 {
 	State *state = mem_new(sizeof *state);
-	state->lock = -1;
+	state->lock = state->file = -1;
 	state->run_name = str_dup(str_of(state_run_name(options)));
 	if (open_database(state, state_path(options), access) &&
 	    (access == STATE_CREATE || find_run(state, access)))
@@ -95,6 +142,9 @@ State *state_open(const Options *options, OpenMode access)
 void state_close(State *state)
 {
 	db_close(&state->db);
+	if (state->file >= 0)
+		close(state->file);
+	free(state->shortened.at);
 	if (state->lock >= 0)
 		close(state->lock);
 	for (size_t i = 0; i < state->runs.n; i++)

@@ -10,6 +10,9 @@
 
 typedef struct State State;
 
+/* The signal that tells a pipeline's process that the database has changed. Others ignore it. */
+#define LEASE_SIGNAL SIGURG
+
 typedef enum { PENDING, RUNNING, DONE, FAILED, SKIPPED, STATE_COUNT } UrlState;
 extern const char *const state_names[STATE_COUNT];
 /* Takes one of those names. */

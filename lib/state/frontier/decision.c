@@ -16,18 +16,9 @@ static bool within_reach(State *state, const Run *run, Str root)
 	return false;
 }
 
-Decision decide(State *state, Run *run, const NewUrl *found)
+static Decision decide_by_scope(State *state, Run *run, const NewUrl *found)
 {
 	const Url *url = found->url;
-	if (url_text(url).n > URL_LIMIT)
-		return (Decision){.skip = "too-long"};
-	if (found->parent && url_repeats(url))
-		return (Decision){.skip = "repeats"};
-	if (found->hops > HOP_LIMIT)
-		return (Decision){.skip = "redirects"};
-	if (scope_excludes(&run->scope, url))
-		return (Decision){.skip = "excluded"};
-
 	Decision decision = {.checking = found->check_only};
 	if (found->depth == 0) /* a seed, a sitemap of one, or where those redirect to */
 		return decision;
@@ -43,54 +34,77 @@ Decision decide(State *state, Run *run, const NewUrl *found)
 	return found->depth > run->scope.depth ? (Decision){.skip = "depth"} : decision;
 }
 
-/* A page that was only checked must be fetched again to be followed. */
-static void obey(State *state, int64_t request, Str was, bool was_checking, Decision decision)
+Decision decide(State *state, Run *run, const NewUrl *found)
 {
-	bool finished = str_eq(was, S("done")) || str_eq(was, S("failed"));
-	bool unchecked = was_checking && !decision.checking && !decision.skip;
-	if (finished && !unchecked)
+	const Url *url = found->url;
+	if (url_text(url).n > URL_LIMIT)
+		return (Decision){.skip = "too-long"};
+	if (found->parent && url_repeats(url))
+		return (Decision){.skip = "repeats"};
+	if (found->hops > HOP_LIMIT)
+		return (Decision){.skip = "redirects"};
+	if (scope_excludes(&run->scope, url))
+		return (Decision){.skip = "excluded"};
+
+	Decision decision = decide_by_scope(state, run, found);
+	if (found->requisite && (decision.skip || decision.checking))
+		return (Decision){.gate = decision.gate, .confined = true};
+	return decision;
+}
+
+/* A page that was only checked, or only a requisite, must be fetched again to be followed. */
+static void obey(State *state, int64_t request, UrlState was, Decision before, Decision decision)
+{
+	bool freed = !decision.skip && !decision.checking &&
+		     (before.checking || (before.confined && !decision.confined));
+	if ((was == DONE || was == FAILED) && !freed)
 		return;
-	if (decision.skip || unchecked || str_eq(was, S("skipped")))
+	if (decision.skip || freed || was == SKIPPED)
 		request_decide(state, request, decision);
-	else if (decision.checking != was_checking)
-		db_run(&state->db, "UPDATE request SET gate = ?2, checking = ?3 WHERE id = ?1",
-		       Int(request), Text(decision.gate), Int(decision.checking));
+	else if (decision.checking != before.checking || decision.confined != before.confined)
+		db_run(&state->db,
+		       "UPDATE request SET gate = ?2, checking = ?3, confined = ?4 WHERE id = ?1",
+		       Int(request), Text(decision.gate), Int(decision.checking),
+		       Id(decision.confined));
 }
 
 void decision_review(State *state, Run *run, int64_t request)
 {
+	enum { URL, DEPTH, PARENT, HOPS, FOLLOW, REQUISITE, CHECKING, CONFINED, STATE };
 	/* What the fetcher refused stays skipped until it is asked for again. */
 	sqlite3_stmt *row = db_query(
 		&state->db,
-		"SELECT url, depth, parent, hops, follow, checking, state FROM request WHERE id = ? "
-		"AND NOT (state = 'skipped' AND coalesce(reason, '') IN ('robots', 'private'))",
+		"SELECT url, depth, parent, hops, follow, requisite, checking, confined, state FROM request "
+		"WHERE id = ? AND NOT (state = 'skipped' AND coalesce(reason, '') IN "
+		"('robots', 'private', 'logout', 'no-sitemap'))",
 		Int(request));
 	if (!db_row(&state->db, row))
 		return;
 	Url url = {0};
-	Buf was = {0};
 	NewUrl found = {.url = &url,
-			.depth = column_int(row, 1),
-			.parent = column_int(row, 2),
-			.hops = column_int(row, 3),
-			.check_only = !column_int(row, 4)};
-	bool checking = column_int(row, 5),
-	     valid = url_parse(&url, column_str(row, 0), NULL, S(""));
-	buf_set(&was, column_str(row, 6));
+			.depth = column_int(row, DEPTH),
+			.parent = column_int(row, PARENT),
+			.hops = column_int(row, HOPS),
+			.check_only = !column_int(row, FOLLOW),
+			.requisite = column_int(row, REQUISITE)};
+	Decision before = {.checking = column_int(row, CHECKING),
+			   .confined = column_int(row, CONFINED)};
+	UrlState was = state_named(column_str(row, STATE));
+	bool valid = url_parse(&url, column_str(row, URL), NULL, S(""));
 	db_done(row);
 	if (valid)
-		obey(state, request, buf_str(&was), checking, decide(state, run, &found));
+		obey(state, request, was, before, decide(state, run, &found));
 	url_free(&url);
-	buf_free(&was);
 }
 
-void decision_open_gate(State *state, Run *run, Str gate)
+void decision_open_gate(State *state, Run *run, Str gate, int64_t most)
 {
 	ARRAY(int64_t) ids = {0};
-	sqlite3_stmt *row = db_query(&state->db,
-				     "SELECT id FROM request "
-				     "WHERE run = ?1 AND gate >= ?2 AND gate < ?2 || char(127)",
-				     Int(run->id), Text(gate));
+	sqlite3_stmt *row =
+		db_query(&state->db,
+			 "SELECT id FROM request "
+			 "WHERE run = ?1 AND gate >= ?2 AND gate < ?2 || char(127) LIMIT ?3",
+			 Int(run->id), Text(gate), Int(most));
 	while (db_row(&state->db, row))
 		PUSH(ids, column_int(row, 0));
 	for (size_t i = 0; i < ids.n; i++)
@@ -103,7 +117,7 @@ void decision_review_refused(State *state, Run *run, const char *reason)
 	db_run(&state->db,
 	       "UPDATE request SET reason = NULL, gate = '?' WHERE run = ? AND state = 'skipped' AND reason = ?",
 	       Int(run->id), Text(str_of(reason)));
-	decision_open_gate(state, run, S("?"));
+	decision_open_gate(state, run, S("?"), INT64_MAX);
 }
 
 void decision_add_root(State *state, Run *run, const Url *seed)
@@ -112,8 +126,13 @@ void decision_add_root(State *state, Run *run, const Url *seed)
 	Str root = scope_root(&run->scope, seed, &text);
 	if (db_run(&state->db, "INSERT OR IGNORE INTO root VALUES (?, ?)", Int(run->id),
 		   Text(root)))
-		decision_open_gate(state, run, root);
+		decision_open_gate(state, run, root, INT64_MAX);
 	buf_free(&text);
+}
+
+bool decision_root_waits(const Run *run, const Url *seed)
+{
+	return run->scope.reach == SCOPE_PREFIX && !str_ends(url_path(seed), S("/"));
 }
 
 static void rebuild_roots(State *state, const Run *run)
@@ -121,8 +140,11 @@ static void rebuild_roots(State *state, const Run *run)
 	Db *db = &state->db;
 	Url url = {0};
 	db_run(db, "DELETE FROM root WHERE run = ?", Int(run->id));
-	sqlite3_stmt *row =
-		db_query(db, "SELECT url FROM request WHERE run = ? AND seed", Int(run->id));
+	sqlite3_stmt *row = db_query(
+		db,
+		"SELECT url FROM request r WHERE run = ? AND seed AND NOT EXISTS "
+		"(SELECT 1 FROM request WHERE site = r.site AND key = r.key || '/' AND seed AND parent = r.id)",
+		Int(run->id));
 	while (db_row(db, row))
 		if (url_parse(&url, column_str(row, 0), NULL, S("")))
 			db_run(db, "INSERT OR IGNORE INTO root VALUES (?, ?)", Int(run->id),
@@ -135,9 +157,10 @@ void decision_review_all(State *state, Run *run, bool new_reach)
 	if (new_reach)
 		rebuild_roots(state, run);
 	for (int64_t id = 0;
-	     (id = db_int(&state->db,
-			  "SELECT id FROM request WHERE id > ? AND +run = ? "
-			  "AND (checking OR state NOT IN ('done', 'failed')) ORDER BY id LIMIT 1",
-			  Int(id), Int(run->id)));)
+	     (id = db_int(
+		      &state->db,
+		      "SELECT id FROM request WHERE id > ? AND +run = ? "
+		      "AND (checking OR confined OR state NOT IN ('done', 'failed')) ORDER BY id LIMIT 1",
+		      Int(id), Int(run->id)));)
 		decision_review(state, run, id);
 }

@@ -52,7 +52,9 @@ bool state_drop_run(State *state)
 {
 	static const char *const steps[] = {
 		"DELETE FROM response WHERE request IN (SELECT id FROM request WHERE run = ?)",
+		"DELETE FROM held WHERE request IN (SELECT id FROM request WHERE run = ?)",
 		"DELETE FROM request WHERE run = ?",
+		"DELETE FROM health WHERE run = ?",
 		"DELETE FROM site WHERE run = ?",
 		"DELETE FROM root WHERE run = ?",
 		"DELETE FROM setting WHERE run = ?",

@@ -1,6 +1,7 @@
 #include "state/frontier/frontier.h"
 
 #include "state/frontier/decision.h"
+#include "state/frontier/run.h"
 #include "url/address.h"
 #include "url/normal.h"
 
@@ -44,23 +45,31 @@ static void strip(const Run *run, Url *url)
 		url_strip_param(url, str_of(use->value));
 }
 
-static Str key_of(State *state, const Url *url)
+static Str key_of(State *state, const Url *url, Post post)
 {
 	state->key.n = 0;
 	url_key(&state->key, url);
+	if (post.is) {
+		buf_addc(&state->key, '\n');
+		buf_add(&state->key, post.data);
+	}
 	return buf_str(&state->key);
 }
 
-static int64_t find_request(State *state, int64_t site, const Url *url)
+static int64_t find_request(State *state, int64_t site, const NewUrl *found)
 {
 	return db_int(&state->db, "SELECT id FROM request WHERE site = ? AND key = ?", Int(site),
-		      Text(key_of(state, url)));
+		      Text(key_of(state, found->url, found->post)));
 }
 
-int64_t frontier_find(State *state, Run *run, Url *url)
+int64_t frontier_find(State *state, Run *run, Url *url, int64_t after)
 {
 	strip(run, url);
-	return find_request(state, find_site(&state->db, run, url, false), url);
+	return db_int(
+		&state->db,
+		"SELECT min(id) FROM request WHERE site = ?1 AND key >= ?2 AND key < ?2 || char(11) AND +id > ?3",
+		Int(find_site(&state->db, run, url, false)), Text(key_of(state, url, (Post){0})),
+		Int(after));
 }
 
 typedef struct {
@@ -71,41 +80,55 @@ typedef struct {
 static void add_root_of(State *state, Run *run, int64_t request)
 {
 	Url url = {0};
-	sqlite3_stmt *row =
-		db_query(&state->db, "SELECT url FROM request WHERE id = ?", Int(request));
+	sqlite3_stmt *row = db_query(&state->db, "SELECT url, attempts FROM request WHERE id = ?",
+				     Int(request));
 	bool valid = db_row(&state->db, row) && url_parse(&url, column_str(row, 0), NULL, S(""));
+	valid = valid && (column_int(row, 1) || !decision_root_waits(run, &url));
 	db_done(row);
 	if (valid)
 		decision_add_root(state, run, &url);
 	url_free(&url);
 }
 
-/* Gives a request a shorter path, and so on down its links, breadth first. */
-static void shorten(State *state, Run *run, Path first)
+/* Gives a request a shorter path. frontier_settle passes that on to its links. */
+static void shorten(State *state, Run *run, Path path)
 {
+	if (!db_run(&state->db,
+		    "UPDATE request SET parent = iif(depth > ?3 OR ?2 IS NULL, ?2, parent), "
+		    "depth = ?3, seed = ?4 WHERE id = ?1 AND (depth > ?3 OR seed < ?4)",
+		    Int(path.request), Id(path.parent), Int(path.depth), Int(path.seed)))
+		return;
+	if (path.seed)
+		add_root_of(state, run, path.request);
+	decision_review(state, run, path.request);
+	PUSH(state->shortened, path.request);
+}
+
+void frontier_settle(State *state)
+{
+	enum { TOKEN, TARGET, REDIRECT, DEPTH, SEED_PAGE };
 	Db *db = &state->db;
-	ARRAY(Path) paths = {0};
-	PUSH(paths, first);
-	for (size_t i = 0; i < paths.n; i++) {
-		Path path = paths.at[i];
-		if (!db_run(db,
-			    "UPDATE request SET parent = iif(depth > ?3 OR ?2 IS NULL, ?2, parent), "
-			    "depth = ?3, seed = ?4 WHERE id = ?1 AND (depth > ?3 OR seed < ?4)",
-			    Int(path.request), Id(path.parent), Int(path.depth), Int(path.seed)))
-			continue;
-		if (path.seed)
-			add_root_of(state, run, path.request);
-		decision_review(state, run, path.request);
-		sqlite3_stmt *link =
-			db_query(db, "SELECT target, rel = 'redirect' FROM edge WHERE source = ?",
-				 Int(path.request));
+	for (size_t i = 0; i < state->shortened.n; i++) {
+		int64_t source = state->shortened.at[i];
+		ARRAY(Path) paths = {0};
+		Run *run = NULL;
+		sqlite3_stmt *link = db_query(
+			db,
+			"SELECT token, target, edge.rel = 'redirect', depth, seed FROM request r "
+			"CROSS JOIN run ON run.id = r.run CROSS JOIN edge WHERE r.id = ?1 AND source = ?1",
+			Int(source));
 		while (db_row(db, link)) {
-			bool redirect = column_int(link, 1);
-			PUSH(paths, (Path){column_int(link, 0), path.request,
-					   path.depth + !redirect, path.seed && redirect});
+			bool redirect = column_int(link, REDIRECT);
+			run = run_of_token(state, column_str(link, TOKEN));
+			PUSH(paths, (Path){column_int(link, TARGET), source,
+					   column_int(link, DEPTH) + !redirect,
+					   column_int(link, SEED_PAGE) && redirect});
 		}
+		for (size_t each = 0; run && each < paths.n; each++)
+			shorten(state, run, paths.at[each]);
+		free(paths.at);
 	}
-	free(paths.at);
+	state->shortened.n = 0;
 }
 
 static void name_handler(State *state, int64_t request, const NewUrl *found)
@@ -143,18 +166,24 @@ static void update(State *state, Run *run, int64_t request, const NewUrl *found)
 
 	sqlite3_stmt *row = db_query(
 		db,
-		"SELECT depth > ?2 OR seed < ?3, hops > ?4 OR follow < ?5 FROM request WHERE id = ?1",
+		"SELECT depth > ?2 OR seed < ?3, hops > ?4 OR follow < ?5 OR (?6 AND requisite IS NULL) "
+		"FROM request WHERE id = ?1",
 		Int(request), Int(found->depth), Int(found->seed), Int(found->hops),
-		Int(!found->check_only));
+		Int(!found->check_only), Int(found->requisite));
 	bool known = db_row(db, row);
 	bool shorter = known && column_int(row, 0), freer = known && column_int(row, 1);
 	db_done(row);
 	if (freer) {
 		db_run(db,
-		       "UPDATE request SET hops = min(hops, ?2), follow = max(follow, ?3) WHERE id = ?1",
-		       Int(request), Int(found->hops), Int(!found->check_only));
+		       "UPDATE request SET hops = min(hops, ?2), follow = max(follow, ?3), "
+		       "requisite = coalesce(requisite, ?4) WHERE id = ?1",
+		       Int(request), Int(found->hops), Int(!found->check_only),
+		       Id(found->requisite));
 		decision_review(state, run, request);
 	}
+	if (found->logout)
+		db_run(db, "UPDATE request SET logout = 1 WHERE id = ? AND logout IS NULL",
+		       Int(request));
 	if (shorter)
 		shorten(state, run, (Path){request, found->parent, found->depth, found->seed});
 }
@@ -163,7 +192,7 @@ int64_t frontier_add(State *state, Run *run, const NewUrl *found)
 {
 	strip(run, found->url);
 	SiteCache *site = enter_site(state, run, found->url);
-	if (found->seed && !site->rooted) {
+	if (found->seed && !site->rooted && !decision_root_waits(run, found->url)) {
 		decision_add_root(state, run, found->url);
 		site->rooted = run->scope.reach != SCOPE_PREFIX;
 	}
@@ -172,12 +201,13 @@ int64_t frontier_add(State *state, Run *run, const NewUrl *found)
 			db_run(&state->db, "UPDATE run SET private = 1 WHERE id = ?", Int(run->id));
 
 	/* A seed is likely to be new, and a link is not. */
-	int64_t request = found->seed ? 0 : find_request(state, site->id, found->url);
-	if (!request && (request = request_add(state, run, site->id, key_of(state, found->url),
-					       found, decide(state, run, found))))
+	int64_t request = found->seed ? 0 : find_request(state, site->id, found);
+	if (!request &&
+	    (request = request_add(state, run, site->id, key_of(state, found->url, found->post),
+				   found, decide(state, run, found))))
 		return request;
 	if (!request)
-		request = find_request(state, site->id, found->url);
+		request = find_request(state, site->id, found);
 	update(state, run, request, found);
 	return request;
 }

@@ -1,9 +1,26 @@
 #include "state/frontier/link.h"
 
 #include "record/meta.h"
-#include "record/valid.h"
 
-bool new_url_from_link(NewUrl *found, const Record *link, LinkText *text)
+void post_from_meta(Post *post, Str meta, LinkText *text)
+{
+	if (meta_has(meta, "data") ||
+	    str_case_eq(meta_text(meta, "method", &text->type), S("POST")))
+		*post = (Post){true, meta_text(meta, "data", &text->data),
+			       meta_text(meta, "content-type", &text->type)};
+}
+
+void post_to_meta(Buf *meta, Post post)
+{
+	if (!post.is)
+		return;
+	meta_add(meta, "method", S("POST"));
+	meta_add(meta, "data", post.data);
+	if (post.type.n)
+		meta_add(meta, "content-type", post.type);
+}
+
+void new_url_from_link(NewUrl *found, const Record *link, LinkText *text)
 {
 	Str meta = link->field[F_META];
 	if (link->field[F_HANDLER].n || link->field[F_ARGS].n) {
@@ -13,6 +30,9 @@ bool new_url_from_link(NewUrl *found, const Record *link, LinkText *text)
 	found->rel = meta_text(meta, "rel", &text->rel);
 	found->check_only = meta_is(meta, "follow", "0");
 	found->has_priority |= meta_has(meta, "priority");
+	found->requisite = meta_is(meta, "requisite", "1");
+	found->logout = meta_is(meta, "logout", "1");
+	post_from_meta(&found->post, meta, text);
 	text->meta.n = 0;
 	for (Str rest = meta; rest.n;) {
 		Str pair = str_cut(&rest, '&');
@@ -22,7 +42,6 @@ bool new_url_from_link(NewUrl *found, const Record *link, LinkText *text)
 	found->meta = buf_str(&text->meta);
 	found->priority = meta_int(meta, "priority", found->priority);
 	found->tries = meta_int(meta, "tries", found->tries);
-	return link->kind != RECORD_LINK || finding_check(link);
 }
 
 void link_text_free(LinkText *text)
@@ -31,4 +50,6 @@ void link_text_free(LinkText *text)
 	buf_free(&text->handler);
 	buf_free(&text->args);
 	buf_free(&text->meta);
+	buf_free(&text->data);
+	buf_free(&text->type);
 }

@@ -10,13 +10,16 @@ int64_t request_add(State *state, const Run *run, int64_t site, Str key, const N
 	if (!db_run(db,
 		    "INSERT OR IGNORE INTO request (run, site, key, url, state, reason, gate, checking, depth, "
 		    "parent, seed, hops, follow, rel, handler, args, meta, priority, max_tries, created, "
-		    "updated) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?20, ?20)",
+		    "updated, method, data, content_type, requisite, confined, logout) "
+		    "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?20, ?20, ?, ?, ?, ?, ?, ?)",
 		    Int(run->id), Int(site), Text(key), Text(url_text(found->url)), Text(first),
 		    Text(str_of(decision.skip)), Text(decision.gate), Int(decision.checking),
 		    Int(found->depth), Id(found->parent), Int(found->seed), Int(found->hops),
 		    Int(!found->check_only), Text(found->rel), Text(found->handler),
 		    Text(found->args), Text(found->meta), Int(found->priority), Id(found->tries),
-		    Int(state->now)))
+		    Int(state->now), Text(found->post.is ? S("POST") : S("")),
+		    Text(found->post.data), Text(found->post.type), Id(found->requisite),
+		    Id(decision.confined), Id(found->logout)))
 		return 0;
 	counts_note(&state->counts,
 		    &(CountedRequest){run->id, site, first, -1, found->priority, state->now}, 1);
@@ -27,17 +30,18 @@ void request_decide(State *state, int64_t request, Decision decision)
 {
 	db_run(&state->db,
 	       "UPDATE request SET state = iif(?2 IS NULL, 'pending', 'skipped'), reason = ?2, "
-	       "gate = ?3, checking = ?4, tries = 0, due = 0, pipeline = NULL, updated = ?5 "
+	       "gate = ?3, checking = ?4, confined = ?6, tries = 0, due = 0, doubted = NULL, "
+	       "pipeline = NULL, updated = ?5 "
 	       "WHERE id = ?1 AND NOT (state = 'skipped' AND reason IS ?2 AND gate IS ?3)",
 	       Int(request), Text(str_of(decision.skip)), Text(decision.gate),
-	       Int(decision.checking), Int(state->now));
+	       Int(decision.checking), Int(state->now), Id(decision.confined));
 }
 
 void request_skip_over_budget(State *state, const Run *run)
 {
 	db_run(&state->db,
 	       "UPDATE request SET state = 'skipped', reason = 'max-pages', gate = 'max-pages', "
-	       "updated = ?2 WHERE state = 'pending' AND status IS NULL "
+	       "updated = ?2 WHERE state = 'pending' AND status IS NULL AND requisite IS NULL "
 	       "AND site IN (SELECT id FROM site WHERE run = ?1 AND ready IS NOT NULL)",
 	       Int(run->id), Int(state->now));
 }
@@ -78,7 +82,7 @@ void request_conclude(State *state, int64_t request, const Outcome *outcome)
 	db_run(&state->db,
 	       "UPDATE OR FAIL request SET state = ?2, reason = ?3, status = ?4, due = ?5, "
 	       "tries = tries + ?6, attempts = attempts + 1, missed = 0, pipeline = NULL, "
-	       "updated = ?7, gate = iif(checking, gate, NULL) WHERE id = ?1",
+	       "updated = ?7, gate = iif(checking OR confined, gate, NULL) WHERE id = ?1",
 	       Int(request), Text(str_of(state_names[outcome->state])), Text(outcome->reason),
 	       Int(outcome->status), Int(outcome->due), Int(outcome->charged), Int(state->now));
 }
@@ -97,8 +101,8 @@ bool request_redo(State *state, int64_t request)
 	return db_run(
 		&state->db,
 		"UPDATE request SET state = 'pending', reason = 'redo', tries = 0, due = 0, "
-		"missed = 0, returns = 0, pipeline = NULL, updated = ?2 WHERE id = ?1 "
-		"AND (state != 'skipped' OR reason IN ('robots', 'private')) "
+		"missed = 0, returns = 0, doubted = NULL, pipeline = NULL, updated = ?2 WHERE id = ?1 "
+		"AND (state != 'skipped' OR reason IN ('robots', 'private', 'logout', 'no-sitemap')) "
 		"AND (state != 'running' OR pipeline IN (SELECT id FROM pipeline WHERE expires))",
 		Int(request), Int(state->now));
 }

@@ -13,6 +13,7 @@ typedef struct {
 	const char *skip; /* the reason, or NULL to fetch it */
 	Str gate;         /* what would change that: a seed with this root, or "max-pages" */
 	bool checking;    /* it is requested, but neither kept nor followed */
+	bool confined;    /* it is fetched only as a requisite, so it leads to no page */
 } Decision;
 
 /* What an attempt means for its request. */

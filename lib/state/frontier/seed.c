@@ -1,6 +1,7 @@
 #include "state/frontier/seed.h"
 
 #include "record/meta.h"
+#include "record/valid.h"
 #include "state/frontier/frontier.h"
 #include "state/frontier/run.h"
 
@@ -31,8 +32,9 @@ static bool read_line(Seeder *seeder, Str line)
 	if (!record_parse(&link, line))
 		return false;
 	if (link.kind == RECORD_LINK) {
-		if (!new_url_from_link(&seeder->found, &link, &seeder->text))
+		if (!finding_check(&link))
 			return false;
+		new_url_from_link(&seeder->found, &link, &seeder->text);
 		seeder->run = meta_text(link.field[F_META], "run", &seeder->run_text);
 		line = record_value(&link, F_URL, &seeder->scratch);
 	} else if (link.kind < RECORD_OTHER) {
@@ -106,10 +108,18 @@ static void add_lines(State *state, Seeder *seeder, const SeedLine *seeds, const
 		if (run)
 			frontier_add(state, run, &seeder->found);
 	}
+	frontier_settle(state);
 	int64_t added = last_request(state) - before;
 	counts->added += added;
 	counts->known += (int64_t)count - added;
 	state_commit(state);
+}
+
+static Post post_of(const Options *options)
+{
+	if (opt_has(options, OPT_DATA_JSON))
+		return (Post){true, opt_str(options, OPT_DATA_JSON), S("application/json")};
+	return (Post){opt_has(options, OPT_DATA), opt_str(options, OPT_DATA), S("")};
 }
 
 bool state_seed(State *state, const Options *options, const SeedLine *seeds, size_t count,
@@ -117,6 +127,7 @@ bool state_seed(State *state, const Options *options, const SeedLine *seeds, siz
 {
 	Seeder seeder = {.given = {.url = &seeder.url,
 				   .seed = true,
+				   .post = post_of(options),
 				   .handler = opt_str(options, OPT_HANDLER),
 				   .args = opt_str(options, OPT_ARGS),
 				   .priority = opt_int(options, OPT_PRIORITY),
@@ -160,6 +171,7 @@ void seed_take_inbox(State *state)
 		if (run)
 			frontier_add(state, run, &found);
 	}
+	frontier_settle(state);
 	db_run(db, "DELETE FROM seed WHERE error IS NULL");
 	url_free(&url);
 }

@@ -14,7 +14,7 @@ typedef struct {
 } SeedCounts;
 
 /*
- * Adds the seeds, with the --handler, --args and --priority in `options`.
+ * Adds the seeds, with the --handler, --args, --priority and data in `options`.
  * A bad one is reported and counted. Fails only when the database does.
  */
 bool state_seed(State *state, const Options *options, const SeedLine *seeds, size_t count,

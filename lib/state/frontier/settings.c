@@ -1,4 +1,6 @@
 /* The options that a run remembers, and what changing them does to its queue. */
+#include "base/json.h"
+#include "record/keys.h"
 #include "record/status.h"
 #include "state/frontier/decision.h"
 #include "state/frontier/run.h"
@@ -29,6 +31,30 @@ static OptionId forgotten(const Given *use)
 	return option_named(str_of(use->value + strspn(use->value, "-")), SWIM);
 }
 
+static bool check_data(const Options *given)
+{
+	Str json = opt_str(given, OPT_DATA_JSON), form = opt_str(given, OPT_DATA);
+	if (json.n && form.n)
+		return fail("give --data or --data-json, not both");
+	if (json.n + form.n > DATA_LIMIT)
+		return fail("a request's data may be %d KiB at most", DATA_LIMIT >> 10);
+	if (str_starts(form, S("@")) || str_starts(json, S("@")))
+		return fail(
+			"data is not read from a file; write \"$(cat FILE)\" in place of @FILE");
+	return !json.n || json_check(json) || fail("--data-json: %s", failure());
+}
+
+static bool check_expect(const Options *given)
+{
+	Pattern pattern;
+	if (!opt_has(given, OPT_EXPECT))
+		return true;
+	if (!pattern_compile(&pattern, opt_text(given, OPT_EXPECT), 0))
+		return fail("--expect: %s", failure());
+	pattern_free(&pattern);
+	return true;
+}
+
 bool state_check_settings(const Options *given)
 {
 	EACH_OPTION (use, given, OPT_FORGET)
@@ -37,6 +63,8 @@ bool state_check_settings(const Options *given)
 	Str retry_on = opt_str(given, OPT_RETRY_ON);
 	if (!str_listed(S("all none"), ' ', retry_on) && !status_list_check(retry_on))
 		return fail("--retry-on: %s", failure());
+	if (!check_data(given) || !check_expect(given))
+		return false;
 	Scope scope;
 	bool ok = scope_init(&scope, given);
 	scope_free(&scope);
@@ -102,6 +130,10 @@ static void apply_settings(State *state, Run *run, const Options *old)
 	if (opt_differs(old, &run->settings, OPT_ALLOW_PRIVATE) ||
 	    opt_differs(old, &run->settings, OPT_PUBLIC_ONLY))
 		decision_review_refused(state, run, "private");
+	if (opt_differs(old, &run->settings, OPT_FOLLOW_LOGOUT) ||
+	    opt_differs(old, &run->settings, OPT_COOKIE) ||
+	    opt_differs(old, &run->settings, OPT_COOKIE_JAR))
+		decision_review_refused(state, run, "logout");
 	if (opt_has(&run->settings, OPT_SITEMAPS) && !opt_has(old, OPT_SITEMAPS))
 		queue_all_sitemaps(state, run);
 }

@@ -3,17 +3,30 @@
 #include "record/meta.h"
 #include "state/frontier/frontier.h"
 
-void sitemaps_queue(State *state, Run *run, Str origin)
+static void queue(State *state, Run *run, Str text, Str rel)
 {
 	Url url = {0};
+	if (url_parse(&url, text, NULL, S("")))
+		frontier_add(state, run, &(NewUrl){.url = &url, .rel = rel});
+	url_free(&url);
+}
+
+void sitemaps_queue(State *state, Run *run, Str origin)
+{
 	Buf text = {0};
 	sqlite3_stmt *row =
 		db_query(&state->db, "SELECT meta FROM robots WHERE origin = ?", Text(origin));
-	while (db_row(&state->db, row))
+	bool guess = opt_has(&run->settings, OPT_NO_ROBOTS);
+	while (db_row(&state->db, row)) {
+		guess = !meta_has(column_str(row, 0), "sitemap");
 		for (Str meta = column_str(row, 0), value; meta_next(&meta, "sitemap", &value);)
-			if (url_parse(&url, meta_decode(value, &text), NULL, S("")))
-				frontier_add(state, run,
-					     &(NewUrl){.url = &url, .rel = S("sitemap")});
-	url_free(&url);
+			queue(state, run, meta_decode(value, &text), S("sitemap"));
+	}
+	if (guess) {
+		buf_set(&text, origin);
+		buf_add(&text, S("/sitemap.xml"));
+		queue(state, run, buf_str(&text), S("sitemap-guess"));
+	}
+	frontier_settle(state);
 	buf_free(&text);
 }

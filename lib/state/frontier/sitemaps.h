@@ -4,7 +4,7 @@
 
 #include "state/store/store.h"
 
-/* Queues those that an origin's robots.txt names. */
+/* Queues those that an origin's robots.txt names, or else its /sitemap.xml. */
 void sitemaps_queue(State *state, Run *run, Str origin);
 
 #endif

@@ -28,6 +28,8 @@ bool host_store(State *state, const Record *record)
 {
 	Db *db = &state->db;
 	Str meta = record->field[F_HOST_META];
+	/* The clock that wrote it may have been ahead of ours. */
+	Millis ahead = MAX(meta_time(meta, "time", 0) - state->now, 0);
 	Url url = {0};
 	bool ok = url_parse(&url, record->field[F_HOST_ORIGIN], NULL, S("")) ||
 		  fail("host record's origin: %s", failure());
@@ -37,8 +39,8 @@ bool host_store(State *state, const Record *record)
 		db_run(db,
 		       "UPDATE host SET due = max(due, ?2), delay = iif(?3 < 0, delay, ?3), "
 		       "slow = iif(?4 < 0, slow, ?4) WHERE id = ?1",
-		       Int(host), Int(meta_time(meta, "due", 0)), Int(meta_time(meta, "delay", -1)),
-		       Int(meta_time(meta, "slow", -1)));
+		       Int(host), Int(meta_time(meta, "due", 0) - ahead),
+		       Int(meta_time(meta, "delay", -1)), Int(meta_time(meta, "slow", -1)));
 		if (meta_has(meta, "failures"))
 			db_run(db,
 			       "UPDATE site SET failures = ?, failed_at = ? WHERE host = ? AND origin = ?",

@@ -1,11 +1,10 @@
 /* Choosing jobs: sites first, by priority and then in turn, and then the best URLs of each. */
 #include "state/lease/lease.h"
 
-#include "record/id.h"
-#include "record/meta.h"
 #include "state/frontier/decision.h"
 #include "state/frontier/run.h"
 #include "state/lease/host_record.h"
+#include "state/lease/job_record.h"
 #include "state/store/lock.h"
 
 /* A host's jobs go out this long before it is due; the fetcher waits the rest exactly. */
@@ -31,52 +30,8 @@ typedef struct {
 	Run *run;
 	LeaseStyle style;
 	int64_t room;
-	Buf *out, meta;
+	Buf *out;
 } Leaser;
-
-static void add_validators(Buf *meta, Str headers)
-{
-	Str rest = headers, value;
-	if (headers_next(&rest, S("ETag"), &value))
-		meta_add(meta, "etag", value);
-	if (headers_next(&headers, S("Last-Modified"), &value))
-		meta_add(meta, "modified", value);
-}
-
-static void print_job(Leaser *leaser, int64_t request)
-{
-	enum { URL, HANDLER, ARGS, ATTEMPTS, DEPTH, TRIES, REL, PRIORITY, CHECKING, META, HEADERS };
-	Db *db = &leaser->state->db;
-	Buf *out = leaser->out, *meta = &leaser->meta;
-	sqlite3_stmt *row = db_query(
-		db,
-		"SELECT url, handler, args, attempts, depth, tries, rel, priority, checking, r.meta, "
-		"p.headers FROM request r LEFT JOIN response p "
-		"ON p.id = r.response AND p.status = 200 AND p.body IS NOT NULL WHERE r.id = ?",
-		Int(request));
-	if (!db_row(db, row))
-		return;
-	meta->n = 0;
-	meta_add_int(meta, "depth", column_int(row, DEPTH));
-	meta_add_int(meta, "try", column_int(row, TRIES) + 1);
-	if (column_str(row, REL).n)
-		meta_add(meta, "rel", column_str(row, REL));
-	if (column_int(row, PRIORITY))
-		meta_add_int(meta, "priority", column_int(row, PRIORITY));
-	if (column_int(row, CHECKING))
-		meta_add_int(meta, "follow", 0);
-	add_validators(meta, column_str(row, HEADERS));
-	meta_copy(meta, column_str(row, META));
-
-	record_begin(out, RECORD_JOB);
-	job_id_add(out,
-		   (JobId){str_of(leaser->run->token), request, column_int(row, ATTEMPTS) + 1});
-	for (int column = URL; column <= ARGS; column++)
-		record_add(out, column_str(row, column));
-	record_add_escaped(out, buf_str(meta));
-	record_end(out, RECORD_JOB);
-	db_done(row);
-}
 
 /* How many of a site's jobs should be out at once, when that many sites want some. */
 static int64_t window_of(const Leaser *leaser, const Site *site, int64_t sites)
@@ -110,7 +65,7 @@ static void take_jobs(Leaser *leaser, const Site *site, int64_t count)
 		host_replay(state, leaser->run, site->id, leaser->out);
 	}
 	for (size_t i = 0; i < ids.n; i++) {
-		print_job(leaser, ids.at[i]);
+		job_record_add(state, leaser->run, ids.at[i], leaser->out);
 		request_lease(state, ids.at[i]);
 	}
 	leaser->room -= (int64_t)ids.n;
@@ -164,7 +119,8 @@ static bool visit_sites(Leaser *leaser)
 	return sites.n > 0;
 }
 
-/* Under --max-pages, returns how many more URLs may be started, and skips the rest at 0. */
+/* Returns how many more URLs --max-pages lets start, and at 0 skips the rest. Requisites are free.
+ */
 static int64_t apply_budget(State *state, Run *run)
 {
 	Db *db = &state->db;
@@ -173,10 +129,11 @@ static int64_t apply_budget(State *state, Run *run)
 		db_int(db,
 		       "SELECT (SELECT total(n) FROM tally WHERE run = ?1 AND state IN ('running', "
 		       "'done', 'failed')) + (SELECT total(n) FROM tally WHERE run = ?1 AND "
-		       "state = 'pending' AND status >= 0)",
+		       "state = 'pending' AND status >= 0) - (SELECT count(*) FROM request WHERE run = ?1 "
+		       "AND requisite AND state != 'skipped' AND (state = 'running' OR status IS NOT NULL))",
 		       Int(run->id));
 	if (budget > 0)
-		decision_open_gate(state, run, S("max-pages"));
+		decision_open_gate(state, run, S("max-pages"), budget);
 	else
 		request_skip_over_budget(state, run);
 	return budget;
@@ -187,10 +144,10 @@ static int64_t lease(State *state, Run *run, LeaseStyle style, int64_t limit, Bu
 	Db *db = &state->db;
 	int64_t budget = opt_has(&run->settings, OPT_MAX_PAGES) ? apply_budget(state, run) : 0;
 	limit = budget > 0 ? MIN(limit, budget) : limit;
-	Leaser leaser = {state, run, style, limit, out, {0}};
+	Leaser leaser = {state, run, style, limit, out};
 	while (leaser.room > 0 && !db->failed && visit_sites(&leaser))
 		continue;
-	buf_free(&leaser.meta);
+
 	return limit - leaser.room;
 }
 
@@ -228,7 +185,7 @@ static void look_out(State *state, const Run *run, Outlook *outlook)
 static void join(State *state)
 {
 	state->pipeline = db_insert(&state->db, "INSERT INTO pipeline DEFAULT VALUES");
-	if (!state->db.failed && !lock_hold(state->lock, state->pipeline))
+	if (!state->db.failed && !lock_hold(state->lock, state->file, state->pipeline))
 		state->aborted = true;
 }
 

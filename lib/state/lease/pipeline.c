@@ -6,18 +6,58 @@
 #include "state/lease/host_record.h"
 #include "state/store/lock.h"
 
-static int64_t first_dead(State *state)
+/* A fetcher starts no job that it has held for 30 s. */
+#define ORPHAN_LIFE (35 * SECOND)
+/* The stored time is a second old at most, unless the clock has been set back. */
+#define CLOCK_SLACK (2 * SECOND)
+
+/*
+ * The first pipeline whose swim-next has died, unless it is detached. If the rest of it is still
+ * at work, it is an `orphan` when first seen, and is then left alone for a while.
+ */
+static int64_t first_dead(State *state, bool *orphan)
 {
 	int64_t dead = 0;
-	sqlite3_stmt *row = db_query(&state->db, "SELECT id, expires FROM pipeline");
+	sqlite3_stmt *row = db_query(&state->db, "SELECT id, expires, orphaned FROM pipeline");
 	while (!dead && db_row(&state->db, row)) {
-		int64_t id = column_int(row, 0);
-		if (id != state->pipeline && column_int(row, 1) <= state->now &&
-		    !lock_alive(state->lock, id))
+		int64_t id = column_int(row, 0), expires = column_int(row, 1),
+			orphaned = column_int(row, 2);
+		if (id == state->pipeline || expires > state->now ||
+		    lock_alive(state->lock, state->file, id))
+			continue;
+		bool at_work = !expires && lock_tail_alive(state->lock, id);
+		*orphan = at_work && !orphaned;
+		if (!at_work || state->now - orphaned > ORPHAN_LIFE)
 			dead = id;
 	}
 	db_done(row);
 	return dead;
+}
+
+/* How far the clock has been set back since the file was written, or 0. */
+static Millis clock_setback(State *state)
+{
+	Millis ahead = db_int(&state->db, "SELECT max(clock) FROM run") - clock_now();
+	return ahead > CLOCK_SLACK ? ahead : 0;
+}
+
+/* Moves each stored wait with the clock, so that none is longer than was asked for. */
+static void follow_clock(State *state, Millis setback)
+{
+	static const char *const steps[] = {
+		"UPDATE run SET clock = clock - ?",
+		"UPDATE pipeline SET expires = expires - ?1, orphaned = orphaned - ?1",
+		"UPDATE host SET due = due - ? WHERE due",
+		"UPDATE site SET ready = ready - ?1, failed_at = max(failed_at - ?1, 0)",
+		("UPDATE request SET due = max(due - ?1, 0), doubted = doubted - ?1, updated = updated - ?1 "
+		 "WHERE state IN ('pending', 'running')"),
+		("UPDATE health SET answered = max(answered - ?1, 0), down = max(down - ?1, 0), "
+		 "probe_at = max(probe_at - ?1, 0), recovered = max(recovered - ?1, 0)"),
+	};
+	for (size_t i = 0; setback && i < COUNT(steps); i++)
+		db_run(&state->db, steps[i], Int(setback));
+	if (setback)
+		db_run(&state->db, "DELETE FROM robots");
 }
 
 /* The pipeline may have sent a request a moment ago, and told nobody. */
@@ -49,7 +89,8 @@ static void end_pipeline(State *state, int64_t pipeline, JobsFate fate)
 
 static bool untidy(State *state)
 {
-	return first_dead(state) ||
+	bool orphan;
+	return first_dead(state, &orphan) || clock_setback(state) ||
 	       db_int(&state->db, "SELECT 1 FROM seed WHERE error IS NULL LIMIT 1");
 }
 
@@ -59,8 +100,15 @@ bool pipeline_tidy(State *state)
 	if (state->lock < 0 || !untidy(state))
 		return !state->db.failed;
 	state_begin(state, true);
-	for (int64_t dead; (dead = first_dead(state));)
-		end_pipeline(state, dead, JOBS_CUT);
+	follow_clock(state, clock_setback(state));
+	bool orphan;
+	for (int64_t dead; (dead = first_dead(state, &orphan));) {
+		if (orphan)
+			db_run(&state->db, "UPDATE pipeline SET orphaned = ?2 WHERE id = ?1",
+			       Int(dead), Int(state->now));
+		else
+			end_pipeline(state, dead, JOBS_CUT);
+	}
 	seed_take_inbox(state);
 	return state_commit(state);
 }
@@ -69,8 +117,9 @@ bool pipeline_tidy_if_able(State *state)
 {
 	if (!state_ok(state))
 		return false;
+	state->db.impatient = true;
 	pipeline_tidy(state);
-	state->db.failed = false;
+	state->db.impatient = state->db.failed = false;
 	return state_ok(state);
 }
 
@@ -78,7 +127,7 @@ int64_t state_jobs_out(State *state)
 {
 	int64_t count = db_int(&state->db, "SELECT count(*) FROM request WHERE pipeline = ?",
 			       Int(state->pipeline));
-	return state->db.failed ? -1 : count;
+	return state_ok(state) && state_check_file(state) ? count : -1;
 }
 
 bool state_mark_at_work(State *state, Millis started)

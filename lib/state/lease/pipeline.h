@@ -4,9 +4,6 @@
 
 #include "state/state.h"
 
-/* The signal that tells a pipeline's process that the database has changed. */
-#define LEASE_SIGNAL SIGURG
-
 /* How many jobs this pipeline holds, or -1 on failure. */
 int64_t state_jobs_out(State *state);
 /* Whether the swim-mark of a pipeline that started at that steady time is at work. */
@@ -28,7 +25,7 @@ bool state_detach(State *state, Millis duration);
 /* Inside libstate. Outside a transaction, frees dead pipelines' jobs and takes the seed table's
  * rows. */
 bool pipeline_tidy(State *state);
-/* As pipeline_tidy, but a read-only or full database is not an error. */
+/* As pipeline_tidy, but a read-only, full or busy database is not an error. */
 bool pipeline_tidy_if_able(State *state);
 
 #endif

@@ -61,24 +61,26 @@ void marker_free(Marker *marker)
 
 static bool load_request(Marker *marker, Run *run, int64_t id)
 {
-	Db *db = &marker->state->db;
+	State *state = marker->state;
 	RequestRow *request = &marker->request;
 	sqlite3_stmt *row = db_query(
-		db,
-		"SELECT site, depth, parent, hops, priority, tries, max_tries, attempts, p.id, attempt, "
-		"body, extraction, p.status, settled, seed, checking, follow, "
-		"state IN ('pending', 'running'), state = 'skipped', url, handler, args "
+		&state->db,
+		"SELECT site, depth, parent, hops, priority, tries, max_tries, attempts, updated, "
+		"p.id, attempt, body, extraction, p.status, settled, seed, checking, follow, "
+		"state IN ('pending', 'running'), state = 'skipped', requisite, confined, "
+		"rel IS 'sitemap-guess', url, handler, args, pipeline "
 		"FROM request r LEFT JOIN response p ON p.id = r.response WHERE r.id = ? AND run = ?",
 		Int(id), Int(run->id));
-	if (!db_row(db, row))
+	if (!db_row(&state->db, row))
 		return false;
-	int64_t *numbers[] = {
-		&request->site,         &request->depth,     &request->parent,
-		&request->hops,         &request->priority,  &request->tries,
-		&request->max_tries,    &request->attempts,  &request->page.id,
-		&request->page.attempt, &request->page.body, &request->page.extraction};
-	bool *flags[] = {&request->page.settled, &request->seed, &request->checking,
-			 &request->follow,       &request->open, &request->skipped};
+	int64_t *numbers[] = {&request->site,           &request->depth,        &request->parent,
+			      &request->hops,           &request->priority,     &request->tries,
+			      &request->max_tries,      &request->attempts,     &request->leased,
+			      &request->page.id,        &request->page.attempt, &request->page.body,
+			      &request->page.extraction};
+	bool *flags[] = {&request->page.settled, &request->seed,     &request->checking,
+			 &request->follow,       &request->open,     &request->skipped,
+			 &request->requisite,    &request->confined, &request->guessed};
 	int column = 0;
 	for (size_t i = 0; i < COUNT(numbers); i++)
 		*numbers[i] = column_int(row, column++);
@@ -87,7 +89,10 @@ static bool load_request(Marker *marker, Run *run, int64_t id)
 		*flags[i] = column_int(row, column++);
 	bool valid = url_parse(&request->url, column_str(row, column++), NULL, S(""));
 	buf_set(&request->handler, column_str(row, column++));
-	buf_set(&request->args, column_str(row, column));
+	buf_set(&request->args, column_str(row, column++));
+	int64_t pipeline = column_int(row, column);
+	if (pipeline && pipeline != marker->pipeline)
+		lock_hold_tail(state->lock, marker->pipeline = pipeline);
 	request->run = run;
 	request->id = id;
 	db_done(row);
@@ -119,6 +124,7 @@ static bool adopt(Marker *marker, const Record *page, int64_t *attempt)
 		return fail("page's URL: %s", failure());
 	Run *run = run_named(state, str_of(state->run_name), true);
 	NewUrl found = {.url = &marker->url, .seed = true};
+	post_from_meta(&found.post, page->field[F_META], &marker->text);
 	if (!run || !load_request(marker, run, frontier_add(state, run, &found)))
 		return false;
 	*attempt = marker->request.open ? marker->request.attempts + 1 : 0;
@@ -197,8 +203,10 @@ bool marker_commit(Marker *marker, Batch *batch)
 {
 	State *state = marker->state;
 	state_begin(state, true);
-	for (size_t i = 0; i < batch->groups.n && state_ok(state); i++)
+	for (size_t i = 0; i < batch->groups.n && state_ok(state); i++) {
 		mark_group(marker, batch->groups.at[i]);
+		frontier_settle(state);
+	}
 	counts_write(&state->counts, &state->db);
 	marker->progress->busy =
 		db_int(&state->db, "SELECT total(n) FROM tally WHERE state = 'running'") >=

@@ -30,7 +30,7 @@ static int64_t add_and_remember(Marker *marker, const NewUrl *found)
 {
 	Str url = buf_set(&marker->scratch, url_text(found->url));
 	int64_t target = frontier_add(marker->state, marker->request.run, found);
-	if (!found->check_only)
+	if (!found->check_only && !found->post.is)
 		seen_add(&marker->state->seen, cache_key(&marker->request, url, str_hash(url)),
 			 (Sighting){target, (int32_t)found->depth});
 	return target;
@@ -70,14 +70,14 @@ static bool resolve(Marker *marker, Str text)
 	return url_parse(&marker->url, text, &marker->base, buf_str(&marker->charset));
 }
 
-static bool store_link(Marker *marker, const Record *link)
+static void store_link(Marker *marker, const Record *link)
 {
 	const RequestRow *request = &marker->request;
 	Str text = record_value(link, F_URL, &marker->scratch), meta = link->field[F_META];
 	bool plain = !link->field[F_HANDLER].n && str_find(meta, '&') == meta.n &&
 		     (!meta.n || str_starts(meta, S("rel=")));
-	if (!resolve(marker, text))
-		return true;
+	if ((request->confined && !meta_is(meta, "requisite", "1")) || !resolve(marker, text))
+		return;
 	text = url_text(&marker->url);
 	int64_t target = plain ? recall(marker, text, str_hash(text)) : 0;
 
@@ -85,8 +85,7 @@ static bool store_link(Marker *marker, const Record *link)
 	if (!target) {
 		NewUrl found = {
 			.url = &marker->url, .parent = request->id, .depth = request->depth + 1};
-		if (!new_url_from_link(&found, link, &marker->text))
-			return false;
+		new_url_from_link(&found, link, &marker->text);
 		Str name = meta_text(meta, "run", &marker->scratch);
 		Run *run = name.n ? run_named(marker->state, name, true) : request->run;
 		if (run != request->run) {
@@ -94,12 +93,11 @@ static bool store_link(Marker *marker, const Record *link)
 			found.seed = true;
 			if (run)
 				frontier_add(marker->state, run, &found);
-			return true;
+			return;
 		}
 		target = add_and_remember(marker, &found);
 	}
 	add_link(marker, rel, target);
-	return true;
 }
 
 static void store_redirect(Marker *marker, const Record *page)
@@ -111,12 +109,14 @@ static void store_redirect(Marker *marker, const Record *page)
 	if (!headers_next(&headers, S("Location"), &location) ||
 	    !url_parse(&marker->url, location, &request->url, S("")))
 		return;
-	Record link = {.field[F_META] = meta}; /* for the rel and x- keys of its job */
+	Record link = {.field[F_META] = meta}; /* for the rel, data and x- keys of its job */
 	NewUrl found = {.url = &marker->url};
 	new_url_from_link(&found, &link, &marker->text);
 	found = (NewUrl){.url = &marker->url,
 			 .rel = found.rel,
 			 .meta = found.meta,
+			 .post = page->status >= 307 ? found.post : (Post){0},
+			 .requisite = request->requisite,
 			 .handler = buf_str(&request->handler),
 			 .args = buf_str(&request->args),
 			 .parent = request->id,
@@ -137,15 +137,13 @@ static void store_redirect(Marker *marker, const Record *page)
 
 /* A late item is not stored if it is among those up to `earlier`: it may have been marked before.
  */
-static bool store_item(Marker *marker, const Record *item, int64_t *extraction, int64_t earlier)
+static void store_item(Marker *marker, const Record *item, int64_t *extraction, int64_t earlier)
 {
 	Db *db = &marker->state->db;
-	if (!item_json(item, &marker->json))
-		return false;
-	Str json = buf_str(&marker->json);
-	Value data = Text(json), name = Text(record_value(item, F_ITEM_NAME, &marker->scratch));
-	if (str_find(json, '\0') < json.n || !db_int(db, "SELECT json_valid(?)", data))
-		return !db->failed && fail("item is not valid JSON");
+	item_json(item, &marker->json);
+	Value data = Text(buf_str(&marker->json)),
+	      name = Text(record_value(item, F_ITEM_NAME, &marker->scratch));
+
 	if (!*extraction)
 		*extraction = db_insert(db, "INSERT INTO extraction DEFAULT VALUES");
 	if (!earlier ||
@@ -155,7 +153,6 @@ static bool store_item(Marker *marker, const Record *item, int64_t *extraction, 
 		db_run(db,
 		       "INSERT OR FAIL INTO item (extraction, name, meta, data) VALUES (?, ?, ?, ?)",
 		       Int(*extraction), name, Text(item->field[F_ITEM_META]), data);
-	return true;
 }
 
 static void set_base(Marker *marker, Str meta)
@@ -192,20 +189,22 @@ int64_t findings_store(Marker *marker, const Group *group, const Record *page)
 		earlier = page ? 0 : reopen(marker);
 	if (page)
 		set_base(marker, page->field[F_META]);
-	if (page && status_redirects(page->status))
+	/* RFC 9110, 15.4.1: the Location of a 300 is the choice that the server prefers. */
+	if (page && (status_redirects(page->status) || page->status == 300))
 		store_redirect(marker, page);
 
 	size_t count = request->checking ? 0 : group->findings.n;
 	for (size_t i = 0; i < count; i++) {
 		Record record;
 		look_ahead(marker, group, i);
-		if (store_known_link(marker, &group->findings.at[i], group_line(group, i)))
+		if (!request->confined &&
+		    store_known_link(marker, &group->findings.at[i], group_line(group, i)))
 			continue;
 		record_parse(&record, group_line(group, i));
-		if (!(record.kind == RECORD_LINK
-			      ? store_link(marker, &record)
-			      : store_item(marker, &record, &extraction, earlier)))
-			marker_fault(marker, group->findings.at[i].number);
+		if (record.kind == RECORD_LINK)
+			store_link(marker, &record);
+		else
+			store_item(marker, &record, &extraction, earlier);
 	}
 
 	Str links = edges_as_json(&marker->edges, &marker->json);

@@ -11,7 +11,8 @@
 typedef struct {
 	Run *run;
 	int64_t id, site, depth, parent, hops, priority, tries, max_tries, attempts;
-	bool seed, checking, follow, open, skipped;
+	bool seed, checking, follow, open, skipped, requisite, confined, guessed;
+	Millis leased; /* or, if it is no longer running, when it last changed */
 	Url url;
 	Buf handler, args;
 	struct {
@@ -32,6 +33,7 @@ struct Marker {
 	LinkText text;
 	Edges edges;
 	Buf charset, meta, headers, json, scratch;
+	int64_t pipeline; /* of the last job that came back */
 	bool told_of_order;
 };
 

@@ -3,6 +3,7 @@
 #include "record/keys.h"
 #include "record/meta.h"
 #include "record/status.h"
+#include "state/frontier/decision.h"
 #include "state/frontier/request.h"
 #include "state/frontier/sitemaps.h"
 #include "state/mark/findings.h"
@@ -15,7 +16,8 @@ static bool worth_retrying(const RequestRow *request, int status, Str error)
 {
 	Str list = opt_str(&request->run->settings, OPT_RETRY_ON);
 	if (status == 0)
-		return !error.n || str_listed(S("dns connect tls timeout network"), ' ', error);
+		return !error.n ||
+		       str_listed(S("dns connect tls timeout network render"), ' ', error);
 	return str_eq(list, S("all")) || status_listed(list, status);
 }
 
@@ -35,8 +37,10 @@ static Outcome judge(const Marker *marker, int status, Str meta, Str error)
 					     : opt_int(&request->run->settings, OPT_TRIES);
 	if (status >= 200 && status < 400)
 		return (Outcome){.state = DONE, .charged = true};
-	if (status == 0 && str_listed(S("robots private"), ' ', error))
+	if (status == 0 && str_listed(S("robots private logout"), ' ', error))
 		return (Outcome){.state = SKIPPED};
+	if (request->guessed && !status_temporary(status))
+		return (Outcome){.state = SKIPPED, .reason = S("no-sitemap")};
 	if (request->skipped || request->tries + 1 >= allowed || meta_is(meta, "gave-up", "1") ||
 	    !worth_retrying(request, status, error))
 		return (Outcome){.state = FAILED, .charged = true};
@@ -54,12 +58,14 @@ static int64_t store_body(Marker *marker, Body *body, bool pack)
 }
 
 /* Why the page's links and items cannot be taken now; empty if they can. */
-static Str why_unprocessed(Marker *marker, const Record *page, Buf *scratch)
+static Str why_unprocessed(Marker *marker, const Group *group, const Record *page, Buf *scratch)
 {
 	Str meta = page->field[F_META];
 	bool whole = status_ok(page->status) && !meta_has(meta, "body");
 	if (meta_has(meta, "unprocessed"))
 		return meta_text(meta, "unprocessed", scratch).n ? buf_str(scratch) : S("unknown");
+	if (group->spoiled)
+		return S("bad-output");
 	if (opt_has(marker->options, OPT_DRAIN) && (whole || status_redirects(page->status)))
 		return S("drain");
 	/* A link named its handler while it was being fetched. */
@@ -120,11 +126,51 @@ static int64_t store_response(Marker *marker, Group *group, const Record *page, 
 static void rest_host(Marker *marker, Str meta)
 {
 	Millis wait = meta_time(meta, "retry-after", 0);
-	Millis answered =
-		meta_time(meta, "time", marker->state->now) + meta_time(meta, "elapsed", 0);
+	Millis now = marker->state->now;
+	Millis answered = MIN(meta_time(meta, "time", now) + meta_time(meta, "elapsed", 0), now);
 	if (wait)
 		db_run(&marker->state->db, "UPDATE host SET due = max(due, ?2) WHERE name = ?1",
 		       Text(url_host(&marker->request.url)), Int(answered + wait));
+}
+
+/* RFC 9111, 4.3.4: the validators of a 304 take the place of the stored page's. */
+static void renew_validators(Marker *marker, const Record *page)
+{
+	static const char *const names[] = {"ETag", "Last-Modified"};
+	Db *db = &marker->state->db;
+	for (size_t i = 0; i < COUNT(names); i++) {
+		Str name = str_of(names[i]),
+		    headers = record_value(page, F_HEADERS, &marker->headers), fresh, stale;
+		if (!headers_next(&headers, name, &fresh))
+			continue;
+		sqlite3_stmt *row = db_query(db, "SELECT headers FROM response WHERE id = ?",
+					     Int(marker->request.page.id));
+		if (!db_row(db, row))
+			return;
+		Str old = column_str(row, 0), rest = old;
+		Buf *renewed = &marker->scratch;
+		renewed->n = 0;
+		if (!headers_next(&rest, name, &stale))
+			buf_printf(renewed, "%.*s\n%s: %.*s", FMT(old), names[i], FMT(fresh));
+		else if (!str_eq(stale, fresh))
+			buf_printf(renewed, "%.*s%.*s%.*s",
+				   FMT(str_upto(old, (size_t)(stale.p - old.p))), FMT(fresh),
+				   FMT(str_from(old, (size_t)(stale.p - old.p) + stale.n)));
+		db_done(row);
+		if (renewed->n)
+			db_run(db, "UPDATE response SET headers = ?2 WHERE id = ?1",
+			       Int(marker->request.page.id), Text(buf_str(renewed)));
+	}
+}
+
+/* Whether the request has redirected to its own path with a slash after it. */
+static bool leads_to_folder(Marker *marker)
+{
+	return db_int(
+		&marker->state->db,
+		"SELECT 1 FROM edge JOIN request a ON a.id = source JOIN request b ON b.id = target "
+		"WHERE source = ? AND edge.rel = 'redirect' AND b.key = a.key || '/'",
+		Int(marker->request.id));
 }
 
 void outcome_store(Marker *marker, Group *group, const Record *page)
@@ -146,8 +192,8 @@ void outcome_store(Marker *marker, Group *group, const Record *page)
 		       (outcome.state == FAILED && !status_temporary(page->status));
 	bool unchanged = page->status == 304 && request->page.settled;
 	bool current = !unchanged && (settled || !request->page.settled);
-	Str unprocessed = current ? why_unprocessed(marker, page, &why) : S("");
-	outcome.reason = buf_str(&reason);
+	Str unprocessed = current ? why_unprocessed(marker, group, page, &why) : S("");
+	outcome.reason = outcome.reason.n ? outcome.reason : buf_str(&reason);
 	outcome.status = unchanged ? request->page.status : page->status;
 	request_conclude(state, request->id, &outcome);
 	int64_t response =
@@ -156,6 +202,11 @@ void outcome_store(Marker *marker, Group *group, const Record *page)
 		db_run(&state->db,
 		       "UPDATE request SET response = ?2, unprocessed = ?3 WHERE id = ?1",
 		       Int(request->id), Int(response), Text(unprocessed));
+	if (unchanged)
+		renew_validators(marker, page);
+	if (request->seed && decision_root_waits(request->run, &request->url) &&
+	    outcome.state != PENDING && !leads_to_folder(marker))
+		decision_add_root(state, request->run, &request->url);
 	rest_host(marker, meta);
 	buf_free(&reason);
 	buf_free(&why);
@@ -168,10 +219,15 @@ void outcome_store_again(Marker *marker, const Group *group, const Record *page)
 	if (opt_has(marker->options, OPT_DRAIN))
 		return;
 	Buf why = {0};
-	Str unprocessed = why_unprocessed(marker, page, &why);
+	Str unprocessed = why_unprocessed(marker, group, page, &why);
 	Value old = Id(request->page.extraction), id = Int(request->id);
 	db_run(db, "UPDATE response SET extraction = ?2 WHERE id = ?1", Int(request->page.id),
 	       Id(extract(marker, group, page, unprocessed)));
+	marker->meta.n = 0;
+	meta_copy_stored(&marker->meta, page->field[F_META], RECORD_PAGE);
+	if (!unprocessed.n)
+		db_run(db, "UPDATE response SET meta = ?2 WHERE id = ?1", Int(request->page.id),
+		       Text(buf_str(&marker->meta)));
 	db_run(db, "UPDATE request SET unprocessed = ?2 WHERE id = ?1", id, Text(unprocessed));
 	if (!db_int(db, "SELECT 1 FROM response WHERE request = ? AND extraction = ?", id, old)) {
 		db_run(db, "DELETE FROM item WHERE extraction = ?", old);

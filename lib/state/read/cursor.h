@@ -17,6 +17,7 @@ struct Rows {
 	sqlite3_stmt *query; /* of `row` */
 	bool scanning;       /* that query goes on to the next row */
 	int64_t last, scanned;
+	int64_t found; /* the request of `url` that was last looked up */
 	Row row;
 	Url url;
 	Codec codec;

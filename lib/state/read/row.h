@@ -9,8 +9,9 @@ typedef struct {
 	int64_t id, parent, response, depth, tries, priority;
 	Millis created, updated;
 	int status; /* of the last attempt, or -1 */
-	bool checking;
+	bool checking, seed;
 	Str url, state, reason, handler, args, rel, meta, unprocessed;
+	Str method, data, content_type; /* the method is GET or POST */
 } Row;
 
 /* One stored response. `body` and `extraction` are 0 if it has none, and equal if shared. */

@@ -7,12 +7,12 @@
 
 enum { ROWS_PER_TRANSACTION = 8192 };
 
-#define SELECT_ROWS                                                                                \
-	"SELECT id, parent, response, depth, tries, priority, created, updated, "                  \
-	"coalesce(status, -1), checking, url, state, CASE state WHEN 'running' THEN 'leased' "     \
-	"WHEN 'pending' THEN coalesce(reason, 'queued') "                                          \
-	"ELSE coalesce(reason, 'unprocessed: ' || unprocessed) END, "                              \
-	"handler, args, rel, meta, unprocessed FROM request "
+#define SELECT_ROWS                                                                                  \
+	"SELECT id, parent, response, depth, tries, priority, created, updated, "                    \
+	"coalesce(status, -1), checking, seed, url, state, CASE state WHEN 'running' THEN 'leased' " \
+	"WHEN 'pending' THEN coalesce(reason, 'queued') "                                            \
+	"ELSE coalesce(reason, 'unprocessed: ' || unprocessed) END, "                                \
+	"handler, args, rel, meta, unprocessed, coalesce(method, 'GET'), data, content_type FROM request "
 
 static bool read_selection(Rows *rows, const Options *selection)
 {
@@ -105,13 +105,15 @@ static const Row *read_row(Rows *rows)
 	}
 	int64_t *numbers[] = {&row->id,    &row->parent,   &row->response, &row->depth,
 			      &row->tries, &row->priority, &row->created,  &row->updated};
-	Str *texts[] = {&row->url,  &row->state, &row->reason, &row->handler,
-			&row->args, &row->rel,   &row->meta,   &row->unprocessed};
+	Str *texts[] = {&row->url,    &row->state, &row->reason,      &row->handler,
+			&row->args,   &row->rel,   &row->meta,        &row->unprocessed,
+			&row->method, &row->data,  &row->content_type};
 	int column = 0;
 	for (size_t i = 0; i < COUNT(numbers); i++)
 		*numbers[i] = column_int(rows->query, column++);
 	row->status = (int)column_int(rows->query, column++);
 	row->checking = column_int(rows->query, column++);
+	row->seed = column_int(rows->query, column++);
 	for (size_t i = 0; i < COUNT(texts); i++)
 		*texts[i] = column_str(rows->query, column++);
 	return row;
@@ -183,11 +185,20 @@ const Row *rows_find(Rows *rows, Str typed_url)
 		return NULL;
 	leave_row(rows);
 	Run *run = run_current(state);
-	const Row *row = run ? rows_get(rows, frontier_find(state, run, &rows->url)) : NULL;
+	rows->found = run ? frontier_find(state, run, &rows->url, 0) : 0;
+	const Row *row = rows_get(rows, rows->found);
 	if (!row && !state->db.failed)
 		failure_set("%.*s is not in the run '%s'", FMT(url_text(&rows->url)),
 			    state->run_name);
 	return row;
+}
+
+const Row *rows_find_next(Rows *rows)
+{
+	leave_row(rows);
+	Run *run = run_current(rows->state);
+	rows->found = run ? frontier_find(rows->state, run, &rows->url, rows->found) : 0;
+	return rows_get(rows, rows->found);
 }
 
 Str rows_url(Rows *rows, int64_t id)

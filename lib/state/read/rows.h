@@ -24,6 +24,8 @@ bool rows_close(Rows *rows);
 
 /* Leave the order, and go to one URL, selected or not. NULL, with a cause, if there is none. */
 const Row *rows_find(Rows *rows, Str typed_url);
+/* After rows_find: the same URL's next request, which differs in its data; or NULL. */
+const Row *rows_find_next(Rows *rows);
 const Row *rows_get(Rows *rows, int64_t id);
 /* The URL of the request with that id; empty for 0. */
 Str rows_url(Rows *rows, int64_t id);

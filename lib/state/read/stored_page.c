@@ -2,6 +2,7 @@
 #include "record/id.h"
 #include "record/meta.h"
 #include "record/record.h"
+#include "state/frontier/link.h"
 #include "state/frontier/run.h"
 #include "state/read/cursor.h"
 #include "state/read/rows.h"
@@ -74,6 +75,7 @@ bool rows_add_record(Rows *rows, const Row *row, const StoredPage *page, Buf *ou
 		meta_add(meta, "rel", row->rel);
 	if (row->checking)
 		meta_add_int(meta, "follow", 0);
+	post_to_meta(meta, (Post){str_eq(row->method, S("POST")), row->data, row->content_type});
 	meta_add_time(meta, "time", page->fetched);
 	meta_copy(meta, page->meta);
 	if (page->status && !page->body && !meta_has(page->meta, "body"))

@@ -9,6 +9,7 @@
 
 #define BUSY_NOTICE (5 * SECOND)
 #define BUSY_LIMIT (10 * MINUTE)
+#define SHORT_BUSY_LIMIT (SECOND / 4)
 enum { FIRST_NAP_MICROS = 100, LONGEST_NAP_MICROS = 4000 };
 
 /* SQLite's own handler soon sleeps 100 ms at a time, and misses the gaps between batches. */
@@ -23,7 +24,7 @@ static int wait_while_busy(void *context, int count)
 		db->told_of_wait = true;
 		report("waiting for another program to end its transaction on %s", db->path);
 	}
-	return waited < BUSY_LIMIT;
+	return waited < (db->impatient ? SHORT_BUSY_LIMIT : BUSY_LIMIT);
 }
 
 static bool in_read_only_folder(const Db *db)
@@ -44,10 +45,9 @@ bool db_fail(Db *db)
 	if (code == SQLITE_NOTADB)
 		return fail("%s is not a swim database", db->path);
 	if ((code == SQLITE_READONLY || code == SQLITE_CANTOPEN) && in_read_only_folder(db))
-		return fail(
-			"%s: its folder is read-only, and even a reader makes a -wal file there; "
-			"use a copy elsewhere",
-			db->path);
+		return fail("%s: its folder is read-only, and SQLite needs to make a file there; "
+			    "use a copy elsewhere",
+			    db->path);
 	if (code == SQLITE_IOERR || code == SQLITE_CANTOPEN)
 		return fail("%s: %s: %s", db->path, sqlite3_errmsg(db->sqlite), strerror(system));
 	return fail("%s: %s", db->path, sqlite3_errmsg(db->sqlite));
@@ -56,10 +56,14 @@ bool db_fail(Db *db)
 bool db_open(Db *db, const char *path, int flags)
 {
 	*db = (Db){.path = str_dup(str_of(path))};
-	/* Without the ./, SQLite would give ":memory:" and "file:" meanings of their own. */
+	/* Without the ./, SQLite would give ":memory:" a meaning of its own. */
 	Buf name = {0};
-	buf_printf(&name, "%s%s", path[0] == '/' ? "" : "./", path);
-	int code = sqlite3_open_v2(buf_cstr(&name), &db->sqlite, flags | SQLITE_OPEN_NOMUTEX, NULL);
+	buf_add(&name, path[0] == '/' ? S("file:") : S("file:./"));
+	for (const char *c = path; *c; c++)
+		buf_add_hex(&name, S("%"), *c);
+	buf_add(&name, flags & SQLITE_OPEN_READONLY ? S("?immutable=1") : S(""));
+	int code = sqlite3_open_v2(buf_cstr(&name), &db->sqlite,
+				   flags | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI, NULL);
 	buf_free(&name);
 	if (code != SQLITE_OK)
 		return db_fail(db);

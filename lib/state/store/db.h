@@ -16,6 +16,7 @@ typedef struct {
 	Map statements; /* by the address of their text */
 	bool failed, told_of_wait;
 	int64_t busy_since;
+	bool impatient; /* it waits only a moment for another writer */
 } Db;
 
 typedef struct {
@@ -45,7 +46,10 @@ static inline Value Blob(Str bytes)
 	return (Value){.type = SQLITE_BLOB, .text = bytes};
 }
 
-/* `flags` are sqlite3_open_v2's. Close the Db even when this fails. */
+/*
+ * `flags` are sqlite3_open_v2's. With SQLITE_OPEN_READONLY no -wal or -shm file is read or made,
+ * so nobody may write meanwhile. Close the Db even when this fails.
+ */
 bool db_open(Db *db, const char *path, int flags);
 void db_close(Db *db);
 /* Makes SQLite's last error the cause of failure. Returns false. */

@@ -1,16 +1,23 @@
 #include "state/store/schema.h"
 
 #include "base/error.h"
+#include "state/store/lock.h"
 
 #include <unistd.h>
 
 enum { APPLICATION_ID = 0x7377696D /* "swim" */, WAL_TRIES = 5000, WAL_NAP_MICROS = 2000 };
 
 static const char format_1[] =
-#include "schema.inc"
+#include "format_1.inc"
+	;
+static const char format_2[] =
+#include "format_2.inc"
+	;
+static const char format_1_as_2[] =
+#include "format_1_as_2.inc"
 	;
 
-static const char *const steps[] = {format_1};
+static const char *const steps[] = {format_1, format_2};
 const Schema swim_schema = {steps, COUNT(steps)};
 
 static bool read_version(Db *db, const Schema *schema, int64_t *version)
@@ -35,7 +42,7 @@ bool schema_version(Db *db, const Schema *schema, int64_t *version)
 }
 
 /* When several stages open a new file at once, this can fail without calling the busy handler. */
-static void use_wal(Db *db)
+void schema_use_wal(Db *db)
 {
 	for (int tries = 1;; tries++) {
 		int code = sqlite3_exec(db->sqlite, "PRAGMA journal_mode = WAL", NULL, NULL, NULL);
@@ -49,12 +56,21 @@ static void use_wal(Db *db)
 	}
 }
 
-bool schema_migrate(Db *db, const Schema *schema)
+bool schema_disguise(Db *db)
+{
+	return db_script(db, "PRAGMA temp_store = MEMORY") && db_script(db, format_1_as_2);
+}
+
+bool schema_migrate(Db *db, const Schema *schema, int lock)
 {
 	int64_t version;
-	use_wal(db);
 	db_begin(db, true);
 	bool ok = read_version(db, schema, &version);
+	/* A program of this release takes no lock until the file has its format. */
+	if (ok && version && version < schema->version && lock_any(lock))
+		ok = fail(
+			"an older swim is crawling %s; stop it or let it end, and this one will move the file to its new format",
+			db->path);
 	if (ok && version < schema->version) {
 		while (version < schema->version)
 			db_script(db, schema->steps[version++]);

@@ -1,8 +1,9 @@
-# schema.sql becomes a C string.
-GENERATED += $(BUILD)/gen/schema.inc
+# Each format's SQL becomes a C string.
+FORMATS = $(patsubst lib/state/store/%.sql,$(BUILD)/gen/%.inc,$(wildcard lib/state/store/*.sql))
+GENERATED += $(FORMATS)
 
-$(BUILD)/gen/schema.inc: lib/state/store/schema.sql
+$(FORMATS): $(BUILD)/gen/%.inc: lib/state/store/%.sql
 	@mkdir -p $(@D)
 	sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' $< >$@
 
-$(BUILD)/obj/lib/state/store/schema.o: $(BUILD)/gen/schema.inc
+$(BUILD)/obj/lib/state/store/schema.o: $(FORMATS)

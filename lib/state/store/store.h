@@ -13,6 +13,8 @@
 #include "state/store/seen.h"
 #include "url/scope.h"
 
+#include <sys/stat.h>
+
 /* A run with its settings, which are read again when another program changes them. */
 typedef struct {
 	int64_t id, version;
@@ -26,8 +28,13 @@ typedef struct {
 struct State {
 	Db db;
 	char *run_name;
-	int lock;         /* the -lock file, or -1 */
-	int64_t pipeline; /* the one that this process holds, or 0 */
+	int lock;                 /* the -lock file, or -1 if nothing may be written */
+	int file;                 /* the database, for lock.h */
+	struct stat opened;       /* the database as it was found */
+	bool unlocked;            /* it is read without SQLite's locks */
+	Millis clock_noted;       /* when this process last stored the time */
+	ARRAY(int64_t) shortened; /* requests whose links are yet to hear of their shorter path */
+	int64_t pipeline;         /* the one that this process holds, or 0 */
 	int64_t transaction;
 	Millis now;   /* when that transaction began */
 	bool aborted; /* for a cause other than the database, which failure() gives */
@@ -47,6 +54,9 @@ static inline bool state_ok(const State *state)
 
 /* Notes a cause as fail() does, and makes the transaction roll back. */
 #define state_abort(state, ...) ((state)->aborted = !fail(__VA_ARGS__))
+
+/* Aborts if the file has been deleted or moved, since all that is written would be lost. */
+bool state_check_file(State *state);
 
 void state_begin(State *state, bool writing);
 /* Commits, and wakes the other pipelines if anything was written. False if it rolled back. */

@@ -149,7 +149,7 @@ CREATE TABLE item (
 CREATE INDEX item_extraction ON item (extraction);
 
 -- Counts of requests, so that nothing need scan them. The status of one that has none is -1.
--- swim_moved() is in tally.c, so no other program can change a state and leave these behind.
+-- swim_moved() is in counts.c, so no other program can change a state and leave these behind.
 CREATE TABLE tally (
 	run INTEGER,
 	state TEXT,

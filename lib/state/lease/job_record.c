@@ -1,0 +1,111 @@
+#include "state/lease/job_record.h"
+
+#include "record/id.h"
+#include "record/meta.h"
+#include "state/frontier/link.h"
+#include "url/logout.h"
+
+enum {
+	URL,
+	HANDLER,
+	ARGS,
+	ATTEMPTS,
+	DEPTH,
+	TRIES,
+	REL,
+	PRIORITY,
+	CHECKING,
+	META,
+	HEADERS,
+	METHOD,
+	DATA,
+	DATA_TYPE,
+	CONFINED,
+	LOGOUT,
+	KEY,
+	IS_SEED
+};
+
+static void add_validators(Buf *meta, Str headers)
+{
+	Str rest = headers, value;
+	if (headers_next(&rest, S("ETag"), &value))
+		meta_add(meta, "etag", value);
+	if (headers_next(&headers, S("Last-Modified"), &value))
+		meta_add(meta, "modified", value);
+}
+
+static bool logs_out(const Run *run, sqlite3_stmt *row)
+{
+	Str key = column_str(row, KEY);
+	return !column_int(row, IS_SEED) &&
+	       (column_int(row, LOGOUT) || target_logs_out(str_cut(&key, '\n'))) &&
+	       !opt_has(&run->settings, OPT_FOLLOW_LOGOUT);
+}
+
+/* A public site's requisites may not lead to a private address. A seed's own host may be one. */
+static bool must_be_public(State *state, const Run *run, Str text)
+{
+	Url url = {0};
+	bool off_site = !run->private && !opt_has(&run->settings, OPT_ALLOW_PRIVATE) &&
+			url_parse(&url, text, NULL, S(""));
+	if (off_site) {
+		Str root = scope_root(&run->scope, &url, &state->root);
+		off_site = !db_int(
+			&state->db,
+			"SELECT 1 FROM root WHERE run = ?1 AND root >= ?2 || '/' AND root < ?2 || '0'",
+			Int(run->id), Text(str_cut(&root, '/')));
+	}
+	url_free(&url);
+	return off_site;
+}
+
+static void add_meta(State *state, Buf *meta, const Run *run, sqlite3_stmt *row)
+{
+	Str rel = column_str(row, REL);
+	Post post = {column_str(row, METHOD).n > 0, column_str(row, DATA),
+		     column_str(row, DATA_TYPE)};
+	meta_add_int(meta, "depth", column_int(row, DEPTH));
+	meta_add_int(meta, "try", column_int(row, TRIES) + 1);
+	if (rel.n)
+		meta_add(meta, "rel", str_eq(rel, S("sitemap-guess")) ? S("sitemap") : rel);
+	if (column_int(row, PRIORITY))
+		meta_add_int(meta, "priority", column_int(row, PRIORITY));
+	if (column_int(row, CHECKING))
+		meta_add_int(meta, "follow", 0);
+	/* Only the fetcher knows whether cookies are on. */
+	if (logs_out(run, row))
+		meta_add_int(meta, "logout", 1);
+	if (column_int(row, CONFINED) && must_be_public(state, run, column_str(row, URL)))
+		meta_add_int(meta, "public-only", 1);
+	post_to_meta(meta, post);
+	if (!post.is)
+		add_validators(meta, column_str(row, HEADERS));
+	meta_copy(meta, column_str(row, META));
+}
+
+void job_record_add(State *state, const Run *run, int64_t request, Buf *out)
+{
+	Db *db = &state->db;
+	/* A page is fetched conditionally only if its body is kept, here or as a large file. */
+	sqlite3_stmt *row = db_query(
+		db,
+		"SELECT url, handler, args, attempts, depth, tries, rel, priority, checking, r.meta, "
+		"p.headers, method, data, content_type, confined, logout, key, seed AND NOT hops "
+		"FROM request r LEFT JOIN response p ON p.id = r.response AND p.status = 200 "
+		"AND (p.body IS NOT NULL OR p.meta LIKE '%sha256=%') WHERE r.id = ?",
+		Int(request));
+	if (!db_row(db, row))
+		return;
+	Buf *meta = &state->key;
+	meta->n = 0;
+	add_meta(state, meta, run, row);
+
+	record_begin(out, RECORD_JOB);
+	job_id_add(out, (JobId){str_of(run->token), request, column_int(row, ATTEMPTS) + 1});
+	for (int column = URL; column <= ARGS; column++)
+		record_add(out, column_str(row, column));
+	record_add_escaped(out, buf_str(meta));
+	record_end(out, RECORD_JOB);
+	db_done(row);
+}
