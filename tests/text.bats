@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Readable text: what is hidden, the main content, selectors, and what a page declares.
-# shellcheck disable=SC2154 # run sets $stderr
+# shellcheck disable=SC2016,SC2154 # these are Markdown's backticks; run sets $stderr
 load helpers
 load article
 
@@ -24,8 +24,8 @@ declared() {
 }
 
 @test "--main keeps an article whole, and drops what surrounds it, with or without telling names" {
-	for filter in cat 'sed -E s/(nav|article|aside|footer|header)/div/g;s/class="[^"]*"//g'; do
-		output=$(article 'The council met on Tuesday.' | $filter | swim-text --html --main)
+	for edit in '' 's/(nav|article|aside|footer|header)/div/g; s/class="[^"]*"//g'; do
+		output=$(article 'The council met on Tuesday.' | sed -E "$edit" | swim-text --html --main)
 		for kept in 'The council met' 'What comes next' 'Paragraph 1 ' 'Paragraph 6 '; do has "$output" "$kept"; done
 		for dropped in Section 'Another story' Copyright; do lacks "$output" "$dropped"; done
 	done

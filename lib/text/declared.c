@@ -47,6 +47,7 @@ typedef struct {
 	const Outline *outline;
 	Buf *values;
 	size_t source_of[DECLARED_COUNT]; /* of each value that is not empty */
+	Str lang;                         /* of the html element, which wins over all of those */
 	Buf text;
 } DeclaredReader;
 
@@ -91,7 +92,8 @@ static Str value_of_element(DeclaredReader *reader, uint32_t index)
 static void read_attribute(DeclaredReader *reader, uint32_t index, const char *attribute, Str name)
 {
 	for (size_t i = 0; name.n && i < COUNT(sources); i++)
-		if (sources[i].attribute && strcmp(sources[i].attribute, attribute) == 0 &&
+		if (ascii_lower(name.p[0]) == sources[i].name[0] && sources[i].attribute &&
+		    strcmp(sources[i].attribute, attribute) == 0 &&
 		    str_case_eq(name, str_of(sources[i].name)) && is_wanted(reader, i))
 			offer(reader, i, value_of_element(reader, index));
 }
@@ -149,7 +151,13 @@ static void read_things(DeclaredReader *reader, yajl_val thing, yajl_val graph)
 
 static void read_json(DeclaredReader *reader, Str json)
 {
-	if (!json_check(json)) /* which also bounds its depth */
+	/* Most of the JSON-LD on the web is lists of products and the like, not worth parsing. */
+	bool useful = false;
+	for (size_t i = 0; i < COUNT(sources) && !useful; i++)
+		useful = !sources[i].attribute && is_wanted(reader, i) &&
+			 (sources[i].value != DECLARED_LANGUAGE || !reader->lang.n) &&
+			 str_contains(json, str_of(sources[i].name));
+	if (!useful || !json_check(json)) /* which also bounds its depth */
 		return;
 	char *text = str_dup(json);
 	yajl_val root = yajl_tree_parse(text, NULL, 0);
@@ -158,7 +166,7 @@ static void read_json(DeclaredReader *reader, Str json)
 	free(text);
 }
 
-static void read_element(DeclaredReader *reader, uint32_t index, Str *language)
+static void read_element(DeclaredReader *reader, uint32_t index)
 {
 	const Outline *outline = reader->outline;
 	const OutlineNode *node = &outline->nodes.at[index];
@@ -173,20 +181,20 @@ static void read_element(DeclaredReader *reader, uint32_t index, Str *language)
 		read_attribute(reader, index, "rel", outline_attribute(outline, node, S("rel")));
 	} else if (node->element == EL_SCRIPT && node->end > index + 1 && node[1].is_text) {
 		read_json(reader, outline_text(outline, node + 1));
-	} else if (node->element == EL_HTML && !language->n) {
-		*language = outline_attribute(outline, node, S("lang"));
-		if (!language->n)
-			*language = outline_attribute(outline, node, S("xml:lang"));
+	} else if (node->element == EL_HTML && !reader->lang.n) {
+		reader->lang = outline_attribute(outline, node, S("lang"));
+		if (!reader->lang.n)
+			reader->lang = outline_attribute(outline, node, S("xml:lang"));
 	}
 }
 
 void declared_read(Buf values[DECLARED_COUNT], const Outline *outline, Str headers)
 {
 	DeclaredReader reader = {.outline = outline, .values = values};
-	Str language = {0};
 	for (uint32_t i = 0; i < outline->nodes.n; i++)
 		if (!outline->nodes.at[i].is_text && outline->nodes.at[i].size)
-			read_element(&reader, i, &language);
+			read_element(&reader, i);
+	Str language = reader.lang;
 	Buf *found = &values[DECLARED_LANGUAGE];
 	if (str_trim(language).n ||
 	    (!found->n && headers_next(&headers, S("Content-Language"), &language))) {

@@ -11,6 +11,8 @@
 enum { TREES = 72, TREE_DEPTH = 5, LEAVES = 1 << TREE_DEPTH };
 #define HOPELESS 0.04F /* a belief below this is not worth revising */
 
+enum { BATCH = 12, CLEAR_ODDS = 3 };
+
 /* A complete binary tree. The children of split i are 2i + 1 and 2i + 2, and then the leaves. */
 typedef struct {
 	uint8_t feature[LEAVES - 1];
@@ -58,29 +60,39 @@ static void believe_clues(Blocks *blocks)
 	add_weight(&sums[0], S("always"));
 	for (uint32_t i = 1; i < outline->nodes.n; i++) {
 		sums[i] = sums[outline->nodes.at[i].parent];
-		if (blocks->contents[i].text > 0)
+		if (blocks->contents[i].text > 0 && sums[i] > -CLEAR_ODDS - 1)
 			clues_of_element(blocks, i, add_weight, &sums[i]);
 	}
 	for (Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
 		float sum = sums[block->longest];
-		clues_of_text(blocks, block, add_weight, &sum);
+		if (sum > -CLEAR_ODDS - 1)
+			clues_of_text(blocks, block, add_weight, &sum);
 		block->belief = probability(sum);
 	}
 	free(sums);
 }
 
-/* Goes down all the trees a level at a time, so that the processor can overlap their steps. */
+/* Goes down a batch of trees a level at a time, so that the processor can overlap their steps. */
+static float ask_batch(const DecisionTree *trees, const float *features)
+{
+	unsigned at[BATCH] = {0};
+	for (int level = 0; level < TREE_DEPTH; level++)
+		for (size_t i = 0; i < BATCH; i++)
+			at[i] = 2 * at[i] + 1 +
+				(features[trees[i].feature[at[i]]] > trees[i].threshold[at[i]]);
+	float sum = 0;
+	for (size_t i = 0; i < BATCH; i++)
+		sum += trees[i].leaf[at[i] - (LEAVES - 1)];
+	return sum;
+}
+
+/* Later trees make ever smaller corrections, so a clear case does without them. */
 static float vote(const float *features)
 {
-	unsigned at[TREES] = {0};
-	for (int level = 0; level < TREE_DEPTH; level++)
-		for (size_t i = 0; i < TREES; i++)
-			at[i] = 2 * at[i] + 1 +
-				(features[forest[i].feature[at[i]]] > forest[i].threshold[at[i]]);
-	float sum = 0;
-	for (size_t i = 0; i < TREES; i++)
-		sum += forest[i].leaf[at[i] - (LEAVES - 1)];
-	return probability(sum);
+	float log_odds = 0;
+	for (size_t i = 0; i < TREES && fabsf(log_odds) < CLEAR_ODDS; i += BATCH)
+		log_odds += ask_batch(forest + i, features);
+	return probability(log_odds);
 }
 
 static void revise_beliefs(Blocks *blocks)

@@ -105,9 +105,15 @@ static bool is_hidden(const Token *tag)
 {
 	if (element_is(tag->element, UNSEEN))
 		return tag->element != EL_DESC || tag->foreign;
-	Str hidden = token_attribute(tag, S("hidden"));
-	return (hidden.p && !str_case_eq(hidden, S("until-found"))) ||
-	       displays_none(token_attribute(tag, S("style")));
+	for (size_t i = 0; i < tag->attributes.n; i++) {
+		Str name = tag->attributes.at[i].name, value = tag->attributes.at[i].value;
+		char initial = ascii_lower(name.p[0]); /* which spares most names a comparison */
+		if ((initial == 's' && str_case_eq(name, S("style")) && displays_none(value)) ||
+		    (initial == 'h' && str_case_eq(name, S("hidden")) &&
+		     !str_case_eq(value, S("until-found"))))
+			return true;
+	}
+	return false;
 }
 
 static void add_node(OutlineBuilder *builder, OutlineNode node)
@@ -116,6 +122,16 @@ static void add_node(OutlineBuilder *builder, OutlineNode node)
 	node.end = (uint32_t)builder->outline->nodes.n + 1;
 	node.hidden = node.hides || open_node(builder, builder->depth)->hidden;
 	PUSH(builder->outline->nodes, node);
+}
+
+static void add_attributes(Outline *outline, const Token *tag)
+{
+	size_t count = outline->attributes.n + tag->attributes.n;
+	if (count > outline->attributes.room)
+		outline->attributes.at = mem_grow(outline->attributes.at, &outline->attributes.room,
+						  count, sizeof(Attribute));
+	for (size_t i = 0; i < tag->attributes.n; i++)
+		outline->attributes.at[outline->attributes.n++] = tag->attributes.at[i];
 }
 
 static void read_start_tag(OutlineBuilder *builder, const Token *tag)
@@ -135,8 +151,7 @@ static void read_start_tag(OutlineBuilder *builder, const Token *tag)
 					.size = (uint32_t)tag->attributes.n,
 					.element = element,
 					.hides = is_hidden(tag)});
-	for (size_t i = 0; i < tag->attributes.n; i++)
-		PUSH(outline->attributes, tag->attributes.at[i]);
+	add_attributes(outline, tag);
 	builder->at_line_start =
 		element_is(element, OWN_LINE) && !outline->nodes.at[outline->nodes.n - 1].hidden;
 
@@ -203,7 +218,8 @@ static void read_text(OutlineBuilder *builder, const Token *token)
 	Buf *text = &outline->text;
 	size_t start = text->n;
 	Str source = token->text;
-	if (!is_worth_decoding(builder))
+	if (!is_worth_decoding(builder) ||
+	    (builder->at_line_start && !builder->preserving && !str_trim(source).n))
 		return;
 	if (builder->preserving) {
 		/* A newline that follows <pre> is not part of it. */
