@@ -8,7 +8,7 @@ MAKEFLAGS += --no-print-directory
 LIBRARIES = sqlite3:libsqlite3-dev libcurl:libcurl4-openssl-dev libpcre2-8:libpcre2-dev \
 	libzstd:libzstd-dev libxml-2.0:libxml2-dev libpsl:libpsl-dev zlib:zlib1g-dev \
 	libidn2:libidn2-dev libxxhash:libxxhash-dev nettle:nettle-dev uuid:uuid-dev \
-	libbrotlidec:libbrotli-dev libdeflate:libdeflate-dev yajl:libyajl-dev
+	libbrotlidec:libbrotli-dev libdeflate:libdeflate-dev yajl:libyajl-dev icu-uc:libicu-dev
 MODULES = $(foreach library,$(LIBRARIES),$(firstword $(subst :, ,$(library))))
 
 # pkg-config is asked once, and only when a recipe needs it: `make deps all` installs it first.

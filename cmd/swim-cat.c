@@ -2,6 +2,7 @@
 #include "common/cli.h"
 #include "common/stop.h"
 #include "common/stored.h"
+#include "export/content.h"
 #include "record/meta.h"
 #include "record/record.h"
 #include "url/url.h"
@@ -25,16 +26,42 @@ static void print_pages(Listing *listing)
 		       (long long)bodiless);
 }
 
+/* Writes the large file that a page's META names, after what is in `out`. */
+static bool print_file(Str meta, Buf *out)
+{
+	Content content;
+	if (!content_open(&content, meta))
+		return false;
+	must(io_flush(out) && content_write(&content, STDOUT_FILENO));
+	content_close(&content);
+	return true;
+}
+
 static void print_stored_body(Listing *listing)
 {
 	StoredPage page;
 	Str body;
 	for (const Row *row; (row = stored_next(listing, &page));) {
-		if (rows_body(listing->rows, &page, &body))
+		if (meta_has(page.meta, "file")) {
+			rows_pause(listing->rows);
+			if (!print_file(page.meta, &listing->out))
+				listing_fault(listing, NULL);
+		} else if (rows_body(listing->rows, &page, &body)) {
 			buf_add(&listing->out, body);
-		else
+		} else {
 			listing_fault(listing, row);
+		}
 	}
+}
+
+static bool print_body(const Record *record, Buf *scratch, Buf *out)
+{
+	if (record->kind == RECORD_TEXT)
+		return fail("not a record; for a stored page, use --body URL");
+	if (record->kind != RECORD_PAGE)
+		return true;
+	buf_add(out, record_value(record, F_BODY, scratch));
+	return !meta_has(record->field[F_META], "file") || print_file(record->field[F_META], out);
 }
 
 /* Needs no database, so that it serves swim-fetch alone. */
@@ -48,12 +75,9 @@ static bool print_bodies_of_input(void)
 		Record record;
 		for (Str line; lines_next(&reader, &line);) {
 			if (!record_read(&record, &reader, line) ||
-			    (record.kind == RECORD_TEXT &&
-			     !fail("not a record; for a stored page, use --body URL"))) {
+			    !print_body(&record, &scratch, &out)) {
 				report("line %ld: %s", reader.number, failure());
 				ok = false;
-			} else if (record.kind == RECORD_PAGE) {
-				buf_add(&out, record_value(&record, F_BODY, &scratch));
 			}
 		}
 		must(io_flush(&out));

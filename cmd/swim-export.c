@@ -10,9 +10,10 @@ static const struct {
 	const char *subject, *formats;
 	void (*run)(Exporter *exporter);
 } jobs[] = {
-	{"items", TABLES, export_items},  {"pages", TABLES, export_pages},
-	{"links", TABLES, export_links},  {"pages", "warc", export_warc},
-	{"pages", "files", export_files}, {"links", "dot", export_dot},
+	{"items", TABLES, export_items},    {"pages", TABLES, export_pages},
+	{"links", TABLES, export_links},    {"pages", "warc", export_warc},
+	{"pages", "files", export_files},   {"links", "dot", export_dot},
+	{"pages", "mirror", export_mirror},
 };
 
 static size_t choose_job(const char *subject, Str format)
@@ -42,10 +43,11 @@ static void check_usage(const Options *options, void (*run)(Exporter *exporter),
 	static const OptionId texts[] = {OPT_WITH_TEXT, OPT_MAIN, OPT_CONTENT, OPT_MARKDOWN};
 	for (size_t i = 0; i < COUNT(texts); i++)
 		only_for(options, texts[i], run == export_pages, "pages as jsonl, csv or tsv");
-	only_for(options, OPT_FOLDER, run == export_files, "pages --format files");
+	bool to_folder = run == export_files || run == export_mirror;
+	only_for(options, OPT_FOLDER, to_folder, "pages --format files or mirror");
 	only_for(options, OPT_KEEP_FORMULAS, format != TABLE_JSONL, "--format csv or tsv");
-	if (run == export_files && !opt_has(options, OPT_FOLDER))
-		die_usage("--format files needs --folder DIR");
+	if (to_folder && !opt_has(options, OPT_FOLDER))
+		die_usage("--format %s needs --folder DIR", opt_text(options, OPT_FORMAT));
 	if (run == export_warc && isatty(STDOUT_FILENO))
 		die_usage("will not write gzip to a terminal; add >FILE.warc.gz");
 }

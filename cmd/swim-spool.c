@@ -9,10 +9,10 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-/* A record that waits for the disk. `length` is that of its WARC record, or 0 if it has none. */
+/* A record that waits for the disk, and where its response is in `warc`. `length` may be 0. */
 typedef struct {
 	Record record;
-	int64_t length;
+	int64_t start, length;
 	bool unended;
 } Held;
 
@@ -20,7 +20,7 @@ typedef struct {
 	Spool spool;
 	struct utsname machine;
 	ARRAY(Held) held;
-	Buf warc, url, headers, body, meta, out;
+	Buf warc, url, data, content_type, headers, body, meta, out;
 } Spooler;
 
 /* A 304, a failure and a page from swim-cat bring no new body. */
@@ -31,20 +31,33 @@ static bool brings_body(const Record *record)
 	       !meta_has(meta, "stored");
 }
 
+static PageRequest request_of(Spooler *spooler, const Record *record)
+{
+	Str meta = record->field[F_META];
+	bool posted =
+		meta_has(meta, "method") ? !meta_is(meta, "method", "GET") : meta_has(meta, "data");
+	return (PageRequest){record_value(record, F_URL, &spooler->url), posted ? S("POST") : S(""),
+			     meta_text(meta, "data", &spooler->data),
+			     meta_text(meta, "content-type", &spooler->content_type)};
+}
+
 static void hold(Spooler *spooler, const Record *record, bool unended)
 {
 	size_t start = spooler->warc.n;
 	if (brings_body(record)) {
 		Str meta = record->field[F_META];
-		WarcPage page = {.url = record_value(record, F_URL, &spooler->url),
+		WarcPage page = {.request = request_of(spooler, record),
 				 .meta = meta,
 				 .headers = record_value(record, F_HEADERS, &spooler->headers),
-				 .body = record_value(record, F_BODY, &spooler->body),
+				 .body.bytes = record_value(record, F_BODY, &spooler->body),
 				 .fetched = meta_time(meta, "time", clock_now()),
 				 .status = record->status};
+		warc_add_request(spooler->spool.warc, &page, &spooler->warc);
+		start = spooler->warc.n;
 		warc_add_page(spooler->spool.warc, &page, &spooler->warc);
 	}
-	PUSH(spooler->held, (Held){*record, (int64_t)(spooler->warc.n - start), unended});
+	PUSH(spooler->held,
+	     (Held){*record, (int64_t)start, (int64_t)(spooler->warc.n - start), unended});
 }
 
 static void print_page(Spooler *spooler, Record page, int64_t offset, int64_t length)
@@ -73,8 +86,7 @@ static void release(Spooler *spooler)
 	for (size_t i = 0; i < spooler->held.n; i++) {
 		const Held *held = &spooler->held.at[i];
 		if (held->length) {
-			print_page(spooler, held->record, offset, held->length);
-			offset += held->length;
+			print_page(spooler, held->record, offset + held->start, held->length);
 		} else {
 			buf_add(&spooler->out, held->record.line);
 			buf_add(&spooler->out, held->unended ? S("") : S("\n"));
@@ -111,6 +123,8 @@ static void spooler_free(Spooler *spooler)
 	free(spooler->held.at);
 	buf_free(&spooler->warc);
 	buf_free(&spooler->url);
+	buf_free(&spooler->data);
+	buf_free(&spooler->content_type);
 	buf_free(&spooler->headers);
 	buf_free(&spooler->body);
 	buf_free(&spooler->meta);

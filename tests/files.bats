@@ -75,3 +75,28 @@ export_files() {
 	has "$output" 'its body was not kept'
 	same "$(find out -type f)" ''
 }
+
+@test "no name misleads a terminal or configures a tool" {
+	crawl /.git/config /d/.htaccess /repo/HEAD /a%E2%80%AEfdp.exe /.well-known/x
+	same "$(export_files out | cut -f2 | cut -d/ -f2- | xargs)" \
+		'%2Egit/config d/%2Ehtaccess repo/%48EAD a%E2%80%AEfdp.exe .well-known/x'
+}
+
+@test "a large file is read from where it was left, and must still be there" {
+	seq 200000 >large
+	record page - http://h/big - - "body=omitted&file=$PWD/large&size=$(wc -c <large)&sha256=1" 200 text/plain - - . >big.tsv
+	swim-mark <big.tsv
+	swim-cat --body http://h/big | cmp - large
+	swim-cat --body - <big.tsv | cmp - large
+	export_files out
+	cmp out/h/big large
+	swim-export pages --format mirror --folder copy
+	cmp copy/h/big.txt large
+	swim-export pages --format warc >big.warc.gz
+	python3 "$ROOT/tests/tools/read_warc.py" big.warc.gz got
+	cmp got/big large
+	same "$(swim-export pages | jq .size)" "$(wc -c <large)"
+	echo more >>large
+	run -1 export_files out
+	has "$output" "its body was in $PWD/large, which has changed since"
+}

@@ -124,7 +124,7 @@ crawl() {
 			cp $note out.gz.end
 			same "$(body_at "$(pages b 1 | swim-spool out.gz | cut -f6)")" b1
 			gzip -dc out.gz >out
-			same "$(grep -ao 'org/[a-z]*1' out | xargs)" 'org/a1 org/b1'
+			same "$(grep -aA4 '^WARC-Type: response' out | grep -ao 'org/[a-z]*1' | xargs)" 'org/a1 org/b1'
 		done
 	done
 }

@@ -3,6 +3,7 @@
 #define SWIM_STORED_H
 
 #include "common/listing.h"
+#include "export/page_request.h"
 
 /* Pages whose body was not at hand. Empty when zeroed. */
 typedef struct {
@@ -21,6 +22,11 @@ bool stored_body(Listing *listing, Rows *rows, const Row *row, const StoredPage 
 		 Bodiless *bodiless, Str *body);
 /* Says how many more were lacking. */
 void stored_report(const Bodiless *bodiless);
+
+static inline PageRequest stored_request(const Row *row)
+{
+	return (PageRequest){.url = row->url};
+}
 
 /* Where a redirect leads, as an absolute URL if it is valid; empty for any other page. */
 Str stored_location(const Row *row, const StoredPage *page, Buf *out);

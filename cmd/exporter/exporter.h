@@ -3,20 +3,25 @@
 #define SWIM_EXPORTER_H
 
 #include "common/stored.h"
+#include "export/content.h"
 #include "export/table.h"
+#include "record/meta.h"
 
 typedef struct {
 	const Options *options;
 	Listing listing;
 	Table table;
 	Bodiless bodiless;
-	const Row *row; /* the present one, and its page */
+	const Row *row; /* the present one, and its request and page */
+	PageRequest request;
 	StoredPage page;
 } Exporter;
 
 static inline bool exporter_next(Exporter *exporter)
 {
 	exporter->row = stored_next(&exporter->listing, &exporter->page);
+	if (exporter->row)
+		exporter->request = stored_request(exporter->row);
 	return exporter->row;
 }
 
@@ -26,6 +31,18 @@ static inline bool exporter_body(Exporter *exporter, Str *body)
 			   &exporter->page, &exporter->bodiless, body);
 }
 
+/* Likewise, but also for a large file. The caller calls content_close. */
+static inline bool exporter_content(Exporter *exporter, Content *content)
+{
+	*content = (Content){0};
+	if (!meta_has(exporter->page.meta, "file"))
+		return exporter_body(exporter, &content->bytes);
+	if (content_open(content, exporter->page.meta))
+		return true;
+	listing_fault(&exporter->listing, exporter->row);
+	return false;
+}
+
 /* As tables. */
 void export_items(Exporter *exporter);
 void export_pages(Exporter *exporter);
@@ -33,6 +50,7 @@ void export_links(Exporter *exporter);
 
 void export_warc(Exporter *exporter);
 void export_files(Exporter *exporter);
+void export_mirror(Exporter *exporter);
 void export_dot(Exporter *exporter);
 
 #endif

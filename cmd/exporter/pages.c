@@ -1,12 +1,9 @@
-/* Pages as a table, a WARC file or a tree of files. */
+/* Pages as a table or a WARC file. */
 #include "common/cli.h"
-#include "export/files.h"
 #include "export/warc.h"
 #include "exporter/exporter.h"
 #include "exporter/text_columns.h"
 #include "record/meta.h"
-#include "record/record.h"
-#include "record/status.h"
 
 static void set_facts(Exporter *exporter, Buf *scratch)
 {
@@ -17,6 +14,8 @@ static void set_facts(Exporter *exporter, Buf *scratch)
 	table_set_or_null(table, S("type"), page->type);
 	if (page->body)
 		table_set_int(table, S("size"), page->size);
+	else if (meta_has(page->meta, "file"))
+		table_set_int(table, S("size"), meta_int(page->meta, "size", 0));
 	else
 		table_set_or_null(table, S("size"), S(""));
 	table_set_int(table, S("depth"), exporter->row->depth);
@@ -45,50 +44,27 @@ void export_pages(Exporter *exporter)
 		reading_finish(text);
 }
 
+static void flush(void *listing)
+{
+	listing_flush(listing);
+}
+
 void export_warc(Exporter *exporter)
 {
 	Warc *warc = warc_new();
+	warc_set_drain(warc, flush, &exporter->listing);
 	warc_add_info(warc, &exporter->listing.out);
 	while (exporter_next(exporter)) {
 		const StoredPage *page = &exporter->page;
-		WarcPage record = {.url = exporter->row->url,
+		WarcPage record = {.request = exporter->request,
 				   .meta = page->meta,
 				   .headers = page->headers,
 				   .fetched = page->fetched,
 				   .status = page->status};
-		record.bodiless = !exporter_body(exporter, &record.body);
-		warc_add_page(warc, &record, &exporter->listing.out);
+		record.bodiless = !exporter_content(exporter, &record.body);
+		warc_add_request(warc, &record, &exporter->listing.out);
+		must(warc_add_page(warc, &record, &exporter->listing.out));
+		content_close(&record.body);
 	}
 	warc_free(warc);
-}
-
-static void write_file(Exporter *exporter, Files *files)
-{
-	Listing *listing = &exporter->listing;
-	Str body, path;
-	if (!exporter_body(exporter, &body))
-		return;
-	if (!files_write(files, exporter->row->url, exporter->page.body, body, &path)) {
-		listing_fault(listing, exporter->row);
-		return;
-	}
-	field_add(&listing->out, exporter->row->url);
-	record_add(&listing->out, path);
-	buf_addc(&listing->out, '\n');
-}
-
-void export_files(Exporter *exporter)
-{
-	Files files;
-	must(files_open(&files, opt_text(exporter->options, OPT_FOLDER)));
-	while (exporter_next(exporter))
-		if (status_ok(exporter->page.status) && exporter->page.body)
-			files_plan(&files, exporter->row->url, exporter->page.body);
-	if (!exporter->listing.faulty) {
-		listing_rewind(&exporter->listing);
-		while (exporter_next(exporter))
-			if (status_ok(exporter->page.status))
-				write_file(exporter, &files);
-	}
-	files_close(&files);
 }

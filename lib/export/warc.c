@@ -1,11 +1,11 @@
 #include "export/warc.h"
 
+#include "export/warc_digest.h"
 #include "record/escape.h"
 #include "record/meta.h"
 #include "record/record.h"
 
 #define ZLIB_CONST
-#include <nettle/sha1.h>
 #include <uuid.h>
 #include <zlib.h>
 
@@ -16,6 +16,12 @@ struct Warc {
 	Buf fields; /* the record's header */
 	Buf block;  /* its block, up to the payload */
 	Buf scratch;
+	Url target;
+	char id[UUID_STR_LEN], request_id[UUID_STR_LEN]; /* the latter is empty once it is used */
+	struct sha1_ctx block_hash, payload_hash;
+	Buf *out;
+	void (*drain)(void *context);
+	void *drain_context;
 };
 
 Warc *warc_new(void)
@@ -33,7 +39,14 @@ void warc_free(Warc *warc)
 	buf_free(&warc->fields);
 	buf_free(&warc->block);
 	buf_free(&warc->scratch);
+	url_free(&warc->target);
 	free(warc);
+}
+
+void warc_set_drain(Warc *warc, void (*drain)(void *context), void *context)
+{
+	warc->drain = drain;
+	warc->drain_context = context;
 }
 
 static void gzip(z_stream *zlib, Str bytes, int flush, Buf *out)
@@ -49,47 +62,72 @@ static void gzip(z_stream *zlib, Str bytes, int flush, Buf *out)
 	} while (result == Z_OK && !zlib->avail_out);
 }
 
-/* SHA-1 in Base32 (RFC 4648, 6), which is what archives index by. */
-static void add_digest(Buf *out, const char *name, Str first, Str second)
+static void add_digest(Buf *out, const char *name, struct sha1_ctx *hash)
 {
-	struct sha1_ctx hash;
-	uint8_t sum[SHA1_DIGEST_SIZE + 1] = {0};
-	sha1_init(&hash);
-	sha1_update(&hash, first.n, (const uint8_t *)first.p);
-	sha1_update(&hash, second.n, (const uint8_t *)second.p);
-	sha1_digest(&hash, SHA1_DIGEST_SIZE, sum);
-	buf_printf(out, "%s: sha1:", name);
-	for (int bit = 0; bit < 8 * SHA1_DIGEST_SIZE; bit += 5) {
-		int pair = sum[bit / 8] << 8 | sum[bit / 8 + 1];
-		buf_addc(out, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"[pair >> (11 - bit % 8) & 31]);
-	}
+	buf_printf(out, "%s: ", name);
+	warc_digest_add(out, hash);
 	buf_add(out, S("\r\n"));
 }
 
 static void begin_record(Warc *warc, const char *type, const char *content_type, Millis date)
 {
 	uuid_t id;
-	char text[UUID_STR_LEN];
 	uuid_generate_random(id);
-	uuid_unparse_lower(id, text);
+	uuid_unparse_lower(id, warc->id);
 	warc->fields.n = warc->block.n = 0;
 	buf_printf(&warc->fields,
 		   "WARC/1.1\r\nWARC-Type: %s\r\nWARC-Record-ID: <urn:uuid:%s>\r\nWARC-Date: ",
-		   type, text);
+		   type, warc->id);
 	clock_format(&warc->fields, date);
 	buf_printf(&warc->fields, "\r\nContent-Type: %s\r\n", content_type);
 }
 
-static void end_record(Warc *warc, Str payload, Buf *out)
+static bool hash_piece(void *context, Str piece)
+{
+	Warc *warc = context;
+	warc_digest_feed(&warc->block_hash, piece);
+	warc_digest_feed(&warc->payload_hash, piece);
+	return true;
+}
+
+static bool pack_piece(void *context, Str piece)
+{
+	Warc *warc = context;
+	gzip(&warc->zlib, piece, Z_NO_FLUSH, warc->out);
+	return true;
+}
+
+static bool pack_and_drain(void *context, Str piece)
+{
+	Warc *warc = context;
+	pack_piece(warc, piece);
+	warc->drain(warc->drain_context);
+	return true;
+}
+
+/* `payload` follows the block so far, and gets a digest of its own. It may be NULL. */
+static bool end_record(Warc *warc, const Content *payload, Buf *out)
 {
 	Str block = buf_str(&warc->block);
-	add_digest(&warc->fields, "WARC-Block-Digest", block, payload);
-	buf_printf(&warc->fields, "Content-Length: %zu\r\n\r\n", block.n + payload.n);
+	sha1_init(&warc->block_hash);
+	sha1_init(&warc->payload_hash);
+	warc_digest_feed(&warc->block_hash, block);
+	if (payload && !content_read(payload, hash_piece, warc))
+		return false;
+	if (payload)
+		add_digest(&warc->fields, "WARC-Payload-Digest", &warc->payload_hash);
+	add_digest(&warc->fields, "WARC-Block-Digest", &warc->block_hash);
+	buf_printf(&warc->fields, "Content-Length: %lld\r\n\r\n",
+		   (long long)block.n + (payload ? content_size(payload) : 0));
 	buf_add(&warc->fields, block);
 	gzip(&warc->zlib, buf_str(&warc->fields), Z_NO_FLUSH, out);
-	gzip(&warc->zlib, payload, Z_NO_FLUSH, out);
+	warc->out = out;
+	bool ok = !payload ||
+		  content_read(payload, payload->path && warc->drain ? pack_and_drain : pack_piece,
+			       warc);
 	gzip(&warc->zlib, S("\r\n\r\n"), Z_FINISH, out);
 	deflateReset(&warc->zlib);
+	return ok;
 }
 
 void warc_add_info(Warc *warc, Buf *out)
@@ -97,14 +135,19 @@ void warc_add_info(Warc *warc, Buf *out)
 	begin_record(warc, "warcinfo", "application/warc-fields", clock_now());
 	buf_add(&warc->block, S("software: swim/" SWIM_VERSION "\r\n"
 				"format: WARC File Format 1.1\r\n"));
-	end_record(warc, S(""), out);
+	end_record(warc, NULL, out);
 }
 
 /* Under swim-fetch -L, the response is that of the last URL. */
-static void add_target(Warc *warc, const WarcPage *page)
+static Str target_of(Warc *warc, const WarcPage *page)
 {
 	Str final = meta_text(page->meta, "final", &warc->scratch);
-	Str url = final.n ? final : page->url;
+	return final.n ? final : page->request.url;
+}
+
+static void add_target(Warc *warc, const WarcPage *page)
+{
+	Str url = target_of(warc, page);
 	buf_add(&warc->fields, S("WARC-Target-URI: "));
 	for (size_t i = 0; i < url.n; i++) {
 		unsigned char c = (unsigned char)url.p[i];
@@ -128,6 +171,14 @@ static bool is_of_wire(Str name, bool coded)
 	return false;
 }
 
+/* RFC 9110, 5.5. */
+static void add_line(Buf *out, Str line)
+{
+	for (size_t i = 0; i < line.n; i++)
+		buf_addc(out, (char)(strchr("\r\n", line.p[i]) ? ' ' : line.p[i]));
+	buf_add(out, S("\r\n"));
+}
+
 /* The HTTP version and the reason phrase are not stored. RFC 9112, 4 lets the phrase be empty. */
 static void add_http_head(Buf *out, const WarcPage *page)
 {
@@ -141,11 +192,9 @@ static void add_http_head(Buf *out, const WarcPage *page)
 			continue;
 		if (is_of_wire(str_trim(str_upto(line, colon)), coded))
 			buf_add(out, S("X-Crawler-"));
-		for (size_t i = 0; i < line.n; i++) /* RFC 9110, 5.5 */
-			buf_addc(out, (char)(line.p[i] == '\r' || !line.p[i] ? ' ' : line.p[i]));
-		buf_add(out, S("\r\n"));
+		add_line(out, line);
 	}
-	buf_printf(out, "Content-Length: %zu\r\n\r\n", page->body.n);
+	buf_printf(out, "Content-Length: %lld\r\n\r\n", (long long)content_size(&page->body));
 }
 
 static void add_failure(Warc *warc, const WarcPage *page, Buf *out)
@@ -158,21 +207,47 @@ static void add_failure(Warc *warc, const WarcPage *page, Buf *out)
 		escape(&warc->block, meta_text(page->meta, keys[i], &warc->scratch));
 		buf_add(&warc->block, S("\r\n"));
 	}
-	end_record(warc, S(""), out);
+	end_record(warc, NULL, out);
 }
 
-void warc_add_page(Warc *warc, const WarcPage *page, Buf *out)
+/* The headers that were sent are not stored, so none that holds a secret can be here. */
+void warc_add_request(Warc *warc, const WarcPage *page, Buf *out)
+{
+	Url *url = &warc->target;
+	if (!page->status || !url_parse(url, target_of(warc, page), NULL, S("")))
+		return;
+	const PageRequest *request = &page->request;
+	bool posted = request->method.n && !meta_has(page->meta, "final");
+	begin_record(warc, "request", "application/http;msgtype=request", page->fetched);
+	memcpy(warc->request_id, warc->id, sizeof warc->id);
+	add_target(warc, page);
+	Buf *block = &warc->block;
+	buf_printf(block, "%s %.*s HTTP/1.1\r\nHost: %.*s%.*s\r\n", posted ? "POST" : "GET",
+		   FMT(url_target(url)), FMT(url_host(url)), FMT(url_port(url)));
+	if (posted) {
+		buf_add(block, S("Content-Type: "));
+		add_line(block, request->content_type.n ? request->content_type
+							: S("application/x-www-form-urlencoded"));
+		buf_printf(block, "Content-Length: %zu\r\n", request->data.n);
+	}
+	buf_add(block, S("\r\n"));
+	end_record(warc, &(Content){.bytes = posted ? request->data : S("")}, out);
+}
+
+bool warc_add_page(Warc *warc, const WarcPage *page, Buf *out)
 {
 	if (!page->status) {
 		add_failure(warc, page, out);
-		return;
+		return true;
 	}
 	begin_record(warc, "response", "application/http;msgtype=response", page->fetched);
 	add_target(warc, page);
-	if (page->bodiless)
+	if (warc->request_id[0])
+		buf_printf(&warc->fields, "WARC-Concurrent-To: <urn:uuid:%s>\r\n",
+			   warc->request_id);
+	warc->request_id[0] = '\0';
+	if (page->bodiless || meta_has(page->meta, "truncated"))
 		buf_add(&warc->fields, S("WARC-Truncated: unspecified\r\n"));
-	else
-		add_digest(&warc->fields, "WARC-Payload-Digest", S(""), page->body);
 	add_http_head(&warc->block, page);
-	end_record(warc, page->body, out);
+	return end_record(warc, page->bodiless ? NULL : &page->body, out);
 }

@@ -3,13 +3,17 @@
 #define SWIM_WARC_H
 
 #include "base/clock.h"
+#include "export/content.h"
+#include "export/page_request.h"
 
 /* zlib's windowBits for the gzip format. */
 enum { GZIP_WINDOW = 15 + 16 };
 
 /* A page, with its fields unescaped. */
 typedef struct {
-	Str url, meta, headers, body;
+	PageRequest request;
+	Str meta, headers;
+	Content body;
 	Millis fetched;
 	int status;
 	bool bodiless; /* it had a body, which is not at hand */
@@ -19,10 +23,17 @@ typedef struct Warc Warc;
 
 Warc *warc_new(void);
 void warc_free(Warc *warc);
+/* Sets a function that empties the output, so that a large file need not fit in memory. */
+void warc_set_drain(Warc *warc, void (*drain)(void *context), void *context);
 
 /* Appends the warcinfo record that begins a file. */
 void warc_add_info(Warc *warc, Buf *out);
-/* Appends a response record or, if no response came, a metadata record that says why. */
-void warc_add_page(Warc *warc, const WarcPage *page, Buf *out);
+/* Appends the request record of a page that had a response. The page itself must be next. */
+void warc_add_request(Warc *warc, const WarcPage *page, Buf *out);
+/*
+ * Appends a response record or, if no response came, a metadata record that says why. It fails
+ * only if the body's file cannot be read, and the output may then end in a part of a record.
+ */
+bool warc_add_page(Warc *warc, const WarcPage *page, Buf *out);
 
 #endif

@@ -7,6 +7,9 @@
 
 #include "base/buf.h"
 
+/* Each srcdoc within another is decoded anew, which must not multiply the work. */
+enum { SRCDOC_DEPTH = 4 };
+
 /* Offsets that match, just after something that decoding has changed. */
 typedef struct {
 	size_t in_text, in_source;

@@ -7,9 +7,6 @@
 #include "extract/values.h"
 #include "record/record.h"
 
-/* Each srcdoc within another is decoded anew, which must not multiply the work. */
-enum { SRCDOC_DEPTH = 4 };
-
 /* The scan of one document: the response's own, or that of a srcdoc. */
 typedef struct {
 	Scan *scan;

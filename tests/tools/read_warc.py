@@ -2,6 +2,7 @@
 """Checks a gzipped WARC 1.1 file strictly: read_warc.py FILE [FOLDER].
 
 Prints each record's type, target, HTTP status and WARC-Truncated, with - for what it lacks.
+A response must follow its request, which is not printed, but saved in FOLDER/requests.
 Saves each response's body in FOLDER, named by the last segment of its URL.
 """
 import base64
@@ -39,7 +40,7 @@ def read_response(block):
     return response.status, body
 
 
-ids = set()
+ids, request = set(), None
 for record in members(Path(sys.argv[1]).read_bytes()):
     head, _, rest = record.partition(b"\r\n\r\n")
     version, *lines = head.decode("ascii").split("\r\n")
@@ -53,10 +54,17 @@ for record in members(Path(sys.argv[1]).read_bytes()):
     assert fields["WARC-Record-ID"] not in ids
     ids.add(fields["WARC-Record-ID"])
     status, target = "-", fields.get("WARC-Target-URI", "-")
+    if fields["WARC-Type"] == "request":
+        request = fields, block
+        continue
     if fields["WARC-Type"] == "response":
+        assert request[0]["WARC-Record-ID"] == fields["WARC-Concurrent-To"]
+        assert request[0]["WARC-Target-URI"] == target
         status, body = read_response(block)
         assert "WARC-Truncated" in fields or fields["WARC-Payload-Digest"] == digest(body)
         if len(sys.argv) > 2:
             Path(sys.argv[2]).mkdir(exist_ok=True)
             Path(sys.argv[2], target.rpartition("/")[2] or "index").write_bytes(body)
+            with Path(sys.argv[2], "requests").open("ab") as requests:
+                requests.write(request[1])
     print(fields["WARC-Type"], target, status, fields.get("WARC-Truncated", "-"))

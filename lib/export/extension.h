@@ -1,0 +1,10 @@
+/* On a disk, a browser knows a file's type only by its extension. */
+#ifndef SWIM_EXTENSION_H
+#define SWIM_EXTENSION_H
+
+#include "base/str.h"
+
+/* The extension, with its dot, that `name` must gain to pass for that type; empty if none. */
+Str extension_needed(Str name, Str type);
+
+#endif
