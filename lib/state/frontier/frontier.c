@@ -62,6 +62,13 @@ static int64_t find_request(State *state, int64_t site, const NewUrl *found)
 		      Text(key_of(state, found->url, found->post)));
 }
 
+int64_t frontier_find_request(State *state, Run *run, Url *url, Post post)
+{
+	strip(run, url);
+	return find_request(state, find_site(&state->db, run, url, false),
+			    &(NewUrl){.url = url, .post = post});
+}
+
 int64_t frontier_find(State *state, Run *run, Url *url, int64_t after)
 {
 	strip(run, url);

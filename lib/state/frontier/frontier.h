@@ -11,5 +11,7 @@ int64_t frontier_add(State *state, Run *run, const NewUrl *found);
 void frontier_settle(State *state);
 /* The URL's first request with an id above `after`, or 0. It has one more for each POST. */
 int64_t frontier_find(State *state, Run *run, Url *url, int64_t after);
+/* The one request with that URL, method and data, or 0. */
+int64_t frontier_find_request(State *state, Run *run, Url *url, Post post);
 
 #endif

@@ -201,6 +201,16 @@ const Row *rows_find_next(Rows *rows)
 	return rows_get(rows, rows->found);
 }
 
+const Row *rows_find_request(Rows *rows, Str url, Str method, Str data)
+{
+	leave_row(rows);
+	Run *run = run_current(rows->state);
+	if (!run || !url_parse(&rows->url, url, NULL, S("")))
+		return NULL;
+	Post post = {.is = str_eq(method, S("POST")), .data = data};
+	return rows_get(rows, frontier_find_request(rows->state, run, &rows->url, post));
+}
+
 Str rows_url(Rows *rows, int64_t id)
 {
 	Db *db = &rows->state->db;

@@ -26,6 +26,8 @@ bool rows_close(Rows *rows);
 const Row *rows_find(Rows *rows, Str typed_url);
 /* After rows_find: the same URL's next request, which differs in its data; or NULL. */
 const Row *rows_find_next(Rows *rows);
+/* The one request with that URL, method and data; or NULL. They must not be these Rows' own. */
+const Row *rows_find_request(Rows *rows, Str url, Str method, Str data);
 const Row *rows_get(Rows *rows, int64_t id);
 /* The URL of the request with that id; empty for 0. */
 Str rows_url(Rows *rows, int64_t id);
@@ -41,6 +43,9 @@ bool rows_add_record(Rows *rows, const Row *row, const StoredPage *page, Buf *ou
 typedef void LinkVisitor(void *context, Str url, Str rel);
 typedef void ItemVisitor(void *context, Str name, Str meta, Str json);
 void rows_links(Rows *rows, const StoredPage *page, LinkVisitor *visit, void *context);
+/* Likewise with the id of each link's request, which is quicker and tells POSTs apart. */
+typedef void LinkIdVisitor(void *context, int64_t id, Str rel);
+void rows_link_ids(Rows *rows, const StoredPage *page, LinkIdVisitor *visit, void *context);
 void rows_items(Rows *rows, const StoredPage *page, ItemVisitor *visit, void *context);
 
 /* Fails, with the names that there are, unless an item of the run has this one. `-` is none. */

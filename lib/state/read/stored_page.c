@@ -110,6 +110,18 @@ void rows_links(Rows *rows, const StoredPage *page, LinkVisitor *visit, void *co
 		visit(context, column_str(row, 0), column_str(row, 1));
 }
 
+void rows_link_ids(Rows *rows, const StoredPage *page, LinkIdVisitor *visit, void *context)
+{
+	Db *db = &rows->state->db;
+	sqlite3_stmt *row =
+		db_query(db,
+			 "SELECT target.value, rel.key FROM extraction x, "
+			 "json_each(x.links) rel, json_each(rel.value) target WHERE x.id = ?",
+			 Int(page->extraction));
+	while (db_row(db, row))
+		visit(context, column_int(row, 0), column_str(row, 1));
+}
+
 void rows_items(Rows *rows, const StoredPage *page, ItemVisitor *visit, void *context)
 {
 	Db *db = &rows->state->db;
