@@ -121,6 +121,7 @@ void body_start(Builder *builder, const Token *tag)
 	xmlNode *node = node_open(builder, node_new(builder, tag));
 	if (element == EL_FORM)
 		builder->form = node;
+	node->psvi = builder->form;
 	if (element_is(element, VOID) || (element == EL_FORM && in_table))
 		builder->depth--;
 	else if (element_is(element, FORMATTING) || has_marker(element))

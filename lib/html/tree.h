@@ -19,6 +19,15 @@ static inline bool tree_is_html(const xmlDoc *tree)
 	return tree->properties & XML_DOC_HTML;
 }
 
+/*
+ * The form that was open when an element was parsed, or NULL. It need not be an ancestor, as in
+ * <table><form><tr><td><input> (HTML Standard, 13.2.6.1).
+ */
+static inline const xmlNode *node_parser_form(const xmlNode *element)
+{
+	return element->psvi;
+}
+
 /* Which element of HTML a node is. SVG's, XML's and other nodes are EL_UNKNOWN. */
 static inline Element node_element(const xmlNode *node)
 {
