@@ -73,7 +73,6 @@ int main(int argc, char **argv)
 	fds[WATCH_INPUT].events = POLLIN;
 	fds[WATCH_OUTPUT].fd = STDOUT_FILENO;
 	stop_wake_on(SIGCHLD);
-	signal(SIGXFSZ, SIG_IGN); /* so that a body over ulimit -f is reported */
 	io_widen(STDOUT_FILENO);
 
 	LineReader input = {.fd = STDIN_FILENO, .limit = RECORD_LIMIT};

@@ -149,3 +149,10 @@ builds() {
 	same "$(repeat 20000 '<p>' | page_from | metas --visit '//p[count(../p) = 1]')" unprocessed=selector-limit
 	same "$({ repeat 20000 '<div>' && echo '<p>deep'; } | page_from | items --field p=p)" '-|p=deep'
 }
+
+@test "selectors stay within their limit of steps on a long list" {
+	{ echo '<title>T</title><ul><li class=first>' && repeat 20000 '<li><p><a href=/@>x</a>'; } | page_from >in
+	same "$(items --item i=li --field t=//title --first-field 'a=//li/p/a/@href' --field 'n=concat(., count(//li//a))' <in | tail -1)" \
+		'i|{"t":"T","a":"/1","n":"x20000"}'
+	same "$(links --visit '.first ~ li:nth-child(5000n+2):has(~ li) a' <in)" '/1 /5001 /10001 /15001'
+}

@@ -4,7 +4,10 @@
 
 #include "state/read/rows.h"
 
-/* The row where the URL leads, with its page. NULL if it leads to no stored page. */
-const Row *redirects_follow(Rows *rows, Str url, StoredPage *page);
+/*
+ * The row where a request leads, with its page; or NULL if it leads to no stored page. `data` is
+ * that of a POST. Its `p` is NULL for a GET.
+ */
+const Row *redirects_follow(Rows *rows, Str url, Str data, StoredPage *page);
 
 #endif

@@ -4,6 +4,7 @@
 #include "common/redirects.h"
 #include "driver/stages.h"
 #include "driver/trial_output.h"
+#include "record/meta.h"
 #include "record/record.h"
 #include "record/status.h"
 #include "url/url.h"
@@ -50,24 +51,46 @@ static void run_stage(const Options *options, Role role, Buf *records)
 	plan_free(&crawl);
 }
 
-static bool add_stored_page(Rows *rows, const Url *url, Buf *out)
+static bool add_stored_page(Rows *rows, const Url *url, Str data, Buf *out)
 {
 	StoredPage page;
-	const Row *row = rows ? redirects_follow(rows, url_text(url), &page) : NULL;
+	const Row *row = rows ? redirects_follow(rows, url_text(url), data, &page) : NULL;
 	return row && status_ok(page.status) && page.body && rows_add_record(rows, row, &page, out);
 }
 
-/* Appends a page record for each URL that the run has stored, and the URL itself for any other. */
+/* A GET goes as a bare URL, whose redirects swim-fetch follows. */
+static void add_request(const Options *given, const Url *url, Str data, Buf *out)
+{
+	if (!data.p) {
+		buf_printf(out, "%.*s\n", FMT(url_text(url)));
+		return;
+	}
+	Buf meta = {0};
+	meta_add(&meta, "data", data);
+	if (opt_has(given, OPT_DATA_JSON))
+		meta_add(&meta, "content-type", S("application/json"));
+	record_begin(out, RECORD_JOB);
+	record_add(out, S(""));
+	record_add(out, url_text(url));
+	record_add(out, S(""));
+	record_add(out, S(""));
+	record_add_escaped(out, buf_str(&meta));
+	record_end(out, RECORD_JOB);
+	buf_free(&meta);
+}
+
+/* Appends the stored page of each URL, or else a request for it. */
 static void add_sources(const Options *given, Buf *out)
 {
 	State *state = state_open(given, STATE_PEEK);
 	Rows *rows = state ? rows_open(state, &(Options){0}) : NULL;
+	Str data = opt_str(given, opt_has(given, OPT_DATA_JSON) ? OPT_DATA_JSON : OPT_DATA);
 	Url url = {0};
 	for (size_t i = 0; i < given->operands.n; i++) {
 		if (!url_parse_typed(&url, str_of(given->operands.at[i])))
 			die_usage("'%s': %s", given->operands.at[i], failure());
-		if (!add_stored_page(rows, &url, out))
-			buf_printf(out, "%.*s\n", FMT(url_text(&url)));
+		if (!add_stored_page(rows, &url, data, out))
+			add_request(given, &url, data, out);
 	}
 	url_free(&url);
 	if (state) {

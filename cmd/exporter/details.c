@@ -61,7 +61,7 @@ bool details_join(Rows *rows, Str name, Str meta, Str json, Buf *out)
 		StoredPage page;
 		join.wanted = next;
 		whole = redirects_follow(rows, meta_text(buf_str(&join.meta), "detail", out),
-					 &page) &&
+					 (Str){0}, &page) &&
 			status_ok(page.status);
 		if (whole)
 			rows_items(rows, &page, see_part, &join);

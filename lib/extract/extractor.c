@@ -12,6 +12,8 @@
 
 #include <unistd.h>
 
+enum { FEW_LINKS = 8 };
+
 bool extractor_init(Extractor *extractor, const Options *options)
 {
 	int64_t processors = MIN(MAX(sysconf(_SC_NPROCESSORS_ONLN), 1),
@@ -54,8 +56,9 @@ static void add_notes(const Extractor *extractor, Page *page)
 {
 	if (!document_is_valid(&page->document))
 		meta_add(&page->notes, "note", S("miscoded"));
-	bool fruitless = !page->found.n || (extractor->wanted & WANT_ASSETS);
-	if (fruitless && !meta_has(page->record.field[F_META], "rendered") &&
+	/* A shell may have a few links in its head or its noscript. */
+	bool few_links = page->link_count < FEW_LINKS || (extractor->wanted & WANT_ASSETS);
+	if (few_links && !meta_has(page->record.field[F_META], "rendered") &&
 	    is_script_shell(&page->document))
 		meta_add(&page->notes, "note", S("script-shell"));
 }
