@@ -10,11 +10,27 @@
 #include <signal.h>
 #include <unistd.h>
 
-static void print_pages(Listing *listing)
+/* As stored_next, or with --previous the next page that has such a version, and that version. */
+static const Row *next_page(Listing *listing, bool previous, StoredPage *page)
+{
+	const Row *row;
+	while ((row = stored_next(listing, page)) && previous &&
+	       !rows_earlier_page(listing->rows, row, page)) {
+		if (listing->url_count) {
+			failure_set(
+				"it has no previous version: it had no page when swim-redo last "
+				"began a fetch");
+			listing_fault(listing, row);
+		}
+	}
+	return row;
+}
+
+static void print_pages(Listing *listing, bool previous)
 {
 	int64_t bodiless = 0;
 	StoredPage page;
-	for (const Row *row; !stop_asked() && (row = stored_next(listing, &page));) {
+	for (const Row *row; !stop_asked() && (row = next_page(listing, previous, &page));) {
 		if (rows_add_record(listing->rows, row, &page, &listing->out))
 			bodiless += page.status && !page.body && !meta_has(page.meta, "body");
 		else
@@ -37,11 +53,11 @@ static bool print_file(Str meta, Buf *out)
 	return true;
 }
 
-static void print_stored_body(Listing *listing)
+static void print_stored_body(Listing *listing, bool previous)
 {
 	StoredPage page;
 	Str body;
-	for (const Row *row; (row = stored_next(listing, &page));) {
+	for (const Row *row; (row = next_page(listing, previous, &page));) {
 		if (meta_has(page.meta, "file")) {
 			rows_pause(listing->rows);
 			if (!print_file(page.meta, &listing->out))
@@ -95,6 +111,9 @@ int main(int argc, char **argv)
 	Str body = opt_str(options, OPT_BODY);
 	if (body.n && options->operands.n)
 		die_usage("--body takes one URL");
+	bool previous = opt_has(options, OPT_PREVIOUS);
+	if (previous && str_eq(body, S("-")))
+		die_usage("--previous is only for stored pages");
 	if (str_eq(body, S("-")))
 		return print_bodies_of_input() ? EXIT_SUCCESS : EXIT_FAILURE;
 
@@ -104,9 +123,9 @@ int main(int argc, char **argv)
 	Listing listing = listing_start(options, 0, STATE_READ);
 	io_widen(STDOUT_FILENO);
 	if (body.n)
-		print_stored_body(&listing);
+		print_stored_body(&listing, previous);
 	else
-		print_pages(&listing);
+		print_pages(&listing, previous);
 	if (!listing_finish(&listing))
 		return EXIT_FAILURE;
 	return stop_asked() ? EXIT_AGAIN : EXIT_SUCCESS;

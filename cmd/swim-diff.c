@@ -1,89 +1,18 @@
 /* swim-diff: lists the pages added, changed and gone, between two fetches or two runs. */
 #include "common/cli.h"
-#include "common/stored.h"
+#include "differ/compare.h"
+#include "differ/unified.h"
 #include "record/record.h"
 #include "record/status.h"
+#include "state/read/results.h"
 #include "state/read/summary.h"
-#include "text/text.h"
 
 enum { EXIT_DIFFERENT = 1, EXIT_TROUBLE = 2 };
 
-typedef enum { BY_BYTES, BY_TEXT, BY_ITEMS } Comparison;
-
-/* A URL before or after. Its status is 0 if it has no page. */
 typedef struct {
-	Rows *rows;
-	const Row *row;
-	StoredPage page;
-	Buf content;
-} Version;
-
-typedef struct {
-	Comparison by;
-	Listing *listing; /* the one being read, which takes the output and the faults */
-	Version earlier, later;
-	Bodiless bodiless;
-	Buf title;
-	bool different;
+	Versions versions;
+	bool unified, different;
 } Diff;
-
-static void add_item(void *content, Str name, Str meta, Str json)
-{
-	(void)meta;
-	buf_printf(content, "%zu %zu ", name.n, json.n);
-	buf_add(content, name);
-	buf_add(content, json);
-}
-
-/* Reads what is to be compared of a 2xx page. Returns false if it is not known. */
-static bool read_content(Diff *diff, Version *version)
-{
-	const StoredPage *page = &version->page;
-	Str body;
-	version->content.n = 0;
-	if (diff->by == BY_ITEMS) {
-		rows_items(version->rows, page, add_item, &version->content);
-		return true;
-	}
-	if (!stored_body(diff->listing, version->rows, version->row, page, &diff->bodiless, &body))
-		return false;
-	diff->title.n = 0;
-	if (diff->by == BY_TEXT) {
-		PageText text = {0};
-		page_text_read(&text, &(TextRequest){0},
-			       &(TextSource){S(""), page->meta, page->type, page->headers, body});
-		buf_set(&diff->title, buf_str(&text.title));
-		buf_set(&version->content, buf_str(&text.text));
-		page_text_free(&text);
-	}
-	/* Where there is nothing to read, as in an image, the bytes are all there is. */
-	if (version->content.n || diff->title.n)
-		buf_printf(&version->content, "\f%.*s", FMT(diff->title));
-	else
-		buf_add(&version->content, body);
-	return true;
-}
-
-static bool content_differs(Diff *diff)
-{
-	const StoredPage *earlier = &diff->earlier.page, *later = &diff->later.page;
-	if (diff->by == BY_ITEMS && diff->later.row->unprocessed.n) {
-		failure_set("its items are not known: it is %.*s", FMT(diff->later.row->reason));
-		listing_fault(diff->listing, diff->later.row);
-		return false;
-	}
-	if (earlier->id == later->id ||
-	    (diff->by != BY_ITEMS && earlier->body && earlier->body == later->body))
-		return false;
-	return read_content(diff, &diff->earlier) && read_content(diff, &diff->later) &&
-	       !str_eq(buf_str(&diff->earlier.content), buf_str(&diff->later.content));
-}
-
-static bool location_differs(Version *earlier, Version *later)
-{
-	return !str_eq(stored_location(earlier->row, &earlier->page, &earlier->content),
-		       stored_location(later->row, &later->page, &later->content));
-}
 
 static bool is_there(int status)
 {
@@ -91,27 +20,71 @@ static bool is_there(int status)
 }
 
 /* What became of the URL, or NULL. `later.row` is NULL if a finished run never met it. */
-static const char *judge(Diff *diff)
+static const char *judge(Versions *versions)
 {
-	int before = diff->earlier.page.status, after = diff->later.page.status;
+	Version *earlier = &versions->earlier, *later = &versions->later;
+	int before = earlier->page.status, after = later->page.status;
 	if (!is_there(before))
 		return is_there(after) ? "added" : NULL;
-	if (diff->later.row && status_temporary(after))
+	if (later->row && status_temporary(after))
 		return NULL;
-	if (!diff->later.row || !is_there(after))
+	if (!later->row || !is_there(after))
 		return status_ok(before) ? "gone" : "changed";
 	if (status_ok(before) && status_ok(after))
-		return content_differs(diff) ? "changed" : NULL;
-	return before != after || location_differs(&diff->earlier, &diff->later) ? "changed" : NULL;
+		return versions_differ(versions) ? "changed" : NULL;
+	if (before != after)
+		return "changed";
+	version_read(versions, earlier);
+	version_read(versions, later);
+	return str_eq(buf_str(&earlier->content), buf_str(&later->content)) ? NULL : "changed";
+}
+
+/* A version that is not there has no label, and one that is has its URL and its time. */
+static DiffSide side_of(const Version *version, Buf *label)
+{
+	if (!is_there(version->page.status))
+		return (DiffSide){S(""), S("")};
+	buf_printf(label, "%.*s\t", FMT(version->row->url));
+	clock_format(label, version->page.fetched);
+	return (DiffSide){buf_str(label), buf_str(&version->content)};
+}
+
+static void print_changes(Versions *versions)
+{
+	Version *earlier = &versions->earlier, *later = &versions->later;
+	bool known = (status_ok(earlier->page.status) && status_ok(later->page.status)) ||
+		     (version_read(versions, earlier) && version_read(versions, later));
+	Buf labels[2] = {0};
+	DiffSide before = side_of(earlier, &labels[0]), after = side_of(later, &labels[1]);
+	/* The output may block, so no transaction may be open. */
+	rows_pause(earlier->rows);
+	rows_pause(later->rows);
+	listing_flush(versions->listing);
+	must(!known || unified_print(before, after));
+	buf_free(&labels[0]);
+	buf_free(&labels[1]);
 }
 
 static void print_verdict(Diff *diff, const Row *row)
 {
-	const char *decision = judge(diff);
-	if (decision) {
-		buf_printf(&diff->listing->out, "%s\t%.*s\n", decision, FMT(row->url));
-		diff->different = true;
+	const char *verdict = judge(&diff->versions);
+	Buf *out = &diff->versions.listing->out;
+	if (!verdict)
+		return;
+	buf_printf(out, "%s\t%.*s", verdict, FMT(row->url));
+	if (str_eq(row->method, S("POST"))) {
+		record_add(out, row->method);
+		record_add(out, row->data);
 	}
+	buf_addc(out, '\n');
+	if (diff->unified)
+		print_changes(&diff->versions);
+	diff->different = true;
+}
+
+static const Row *find_in(Listing *run, const Row *row)
+{
+	return rows_find_request(run->rows, row->url, row->method, row->data);
 }
 
 static void load(Version *version, Rows *rows, const Row *row,
@@ -125,10 +98,10 @@ static void load(Version *version, Rows *rows, const Row *row,
 
 static void compare_fetches(Diff *diff, Listing *run)
 {
-	diff->listing = run;
+	diff->versions.listing = run;
 	for (const Row *row; (row = listing_next(run));) {
-		load(&diff->earlier, run->rows, row, rows_earlier_page);
-		load(&diff->later, run->rows, row, rows_page);
+		load(&diff->versions.earlier, run->rows, row, rows_earlier_page);
+		load(&diff->versions.later, run->rows, row, rows_page);
 		print_verdict(diff, row);
 	}
 }
@@ -136,10 +109,10 @@ static void compare_fetches(Diff *diff, Listing *run)
 /* Every URL of the second run. The other Rows pause, since listing_next may write. */
 static void compare_runs(Diff *diff, Listing *first, Listing *second)
 {
-	diff->listing = second;
+	diff->versions.listing = second;
 	for (const Row *row; (row = listing_next(second)); rows_pause(first->rows)) {
-		load(&diff->earlier, first->rows, rows_find(first->rows, row->url), rows_page);
-		load(&diff->later, second->rows, row, rows_page);
+		load(&diff->versions.earlier, first->rows, find_in(first, row), rows_page);
+		load(&diff->versions.later, second->rows, row, rows_page);
 		print_verdict(diff, row);
 	}
 	listing_flush(second);
@@ -148,11 +121,11 @@ static void compare_runs(Diff *diff, Listing *first, Listing *second)
 /* The URLs that only the first run has. */
 static void find_absent(Diff *diff, Listing *first, Listing *second)
 {
-	diff->listing = first;
-	load(&diff->later, second->rows, NULL, rows_page);
+	diff->versions.listing = first;
+	load(&diff->versions.later, second->rows, NULL, rows_page);
 	for (const Row *row; (row = listing_next(first)); rows_pause(second->rows)) {
-		load(&diff->earlier, first->rows, row, rows_page);
-		if (is_there(diff->earlier.page.status) && !rows_find(second->rows, row->url))
+		load(&diff->versions.earlier, first->rows, row, rows_page);
+		if (is_there(diff->versions.earlier.page.status) && !find_in(second, row))
 			print_verdict(diff, row);
 	}
 }
@@ -178,6 +151,31 @@ static bool open_run(Listing *run, Options *options, const char *name, OpenMode 
 	return !counts_left(&counts);
 }
 
+static Comparison read_comparison(const Options *options)
+{
+	if (opt_is(options, OPT_COMPARE, "text"))
+		return BY_TEXT;
+	if (!reading_is_asked(options))
+		return opt_is(options, OPT_COMPARE, "items") ? BY_ITEMS : BY_BYTES;
+	if (opt_has(options, OPT_COMPARE))
+		die_usage("--main and --content are only for --compare text");
+	return BY_TEXT;
+}
+
+static void note_item(void *saw_items, Str name)
+{
+	(void)name;
+	*(bool *)saw_items = true;
+}
+
+static bool finish_run(Listing *run, Versions *versions)
+{
+	listing_flush(run);
+	if (versions->by == BY_ITEMS && !versions->saw_items)
+		must(state_visit_item_names(run->state, note_item, &versions->saw_items));
+	return listing_finish(run);
+}
+
 int main(int argc, char **argv)
 {
 	Options *options =
@@ -185,28 +183,29 @@ int main(int argc, char **argv)
 			  "List pages added, changed and gone, between two fetches or two runs.");
 	if (options->operands.n != 0 && options->operands.n != 2)
 		die_usage("name two runs, or none to compare one (--run) with its previous fetch");
-	Str by = opt_str(options, OPT_COMPARE);
-	Diff diff = {.by = str_eq(by, S("text"))    ? BY_TEXT
-			   : str_eq(by, S("items")) ? BY_ITEMS
-						    : BY_BYTES};
+	Comparison by = read_comparison(options);
+	Diff diff = {.versions = {.by = by, .reader = reading_start(options)},
+		     .unified = opt_has(options, OPT_UNIFIED)};
+	diff.versions.reader->request.declared = false;
 	Listing first, second;
 	bool ok = true;
 	if (options->operands.n) {
-		open_run(&first, options, options->operands.at[0], STATE_READ, diff.by);
-		bool finished =
-			open_run(&second, options, options->operands.at[1], STATE_PEEK, diff.by);
+		open_run(&first, options, options->operands.at[0], STATE_READ, by);
+		bool finished = open_run(&second, options, options->operands.at[1], STATE_PEEK, by);
 		compare_runs(&diff, &first, &second);
 		if (finished)
 			find_absent(&diff, &first, &second);
-		ok = listing_finish(&second);
+		ok = finish_run(&second, &diff.versions);
 	} else {
-		open_run(&first, options, NULL, STATE_READ, diff.by);
+		open_run(&first, options, NULL, STATE_READ, by);
 		compare_fetches(&diff, &first);
 	}
-	ok &= listing_finish(&first);
-	stored_report(&diff.bodiless);
-	buf_free(&diff.earlier.content);
-	buf_free(&diff.later.content);
-	buf_free(&diff.title);
+	ok &= finish_run(&first, &diff.versions);
+	if (by == BY_ITEMS && !diff.versions.saw_items)
+		report("no page has items, so there is nothing to compare; try --compare text");
+	stored_report(&diff.versions.bodiless);
+	reading_finish(diff.versions.reader);
+	buf_free(&diff.versions.earlier.content);
+	buf_free(&diff.versions.later.content);
 	return !ok ? EXIT_TROUBLE : diff.different ? EXIT_DIFFERENT : EXIT_SUCCESS;
 }

@@ -1,91 +1,19 @@
 /* swim-ls: lists a run's URLs as TSV, the chain that led to one, or broken links. */
+#include "audit/link_check.h"
 #include "common/cli.h"
-#include "common/listing.h"
+#include "lister/columns.h"
 #include "record/record.h"
 #include "state/read/summary.h"
 
-#define COLUMN_NAMES                                                                               \
-	"url,state,status,depth,parent,tries,reason,handler,args,priority,rel,type,size,created,updated"
-typedef enum {
-	COLUMN_URL,
-	COLUMN_STATE,
-	COLUMN_STATUS,
-	COLUMN_DEPTH,
-	COLUMN_PARENT,
-	COLUMN_TRIES,
-	COLUMN_REASON,
-	COLUMN_HANDLER,
-	COLUMN_ARGS,
-	COLUMN_PRIORITY,
-	COLUMN_REL,
-	COLUMN_TYPE,
-	COLUMN_SIZE,
-	COLUMN_CREATED,
-	COLUMN_UPDATED
-} Column;
-
-typedef ARRAY(Column) Columns;
-
-static Columns read_columns(Str list)
-{
-	Columns columns = {0};
-	while (list.n) {
-		Str name = str_trim(str_cut(&list, ',')), names = S(COLUMN_NAMES);
-		Column column = 0;
-		for (; !str_eq(str_cut(&names, ','), name); column++)
-			if (!names.n)
-				die_usage("-o: '%.*s' is not one of " COLUMN_NAMES, FMT(name));
-		PUSH(columns, column);
-	}
-	return columns;
-}
-
-static void add_cell(Listing *listing, const Row *row, Column column)
-{
-	Buf *out = &listing->out;
-	StoredPage page = {0};
-	if (column == COLUMN_TYPE || column == COLUMN_SIZE)
-		rows_page(listing->rows, row, &page);
-	const Str texts[COLUMN_UPDATED] = {
-		[COLUMN_URL] = row->url,       [COLUMN_STATE] = row->state,
-		[COLUMN_REASON] = row->reason, [COLUMN_HANDLER] = row->handler,
-		[COLUMN_ARGS] = row->args,     [COLUMN_REL] = row->rel,
-		[COLUMN_TYPE] = page.type};
-	if (column == COLUMN_CREATED || column == COLUMN_UPDATED)
-		clock_format(out, column == COLUMN_CREATED ? row->created : row->updated);
-	else if (column == COLUMN_PARENT)
-		field_add(out, rows_url(listing->rows, row->parent));
-	else if (column == COLUMN_STATUS && row->status >= 0)
-		buf_add_int(out, row->status);
-	else if (column == COLUMN_DEPTH)
-		buf_add_int(out, row->depth);
-	else if (column == COLUMN_TRIES)
-		buf_add_int(out, row->tries);
-	else if (column == COLUMN_PRIORITY)
-		buf_add_int(out, row->priority);
-	else if (column == COLUMN_SIZE && page.body)
-		buf_add_int(out, page.size);
-	else
-		field_add(out, texts[column]);
-}
-
-static void print_row(Listing *listing, const Columns *columns, const Row *row)
-{
-	for (size_t i = 0; i < columns->n; i++) {
-		add_cell(listing, row, columns->at[i]);
-		buf_addc(&listing->out, i + 1 < columns->n ? '\t' : '\n');
-	}
-}
-
-static int64_t print_selection(Listing *listing, const Columns *columns)
+static int64_t print_selection(Listing *listing, Columns *columns)
 {
 	int64_t count = 0;
 	for (const Row *row; (row = listing_next(listing)); count++)
-		print_row(listing, columns, row);
+		columns_print(columns, listing, row);
 	return count;
 }
 
-static int64_t print_chain(Listing *listing, const Columns *columns, const char *url)
+static int64_t print_chain(Listing *listing, Columns *columns, const char *url)
 {
 	ARRAY(int64_t) chain = {0};
 	const Row *row = rows_find(listing->rows, str_of(url));
@@ -93,43 +21,29 @@ static int64_t print_chain(Listing *listing, const Columns *columns, const char 
 	for (; row; row = rows_get(listing->rows, row->parent))
 		PUSH(chain, row->id);
 	for (size_t i = chain.n; i-- && (row = rows_get(listing->rows, chain.at[i]));)
-		print_row(listing, columns, row);
+		columns_print(columns, listing, row);
 	free(chain.at);
 	return (int64_t)chain.n;
 }
 
-typedef struct {
-	Buf *out, unchecked;
-	int64_t count;
-} Report;
-
-static void add_broken(void *context, const Broken *link)
+static void report_unchecked(Listing *listing, const LinkCheck *check)
 {
-	Report *links = context;
-	if (link->unchecked) {
-		buf_printf(&links->unchecked, "unchecked (%.*s): %.*s%s%.*s\n", FMT(link->cause),
-			   FMT(link->target), link->page.n ? " on " : "", FMT(link->page));
-		return;
+	bool wants_cookies = false;
+	for (size_t i = 0; i < check->bad.n; i++) {
+		const BadLink *link = &check->bad.at[i];
+		if (link->unchecked)
+			report("unchecked (%s): %s%s%s", link->cause, link->target,
+			       *link->page ? " on " : "", link->page);
+		wants_cookies |= strcmp(link->cause, CAUSE_COOKIES) == 0;
 	}
-	field_add(links->out, link->cause);
-	record_add(links->out, link->target);
-	record_add(links->out, link->page);
-	record_add(links->out, link->link);
-	buf_addc(links->out, '\n');
-	links->count++;
-}
-
-static int64_t print_broken(Listing *listing)
-{
-	Report links = {.out = &listing->out};
+	if (wants_cookies)
+		report("some links redirect until a cookie is sent back; to check them, turn cookies "
+		       "on with swim -c FILE");
+	if (check->unread)
+		report("unchecked (no-body): the anchors of the links on %lld page%s",
+		       (long long)check->unread, check->unread == 1 ? "" : "s");
 	Summary summary;
-	must(state_broken(listing->state, add_broken, &links) &&
-	     state_summary(listing->state, 0, &summary));
-	listing_flush(listing);
-	for (Str rest = buf_str(&links.unchecked); rest.n;) {
-		Str line = str_cut(&rest, '\n');
-		report("%.*s", FMT(line));
-	}
+	must(state_summary(listing->state, 0, &summary));
 	if (counts_left(&summary.counts))
 		report("unchecked (pending): %lld more; the crawl is not finished",
 		       (long long)counts_left(&summary.counts));
@@ -137,8 +51,43 @@ static int64_t print_broken(Listing *listing)
 		report("unchecked (unprocessed): the links of %lld stored page%s",
 		       (long long)summary.unprocessed, summary.unprocessed == 1 ? "" : "s");
 	summary_free(&summary);
-	buf_free(&links.unchecked);
-	return links.count;
+}
+
+static int64_t print_broken(Listing *listing, const Options *options)
+{
+	LinkMap map = {0};
+	for (const Row *row; (row = listing_next(listing));) {
+		StoredPage page = {0};
+		rows_page(listing->rows, row, &page);
+		link_map_add(&map, listing->rows, row, &page);
+	}
+	link_map_finish(&map);
+	LinkCheck check = {.anchors = opt_has(options, OPT_ANCHORS),
+			   .texts = opt_has(options, OPT_LINK_TEXT)};
+	Meter meter = meter_start();
+	link_check_run(&check, &map, listing->rows, &meter);
+	meter_clear(&meter);
+
+	int64_t count = 0;
+	Buf *out = &listing->out;
+	for (size_t i = 0; i < check.bad.n; i++, cli_spill(out)) {
+		const BadLink *link = &check.bad.at[i];
+		if (link->unchecked)
+			continue;
+		field_add(out, str_of(link->cause));
+		record_add(out, str_of(link->target));
+		record_add(out, str_of(link->page));
+		record_add(out, str_of(link->link));
+		if (check.texts)
+			record_add(out, str_of(link->text));
+		buf_addc(out, '\n');
+		count++;
+	}
+	listing_flush(listing);
+	report_unchecked(listing, &check);
+	link_check_free(&check);
+	link_map_free(&map);
+	return count;
 }
 
 static void refuse_selectors(const Options *options, OptionId mode)
@@ -163,14 +112,17 @@ int main(int argc, char **argv)
 	refuse_selectors(options, OPT_BROKEN);
 	if (opt_has(options, OPT_BROKEN) && opt_has(options, OPT_COLUMNS))
 		die_usage("--broken has columns of its own");
-	Columns columns = read_columns(opt_str(options, OPT_COLUMNS));
+	if (!opt_has(options, OPT_BROKEN) &&
+	    (opt_has(options, OPT_ANCHORS) || opt_has(options, OPT_LINK_TEXT)))
+		die_usage("--anchors and --link-text are only for --broken");
+	Columns columns = columns_read(opt_str(options, OPT_COLUMNS));
 	const char *why = opt_text(options, OPT_WHY);
 
 	Listing listing = listing_start(options, 0, STATE_READ);
-	int64_t count = opt_has(options, OPT_BROKEN) ? print_broken(&listing)
+	int64_t count = opt_has(options, OPT_BROKEN) ? print_broken(&listing, options)
 			: why                        ? print_chain(&listing, &columns, why)
 						     : print_selection(&listing, &columns);
-	free(columns.at);
+	columns_free(&columns);
 	return listing_finish(&listing) && !(count && opt_has(options, OPT_FAIL_IF_ANY))
 		       ? EXIT_SUCCESS
 		       : EXIT_FAILURE;

@@ -51,15 +51,4 @@ void rows_items(Rows *rows, const StoredPage *page, ItemVisitor *visit, void *co
 /* Fails, with the names that there are, unless an item of the run has this one. `-` is none. */
 bool rows_check_item_name(Rows *rows, Str name);
 
-typedef struct {
-	Str cause;  /* a status, or an error such as dns */
-	Str target; /* the URL that failed */
-	Str page;   /* one that links to it; empty for a seed */
-	Str link;   /* the URL that the page gives, which may redirect to the target */
-	bool unchecked;
-} Broken;
-
-/* Visits each link to a URL that failed or could not be checked. `visit` must not block. */
-bool state_broken(State *state, void (*visit)(void *context, const Broken *link), void *context);
-
 #endif

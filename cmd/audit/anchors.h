@@ -1,0 +1,18 @@
+/* The places in a page that a URL's fragment can name (HTML Standard, 7.4.6.3). */
+#ifndef SWIM_ANCHORS_H
+#define SWIM_ANCHORS_H
+
+#include "html/document.h"
+
+/* The hashes of a page's ids and of its anchors' names, sorted. Its owner frees `at`. */
+typedef struct {
+	uint64_t *at;
+	size_t n, room;
+} Anchors;
+
+void anchors_read(Anchors *anchors, const Document *document);
+/* Whether the fragment, given without its #, can be right only if the page has such a place. */
+bool fragment_needs_anchor(Str fragment);
+bool anchors_have(const Anchors *anchors, Str fragment);
+
+#endif
