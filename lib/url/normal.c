@@ -62,12 +62,15 @@ static void sort_query(Buf *out, size_t start)
 void url_key(Buf *out, const Url *url)
 {
 	percent_normalise(out, url_path(url));
-	if (url->path_end == url->text.n)
-		return;
-	buf_addc(out, '?');
-	size_t start = out->n;
-	percent_normalise(out, str_from(url_text(url), url->path_end + 1));
-	sort_query(out, start);
+	Str resource = url_resource(url);
+	if (url->path_end < resource.n) {
+		buf_addc(out, '?');
+		size_t start = out->n;
+		percent_normalise(out, str_from(resource, url->path_end + 1));
+		sort_query(out, start);
+	}
+	if (url->route_length)
+		percent_normalise(out, url_route(url));
 }
 
 /* Whether the parameter has that name, however either is escaped. */
@@ -122,14 +125,19 @@ static void strip_query(Buf *text, Str query, Str name)
 
 void url_strip_param(Url *url, Str name)
 {
-	Str path = url_path(url), query = str_from(url_text(url), url->path_end);
+	Str path = url_path(url), query = str_from(url_resource(url), url->path_end);
+	Str route = url_route(url), route_path = str_upto(route, str_find(route, '?'));
 	url->text.n = url->path_start;
 	strip_path(&url->text, path, name);
 	url->path_end = url->text.n;
 	strip_query(&url->text, query, name);
+	size_t route_start = url->text.n;
+	keep(&url->text, route_path);
+	strip_query(&url->text, str_from(route, route_path.n), name);
+	url->route_length = url->text.n - route_start;
 
 	/* "/a/..;id=1/b" has just become "/a/../b", which the parser must resolve. */
-	Url resolved = {0};
+	Url resolved = {.keeps_route = true};
 	if (url_path(url).n < path.n && url_parse(&resolved, url_text(url), NULL, S(""))) {
 		buf_set(&url->text, url_text(&resolved));
 		url->path_end = resolved.path_end;

@@ -53,6 +53,13 @@ static void keep_domain(Buf *host)
 		buf_drop(host, (size_t)(domain - host->p));
 }
 
+Str url_domain(const Url *url, Buf *out)
+{
+	buf_set(out, url_host(url));
+	keep_domain(out);
+	return buf_str(out);
+}
+
 Str scope_root(const Scope *scope, const Url *url, Buf *out)
 {
 	Str host = url_host(url), port = url_port(url);
@@ -68,7 +75,7 @@ Str scope_root(const Scope *scope, const Url *url, Buf *out)
 		return buf_str(out);
 	}
 	url_key(out, url);
-	out->n = str_find(buf_str(out), '?');
+	out->n = MIN(str_find(buf_str(out), '?'), str_find(buf_str(out), '#'));
 	while (out->p[out->n - 1] != '/')
 		out->n--;
 	return buf_str(out);

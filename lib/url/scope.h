@@ -26,4 +26,7 @@ Str scope_root(const Scope *scope, const Url *url, Buf *out);
 bool scope_includes(Scope *scope, const Url *url);
 bool scope_excludes(Scope *scope, const Url *url);
 
+/* Replaces `out` with the URL's registrable domain, or its host if it has none. */
+Str url_domain(const Url *url, Buf *out);
+
 #endif

@@ -213,7 +213,7 @@ static bool set_origin_and_path(Url *url, Str *rest, const Url *base)
 			return false;
 		buf_addc(&url->text, '/');
 	} else if (!rest->n || rest->p[0] == '?') {
-		inherit(url, base, rest->n ? base->path_end : base->text.n);
+		inherit(url, base, rest->n ? base->path_end : url_resource(base).n);
 		return true;
 	} else {
 		inherit(url, base, slash_at(*rest, 0) ? base->path_start + 1 : base->path_end);
@@ -251,22 +251,58 @@ static Str clean(Str input, Buf *copy)
 	return buf_str(copy);
 }
 
+/* A second # starts an anchor within the route's page. A bare #! is a link that leads nowhere. */
+static void add_route(Url *url, Str input)
+{
+	str_cut(&input, '#');
+	Str route = str_trim(str_cut(&input, '#'));
+	if (!str_starts(route, S("/")) && !(str_starts(route, S("!")) && route.n > 1))
+		return;
+	size_t start = url->text.n;
+	buf_addc(&url->text, '#');
+	for (size_t i = 0; i < route.n; i++) {
+		unsigned char c = (unsigned char)route.p[i];
+		if (c > ' ' && c <= '~' && !strchr("\"<>`", c))
+			buf_addc(&url->text, route.p[i]);
+		else if (!is_tab_or_newline(route.p[i]))
+			buf_add_hex(&url->text, S("%"), route.p[i]);
+	}
+	url->route_length = url->text.n - start;
+}
+
 bool url_parse(Url *url, Str input, const Url *base, Str charset)
 {
 	Buf copy = {0};
 	Str rest = clean(input, &copy);
-	url->login.n = 0;
+	url->login.n = url->route_length = 0;
 	bool valid = set_origin_and_path(url, &rest, base);
 	if (valid && rest.n)
 		add_query(url, rest, charset);
+	if (valid && url->keeps_route)
+		add_route(url, input);
 	if (copy.p)
 		buf_free(&copy);
 	return valid;
 }
 
+bool url_parse_location(Url *url, Str location, const Url *from)
+{
+	bool valid = url_parse(url, location, from, S(""));
+	if (valid && url->keeps_route && str_find(location, '#') == location.n)
+		add_route(url, url_route(from));
+	return valid;
+}
+
+void url_drop_route(Url *url)
+{
+	url->text.n -= url->route_length;
+	url->route_length = 0;
+}
+
 void url_copy(Url *to, const Url *from)
 {
 	inherit(to, from, from->text.n);
+	to->route_length = from->route_length;
 	buf_set(&to->login, buf_str(&from->login));
 }
 

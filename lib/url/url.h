@@ -12,6 +12,12 @@ typedef struct {
 	Buf text;  /* serialised, without credentials or fragment; all printable ASCII */
 	Buf login; /* "user:password", percent-encoded, if the input itself had either */
 	bool https;
+	/*
+	 * Set it before parsing to keep a hash route at the end of `text`. That is a fragment that
+	 * starts with #/ or #!, by which a script chooses the page to show.
+	 */
+	bool keeps_route;
+	size_t route_length;                   /* with its # */
 	size_t host_end, path_start, path_end; /* offsets in `text` */
 } Url;
 
@@ -21,6 +27,10 @@ typedef struct {
  * UTF-8. Fails for an invalid URL or another scheme, with a cause that does not quote the input.
  */
 bool url_parse(Url *url, Str input, const Url *base, Str charset);
+
+/* Parses a redirect's Location. One with no fragment keeps the route of `from` (RFC 9110, 10.2.2).
+ */
+bool url_parse_location(Url *url, Str location, const Url *from);
 
 /*
  * Parses a URL as a person types or saves it: spaces or quotes around it, and https if it has no
@@ -32,12 +42,32 @@ bool url_line_is_comment(Str line);
 /* The scheme that `input` starts with, as written and without its colon, or empty. */
 Str url_scheme_of(Str input);
 
+/* Whether an href may end in a hash route. */
+static inline bool href_has_route(Str href)
+{
+	str_cut(&href, '#');
+	return href.n && (href.p[0] == '/' || href.p[0] == '!');
+}
+
+void url_drop_route(Url *url);
 void url_copy(Url *to, const Url *from);
 void url_free(Url *url);
 
 static inline Str url_text(const Url *url)
 {
 	return buf_str(&url->text);
+}
+
+/* The URL without its hash route: what a server is asked for. */
+static inline Str url_resource(const Url *url)
+{
+	return str_upto(url_text(url), url->text.n - url->route_length);
+}
+
+/* "#/a/b", or empty */
+static inline Str url_route(const Url *url)
+{
+	return str_from(url_text(url), url_resource(url).n);
 }
 
 /* "https://example.org:8443" */
@@ -67,7 +97,7 @@ static inline Str url_path(const Url *url)
 /* "/a/b?c=d" */
 static inline Str url_target(const Url *url)
 {
-	return str_from(url_text(url), url->path_start);
+	return str_from(url_resource(url), url->path_start);
 }
 
 #endif
