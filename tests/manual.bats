@@ -5,6 +5,7 @@ load helpers
 # on_sample_site SCRIPT: runs it with the sample site in place of https://example.org.
 on_sample_site() {
 	[ -n "$1" ]
+	[ "$EUID" -ne 0 ] || export SWIM_BROWSER=$ROOT/tests/tools/root-browser
 	# shellcheck disable=SC2016 # SITE is set by serve
 	"$ROOT/man/examples/serve" bash -c 'sh -ec "${1//https:\/\/example.org/$SITE}"' - "$1" </dev/null
 }
@@ -14,7 +15,8 @@ on_sample_site() {
 		name=${program##*/}
 		has "$("$name" --version)" "$name 0."
 		pages=("$ROOT/man/$name.1" "$ROOT/man/swim.7")
-		[ "$name" != swim ] || pages+=("$ROOT"/man/swim-{seed,next,fetch,extract}.1)
+		[ "$name" != swim ] || pages+=("$ROOT"/man/swim-{seed,next,fetch,render,extract}.1)
+		[ "$name" != swim-render ] || pages+=("$ROOT/man/swim-fetch.1")
 		text=$(mandoc -T ascii -O width=999 "${pages[@]}" | sed $'s/.\b//g')
 		options=$("$name" --help | sed -nE 's/^ +(-., )?(--[a-z-]+).*/\2/p')
 		has "$options" --help

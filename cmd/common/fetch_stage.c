@@ -42,7 +42,7 @@ static bool take_line(FetchStage *stage, Str line)
 		if (!url_parse_typed(&stage->url, line))
 			return false;
 		if (stage->filter)
-			stage->filter->note_url(stage->filter->self, &stage->url);
+			stage->filter->note_url(&stage->url);
 		fetcher_add_url(stage->fetcher, &stage->url);
 		return true;
 	default:
@@ -99,7 +99,7 @@ static bool await(FetchStage *stage, Micros timeout)
 		[OUTPUT] = {.fd = STDOUT_FILENO, .events = stage->blocked ? POLLOUT : 0},
 		[SIGNALS] = {.fd = stage->signals, .events = POLLIN},
 		[NETWORK] = {.fd = fetcher_fd(stage->fetcher), .events = POLLIN},
-		[FILTER] = filter ? filter->poll_for(filter->self) : (struct pollfd){.fd = -1},
+		[FILTER] = filter ? filter->poll_for() : (struct pollfd){.fd = -1},
 	};
 	struct timespec span = {timeout / MICROS(SECOND), timeout % MICROS(SECOND) * 1000};
 	int count = ppoll(fds, COUNT(fds), timeout == NEVER ? NULL : &span, NULL);
@@ -118,14 +118,14 @@ static bool await(FetchStage *stage, Micros timeout)
 static bool is_idle(const FetchStage *stage)
 {
 	const PageFilter *filter = stage->filter;
-	return fetcher_is_idle(stage->fetcher) && (!filter || filter->is_idle(filter->self));
+	return fetcher_is_idle(stage->fetcher) && (!filter || filter->is_idle());
 }
 
 static Micros time_to_sleep(const FetchStage *stage)
 {
 	Micros timeout = fetcher_timeout(stage->fetcher);
 	if (stage->filter)
-		timeout = MIN(timeout, stage->filter->timeout(stage->filter->self));
+		timeout = MIN(timeout, stage->filter->timeout());
 	if (stage->leave_at != NEVER && is_idle(stage))
 		timeout = MIN(timeout, stage->leave_at - clock_steady_micros());
 	return MAX(timeout, 0);
@@ -138,12 +138,12 @@ static void run(FetchStage *stage)
 		if (stop_asked() && stage->leave_at == NEVER) {
 			stage->leave_at = clock_steady_micros() + STOP_GRACE;
 			if (filter)
-				filter->stop(filter->self);
+				filter->stop();
 			fetcher_stop(stage->fetcher);
 		}
 		fetcher_step(stage->fetcher);
 		if (filter)
-			filter->step(filter->self, stage->fetcher, &stage->out);
+			filter->step(stage->fetcher, &stage->out);
 		if (is_idle(stage) &&
 		    (stage->input.at_end || clock_steady_micros() >= stage->leave_at))
 			return;
@@ -161,6 +161,7 @@ static void run(FetchStage *stage)
 int fetch_stage_run(const Options *options, const PageFilter *filter)
 {
 	FetchStage stage = {.filter = filter,
+			    .url = {.keeps_route = filter != NULL},
 			    .input = {.fd = STDIN_FILENO, .limit = RECORD_LIMIT},
 			    .leave_at = NEVER};
 	if (!(stage.fetcher = fetcher_open(options, filter ? filter->fetched : &stage.out)))
@@ -169,7 +170,7 @@ int fetch_stage_run(const Options *options, const PageFilter *filter)
 	io_widen(STDOUT_FILENO);
 	run(&stage);
 
-	size_t left = fetcher_left(stage.fetcher) + (filter ? filter->left(filter->self) : 0);
+	size_t left = fetcher_left(stage.fetcher) + (filter ? filter->left() : 0);
 	if (left)
 		report("stopped with %s%zu URL%s not fetched",
 		       stage.input.at_end ? "" : "at least ", left, left == 1 ? "" : "s");

@@ -10,22 +10,21 @@
 /* With this many bytes unwritten the reader is behind, and no more input is taken. */
 enum { OUTPUT_BACKLOG = 512 << 10 };
 
-/* Stands between the fetcher and stdout. Each function is passed `self`, and none may block. */
+/* Stands between the fetcher and stdout. None of its functions may block. */
 typedef struct {
-	void *self;
 	/* The fetcher prints here. `step` empties it, and appends to `out` now or later. */
 	Buf *fetched;
-	void (*step)(void *self, Fetcher *fetcher, Buf *out);
+	void (*step)(Fetcher *fetcher, Buf *out);
 	/* Hears of each bare URL, whose page record will not show its password. */
-	void (*note_url)(void *self, const Url *url);
+	void (*note_url)(const Url *url);
 	/* What to wait for before the next step, and for how long at most. */
-	struct pollfd (*poll_for)(const void *self);
-	Micros (*timeout)(const void *self);
-	bool (*is_idle)(const void *self);
+	struct pollfd (*poll_for)(void);
+	Micros (*timeout)(void);
+	bool (*is_idle)(void);
 	/* Starts nothing more. */
-	void (*stop)(void *self);
+	void (*stop)(void);
 	/* How many bare URLs that has left without a page. */
-	size_t (*left)(const void *self);
+	size_t (*left)(void);
 } PageFilter;
 
 /* Runs to the end of the input or to a stop, and returns the exit status. `filter` may be NULL. */

@@ -1,0 +1,237 @@
+#include "render/browser.h"
+
+#include "base/error.h"
+#include "base/json.h"
+#include "render/confine.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define START_PATIENCE MINUTE
+/* The browser reads commands from descriptor 3 and answers on 4. */
+enum { COMMANDS_FD = 3, ANSWERS_FD, LIFELINE_FD, NOT_FOUND = 127 };
+
+static const char *const switches[] = {
+	"--headless",
+	"--remote-debugging-pipe",
+	"--log-level=2",
+	"--no-first-run",
+	"--disable-crash-reporter",
+	"--disable-dev-shm-usage",
+	"--disable-extensions",
+	"--disable-gpu",
+	"--mute-audio",
+	/* A lookup could leave by a local socket, which confine.c allows. */
+	"--host-resolver-rules=MAP * ~NOTFOUND",
+	"--disable-background-networking",
+	"--disable-component-update",
+	"--no-proxy-server",
+	"--block-new-web-contents",
+	"--blink-settings=imagesEnabled=false",
+	"--disable-remote-fonts",
+	/* A page and all its frames stay in the tab's one process, under one clock. */
+	"--disable-site-isolation-trials",
+	("--disable-features=IsolateSandboxedIframes,BackForwardCache,RenderDocument,"
+	 "ProactivelySwapBrowsingInstance,SpareRendererForSitePerProcess,PaintHolding"),
+	"--disable-ipc-flooding-protection",
+	"--js-flags=--max-old-space-size=1024",
+};
+
+/* All else in the environment may be a secret. */
+static const char *const passed_variables[] = {
+	"PATH",           "LANG", "LANGUAGE", "LC_ALL", "TZ", "LD_LIBRARY_PATH", "FONTCONFIG_FILE",
+	"FONTCONFIG_PATH"};
+
+typedef ARRAY(char *) Words;
+
+static void add_word(Words *words, const char *start, const char *end)
+{
+	Buf word = {0};
+	buf_printf(&word, "%s%s", start, end);
+	PUSH(*words, buf_cstr(&word));
+}
+
+static Words arguments_for(const Options *options, const char *folder)
+{
+	Words words = {0};
+	PUSH(words, NULL); /* the program */
+	for (size_t i = 0; i < COUNT(switches); i++)
+		add_word(&words, switches[i], "");
+	add_word(&words, "--user-data-dir=", folder);
+	if (opt_has(options, OPT_USER_AGENT))
+		add_word(&words, "--user-agent=", opt_text(options, OPT_USER_AGENT));
+	if (opt_has(options, OPT_NO_SANDBOX))
+		add_word(&words, "--no-sandbox", "");
+	PUSH(words, NULL);
+	return words;
+}
+
+static Words environment_for(const char *folder)
+{
+	Words words = {0};
+	add_word(&words, "HOME=", folder);
+	add_word(&words, "TMPDIR=", folder);
+	for (char **pair = environ; *pair; pair++) {
+		Str rest = str_of(*pair), name = str_cut(&rest, '=');
+		for (size_t i = 0; i < COUNT(passed_variables); i++)
+			if (str_eq(name, str_of(passed_variables[i])))
+				add_word(&words, *pair, "");
+	}
+	PUSH(words, NULL);
+	return words;
+}
+
+static void free_words(Words *words)
+{
+	for (size_t i = 0; i < words->n; i++)
+		free(words->at[i]);
+	free(words->at);
+}
+
+/* In the child: gives the browser these descriptors as 0, 1, 2 and so on, and no others. */
+static void arrange_descriptors(int *fds, int count)
+{
+	for (int i = 0; i < count; i++)
+		fds[i] = fcntl(fds[i], F_DUPFD, count);
+	for (int i = 0; i < count; i++)
+		dup2(fds[i], i);
+	closefrom(count);
+}
+
+/* In the child. Returns the exit status if no browser can be run. */
+static int become_browser(const char *chosen, char **arguments, char **environment)
+{
+	const char *usual[] = {"chromium-headless-shell", "chromium", "chromium-browser"};
+	bool confined = confine_self(LIFELINE_FD);
+	for (size_t i = 0; confined && i < (chosen ? 1 : COUNT(usual)); i++) {
+		arguments[0] = (char *)(chosen ? chosen : usual[i]);
+		execvpe(arguments[0], arguments, environment);
+	}
+	Str cause = str_of(strerror(errno));
+	return write(STDERR_FILENO, cause.p, cause.n) > 0 && confined ? NOT_FOUND : EXIT_FAILURE;
+}
+
+/* Returns the pipe that has the browser's stderr, or -1. */
+static int spawn(Browser *browser, const Options *options)
+{
+	int talk[2], lifeline[2], errors[2];
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, talk) != 0 ||
+	    pipe2(lifeline, O_CLOEXEC) != 0 || pipe2(errors, O_CLOEXEC | O_NONBLOCK) != 0)
+		return -1;
+	Words arguments = arguments_for(options, browser->profile.path);
+	Words environment = environment_for(browser->profile.path);
+	pid_t pid = fork();
+	if (pid == 0) {
+		int nothing = open("/dev/null", O_RDWR);
+		int fds[] = {nothing,
+			     nothing,
+			     errors[1],
+			     [COMMANDS_FD] = talk[1],
+			     [ANSWERS_FD] = talk[1],
+			     [LIFELINE_FD] = lifeline[0]};
+		arrange_descriptors(fds, COUNT(fds));
+		_exit(become_browser(opt_text(options, OPT_BROWSER), arguments.at, environment.at));
+	}
+	free_words(&arguments);
+	free_words(&environment);
+	close(talk[1]);
+	close(lifeline[0]);
+	close(errors[1]);
+	if (pid < 0)
+		return -1;
+	fcntl(talk[0], F_SETFL, O_NONBLOCK);
+	browser->pid = pid;
+	browser->lifeline = lifeline[1];
+	browser->devtools = (DevTools){.fd = talk[0]};
+	return errors[0];
+}
+
+/* Returns its wait status. */
+static int kill_browser(Browser *browser)
+{
+	int status = 0;
+	kill(-browser->pid, SIGKILL);
+	close(browser->lifeline);
+	devtools_close(&browser->devtools);
+	while (waitpid(browser->pid, &status, 0) < 0 && errno == EINTR)
+		continue;
+	browser->pid = 0;
+	return status;
+}
+
+static void explain_failure(const Options *options, int status, int errors)
+{
+	char bytes[4096];
+	ssize_t count = read(errors, bytes, sizeof bytes);
+	Str said = str_trim((Str){bytes, (size_t)MAX(count, 0)});
+	const char *chosen = opt_text(options, OPT_BROWSER);
+	if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND)
+		failure_set(
+			"cannot run %s: %.*s; install the package chromium-headless-shell, or name a "
+			"Chromium with --browser",
+			chosen ? chosen : "a browser", FMT(said));
+	else if (opt_has(options, OPT_NO_SANDBOX) || !str_contains(said, S("sandbox")))
+		failure_set("the browser did not start%s%.*s", said.n ? ": " : "",
+			    FMT(str_upto(said, 400)));
+	else if (geteuid() == 0)
+		failure_set("the browser has no sandbox as root; run as another user, or give "
+			    "--no-sandbox if you trust the pages");
+	else
+		failure_set(
+			"the browser cannot make its sandbox; allow it user namespaces, or give "
+			"--no-sandbox if you trust the pages");
+}
+
+bool browser_start(Browser *browser, const Options *options)
+{
+	if (!profile_create(&browser->profile))
+		return false;
+	int errors = spawn(browser, options);
+	if (errors < 0) {
+		failure_set("cannot start the browser: %s", strerror(errno));
+	} else {
+		int id = devtools_send(&browser->devtools, NULL, "Browser.getVersion", "{}");
+		if (!devtools_await(&browser->devtools, id, START_PATIENCE))
+			explain_failure(options, kill_browser(browser), errors);
+		close(errors);
+	}
+	if (!browser->pid)
+		profile_remove(&browser->profile);
+	return browser->pid;
+}
+
+void browser_stop(Browser *browser)
+{
+	if (browser->pid)
+		kill_browser(browser);
+	profile_remove(&browser->profile);
+}
+
+bool browser_accepts_selector(Browser *browser, const char *selector)
+{
+	DevTools *devtools = &browser->devtools;
+	int id = devtools_send(devtools, NULL, "Target.createTarget", "{'url':'about:blank'}");
+	char *target = str_dup(str_of(
+		message_text(devtools_await(devtools, id, START_PATIENCE), "result.targetId")));
+	id = devtools_send(devtools, NULL, "Target.attachToTarget",
+			   "{'targetId':%s,'flatten':true}", target);
+	const char *session =
+		message_text(devtools_await(devtools, id, START_PATIENCE), "result.sessionId");
+
+	Buf script = {0};
+	buf_add(&script, S("document.querySelector("));
+	json_add_string(&script, str_of(selector));
+	buf_addc(&script, ')');
+	id = devtools_send(devtools, session, "Runtime.evaluate", "{'expression':%S}",
+			   buf_str(&script));
+	bool threw = message_part(devtools_await(devtools, id, START_PATIENCE),
+				  "result.exceptionDetails");
+	devtools_send(devtools, NULL, "Target.closeTarget", "{'targetId':%s}", target);
+	buf_free(&script);
+	free(target);
+	return !threw;
+}

@@ -1,0 +1,26 @@
+/* A headless Chromium that has no network, no secrets, and no life beyond this process's. */
+#ifndef SWIM_BROWSER_H
+#define SWIM_BROWSER_H
+
+#include "base/options.h"
+#include "render/devtools.h"
+#include "render/profile.h"
+
+#include <sys/types.h>
+
+/* Not running when zeroed. */
+typedef struct {
+	pid_t pid;
+	int lifeline; /* closing it kills the browser */
+	Profile profile;
+	DevTools devtools;
+} Browser;
+
+/* Starts the browser, and waits until it answers. On failure there is nothing to stop. */
+bool browser_start(Browser *browser, const Options *options);
+/* Kills it, if it runs, and removes its folder. */
+void browser_stop(Browser *browser);
+/* Whether the browser takes this for a CSS selector. Call it before any tab is open. */
+bool browser_accepts_selector(Browser *browser, const char *selector);
+
+#endif

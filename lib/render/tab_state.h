@@ -1,0 +1,60 @@
+/* What the files of a tab share: its state, sending commands, and ending a visit. */
+#ifndef SWIM_TAB_STATE_H
+#define SWIM_TAB_STATE_H
+
+#include "base/options.h"
+#include "render/visit.h"
+
+/* Takes the answer to a command, which has either "result" or "error". */
+typedef void OnAnswer(Tab *tab, yajl_val answer);
+
+typedef enum { PAGE_NONE, PAGE_LOADING, PAGE_RUNNING, PAGE_ENDING } PagePhase;
+
+/* How far the present page has got. Zeroed for each. */
+typedef struct {
+	PagePhase phase;
+	Stopwatch watch;
+	Millis wake; /* by `watch`: nothing is done before then */
+	int documents, requests, open_requests;
+	int rounds, scrolls;
+	bool clock_runs;
+	bool inspected; /* since the last round ended */
+	bool active;    /* it has made a request since then */
+	bool calm;      /* it had made none when it was last inspected */
+	bool streams;   /* it listens for events, so it may never be complete */
+	bool overdue, taking;
+	Rendering rendering;
+} PageProgress;
+
+struct Tab {
+	DevTools *devtools;
+	const Options *options;
+	char *context, *target, *session, *script; /* the browser's ids; NULL until it gives them */
+	bool is_open, broken;
+	int visits;
+
+	int awaited; /* the id of the one command whose answer matters, or 0 */
+	OnAnswer *on_answer;
+
+	Visit visit;
+	PageProgress page;
+	Buf html, url, cookies_before;
+};
+
+/* Send a command to the tab or to the browser; see devtools_send. */
+#define tab_send(tab, ...) devtools_send((tab)->devtools, (tab)->session, __VA_ARGS__)
+#define browser_send(tab, ...) devtools_send((tab)->devtools, NULL, __VA_ARGS__)
+
+/* Has the answer to the command `id` passed on, in place of any that was awaited. */
+static inline void tab_await(Tab *tab, OnAnswer *on_answer, int id)
+{
+	tab->awaited = id;
+	tab->on_answer = on_answer;
+}
+
+/* Ends the visit with `page.rendering`, once the page's cookies have been read. */
+void tab_finish(Tab *tab);
+/* Ends the visit, if there is one, at once. The tab is of no more use. */
+void tab_fail(Tab *tab, VisitEnd end, const char *why);
+
+#endif
