@@ -46,7 +46,8 @@ static void try_options(const Options *options, Program program)
 	plan_add(&plan, program, NULL);
 	for (size_t i = 0; i < options->given.n; i++) {
 		const Option *option = &option_table[options->given.at[i].id];
-		if ((option->programs & program) && option->type == TEXT) {
+		/* For swim-render, the question is also whether a browser will start. */
+		if (program == RENDER || ((option->programs & program) && option->type == TEXT)) {
 			stages_run(&plan, -1, &silent);
 			break;
 		}
@@ -87,7 +88,8 @@ static void check_options(const Options *given, const Options *options)
 			"--drain needs bodies to extract later, so it cannot go with --bodies none");
 	for (size_t i = 0; i < given->given.n; i++) {
 		const Option *option = &option_table[given->given.at[i].id];
-		if (opt_has(given, OPT_FILTER) && (option->programs & EXTRACT) && !option->variable)
+		if (opt_has(given, OPT_FILTER) && (option->programs & EXTRACT) &&
+		    !(option->programs & SEED) && !option->variable)
 			die_usage("--filter replaces swim-extract, so --%s would do nothing",
 				  option->name);
 		if ((option->traits & SECRET) && strchr(given->given.at[i].value, '\n'))
@@ -126,12 +128,23 @@ static int run(State *state, const Options *given, const Options *options, bool 
 	return status;
 }
 
+static void add_implied_options(Options *given)
+{
+	bool renders = opt_has(given, OPT_RENDER);
+	if (!renders && (opt_has(given, OPT_RENDER_MATCH) || opt_has(given, OPT_WAIT_FOR) ||
+			 opt_has(given, OPT_SCROLL)))
+		renders = options_add(given, OPT_RENDER, S(""));
+	if (renders && !opt_has(given, OPT_HASH_ROUTES))
+		options_add(given, OPT_HASH_ROUTES, S(""));
+}
+
 int main(int argc, char **argv)
 {
 	Options *given = cli_start(SWIM, argc, argv, "[URL...]",
 				   "Crawl from these URLs to the end. The same command resumes.");
 	Options spelled = {0}, stored = {0};
 	resume_take_logins(given, &spelled);
+	add_implied_options(given);
 	if (!state_check_settings(given))
 		die_usage("%s", failure());
 	bool dry = opt_has(given, OPT_DRY_RUN);
@@ -157,7 +170,7 @@ int main(int argc, char **argv)
 		try_options(&options, EXTRACT);
 		status = trial_run(given, &options);
 	} else {
-		try_options(&options, FETCH);
+		try_options(&options, opt_has(&options, OPT_RENDER) ? RENDER : FETCH);
 		try_options(&options, EXTRACT);
 		must((state = state_open(given, given->operands.n ? STATE_CREATE : STATE_WRITE)));
 		bool existed = state_has_site(state, S(""));

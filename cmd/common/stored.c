@@ -62,9 +62,11 @@ Str stored_location(const Row *row, const StoredPage *page, Buf *out)
 	Str headers = page->headers, location;
 	if (!status_redirects(page->status) || !headers_next(&headers, S("Location"), &location))
 		return S("");
-	Url base = {0}, target = {0};
+	Url base = {.keeps_route = true}, target = {0};
+	/* The route is shown where it is known to count. */
+	target.keeps_route = href_has_route(row->url) || meta_has(page->meta, "rendered");
 	bool valid = url_parse(&base, row->url, NULL, S("")) &&
-		     url_parse(&target, location, &base, S(""));
+		     url_parse_location(&target, location, &base);
 	buf_set(out, valid ? url_text(&target) : location);
 	url_free(&base);
 	url_free(&target);

@@ -91,7 +91,7 @@ Plan plan_crawl(const Options *options, const char *tap)
 	Plan plan = {.options = options};
 	bool rounds = opt_has(options, OPT_FILTER) && !opt_has(options, OPT_DRAIN);
 	plan_add(&plan, NEXT, rounds ? NULL : "-f");
-	plan_add(&plan, FETCH, NULL);
+	plan_add(&plan, opt_has(options, OPT_RENDER) ? RENDER : FETCH, NULL);
 	if (tap)
 		plan_add_shell(&plan, COPY_STAGE, tap);
 	if (!opt_has(options, OPT_DRAIN))

@@ -11,7 +11,7 @@ enum { MOST_ORIGINS = 1000 };
 
 void resume_take_logins(Options *given, Options *spelled)
 {
-	Url url = {0};
+	Url url = {.keeps_route = true};
 	Buf login = {0};
 	for (size_t i = 0; i < given->operands.n; i++) {
 		if (!url_parse_typed(&url, str_of(given->operands.at[i])) || !url.login.n)
@@ -126,10 +126,12 @@ bool resume_authorise(const Options *stored, Options *given, State *state)
 	return adding;
 }
 
-/* A job may be silent for as long as its request and its command take together. */
+/* A job may be silent for as long as its request, its rendering and its command take together. */
 static void stretch_lease(Options *options)
 {
 	Millis longest = opt_int(options, OPT_MAX_TIME) + opt_int(options, OPT_EXEC_TIME) + MINUTE;
+	if (opt_has(options, OPT_RENDER))
+		longest += opt_int(options, OPT_RENDER_TIME);
 	Buf seconds = {0};
 	buf_add_int(&seconds, longest / SECOND);
 	if (longest > opt_int(options, OPT_LEASE) && !opt_has(options, OPT_LEASE))

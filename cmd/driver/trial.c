@@ -85,7 +85,7 @@ static void add_sources(const Options *given, Buf *out)
 	State *state = state_open(given, STATE_PEEK);
 	Rows *rows = state ? rows_open(state, &(Options){0}) : NULL;
 	Str data = opt_str(given, opt_has(given, OPT_DATA_JSON) ? OPT_DATA_JSON : OPT_DATA);
-	Url url = {0};
+	Url url = {.keeps_route = opt_has(given, OPT_HASH_ROUTES)};
 	for (size_t i = 0; i < given->operands.n; i++) {
 		if (!url_parse_typed(&url, str_of(given->operands.at[i])))
 			die_usage("'%s': %s", given->operands.at[i], failure());

@@ -35,7 +35,7 @@ static bool add_link(void *context, const Mention *mention)
 	Collector *collector = context;
 	/* Parts of the page itself are the commonest links of all, and one stands for them. */
 	if (mention->kind == WANT_LINKS && mention->base == &collector->page->base &&
-	    str_starts(mention->value, S("#"))) {
+	    str_starts(mention->value, S("#")) && !href_has_route(mention->value)) {
 		if (collector->has_own_link)
 			return true;
 		collector->has_own_link = true;

@@ -185,7 +185,7 @@ static void read_value(Reader *reader, const Value *value)
 /* A table of contents is a run of links to parts of one page. */
 static bool repeats_target(const Value *value, Str *previous)
 {
-	if (!value->content.p)
+	if (!value->content.p || href_has_route(value->source))
 		return false;
 	Str target = str_upto(value->source, str_find(value->source, '#') + 1);
 	bool same = previous->p && str_eq(target, *previous) && !str_ends(target, S("&#"));
