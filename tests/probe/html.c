@@ -1,5 +1,5 @@
 /*
- * html tokens|tree|text: shows what lib/extract makes of each line, which is a word, a tab and
+ * html tokens|tree|json|text: shows what lib/html makes of each line, which is a word, a tab and
  * escaped source. The word is the element whose raw text comes first, or the media type.
  */
 #include "base/json.h"
@@ -58,15 +58,51 @@ static void show_children(Buf *out, const xmlNode *parent)
 	}
 }
 
-static void show_tree(Buf *out, Str type, Str source)
+/* As [name, {attributes}, child...], in which text is a string. */
+static void show_json(Buf *out, const xmlNode *node)
+{
+	if (node->type == XML_DOCUMENT_NODE)
+		node = node->children;
+	if (node->type == XML_TEXT_NODE) {
+		json_add_string(out, str_of((const char *)node->content));
+		return;
+	}
+	buf_addc(out, '[');
+	json_add_string(out, str_of((const char *)node->name));
+	buf_add(out, S(",{"));
+	for (const xmlAttr *each = node->properties; each; each = each->next) {
+		buf_add(out, each->prev ? S(",") : S(""));
+		json_add_string(out, str_of((const char *)each->name));
+		buf_addc(out, ':');
+		show_json(out, each->children);
+	}
+	buf_addc(out, '}');
+	for (const xmlNode *child = node->children; child; child = child->next) {
+		buf_addc(out, ',');
+		show_json(out, child);
+	}
+	buf_addc(out, ']');
+}
+
+static void build_and_show(Buf *out, Str type, Str source, void (*show)(Buf *, const xmlNode *))
 {
 	Document document = {0};
 	document_read(&document, type, S(""), source);
 	xmlDoc *tree = tree_build(&document);
 	must(tree);
-	show_children(out, (xmlNode *)tree);
+	show(out, (xmlNode *)tree);
 	xmlFreeDoc(tree);
 	buf_free(&document.decoded);
+}
+
+static void show_tree(Buf *out, Str type, Str source)
+{
+	build_and_show(out, type, source, show_children);
+}
+
+static void show_tree_as_json(Buf *out, Str type, Str source)
+{
+	build_and_show(out, type, source, show_json);
 }
 
 static void show_text(Buf *out, Str type, Str source)
@@ -83,6 +119,7 @@ int main(int argc, char **argv)
 	Str mode = str_of(argc > 1 ? argv[1] : NULL);
 	void (*show)(Buf *, Str, Str) = str_eq(mode, S("tokens")) ? show_tokens
 					: str_eq(mode, S("tree")) ? show_tree
+					: str_eq(mode, S("json")) ? show_tree_as_json
 								  : show_text;
 	LineReader input = {.limit = RECORD_LIMIT};
 	Buf out = {0}, source = {0};
