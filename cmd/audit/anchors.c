@@ -1,6 +1,6 @@
 #include "audit/anchors.h"
 
-#include "html/token.h"
+#include "html/tokenizer.h"
 #include "url/percent.h"
 
 static int by_value(const void *a, const void *b)

@@ -2,7 +2,7 @@
 #ifndef SWIM_ANCHOR_H
 #define SWIM_ANCHOR_H
 
-#include "html/token.h"
+#include "html/tokenizer.h"
 
 /* Replaces `out` with its words and the alt of its images, with single spaces between them. */
 Str anchor_text(Str content, bool xml, Buf *out);

@@ -2,7 +2,7 @@
 #ifndef SWIM_ATTRIBUTES_H
 #define SWIM_ATTRIBUTES_H
 
-#include "html/token.h"
+#include "html/tokenizer.h"
 
 /* What a caller wants of the link scanner. The first three are also the kinds of URL. */
 typedef enum {

@@ -6,7 +6,7 @@
 #include "extract/feed.h"
 
 #include "extract/values.h"
-#include "html/token.h"
+#include "html/tokenizer.h"
 
 enum { KEPT_DEPTH = 16 };
 

@@ -2,7 +2,8 @@
 
 #include "extract/layer.h"
 #include "extract/values.h"
-#include "html/token.h"
+#include "html/raw_text.h"
+#include "html/tokenizer.h"
 
 typedef struct {
 	Edits *edits;
@@ -74,7 +75,7 @@ static void edit_tags(const Editor *editor, Str text)
 		if (tag->kind != TOKEN_START)
 			continue;
 		const char *start = tag->text.p - 1;
-		if (editor->rendered && tokenizer.raw && is_program(tag)) {
+		if (editor->rendered && tokenizer.raw_text_of && is_program(tag)) {
 			Str rest = tokenizer.rest;
 			rest = str_from(rest, raw_text_length(rest, EL_SCRIPT));
 			str_cut(&rest, '>');

@@ -1,6 +1,6 @@
 #include "extract/script_shell.h"
 
-#include "html/token.h"
+#include "html/tokenizer.h"
 
 enum { LOADING_LENGTH = 32 };
 

@@ -6,7 +6,7 @@ enum { NODE_LIMIT = 2000000, ATTRIBUTE_LIMIT = 512 };
 static void count_node(Builder *builder)
 {
 	if (++builder->nodes > NODE_LIMIT)
-		builder->excess = "its tree has more than 2000000 nodes";
+		builder->over_limit = "its tree has more than 2000000 nodes";
 }
 
 static const xmlChar *name_of(Builder *builder, Str source)
@@ -19,14 +19,14 @@ static const xmlChar *name_of(Builder *builder, Str source)
 	return BAD_CAST buf_cstr(name);
 }
 
-void node_add_attributes(Builder *builder, xmlNode *node, const Token *tag)
+void builder_add_attributes(Builder *builder, xmlNode *node, const Token *tag)
 {
 	size_t count = tag->attributes.n;
 	for (const xmlAttr *had = node->properties; had; had = had->next)
 		count++;
 	if (count > ATTRIBUTE_LIMIT)
-		builder->excess = "an element has more than 512 attributes";
-	for (size_t i = 0; i < tag->attributes.n && !builder->excess; i++) {
+		builder->over_limit = "an element has more than 512 attributes";
+	for (size_t i = 0; i < tag->attributes.n && !builder->over_limit; i++) {
 		const xmlChar *name = name_of(builder, tag->attributes.at[i].name);
 		if (xmlHasProp(node, name))
 			continue;
@@ -37,16 +37,16 @@ void node_add_attributes(Builder *builder, xmlNode *node, const Token *tag)
 	}
 }
 
-xmlNode *node_new(Builder *builder, const Token *tag)
+xmlNode *builder_new_element(Builder *builder, const Token *tag)
 {
 	xmlNode *node = xmlNewDocNode(builder->tree, NULL, name_of(builder, tag->text), NULL);
 	node->extra = (unsigned short)(tag->foreign ? EL_UNKNOWN : tag->element);
-	node_add_attributes(builder, node, tag);
+	builder_add_attributes(builder, node, tag);
 	count_node(builder);
 	return node;
 }
 
-xmlNode *node_copy(Builder *builder, xmlNode *original)
+xmlNode *builder_copy_element(Builder *builder, xmlNode *original)
 {
 	enum { BYTES_A_NODE = 128 }; /* so that copies of a long value count for their size */
 	xmlNode *node = xmlNewDocNode(builder->tree, NULL, original->name, NULL);
@@ -78,14 +78,13 @@ static bool may_stand_in_table(const xmlNode *node)
 	       element == EL_STYLE || element == EL_TEMPLATE || element == EL_FORM;
 }
 
-/* 13.2.6.1: foster parenting. xmlAddChild would join text to text, measuring all of it each time.
- */
-void node_place(Builder *builder, xmlNode *parent, xmlNode *node)
+/* Foster parenting (13.2.6.1). xmlAddChild is not used: it joins texts in quadratic time. */
+void builder_place(Builder *builder, xmlNode *parent, xmlNode *node)
 {
 	xmlNode *next = NULL;
 	if (!builder->xml && holds_only_table_parts(node_element(parent)) &&
 	    !may_stand_in_table(node)) {
-		size_t table = node_in_scope(builder, EL_TABLE, SCOPE);
+		size_t table = depth_in_scope(builder, EL_TABLE, SCOPE);
 		next = table ? builder->open[table] : NULL;
 		parent = next ? next->parent : parent;
 	}
@@ -96,30 +95,30 @@ void node_place(Builder *builder, xmlNode *parent, xmlNode *node)
 	*(next ? &next->prev : &parent->last) = node;
 }
 
-xmlNode *node_open(Builder *builder, xmlNode *node)
+xmlNode *builder_open(Builder *builder, xmlNode *node)
 {
 	builder->depth -= builder->depth == DEPTH_LIMIT;
-	node_place(builder, builder->open[builder->depth], node);
+	builder_place(builder, builder->open[builder->depth], node);
 	return builder->open[++builder->depth] = node;
 }
 
-xmlNode *node_imply(Builder *builder, Element element)
+xmlNode *builder_open_implied(Builder *builder, Element element)
 {
 	Token tag = {.text = element_name(element), .element = element};
-	return node_open(builder, node_new(builder, &tag));
+	return builder_open(builder, builder_new_element(builder, &tag));
 }
 
-void node_flush_text(Builder *builder)
+void builder_flush_text(Builder *builder)
 {
 	if (builder->text.n && builder->depth) {
-		node_place(builder, builder->open[builder->depth],
-			   xmlNewDocText(builder->tree, BAD_CAST buf_cstr(&builder->text)));
+		builder_place(builder, builder->open[builder->depth],
+			      xmlNewDocText(builder->tree, BAD_CAST buf_cstr(&builder->text)));
 		count_node(builder);
 	}
 	builder->text.n = 0;
 }
 
-size_t node_in_scope(const Builder *builder, Element element, unsigned barrier)
+size_t depth_in_scope(const Builder *builder, Element element, unsigned barrier)
 {
 	for (size_t depth = builder->depth; depth; depth--) {
 		if (open_element(builder, depth) == element)

@@ -2,8 +2,8 @@
 #ifndef SWIM_BUILDER_H
 #define SWIM_BUILDER_H
 
+#include "html/node.h"
 #include "html/token.h"
-#include "html/tree.h"
 
 /* Like a browser's, the tree goes only so deep: further elements stand side by side. */
 enum { DEPTH_LIMIT = 512, FORMATTING_LIMIT = 64 };
@@ -17,8 +17,8 @@ typedef struct {
 	size_t active_count;
 	xmlNode *active[FORMATTING_LIMIT]; /* formatting elements, and NULL for a marker */
 	size_t nodes;
-	const char *excess; /* what the page has too much of, or NULL */
-	Buf text;           /* waiting to become one node */
+	const char *over_limit; /* which limit the page has passed, as a sentence; or NULL */
+	Buf text;               /* waiting to become one node */
 	Buf name, value;
 } Builder;
 
@@ -32,21 +32,21 @@ static inline Element current(const Builder *builder)
 	return open_element(builder, builder->depth);
 }
 
-/* node.c: making nodes and putting them in place. */
+/* builder.c: making nodes and putting them in place. */
 
-xmlNode *node_new(Builder *builder, const Token *tag);
-xmlNode *node_copy(Builder *builder, xmlNode *original);
+xmlNode *builder_new_element(Builder *builder, const Token *tag);
+xmlNode *builder_copy_element(Builder *builder, xmlNode *original);
 /* Adds those of the tag's attributes that the node lacks. */
-void node_add_attributes(Builder *builder, xmlNode *node, const Token *tag);
+void builder_add_attributes(Builder *builder, xmlNode *node, const Token *tag);
 /* Appends to `parent`, or if that is a table with no place for it, puts it before the table. */
-void node_place(Builder *builder, xmlNode *parent, xmlNode *node);
+void builder_place(Builder *builder, xmlNode *parent, xmlNode *node);
 /* Places an element in the current one, and makes it current. */
-xmlNode *node_open(Builder *builder, xmlNode *node);
-xmlNode *node_imply(Builder *builder, Element element);
+xmlNode *builder_open(Builder *builder, xmlNode *node);
+xmlNode *builder_open_implied(Builder *builder, Element element);
 /* Places the waiting text. */
-void node_flush_text(Builder *builder);
+void builder_flush_text(Builder *builder);
 /* The depth of the innermost open `element`, if nothing with a `barrier` trait is nearer; or 0. */
-size_t node_in_scope(const Builder *builder, Element element, unsigned barrier);
+size_t depth_in_scope(const Builder *builder, Element element, unsigned barrier);
 
 /* formatting.c: elements such as <b>, which outlast their parents (13.2.4.3). */
 
@@ -57,7 +57,7 @@ void formatting_reopen(Builder *builder);
 /* Ends the last active such element. Returns false if there is none. */
 bool formatting_end(Builder *builder, Element element);
 
-/* body.c: the tags of the body and of tables (13.2.6.4.7 to 13.2.6.4.15). */
+/* in_body.c: the tags of the body and of tables (13.2.6.4.7 to 13.2.6.4.15). */
 
 void body_start(Builder *builder, const Token *tag);
 void body_end(Builder *builder, const Token *tag);

@@ -1,7 +1,7 @@
 #include "html/charset_label.h"
 
 #include "charset/charset.h"
-#include "html/token.h"
+#include "html/tokenizer.h"
 #include "record/record.h"
 
 enum { PRESCAN_SIZE = 1024 };

@@ -3,7 +3,7 @@
 #include "base/utf8.h"
 #include "charset/charset.h"
 #include "html/charset_label.h"
-#include "html/token.h"
+#include "html/tokenizer.h"
 
 enum { SNIFF_SIZE = 16 << 10 };
 

@@ -1,11 +1,11 @@
-#include "html/token.h"
+#include "html/foreign.h"
 
 static bool takes_html(const Foreign *foreign)
 {
 	return !foreign->depth || foreign->open[foreign->depth - 1].holds_html;
 }
 
-/* Whether it is an HTML element or an integration point. */
+/* Whether its children are HTML: it is HTML itself, or an "integration point". */
 static bool holds_html(const Token *tag, Namespace space)
 {
 	switch (tag->element) {
@@ -43,16 +43,16 @@ static bool breaks_out(const Token *tag)
 
 static void follow_end(Foreign *foreign, const Token *tag)
 {
-	bool shielded = false;
+	bool within_html = false;
 	for (size_t i = foreign->depth; i-- > 0;) {
 		if (str_case_eq(foreign->open[i].name, tag->text)) {
 			foreign->depth = i;
 			return;
 		}
-		shielded |= foreign->open[i].holds_html;
+		within_html |= foreign->open[i].holds_html;
 	}
 	/* An HTML element that is not open in here is taken to be open outside. */
-	if (!shielded && element_is(tag->element, SPECIAL | FORMATTING | LEAVES_SVG) &&
+	if (!within_html && element_is(tag->element, SPECIAL | FORMATTING | LEAVES_SVG) &&
 	    !element_is(tag->element, VOID | RAW_TEXT))
 		foreign->depth = 0;
 }

@@ -5,9 +5,7 @@
 #ifndef SWIM_FOREIGN_H
 #define SWIM_FOREIGN_H
 
-#include "base/str.h"
-
-struct Token;
+#include "html/token.h"
 
 enum { FOREIGN_DEPTH = 64 };
 
@@ -24,7 +22,7 @@ typedef struct {
 } Foreign;
 
 /* Takes note of a tag, and returns whether it starts a foreign element. */
-bool foreign_follow(Foreign *foreign, const struct Token *tag);
+bool foreign_follow(Foreign *foreign, const Token *tag);
 
 static inline bool foreign_is_current(const Foreign *foreign)
 {

@@ -69,7 +69,7 @@ void formatting_reopen(Builder *builder)
 	while (i && active[i - 1] && !depth_of(builder, active[i - 1]))
 		i--;
 	for (; i < builder->active_count; i++)
-		active[i] = node_open(builder, node_copy(builder, active[i]));
+		active[i] = builder_open(builder, builder_copy_element(builder, active[i]));
 }
 
 /*
@@ -91,20 +91,20 @@ static void adopt(Builder *builder, size_t depth, size_t block_depth)
 			remove_at(open, &open_count, i);
 			continue;
 		}
-		active[entry] = open[i] = node_copy(builder, open[i]);
+		active[entry] = open[i] = builder_copy_element(builder, open[i]);
 		bookmark = moved == block ? open[i] : bookmark;
-		node_place(builder, open[i], moved);
+		builder_place(builder, open[i], moved);
 		moved = open[i];
 	}
 	builder->depth = depth - 1;
-	node_place(builder, open[depth - 1], moved);
+	builder_place(builder, open[depth - 1], moved);
 
-	xmlNode *copy = node_copy(builder, formatting);
+	xmlNode *copy = builder_copy_element(builder, formatting);
 	for (xmlNode *child; (child = block->children); builder->nodes++) {
 		xmlUnlinkNode(child);
-		node_place(builder, copy, child);
+		builder_place(builder, copy, child);
 	}
-	node_place(builder, block, copy);
+	builder_place(builder, block, copy);
 	size_t entry = index_of(active, *active_count, formatting);
 	remove_at(active, active_count, entry);
 	insert_at(active, active_count,

@@ -17,12 +17,12 @@ static bool close_at(Builder *builder, size_t depth)
 
 static bool close_paragraph(Builder *builder)
 {
-	size_t depth = node_in_scope(builder, EL_P, SCOPE);
-	return depth && depth > node_in_scope(builder, EL_BUTTON, SCOPE) &&
+	size_t depth = depth_in_scope(builder, EL_P, SCOPE);
+	return depth && depth > depth_in_scope(builder, EL_BUTTON, SCOPE) &&
 	       close_at(builder, depth);
 }
 
-/* A list's item ends the one before it, unless something weightier than a div stands between. */
+/* A list's item ends the one before it, unless a special element stands between. */
 static void close_item(Builder *builder, Element item)
 {
 	for (size_t depth = builder->depth; depth; depth--) {
@@ -71,7 +71,7 @@ static bool make_place_in_table(Builder *builder, Element part)
 	}
 	close_at(builder, depth + kept + 1);
 	for (; kept < length; kept++)
-		node_imply(builder, path[kept]);
+		builder_open_implied(builder, path[kept]);
 	return true;
 }
 
@@ -88,7 +88,7 @@ static bool make_place(Builder *builder, Element element)
 	if (element == EL_HEAD || element == EL_FRAMESET || (element == EL_FORM && builder->form))
 		return false;
 	if (element == EL_TABLE)
-		close_at(builder, node_in_scope(builder, EL_TABLE, SCOPE));
+		close_at(builder, depth_in_scope(builder, EL_TABLE, SCOPE));
 	if (element == EL_LI || element == EL_DD || element == EL_DT)
 		close_item(builder, element);
 	if (element_is(element, CLOSES_P) && !(element == EL_TABLE && builder->quirks))
@@ -96,7 +96,7 @@ static bool make_place(Builder *builder, Element element)
 	if (element_is(element, HEADING) && element_is(current(builder), HEADING))
 		builder->depth--;
 	if (element == EL_BUTTON)
-		close_at(builder, node_in_scope(builder, EL_BUTTON, SCOPE));
+		close_at(builder, depth_in_scope(builder, EL_BUTTON, SCOPE));
 	if (element == EL_A || element == EL_NOBR)
 		formatting_end(builder, element);
 	if (element == EL_OPTION || element == EL_OPTGROUP)
@@ -117,8 +117,8 @@ void body_start(Builder *builder, const Token *tag)
 	Element element = tag->element;
 	if (!make_place(builder, element))
 		return;
-	bool in_table = node_in_scope(builder, EL_TABLE, SCOPE);
-	xmlNode *node = node_open(builder, node_new(builder, tag));
+	bool in_table = depth_in_scope(builder, EL_TABLE, SCOPE);
+	xmlNode *node = builder_open(builder, builder_new_element(builder, tag));
 	if (element == EL_FORM)
 		builder->form = node;
 	node->psvi = builder->form;
@@ -152,7 +152,7 @@ static size_t heading_depth(const Builder *builder)
 /* A form's end tag leaves open what was opened within it. */
 static void end_form(Builder *builder)
 {
-	size_t depth = node_in_scope(builder, EL_FORM, SCOPE);
+	size_t depth = depth_in_scope(builder, EL_FORM, SCOPE);
 	builder->form = NULL;
 	if (!depth)
 		return;
@@ -169,7 +169,7 @@ void body_end(Builder *builder, const Token *tag)
 	if (element == EL_BR)
 		formatting_reopen(builder);
 	if (element == EL_BR || (element == EL_P && !close_paragraph(builder))) {
-		node_imply(builder, element);
+		builder_open_implied(builder, element);
 		builder->depth--;
 	} else if (element == EL_FORM) {
 		end_form(builder);
@@ -177,16 +177,16 @@ void body_end(Builder *builder, const Token *tag)
 		close_at(builder, heading_depth(builder));
 	} else if (element_is(element, TABLE_PART) || element == EL_TABLE ||
 		   element == EL_TEMPLATE) {
-		size_t depth = node_in_scope(builder, element, 0);
+		size_t depth = depth_in_scope(builder, element, 0);
 		close_at(builder,
 			 depth >= table_depth(builder) || element == EL_TEMPLATE ? depth : 0);
 	} else if (element == EL_LI) {
-		size_t depth = node_in_scope(builder, EL_LI, SCOPE);
-		if (depth >
-		    MAX(node_in_scope(builder, EL_UL, SCOPE), node_in_scope(builder, EL_OL, SCOPE)))
+		size_t depth = depth_in_scope(builder, EL_LI, SCOPE);
+		if (depth > MAX(depth_in_scope(builder, EL_UL, SCOPE),
+				depth_in_scope(builder, EL_OL, SCOPE)))
 			close_at(builder, depth);
 	} else if (element_is(element, SPECIAL | CLOSES_P)) {
-		if (element != EL_P && !close_at(builder, node_in_scope(builder, element, SCOPE)))
+		if (element != EL_P && !close_at(builder, depth_in_scope(builder, element, SCOPE)))
 			end_other(builder, tag);
 	} else if (!element_is(element, FORMATTING) || !formatting_end(builder, element)) {
 		end_other(builder, tag);

@@ -1,5 +1,5 @@
 /* Where raw text ends: HTML Standard, 13.2.5.2 to 13.2.5.5 and 13.2.5.9 to 13.2.5.31. */
-#include "html/token.h"
+#include "html/raw_text.h"
 
 /* Whether `source` starts with `opener`, then the element's name and something that ends it. */
 static bool starts_tag(Str source, Str opener, Element element)

@@ -1,4 +1,6 @@
-#include "html/token.h"
+#include "html/tokenizer.h"
+
+#include "html/raw_text.h"
 
 enum { SPACE = 1, SLASH = 2, CLOSE = 4, EQUALS = 8 };
 
@@ -77,7 +79,7 @@ static void follow_tag(Tokenizer *tokenizer)
 			 foreign_follow(&tokenizer->foreign, token);
 	if (element_is(element, RAW_TEXT) && token->kind == TOKEN_START && !token->foreign &&
 	    !tokenizer->xml)
-		tokenizer->raw = element;
+		tokenizer->raw_text_of = element;
 }
 
 static bool take_text(Tokenizer *tokenizer, size_t length, Place place)
@@ -168,11 +170,12 @@ static bool read_markup(Tokenizer *tokenizer)
 const Token *token_next(Tokenizer *tokenizer)
 {
 	Str *rest = &tokenizer->rest;
-	if (tokenizer->raw) {
-		Element raw = tokenizer->raw;
-		tokenizer->raw = EL_UNKNOWN;
-		if (take_text(tokenizer, raw_text_length(*rest, raw),
-			      raw == EL_TITLE || raw == EL_TEXTAREA ? IN_RCDATA : IN_RAW_TEXT))
+	if (tokenizer->raw_text_of) {
+		Element element = tokenizer->raw_text_of;
+		tokenizer->raw_text_of = EL_UNKNOWN;
+		if (take_text(tokenizer, raw_text_length(*rest, element),
+			      element == EL_TITLE || element == EL_TEXTAREA ? IN_RCDATA
+									    : IN_RAW_TEXT))
 			return &tokenizer->token;
 	}
 	while (rest->n) {
@@ -189,14 +192,4 @@ const Token *token_next(Tokenizer *tokenizer)
 void tokenizer_free(Tokenizer *tokenizer)
 {
 	free(tokenizer->token.attributes.at);
-}
-
-Str token_attribute(const Token *token, Str name)
-{
-	for (size_t i = 0; i < token->attributes.n; i++) {
-		const Attribute *attribute = &token->attributes.at[i];
-		if (attribute->name.n == name.n && str_case_eq(attribute->name, name))
-			return attribute->value;
-	}
-	return (Str){0};
 }

@@ -1,22 +1,25 @@
 /* From tokens to a tree: the frame of html, head and body (13.2.6.4.1 to 13.2.6.4.6), and XML. */
+#include "html/tree.h"
+
 #include "base/error.h"
 #include "html/builder.h"
+#include "html/tokenizer.h"
 
 #include <libxml/xpath.h>
 
 static void need_head(Builder *builder)
 {
 	if (!builder->html)
-		builder->html = node_imply(builder, EL_HTML);
+		builder->html = builder_open_implied(builder, EL_HTML);
 	if (!builder->head)
-		builder->head = node_imply(builder, EL_HEAD);
+		builder->head = builder_open_implied(builder, EL_HEAD);
 }
 
 /* Whether the next content would be the body's first. */
 static bool before_body(const Builder *builder)
 {
 	return !builder->body && (builder->depth <= 2 || current(builder) == EL_NOSCRIPT) &&
-	       !node_in_scope(builder, EL_TEMPLATE, 0);
+	       !depth_in_scope(builder, EL_TEMPLATE, 0);
 }
 
 static void need_body(Builder *builder, Element element)
@@ -25,7 +28,7 @@ static void need_body(Builder *builder, Element element)
 		return;
 	need_head(builder);
 	builder->depth = 1;
-	builder->body = node_imply(builder, element);
+	builder->body = builder_open_implied(builder, element);
 }
 
 static void add_text(Builder *builder, const Token *token, bool after_pre)
@@ -39,7 +42,7 @@ static void add_text(Builder *builder, const Token *token, bool after_pre)
 		text = str_from(text, (size_t)(str_trim(text).p - text.p));
 		need_body(builder, EL_BODY);
 	}
-	bool between_cells = !str_trim(text).n && node_in_scope(builder, EL_TABLE, SCOPE);
+	bool between_cells = !str_trim(text).n && depth_in_scope(builder, EL_TABLE, SCOPE);
 	if (!builder->xml && token->place == IN_DATA && !between_cells)
 		formatting_reopen(builder);
 	html_decode(&builder->text, text, token->place);
@@ -50,12 +53,12 @@ static void start_html(Builder *builder, const Token *tag)
 	Element element = tag->element;
 	if (element == EL_HTML || (element == EL_HEAD && !builder->head)) {
 		need_head(builder);
-		node_add_attributes(builder, element == EL_HTML ? builder->html : builder->head,
-				    tag);
+		builder_add_attributes(builder, element == EL_HTML ? builder->html : builder->head,
+				       tag);
 	} else if (element == EL_BODY || (element == EL_FRAMESET && !builder->body)) {
 		need_body(builder, element);
 		if (builder->body)
-			node_add_attributes(builder, builder->body, tag);
+			builder_add_attributes(builder, builder->body, tag);
 	} else {
 		if (element_is(element, METADATA) || element == EL_NOSCRIPT)
 			need_head(builder);
@@ -67,7 +70,7 @@ static void start_html(Builder *builder, const Token *tag)
 
 static void add_tag(Builder *builder, const Token *tag)
 {
-	node_flush_text(builder);
+	builder_flush_text(builder);
 	if (tag->kind == TOKEN_START && !builder->xml && !tag->foreign) {
 		start_html(builder, tag);
 	} else if (tag->kind == TOKEN_START) {
@@ -75,7 +78,7 @@ static void add_tag(Builder *builder, const Token *tag)
 			need_body(builder, EL_BODY);
 			formatting_reopen(builder);
 		}
-		node_open(builder, node_new(builder, tag));
+		builder_open(builder, builder_new_element(builder, tag));
 		builder->depth -= tag->self_closing;
 	} else if (builder->xml) {
 		size_t depth = builder->depth;
@@ -98,7 +101,7 @@ static bool is_quirky(Str doctype)
 /* Closes the elements of SVG or MathML that a start tag of HTML has broken out of. */
 static void leave_foreign(Builder *builder, size_t count)
 {
-	node_flush_text(builder);
+	builder_flush_text(builder);
 	for (; count && builder->depth > 2 && current(builder) == EL_UNKNOWN; count--)
 		builder->depth--;
 }
@@ -108,7 +111,7 @@ static void build(Builder *builder, Str source)
 	Tokenizer tokenizer = {.rest = source, .xml = builder->xml};
 	bool after_pre = false;
 	size_t foreign = 0;
-	for (const Token *token; !builder->excess && (token = token_next(&tokenizer));) {
+	for (const Token *token; !builder->over_limit && (token = token_next(&tokenizer));) {
 		if (token->kind == TOKEN_START && !builder->xml &&
 		    tokenizer.foreign.depth < foreign)
 			leave_foreign(builder, foreign - tokenizer.foreign.depth);
@@ -122,7 +125,7 @@ static void build(Builder *builder, Str source)
 			    token->element != EL_XMP && token->element != EL_PLAINTEXT;
 		foreign = tokenizer.foreign.depth;
 	}
-	node_flush_text(builder);
+	builder_flush_text(builder);
 	if (!builder->xml && !builder->body) {
 		builder->depth = MIN(builder->depth, 1);
 		need_body(builder, EL_BODY);
@@ -152,8 +155,8 @@ xmlDoc *tree_build(const Document *document)
 	buf_free(&builder.text);
 	buf_free(&builder.name);
 	buf_free(&builder.value);
-	if (builder.excess) {
-		failure_set("%s", builder.excess);
+	if (builder.over_limit) {
+		failure_set("%s", builder.over_limit);
 		xmlFreeDoc(builder.tree);
 		return NULL;
 	}

@@ -1,5 +1,4 @@
-/* The tokens that style sheets and selectors share. Each function moves `rest` past what it takes.
- */
+/* The tokens of style sheets and selectors. Each function moves `rest` past what it takes. */
 #ifndef SWIM_CSS_H
 #define SWIM_CSS_H
 

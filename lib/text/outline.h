@@ -5,7 +5,7 @@
 #ifndef SWIM_OUTLINE_H
 #define SWIM_OUTLINE_H
 
-#include "html/token.h"
+#include "html/tokenizer.h"
 
 /* Deeper elements become siblings, so that code may recurse over an outline. */
 enum { OUTLINE_DEPTH = 256 };

@@ -4,7 +4,7 @@
  */
 #include "base/json.h"
 #include "common/cli.h"
-#include "html/token.h"
+#include "html/tokenizer.h"
 #include "html/tree.h"
 #include "record/escape.h"
 #include "record/record.h"
@@ -22,7 +22,7 @@ static void add_decoded(Buf *out, Str source, Place place)
 /* As a JSON list of [kind, text] and [kind, name, attribute, value...]. */
 static void show_tokens(Buf *out, Str word, Str source)
 {
-	Tokenizer tokenizer = {.rest = source, .raw = element_named(word)};
+	Tokenizer tokenizer = {.rest = source, .raw_text_of = element_named(word)};
 	static const char *const kinds[] = {"Character", "StartTag", "EndTag", "DOCTYPE"};
 	const char *comma = "";
 	buf_addc(out, '[');

@@ -1,7 +1,7 @@
 #include "check.h"
 
 #include "charset/charset.h"
-#include "html/token.h"
+#include "html/tokenizer.h"
 
 static void an_element_answers_to_its_name_in_any_case_and_to_no_other(void)
 {
