@@ -25,7 +25,7 @@ coded() {
 	serve
 	for pair in gzip:gzip brotli:br zstd:zstd; do
 		seq 50000 | tr -d '\n' | tee text | "${pair%:*}" -c >whole
-		head -c -1 whole >short
+		head -c -10 whole >short
 		coded whole "${pair#*:}"
 		coded short "${pair#*:}"
 		urls /whole /short | swim-fetch -j1 >out
@@ -170,6 +170,4 @@ coded() {
 	mkdir tmp
 	urls /big | TMPDIR=tmp swim-fetch --max-size 40M | cut -f10 | tr -d '\n' | cmp - big
 	same "$(ls tmp)" ''
-	urls /big | TMPDIR=missing swim-fetch --max-size 40M >out
-	has "$(meta page detail)" 'temporary%20file'
 }

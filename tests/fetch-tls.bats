@@ -4,13 +4,17 @@
 load helpers
 load fetch
 
+make_certificate() {
+	openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=site.test \
+		-addext subjectAltName=DNS:site.test -keyout key.pem -out cert.pem 2>/dev/null
+}
+
 # serve_tls [http2]: serves the folder `site` as SECURE, and logs to `seen`.
 serve_tls() {
 	serve
 	TLS_PORT=$PORT
 	stop_serving
-	openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=site.test \
-		-addext subjectAltName=DNS:site.test -keyout key.pem -out cert.pem 2>/dev/null
+	make_certificate
 	mkdir site
 	for n in {1..20}; do echo -n "page$n" >"site/$n"; done
 	cat >nginx.conf <<-END
@@ -89,4 +93,57 @@ seen_at_least() {
 	same "$(column page 7) $(column page 10)" '200 page1'
 	lacks "$(column page 9)" Via
 	same "$(header_sent "site.test:$TLS_PORT" X-Key)" -
+}
+
+@test "the variables of curl name the trusted certificates, as a file or a folder" {
+	serve_tls http2
+	mkdir folder
+	cp cert.pem folder
+	openssl rehash folder
+	for setting in CURL_CA_BUNDLE=cert.pem SSL_CERT_FILE=cert.pem SSL_CERT_DIR=folder; do
+		jobs_for "$SECURE" 2 | env "$setting" swim-fetch "${NAMED[@]}" >out
+		same "$setting $(column page 7)" "$setting 200 200"
+	done
+	job "https://127.0.0.1:$TLS_PORT/1" | SSL_CERT_DIR=folder swim-fetch --no-robots >out
+	mv cert.pem folder/trusted.pem
+	make_certificate
+	job "$SECURE/1" | SSL_CERT_DIR=folder swim-fetch "${NAMED[@]}" --cacert cert.pem >>out
+	same "$(meta page error)" 'certificate certificate'
+}
+
+@test "an https proxy has its own options of trust, and its bad certificate is not the site's" {
+	serve_tls
+	through=(--no-robots "${NAMED[@]}" --proxy "$SECURE")
+	job http://far.test/1 | swim-fetch "${through[@]}" --cacert cert.pem -k >out
+	same "$(meta page error)" connect
+	has "$(meta page detail)" --proxy-cacert
+	{
+		job http://far.test/1 | swim-fetch "${through[@]}" --proxy-cacert cert.pem
+		job http://far.test/2 | swim-fetch "${through[@]}" --proxy-insecure
+		job http://far.test/3 | CURL_CA_BUNDLE=cert.pem swim-fetch "${through[@]}"
+	} >out
+	same "$(column page 10)" 'page1 page2 page3'
+}
+
+# serve_h2 FAULT: starts h2_server.py as SECURE, which logs to `seen`.
+serve_h2() {
+	make_certificate
+	start python3 "$ROOT/tests/tools/h2_server.py" "$1" >seen </dev/null
+	disown "$PID"
+	eventually test -s h2-port
+	SECURE=https://site.test:$(<h2-port)
+	NAMED=(--rate 0 --resolve "site.test:$(<h2-port):127.0.0.1" --cacert cert.pem --no-robots)
+}
+
+@test "an HTTP/2 connection that goes silent is retired, and costs one try of one URL" {
+	serve_h2 silent
+	jobs_for "$SECURE" 40 | swim-fetch "${NAMED[@]}" --max-time 1.5 >out
+	same "$(meta page error) $(column page 10 | grep -o ok | wc -l)" 'timeout 39'
+}
+
+@test "an origin that answers HTTP_1_1_REQUIRED gets HTTP/1.1 from then on" {
+	serve_h2 downgrade
+	jobs_for "$SECURE" 20 | swim-fetch "${NAMED[@]}" >out
+	same "$(column page 10 | grep -o ok | wc -l)" 20
+	between "$(grep -c h2 seen)" 1 8
 }

@@ -10,6 +10,7 @@ TAB=$'\t'
 setup() {
 	PATH=$BUILD/bin:$BUILD/probe:$PATH:/usr/sbin
 	unset "${!SWIM_@}" http_proxy https_proxy HTTPS_PROXY all_proxy ALL_PROXY no_proxy NO_PROXY
+	unset CURL_CA_BUNDLE SSL_CERT_FILE SSL_CERT_DIR
 	export SWIM_BUILD=$BUILD
 	# A sanitizer's report fails the test even when it comes from the middle of a pipeline.
 	export ASAN_OPTIONS=log_path=$BATS_TEST_TMPDIR/sanitizer UBSAN_OPTIONS=log_path=$BATS_TEST_TMPDIR/sanitizer
@@ -67,7 +68,10 @@ serve() {
 #   body=TEXT  file=PATH  tree=PAGES (a site of /, /p1, /p2...)  branches=N (of that tree)
 #   times=N (only for the next N requests)  delay=SECONDS  until=FILE (waits for it to exist)
 #   gzip  hangup  short (a body cut short)  endless[=SECONDS] (repeats the body)
-#   raw=BYTES (the whole response)  tunnel=PORT (as a proxy, answers CONNECT with that local port)
+#   cut=N (closes after N bytes of the body)  hold=FILE (but not before it exists)
+#   drip=SECONDS (before each tenth of the body)  ranges[=careless] (obeys Range, [not] If-Range)
+#   raw=BYTES or raw-file=PATH (the whole response)
+#   tunnel=PORT (as a proxy, answers CONNECT with that local port)
 reply() {
 	printf '%s\0' "$@" '' >>"$SERVER/replies"
 }

@@ -135,13 +135,15 @@ static void run(FetchStage *stage)
 {
 	const PageFilter *filter = stage->filter;
 	for (;;) {
-		if (stop_asked() && stage->leave_at == NEVER) {
+		if ((stop_asked() || fetcher_fault(stage->fetcher)) && stage->leave_at == NEVER) {
 			stage->leave_at = clock_steady_micros() + STOP_GRACE;
 			if (filter)
 				filter->stop();
 			fetcher_stop(stage->fetcher);
 		}
 		fetcher_step(stage->fetcher);
+		if (fetcher_fault(stage->fetcher) && stage->leave_at == NEVER)
+			continue;
 		if (filter)
 			filter->step(stage->fetcher, &stage->out);
 		if (is_idle(stage) &&
@@ -174,7 +176,10 @@ int fetch_stage_run(const Options *options, const PageFilter *filter)
 	if (left)
 		report("stopped with %s%zu URL%s not fetched",
 		       stage.input.at_end ? "" : "at least ", left, left == 1 ? "" : "s");
-	bool ok = fetcher_close(stage.fetcher) && !stage.bad_input;
+	bool ok = !fetcher_fault(stage.fetcher) && !stage.bad_input;
+	if (fetcher_fault(stage.fetcher))
+		report("%s", fetcher_fault(stage.fetcher));
+	ok = fetcher_close(stage.fetcher) && ok;
 	buf_drop(&stage.out, stage.written);
 	cli_finish(&stage.out);
 	buf_free(&stage.input.buf);

@@ -26,21 +26,6 @@ static bool check_types(Str list)
 	return true;
 }
 
-bool client_wants(const Client *client, Str type)
-{
-	EACH_OPTION (use, client->options, OPT_TYPE) {
-		for (Str list = str_of(use->value); list.n;) {
-			Str wanted = str_trim(str_cut(&list, ','));
-			if (str_case_eq(wanted, type) || str_eq(wanted, S("*/*")) ||
-			    (str_ends(wanted, S("/*")) &&
-			     str_case_starts(type, str_upto(wanted, wanted.n - 1))))
-				return true;
-		}
-	}
-	/* A response that names no type may be of any. */
-	return !type.n || !opt_has(client->options, OPT_TYPE);
-}
-
 static bool is_address(Str text)
 {
 	if (str_starts(text, S("[")) && str_ends(text, S("]")))
@@ -77,18 +62,23 @@ static bool check_proxy(const char *proxy)
 	return ok || fail("--proxy takes an http, https or socks URL, such as http://HOST:PORT");
 }
 
+static bool check_referer(Str referer)
+{
+	return header_is_value(referer) && (!referer.n || str_eq(referer, S("auto")) ||
+					    url_scheme_of(referer).n)
+		       ? true
+		       : fail("--referer takes a URL, or auto");
+}
+
 static bool check_options(Client *client, const Options *options)
 {
-	const char *cacert = opt_text(options, OPT_CACERT);
-	if (cacert && eaccess(cacert, R_OK) != 0)
-		return fail("cannot read --cacert %s: %s", cacert, strerror(errno));
 	if (!header_is_value(str_of(client->user_agent)))
 		return fail("--user-agent takes one line of text");
 	if (opt_has(options, OPT_PROXY_USER) && !strchr(opt_text(options, OPT_PROXY_USER), ':'))
 		return fail("--proxy-user takes USER:PASSWORD");
 	client->max_size = (size_t)opt_int(options, OPT_MAX_SIZE);
 
-	bool ok = true;
+	bool ok = check_referer(opt_str(options, OPT_REFERER));
 	EACH_OPTION (use, options, OPT_TYPE)
 		ok = ok && check_types(str_of(use->value));
 	EACH_OPTION (use, options, OPT_RESOLVE)
@@ -106,6 +96,23 @@ static int64_t claim_files(void)
 	if (setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0)
 		limit.rlim_cur = limit.rlim_max;
 	return (int64_t)MIN(limit.rlim_cur, INT32_MAX) - OWN_FILES;
+}
+
+static bool open_large_files(Client *client)
+{
+	const char *folder = opt_text(client->options, OPT_LARGE_FILES);
+	if (!folder)
+		return true;
+	client->max_file_size = opt_int(client->options, OPT_MAX_FILE_SIZE);
+	Buf inside = {0};
+	buf_printf(&inside, "%s/.", folder);
+	bool ok = (*folder || fail("--large-files takes a folder")) &&
+		  io_make_parents(buf_cstr(&inside));
+	if (ok && (eaccess(inside.p, W_OK | X_OK) != 0 ||
+		   !(client->large_files = realpath(folder, NULL))))
+		ok = fail("cannot write in --large-files %s: %s", folder, strerror(errno));
+	buf_free(&inside);
+	return ok;
 }
 
 static long limit_of(const Options *options, OptionId id)
@@ -127,8 +134,9 @@ bool client_open(Client *client, const Options *options)
 	/* For each transfer, there is also room for an idle connection. */
 	client->capacity = MAX(claim_files() / (FILES_PER_TRANSFER + 1), 1);
 	int64_t connections = MAX(IDLE_CONNECTIONS, opt_int(options, OPT_JOBS));
-	return check_options(client, options) && access_init(&client->access, options) &&
-	       cookies_init(&client->cookies, options, client->share) &&
+	return check_options(client, options) && trust_init(&client->trust, options) &&
+	       access_init(&client->access, options) &&
+	       cookies_init(&client->cookies, options, client->share) && open_large_files(client) &&
 	       loop_open(&client->loop, (long)MIN(connections, client->capacity));
 }
 
@@ -137,9 +145,25 @@ void client_close(Client *client)
 	loop_close(&client->loop);
 	cookies_free(&client->cookies);
 	access_free(&client->access);
+	map_free(&client->quirks, free);
+	free(client->large_files);
 	curl_share_cleanup(client->share);
 	curl_slist_free_all(client->resolve);
 	curl_global_cleanup();
+}
+
+unsigned client_quirks(const Client *client, const Url *url)
+{
+	const unsigned *quirks = map_get(&client->quirks, url_origin(url));
+	return quirks ? *quirks : 0;
+}
+
+void client_add_quirk(Client *client, const Url *url, Quirk quirk)
+{
+	unsigned *quirks = map_get(&client->quirks, url_origin(url));
+	if (!quirks)
+		map_put(&client->quirks, url_origin(url), quirks = mem_new(sizeof *quirks));
+	*quirks |= quirk;
 }
 
 static void set_times(CURL *easy, const Options *options)
@@ -153,21 +177,14 @@ static void set_times(CURL *easy, const Options *options)
 static void set_route(CURL *easy, const Client *client)
 {
 	const Options *options = client->options;
-	bool verify = !opt_has(options, OPT_INSECURE);
 	curl_easy_setopt(easy, CURLOPT_RESOLVE, client->resolve);
 	curl_easy_setopt(easy, CURLOPT_PROXY, opt_text(options, OPT_PROXY));
 	curl_easy_setopt(easy, CURLOPT_NOPROXY, opt_text(options, OPT_NOPROXY));
 	curl_easy_setopt(easy, CURLOPT_PROXYUSERPWD, opt_text(options, OPT_PROXY_USER));
 	curl_easy_setopt(easy, CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
-	curl_easy_setopt(easy, CURLOPT_SSL_VERIFYPEER, verify ? 1L : 0L);
-	curl_easy_setopt(easy, CURLOPT_SSL_VERIFYHOST, verify ? 2L : 0L);
-	if (opt_has(options, OPT_CACERT)) {
-		curl_easy_setopt(easy, CURLOPT_CAINFO, opt_text(options, OPT_CACERT));
-		curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
-	}
 }
 
-CURL *client_handle(const Client *client)
+CURL *client_handle(const Client *client, unsigned quirks)
 {
 	CURL *easy = curl_easy_init();
 	if (!easy)
@@ -188,5 +205,8 @@ CURL *client_handle(const Client *client)
 #endif
 	set_times(easy, client->options);
 	set_route(easy, client);
+	trust_apply(&client->trust, easy, quirks & QUIRK_ALL_CERTIFICATES);
+	if (quirks & QUIRK_HTTP_1)
+		curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
 	return easy;
 }

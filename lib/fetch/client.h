@@ -5,6 +5,13 @@
 #include "fetch/access.h"
 #include "fetch/cookies.h"
 #include "fetch/loop.h"
+#include "fetch/trust.h"
+
+/* What an origin has been found to need. */
+typedef enum {
+	QUIRK_HTTP_1 = 1 << 0,
+	QUIRK_ALL_CERTIFICATES = 1 << 1, /* see trust_apply */
+} Quirk;
 
 /* Zeroed before client_open. */
 typedef struct {
@@ -13,8 +20,14 @@ typedef struct {
 	size_t max_size;
 	Millis max_time;
 	bool public_only, warned_of_proxy;
-	int64_t capacity; /* how many transfers the limit on open files allows */
-	size_t held;      /* see Download */
+	int64_t capacity;   /* how many transfers the limit on open files allows */
+	size_t held;        /* see Download */
+	int heavy_decoders; /* see Content */
+	char *large_files;  /* an absolute path, or NULL */
+	int64_t max_file_size;
+	int highest_socket;
+	Map quirks; /* by origin */
+	Trust trust;
 	Access access;
 	Cookies cookies;
 	Loop loop;
@@ -27,8 +40,8 @@ bool client_open(Client *client, const Options *options);
 void client_close(Client *client);
 
 /* A handle with the settings that hold for every request. The caller frees it. */
-CURL *client_handle(const Client *client);
-/* Whether --type lets a body of this media type be downloaded. */
-bool client_wants(const Client *client, Str type);
+CURL *client_handle(const Client *client, unsigned quirks);
+unsigned client_quirks(const Client *client, const Url *url);
+void client_add_quirk(Client *client, const Url *url, Quirk quirk);
 
 #endif

@@ -10,7 +10,22 @@
 #include <unistd.h>
 
 #define SAVE_INTERVAL MICROS(SECOND)
-enum { LINE_LIMIT = 64 << 10, COOKIE_FIELDS = 7 };
+#define LATEST_EXPIRY ((int64_t)1 << 50)
+enum { LINE_LIMIT = 64 << 10, COOKIE_FIELDS = 7, EXPIRY = 4 };
+
+/*
+ * Appends an expiry as libcurl reads it, where 0 marks a session cookie. Browser extensions mark
+ * one with nothing, -1 or a word, and may write a fraction of a second.
+ */
+static bool add_expiry(Buf *out, Str text)
+{
+	double seconds = 0;
+	bool session = !text.n || str_eq(text, S("-1")) || str_case_eq(text, S("session"));
+	if (!session && !str_to_number(text, &seconds))
+		return false;
+	buf_add_int(out, (int64_t)MIN(seconds, (double)LATEST_EXPIRY));
+	return true;
+}
 
 /* libcurl would skip a line that it cannot read, and the crawl would go on logged out. */
 bool cookies_add(Cookies *cookies, Str line)
@@ -18,16 +33,23 @@ bool cookies_add(Cookies *cookies, Str line)
 	line = str_trim(line);
 	if (!line.n || (line.p[0] == '#' && !str_starts(line, S("#HttpOnly_"))))
 		return true;
-	size_t fields = 0;
-	for (Str rest = line; rest.n; str_cut(&rest, '\t'))
-		fields++;
-	/* The last field, the value, may be empty. */
-	if (fields != COOKIE_FIELDS && fields != COOKIE_FIELDS - 1)
+	Str field[COOKIE_FIELDS] = {0};
+	size_t count = 0;
+	while (line.n && count < COOKIE_FIELDS)
+		field[count++] = str_cut(&line, '\t');
+	/* Either the expiry or the last field, the value, may be missing. */
+	if (line.n || count < COOKIE_FIELDS - 1)
 		return fail("not a Netscape cookie, which is seven fields with tabs between them");
-	char *copy = str_dup(line);
-	curl_easy_setopt(cookies->store, CURLOPT_COOKIELIST, copy);
-	free(copy);
-	return true;
+	Buf cookie = {0};
+	for (size_t i = 0; i < EXPIRY; i++)
+		buf_printf(&cookie, "%.*s\t", FMT(field[i]));
+	bool dated = add_expiry(&cookie, field[EXPIRY]), ok = dated || count < COOKIE_FIELDS;
+	const Str *pair = field + EXPIRY + dated;
+	buf_printf(&cookie, "%s\t%.*s\t%.*s", dated ? "" : "0", FMT(pair[0]), FMT(pair[1]));
+	if (ok)
+		curl_easy_setopt(cookies->store, CURLOPT_COOKIELIST, buf_cstr(&cookie));
+	buf_free(&cookie);
+	return ok || fail("the cookie's expiry, its fifth field, is not a number of seconds");
 }
 
 static bool load(Cookies *cookies, const char *path, bool may_be_new)

@@ -25,9 +25,19 @@ bool decoder_open(Decoder **decoder, Str headers);
 /* Takes NULL too. */
 void decoder_free(Decoder *decoder);
 
+/* Whether it may take many megabytes of memory once it is fed, as brotli and zstd do. */
+bool decoder_is_heavy(const Decoder *decoder);
+/* If these bytes look like one whole gzip member and that is the coding, their decoded size; else
+ * 0. */
+size_t decoder_gzip_size(const Decoder *decoder, Str bytes);
+/* Decodes such a member to `out` at twice the speed of decoder_feed. Fails if it was not one. */
+bool decoder_gunzip(Str bytes, char *out, size_t size);
+
 /* These take a NULL decoder as one that changes nothing. */
 Decoded decoder_feed(Decoder *decoder, Str bytes, Sink *sink, void *owner);
-/* Whether the data may end here. */
+/* Whether the data may end here. As in browsers, a gzip or zlib trailer may be missing. */
 bool decoder_is_whole(const Decoder *decoder);
+/* Whether the data has been seen to end, trailer and all. */
+bool decoder_has_ended(const Decoder *decoder);
 
 #endif

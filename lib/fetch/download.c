@@ -4,6 +4,7 @@
 #include "base/io.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -17,12 +18,17 @@ static void release_memory(Download *download)
 		buf_free(&download->memory);
 }
 
-static bool spill(Download *download)
+static const char *temporary_folder(void)
 {
 	const char *folder = getenv("TMPDIR");
+	return folder && *folder ? folder : "/tmp";
+}
+
+static bool spill(Download *download)
+{
 	Buf path = {0};
-	buf_printf(&path, "%s/swim-XXXXXX", folder && *folder ? folder : "/tmp");
-	download->fd = mkstemp(buf_cstr(&path));
+	buf_printf(&path, "%s/swim-XXXXXX", temporary_folder());
+	download->fd = mkostemp(buf_cstr(&path), O_CLOEXEC);
 	download->spilled = download->fd >= 0 || fail("%s", strerror(errno));
 	if (download->spilled)
 		unlink(path.p);
@@ -41,7 +47,18 @@ bool download_add(Download *download, Str bytes)
 		return true;
 	}
 	return ((download->spilled || spill(download)) && io_write(download->fd, bytes)) ||
-	       fail("cannot keep the body in a temporary file: %s", failure());
+	       fail("cannot keep a body in a temporary file in %s: %s; see TMPDIR",
+		    temporary_folder(), failure());
+}
+
+char *download_claim(Download *download, size_t size)
+{
+	if (*download->held + size > MEMORY_ALLOWANCE)
+		return NULL;
+	char *bytes = buf_room(&download->memory, size);
+	download->size = download->memory.n = size;
+	*download->held += size;
+	return bytes;
 }
 
 bool download_read(Download *download, Str *body)

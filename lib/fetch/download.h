@@ -19,6 +19,8 @@ typedef struct {
 } Download;
 
 bool download_add(Download *download, Str bytes);
+/* Makes an empty download that long, and returns its bytes to fill; NULL if memory is short. */
+char *download_claim(Download *download, size_t size);
 /* The whole body, good until download_clear. Call it once. */
 bool download_read(Download *download, Str *body);
 /* Empties it for the next body. The owner frees `memory` in the end. */

@@ -185,9 +185,9 @@ int fetcher_fd(const Fetcher *fetcher)
 Micros fetcher_timeout(const Fetcher *fetcher)
 {
 	const Client *client = &fetcher->client;
-	if (loop_has_ended(&client->loop) && !backed_up(fetcher))
-		return 0;
 	Micros due = schedule_due(fetcher);
+	if (!backed_up(fetcher))
+		due = MIN(due, transfer_pool_due(&fetcher->transfers));
 	due = MIN(MIN(due, client->loop.due), cookies_due(&client->cookies));
 	Micros now = clock_steady_micros();
 	return due == NEVER ? NEVER : MAX(due, now) - now;
@@ -203,7 +203,8 @@ void fetcher_step(Fetcher *fetcher)
 	void *job;
 	Response response;
 	for (Transfer *transfer;
-	     !backed_up(fetcher) && (transfer = transfer_take(client, &job, &response));) {
+	     !backed_up(fetcher) &&
+	     (transfer = transfer_take(&fetcher->transfers, &job, &response));) {
 		finish_request(fetcher, job, &response);
 		transfer_release(&fetcher->transfers, transfer);
 	}
@@ -251,7 +252,7 @@ void fetcher_stop(Fetcher *fetcher)
 	fetcher->now = clock_steady_micros();
 	if (fetcher->stopping)
 		return;
-	fetcher->stopping = true;
+	fetcher->stopping = fetcher->transfers.stopping = true;
 	map_sweep(&fetcher->hosts, hand_back_all, fetcher);
 }
 

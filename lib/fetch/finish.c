@@ -1,6 +1,7 @@
 #include "fetch/finish.h"
 
 #include "fetch/host_memory.h"
+#include "fetch/job_output.h"
 #include "fetch/origin.h"
 #include "fetch/queue.h"
 
@@ -109,7 +110,7 @@ void finish_request(Fetcher *fetcher, Job *job, const Response *response)
 	if (response->retry_after)
 		pace_rest(&host->pace, fetcher->now + MICROS(response->retry_after));
 
-	if (response->unanswered && job->repeats++ < MOST_REPEATS) {
+	if (response->resumable || (response->unanswered && job->repeats++ < MOST_REPEATS)) {
 		finish_or_queue(fetcher, job);
 		return;
 	}

@@ -20,23 +20,32 @@ Str headers_get(Str headers, Str name)
 
 Str headers_media_type(Str headers, Buf *out)
 {
-	out->n = 0;
-	/* Of several, the last valid one counts (Fetch Standard, "extract a MIME type"). */
-	for (Str value; headers_next(&headers, S("Content-Type"), &value);) {
-		for (Str list = str_cut(&value, ';'); list.n;) {
-			Str type = str_trim(str_cut(&list, ',')), subtype = type;
-			if (header_is_token(str_cut(&subtype, '/')) && header_is_token(subtype) &&
-			    !str_eq(type, S("*/*")))
-				buf_set(out, type);
-		}
-	}
+	buf_set(out, content_type_of(headers).type);
 	for (size_t i = 0; i < out->n; i++)
 		out->p[i] = ascii_lower(out->p[i]);
 	return buf_str(out);
 }
 
-/* Negative if it is not a date. */
-static Millis parse_date(Str text)
+int64_t headers_length(Str headers)
+{
+	int64_t length;
+	return str_to_int(headers_get(headers, S("Content-Length")), &length) && length >= 0
+		       ? length
+		       : -1;
+}
+
+/* RFC 9110, 14.4. */
+bool headers_content_range(Str headers, ContentRange *range)
+{
+	Str value = headers_get(headers, S("Content-Range"));
+	return str_case_eq(str_cut(&value, ' '), S("bytes")) &&
+	       str_to_int(str_cut(&value, '-'), &range->first) &&
+	       str_to_int(str_cut(&value, '/'), &range->last) &&
+	       str_to_int(value, &range->length) && range->first <= range->last &&
+	       range->last < range->length;
+}
+
+Millis header_date(Str text)
 {
 	char *copy = str_dup(text);
 	Millis date = curl_getdate(copy, NULL) * SECOND;
@@ -52,7 +61,7 @@ Millis headers_retry_after(Str headers)
 	if (str_to_number(value, &seconds))
 		return (Millis)MIN(seconds * SECOND, LONGEST_RETRY_AFTER);
 	/* A date is read by the server's own clock, which may not agree with ours. */
-	Millis until = parse_date(value), now = parse_date(headers_get(headers, S("Date")));
+	Millis until = header_date(value), now = header_date(headers_get(headers, S("Date")));
 	Millis wait = until - (now < 0 ? clock_now() : now);
 	return MIN(MAX(wait, 0), LONGEST_RETRY_AFTER);
 }
@@ -79,16 +88,6 @@ Str headers_mask_cookies(Str headers, Buf *out)
 		buf_add(out, str_from(value, pair.n));
 	}
 	return buf_str(out);
-}
-
-bool header_is_token(Str text)
-{
-	for (size_t i = 0; i < text.n; i++) {
-		char c = text.p[i];
-		if (!ascii_letter(c) && !ascii_digit(c) && !(c && strchr("!#$%&'*+-.^_`|~", c)))
-			return false;
-	}
-	return text.n > 0;
 }
 
 bool header_is_value(Str text)

@@ -3,6 +3,7 @@
 #define SWIM_HEADERS_H
 
 #include "base/clock.h"
+#include "record/content_type.h"
 
 #define LONGEST_RETRY_AFTER (7 * DAY)
 
@@ -12,13 +13,22 @@ void headers_add(Buf *headers, Str line);
 Str headers_get(Str headers, Str name);
 /* Replaces `out` with the media type in lower case, and returns it. */
 Str headers_media_type(Str headers, Buf *out);
+/* The Content-Length, or -1. */
+int64_t headers_length(Str headers);
+
+typedef struct {
+	int64_t first, last, length;
+} ContentRange;
+
+/* Fails unless the Content-Range names some bytes of a whole of known length. */
+bool headers_content_range(Str headers, ContentRange *range);
 /* The wait that Retry-After asks for, or 0. */
 Millis headers_retry_after(Str headers);
 /* Replaces `out` with the headers, less the value of each cookie, and returns them. */
 Str headers_mask_cookies(Str headers, Buf *out);
 
-/* Whether text is a token, such as a header's name (RFC 9110, 5.6.2). */
-bool header_is_token(Str text);
+/* Negative if it is not a date. */
+Millis header_date(Str text);
 /* Whether text can be sent as a header's value, and add no other. */
 bool header_is_value(Str text);
 

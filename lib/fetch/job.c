@@ -24,6 +24,18 @@ static void add_header(Job *job, Str name, Str value)
 		buf_printf(&job->headers, "%.*s: %.*s\n", FMT(name), FMT(value));
 }
 
+/* Apache adds the coding to the ETag of what it compresses, but knows only the tag without it. */
+static void add_etag(Job *job, Str etag)
+{
+	Str coding = str_ends(etag, S("-gzip\"")) ? S("-gzip\"") : S("-br\"");
+	Buf tags = {0};
+	buf_add(&tags, etag);
+	if (str_ends(etag, coding))
+		buf_printf(&tags, ", %.*s\"", FMT(str_upto(etag, etag.n - coding.n)));
+	add_header(job, S("If-None-Match"), buf_str(&tags));
+	buf_free(&tags);
+}
+
 static void read_meta(Job *job, Buf *scratch)
 {
 	Str meta = job_meta(job);
@@ -31,9 +43,12 @@ static void read_meta(Job *job, Buf *scratch)
 	job->public_only = meta_is(meta, "public-only", "1");
 	if (url_text(&job->url).n && !payload_from_meta(&job->payload, meta))
 		url_free(&job->url);
+	Str referer = meta_text(meta, "referer", scratch);
+	if (referer.n && !url_parse(&job->referer, referer, NULL, S("")))
+		url_free(&job->referer);
 	/* RFC 9110, 13.1.2: a POST whose condition fails gets a 412, not a 304. */
 	if (!job->payload.post) {
-		add_header(job, S("If-None-Match"), meta_text(meta, "etag", scratch));
+		add_etag(job, meta_text(meta, "etag", scratch));
 		add_header(job, S("If-Modified-Since"), meta_text(meta, "modified", scratch));
 	}
 }
@@ -125,11 +140,58 @@ void job_free(Job *job)
 {
 	url_free(&job->url);
 	url_free(&job->typed);
+	url_free(&job->referer);
 	buf_free(&job->fields);
 	buf_free(&job->headers);
 	buf_free(&job->cookie);
 	payload_free(&job->payload);
 	free(job);
+}
+
+static Want want_of(const Job *job, Str meta)
+{
+	if (job->kind == JOB_ROBOTS)
+		return WANT_ROBOTS;
+	if (job->kind == JOB_CALLER || meta_is(meta, "probe", "1"))
+		return WANT_ANY;
+	if (meta_is(meta, "follow", "0"))
+		return WANT_STATUS;
+	if (meta_is(meta, "rel", "sitemap"))
+		return WANT_SITEMAP;
+	/* Only a crawl's jobs have a depth. */
+	int64_t depth = meta_int(meta, "depth", -1);
+	return depth < 0 ? WANT_TYPES : depth ? WANT_LINKS : WANT_SEED;
+}
+
+/* Some servers answer a request for an image that prefers HTML with a page around the image. */
+static bool is_asset(Str meta)
+{
+	Buf scratch = {0};
+	bool asset = str_listed(
+		S("img image input picture script link css video audio source track object embed use"),
+		' ', meta_text(meta, "rel", &scratch));
+	buf_free(&scratch);
+	return asset || meta_is(meta, "requisite", "1");
+}
+
+Request job_request(Job *job)
+{
+	Str meta = job_meta(job);
+	Want want = want_of(job, meta);
+	return (Request){
+		.url = &job->url,
+		.typed = &job->typed,
+		.payload = &job->payload,
+		.headers = buf_str(&job->headers),
+		.referer = &job->referer,
+		.prefers_html = want != WANT_ROBOTS && want != WANT_SITEMAP && !is_asset(meta),
+		.public_only = job->public_only,
+		.own_cookies = job->own_cookies,
+		.cookie = buf_str(&job->cookie),
+		.listen = job->listen,
+		.want = want,
+		.owner = job,
+	};
 }
 
 bool job_redirect(Job *job, const Response *response)
@@ -149,57 +211,4 @@ bool job_redirect(Job *job, const Response *response)
 	}
 	url_free(&target);
 	return found;
-}
-
-static void print_start(const Job *job, RecordKind kind, Str meta, Buf *out)
-{
-	record_begin(out, kind);
-	buf_add(out, str_upto(buf_str(&job->fields), job->meta_start - 1));
-	record_add_escaped(out, meta);
-}
-
-static void add_outcome(Buf *meta, const Response *response)
-{
-	if (response->started) {
-		meta_add_time(meta, "time",
-			      clock_now() -
-				      (clock_steady_micros() - response->started) / MICROS(1));
-		meta_add_time(meta, "elapsed", millis_of(response->elapsed));
-	}
-	if (response->error) {
-		meta_add(meta, "error", str_of(response->error));
-		meta_add(meta, "detail", str_of(response->detail));
-	}
-	if (response->gave_up)
-		meta_add_int(meta, "gave-up", 1);
-	if (response->retry_after)
-		meta_add_time(meta, "retry-after", response->retry_after);
-	if (response->set_cookie && status_redirects(response->status))
-		meta_add_int(meta, "cookie", 1);
-	if (response->status == 304 || response->omitted)
-		meta_add(meta, "body", response->omitted ? S("omitted") : S("unchanged"));
-}
-
-void job_print_page(const Job *job, const Response *response, Buf *out, Buf *scratch)
-{
-	buf_set(scratch, job_meta(job));
-	add_outcome(scratch, response);
-	if (job->hops)
-		meta_add(scratch, "final", url_text(&job->url));
-	print_start(job, RECORD_PAGE, buf_str(scratch), out);
-	buf_addc(out, '\t');
-	buf_add_int(out, response->status);
-	record_add(out, response->type);
-	record_add(out, response->headers);
-	record_add(out, response->body);
-	record_end(out, RECORD_PAGE);
-}
-
-void job_print_again(const Job *job, Micros wait, const char *reason, Buf *out, Buf *scratch)
-{
-	buf_set(scratch, job_meta(job));
-	meta_add_time(scratch, "wait", millis_of(wait));
-	meta_add(scratch, "reason", str_of(reason));
-	print_start(job, RECORD_JOB, buf_str(scratch), out);
-	record_end(out, RECORD_JOB);
 }

@@ -1,4 +1,4 @@
-/* A URL to fetch, and the record that it ends as. */
+/* A URL to fetch, as a record, a bare URL or a caller gives it. */
 #ifndef SWIM_JOB_H
 #define SWIM_JOB_H
 
@@ -22,6 +22,7 @@ struct Job {
 	Url typed;  /* see access_grant */
 	Buf fields; /* ID to META as they are printed, with a tab before each */
 	size_t meta_start;
+	Url referer; /* empty if there is none */
 	Payload payload;
 	Buf headers; /* to send, a line each */
 	bool public_only;
@@ -54,11 +55,10 @@ static inline Str job_meta(const Job *job)
 	return str_from(buf_str(&job->fields), job->meta_start);
 }
 
+/* Describes its request. That points into the job, and lacks `on_sent` and `context`. */
+Request job_request(Job *job);
+
 /* Points the job at a redirect's target. Returns false if there is none that can be fetched. */
 bool job_redirect(Job *job, const Response *response);
-
-/* These append the job's page, or the job handed back. */
-void job_print_page(const Job *job, const Response *response, Buf *out, Buf *scratch);
-void job_print_again(const Job *job, Micros wait, const char *reason, Buf *out, Buf *scratch);
 
 #endif

@@ -21,7 +21,8 @@ static int on_socket(CURL *easy, curl_socket_t fd, int what, void *context, void
 		     : known                  ? EPOLL_CTL_MOD
 					      : EPOLL_CTL_ADD;
 	/* A socket that cannot be watched costs its transfer a timeout; -1 would end them all. */
-	epoll_ctl(loop->fd, change, fd, &event);
+	if (epoll_ctl(loop->fd, change, fd, &event) != 0 && (errno == ENOMEM || errno == ENOSPC))
+		loop->error = errno;
 	if (change == EPOLL_CTL_ADD)
 		curl_multi_assign(loop->multi, fd, loop);
 	return 0;

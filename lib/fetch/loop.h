@@ -11,6 +11,7 @@ typedef struct {
 	int fd;     /* readable when loop_run has work */
 	Micros due; /* when loop_tick has */
 	int added, running;
+	int error; /* errno, once a socket could not be watched for lack of memory */
 } Loop;
 
 /* `connections` is how many to keep open for reuse. The loop must not move afterwards. */

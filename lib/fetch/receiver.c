@@ -2,66 +2,119 @@
 
 #include "base/error.h"
 #include "fetch/headers.h"
-#include "fetch/robots.h"
+#include "fetch/wanted.h"
 #include "record/status.h"
 
 /* An unwanted body of up to SMALL_BODY is read and dropped, which saves the connection. */
 enum { HEADERS_LIMIT = 256 << 10, SMALL_BODY = 16 << 10 };
 
-bool receiver_fail(Receiver *receiver, const char *error, const char *detail)
+void receiver_expect(Receiver *receiver, const Request *request, Outgoing *outgoing)
 {
-	receiver->error = error;
-	snprintf(receiver->detail, sizeof receiver->detail, "%s", detail);
-	return false;
+	receiver->request = request;
+	receiver->ranged = outgoing_has(outgoing, S("Range"));
+	if (!wants_large_file(request->want))
+		return;
+	receiver->partial =
+		(Partial){.folder = receiver->content.client->large_files, .url = request->url};
+	Buf range = {0};
+	Str validator;
+	if (receiver->partial.folder && !receiver->ranged && !request->payload->post &&
+	    partial_find(&receiver->partial, &range, &validator)) {
+		outgoing_offer(outgoing, S("Range"), buf_str(&range));
+		outgoing_offer(outgoing, S("If-Range"), validator);
+	}
+	buf_free(&range);
 }
 
-static bool too_large(Receiver *receiver)
+Str receiver_headers(Receiver *receiver)
 {
-	failure_set("the body is over %zu bytes; see --max-size", receiver->client->max_size);
-	return receiver_fail(receiver, "too-large", failure());
+	Str headers = buf_str(&receiver->headers);
+	return receiver->content.client->cookies.store
+		       ? headers_mask_cookies(headers, &receiver->masked)
+		       : headers;
 }
 
-/* Of a redirect or an error, the status is worth having without the body. */
-static bool undecodable(Receiver *receiver, const char *detail)
+/* Takes the answer to a request for the rest of a large file. */
+static bool resume(Receiver *receiver)
 {
-	if (status_ok(receiver->status))
-		return receiver_fail(receiver, "encoding", detail);
-	download_clear(&receiver->download);
-	receiver->omitted = receiver->enough = true;
-	return false;
+	Partial *partial = &receiver->partial;
+	Content *content = &receiver->content;
+	Str headers = buf_str(&receiver->headers);
+	int status = receiver->status;
+	if (status == 206 && decoder_open(&content->decoder, headers) && !content->decoder &&
+	    partial_continues(partial, headers)) {
+		receiver->status = 200;
+		buf_set(&receiver->headers, buf_str(&partial->headers));
+		content->in_file = true;
+		return true;
+	}
+	/* After any other answer, such as 503 or a redirect to a login, the part may yet serve. */
+	if (status_ok(status) || status == 304 || status == 404 || status == 410 || status == 416)
+		partial_discard(partial);
+	receiver->restart = status == 206 || status == 416;
+	return !receiver->restart ||
+	       cause_set(&receiver->cause, "network", "the file changed in mid-download");
+}
+
+static bool is_unasked_part(const Receiver *receiver)
+{
+	ContentRange range;
+	return receiver->status == 206 && !receiver->ranged &&
+	       !(headers_content_range(buf_str(&receiver->headers), &range) && range.first == 0 &&
+		 range.last == range.length - 1);
+}
+
+static bool open_content(Receiver *receiver)
+{
+	Content *content = &receiver->content;
+	const Request *request = receiver->request;
+	if (is_unasked_part(receiver))
+		return cause_set(&receiver->cause, "network",
+				 "the server sent only a part of the body");
+	if (!decoder_open(&content->decoder, buf_str(&receiver->headers))) {
+		content->damaged = true;
+		return cause_set(&receiver->cause, "encoding", failure());
+	}
+	content->limit = wanted_size(content->client, request);
+	content->cut_at_limit = request->want == WANT_ROBOTS;
+	content->may_be_sitemap =
+		wants_sitemap_size(content->client, request, buf_str(&receiver->type));
+	if (receiver->partial.folder && status_ok(receiver->status)) {
+		content->partial = &receiver->partial;
+		if (receiver->status == 200 && !request->payload->post)
+			content->resume_headers = receiver_headers(receiver);
+	}
+	return content_begin(content);
 }
 
 /* Decides from the headers whether to read the body. */
 static bool end_headers(Receiver *receiver)
 {
-	Str headers = buf_str(&receiver->headers);
-	Str type = headers_media_type(headers, &receiver->type);
-	Want want = receiver->want;
-	int64_t length = -1;
-	str_to_int(headers_get(headers, S("Content-Length")), &length);
-
 	receiver->headed = true;
+	receiver->set_cookie = headers_get(buf_str(&receiver->headers), S("Set-Cookie")).n > 0;
 	if (receiver->status == 407)
-		return receiver_fail(receiver, "connect",
-				     "the proxy answered 407; see --proxy-user");
+		return cause_set(&receiver->cause, "connect",
+				 "the proxy answered 407; see --proxy-user");
+	if (receiver->partial.open && !resume(receiver))
+		return false;
+	Str type = headers_media_type(buf_str(&receiver->headers), &receiver->type);
+	int64_t length = receiver->content.length = headers_length(buf_str(&receiver->headers));
 	if (receiver->status == 204 || receiver->status == 304)
 		return true;
-	receiver->omitted = want == WANT_ROBOTS ? !status_ok(receiver->status)
-						: want == WANT_STATUS ||
-							  (want == WANT_BODY &&
-							   !client_wants(receiver->client, type));
-	if ((receiver->enough = receiver->omitted))
-		return length >= 0 && length <= SMALL_BODY;
-	if (!decoder_open(&receiver->decoder, headers))
-		return undecodable(receiver, failure());
-	return want == WANT_ROBOTS || receiver->decoder ||
-	       length <= (int64_t)receiver->client->max_size || too_large(receiver);
+	Need need = wanted_body(receiver->content.client, receiver->request->want, receiver->status,
+				type);
+	receiver->unwanted = need == NEED_LINKS;
+	if (need != NEED_NOTHING)
+		return open_content(receiver);
+	receiver->omitted = true;
+	receiver->content.in_file = false;
+	return length >= 0 && length <= SMALL_BODY;
 }
 
 static bool take_header(Receiver *receiver, Str line)
 {
 	if ((receiver->header_bytes += line.n) > HEADERS_LIMIT)
-		return receiver_fail(receiver, "too-large", "the headers are over 256 KiB");
+		return cause_set(&receiver->cause, "too-large", "the headers are over 256 KiB");
 	if (receiver->headed) /* a trailer */
 		return true;
 	if (!receiver->status) {
@@ -79,30 +132,12 @@ static bool take_header(Receiver *receiver, Str line)
 	return true;
 }
 
-static bool take_decoded(void *owner, Str bytes)
-{
-	Receiver *receiver = owner;
-	Download *download = &receiver->download;
-	if (receiver->want == WANT_ROBOTS) {
-		bytes = str_upto(bytes, ROBOTS_LIMIT - download->size);
-		receiver->enough = download->size + bytes.n == ROBOTS_LIMIT;
-	} else if (download->size + bytes.n > receiver->client->max_size) {
-		return too_large(receiver);
-	}
-	return download_add(download, bytes) ? !receiver->enough
-					     : receiver_fail(receiver, "network", failure());
-}
-
 static bool take_body(Receiver *receiver, Str bytes)
 {
 	/* Chunks may run on past the length that was announced. */
 	if (receiver->omitted)
 		return (receiver->dropped += bytes.n) <= SMALL_BODY;
-	Decoded result = decoder_feed(receiver->decoder, bytes, take_decoded, receiver);
-	if (result == DECODE_DAMAGED)
-		return undecodable(receiver, "the body is not in its Content-Encoding");
-	receiver->enough |= result == DECODE_ENDED;
-	return result == DECODE_MORE;
+	return content_add(&receiver->content, bytes);
 }
 
 static size_t on_header(char *bytes, size_t one, size_t count, void *receiver)
@@ -117,9 +152,60 @@ static size_t on_body(char *bytes, size_t one, size_t count, void *receiver)
 	return count && take_body(receiver, (Str){bytes, count}) ? count : 0;
 }
 
+bool receiver_can_spare_body(const Receiver *receiver)
+{
+	return receiver->headed &&
+	       (receiver->omitted || (status_redirects(receiver->status) &&
+				      headers_get(buf_str(&receiver->headers), S("Location")).n));
+}
+
+static bool body_is_whole(Receiver *receiver, bool complete)
+{
+	const Content *content = &receiver->content;
+	const Partial *partial = &receiver->partial;
+	if (content->damaged && !receiver->cause.error)
+		return cause_set(&receiver->cause, "encoding",
+				 "the body is not in its Content-Encoding");
+	if (receiver->cause.error || content->enough)
+		return !receiver->cause.error;
+	/* A server may give the length from before compressing, or some other that is too large. */
+	if (!complete)
+		return content->length >= 0 && content->decoding && content->whole &&
+		       (content->ended || content->length == (int64_t)content->plain.size);
+	if (!content->whole)
+		return cause_set(&receiver->cause, "network", "the compressed body is cut short");
+	if (content->in_file && partial->length >= 0 && partial->size != partial->length)
+		return cause_set(&receiver->cause, "network",
+				 "the server sent only a part of the body");
+	return true;
+}
+
+bool receiver_end(Receiver *receiver, bool complete)
+{
+	if (!receiver->headed) {
+		if (complete && !receiver->cause.error)
+			cause_set(&receiver->cause, "network",
+				  "the response ended within its headers");
+		return false;
+	}
+	content_end(&receiver->content);
+	if (!receiver->omitted && body_is_whole(receiver, complete))
+		return true;
+	/* Of a redirect, or of an error that cannot be decoded, the status is worth having. */
+	bool spared = receiver_can_spare_body(receiver) ||
+		      (receiver->content.damaged && !status_ok(receiver->status));
+	if (!spared || receiver->cause.ours)
+		return false;
+	content_clear(&receiver->content);
+	receiver->cause.error = NULL;
+	receiver->omitted = true;
+	return true;
+}
+
 void receiver_init(Receiver *receiver, Client *client, CURL *easy)
 {
-	*receiver = (Receiver){.client = client, .easy = easy, .download.held = &client->held};
+	*receiver = (Receiver){.easy = easy};
+	content_init(&receiver->content, client, &receiver->cause);
 	curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
 	curl_easy_setopt(easy, CURLOPT_HEADERDATA, receiver);
 	curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
@@ -128,14 +214,14 @@ void receiver_init(Receiver *receiver, Client *client, CURL *easy)
 
 void receiver_clear(Receiver *receiver)
 {
-	decoder_free(receiver->decoder);
-	download_clear(&receiver->download);
+	content_clear(&receiver->content);
+	partial_close(&receiver->partial);
 	*receiver = (Receiver){
-		.client = receiver->client,
 		.easy = receiver->easy,
 		.headers = receiver->headers,
 		.type = receiver->type,
-		.download = receiver->download,
+		.masked = receiver->masked,
+		.content = receiver->content,
 	};
 }
 
@@ -143,5 +229,6 @@ void receiver_free(Receiver *receiver)
 {
 	buf_free(&receiver->headers);
 	buf_free(&receiver->type);
-	buf_free(&receiver->download.memory);
+	buf_free(&receiver->masked);
+	content_free(&receiver->content);
 }

@@ -1,40 +1,43 @@
-/* A response as libcurl delivers it: what is kept of it, and the limits on its size. */
+/* A response as libcurl delivers it: what its headers decide, and whether it is whole. */
 #ifndef SWIM_RECEIVER_H
 #define SWIM_RECEIVER_H
 
-#include "fetch/client.h"
-#include "fetch/decoder.h"
-#include "fetch/download.h"
-
-typedef enum {
-	WANT_BODY,   /* if --type allows, and within --max-size */
-	WANT_ANY,    /* of any type, within --max-size */
-	WANT_STATUS, /* no body */
-	WANT_ROBOTS, /* as much of the body as the parser of robots.txt reads */
-} Want;
+#include "fetch/content.h"
+#include "fetch/outgoing.h"
 
 typedef struct {
-	const Client *client;
 	CURL *easy;
-	Want want; /* set it before each request */
+	Buf headers, type, masked;
+	Content content;
+
+	const Request *request;
+	Partial partial;
+	bool ranged; /* the user or the caller asks for a part */
 	int status;
-	Buf headers, type;
-	Decoder *decoder;
-	Download download;
 	size_t header_bytes, dropped;
-	bool headed;  /* the final response's headers are complete */
-	bool omitted; /* the body is not wanted */
-	bool enough;  /* all that is wanted has come, whatever libcurl says next */
-	const char *error;
-	char detail[CURL_ERROR_SIZE];
+	bool headed;   /* the final response's headers are complete */
+	bool omitted;  /* the body is not wanted */
+	bool unwanted; /* --type leaves it out, but a crawl needs its links */
+	bool set_cookie;
+	bool restart; /* the part of a large file was of no use, and is gone */
+	Cause cause;
 } Receiver;
 
 /* Makes it receive the responses of `easy`. It must not move afterwards. */
 void receiver_init(Receiver *receiver, Client *client, CURL *easy);
+/* Gets ready for the response. To resume a large file, it adds to the request's headers. */
+void receiver_expect(Receiver *receiver, const Request *request, Outgoing *outgoing);
+/* Whether the response is of use without the rest of its body. */
+bool receiver_can_spare_body(const Receiver *receiver);
+/*
+ * Whether there is a response, given whether libcurl saw its end. If not, the cause is set, unless
+ * it is libcurl's own.
+ */
+bool receiver_end(Receiver *receiver, bool complete);
+/* The headers as a record may show them. */
+Str receiver_headers(Receiver *receiver);
 /* Makes it ready for the next response. */
 void receiver_clear(Receiver *receiver);
 void receiver_free(Receiver *receiver);
-/* Notes why there is no response. Returns false. */
-bool receiver_fail(Receiver *receiver, const char *error, const char *detail);
 
 #endif

@@ -10,9 +10,13 @@ typedef struct {
 	Str type, body;             /* the media type; the body without its Content-Encoding */
 	Str headers;                /* a line each, with cookies masked while cookies are on */
 	Str raw_headers;            /* with the cookies, so never for a record */
+	Str file, sha256; /* of a body that went to --large-files, which is then omitted */
+	int64_t size;
 	bool omitted, set_cookie, gave_up;
-	bool ours;               /* this machine is at fault, not the site: see fetcher_fault */
-	bool unanswered;         /* the server may never have seen it, so it may be asked again */
+	bool unwanted;   /* --type leaves the body out, and it is here only for its links */
+	bool resumable;  /* it broke off, but has added to a large file that can go on from there */
+	bool ours;       /* this machine is at fault, not the site: see fetcher_fault */
+	bool unanswered; /* the server may never have seen it, so it may be asked again */
 	Micros started, elapsed; /* 0 if nothing was tried */
 	Millis retry_after;
 } Response;

@@ -3,7 +3,6 @@
 #include "fetch/finish.h"
 #include "fetch/queue.h"
 #include "fetch/triage.h"
-#include "record/meta.h"
 
 #define IDLE_LIFE MICROS(MINUTE)
 enum { LOOPBACK_CONNECTIONS = 16 };
@@ -84,15 +83,6 @@ static void on_sent(void *fetcher, void *owner)
 		queue_touch(fetcher, host);
 }
 
-static Want want_of(const Job *job)
-{
-	if (job->kind == JOB_ROBOTS)
-		return WANT_ROBOTS;
-	if (job->kind == JOB_CALLER || meta_is(job_meta(job), "probe", "1"))
-		return WANT_ANY;
-	return meta_is(job_meta(job), "follow", "0") ? WANT_STATUS : WANT_BODY;
-}
-
 static void start(Fetcher *fetcher, Job *job)
 {
 	Host *host = job->origin->host;
@@ -109,20 +99,10 @@ static void start(Fetcher *fetcher, Job *job)
 	host->pace.last_sent = clock_steady_micros();
 	fetcher->next_start = host->pace.last_sent + interval_of_rate(fetcher->limits.total_rate);
 
-	Request request = {
-		.url = &job->url,
-		.typed = &job->typed,
-		.payload = &job->payload,
-		.headers = buf_str(&job->headers),
-		.public_only = job->public_only || fetcher->client.public_only,
-		.own_cookies = job->own_cookies,
-		.cookie = buf_str(&job->cookie),
-		.listen = job->listen,
-		.want = want_of(job),
-		.owner = job,
-		.context = fetcher,
-		.on_sent = on_sent,
-	};
+	Request request = job_request(job);
+	request.public_only |= fetcher->client.public_only;
+	request.context = fetcher;
+	request.on_sent = on_sent;
 	job->transfer = transfer_start(&fetcher->transfers, &request);
 }
 

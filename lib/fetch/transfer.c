@@ -1,110 +1,40 @@
 #include "fetch/transfer.h"
 
 #include "base/error.h"
+#include "fetch/dial.h"
 #include "fetch/headers.h"
-#include "url/address.h"
+#include "fetch/large_file.h"
+#include "fetch/receiver.h"
 
-#include <netinet/in.h>
-
-/* How far a request has got. */
-typedef struct {
-	Micros started;
-	bool refused_address, tried_address, sent, unanswered;
-} Phase;
+#define LOOK_INTERVAL MICROS(SECOND)
+#define FILE_LOOK_INTERVAL MICROS(10)
 
 struct Transfer {
 	Client *client;
 	CURL *easy;
-	struct curl_slist *sent_headers;
-	Request request;
-	Phase progress;
-	Receiver receiver;
+	unsigned quirks;
 	bool uses_jar;
-	Buf scratch;
+	Request request;
+	Outgoing outgoing;
+	Dial dial;
+	Receiver receiver;
+	LargeFile file;
+	HeapNode in_active;
+	Micros started, deadline, elapsed;
+	int64_t size_seen; /* of a large file, at the last look */
 	char curl_detail[CURL_ERROR_SIZE];
 };
 
-static void note_sent(Transfer *transfer)
-{
-	if (!transfer->progress.sent)
-		transfer->request.on_sent(transfer->request.context, transfer->request.owner);
-	transfer->progress.sent = true;
-}
-
-static int64_t port_of(const Url *url)
-{
-	int64_t port = url->https ? 443 : 80;
-	if (url_port(url).n)
-		str_to_int(str_from(url_port(url), 1), &port);
-	return port;
-}
-
-static bool is_private(Transfer *transfer, const char *address)
-{
-	transfer->scratch.n = 0;
-	buf_printf(&transfer->scratch, strchr(address, ':') ? "[%s]" : "%s", address);
-	return host_is_private(buf_str(&transfer->scratch));
-}
-
-static int on_connected(void *context, char *remote, char *local, int remote_port, int local_port)
-{
-	(void)local, (void)local_port;
-	Transfer *transfer = context;
-	/* A request that may reach private addresses can have left this connection open. */
-	if (transfer->request.public_only && remote_port == port_of(transfer->request.url) &&
-	    is_private(transfer, remote)) {
-		receiver_fail(&transfer->receiver, "private", "the host's address is not public");
-		return CURL_PREREQFUNC_ABORT;
-	}
-	/* When a reused connection closes with no answer, libcurl would ask again out of turn. */
-	if (transfer->progress.sent) {
-		transfer->progress.unanswered = true;
-		receiver_fail(&transfer->receiver, "network",
-			      "the connection closed with no answer");
-		return CURL_PREREQFUNC_ABORT;
-	}
-	note_sent(transfer);
-	return CURL_PREREQFUNC_OK;
-}
-
-/* libcurl does not say whose socket it opens, but only a proxy's can have another port. */
-static bool is_proxy(const struct curl_sockaddr *address, const Url *url)
-{
-	struct sockaddr_in start; /* an IPv6 address has its port in the same place */
-	memcpy(&start, &address->addr, sizeof start);
-	return ntohs(start.sin_port) != port_of(url);
-}
-
-/* Checking the very address that is dialled leaves no gap for a name that changes its answer. */
-static curl_socket_t on_dial(void *context, curlsocktype purpose, struct curl_sockaddr *address)
-{
-	(void)purpose;
-	Transfer *transfer = context;
-	Client *client = transfer->client;
-	if (transfer->request.public_only && is_proxy(address, transfer->request.url)) {
-		if (!client->warned_of_proxy)
-			report("the proxy looks up names, so it must refuse those with private addresses");
-		client->warned_of_proxy = true;
-	} else if (transfer->request.public_only && !address_is_public(&address->addr)) {
-		transfer->progress.refused_address = true;
-		return CURL_SOCKET_BAD;
-	}
-	transfer->progress.tried_address = true;
-	return socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
-}
-
-static Transfer *transfer_new(Client *client)
+static Transfer *transfer_new(Client *client, unsigned quirks)
 {
 	Transfer *transfer = mem_new(sizeof *transfer);
-	CURL *easy = transfer->easy = client_handle(client);
+	CURL *easy = transfer->easy = client_handle(client, quirks);
 	transfer->client = client;
+	transfer->quirks = quirks;
 	receiver_init(&transfer->receiver, client, easy);
+	dial_attach(&transfer->dial, easy);
 	curl_easy_setopt(easy, CURLOPT_PRIVATE, transfer);
 	curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, transfer->curl_detail);
-	curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, on_dial);
-	curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, transfer);
-	curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, on_connected);
-	curl_easy_setopt(easy, CURLOPT_PREREQDATA, transfer);
 	return transfer;
 }
 
@@ -112,7 +42,7 @@ static void transfer_free(Transfer *transfer)
 {
 	curl_easy_cleanup(transfer->easy);
 	receiver_free(&transfer->receiver);
-	buf_free(&transfer->scratch);
+	buf_free(&transfer->outgoing.scratch);
 	free(transfer);
 }
 
@@ -121,172 +51,177 @@ void transfer_pool_free(TransferPool *pool)
 	for (size_t i = 0; i < pool->spare.n; i++)
 		transfer_free(pool->spare.at[i]);
 	free(pool->spare.at);
+	free(pool->active.at);
 }
 
-static void add_header(Transfer *transfer, Str name, Str value)
+Micros transfer_pool_due(const TransferPool *pool)
 {
-	buf_set(&transfer->scratch, name);
-	buf_add(&transfer->scratch, S(": "));
-	buf_add(&transfer->scratch, value);
-	transfer->sent_headers =
-		curl_slist_append(transfer->sent_headers, buf_cstr(&transfer->scratch));
+	return loop_has_ended(&pool->client->loop) ? 0 : heap_least(&pool->active);
 }
 
-static bool has_header(const Transfer *transfer, Str name)
+static void look_again(TransferPool *pool, Transfer *transfer, Micros when)
 {
-	for (const struct curl_slist *sent = transfer->sent_headers; sent; sent = sent->next)
-		if (str_case_eq((Str){sent->data, strcspn(sent->data, ":;")}, name))
-			return true;
-	return false;
-}
-
-/* Adds a header, unless the request has one of that name. */
-static void offer_header(Transfer *transfer, Str name, Str value)
-{
-	if (!has_header(transfer, name))
-		add_header(transfer, name, value);
-}
-
-static void set_payload(Transfer *transfer, const Payload *payload)
-{
-	if (!payload->post) {
-		curl_easy_setopt(transfer->easy, CURLOPT_HTTPGET, 1L);
-		return;
-	}
-	Str data = buf_str(&payload->data);
-	curl_easy_setopt(transfer->easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)data.n);
-	curl_easy_setopt(transfer->easy, CURLOPT_POSTFIELDS, data.p);
-	if (payload->type.n)
-		offer_header(transfer, S("Content-Type"), buf_str(&payload->type));
-	/* With no value, it keeps libcurl from waiting for a 100 Continue. */
-	offer_header(transfer, S("Expect"), S(""));
+	heap_put(&pool->active, &transfer->in_active, transfer, when, 0);
 }
 
 Transfer *transfer_start(TransferPool *pool, const Request *request)
 {
 	Client *client = pool->client;
+	unsigned quirks = client_quirks(client, request->url);
 	/* A handle that has used the jar cannot be made to leave it alone. */
-	Transfer *transfer = pool->spare.n && !request->own_cookies
-				     ? pool->spare.at[--pool->spare.n]
-				     : transfer_new(client);
-	CURL *easy = transfer->easy;
+	bool usual = !quirks && !request->own_cookies;
+	Transfer *transfer = usual && pool->spare.n ? pool->spare.at[--pool->spare.n]
+						    : transfer_new(client, quirks);
 	if (client->cookies.store && !request->own_cookies && !transfer->uses_jar) {
-		curl_easy_setopt(easy, CURLOPT_COOKIEFILE, "");
+		curl_easy_setopt(transfer->easy, CURLOPT_COOKIEFILE, "");
 		transfer->uses_jar = true;
 	}
 	transfer->request = *request;
-	transfer->receiver.want = request->want;
-	transfer->progress = (Phase){.started = clock_steady_micros()};
-	transfer->sent_headers =
-		access_grant(&transfer->client->access, easy, request->url, request->typed,
-			     request->own_cookies ? request->cookie : S(""));
-	set_payload(transfer, request->payload);
-	for (Str lines = request->headers; lines.n;) {
-		Str value = str_cut(&lines, '\n'), name = str_cut(&value, ':');
-		offer_header(transfer, name, str_trim(value));
-	}
-	curl_easy_setopt(easy, CURLOPT_HTTPHEADER, transfer->sent_headers);
-	buf_set(&transfer->scratch, url_text(request->url));
-	curl_easy_setopt(easy, CURLOPT_URL, buf_cstr(&transfer->scratch));
-	/* Wait to share an HTTP/2 connection. Without TLS that would take a whole response. */
-	curl_easy_setopt(easy, CURLOPT_PIPEWAIT, (long)request->url->https);
-	curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS,
-			 (long)(request->listen ? request->listen : client->max_time));
-	loop_add(&client->loop, easy);
+	transfer->dial = (Dial){.client = client,
+				.request = &transfer->request,
+				.cause = &transfer->receiver.cause,
+				.curl_detail = transfer->curl_detail};
+	outgoing_prepare(&transfer->outgoing, client, transfer->easy, request);
+	receiver_expect(&transfer->receiver, &transfer->request, &transfer->outgoing);
+	curl_easy_setopt(transfer->easy, CURLOPT_HTTPHEADER, transfer->outgoing.headers);
+
+	Millis limit = request->listen ? request->listen : client->max_time;
+	transfer->started = clock_steady_micros();
+	transfer->deadline = limit ? transfer->started + MICROS(limit) : NEVER;
+	transfer->size_seen = 0;
+	look_again(pool, transfer, MIN(transfer->deadline, transfer->started + LOOK_INTERVAL));
+	loop_add(&client->loop, transfer->easy);
 	return transfer;
 }
 
-static const char *error_of(CURLcode result, const Phase *progress)
+static bool is_resumable(const Transfer *transfer)
 {
-	switch (result) {
-	case CURLE_URL_MALFORMAT:
-		return "url";
-	case CURLE_COULDNT_RESOLVE_HOST:
-		return "dns";
-	case CURLE_COULDNT_CONNECT:
-		return "connect";
-	case CURLE_SSL_CONNECT_ERROR:
-		return "tls";
-	case CURLE_PEER_FAILED_VERIFICATION:
-	case CURLE_SSL_CACERT_BADFILE:
-		return "certificate";
-	case CURLE_BAD_CONTENT_ENCODING:
-		return "encoding";
-#if CURL_AT_LEAST_VERSION(8, 6, 0)
-	case CURLE_TOO_LARGE:
-#endif
-	case CURLE_OUT_OF_MEMORY: /* an older libcurl's answer to a header line of over 100 KiB */
-		return "too-large";
-	case CURLE_OPERATION_TIMEDOUT:
-		return progress->sent ? "timeout" : "connect";
-	default:
-		return progress->sent ? "network" : "connect";
+	return transfer->receiver.content.in_file && transfer->receiver.partial.headers.n;
+}
+
+/* The time limit is kept here and not by libcurl, since the response can move it. */
+static bool is_overdue(const TransferPool *pool, Transfer *transfer, Micros now)
+{
+	const Receiver *receiver = &transfer->receiver;
+	if (receiver->content.in_file && receiver->partial.size != transfer->size_seen) {
+		transfer->size_seen = receiver->partial.size;
+		if (transfer->deadline != NEVER)
+			transfer->deadline = now + MICROS(pool->client->max_time);
+	}
+	if (receiver_can_spare_body(receiver))
+		transfer->deadline = MIN(transfer->deadline, now + LOOK_INTERVAL);
+	return now >= transfer->deadline || (pool->stopping && is_resumable(transfer));
+}
+
+/* The requests that shared a dead connection may be sent again, at no cost to their URLs. */
+static void retire_connection(TransferPool *pool, const Transfer *transfer)
+{
+	Millis stall = opt_int(pool->client->options, OPT_SPEED_TIME),
+	       waited = millis_of(transfer->elapsed);
+	if (!dial_shut_if_silent(&transfer->dial, (stall ? MIN(stall, waited) : waited) / 2))
+		return;
+	for (size_t i = 0; i < pool->active.n; i++) {
+		Transfer *other = pool->active.at[i]->member;
+		other->dial.unanswered |=
+			other != transfer && dial_shares_connection(&other->dial, &transfer->dial);
 	}
 }
 
-/* Whether a whole response came. If not, notes why. */
-static bool succeeded(Transfer *transfer, CURLcode result)
+/* Ends the request. A large file is then finished in the background. */
+static void conclude(TransferPool *pool, Transfer *transfer, CURLcode result)
 {
-	const Phase *progress = &transfer->progress;
 	Receiver *receiver = &transfer->receiver;
-	if (receiver->error)
-		return false;
-	if (receiver->enough ||
-	    (result == CURLE_OPERATION_TIMEDOUT && transfer->request.listen && receiver->headed))
-		return true;
-	if (result == CURLE_OK && receiver->headed)
-		return decoder_is_whole(receiver->decoder) ||
-		       receiver_fail(receiver, "network", "the compressed body is cut short");
-	if (result == CURLE_OK)
-		return receiver_fail(receiver, "network", "the response ended within its headers");
-	if (progress->refused_address && !progress->tried_address)
-		return receiver_fail(receiver, "private", "the host's address is not public");
-	/* libcurl quotes a proxy's URL that it cannot use, password and all. */
-	const char *detail = transfer->curl_detail;
-	return receiver_fail(receiver, error_of(result, progress),
-			     *detail && !strchr(detail, '@') ? detail : curl_easy_strerror(result));
+	bool timed_out = result == CURLE_OPERATION_TIMEDOUT;
+	bool listened = timed_out && transfer->request.listen && receiver->headed;
+	if (receiver_end(receiver, result == CURLE_OK || listened)) {
+		if (receiver->content.in_file)
+			large_file_finish(&transfer->file, &receiver->partial);
+	} else if (!receiver->cause.error) {
+		dial_explain(&transfer->dial, transfer->easy, result, transfer->quirks);
+		if (timed_out)
+			retire_connection(pool, transfer);
+	}
+	dial_note_sent(&transfer->dial);
+}
+
+static Transfer *next_ended(TransferPool *pool)
+{
+	Loop *loop = &pool->client->loop;
+	CURLcode result;
+	for (CURL *easy; (easy = loop_take(loop, &result));) {
+		char *pointer = NULL;
+		curl_off_t elapsed = 0;
+		curl_easy_getinfo(easy, CURLINFO_PRIVATE, &pointer);
+		curl_easy_getinfo(easy, CURLINFO_TOTAL_TIME_T, &elapsed);
+		Transfer *transfer = (void *)pointer;
+		transfer->elapsed = elapsed;
+		conclude(pool, transfer, result);
+		if (!transfer->file.running)
+			return transfer;
+		look_again(pool, transfer, 0);
+	}
+	for (Micros now = clock_steady_micros(); heap_least(&pool->active) <= now;) {
+		Transfer *transfer = heap_first(&pool->active);
+		if (!transfer->file.running) {
+			if (!is_overdue(pool, transfer, now)) {
+				look_again(pool, transfer,
+					   MIN(transfer->deadline, now + LOOK_INTERVAL));
+				continue;
+			}
+			loop_remove(loop, transfer->easy);
+			transfer->elapsed = now - transfer->started;
+			snprintf(transfer->curl_detail, CURL_ERROR_SIZE,
+				 "timed out; see --max-time");
+			conclude(pool, transfer, CURLE_OPERATION_TIMEDOUT);
+		}
+		if (large_file_is_done(&transfer->file))
+			return transfer;
+		look_again(pool, transfer, now + FILE_LOOK_INTERVAL);
+	}
+	return NULL;
 }
 
 static void describe(Transfer *transfer, Response *response)
 {
-	Cookies *cookies = &transfer->client->cookies;
-	response->status = transfer->receiver.status;
-	response->omitted = transfer->receiver.omitted;
-	response->type = buf_str(&transfer->receiver.type);
-	response->headers = response->raw_headers = buf_str(&transfer->receiver.headers);
+	Receiver *receiver = &transfer->receiver;
+	response->status = receiver->status;
+	response->omitted = receiver->omitted || receiver->content.in_file;
+	response->unwanted = receiver->unwanted;
+	response->type = buf_str(&receiver->type);
+	response->raw_headers = buf_str(&receiver->headers);
+	response->headers = receiver_headers(receiver);
+	response->set_cookie = receiver->set_cookie && transfer->client->cookies.store;
 	if (response->status >= 400)
 		response->retry_after = headers_retry_after(response->headers);
-	if (cookies->store) {
-		response->set_cookie = headers_get(response->headers, S("Set-Cookie")).n > 0;
-		response->headers = headers_mask_cookies(response->headers, &transfer->scratch);
-		cookies->changed |= response->set_cookie;
-	}
+	response->file = buf_str(&transfer->file.path);
+	response->sha256 = buf_str(&transfer->file.sha256);
+	response->size = receiver->partial.size;
 }
 
-Transfer *transfer_take(Client *client, void **owner, Response *response)
+Transfer *transfer_take(TransferPool *pool, void **owner, Response *response)
 {
-	CURLcode result;
-	CURL *easy = loop_take(&client->loop, &result);
-	if (!easy)
+	Transfer *transfer = next_ended(pool);
+	if (!transfer)
 		return NULL;
-	char *pointer = NULL;
-	curl_off_t elapsed = 0;
-	curl_easy_getinfo(easy, CURLINFO_PRIVATE, &pointer);
-	curl_easy_getinfo(easy, CURLINFO_TOTAL_TIME_T, &elapsed);
-	Transfer *transfer = (void *)pointer;
 	Receiver *receiver = &transfer->receiver;
-
+	Cause *cause = &receiver->cause;
 	*owner = transfer->request.owner;
-	*response = (Response){.started = transfer->progress.started, .elapsed = elapsed};
-	if (succeeded(transfer, result) && !download_read(&receiver->download, &response->body))
-		receiver_fail(receiver, "network", failure());
-	response->unanswered = transfer->progress.unanswered;
-	response->error = receiver->error;
-	if (response->error)
-		response->detail = receiver->detail;
-	else
+	*response = (Response){.started = transfer->started, .elapsed = transfer->elapsed};
+	pool->client->cookies.changed |= receiver->set_cookie && transfer->uses_jar;
+	if (transfer->file.failure)
+		cause_set_ours(cause, transfer->file.failure);
+	else if (!cause->error && !download_read(&receiver->content.plain, &response->body))
+		cause_set_ours(cause, failure());
+	if (!cause->error) {
 		describe(transfer, response);
-	note_sent(transfer);
+		return transfer;
+	}
+	response->error = cause->error;
+	response->detail = cause->detail;
+	response->ours = cause->ours;
+	response->unanswered = transfer->dial.unanswered || receiver->restart;
+	response->resumable = is_resumable(transfer) &&
+			      (pool->stopping || receiver->partial.size > receiver->partial.found);
 	return transfer;
 }
 
@@ -297,10 +232,13 @@ void transfer_release(TransferPool *pool, Transfer *transfer)
 	 * keeps a Host header's name, and would send that site's cookies with the handle's next
 	 * request.
 	 */
-	bool spoiled = transfer->receiver.error || has_header(transfer, S("Host")) ||
-		       transfer->request.own_cookies;
+	bool spoiled = transfer->receiver.cause.error ||
+		       outgoing_has(&transfer->outgoing, S("Host")) ||
+		       transfer->request.own_cookies || transfer->quirks;
+	heap_remove(&pool->active, &transfer->in_active);
 	curl_easy_setopt(transfer->easy, CURLOPT_HTTPHEADER, NULL);
-	curl_slist_free_all(transfer->sent_headers);
+	outgoing_clear(&transfer->outgoing);
+	large_file_free(&transfer->file);
 	receiver_clear(&transfer->receiver);
 	if (spoiled)
 		transfer_free(transfer);
@@ -311,6 +249,6 @@ void transfer_release(TransferPool *pool, Transfer *transfer)
 void transfer_abort(TransferPool *pool, Transfer *transfer)
 {
 	loop_remove(&pool->client->loop, transfer->easy);
-	note_sent(transfer);
+	dial_note_sent(&transfer->dial);
 	transfer_release(pool, transfer);
 }

@@ -83,9 +83,12 @@ class Handler(BaseHTTPRequestHandler):
             time.sleep(0.01)
         with lock:
             in_flight[host] -= 1
-        self.close_connection = bool({"hangup", "short", "endless", "raw"} & reply.keys())
+        closing = {"hangup", "short", "cut", "endless", "raw", "raw-file"}
+        self.close_connection = bool(closing & reply.keys())
         if "raw" in reply:
             self.wfile.write(reply["raw"].encode("latin-1"))
+        elif "raw-file" in reply:
+            self.wfile.write(Path(reply["raw-file"]).read_bytes())
         elif "tunnel" in reply:
             self.tunnel(int(reply["tunnel"]))
         elif "hangup" not in reply:
@@ -117,13 +120,25 @@ class Handler(BaseHTTPRequestHandler):
             body = gzip.compress(body)
         if media_type := reply.get("type", "text/plain" if path.endswith(".txt") else "text/html"):
             headers.append(("Content-Type", media_type))
+        if "ranges" in reply and (asked := self.headers["Range"]):
+            if reply["ranges"] == "careless" or self.headers["If-Range"] in dict(headers).values():
+                first = int(asked[len("bytes="):-1])
+                headers.append(("Content-Range", f"bytes {first}-{len(body) - 1}/{len(body)}"))
+                status, body = 206, body[first:]
         if "endless" not in reply:
             headers.append(("Content-Length", str(len(body) + ("short" in reply))))
         self.send_response_only(status)
         for name, value in headers:
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(body)
+        if "cut" in reply:
+            body = body[:int(reply["cut"])]
+        step = len(body) // 10 + 1 if "drip" in reply else len(body) + 1
+        for start in range(0, len(body), step):
+            time.sleep(float(reply.get("drip", 0)))
+            self.wfile.write(body[start:start + step])
+        while "hold" in reply and not os.path.exists(reply["hold"]):
+            time.sleep(0.01)
         while "endless" in reply:
             time.sleep(float(reply["endless"] or 0))
             self.wfile.write(body)

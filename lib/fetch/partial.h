@@ -1,0 +1,39 @@
+/*
+ * A large file while it is downloaded: NAME.part in the folder of --large-files. If it can be
+ * resumed, NAME.head beside it holds the URL and the response's headers. NAME is a hash of the URL.
+ */
+#ifndef SWIM_PARTIAL_H
+#define SWIM_PARTIAL_H
+
+#include "url/url.h"
+
+/* Set `folder` and `url`, and zero the rest. The owner ends with partial_close. */
+typedef struct {
+	const char *folder;
+	const Url *url;
+	bool open;
+	int fd; /* locked, so that no other transfer writes to it */
+	Buf path;
+	int64_t size;
+	int64_t length; /* of the whole, or -1 if the server has not said */
+	int64_t found;  /* the size that an earlier transfer left */
+	int64_t flushed;
+	Buf headers; /* empty unless it can be resumed */
+} Partial;
+
+/* Opens what an earlier transfer left. If it can go on, gives the values for Range and If-Range. */
+bool partial_find(Partial *partial, Buf *range, Str *validator);
+/* Whether the headers of a 206 show that it has the rest of that very file. */
+bool partial_continues(Partial *partial, Str headers);
+
+/* Starts from nothing. `headers` is empty for a response that cannot be asked for in parts. */
+bool partial_begin(Partial *partial, Str headers, int64_t length);
+bool partial_add(Partial *partial, Str bytes);
+
+/* Gives the whole file its lasting name. */
+bool partial_move(Partial *partial, const char *path);
+void partial_discard(Partial *partial);
+/* Keeps the files if they can be resumed, and deletes them otherwise. */
+void partial_close(Partial *partial);
+
+#endif

@@ -1,0 +1,60 @@
+#include "fetch/wanted.h"
+
+#include "fetch/content.h"
+#include "fetch/robots.h"
+#include "record/status.h"
+
+static bool type_is_listed(const Client *client, Str type)
+{
+	EACH_OPTION (use, client->options, OPT_TYPE) {
+		for (Str list = str_of(use->value); list.n;) {
+			Str wanted = str_trim(str_cut(&list, ','));
+			if (str_case_eq(wanted, type) || str_eq(wanted, S("*/*")) ||
+			    (str_ends(wanted, S("/*")) &&
+			     str_case_starts(type, str_upto(wanted, wanted.n - 1))))
+				return true;
+		}
+	}
+	/* A response that names no type may be of any. */
+	return !type.n || !opt_has(client->options, OPT_TYPE);
+}
+
+static bool is_xml(Str type)
+{
+	return str_ends(type, S("/xml")) || str_ends(type, S("+xml"));
+}
+
+Need wanted_body(const Client *client, Want want, int status, Str type)
+{
+	if (want == WANT_ROBOTS)
+		return status_ok(status) ? NEED_BODY : NEED_NOTHING;
+	if (want == WANT_STATUS)
+		return NEED_NOTHING;
+	if (want == WANT_ANY || type_is_listed(client, type))
+		return NEED_BODY;
+	bool is_page = str_listed(S("text/html application/xhtml+xml"), ' ', type);
+	bool leads_on = want == WANT_SITEMAP || (want != WANT_TYPES && is_page) ||
+			(want == WANT_SEED && is_xml(type));
+	return leads_on && status_ok(status) ? NEED_LINKS : NEED_NOTHING;
+}
+
+/* A --max-size that the user gave holds for sitemaps too. */
+static bool may_stretch(const Client *client, Want want)
+{
+	return wants_large_file(want) && !opt_has(client->options, OPT_MAX_SIZE);
+}
+
+size_t wanted_size(const Client *client, const Request *request)
+{
+	if (request->want == WANT_ROBOTS)
+		return ROBOTS_LIMIT;
+	bool sitemap = request->want == WANT_SITEMAP ||
+		       str_contains(url_path(request->url), S("/sitemap"));
+	return sitemap && may_stretch(client, request->want) ? MAX(client->max_size, SITEMAP_SIZE)
+							     : client->max_size;
+}
+
+bool wants_sitemap_size(const Client *client, const Request *request, Str type)
+{
+	return is_xml(type) && may_stretch(client, request->want);
+}
