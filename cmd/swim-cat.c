@@ -1,12 +1,15 @@
-/* swim-cat: prints stored pages as records, or bodies as they came. */
+/* swim-cat: prints stored pages as records, or bodies as they came, or a WARC file's pages. */
 #include "common/cli.h"
 #include "common/stop.h"
 #include "common/stored.h"
 #include "export/content.h"
+#include "importer/importer.h"
 #include "record/meta.h"
 #include "record/record.h"
 #include "url/url.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -104,10 +107,54 @@ static bool print_bodies_of_input(void)
 	return ok;
 }
 
+static bool print_archive(const char *path)
+{
+	bool from_stdin = strcmp(path, "-") == 0, ok = true;
+	Importer importer = {.source.fd = from_stdin ? STDIN_FILENO : open(path, O_RDONLY)};
+	if (importer.source.fd < 0) {
+		report("%s: %s", path, strerror(errno));
+		return false;
+	}
+	for (ImportResult result; (result = importer_step(&importer)) != IMPORT_END;) {
+		if (result == IMPORT_FAULT)
+			report("%s: %s", from_stdin ? "stdin" : path, failure());
+		ok &= result != IMPORT_FAULT;
+		cli_spill(&importer.out);
+	}
+	must(io_flush(&importer.out));
+	if (importer.passed_over)
+		report("%s: passed over %zu revisits or answers to requests that swim does not make",
+		       path, importer.passed_over);
+	if (!from_stdin)
+		close(importer.source.fd);
+	importer_free(&importer);
+	return ok;
+}
+
+/* Operands are further files, so that a pattern of the shell can follow --warc. */
+static bool print_archives(const Options *options)
+{
+	for (size_t i = 0; i < options->given.n; i++) {
+		OptionId id = options->given.at[i].id;
+		if (id != OPT_WARC && id != OPT_DB && id != OPT_RUN)
+			die_usage("--warc prints every response, and does not go with --%s",
+				  option_table[id].name);
+	}
+	bool ok = true;
+	io_widen(STDOUT_FILENO);
+	EACH_OPTION (use, options, OPT_WARC)
+		ok &= print_archive(use->value);
+	for (size_t i = 0; i < options->operands.n; i++)
+		ok &= print_archive(options->operands.at[i]);
+	return ok;
+}
+
 int main(int argc, char **argv)
 {
 	Options *options =
 		cli_start(CAT, argc, argv, "[URL...]", "Print stored pages as page records.");
+	if (opt_has(options, OPT_WARC))
+		return print_archives(options) ? EXIT_SUCCESS : EXIT_FAILURE;
 	Str body = opt_str(options, OPT_BODY);
 	if (body.n && options->operands.n)
 		die_usage("--body takes one URL");

@@ -201,3 +201,16 @@ swim-export: the bodies of 2 pages in all were not kept"
 	same "$(swim-export pages --status 2xx | jq .status) $(swim-cat --status 2xx | cut -f7)" "200 200"
 	same "$(swim-cat --status 5xx)" ""
 }
+
+@test "a run with POSTs has their method and data in its tables, graph and file names" {
+	swim-seed http://h/
+	visit http://h/ '/s - data=p%3D1' '/s - data=p%3D2/3'
+	lease | answer | swim-mark
+	same "$(swim-export pages --format csv | cut -d, -f1,9- | tr -d '\r' | xargs)" \
+		'url,method,data http://h/,GET, http://h/s,POST,p=1 http://h/s,POST,p=2/3'
+	same "$(swim-export links --format tsv | cut -f2,4- | xargs)" \
+		'target method data source_method source_data http://h/s POST p=1 GET - http://h/s POST p=2/3 GET -'
+	has "$(swim-export links --format dot)" '"http://h/s POST p=1"'
+	same "$(swim-export pages --format files --folder out | cut -f2 | xargs)" 'h/index.html h/s@POST-p=1 h/s@POST-p=2%2F3'
+	same "$(swim-export pages --format mirror --folder copy | cut -f2 | xargs)" 'h/index.html h/s@POST-p=1.html h/s@POST-p=2%2F3.html'
+}

@@ -25,7 +25,8 @@ void stored_report(const Bodiless *bodiless);
 
 static inline PageRequest stored_request(const Row *row)
 {
-	return (PageRequest){.url = row->url};
+	Str method = str_eq(row->method, S("GET")) ? S("") : row->method;
+	return (PageRequest){row->url, method, row->data, row->content_type};
 }
 
 /* Where a redirect leads, as an absolute URL if it is valid; empty for any other page. */

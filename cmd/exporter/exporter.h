@@ -12,6 +12,7 @@ typedef struct {
 	Listing listing;
 	Table table;
 	Bodiless bodiless;
+	bool has_posts; /* so a table has columns for them */
 	const Row *row; /* the present one, and its request and page */
 	PageRequest request;
 	StoredPage page;

@@ -116,7 +116,7 @@ static void plan_redirects(Copier *copier, MirrorIndex *index)
 	Str location;
 	for (const Row *row; (row = rows_next(rows));) {
 		PageRequest request = stored_request(row);
-		if (!row->depth && !row->rel.n)
+		if (row->seed && !row->parent && !row->rel.n)
 			mirror_index_add_seed(index, &request);
 		if (!status_ok(row->status) && rows_page(rows, row, &page) &&
 		    page.status / 100 == 3 &&

@@ -4,6 +4,7 @@
 #include "exporter/exporter.h"
 #include "exporter/text_columns.h"
 #include "record/meta.h"
+#include "state/read/posts.h"
 
 static void set_facts(Exporter *exporter, Buf *scratch)
 {
@@ -32,11 +33,18 @@ void export_pages(Exporter *exporter)
 	Buf scratch = {0};
 	table_add_columns(table, S("url status type size depth fetched location error"));
 	TextReader *text = text_columns_add(exporter);
+	exporter->has_posts = rows_have_posts(exporter->listing.rows);
+	if (exporter->has_posts)
+		table_add_columns(table, S("method data"));
 	table_header(table);
 	while (exporter_next(exporter)) {
 		set_facts(exporter, &scratch);
 		if (text)
 			text_columns_set(text, exporter);
+		if (exporter->has_posts) {
+			table_set(table, S("method"), exporter->row->method);
+			table_set_or_null(table, S("data"), exporter->row->data);
+		}
 		table_end_line(table);
 	}
 	buf_free(&scratch);

@@ -1,0 +1,37 @@
+/* The bytes of an archive, which may be in gzip, as a stream that can go on after damage. */
+#ifndef SWIM_SOURCE_H
+#define SWIM_SOURCE_H
+
+#include "base/buf.h"
+
+#include <zlib.h>
+
+/* Set `fd` and zero the rest. The owner calls source_free. */
+typedef struct {
+	int fd;
+	Str text;    /* read and not yet taken; the caller takes from its start */
+	bool broken; /* gzip data is damaged, or reading failed; failure() says how */
+	bool ended;  /* there is no more after `raw` */
+	bool begun, packed, in_member;
+	Str raw;             /* read from the file and not yet unpacked */
+	int64_t read_so_far; /* the file's offset at the end of `raw` */
+	int64_t member;      /* the offset of the gzip member that `text` ends in */
+	int64_t read_again;  /* bytes, while recovering */
+	z_stream zlib;
+	Buf raw_bytes, text_bytes;
+} Source;
+
+/* Adds to `text`. Returns false at the end, or if it is `broken`. */
+bool source_fill(Source *source);
+/* Where `text` starts in the file: in gzip, where its member does. */
+int64_t source_offset(const Source *source);
+/* With no text left, reads on to the end of a gzip member if that is next, to check its sum. */
+void source_check_member(Source *source);
+/*
+ * After damage in the record that starts at `offset`, goes to where the next may start. A file
+ * that can seek is searched from just past that offset, and a pipe from where it is.
+ */
+void source_recover(Source *source, int64_t offset);
+void source_free(Source *source);
+
+#endif

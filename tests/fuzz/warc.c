@@ -1,0 +1,67 @@
+/* The reader of WARC files, on any bytes: as they are, and as the block of a sound record. */
+#include "importer/importer.h"
+
+#include "base/utf8.h"
+#include "record/keys.h"
+
+#include <limits.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* A pipe cannot seek, so the reader recovers from damage in another way there. */
+static int holding(Str bytes, bool as_pipe)
+{
+	int ends[2];
+	if (as_pipe && bytes.n <= PIPE_BUF && pipe(ends) == 0 && io_write(ends[1], bytes)) {
+		close(ends[1]);
+		return ends[0];
+	}
+	int fd = memfd_create("warc", 0);
+	if (!io_write(fd, bytes) || lseek(fd, 0, SEEK_SET) != 0)
+		abort();
+	return fd;
+}
+
+static void import(Str bytes, bool as_pipe)
+{
+	Importer importer = {.source.fd = holding(bytes, as_pipe)};
+	while (importer_step(&importer) != IMPORT_END)
+		continue;
+	for (Str rest = buf_str(&importer.out); rest.n;) {
+		Record record;
+		if (!record_parse(&record, str_cut(&rest, '\n')) || record.kind != RECORD_PAGE ||
+		    !utf8_valid(record.line) || !meta_check(record.field[F_META], RECORD_PAGE))
+			abort();
+	}
+	close(importer.source.fd);
+	importer_free(&importer);
+}
+
+static void add_record(Buf *out, const char *type, Str head, Str rest)
+{
+	buf_printf(
+		out,
+		"WARC/1.1\r\nWARC-Type: %s\r\nWARC-Target-URI: http://h/\r\nContent-Length: %zu\r\n\r\n",
+		type, head.n + rest.n);
+	buf_add(out, head);
+	buf_add(out, rest);
+	buf_add(out, S("\r\n\r\n"));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	Str bytes = {(const char *)data, size};
+	import(bytes, false);
+	import(bytes, true);
+	Buf file = {0};
+	add_record(&file, "request", S("POST / HTTP/1.1\r\n"), bytes);
+	add_record(&file, "response", S("HTTP/1.1 200 OK\r\n"), bytes);
+	add_record(&file, "response", S("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n"),
+		   bytes);
+	buf_add(&file, bytes);
+	import(buf_str(&file), false);
+	buf_free(&file);
+	return 0;
+}
