@@ -100,3 +100,18 @@ export_files() {
 	run -1 export_files out
 	has "$output" "its body was in $PWD/large, which has changed since"
 }
+
+@test "all the PDFs of a site take two commands" {
+	serve
+	page / /a.pdf /more /i.png
+	page /more '/get?b'
+	reply '*' type=application/pdf body=%PDF
+	reply /i.png type=image/png body=png
+	swim --type text/html,application/pdf "$SITE/"
+	swim-export pages --type application/pdf --format files --folder pdfs
+	same "$(cd pdfs/* && echo *)" 'a.pdf get'
+	same "$(swim-ls --type 'IMAGE/*' --type text/css)" "$SITE/i.png"
+	same "$(swim-cat --type 'text/*' | wc -l)" 2
+	run -2 swim-ls --type pdf
+	has "$output" "--type takes media types such as text/html or image/*, not 'pdf'"
+}

@@ -7,8 +7,8 @@ enum { WORTH_A_WRITE = 128 << 10 };
 
 Listing listing_start(const Options *options, size_t skip, OpenMode access)
 {
-	static const OptionId selectors[] = {OPT_STATE, OPT_STATUS, OPT_MATCH, OPT_OLDER_THAN,
-					     OPT_UNPROCESSED};
+	static const OptionId selectors[] = {OPT_STATE,   OPT_STATUS,     OPT_MATCH,
+					     OPT_OF_TYPE, OPT_OLDER_THAN, OPT_UNPROCESSED};
 	Listing listing = {0};
 	if (options->operands.n > skip) {
 		listing.urls = options->operands.at + skip;

@@ -9,6 +9,7 @@ struct Rows {
 	State *state;
 	int64_t run;
 	Str states, statuses;
+	const Options *types; /* the selection, if it has --type */
 	Pattern match;
 	Millis before;
 	bool unprocessed, by_page;

@@ -1,5 +1,6 @@
 #include "state/read/rows.h"
 
+#include "record/media_type.h"
 #include "record/status.h"
 #include "state/frontier/frontier.h"
 #include "state/frontier/run.h"
@@ -31,6 +32,9 @@ static bool read_selection(Rows *rows, const Options *selection)
 	}
 	if (rows->statuses.n && !status_list_check(rows->statuses))
 		return fail("--status: %s", failure());
+	rows->types = opt_has(selection, OPT_OF_TYPE) ? selection : NULL;
+	if (!media_types_check(selection, OPT_OF_TYPE))
+		return false;
 	const char *match = opt_text(selection, OPT_MATCH);
 	return !match || pattern_compile(&rows->match, match, 0) || fail("--match: %s", failure());
 }
@@ -132,11 +136,22 @@ static int status_of(Rows *rows, const Row *row)
 			   Int(row->response));
 }
 
+static bool has_listed_type(Rows *rows, const Row *row)
+{
+	Db *db = &rows->state->db;
+	sqlite3_stmt *page =
+		db_query(db, "SELECT type FROM response WHERE id = ?", Int(row->response));
+	bool listed = db_row(db, page) &&
+		      media_type_listed(rows->types, OPT_OF_TYPE, column_str(page, 0));
+	db_done(page);
+	return listed;
+}
+
 static bool selected(Rows *rows, const Row *row)
 {
 	if ((rows->states.n && !str_listed(rows->states, ',', row->state)) ||
 	    (rows->statuses.n && !status_listed(rows->statuses, status_of(rows, row))) ||
-	    row->updated > rows->before)
+	    row->updated > rows->before || (rows->types && !has_listed_type(rows, row)))
 		return false;
 	Match match = rows->match.code ? pattern_find(&rows->match, row->url, 0) : MATCH_FOUND;
 	if (match == MATCH_GAVE_UP)
