@@ -3,11 +3,10 @@
 //	quiet     the round has ended, and no request is open
 //	calm      nor was one made in the round
 //	restless  there have been too many rounds to go on waiting for a calm one
+//	scroll    it may be scrolled to its end once more
 //	patient   a match of `selector` is not enough: the page must also be calm or restless
 //	last      its time is up
 async ({selector, quiet, scroll, calm, restless, patient, last, limit}) => {
-	const frame = () => new Promise(requestAnimationFrame);
-
 	const shadowRoots = (root, found = []) => {
 		for (const {shadowRoot} of root.querySelectorAll('*')) {
 			if (shadowRoot) {
@@ -18,25 +17,26 @@ async ({selector, quiet, scroll, calm, restless, patient, last, limit}) => {
 		return found;
 	};
 
-	// A screen at a time, since what loads when it comes into view has to come into view.
-	const scrollToEnd = async () => {
-		const overflows = box => box.scrollHeight > box.clientHeight + 1 &&
+	// Notes each box that scrolls, and where it ends now.
+	const planScroll = () => {
+		const scrolls = box => box.scrollHeight > box.clientHeight + 1 &&
 			(box === document.scrollingElement || /auto|scroll/.test(getComputedStyle(box).overflowY));
-		const boxes = [document, ...shadowRoots(document)]
-			.flatMap(root => [...root.querySelectorAll('*')]).filter(overflows);
-		const ends = boxes.map(box => box.scrollHeight - box.clientHeight);
-		let steps = 0;
-		for (; steps < 50; steps++) {
-			const moved = boxes.filter((box, i) => {
-				const from = box.scrollTop, step = Math.max(box.clientHeight, (ends[i] - from) / (50 - steps));
-				box.scrollTo({top: Math.min(from + step, ends[i]), behavior: 'instant'});
-				return box.scrollTop > from;
+		return [document, ...shadowRoots(document)]
+			.flatMap(root => [...root.querySelectorAll('*')]).filter(scrolls).map(box => {
+				const end = box.scrollHeight - box.clientHeight;
+				return {box, end, step: Math.max(box.clientHeight, (end - box.scrollTop) / 50)};
 			});
-			if (!moved.length)
-				break;
-			await frame();
-		}
-		return steps > 0;
+	};
+
+	// A screen at a time, since what loads when it comes into view has to come into view.
+	// Returns the part of the plan that is left, or null if nothing moved.
+	const scrollOn = plan => {
+		const moved = plan.filter(({box, end, step}) => {
+			const from = box.scrollTop;
+			box.scrollTo({top: Math.min(from + step, end), behavior: 'instant'});
+			return box.scrollTop > from;
+		});
+		return moved.length ? moved.filter(({box, end}) => box.scrollTop < end - 1) : null;
 	};
 
 	// Copies the tree as it is shown: a shadow root's content in its host, and the host's children
@@ -66,7 +66,12 @@ async ({selector, quiet, scroll, calm, restless, patient, last, limit}) => {
 		return parts.join('\n').toWellFormed().replaceAll('\0', '\uFFFD');
 	};
 
-	const scrolled = scroll && await scrollToEnd();
+	const underWay = globalThis.plan?.length > 0;
+	if (quiet && (underWay || (scroll && (calm || restless))))
+		globalThis.plan = scrollOn(underWay ? plan : planScroll());
+	else if (!underWay)
+		globalThis.plan = null;
+	const scrolled = underWay || plan !== null, scrolling = plan?.length > 0;
 	const delegated = !dispatchEvent(new Event('swim-delegated', {cancelable: true}));
 	const found = !selector ||
 		[document, ...shadowRoots(document)].some(root => root.querySelector(selector));
@@ -82,6 +87,6 @@ async ({selector, quiet, scroll, calm, restless, patient, last, limit}) => {
 	}
 	// Observers of size and visibility are called only when a frame is drawn.
 	if (quiet)
-		await frame();
-	return {scrolled, delegated};
+		await new Promise(requestAnimationFrame);
+	return {scrolled, scrolling, delegated};
 }

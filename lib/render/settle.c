@@ -4,8 +4,9 @@
 
 /* Virtual time. The two rounds that every page gets cover its timers of up to 10 s. */
 #define ROUND (5 * SECOND)
-/* Real time: between looks for --wait-for, and for other threads to do what they were given. */
+/* Between steps of scrolling in virtual time, and between looks for --wait-for in both. */
 #define WAIT_STEP ((Millis)200)
+/* Real time, for other threads to do what they were given. */
 #define THREAD_WAIT ((Millis)500)
 /* Real time after --render-time: for the timers that an open request held up, then for the DOM. */
 #define LAST_ROUND_WAIT SECOND
@@ -29,8 +30,8 @@ static void run_clock(Tab *tab, const char *policy, Millis budget)
 
 static void run_round(Tab *tab)
 {
-	run_clock(tab, "pauseIfNetworkFetchesPending",
-		  tab->page.rounds++ < MOST_ROUNDS ? ROUND : WAIT_STEP);
+	bool brief = tab->page.scrolling || tab->page.rounds++ >= MOST_ROUNDS;
+	run_clock(tab, "pauseIfNetworkFetchesPending", brief ? WAIT_STEP : ROUND);
 }
 
 void settle_begin(Tab *tab)
@@ -88,7 +89,9 @@ static void on_inspected(Tab *tab, yajl_val answer)
 		return;
 	}
 	bool scrolled = message_flag(seen, "scrolled");
-	page->scrolls += scrolled;
+	page->scrolling = message_flag(seen, "scrolling");
+	page->scrolls += scrolled && !page->scrolling;
+	page->active |= scrolled;
 	page->rounds = scrolled ? 0 : page->rounds;
 	if (message_flag(seen, "delegated"))
 		page->wake = page->watch.counted + THREAD_WAIT;

@@ -17,7 +17,7 @@ typedef struct {
 	Millis wake; /* by `watch`: nothing is done before then */
 	int documents, requests, open_requests;
 	int rounds, scrolls;
-	bool clock_runs;
+	bool clock_runs, scrolling;
 	bool inspected; /* since the last round ended */
 	bool active;    /* it has made a request since then */
 	bool calm;      /* it had made none when it was last inspected */
