@@ -8,9 +8,9 @@
 #define WAIT_STEP ((Millis)200)
 /* Real time, for other threads to do what they were given. */
 #define THREAD_WAIT ((Millis)500)
-/* Real time after --render-time: for the timers that an open request held up, then for the DOM. */
-#define LAST_ROUND_WAIT SECOND
-#define TAKING_WAIT (4 * SECOND)
+/* Real time after --render-time: for each step of wind_up, and for all of them. */
+#define WIND_UP_STEP SECOND
+#define WIND_UP_TIME (5 * SECOND)
 /* A page that makes requests in so many rounds on end is polling. */
 enum { MOST_ROUNDS = 4 };
 
@@ -129,6 +129,7 @@ static void inspect(Tab *tab)
 			   tab->target));
 }
 
+/* The page gets to finish its round, without the responses that it waits for if need be. */
 static void wind_up(Tab *tab, Millis late)
 {
 	PageProgress *page = &tab->page;
@@ -136,11 +137,13 @@ static void wind_up(Tab *tab, Millis late)
 		page->overdue = true;
 		tab->awaited = 0;
 		tab->visit.on_overdue(tab->visit.owner);
-		run_clock(tab, "advance", page->open_requests ? ROUND : 1);
-	} else if (!page->taking && (!page->clock_runs || late > LAST_ROUND_WAIT)) {
+	} else if (!page->taking && (!page->clock_runs || late > 2 * WIND_UP_STEP)) {
 		page->taking = true;
 		inspect(tab);
-	} else if (late > LAST_ROUND_WAIT + TAKING_WAIT) {
+	} else if (!page->taking && !page->hurried && late > WIND_UP_STEP) {
+		page->hurried = true;
+		run_clock(tab, "advance", ROUND);
+	} else if (late > WIND_UP_TIME) {
 		tab_fail(tab, VISIT_FAILED,
 			 "a script of the page was still running after --render-time");
 	}

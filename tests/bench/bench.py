@@ -6,6 +6,7 @@ import sys
 from collections import defaultdict
 from statistics import median
 
+from rendering import render
 from rig import OUT, RUNS, WORK, measure, middle, nginx, requests, show, show_ratios
 
 MANUALS = {"python3-doc": "python3/html", "postgresql-doc-15": "postgresql-doc-15/html",
@@ -163,7 +164,7 @@ def mark():
 
 
 ALL = {each.__name__: each for each in
-       (stored, bodiless, manuals, latency, chain, scale, hosts, queue, extract, mark)}
+       (stored, bodiless, manuals, latency, chain, scale, hosts, queue, extract, mark, render)}
 if unknown := set(sys.argv[1:]) - set(ALL):
     sys.exit(f"no benchmark {', '.join(unknown)}; there are: {', '.join(ALL)}")
 sys.stdout.reconfigure(line_buffering=True)
