@@ -11,7 +11,7 @@ TOOLS_lint = clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellche
 	flake8:flake8 mypy:mypy
 TOOLS_fuzzers = clang:clang -:libclang-rt-dev
 TOOLS_fuzz = $(TOOLS_fuzzers)
-TOOLS_bench = $(TOOLS_demo) nginx:nginx-light -:libnginx-mod-http-echo wget2:wget2 \
+TOOLS_bench = $(TOOLS_demo) nginx:nginx-light -:libnginx-mod-http-echo wget2:wget2 curl:curl openssl:openssl \
 	-:python3-doc -:postgresql-doc-15 -:sqlite3-doc
 TOOLS_bench += chromium-headless-shell:chromium-headless-shell npm:npm jq:jq ip:iproute2
 TOOLS_test-install = $(TOOLS_demo) $(TOOLS_deb) clang:clang git:git man:man-db

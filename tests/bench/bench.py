@@ -7,6 +7,7 @@ from collections import defaultdict
 from statistics import median
 
 from rendering import render
+import web
 from rig import OUT, RUNS, WORK, measure, middle, nginx, requests, show, show_ratios
 
 MANUALS = {"python3-doc": "python3/html", "postgresql-doc-15": "postgresql-doc-15/html",
@@ -164,7 +165,8 @@ def mark():
 
 
 ALL = {each.__name__: each for each in
-       (stored, bodiless, manuals, latency, chain, scale, hosts, queue, extract, mark, render)}
+       (stored, bodiless, manuals, latency, chain, scale, hosts, queue, extract, mark, render,
+        *web.BENCHMARKS)}
 if unknown := set(sys.argv[1:]) - set(ALL):
     sys.exit(f"no benchmark {', '.join(unknown)}; there are: {', '.join(ALL)}")
 sys.stdout.reconfigure(line_buffering=True)

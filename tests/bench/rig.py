@@ -34,11 +34,12 @@ http {{
 
 
 @contextmanager
-def nginx(root, rules="", hosts=1):
+def nginx(root, rules="", hosts=1, protocols=""):
     """Serves a folder on 127.0.0.1 to 127.0.0.HOSTS, and gives the port."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    listen = "".join(f"listen 127.0.0.{n}:{port} backlog=4096;" for n in range(1, hosts + 1))
+    listen = "".join(f"listen 127.0.0.{n}:{port} {protocols} backlog=4096;"
+                     for n in range(1, hosts + 1))
     config = WORK / "nginx.conf"
     config.write_text(CONFIG.format(work=WORK, log=LOG, listen=listen, root=root, rules=rules))
     server = subprocess.Popen(["nginx", "-e", WORK / "nginx.errors", "-c", config])
