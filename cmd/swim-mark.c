@@ -32,6 +32,9 @@ int main(int argc, char **argv)
 		if (!marker_commit(marker, &batch))
 			die("%s; the pages not yet committed stay pending", failure());
 		batch_free(&batch);
+		if (progress.logged_out.n)
+			die("%s. Log in, and run the same command again",
+			    buf_cstr(&progress.logged_out));
 	}
 
 	progress.faults += input_finish(input);

@@ -1,6 +1,7 @@
 /* swim-next: leases due work, prints it as jobs, and stays until those are back. */
 #include "base/io.h"
 #include "common/cli.h"
+#include "common/downstream.h"
 #include "common/stop.h"
 #include "state/lease/lease.h"
 
@@ -10,10 +11,10 @@
 #include <signal.h>
 #include <unistd.h>
 
-/* Work that is due within SOON is waited for. A swim-mark has MARK_GRACE to show itself. */
-#define SOON MINUTE
+/* A swim-mark has MARK_GRACE to show itself, or longer while the end of the pipeline lives. */
 #define MARK_GRACE (SECOND / 2)
 #define MARK_POLL (SECOND / 50)
+#define WAIT_NOTICE (5 * SECOND)
 enum { ROUND_JOBS = 1000, STREAM_STEP = 1024, STREAM_JOBS = 8192 };
 
 typedef enum { GOING, FINISHED, ROUND_OVER, NOTHING_DUE, STOPPED, READER_GONE, SILENCE } Ending;
@@ -28,7 +29,8 @@ typedef struct {
 	int64_t allowed, out; /* jobs still to print, and jobs not yet back */
 	Millis started, patience;
 	Stopwatch silence;
-	bool mark_seen;
+	Millis last_busy; /* when it last had jobs out, or none were another pipeline's */
+	bool mark_seen, told_of_holder;
 } Next;
 
 /* Notes how many jobs are out. Returns false if none has come back for too long. */
@@ -83,11 +85,26 @@ static bool worth_waiting(const Next *next, const Outlook *outlook)
 	Buf when = {0};
 	clock_format(&when, outlook->next_due + SECOND);
 	if (outlook->others)
-		report("another pipeline holds the hosts that have work");
+		report("another pipeline holds the hosts that have work (process %d)",
+		       outlook->holder);
 	else
-		report("nothing is due before %s; run again then, or use --wait", buf_cstr(&when));
+		report("nothing is due before %s; run again %s, or use --wait", buf_cstr(&when),
+		       outlook->outage ? "to probe what is down at once" : "then");
 	buf_free(&when);
 	return false;
+}
+
+/* That process may be stopped or hung, and this one would wait in silence. */
+static void name_holder(Next *next, const Outlook *outlook)
+{
+	if (outlook->out || !outlook->holder || outlook->next_due)
+		next->last_busy = clock_steady();
+	if (!outlook->holder || next->told_of_holder ||
+	    clock_steady() - next->last_busy < clock_scaled(WAIT_NOTICE))
+		return;
+	next->told_of_holder = true;
+	report("waiting for process %d, a swim-next that holds the hosts that have work",
+	       outlook->holder);
 }
 
 static Ending step(Next *next)
@@ -109,6 +126,7 @@ static Ending step(Next *next)
 		return FINISHED;
 	if (outlook.more && outlook.out < STREAM_JOBS)
 		return GOING;
+	name_holder(next, &outlook);
 	if (!worth_waiting(next, &outlook))
 		return NOTHING_DUE;
 	/* Nothing announces a pipeline's death or a row in the seed table, so look each second. */
@@ -116,14 +134,28 @@ static Ending step(Next *next)
 	return await(next, STDOUT_FILENO, 0, MIN(nap, next->patience)) ? READER_GONE : GOING;
 }
 
+/* The shell may not have started them all yet. None ends before our output does. */
+static int find_last_stage(Next *next)
+{
+	for (int last = 0, before = -1;; before = last) {
+		if ((next->mark_seen = state_mark_at_work(next->state, next->started)))
+			return 0;
+		if ((last = downstream_end()) == before)
+			return last;
+		await(next, -1, 0, MARK_POLL / 4);
+	}
+}
+
 /* Ends the output, which makes every filter flush, and stays while a swim-mark is at work. */
 static Ending see_jobs_home(Next *next, Ending ending)
 {
 	next->mark_seen = state_mark_at_work(next->state, next->started);
+	int last = next->mark_seen || !next->out ? 0 : find_last_stage(next);
 	close(STDOUT_FILENO);
 	for (;;) {
 		bool at_work = state_mark_at_work(next->state, next->started);
 		next->mark_seen |= at_work;
+		at_work |= !next->mark_seen && downstream_alive(last);
 		int64_t out = state_jobs_out(next->state);
 		must(out >= 0);
 		if (!note_jobs_out(next, 0, out))
@@ -173,6 +205,7 @@ int main(int argc, char **argv)
 				: follow                    ? INT64_MAX
 							    : ROUND_JOBS,
 		     .started = clock_steady(),
+		     .last_busy = clock_steady(),
 		     .patience = opt_int(options, OPT_LEASE)};
 	stop_wake_on(LEASE_SIGNAL);
 	must((next.state = state_open(options, STATE_WRITE)));
@@ -189,6 +222,9 @@ int main(int argc, char **argv)
 		if (ending == ROUND_OVER && stop_asked())
 			ending = STOPPED;
 		must(state_release(next.state, account(&next, ending)));
+		/* Whoever runs this again wants to know at once whether an outage is over. */
+		if (ending == NOTHING_DUE)
+			must(state_probe_at_once(next.state));
 	}
 	state_close(next.state);
 	buf_free(&next.jobs);

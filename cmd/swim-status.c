@@ -33,6 +33,7 @@ static void print_text(Buf *out, const Summary *summary)
 		figures_add_wait(out, &summary->waiting.at[i]);
 		buf_addc(out, '\n');
 	}
+	figures_add_outages(out, summary);
 }
 
 static void add_json_counts(Buf *out, const int64_t *urls)
@@ -55,6 +56,11 @@ static void add_json_sites(Buf *out, const char *key, const SiteCounts *sites)
 			buf_add(out, S("\",\"reason\":"));
 			json_add_string(out, str_of(site->reason));
 		}
+		if (site->down) {
+			buf_add(out, S(",\"since\":\""));
+			clock_format(out, site->down);
+			buf_addc(out, '"');
+		}
 		buf_addc(out, '}');
 	}
 	buf_addc(out, ']');
@@ -75,6 +81,7 @@ static void print_json(Buf *out, const char *run, const Summary *summary)
 	buf_addc(out, '}');
 	add_json_sites(out, "hosts", &summary->sites);
 	add_json_sites(out, "waiting", &summary->waiting);
+	add_json_sites(out, "down", &summary->down);
 	buf_add(out, S("}\n"));
 }
 

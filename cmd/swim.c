@@ -1,6 +1,7 @@
 /* swim: seeds a run, and runs the pipeline to its end. */
 #include "common/cli.h"
 #include "common/seeding.h"
+#include "common/stop.h"
 #include "driver/crawl.h"
 #include "driver/ending.h"
 #include "driver/resume.h"
@@ -8,6 +9,7 @@
 #include "driver/stages.h"
 #include "driver/trial.h"
 #include "extract/handler.h"
+#include "state/lease/pipeline.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -102,7 +104,7 @@ static int run(State *state, const Options *given, const Options *options, bool 
 {
 	Millis began = clock_steady();
 	Summary summary;
-	must(state_summary(state, 0, &summary));
+	must(state_probe_at_once(state) && state_summary(state, 0, &summary));
 	Counts before = summary.counts;
 	bool idle = !counts_left(&before) && !opt_has(given, OPT_EXTRACT_AGAIN) &&
 		    (!summary.unprocessed || opt_has(options, OPT_DRAIN));
@@ -118,8 +120,12 @@ static int run(State *state, const Options *given, const Options *options, bool 
 	if (status == EXIT_AGAIN && !counts_left(&summary.counts) && !summary.untried)
 		status = EXIT_SUCCESS;
 	bool failed = status == EXIT_FAILURE;
-	if (status == EXIT_SUCCESS &&
+	bool no_answer = status == EXIT_AGAIN && summary.network_down && !summary.any_answer &&
+			 !stop_asked();
+	if ((status == EXIT_SUCCESS || no_answer) &&
 	    !seeds_check(state, given, summary.counts.ok || summary.untried))
+		status = EXIT_FAILURE;
+	if (status == EXIT_SUCCESS && summary.unprocessed && opt_has(given, OPT_FAIL_UNPROCESSED))
 		status = EXIT_FAILURE;
 	if (!idle)
 		ending_say(state, options,

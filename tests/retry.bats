@@ -75,7 +75,7 @@ A=http://a.test
 }
 
 @test "swim-redo queues by state, status, pattern, age or URL" {
-	swim-seed -d ../start.db --tries 1 $A/{200,204,404,500}
+	swim-seed -d ../start.db --tries 1 --give-up 0 $A/{200,204,404,500}
 	for code in 200 204 404 500; do lease -d ../start.db | grep /$code | answer $code; done | swim-mark -d ../start.db
 	redone() {
 		cp ../start.db swim.db
@@ -93,7 +93,7 @@ A=http://a.test
 }
 
 @test "a passing fault does not take the place of a stored page" {
-	swim-seed --tries 1 $A/
+	swim-seed --tries 1 --give-up 0 $A/
 	visit $A/ http://elsewhere.test/
 	swim-redo $A/
 	lease | answer 503 | swim-mark

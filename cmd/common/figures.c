@@ -29,3 +29,24 @@ void figures_add_wait(Buf *out, const SiteCount *site)
 	field_add(out, str_of(site->reason));
 	buf_addc(out, ')');
 }
+
+void figures_add_outages(Buf *out, const Summary *summary)
+{
+	if (summary->network_down && counts_left(&summary->counts)) {
+		buf_add(out, S("nothing has answered since "));
+		clock_format(out, summary->network_down);
+		buf_add(out, S("; the network, the resolver or the proxy may be down\n"));
+	}
+	for (size_t i = 0; i < summary->down.n; i++) {
+		const SiteCount *site = &summary->down.at[i];
+		int64_t left = site->urls[PENDING] + site->urls[RUNNING];
+		buf_printf(out, "%s has been down since ", site->origin);
+		clock_format(out, site->down);
+		if (left)
+			buf_printf(out, "; %lld of its URLs wait%s\n", (long long)left,
+				   left == 1 ? "s" : "");
+		else
+			buf_add(out,
+				S("; its URLs were given up, and swim-redo queues them again\n"));
+	}
+}

@@ -11,4 +11,8 @@ void figures_add_bytes(Buf *out, int64_t bytes);
 /* "3 URLs of https://example.org wait until 2026-12-25T17:30:00Z (http-429)" */
 void figures_add_wait(Buf *out, const SiteCount *site);
 
+/* Says what is down and since when, as "https://example.org has been down since...", a line each.
+ */
+void figures_add_outages(Buf *out, const Summary *summary);
+
 #endif

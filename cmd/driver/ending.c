@@ -87,6 +87,12 @@ void ending_say(State *state, const Options *options, const Ending *ending)
 		figures_add_wait(&text, &summary->waiting.at[i]);
 		report("%s", buf_cstr(&text));
 	}
+	text.n = 0;
+	figures_add_outages(&text, summary);
+	for (Str rest = buf_str(&text); rest.n;) {
+		Str line = str_cut(&rest, '\n');
+		report("%.*s", FMT(line));
+	}
 	if (summary->unprocessed)
 		report("%lld stored but not extracted; swim-ls --unprocessed -o url,reason lists "
 		       "them, and the next swim extracts them",

@@ -21,6 +21,9 @@ void resume_take_logins(Options *given, Options *spelled)
 			   FMT(buf_str(&url.login)), FMT(url_host(&url)), FMT(url_port(&url)));
 		options_add(given, OPT_LOGIN, buf_str(&login));
 		options_add(spelled, OPT_LOGIN, url_text(&url));
+		/* The operand is a word of the command line, which any user can read with ps(1). */
+		char *typed = (char *)given->operands.at[i];
+		memset(typed, '*', strlen(typed));
 		given->operands.at[i] = opt_text(spelled, OPT_LOGIN);
 	}
 	buf_free(&login);

@@ -6,15 +6,10 @@
 
 enum { BLOCK = 1024, MOST_EXPECTED = 256, USUAL_LINE = 80 };
 
-static void free_group(void *value)
+static void free_group(void *group)
 {
-	Group *group = value;
-	if (!group)
-		return;
-	buf_free(&group->found);
-	free(group->findings.at);
-	buf_free(&group->closer);
-	buf_free(&group->body.copy);
+	if (group)
+		group_free(group);
 	free(group);
 }
 

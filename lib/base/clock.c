@@ -24,6 +24,13 @@ int64_t clock_steady_micros(void)
 	return micros(CLOCK_MONOTONIC);
 }
 
+Millis clock_scaled(Millis wait)
+{
+	double scale = 1;
+	str_to_number(str_of(getenv("SWIM_WAIT_SCALE")), &scale);
+	return (Millis)((double)wait * MIN(scale, 1));
+}
+
 Stopwatch stopwatch_start(void)
 {
 	return (Stopwatch){.looked = clock_steady()};

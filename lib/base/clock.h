@@ -17,6 +17,9 @@ Millis clock_now(void);
 Millis clock_steady(void);
 int64_t clock_steady_micros(void);
 
+/* A wait before a retry or a probe. Tests shorten them all by setting SWIM_WAIT_SCALE below 1. */
+Millis clock_scaled(Millis wait);
+
 /* Times a wait, without the time for which the process was suspended, as by Ctrl-Z. */
 typedef struct {
 	Millis looked, counted;

@@ -14,7 +14,7 @@ static OptionId option_lettered(char letter, Program program)
 }
 
 /* Adds an option whose value is `attached` to it or, if that is NULL, the next word. */
-static bool take(Options *options, OptionId id, const char *attached, char ***words)
+static bool take(Options *options, OptionId id, char *attached, char ***words)
 {
 	const Option *option = &option_table[id];
 	if (!attached && option->type != FLAG) {
@@ -22,7 +22,11 @@ static bool take(Options *options, OptionId id, const char *attached, char ***wo
 			return fail("--%s needs a value: %s", option->name, option->argument);
 		attached = *++*words;
 	}
-	return options_add(options, id, str_of(attached));
+	bool ok = options_add(options, id, str_of(attached));
+	/* Any user can read a command line with ps(1). */
+	if (attached && (option->traits & SECRET))
+		memset(attached, '*', strlen(attached));
+	return ok;
 }
 
 static bool take_long(Options *options, Program program, char ***words)
@@ -31,12 +35,12 @@ static bool take_long(Options *options, Program program, char ***words)
 	OptionId id = option_named(name, program);
 	if (id == OPTION_COUNT)
 		return fail("unknown option --%.*s", FMT(name));
-	return take(options, id, name.p[name.n] ? rest.p : NULL, words);
+	return take(options, id, name.p[name.n] ? **words + 2 + name.n + 1 : NULL, words);
 }
 
 static bool take_letters(Options *options, Program program, char ***words)
 {
-	for (const char *letter = **words + 1; *letter; letter++) {
+	for (char *letter = **words + 1; *letter; letter++) {
 		OptionId id = option_lettered(*letter, program);
 		if (id == OPTION_COUNT)
 			return fail("unknown option -%c", *letter);

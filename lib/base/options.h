@@ -90,7 +90,8 @@ typedef struct {
 #define EACH_OPTION(use, options, option)                                                          \
 	for (const Given *(use) = NULL; ((use) = options_next(options, option, use));)
 
-/* Reads a command line, then the environment for what it left out. Every value is checked. */
+/* Reads a command line, then the environment for what it left out. Every value is checked,
+ * and secrets are wiped from `argv`. */
 bool options_parse(Options *options, Program program, int argc, char **argv);
 /* Checks a value and adds a copy of it. */
 bool options_add(Options *options, OptionId id, Str value);

@@ -4,6 +4,7 @@
 #include "fetch/job_output.h"
 #include "fetch/origin.h"
 #include "fetch/queue.h"
+#include "record/meta.h"
 
 enum { MOST_REPEATS = 5, MOST_HOPS = 20, MOST_ROBOTS_HOPS = 5 /* RFC 9309, 2.3.1.2 */ };
 
@@ -115,6 +116,8 @@ void finish_request(Fetcher *fetcher, Job *job, const Response *response)
 		return;
 	}
 	Response outcome = *response;
+	if (job->kind == JOB_RECORD)
+		origin_count(origin, response, meta_is(job_meta(job), "probe", "1"));
 	if (job->kind != JOB_ROBOTS) {
 		origin_learn(origin, response, fetcher->now);
 		outcome.gave_up =

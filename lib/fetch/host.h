@@ -30,6 +30,10 @@ struct Origin {
 	Micros failed, probe_at;
 	bool failures_changed, has_answered;
 
+	/* After `tolerance` temporary failures in a row, job records are handed back. 0: never. */
+	int64_t streak, tolerance;
+	bool tolerance_changed;
+
 	/* Its jobs fail with this error, and no request, until `refused_until`. */
 	const char *error;
 	char *detail;

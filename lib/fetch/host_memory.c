@@ -36,7 +36,13 @@ void origin_recall(Origin *origin, const Record *record, Str agent, Micros now)
 				  record_value(record, F_HOST_ROBOTS, &scratch), agent, expires);
 		buf_free(&scratch);
 	}
-	if (meta_has(meta, "failures"))
+	if (meta_has(meta, "tolerate")) {
+		origin->tolerance = MIN(MAX(meta_int(meta, "tolerate", 0), 0), INT32_MAX);
+		origin->streak = 0;
+	}
+	if (meta_is(meta, "failures", "0"))
+		origin_start_afresh(origin);
+	else if (meta_has(meta, "failures"))
 		origin_set_failures(origin, meta_int(meta, "failures", 0),
 				    micros_of_time(meta_time(meta, "failed", clock_now())), now);
 }
@@ -81,7 +87,9 @@ void origin_print(Origin *origin, const Str *robots, Micros now, Buf *out)
 		meta_add_int(&meta, "failures", origin->failures);
 	if (origin->failures_changed && origin->failures)
 		meta_add_time(&meta, "failed", micros_to_time(origin->failed));
-	origin->failures_changed = false;
+	if (origin->tolerance_changed)
+		meta_add_int(&meta, "tolerate", origin->tolerance);
+	origin->failures_changed = origin->tolerance_changed = false;
 	if (!meta.n)
 		return;
 	if (meta_has(buf_str(&meta), "due") || robots)

@@ -1,5 +1,6 @@
 #include "fetch/origin.h"
 
+#include "record/keys.h"
 #include "record/status.h"
 
 #define ROBOTS_LIFE MICROS(DAY) /* RFC 9309, 2.4 */
@@ -23,8 +24,9 @@ bool origin_waits_long(const Origin *origin)
 static Micros robots_backoff(const Origin *origin)
 {
 	return origin_waits_long(origin)
-		       ? MICROS(MINUTE) << MIN(origin->failures - SHORT_WAITS, LONG_WAITS)
-		       : MICROS(SECOND) << MAX(origin->failures - 1, 0);
+		       ? MICROS(clock_scaled(MINUTE))
+				 << MIN(origin->failures - SHORT_WAITS, LONG_WAITS)
+		       : MICROS(clock_scaled(SECOND)) << MAX(origin->failures - 1, 0);
 }
 
 void origin_set_failures(Origin *origin, int64_t count, Micros failed, Micros now)
@@ -33,9 +35,10 @@ void origin_set_failures(Origin *origin, int64_t count, Micros failed, Micros no
 		now - failed < FAILURES_LIFE ? (int)MIN(MAX(count, 0), MOST_FAILURES) : 0;
 	origin->failed = MIN(failed, now);
 	/* A record does not say how a dead origin failed, so it is probed at once to find out. */
-	origin->probe_at = origin->failures && !is_dead(origin)
-				   ? origin->failed + (MICROS(SECOND) << (origin->failures - 1))
-				   : 0;
+	origin->probe_at =
+		origin->failures && !is_dead(origin)
+			? origin->failed + (MICROS(clock_scaled(SECOND)) << (origin->failures - 1))
+			: 0;
 }
 
 static void count_failure(Origin *origin, Micros now)
@@ -85,6 +88,35 @@ void origin_learn(Origin *origin, const Response *response, Micros now)
 		if (is_dead(origin))
 			refuse(origin, response, "", now);
 	}
+}
+
+bool origin_seems_down(const Origin *origin)
+{
+	return origin->tolerance && origin->streak > origin->tolerance;
+}
+
+void origin_count(Origin *origin, const Response *response, bool probe)
+{
+	int64_t before = origin->tolerance;
+	if (!status_temporary(response->status)) {
+		origin->streak = 0;
+		origin->tolerance = probe || before == INT32_MAX ? before : USUAL_TOLERANCE;
+	} else if ((response->status || error_among(response, S("timeout network"))) && !probe &&
+		   before && !origin_seems_down(origin) && ++origin->streak == before) {
+		/* If it turns out to be up, these URLs are broken, and many more may be. */
+		origin->tolerance = MIN(2 * before, INT32_MAX - 1);
+		origin->streak = INT32_MAX;
+	}
+	origin->tolerance_changed |= before && origin->tolerance != before;
+}
+
+void origin_start_afresh(Origin *origin)
+{
+	origin->streak = 0;
+	origin->failures = 0;
+	origin->probe_at = origin->refused_until = 0;
+	if (status_temporary(origin->robots_status))
+		origin->expires = 0;
 }
 
 void origin_set_robots(Origin *origin, int status, Str text, Str agent, Micros expires)

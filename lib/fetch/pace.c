@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-#define FIRST_SLOW MICROS(100)
-#define SLOWEST MICROS(5 * SECOND)
+#define FIRST_SLOW MICROS(clock_scaled(100))
+#define SLOWEST MICROS(clock_scaled(5 * SECOND))
 #define NEGLIGIBLE MICROS(10)
 
 Micros interval_of_rate(double rate)

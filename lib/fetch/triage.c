@@ -101,6 +101,8 @@ static bool dismiss(Fetcher *fetcher, Job *job)
 		return false;
 	Micros until;
 	const char *reason = origin_hold(job->origin, fetcher->now, &until);
+	if (!reason && origin_seems_down(job->origin))
+		reason = "host-down";
 	if (!reason && !(reason = host_hold(job, fetcher->now)))
 		return false;
 	queue_remove(fetcher, job);

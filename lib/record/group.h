@@ -32,6 +32,14 @@ static inline Str group_line(const Group *group, size_t index)
 	return (Str){group->found.p + finding->start, finding->length};
 }
 
+static inline void group_free(Group *group)
+{
+	buf_free(&group->found);
+	free(group->findings.at);
+	buf_free(&group->closer);
+	buf_free(&group->body.copy);
+}
+
 /* Groups in the order in which they closed. Empty when zeroed. */
 typedef struct {
 	ARRAY(Group *) groups;

@@ -6,7 +6,7 @@
 
 typedef struct {
 	Str token; /* the run's, which is random, so that it names the database too */
-	int64_t request, attempt;
+	int64_t request, attempt; /* attempt 0 is a probe, under that request's lease */
 } JobId;
 
 static inline bool job_id_read(JobId *job_id, Str id)

@@ -10,6 +10,9 @@
 
 typedef struct State State;
 
+/* Work that is due within this time is waited for. */
+#define SOON clock_scaled(MINUTE)
+
 /* The signal that tells a pipeline's process that the database has changed. Others ignore it. */
 #define LEASE_SIGNAL SIGURG
 

@@ -24,6 +24,7 @@ static const char *const impossible[] = {
 	"(SELECT total(state = 'pending'), total(state = 'running'), total(state = 'done'), "
 	"total(state = 'failed'), total(state = 'skipped') FROM request WHERE site = site.id)",
 	"SELECT count(*) FROM site WHERE pending AND ready IS NULL",
+	"SELECT count(*) FROM request WHERE spent AND (doubted IS NULL OR state IN ('done', 'failed'))",
 	"SELECT count(*) FROM edge JOIN request a ON a.id = source JOIN request b ON b.id = target "
 	"WHERE b.depth > a.depth + (edge.rel != 'redirect')",
 	"SELECT count(*) - count(DISTINCT url) FROM items",
@@ -53,13 +54,13 @@ static void answer(Buf *out, const Record *job)
 }
 
 /* Leases some jobs. With `faults`, each may fail, be handed back, get lost or come back late. */
-static int64_t turn(Scratch *scratch, bool faults, Buf *late)
+static bool turn(Scratch *scratch, bool faults, Buf *late)
 {
 	Buf jobs = {0}, out = {0};
 	Outlook outlook;
 	db_script(&scratch->state->db,
 		  "UPDATE request SET due = 1 WHERE due; UPDATE host SET due = 0;"
-		  "UPDATE site SET ready = 1 WHERE ready");
+		  "UPDATE site SET ready = 1 WHERE ready; UPDATE health SET probe_at = 0");
 	CHECK(state_lease(scratch->state, (LeaseStyle)check_random(3), 1 + check_random(5), &jobs,
 			  &outlook));
 	Record job;
@@ -69,6 +70,8 @@ static int64_t turn(Scratch *scratch, bool faults, Buf *late)
 			continue;
 		if (fate == 2)
 			scratch_answer(&out, &job, 503, "-");
+		else if (fate == 5)
+			buf_printf(&out, "%.*s&reason=host-down\n", FMT(job.line));
 		else if (fate == 3)
 			buf_printf(&out, "%.*s&wait=9&reason=rate\n", FMT(job.line));
 		else
@@ -78,7 +81,7 @@ static int64_t turn(Scratch *scratch, bool faults, Buf *late)
 		scratch_mark(scratch, buf_str(&out));
 	buf_free(&jobs);
 	buf_free(&out);
-	return outlook.leased;
+	return outlook.remains;
 }
 
 static void set_depth(Scratch *scratch, uint32_t depth)
@@ -160,12 +163,16 @@ static void crawl_one_site(void)
 
 	set_depth(&scratch, 3);
 	CHECK(state_release(scratch.state, JOBS_CUT));
-	for (int64_t request = 1, queued = 0; request <= PAGES; request++)
-		if (db_int(&scratch.state->db, "SELECT state = 'failed' FROM request WHERE id = ?",
-			   Int(request)))
-			CHECK(state_redo(scratch.state, &request, 1, &queued));
-	while (turn(&scratch, false, &late))
-		continue;
+	/* A URL whose tries were spent fails only once its host has answered again. */
+	for (int pass = 0; pass < 2; pass++) {
+		for (int64_t request = 1, queued = 0; request <= PAGES; request++)
+			if (db_int(&scratch.state->db,
+				   "SELECT state = 'failed' FROM request WHERE id = ?",
+				   Int(request)))
+				CHECK(state_redo(scratch.state, &request, 1, &queued));
+		while (turn(&scratch, false, &late))
+			continue;
+	}
 	check_end(&scratch, 3);
 	buf_free(&late);
 	scratch_close(&scratch);

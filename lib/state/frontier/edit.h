@@ -9,6 +9,7 @@
  * pipeline holds, and any that the run's rules skip.
  */
 bool state_redo(State *state, const int64_t *requests, size_t count, int64_t *queued);
+
 /* If the run is finished, makes its present pages the ones that swim-diff compares with. */
 bool state_begin_fetch(State *state);
 

@@ -9,6 +9,7 @@
 int64_t frontier_add(State *state, Run *run, const NewUrl *found);
 /* Call it after adding: passes each shorter path on down the stored links, breadth first. */
 void frontier_settle(State *state);
+
 /* The URL's first request with an id above `after`, or 0. It has one more for each POST. */
 int64_t frontier_find(State *state, Run *run, Url *url, int64_t after);
 /* The one request with that URL, method and data, or 0. */

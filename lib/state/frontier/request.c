@@ -30,7 +30,7 @@ void request_decide(State *state, int64_t request, Decision decision)
 {
 	db_run(&state->db,
 	       "UPDATE request SET state = iif(?2 IS NULL, 'pending', 'skipped'), reason = ?2, "
-	       "gate = ?3, checking = ?4, confined = ?6, tries = 0, due = 0, doubted = NULL, "
+	       "gate = ?3, checking = ?4, confined = ?6, tries = 0, due = 0, doubted = NULL, spent = NULL, "
 	       "pipeline = NULL, updated = ?5 "
 	       "WHERE id = ?1 AND NOT (state = 'skipped' AND reason IS ?2 AND gate IS ?3)",
 	       Int(request), Text(str_of(decision.skip)), Text(decision.gate),
@@ -82,9 +82,69 @@ void request_conclude(State *state, int64_t request, const Outcome *outcome)
 	db_run(&state->db,
 	       "UPDATE OR FAIL request SET state = ?2, reason = ?3, status = ?4, due = ?5, "
 	       "tries = tries + ?6, attempts = attempts + 1, missed = 0, pipeline = NULL, "
-	       "updated = ?7, gate = iif(checking OR confined, gate, NULL) WHERE id = ?1",
+	       "doubted = ?8, spent = ?9, updated = ?7, gate = iif(checking OR confined, gate, NULL) WHERE id = ?1",
 	       Int(request), Text(str_of(state_names[outcome->state])), Text(outcome->reason),
-	       Int(outcome->status), Int(outcome->due), Int(outcome->charged), Int(state->now));
+	       Int(outcome->status), Int(outcome->due), Int(outcome->charged), Int(state->now),
+	       Id(outcome->doubted ? state->now : 0), Id(outcome->spent));
+}
+
+void request_doubt(State *state, int64_t request, const Outcome *outcome)
+{
+	db_run(&state->db,
+	       "UPDATE request SET state = 'pending', pipeline = NULL, reason = ?2, due = ?3, "
+	       "spent = ?4, doubted = ?5, updated = ?5 WHERE id = ?1",
+	       Int(request), Text(outcome->reason), Int(outcome->due), Id(outcome->spent),
+	       Int(state->now));
+}
+
+void request_fail(State *state, int64_t request, Str reason)
+{
+	db_run(&state->db,
+	       "UPDATE request SET state = 'failed', reason = coalesce(?2, reason), pipeline = NULL, "
+	       "doubted = NULL, spent = NULL, updated = ?3 WHERE id = ?1",
+	       Int(request), Text(reason), Int(state->now));
+}
+
+void request_give_up(State *state, int64_t site, bool all)
+{
+	db_run(&state->db,
+	       "UPDATE request SET state = 'failed', reason = 'host-down', doubted = NULL, spent = NULL, "
+	       "updated = ?3 WHERE state = 'pending' AND site = ?1 AND (?2 OR checking)",
+	       Int(site), Int(all), Int(state->now));
+}
+
+void request_forgive(State *state, int64_t site)
+{
+	db_run(&state->db,
+	       "UPDATE request SET tries = 0, spent = NULL, due = 0 "
+	       "WHERE state = 'pending' AND site = ? AND (tries OR spent OR due)",
+	       Int(site));
+}
+
+void request_retry_failed(State *state, const Run *run)
+{
+	Value id = Int(run->id);
+	counts_write(&state->counts, &state->db);
+	if (db_int(&state->db, "SELECT total(n) FROM tally WHERE run = ? AND state = 'failed'", id))
+		db_run(&state->db,
+		       "UPDATE request SET state = 'pending', tries = 0, due = 0, updated = ?2 "
+		       "WHERE run = ?1 AND state = 'failed' AND (status IN (408, 429) OR status / 100 = 5)",
+		       id, Int(state->now));
+}
+
+void request_forget(State *state, int64_t request)
+{
+	Db *db = &state->db;
+	sqlite3_stmt *row = db_query(
+		db, "SELECT run, site, state, coalesce(status, -1) FROM request WHERE id = ?",
+		Int(request));
+	while (db_row(db, row))
+		counts_note(&state->counts,
+			    &(CountedRequest){column_int(row, 0), column_int(row, 1),
+					      column_str(row, 2), (int)column_int(row, 3), 0, 0},
+			    -1);
+	db_run(db, "DELETE FROM response WHERE request = ?", Int(request));
+	db_run(db, "DELETE FROM request WHERE id = ?", Int(request));
 }
 
 void request_revisit(State *state, int64_t request, Str url, bool new_cookie)
@@ -101,7 +161,7 @@ bool request_redo(State *state, int64_t request)
 	return db_run(
 		&state->db,
 		"UPDATE request SET state = 'pending', reason = 'redo', tries = 0, due = 0, "
-		"missed = 0, returns = 0, doubted = NULL, pipeline = NULL, updated = ?2 WHERE id = ?1 "
+		"missed = 0, returns = 0, doubted = NULL, spent = NULL, pipeline = NULL, updated = ?2 WHERE id = ?1 "
 		"AND (state != 'skipped' OR reason IN ('robots', 'private', 'logout', 'no-sitemap')) "
 		"AND (state != 'running' OR pipeline IN (SELECT id FROM pipeline WHERE expires))",
 		Int(request), Int(state->now));

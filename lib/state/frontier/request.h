@@ -23,6 +23,9 @@ typedef struct {
 	int status;
 	Millis due;   /* of the next attempt, if it is pending */
 	bool charged; /* it used up a try */
+	bool doubted; /* the fault may not be its own, so it waits for a good answer; see health.h
+		       */
+	bool spent;   /* after which it fails */
 } Outcome;
 
 /* New, to pending or skipped. Returns the request, or 0 if the site has one with that key. */
@@ -43,6 +46,19 @@ void request_hand_back(State *state, int64_t request, Millis due, Str reason);
 void request_release(State *state, int64_t pipeline, bool lost);
 /* Running to done, failed, skipped or pending, after an attempt. */
 void request_conclude(State *state, int64_t request, const Outcome *outcome);
+
+/* Running to pending, without an attempt, until there has been a good answer. */
+void request_doubt(State *state, int64_t request, const Outcome *outcome);
+/* Pending or running to failed, without an attempt. An empty `reason` keeps the last. */
+void request_fail(State *state, int64_t request, Str reason);
+/* Pending to failed as host-down: all of a site's, or those that are only checked. */
+void request_give_up(State *state, int64_t site, bool all);
+/* A site's pending requests get their tries back, and are due. */
+void request_forgive(State *state, int64_t site);
+/* Failed to pending, for all of the run that failed for a temporary reason. */
+void request_retry_failed(State *state, const Run *run);
+/* Any to none: deletes a request that should never have been found, with its responses. */
+void request_forget(State *state, int64_t request);
 
 /* Done to pending, for a redirect that came back to it spelled otherwise, or with a new cookie. */
 void request_revisit(State *state, int64_t request, Str url, bool new_cookie);

@@ -1,10 +1,18 @@
 #include "state/frontier/run.h"
 
+static void forget_settings(Run *run)
+{
+	options_free(&run->settings);
+	scope_free(&run->scope);
+	if (run->expect.code)
+		pattern_free(&run->expect);
+	run->expect.code = NULL;
+}
+
 static void load_settings(State *state, Run *run)
 {
 	Db *db = &state->db;
-	options_free(&run->settings);
-	scope_free(&run->scope);
+	forget_settings(run);
 	seen_free(&state->seen);
 	sqlite3_stmt *row = db_query(
 		db, "SELECT name, value FROM setting WHERE run = ? ORDER BY id", Int(run->id));
@@ -16,7 +24,9 @@ static void load_settings(State *state, Run *run)
 		else if (!options_add(&run->settings, id, column_str(row, 1)))
 			ok = false;
 	}
-	if (!(ok && scope_init(&run->scope, &run->settings)))
+	const char *expect = opt_text(&run->settings, OPT_EXPECT);
+	if (!(ok && scope_init(&run->scope, &run->settings) &&
+	      (!expect || pattern_compile(&run->expect, expect, 0))))
 		state_abort(state, "%s: among the run's settings: %s", db->path, failure());
 }
 
@@ -83,8 +93,7 @@ int64_t run_id(State *state)
 
 void run_free(Run *run)
 {
-	options_free(&run->settings);
-	scope_free(&run->scope);
+	forget_settings(run);
 	free(run->token);
 	free(run);
 }

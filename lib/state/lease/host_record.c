@@ -2,6 +2,8 @@
 
 #include "record/keys.h"
 #include "record/meta.h"
+#include "record/status.h"
+#include "state/frontier/health.h"
 #include "url/address.h"
 
 #include <math.h>
@@ -41,9 +43,13 @@ bool host_store(State *state, const Record *record)
 		       "slow = iif(?4 < 0, slow, ?4) WHERE id = ?1",
 		       Int(host), Int(meta_time(meta, "due", 0) - ahead),
 		       Int(meta_time(meta, "delay", -1)), Int(meta_time(meta, "slow", -1)));
+		if (meta_has(meta, "tolerate"))
+			db_run(db, "UPDATE site SET tolerance = ? WHERE host = ? AND origin = ?",
+			       Int(meta_int(meta, "tolerate", USUAL_TOLERANCE)), Int(host),
+			       Text(url_origin(&url)));
 		if (meta_has(meta, "failures"))
 			db_run(db,
-			       "UPDATE site SET failures = ?, failed_at = ? WHERE host = ? AND origin = ?",
+			       "UPDATE site SET failures = ?, failed_at = ? WHERE host = ? AND origin = ? AND failures >= 0",
 			       Int(meta_int(meta, "failures", 0)),
 			       Int(meta_time(meta, "failed", 0)), Int(host),
 			       Text(url_origin(&url)));
@@ -68,17 +74,20 @@ static void add_limits(Buf *meta, const Run *run)
 
 void host_replay(State *state, const Run *run, int64_t site, Buf *out)
 {
-	enum { ORIGIN, DUE, SLOW, FAILURES, FAILED_AT, ROBOTS_META, ROBOTS_TEXT };
-	sqlite3_stmt *row =
-		db_query(&state->db,
-			 "SELECT origin, due, slow, failures, failed_at, meta, text FROM site "
-			 "JOIN host ON host.id = site.host LEFT JOIN robots USING (origin) "
-			 "WHERE site.id = ?",
-			 Int(site));
+	enum { ORIGIN, DUE, SLOW, FAILURES, FAILED_AT, ROBOTS_META, ROBOTS_TEXT, TOLERANCE };
+	sqlite3_stmt *row = db_query(
+		&state->db,
+		"SELECT origin, due, slow, failures, failed_at, meta, text, tolerance FROM site "
+		"JOIN host ON host.id = site.host LEFT JOIN robots USING (origin) "
+		"WHERE site.id = ?",
+		Int(site));
 	if (!db_row(&state->db, row))
 		return;
 	Buf meta = {0};
-	bool fresh = meta_time(column_str(row, ROBOTS_META), "expires", 0) > state->now;
+	bool afresh = column_int(row, FAILURES) < 0;
+	bool fresh = meta_time(column_str(row, ROBOTS_META), "expires", 0) > state->now &&
+		     !(afresh &&
+		       status_temporary((int)meta_int(column_str(row, ROBOTS_META), "robots", 0)));
 	if (fresh) {
 		meta_add_int(&meta, "robots", meta_int(column_str(row, ROBOTS_META), "robots", 0));
 		meta_add_time(&meta, "expires",
@@ -88,7 +97,13 @@ void host_replay(State *state, const Run *run, int64_t site, Buf *out)
 		meta_add_time(&meta, "due", column_int(row, DUE));
 	if (column_int(row, SLOW))
 		meta_add_time(&meta, "slow", column_int(row, SLOW));
-	if (column_int(row, FAILURES)) {
+	if (!health_matters(run))
+		meta_add_int(&meta, "tolerate", INT32_MAX);
+	else if (health_load(state, run, site).witness)
+		meta_add_int(&meta, "tolerate", MAX(column_int(row, TOLERANCE), USUAL_TOLERANCE));
+	if (afresh) {
+		meta_add_int(&meta, "failures", 0);
+	} else if (column_int(row, FAILURES)) {
 		meta_add_int(&meta, "failures", column_int(row, FAILURES));
 		meta_add_time(&meta, "failed", column_int(row, FAILED_AT));
 	}
@@ -102,5 +117,7 @@ void host_replay(State *state, const Run *run, int64_t site, Buf *out)
 		record_end(out, RECORD_HOST);
 	}
 	db_done(row);
+	if (afresh)
+		db_run(&state->db, "UPDATE site SET failures = 0 WHERE id = ?", Int(site));
 	buf_free(&meta);
 }

@@ -109,3 +109,33 @@ void job_record_add(State *state, const Run *run, int64_t request, Buf *out)
 	record_end(out, RECORD_JOB);
 	db_done(row);
 }
+
+void job_record_add_probe(State *state, const Run *run, int64_t request, int64_t page, bool session,
+			  Buf *out)
+{
+	Db *db = &state->db;
+	sqlite3_stmt *row = db_query(
+		db,
+		"SELECT url, method IS NOT NULL, data, content_type, confined FROM request WHERE id = ?",
+		Int(page));
+	if (!db_row(db, row))
+		return;
+	Buf *meta = &state->key;
+	meta->n = 0;
+	meta_add_int(meta, "probe", 1);
+	meta_add_int(meta, "priority", INT32_MAX);
+	/* Only the probe of a session needs the body. */
+	meta_add_int(meta, session ? "session" : "follow", session);
+	if (column_int(row, 4) && must_be_public(state, run, column_str(row, 0)))
+		meta_add_int(meta, "public-only", 1);
+	post_to_meta(meta, (Post){column_int(row, 1), column_str(row, 2), column_str(row, 3)});
+
+	record_begin(out, RECORD_JOB);
+	job_id_add(out, (JobId){str_of(run->token), request, 0});
+	record_add(out, column_str(row, 0));
+	record_add(out, S(""));
+	record_add(out, S(""));
+	record_add_escaped(out, buf_str(meta));
+	record_end(out, RECORD_JOB);
+	db_done(row);
+}

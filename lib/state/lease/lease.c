@@ -4,7 +4,7 @@
 #include "state/frontier/decision.h"
 #include "state/frontier/run.h"
 #include "state/lease/host_record.h"
-#include "state/lease/job_record.h"
+#include "state/lease/take.h"
 #include "state/store/lock.h"
 
 /* A host's jobs go out this long before it is due; the fetcher waits the rest exactly. */
@@ -19,11 +19,6 @@ enum { WIDEST_WINDOW = 4096, NARROWEST_WINDOW = 16, ALL_WINDOWS = 4096 };
 	"FROM site JOIN host ON host.id = site.host "                                              \
 	"WHERE run = ?1 AND ready IS NOT NULL AND running <= refill AND (host.pipeline = ?2 OR "   \
 	"NOT EXISTS (SELECT 1 FROM site twin WHERE twin.host = site.host AND twin.running)) "
-
-typedef struct {
-	int64_t id, host, running, priority;
-	Millis due, delay;
-} Site;
 
 typedef struct {
 	State *state;
@@ -44,34 +39,6 @@ static int64_t window_of(const Leaser *leaser, const Site *site, int64_t sites)
 	return MIN(MIN(window, round), WIDEST_WINDOW);
 }
 
-/* Leases up to `count` of a site's best jobs, down to the first of a lower priority. */
-static void take_jobs(Leaser *leaser, const Site *site, int64_t count)
-{
-	State *state = leaser->state;
-	Db *db = &state->db;
-	ARRAY(int64_t) ids = {0};
-	sqlite3_stmt *row =
-		db_query(db,
-			 "SELECT id, priority FROM request WHERE state = 'pending' AND site = ? "
-			 "AND due = 0 ORDER BY missed, priority DESC, depth, id",
-			 Int(site->id));
-	while ((int64_t)ids.n < count && db_row(db, row) && column_int(row, 1) >= site->priority)
-		PUSH(ids, column_int(row, 0));
-	db_done(row);
-
-	if (ids.n && !site->running) {
-		db_run(db, "UPDATE host SET pipeline = ?2 WHERE id = ?1", Int(site->host),
-		       Int(state->pipeline));
-		host_replay(state, leaser->run, site->id, leaser->out);
-	}
-	for (size_t i = 0; i < ids.n; i++) {
-		job_record_add(state, leaser->run, ids.at[i], leaser->out);
-		request_lease(state, ids.at[i]);
-	}
-	leaser->room -= (int64_t)ids.n;
-	free(ids.at);
-}
-
 /* Takes a site's share, then notes what it has left and sends it to the back of the line. */
 static void visit(Leaser *leaser, const Site *site, int64_t share, int64_t sites)
 {
@@ -81,13 +48,15 @@ static void visit(Leaser *leaser, const Site *site, int64_t share, int64_t sites
 	db_run(db,
 	       "UPDATE request SET due = 0 WHERE state = 'pending' AND site = ? AND due BETWEEN 1 AND ?",
 	       Int(site->id), Int(now));
-	if (site->due - AHEAD <= now)
-		take_jobs(leaser, site, MIN(share, window - site->running));
+	Millis next = MAX(now, site->due - AHEAD);
+	if (next == now)
+		leaser->room -= take_jobs(leaser->state, leaser->run, site,
+					  MIN(share, window - site->running), leaser->out, &next);
 	db_run(db,
 	       "UPDATE site SET refill = ?3, (ready, priority) = (SELECT max(due, ?2), priority FROM ("
 	       "SELECT due, priority FROM request WHERE state = 'pending' AND site = ?1 "
 	       "ORDER BY due, missed, priority DESC LIMIT 1) UNION ALL SELECT NULL, 0) WHERE id = ?1",
-	       Int(site->id), Int(MAX(now, site->due - AHEAD)),
+	       Int(site->id), Int(next),
 	       Int(leaser->style == LEASE_STREAM ? window / 2 : window - 1));
 }
 
@@ -167,15 +136,19 @@ static void look_out(State *state, const Run *run, Outlook *outlook)
 	if (!outlook->next_due)
 		outlook->next_due = db_int(db, "SELECT min(ready) " OPEN_SITES, id, self);
 
+	outlook->outage = db_int(db, "SELECT 1 FROM health WHERE run = ? AND down", id) != 0;
+
 	/* Another run's jobs count too: they may hold a host that this run waits for. */
 	outlook->others = false;
 	sqlite3_stmt *row = db_query(db,
-				     "SELECT expires FROM pipeline p WHERE id != ? AND "
+				     "SELECT expires, id FROM pipeline p WHERE id != ? AND "
 				     "EXISTS (SELECT 1 FROM request WHERE pipeline = p.id)",
 				     self);
 	while (db_row(db, row)) {
 		Millis expires = column_int(row, 0);
 		outlook->others |= !expires;
+		if (!expires)
+			outlook->holder = lock_holder(state->lock, column_int(row, 1));
 		if (expires && (!outlook->next_due || expires < outlook->next_due))
 			outlook->next_due = expires;
 	}

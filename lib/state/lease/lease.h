@@ -16,6 +16,8 @@ typedef struct {
 	bool more;       /* the limit was reached, so the rest is not known */
 	bool remains;    /* the run has pending or running requests */
 	bool others;     /* a live pipeline holds jobs */
+	bool outage;     /* a site or the network is down */
+	int holder;      /* the process id of one, or 0 */
 	Millis next_due; /* when more could be leased, or detached jobs return; 0 if never */
 } Outlook;
 

@@ -1,5 +1,6 @@
 #include "state/lease/pipeline.h"
 
+#include "state/frontier/health.h"
 #include "state/frontier/request.h"
 #include "state/frontier/run.h"
 #include "state/frontier/seed.h"
@@ -83,6 +84,8 @@ static void end_pipeline(State *state, int64_t pipeline, JobsFate fate)
 {
 	if (fate != JOBS_UNSENT)
 		rest_hosts(state, pipeline);
+	if (fate == JOBS_CUT)
+		health_drop_held(state);
 	request_release(state, pipeline, fate == JOBS_SILENT);
 	db_run(&state->db, "DELETE FROM pipeline WHERE id = ?", Int(pipeline));
 }
@@ -147,6 +150,18 @@ bool state_release(State *state, JobsFate fate)
 	state_begin(state, true);
 	end_pipeline(state, state->pipeline, fate);
 	state->pipeline = 0;
+	return state_commit(state);
+}
+
+bool state_probe_at_once(State *state)
+{
+	if (!pipeline_tidy(state))
+		return false;
+	state_begin(state, true);
+	const Run *run = run_current(state);
+	/* A pipeline that is at work keeps to its own waits. */
+	if (run && !db_int(&state->db, "SELECT 1 FROM pipeline WHERE expires IS NULL"))
+		health_probe_at_once(state, run);
 	return state_commit(state);
 }
 

@@ -19,6 +19,8 @@ typedef enum {
 
 /* Ends the pipeline, and makes the jobs that it holds pending again. */
 bool state_release(State *state, JobsFate fate);
+/* Makes the probes of all that is down due now, for a crawl that starts or starts again. */
+bool state_probe_at_once(State *state);
 /* Lets the leases outlive this process, for that long. */
 bool state_detach(State *state, Millis duration);
 

@@ -5,9 +5,11 @@
 #include "state/frontier/request.h"
 #include "state/frontier/run.h"
 #include "state/lease/host_record.h"
+#include "state/mark/blame.h"
 #include "state/mark/findings.h"
 #include "state/mark/marker.h"
 #include "state/mark/outcome.h"
+#include "state/mark/session.h"
 #include "state/store/bodies.h"
 #include "state/store/lock.h"
 
@@ -25,7 +27,10 @@ Marker *marker_new(State *state, const Options *options, Millis started, MarkPro
 	if (!ok)
 		return NULL;
 	Marker *marker = mem_new(sizeof *marker);
-	*marker = (Marker){.state = state, .options = options, .progress = progress};
+	*marker = (Marker){.state = state,
+			   .options = options,
+			   .progress = progress,
+			   .last_response = db_int(&state->db, "SELECT max(id) FROM response")};
 	return marker;
 }
 
@@ -116,18 +121,48 @@ static bool redeem(Marker *marker, Str id, int64_t *attempt)
 	return true;
 }
 
-/* The page of a bare URL becomes a seed's, unless the run has been there. */
+/*
+ * Whether an archived page is later than the request's. Archives count whole seconds, so another
+ * status from the same second of this import is. swim-diff then compares with what was here before.
+ */
+static bool is_newer(Marker *marker, const Record *page)
+{
+	Db *db = &marker->state->db;
+	const RequestRow *request = &marker->request;
+	if (!request->page.id)
+		return true;
+	Millis age = db_int(db, "SELECT max(fetched) FROM response WHERE request = ?",
+			    Int(request->id)) -
+		     meta_time(page->field[F_META], "time", 0);
+	if (request->page.id > marker->last_response)
+		return age < 0 || (age == 0 && page->status != request->page.status);
+	if (age < 0)
+		db_run(db, "UPDATE run SET baseline = ?2 WHERE id = ?1 AND baseline < ?2",
+		       Int(request->run->id), Int(marker->last_response));
+	return age < 0;
+}
+
+/*
+ * The page of a bare URL becomes a seed's, unless the run has been there. A page from an archive
+ * is also taken as a new version, and leaves a URL that is known as it was found.
+ */
 static bool adopt(Marker *marker, const Record *page, int64_t *attempt)
 {
 	State *state = marker->state;
+	const RequestRow *request = &marker->request;
+	Str meta = page->field[F_META];
 	if (!url_parse(&marker->url, record_value(page, F_URL, &marker->scratch), NULL, S("")))
 		return fail("page's URL: %s", failure());
 	Run *run = run_named(state, str_of(state->run_name), true);
 	NewUrl found = {.url = &marker->url, .seed = true};
-	post_from_meta(&found.post, page->field[F_META], &marker->text);
-	if (!run || !load_request(marker, run, frontier_add(state, run, &found)))
+	post_from_meta(&found.post, meta, &marker->text);
+	bool archived = meta_is(meta, "archived", "1");
+	int64_t known =
+		run && archived ? frontier_find_request(state, run, found.url, found.post) : 0;
+	if (!run || !load_request(marker, run, known ? known : frontier_add(state, run, &found)))
 		return false;
-	*attempt = marker->request.open ? marker->request.attempts + 1 : 0;
+	bool newer = archived && is_newer(marker, page);
+	*attempt = (archived ? newer : request->open) ? request->attempts + 1 : 0;
 	return true;
 }
 
@@ -138,28 +173,39 @@ static bool mark_page(Marker *marker, Group *group, const Record *page)
 	if (!(id.n ? redeem(marker, id, &attempt) : adopt(marker, page, &attempt)))
 		return false;
 	marker->progress->returned++;
-	if (attempt > marker->request.attempts)
-		outcome_store(marker, group, page);
-	else if (meta_is(page->field[F_META], "stored", "1") &&
-		 attempt == marker->request.page.attempt)
+	if (id.n && !attempt) {
+		blame_probe(marker, group, page);
+	} else if (attempt > marker->request.attempts) {
+		blame_note_page(marker, page);
+		if (!session_holds(marker, group, page))
+			outcome_store(marker, group, page);
+	} else if (meta_is(page->field[F_META], "stored", "1") &&
+		   attempt == marker->request.page.attempt) {
 		outcome_store_again(marker, group, page);
+	}
 	return true;
 }
 
-static bool take_back(Marker *marker, const Record *job)
+static bool take_back(Marker *marker, Group *group, const Record *job)
 {
-	State *state = marker->state;
-	Str meta = job->field[F_META];
 	int64_t attempt;
 	if (!redeem(marker, job->field[F_ID], &attempt))
 		return false;
 	marker->progress->returned++;
-	if (attempt <= marker->request.attempts || !marker->request.open)
-		return true;
-	Millis wait = meta_time(meta, "wait", 0);
-	request_hand_back(state, marker->request.id, wait ? state->now + wait : 0,
-			  meta_text(meta, "reason", &marker->scratch));
+	if (!attempt)
+		blame_probe(marker, group, job);
+	else if (attempt > marker->request.attempts && marker->request.open)
+		blame_hand_back(marker, job);
 	return true;
+}
+
+static void store_confirmed(Marker *marker, Run *run)
+{
+	Group group;
+	Record page;
+	for (int64_t id = 0; (id = session_release(marker, run, id, &group)); group_free(&group))
+		if (record_parse(&page, buf_str(&group.closer)) && load_request(marker, run, id))
+			outcome_store(marker, &group, &page);
 }
 
 static void mark_late(Marker *marker, const Group *group)
@@ -194,7 +240,7 @@ static void mark_group(Marker *marker, Group *group)
 	if (closer.kind == RECORD_BLANK)
 		mark_late(marker, group);
 	else if (!(closer.kind == RECORD_PAGE  ? mark_page(marker, group, &closer)
-		   : closer.kind == RECORD_JOB ? take_back(marker, &closer)
+		   : closer.kind == RECORD_JOB ? take_back(marker, group, &closer)
 					       : host_store(marker->state, &closer)))
 		marker_fault(marker, group->number);
 }
@@ -203,8 +249,12 @@ bool marker_commit(Marker *marker, Batch *batch)
 {
 	State *state = marker->state;
 	state_begin(state, true);
-	for (size_t i = 0; i < batch->groups.n && state_ok(state); i++) {
+	for (size_t i = 0;
+	     i < batch->groups.n && state_ok(state) && !marker->progress->logged_out.n; i++) {
 		mark_group(marker, batch->groups.at[i]);
+		if (marker->confirmed)
+			store_confirmed(marker, marker->confirmed);
+		marker->confirmed = NULL;
 		frontier_settle(state);
 	}
 	counts_write(&state->counts, &state->db);

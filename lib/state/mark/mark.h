@@ -12,6 +12,7 @@ typedef struct {
 	int64_t faults;   /* records that were reported */
 	Bodies bodies;    /* what the last page's run wanted, as a guess at the next */
 	bool busy;        /* many jobs are out, so more pages are likely to follow soon */
+	Buf logged_out; /* if set, says why the crawl must stop; the rest of the batch is dropped */
 } MarkProgress;
 
 /* Reads --drain and --bodies, and makes this process known to its swim-next. NULL on failure. */

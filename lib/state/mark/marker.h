@@ -33,7 +33,11 @@ struct Marker {
 	LinkText text;
 	Edges edges;
 	Buf charset, meta, headers, json, scratch;
-	int64_t pipeline; /* of the last job that came back */
+	int64_t pipeline;   /* of the last job that came back */
+	int64_t noted_site; /* and the lease, of the last page that was noted as a good answer */
+	Millis noted_lease;
+	Run *confirmed;        /* if a page has just shown that its session lasts */
+	int64_t last_response; /* when this process began */
 	bool told_of_order;
 };
 

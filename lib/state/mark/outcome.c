@@ -6,47 +6,9 @@
 #include "state/frontier/decision.h"
 #include "state/frontier/request.h"
 #include "state/frontier/sitemaps.h"
+#include "state/mark/blame.h"
 #include "state/mark/findings.h"
 #include "state/store/bodies.h"
-
-#define FIRST_BACKOFF SECOND
-#define LONGEST_BACKOFF (40 * SECOND)
-
-static bool worth_retrying(const RequestRow *request, int status, Str error)
-{
-	Str list = opt_str(&request->run->settings, OPT_RETRY_ON);
-	if (status == 0)
-		return !error.n ||
-		       str_listed(S("dns connect tls timeout network render"), ' ', error);
-	return str_eq(list, S("all")) || status_listed(list, status);
-}
-
-/* Doubles with each try, plus up to a quarter so that retries do not come in step. */
-static Millis backoff(int64_t tries)
-{
-	uint16_t chance;
-	sqlite3_randomness(sizeof chance, &chance);
-	Millis wait = MIN(FIRST_BACKOFF << MIN(tries - 1, 16), LONGEST_BACKOFF);
-	return wait + wait * chance / UINT16_MAX / 4;
-}
-
-static Outcome judge(const Marker *marker, int status, Str meta, Str error)
-{
-	const RequestRow *request = &marker->request;
-	int64_t allowed = request->max_tries ? request->max_tries
-					     : opt_int(&request->run->settings, OPT_TRIES);
-	if (status >= 200 && status < 400)
-		return (Outcome){.state = DONE, .charged = true};
-	if (status == 0 && str_listed(S("robots private logout"), ' ', error))
-		return (Outcome){.state = SKIPPED};
-	if (request->guessed && !status_temporary(status))
-		return (Outcome){.state = SKIPPED, .reason = S("no-sitemap")};
-	if (request->skipped || request->tries + 1 >= allowed || meta_is(meta, "gave-up", "1") ||
-	    !worth_retrying(request, status, error))
-		return (Outcome){.state = FAILED, .charged = true};
-	Millis wait = MAX(backoff(request->tries + 1), meta_time(meta, "retry-after", 0));
-	return (Outcome){.state = PENDING, .charged = true, .due = marker->state->now + wait};
-}
 
 /* The reader packs by a guess at what the run wants, which is seldom wrong. */
 static int64_t store_body(Marker *marker, Body *body, bool pack)
@@ -179,13 +141,7 @@ void outcome_store(Marker *marker, Group *group, const Record *page)
 	const RequestRow *request = &marker->request;
 	Str meta = page->field[F_META];
 	Buf reason = {0}, why = {0};
-	Outcome outcome = judge(marker, page->status, meta, meta_text(meta, "error", &reason));
-	if (page->status && outcome.state != DONE) {
-		reason.n = 0;
-		buf_printf(&reason, "http-%d", page->status);
-	} else if (!page->status && !reason.n) {
-		buf_add(&reason, S("network"));
-	}
+	Outcome outcome = blame_page(marker, page, &reason);
 
 	/* Neither a 304 nor a passing fault takes the place of a settled page. */
 	bool settled = outcome.state == DONE ||
@@ -193,7 +149,7 @@ void outcome_store(Marker *marker, Group *group, const Record *page)
 	bool unchanged = page->status == 304 && request->page.settled;
 	bool current = !unchanged && (settled || !request->page.settled);
 	Str unprocessed = current ? why_unprocessed(marker, group, page, &why) : S("");
-	outcome.reason = outcome.reason.n ? outcome.reason : buf_str(&reason);
+
 	outcome.status = unchanged ? request->page.status : page->status;
 	request_conclude(state, request->id, &outcome);
 	int64_t response =

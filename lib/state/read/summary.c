@@ -29,13 +29,14 @@ bool state_counts(State *state, Counts *counts)
 	return state_commit(state);
 }
 
-/* Finishes a query for origin, the five counts, until and reason. */
+/* Finishes a query for origin, the five counts, until, reason and down. */
 static void read_sites(Db *db, sqlite3_stmt *row, SiteCounts *sites)
 {
 	while (db_row(db, row)) {
 		SiteCount site = {.origin = str_dup(column_str(row, 0)),
 				  .until = column_int(row, STATE_COUNT + 1),
-				  .reason = str_dup(column_str(row, STATE_COUNT + 2))};
+				  .reason = str_dup(column_str(row, STATE_COUNT + 2)),
+				  .down = column_int(row, STATE_COUNT + 3)};
 		for (int i = 0; i < STATE_COUNT; i++)
 			site.urls[i] = column_int(row, i + 1);
 		PUSH(*sites, site);
@@ -84,7 +85,7 @@ bool state_summary(State *state, int64_t sites, Summary *summary)
 	while (db_row(db, row))
 		PUSH(summary->statuses, (StatusCount){(int)column_int(row, 0), column_int(row, 1)});
 	row = db_query(db,
-		       "SELECT origin, pending, running, done, failed, skipped, 0, '' FROM site "
+		       "SELECT origin, pending, running, done, failed, skipped, 0, '', 0 FROM site "
 		       "WHERE run = ? AND pending + running + done + failed "
 		       "ORDER BY pending + running + done + failed DESC LIMIT ?",
 		       run, Int(sites));
@@ -93,12 +94,23 @@ bool state_summary(State *state, int64_t sites, Summary *summary)
 		db,
 		"SELECT origin, pending, running, done, failed, skipped, max(ready, host.due) AS until, "
 		"coalesce((SELECT reason FROM request WHERE state = 'pending' AND site = site.id "
-		"ORDER BY due DESC), 'rest') FROM site JOIN host ON host.id = site.host WHERE run = ?1 "
+		"ORDER BY due DESC), 'rest'), 0 FROM site JOIN host ON host.id = site.host WHERE run = ?1 "
 		"AND pending AND site.id IN (SELECT id FROM site WHERE run = ?1 AND ready > ?3 UNION ALL "
 		"SELECT site.id FROM host CROSS JOIN site ON site.host = host.id WHERE due > ?3) "
 		"ORDER BY until LIMIT ?2",
 		run, Int(sites), Int(state->now + SECOND));
 	read_sites(db, row, &summary->waiting);
+	row = db_query(
+		db,
+		"SELECT origin, pending, running, done, failed, skipped, 0, '', down FROM health "
+		"JOIN site ON site.id = health.site WHERE health.run = ? AND down AND (probes OR witness IS NULL) "
+		"AND pending + running + failed ORDER BY down LIMIT ?",
+		run, Int(sites));
+	read_sites(db, row, &summary->down);
+	summary->network_down =
+		db_int(db, "SELECT down FROM health WHERE run = ? AND site = 0", run);
+	summary->any_answer =
+		db_int(db, "SELECT witness FROM health WHERE run = ? AND site = 0", run);
 	return state_commit(state);
 }
 
@@ -116,4 +128,5 @@ void summary_free(Summary *summary)
 	free(summary->statuses.at);
 	free_sites(&summary->sites);
 	free_sites(&summary->waiting);
+	free_sites(&summary->down);
 }

@@ -27,6 +27,7 @@ typedef struct {
 	int64_t urls[STATE_COUNT];
 	Millis until; /* these two only for a site that waits */
 	char *reason;
+	Millis down; /* since when, or 0 */
 } SiteCount;
 
 typedef ARRAY(SiteCount) SiteCounts;
@@ -37,8 +38,11 @@ typedef struct {
 	int64_t untried; /* those of them that no extractor has failed on */
 	double rate;     /* responses a second, lately */
 	ARRAY(StatusCount) statuses;
-	SiteCounts sites;   /* the largest */
-	SiteCounts waiting; /* those that are due first */
+	SiteCounts sites;    /* the largest */
+	SiteCounts waiting;  /* those that are due first */
+	SiteCounts down;     /* those that do not answer, with work left or given up */
+	Millis network_down; /* since when nothing has answered, or 0 */
+	bool any_answer;     /* ever */
 } Summary;
 
 /* Lists up to `sites` of each kind. Whether or not it succeeds, the caller frees the summary. */

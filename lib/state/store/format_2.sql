@@ -8,10 +8,12 @@ ALTER TABLE request ADD COLUMN requisite INTEGER; -- 1 if a page needs it in ord
 ALTER TABLE request ADD COLUMN confined INTEGER;  -- 1 if it is fetched for that reason alone
 ALTER TABLE request ADD COLUMN logout INTEGER;    -- 1 if a link to it says that it logs out
 ALTER TABLE request ADD COLUMN doubted INTEGER;   -- it waits for a good answer from after this time
+ALTER TABLE request ADD COLUMN spent INTEGER;     -- 1 if it then fails, having no try left
 CREATE INDEX request_requisite ON request (run) WHERE requisite;
 
 ALTER TABLE run ADD COLUMN clock INTEGER; -- about when the file was last written
 ALTER TABLE site ADD COLUMN tolerance INTEGER; -- failures in a row at which the fetcher stops
+-- site.failures may now be -1: the fetcher is yet to be told to forget them.
 ALTER TABLE pipeline ADD COLUMN orphaned INTEGER; -- when its swim-next was first seen dead
 
 -- Whether a site answers. Site 0 stands for the run's network, and -1 for its login session.

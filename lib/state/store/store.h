@@ -22,6 +22,7 @@ typedef struct {
 	bool private; /* a seed is a private address */
 	Options settings;
 	Scope scope;
+	Pattern expect;  /* with no code unless --expect is set */
 	int64_t checked; /* the transaction in which this was last known to be current */
 } Run;
 

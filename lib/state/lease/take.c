@@ -1,0 +1,127 @@
+#include "state/lease/take.h"
+
+#include "state/frontier/request.h"
+#include "state/lease/host_record.h"
+#include "state/lease/job_record.h"
+#include "state/lease/probe.h"
+
+/* While other jobs are out, their answers may make a probe needless. */
+#define LOOK_AGAIN clock_scaled(SECOND / 4)
+#define OVERDUE clock_scaled(3 * SECOND)
+
+typedef struct {
+	int64_t id;
+	Millis doubted;
+	bool spent, checking, held;
+} Candidate;
+
+typedef ARRAY(Candidate) Candidates;
+
+static Candidates best_of(State *state, const Run *run, const Site *site, int64_t count)
+{
+	Db *db = &state->db;
+	Candidates best = {0};
+	bool doubts = health_matters(run), session = opt_has(&run->settings, OPT_EXPECT);
+	sqlite3_stmt *row = db_query(
+		db,
+		"SELECT id, priority, doubted, spent, checking, reason IS 'session' FROM request "
+		"WHERE state = 'pending' AND site = ? AND due = 0 ORDER BY missed, priority DESC, depth, id",
+		Int(site->id));
+	while ((int64_t)best.n < count && db_row(db, row) && column_int(row, 1) >= site->priority) {
+		bool held = column_int(row, 5);
+		PUSH(best, (Candidate){column_int(row, 0),
+				       (held ? session : doubts) ? column_int(row, 2) : 0,
+				       column_int(row, 3), column_int(row, 4), held});
+	}
+	db_done(row);
+	return best;
+}
+
+/* Where nothing has ever answered, there is nothing to wait for until the tries are spent. */
+static bool is_blind(const Health *health)
+{
+	return health->site == NETWORK && !health->witness && !health->probes;
+}
+
+static bool run_is_quiet(State *state, const Run *run)
+{
+	counts_write(&state->counts, &state->db);
+	return !db_int(&state->db, "SELECT total(n) FROM tally WHERE run = ? AND state = 'running'",
+		       Int(run->id));
+}
+
+/* Sends a probe for a doubted request if nothing else will answer, or else puts it off. */
+static bool probe_or_postpone(State *state, const Run *run, Health *health,
+			      const Candidate *waiting, bool site_quiet, Buf *out)
+{
+	bool blind = is_blind(health);
+	bool overdue = !blind && state->now - waiting->doubted > OVERDUE;
+	bool needed = health->site > 0 ? site_quiet
+				       : state->now >= health->probe_at &&
+						 (overdue || run_is_quiet(state, run));
+	if (needed && blind)
+		health_note_silence(state, run, health);
+	else if (needed && probe_send(state, run, health, waiting->id, out))
+		return true;
+	Millis due = MAX(health->probe_at, state->now + MAX(LOOK_AGAIN, 1));
+	if (waiting->checking && health->witness && due - state->now > SOON)
+		request_fail(state, waiting->id, S("host-down"));
+	else
+		db_run(&state->db, "UPDATE request SET due = ?2 WHERE id = ?1", Int(waiting->id),
+		       Int(due));
+	return false;
+}
+
+static bool must_wait(const Candidate *candidate, const Health *health)
+{
+	return candidate->doubted > health->answered && (candidate->spent || !is_blind(health));
+}
+
+static int64_t take_from_healthy(State *state, const Run *run, const Site *site, Health *health,
+				 int64_t count, Buf *out)
+{
+	Candidates best = best_of(state, run, site, count);
+	Health session = {0};
+	if (opt_has(&run->settings, OPT_EXPECT))
+		session = health_load(state, run, SESSION);
+	int64_t taken = 0;
+	size_t waiting = 0;
+	for (size_t i = 0; i < best.n; i++) {
+		Candidate each = best.at[i];
+		if (must_wait(&each, each.held ? &session : health)) {
+			best.at[waiting++] = each;
+		} else if (each.spent) {
+			request_fail(state, each.id, S(""));
+		} else {
+			if (!taken++ && !site->running) {
+				db_run(&state->db, "UPDATE host SET pipeline = ?2 WHERE id = ?1",
+				       Int(site->host), Int(state->pipeline));
+				host_replay(state, run, site->id, out);
+			}
+			job_record_add(state, run, each.id, out);
+			request_lease(state, each.id);
+		}
+	}
+	for (size_t i = 0; i < waiting; i++)
+		taken += probe_or_postpone(state, run, best.at[i].held ? &session : health,
+					   &best.at[i], !taken && !site->running, out);
+	free(best.at);
+	return taken;
+}
+
+int64_t take_jobs(State *state, const Run *run, const Site *site, int64_t count, Buf *out,
+		  Millis *not_before)
+{
+	Health health = health_judging(state, run, site->id);
+	if (health.site == NETWORK || !health.down || !health_matters(run))
+		return take_from_healthy(state, run, site, &health, count, out);
+
+	if (health.probes)
+		request_give_up(state, site->id, false);
+	int64_t request =
+		db_int(&state->db, "SELECT id FROM request WHERE state = 'pending' AND site = ?",
+		       Int(site->id));
+	*not_before = MAX(health.probe_at, state->now + MAX(LOOK_AGAIN, 1));
+	return request && count > 0 && !site->running &&
+	       probe_send(state, run, &health, request, out);
+}

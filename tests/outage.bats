@@ -1,0 +1,198 @@
+#!/usr/bin/env bats
+# A URL fails only for its own fault. The waits before retries and probes are scaled down.
+load helpers
+
+# The pages of a chain, or of a wide site, and an unbroken run's results in ../expected.
+site() {
+	export SWIM_WAIT_SCALE=0.05
+	SHAPE=(tree="$1" branches="$2")
+	serve
+	reply '*' "${SHAPE[@]}"
+	swim -q -d ../unbroken.db "$SITE/"
+	snapshot ../unbroken.db >../expected
+}
+
+# outage AFTER LENGTH KEY...: answers AFTER requests well, the next LENGTH with the keys, then well.
+outage() {
+	rm -f swim.db*
+	: >"$SERVER/log"
+	reply '*' "${SHAPE[@]}" times="$1"
+	reply '*' "${@:3}" times="$2"
+}
+
+like_unbroken() {
+	snapshot | diff ../expected -
+}
+
+# The server's port refuses connections until `serve 2 "$PORT"`.
+stop_server() {
+	kill -9 "$SERVER_PID"
+	eventually gone "$SERVER_PID"
+}
+
+is_down() {
+	swim-status 2>/dev/null | grep -q 'down'
+}
+
+@test "an outage on a chain fails no URL, whatever its kind" {
+	site 6 1
+	for kind in status=502 status=504 status=521 status=429 short; do
+		outage 3 6 $kind
+		swim -q "$SITE/"
+		like_unbroken
+	done
+	outage 3 5 delay=1
+	swim -q -m 0.3 "$SITE/"
+	like_unbroken
+}
+
+@test "a wide site that is down gets only probes, and its URLs keep their tries" {
+	site 200 200
+	for kind in status=502 hangup; do
+		outage 20 0
+		reply '*' $kind
+		SWIM_WAIT_SCALE=0.01 run -75 swim --per-host 2 "$SITE/"
+		[[ $output =~ "$SITE has been down since 20"[-0-9T:]+"Z; 180 of its URLs wait" ]]
+		lacks "$output" finished
+		same "$(swim-ls --state pending -o tries | sort -u) $(swim-status --json | jq -r '.down[].origin')" "0 $SITE"
+		[ "$(requests | wc -l)" -lt 50 ]
+		reply '*' "${SHAPE[@]}"
+		swim -q
+		like_unbroken
+	done
+}
+
+@test "refused connections are waited out, also across a kill" {
+	site 60 3
+	reply '*' "${SHAPE[@]}" delay=0.02
+	start swim -q --per-host 2 --wait "$SITE/"
+	crawler=$PID
+	eventually asked_at_least 75
+	stop_server
+	eventually is_down
+	kill -9 -- "-$crawler"
+	eventually gone "$crawler"
+	start swim -q --wait "$SITE/"
+	crawler=$PID
+	sleep 0.3
+	serve 2 "$PORT"
+	finish "$crawler"
+	same "$status" 0
+	like_unbroken
+}
+
+@test "rounds and filters wait out an outage too" {
+	site 30 30
+	outage 5 30 status=503
+	swim-seed "$SITE/"
+	until swim-status -q; do
+		swim-next 2>/dev/null | swim-fetch | swim-extract | swim-mark
+	done
+	like_unbroken
+	outage 5 12 status=502
+	swim -q --wait --filter swim-extract "$SITE/"
+	like_unbroken
+}
+
+@test "when every host or the proxy goes at once, hosts that were never asked lose nothing" {
+	export SWIM_WAIT_SCALE=0.05
+	serve
+	for kind in hangup status=502 refuse; do
+		rm -f swim.db*
+		reply '*' body=ok
+		swim -q --rate 0 --proxy "$SITE" http://first.test/
+		if [ $kind = refuse ]; then stop_server; else reply '*' $kind; fi
+		start swim -q --wait --proxy "$SITE" http://h{1..30}.test/
+		eventually sh -c 'swim-status | grep -q "the network, the resolver or the proxy may be down"'
+		crawler=$PID
+		reply '*' body=ok
+		[ $kind != refuse ] || serve 2 "$PORT"
+		finish "$crawler"
+		same "$status $(swim-ls -o state | sort | uniq -c | xargs)" "0 31 done"
+	done
+}
+
+@test "a run in which nothing has ever answered exits 1, and the same command then gets all" {
+	export SWIM_WAIT_SCALE=0.05
+	serve
+	stop_server
+	printf '%s\n' "$SITE"/{a,b} "$OTHER/c" >list
+	run -1 swim - <list
+	has "$output" "could not fetch $SITE/a: connect"
+	same "$(listed -o state)" "pending pending pending"
+	serve 2 "$PORT"
+	reply '*' status=502
+	run -1 swim - <list
+	reply '*' body=ok
+	swim -q - <list
+	same "$(listed -o state)" "done done done"
+}
+
+@test "pages that are always broken fail after their tries, and a busy site needs few probes" {
+	site 100 100
+	for n in {20..59}; do reply "/p$n" status=500; done
+	: >"$SERVER/log"
+	swim -q "$SITE/"
+	same "$(swim-ls --state failed -o tries,reason | sort | uniq -c | xargs)" "40 3 http-500"
+	counted 'done' 60
+	same "$(requests | grep -c '^/p[2-5][0-9]$')" 120
+	[ "$(requests | wc -l)" -lt 200 ]
+}
+
+@test "a dead outside host is a broken link, and one that goes down is unchecked" {
+	export SWIM_WAIT_SCALE=0.05
+	serve 4
+	page / http://127.0.0.2:"$PORT"/{1..20} "http://127.0.0.3:$PORT/x" "http://127.0.0.4:$PORT/"
+	reply '127.0.0.2*' body=ok times=1
+	reply '127.0.0.2*' status=502
+	reply '127.0.0.3*' hangup
+	reply 127.0.0.4/robots.txt status=502
+	swim -q --check-external --per-host 1 "$SITE/"
+	same "$(swim-ls --state failed -o reason | sort | uniq -c | xargs)" "20 host-down 1 network"
+	same "$(swim-ls --state failed -o reason,url | grep -v host-down)" "network${TAB}http://127.0.0.3:$PORT/x"
+}
+
+@test "--give-up fails the URLs of a host that stays down, and 0 charges every try" {
+	site 5 5
+	outage 1 0
+	reply '*' status=502
+	run -0 swim --give-up 0.2 "$SITE/"
+	has "$output" "its URLs were given up"
+	same "$(listed --state failed -o reason)" "host-down host-down host-down host-down"
+	reply '*' "${SHAPE[@]}"
+	swim-redo
+	swim -q
+	like_unbroken
+	outage 1 0
+	reply '*' status=502
+	swim -q --give-up 0 "$SITE/"
+	same "$(listed --state failed -o reason,tries) $(requests | wc -l)" "http-502:3 http-502:3 http-502:3 http-502:3 13"
+}
+
+@test "outages, resets, stalls, cut bodies and kills, mixed by a seed, lose nothing" {
+	export SWIM_WAIT_SCALE=0.02
+	ITEMS=(--links -e '<title>Page (?P<number>\d+)' -m 1 --tries 5 --per-host 3 --wait)
+	serve
+	reply '*' tree=120
+	swim -q -d ../unbroken.db "${ITEMS[@]}" "$SITE/"
+	snapshot ../unbroken.db >../expected
+	: >"$SERVER/log"
+	RANDOM=11
+	faults=(hangup short status=502 status=504 delay=2 raw=HTTP/1.1)
+	for _ in {1..12}; do
+		reply '*' tree=120 times=$((4 + RANDOM % 8))
+		fault=${faults[RANDOM % 6]}
+		if [ "$fault" = delay=2 ]; then length=2; else length=$((RANDOM % 3 ? 2 : 14)); fi
+		reply '*' "$fault" times="$length"
+	done
+	reached=0
+	for victim in swim-fetch swim-mark swim-next swim-extract swim; do
+		start swim -q "${ITEMS[@]}" "$SITE/" 2>/dev/null
+		eventually asked_at_least $((reached += 10 + RANDOM % 10))
+		kill -9 "$(pgrep -g "$PID" -x $victim)" 2>/dev/null || kill -9 "$PID"
+		finish
+		eventually gone "$PID"
+	done
+	swim -q --wait "$SITE/"
+	like_unbroken
+}
