@@ -12,7 +12,8 @@ typedef struct {
 	xmlDoc *tree;
 	bool xml, quirks;
 	xmlNode *html, *head, *body, *form;
-	size_t depth;
+	xmlNode *foreign; /* the last outermost svg or math, and where it was opened */
+	size_t foreign_depth, depth;
 	xmlNode *open[DEPTH_LIMIT + 1]; /* from 1; the first is the document */
 	size_t active_count;
 	xmlNode *active[FORMATTING_LIMIT]; /* formatting elements, and NULL for a marker */

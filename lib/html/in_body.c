@@ -80,12 +80,45 @@ static void close_current(Builder *builder, Element element)
 	builder->depth -= current(builder) == element;
 }
 
+/* "Generate implied end tags" (13.2.6.3), but not that of `kept`. */
+static void close_implied(Builder *builder, Element kept)
+{
+	static const Element implied[] = {EL_DD, EL_DT, EL_LI, EL_OPTGROUP, EL_OPTION,
+					  EL_P,  EL_RB, EL_RP, EL_RT,       EL_RTC};
+	for (size_t i = 0; i < COUNT(implied) && current(builder) != kept; i++) {
+		if (current(builder) == implied[i]) {
+			builder->depth--;
+			close_implied(builder, kept);
+		}
+	}
+}
+
+/* The elements that end others of their kind in a select or a ruby. */
+static void make_place_in_group(Builder *builder, Element element)
+{
+	bool option = element == EL_OPTION || element == EL_OPTGROUP;
+	if ((option || element == EL_HR) && depth_in_scope(builder, EL_SELECT, SCOPE))
+		close_implied(builder, element == EL_OPTION ? EL_OPTGROUP : EL_UNKNOWN);
+	else if (option)
+		close_current(builder, EL_OPTION);
+	bool annotation = element == EL_RT || element == EL_RP;
+	if ((annotation || element == EL_RB || element == EL_RTC) &&
+	    depth_in_scope(builder, EL_RUBY, SCOPE))
+		close_implied(builder, annotation ? EL_RTC : EL_UNKNOWN);
+}
+
 /* Closes what the start tag implies the end of. Returns false if the tag is to be ignored. */
 static bool make_place(Builder *builder, Element element)
 {
 	if (element_is(element, TABLE_PART))
 		return make_place_in_table(builder, element);
-	if (element == EL_HEAD || element == EL_FRAMESET || (element == EL_FORM && builder->form))
+	if (element == EL_HEAD || (element == EL_FRAMESET && current(builder) != EL_FRAMESET) ||
+	    (element == EL_FORM && builder->form))
+		return false;
+	if (element == EL_FRAME && current(builder) != EL_FRAMESET)
+		return false;
+	if ((element == EL_SELECT || element == EL_INPUT) &&
+	    close_at(builder, depth_in_scope(builder, EL_SELECT, SCOPE)) && element == EL_SELECT)
 		return false;
 	if (element == EL_TABLE)
 		close_at(builder, depth_in_scope(builder, EL_TABLE, SCOPE));
@@ -99,14 +132,7 @@ static bool make_place(Builder *builder, Element element)
 		close_at(builder, depth_in_scope(builder, EL_BUTTON, SCOPE));
 	if (element == EL_A || element == EL_NOBR)
 		formatting_end(builder, element);
-	if (element == EL_OPTION || element == EL_OPTGROUP)
-		close_current(builder, EL_OPTION);
-	if (element == EL_OPTGROUP)
-		close_current(builder, EL_OPTGROUP);
-	if (element == EL_RT || element == EL_RP) {
-		close_current(builder, EL_RT);
-		close_current(builder, EL_RP);
-	}
+	make_place_in_group(builder, element);
 	if (!element_is(element, CLOSES_P | METADATA | RAW_TEXT))
 		formatting_reopen(builder);
 	return true;
@@ -156,7 +182,7 @@ static void end_form(Builder *builder)
 	builder->form = NULL;
 	if (!depth)
 		return;
-	close_current(builder, EL_P);
+	close_implied(builder, EL_UNKNOWN);
 	for (builder->depth--; depth <= builder->depth; depth++)
 		builder->open[depth] = builder->open[depth + 1];
 }
@@ -166,9 +192,7 @@ void body_end(Builder *builder, const Token *tag)
 	Element element = tag->element;
 	if (element == EL_BODY || element == EL_HTML)
 		return;
-	if (element == EL_BR)
-		formatting_reopen(builder);
-	if (element == EL_BR || (element == EL_P && !close_paragraph(builder))) {
+	if (element == EL_P && !close_paragraph(builder)) {
 		builder_open_implied(builder, element);
 		builder->depth--;
 	} else if (element == EL_FORM) {

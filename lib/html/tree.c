@@ -7,10 +7,15 @@
 
 #include <libxml/xpath.h>
 
-static void need_head(Builder *builder)
+static void need_html(Builder *builder)
 {
 	if (!builder->html)
 		builder->html = builder_open_implied(builder, EL_HTML);
+}
+
+static void need_head(Builder *builder)
+{
+	need_html(builder);
 	if (!builder->head)
 		builder->head = builder_open_implied(builder, EL_HEAD);
 }
@@ -52,13 +57,18 @@ static void start_html(Builder *builder, const Token *tag)
 {
 	Element element = tag->element;
 	if (element == EL_HTML || (element == EL_HEAD && !builder->head)) {
-		need_head(builder);
+		(element == EL_HTML ? need_html : need_head)(builder);
 		builder_add_attributes(builder, element == EL_HTML ? builder->html : builder->head,
 				       tag);
 	} else if (element == EL_BODY || (element == EL_FRAMESET && !builder->body)) {
 		need_body(builder, element);
 		if (builder->body)
 			builder_add_attributes(builder, builder->body, tag);
+	} else if (element == EL_IMAGE) {
+		Token img = *tag;
+		img.element = EL_IMG;
+		img.text = S("img");
+		start_html(builder, &img);
 	} else {
 		if (element_is(element, METADATA) || element == EL_NOSCRIPT)
 			need_head(builder);
@@ -66,6 +76,12 @@ static void start_html(Builder *builder, const Token *tag)
 			need_body(builder, EL_BODY);
 		body_start(builder, tag);
 	}
+}
+
+static bool in_foreign_content(const Builder *builder)
+{
+	return builder->foreign && builder->foreign_depth <= builder->depth &&
+	       builder->open[builder->foreign_depth] == builder->foreign;
 }
 
 static void add_tag(Builder *builder, const Token *tag)
@@ -78,7 +94,11 @@ static void add_tag(Builder *builder, const Token *tag)
 			need_body(builder, EL_BODY);
 			formatting_reopen(builder);
 		}
-		builder_open(builder, builder_new_element(builder, tag));
+		xmlNode *node = builder_open(builder, builder_new_element(builder, tag));
+		if (!builder->xml && !in_foreign_content(builder)) {
+			builder->foreign = node;
+			builder->foreign_depth = builder->depth;
+		}
 		builder->depth -= tag->self_closing;
 	} else if (builder->xml) {
 		size_t depth = builder->depth;
@@ -86,6 +106,8 @@ static void add_tag(Builder *builder, const Token *tag)
 		       !str_eq(str_of((const char *)builder->open[depth]->name), tag->text))
 			depth--;
 		builder->depth = depth ? depth - 1 : builder->depth;
+	} else if (tag->element == EL_BR) {
+		start_html(builder, &(Token){.text = S("br"), .element = EL_BR});
 	} else if (!before_body(builder) || tag->element == EL_NOSCRIPT) {
 		body_end(builder, tag);
 	}
@@ -98,7 +120,7 @@ static bool is_quirky(Str doctype)
 	       (str_contains(doctype, S("Transitional")) && !str_contains(doctype, S("http")));
 }
 
-/* Closes the elements of SVG or MathML that a start tag of HTML has broken out of. */
+/* Closes the elements of SVG or MathML that a tag of HTML has broken out of. */
 static void leave_foreign(Builder *builder, size_t count)
 {
 	builder_flush_text(builder);
@@ -112,8 +134,9 @@ static void build(Builder *builder, Str source)
 	bool after_pre = false;
 	size_t foreign = 0;
 	for (const Token *token; !builder->over_limit && (token = token_next(&tokenizer));) {
-		if (token->kind == TOKEN_START && !builder->xml &&
-		    tokenizer.foreign.depth < foreign)
+		bool breaks_out = token->kind == TOKEN_START || token->element == EL_P ||
+				  token->element == EL_BR;
+		if (breaks_out && !builder->xml && tokenizer.foreign.depth < foreign)
 			leave_foreign(builder, foreign - tokenizer.foreign.depth);
 		if (token->kind == TOKEN_TEXT)
 			add_text(builder, token, after_pre);
@@ -123,6 +146,11 @@ static void build(Builder *builder, Str source)
 			builder->quirks = is_quirky(token->text);
 		after_pre = token->kind == TOKEN_START && element_is(token->element, PRESERVES) &&
 			    token->element != EL_XMP && token->element != EL_PLAINTEXT;
+		/* The tokenizer has to guess whether an end tag closes an element outside SVG. */
+		if (token->kind == TOKEN_END && !builder->xml && !in_foreign_content(builder))
+			tokenizer.foreign.depth = 0;
+		else if (token->kind == TOKEN_END && !builder->xml && !tokenizer.foreign.depth)
+			tokenizer.foreign.depth = foreign;
 		foreign = tokenizer.foreign.depth;
 	}
 	builder_flush_text(builder);

@@ -2,8 +2,8 @@
 """compare_trees.py PAGE.html.gz...: compares swim's tree of each page with html5lib's.
 
 Prints the first difference of each page, then how many pages agree. Left out are what swim's tree
-does not keep (comments, namespaces, the case of names, white space outside the body) and what is in
-a template, which html5lib 1.1 does not know. `html` of tests/probe must be on the PATH.
+does not keep (comments, namespaces, the case of names, white space outside the body). html5lib 1.1
+does not know templates, so both get each as a noframes. `html` of tests/probe must be on the PATH.
 """
 import gzip
 import json
@@ -37,7 +37,7 @@ def flatten(node, out, in_body=False):
     name, attributes, *children = node
     in_body |= name == "body"
     out.append(("start", name, sorted(attributes.items())))
-    for child in children if name != "template" else []:
+    for child in children:
         if not isinstance(child, str):
             flatten(child, out, in_body)
         elif out[-1][0] == "text":
@@ -67,7 +67,8 @@ def first_difference(expected, actual):
 
 
 def read_page(path):
-    return gzip.decompress(Path(path).read_bytes()).decode("utf-8-sig", "replace")
+    text = gzip.decompress(Path(path).read_bytes()).decode("utf-8-sig", "replace")
+    return re.sub(r"(</?)template\b", r"\1noframes", text)
 
 
 def main(paths):
