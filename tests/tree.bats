@@ -20,6 +20,8 @@ builds() {
 		</head><link></body></html>x<meta> => <html><head><link></></><body>x<meta></></></>
 		<noscript><link><p>a</noscript> => <html><head><noscript><link></></></><body><p>a</></></>
 		</br> => <br></>
+		<title>t</title> => <html><head><title>t</></><body></></>
+		<p></body>a => <p>a</>
 		</p><head>x => x
 		<frameset><frameset><frame></frameset><frame></frameset> => <html><head></><frameset><frameset><frame></></><frame></></></>
 		x<frame><head><frameset> => x
@@ -79,12 +81,15 @@ builds() {
 		<b><table></b><td>a</table>b => <b><table><tbody><tr><td>a</></></></>b</>
 		<p><b></p><div><img> => <p><b></></><div><b><img></></></>
 		<p><b></p><svg> => <p><b></></><b><svg></></>
+		<p><b a=1><b a=2><b a=3><b a=4></p>x => <p><b a=1><b a=2><b a=3><b a=4></></></></></><b a=1><b a=2><b a=3><b a=4>x</></></></>
+		<div><b><i><u><s><em><p>a</b></div>b => <div><b><i><u><s><em></></></></></><u><s><em><p><b>a</></></></></></><u><s><em>b</></></>
 	EOF
 }
 
 @test "a form holds no form, and its end tag leaves its children open" {
 	builds <<-'EOF'
 		<form><form>a</form><form>b => <form>a</><form>b</>
+		<div></form>a => <div>a</>
 		<form><div></form>a</div>b => <form><div>a</></>b
 		<form><li>a</form>b => <form><li>a</></>b
 		<div><form></div><form>a => <div><form></></>a
@@ -114,4 +119,15 @@ builds() {
 	needs_public_data wcxb
 	run -0 "$ROOT/tests/tools/compare_trees.py" "$PUBLIC_DATA"/wcxb/html/{0002,0044,0073,0075,0122,0193}.html.gz
 	same "$output" '6 of 6'
+}
+
+@test "XML keeps its case and its nesting" {
+	same "$(record text/xml '<A><p/><td><B>1</b>2</td>3</A>' | html tree)" '<A><p></p><td><B>12</B></td>3</A>'
+}
+
+@test "formatting that is never closed is reopened only so deep, and a tree has a limit" {
+	same "$(record text/html "<p>$(printf '<b a=%d>' {1..100})<p>x" | html tree | grep -o '<b>' | wc -l)" 164
+	record text/html "$(yes '<br a b c d e f g h i>' | head -n 200001 | tr -d '\n')" >large
+	run -1 html tree <large
+	has "$output" 'more than 2000000 nodes'
 }

@@ -9,6 +9,7 @@ from statistics import median
 from rendering import render
 import web
 from rig import OUT, RUNS, WORK, measure, middle, nginx, requests, show, show_ratios
+from scraping import selectors, trial
 
 MANUALS = {"python3-doc": "python3/html", "postgresql-doc-15": "postgresql-doc-15/html",
            "sqlite3-doc": "sqlite3"}
@@ -166,7 +167,8 @@ def mark():
 
 ALL = {each.__name__: each for each in
        (stored, bodiless, manuals, latency, chain, scale, hosts, queue, extract, mark, render,
-        *web.BENCHMARKS)}
+        *web.BENCHMARKS,
+        selectors, trial)}
 if unknown := set(sys.argv[1:]) - set(ALL):
     sys.exit(f"no benchmark {', '.join(unknown)}; there are: {', '.join(ALL)}")
 sys.stdout.reconfigure(line_buffering=True)
