@@ -101,16 +101,24 @@ static void on_navigated(Tab *tab, yajl_val answer)
 	if (*message_text(answer, "result.errorText") || message_part(answer, "error"))
 		tab_fail(tab, tab->visits > 1 ? VISIT_LOST : VISIT_FAILED,
 			 "the browser refused the page");
-	/* With no new loader, only the fragment has changed, and the last page is still there. */
-	else if (!message_part(answer, "result.loaderId"))
-		tab_send(tab, "Page.reload", "{}");
+}
+
+static void navigate(Tab *tab, yajl_val answer)
+{
+	(void)answer;
+	tab_await(tab, on_navigated,
+		  tab_send(tab, "Page.navigate", "{'url':%S}", url_text(tab->visit.url)));
 }
 
 static void on_script_added(Tab *tab, yajl_val answer)
 {
-	if (keep_id(tab, &tab->script, answer, "result.identifier"))
-		tab_await(tab, on_navigated,
-			  tab_send(tab, "Page.navigate", "{'url':%S}", url_text(tab->visit.url)));
+	if (!keep_id(tab, &tab->script, answer, "result.identifier"))
+		return;
+	/* If only the fragment changed, the last page would stay and be told to show this one. */
+	if (tab->visits > 1 && tab->visit.url->route_length)
+		tab_await(tab, navigate, tab_send(tab, "Page.navigate", "{'url':'about:blank'}"));
+	else
+		navigate(tab, NULL);
 }
 
 static void add_clocks_script(Tab *tab)
