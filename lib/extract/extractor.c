@@ -108,6 +108,9 @@ static bool extract(Extractor *extractor, Slot *slot, Record record)
 
 	Page *page = &slot->page;
 	page->document.default_charset = opt_str(extractor->options, OPT_CHARSET);
+	page->url.keeps_route = page->resolved.keeps_route =
+		opt_has(extractor->options, OPT_HASH_ROUTES) ||
+		meta_has(record.field[F_META], "rendered");
 	page_open(page, &record);
 	if (page->document.charset && !charset_available(page->document.charset))
 		page_fail(page, "no-converter", "%s", failure());

@@ -80,7 +80,7 @@ void decision_review(State *state, Run *run, int64_t request)
 		Int(request));
 	if (!db_row(&state->db, row))
 		return;
-	Url url = {0};
+	Url url = {.keeps_route = true};
 	NewUrl found = {.url = &url,
 			.depth = column_int(row, DEPTH),
 			.parent = column_int(row, PARENT),

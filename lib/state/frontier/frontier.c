@@ -41,6 +41,8 @@ static SiteCache *enter_site(State *state, const Run *run, const Url *url)
 
 static void strip(const Run *run, Url *url)
 {
+	if (url->route_length && !opt_has(&run->settings, OPT_HASH_ROUTES))
+		url_drop_route(url);
 	EACH_OPTION (use, &run->settings, OPT_STRIP_PARAM)
 		url_strip_param(url, str_of(use->value));
 }

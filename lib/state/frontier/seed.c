@@ -125,7 +125,8 @@ static Post post_of(const Options *options)
 bool state_seed(State *state, const Options *options, const SeedLine *seeds, size_t count,
 		SeedCounts *counts)
 {
-	Seeder seeder = {.given = {.url = &seeder.url,
+	Seeder seeder = {.url = {.keeps_route = true},
+			 .given = {.url = &seeder.url,
 				   .seed = true,
 				   .post = post_of(options),
 				   .handler = opt_str(options, OPT_HANDLER),
@@ -151,7 +152,7 @@ bool state_seed(State *state, const Options *options, const SeedLine *seeds, siz
 void seed_take_inbox(State *state)
 {
 	Db *db = &state->db;
-	Url url = {0};
+	Url url = {.keeps_route = true};
 	sqlite3_stmt *row = db_query(db, "SELECT id, url, coalesce(nullif(run, ''), 'default'), "
 					 "handler, args, tries FROM seed WHERE error IS NULL");
 	while (db_row(db, row)) {

@@ -92,6 +92,8 @@ static bool load_request(Marker *marker, Run *run, int64_t id)
 	request->page.status = (int)column_int(row, column++);
 	for (size_t i = 0; i < COUNT(flags); i++)
 		*flags[i] = column_int(row, column++);
+	request->url.keeps_route = true;
+	marker->url.keeps_route = opt_has(&run->settings, OPT_HASH_ROUTES);
 	bool valid = url_parse(&request->url, column_str(row, column++), NULL, S(""));
 	buf_set(&request->handler, column_str(row, column++));
 	buf_set(&request->args, column_str(row, column++));
@@ -151,6 +153,7 @@ static bool adopt(Marker *marker, const Record *page, int64_t *attempt)
 	State *state = marker->state;
 	const RequestRow *request = &marker->request;
 	Str meta = page->field[F_META];
+	marker->url.keeps_route = true;
 	if (!url_parse(&marker->url, record_value(page, F_URL, &marker->scratch), NULL, S("")))
 		return fail("page's URL: %s", failure());
 	Run *run = run_named(state, str_of(state->run_name), true);

@@ -107,7 +107,7 @@ static void store_redirect(Marker *marker, const Record *page)
 	Str headers = record_value(page, F_HEADERS, &marker->headers), meta = page->field[F_META];
 	Str location;
 	if (!headers_next(&headers, S("Location"), &location) ||
-	    !url_parse(&marker->url, location, &request->url, S("")))
+	    !url_parse_location(&marker->url, location, &request->url))
 		return;
 	Record link = {.field[F_META] = meta}; /* for the rel, data and x- keys of its job */
 	NewUrl found = {.url = &marker->url};

@@ -51,7 +51,7 @@ bool rows_check(const Options *selection)
 Rows *rows_open(State *state, const Options *selection)
 {
 	Rows *rows = mem_new(sizeof *rows);
-	*rows = (Rows){.state = state, .run = run_id(state)};
+	*rows = (Rows){.state = state, .run = run_id(state), .url = {.keeps_route = true}};
 	if (read_selection(rows, selection))
 		return rows;
 	free(rows);
