@@ -111,3 +111,19 @@ A=http://a.test
 	run -0 swim --links -x '! grep -q bad || exit 9' "$SITE/"
 	run -1 swim --links -x '! grep -q bad || exit 9' --fail-unprocessed
 }
+
+@test "--referer auto names the page with the link, also after a redirect" {
+	serve
+	page /start /old
+	reply /old status=301 'header=Location: /new'
+	page /new
+	swim -q --referer auto "$SITE/start"
+	same "$(header_sent /start Referer) $(header_sent /new Referer)" "- $SITE/start"
+}
+
+@test "the lease follows the longest that a request may take" {
+	has "$(swim --dry-run -m 1000 $A/)" "--lease 1090"
+	for option in --max-time=0 --large-files=big; do
+		has "$(swim --dry-run $option $A/)" "--lease 31536000"
+	done
+}

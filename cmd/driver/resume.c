@@ -135,6 +135,9 @@ static void stretch_lease(Options *options)
 	Millis longest = opt_int(options, OPT_MAX_TIME) + opt_int(options, OPT_EXEC_TIME) + MINUTE;
 	if (opt_has(options, OPT_RENDER))
 		longest += opt_int(options, OPT_RENDER_TIME);
+	/* These requests have no limit, but the fetcher still ends one that stalls. */
+	if (!opt_int(options, OPT_MAX_TIME) || opt_has(options, OPT_LARGE_FILES))
+		longest = 365 * DAY;
 	Buf seconds = {0};
 	buf_add_int(&seconds, longest / SECOND);
 	if (longest > opt_int(options, OPT_LEASE) && !opt_has(options, OPT_LEASE))

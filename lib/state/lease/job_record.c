@@ -5,6 +5,8 @@
 #include "state/frontier/link.h"
 #include "url/logout.h"
 
+#include <unistd.h>
+
 enum {
 	URL,
 	HANDLER,
@@ -23,7 +25,9 @@ enum {
 	CONFINED,
 	LOGOUT,
 	KEY,
-	IS_SEED
+	IS_SEED,
+	HAS_BODY,
+	PAGE_META
 };
 
 static void add_validators(Buf *meta, Str headers)
@@ -33,6 +37,28 @@ static void add_validators(Buf *meta, Str headers)
 		meta_add(meta, "etag", value);
 	if (headers_next(&headers, S("Last-Modified"), &value))
 		meta_add(meta, "modified", value);
+}
+
+/* As in a browser, that is the page with the link, whatever redirects came between. */
+static void add_referer(Buf *meta, Db *db, int64_t request)
+{
+	sqlite3_stmt *row = db_query(
+		db,
+		"WITH RECURSIVE up (parent, hops) AS (SELECT parent, hops FROM request WHERE id = ? UNION "
+		"SELECT r.parent, r.hops FROM up JOIN request r ON r.id = up.parent WHERE up.hops) "
+		"SELECT url FROM up JOIN request ON id = up.parent WHERE NOT up.hops",
+		Int(request));
+	while (db_row(db, row))
+		meta_add(meta, "referer", column_str(row, 0));
+}
+
+/* A 304 is of use only if the body is kept: here, or in a large file that is still there. */
+static bool body_is_kept(State *state, sqlite3_stmt *row)
+{
+	Buf *path = &state->root;
+	return column_int(row, HAS_BODY) ||
+	       (meta_text(column_str(row, PAGE_META), "file", path).n &&
+		access(buf_cstr(path), F_OK) == 0);
 }
 
 static bool logs_out(const Run *run, sqlite3_stmt *row)
@@ -79,7 +105,7 @@ static void add_meta(State *state, Buf *meta, const Run *run, sqlite3_stmt *row)
 	if (column_int(row, CONFINED) && must_be_public(state, run, column_str(row, URL)))
 		meta_add_int(meta, "public-only", 1);
 	post_to_meta(meta, post);
-	if (!post.is)
+	if (!post.is && body_is_kept(state, row))
 		add_validators(meta, column_str(row, HEADERS));
 	meta_copy(meta, column_str(row, META));
 }
@@ -87,19 +113,21 @@ static void add_meta(State *state, Buf *meta, const Run *run, sqlite3_stmt *row)
 void job_record_add(State *state, const Run *run, int64_t request, Buf *out)
 {
 	Db *db = &state->db;
-	/* A page is fetched conditionally only if its body is kept, here or as a large file. */
+
 	sqlite3_stmt *row = db_query(
 		db,
 		"SELECT url, handler, args, attempts, depth, tries, rel, priority, checking, r.meta, "
-		"p.headers, method, data, content_type, confined, logout, key, seed AND NOT hops "
+		"p.headers, method, data, content_type, confined, logout, key, seed AND NOT hops, p.body, p.meta "
 		"FROM request r LEFT JOIN response p ON p.id = r.response AND p.status = 200 "
-		"AND (p.body IS NOT NULL OR p.meta LIKE '%sha256=%') WHERE r.id = ?",
+		"WHERE r.id = ?",
 		Int(request));
 	if (!db_row(db, row))
 		return;
 	Buf *meta = &state->key;
 	meta->n = 0;
 	add_meta(state, meta, run, row);
+	if (opt_is(&run->settings, OPT_REFERER, "auto"))
+		add_referer(meta, db, request);
 
 	record_begin(out, RECORD_JOB);
 	job_id_add(out, (JobId){str_of(run->token), request, column_int(row, ATTEMPTS) + 1});

@@ -64,8 +64,8 @@ static int64_t store_response(Marker *marker, Group *group, const Record *page, 
 		OPT_BODIES));
 	marker->progress->bodies = bodies;
 	/* Even under --bodies none, a page that could not be extracted keeps its body. */
-	bool keep =
-		page->status && !meta_has(meta, "body") && (bodies != BODIES_NONE || unprocessed.n);
+	bool keep = page->status && !meta_has(meta, "body") &&
+		    ((bodies != BODIES_NONE && !meta_is(meta, "unwanted", "1")) || unprocessed.n);
 	int64_t body = keep ? store_body(marker, &group->body, bodies != BODIES_RAW) : 0;
 	int64_t extraction = current ? extract(marker, group, page, unprocessed) : 0;
 
