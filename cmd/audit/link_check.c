@@ -29,11 +29,6 @@ typedef struct {
 	Map texts; /* of its links, by the bytes of a Target's id or by an invalid href */
 } Checker;
 
-static bool is_html(const StoredPage *page)
-{
-	return str_eq(page->type, S("text/html")) || str_eq(page->type, S("application/xhtml+xml"));
-}
-
 static char *url_of(Checker *checker, const Target *target, const char *fragment)
 {
 	Buf url = {0};
@@ -85,7 +80,7 @@ static const Places *places_of(Checker *checker, const Target *target)
 	if (!row || !rows_page(checker->rows, row, &page) || !status_ok(page.status))
 		return places;
 	if (!stored_document(&checker->document, checker->rows, &page)) {
-		places->kind = is_html(&page) || !page.type.n ? UNKNOWN : ANYTHING;
+		places->kind = stored_is_html(&page) || !page.type.n ? UNKNOWN : ANYTHING;
 	} else if (document_is_html(&checker->document)) {
 		places->kind = ONLY_ANCHORS;
 		anchors_read(&places->anchors, &checker->document);
@@ -145,7 +140,7 @@ static void read_written_links(Checker *checker, const Row *row, const StoredPag
 	bool texts = check->texts && (checker->faulty.n || meta_has(page->meta, "invalid-link"));
 	if ((!texts && !check->anchors) || !status_ok(page->status) || row->checking)
 		return;
-	if (page->type.n && !is_html(page))
+	if (page->type.n && !stored_is_html(page))
 		return;
 	if (stored_document(&checker->document, checker->rows, page))
 		written_links_read(&checker->written, row->url, page, &checker->document,

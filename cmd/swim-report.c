@@ -1,0 +1,51 @@
+/* swim-report: prints what needs fixing on a crawled site, as one HTML file or as TSV. */
+#include "common/cli.h"
+#include "export/table.h"
+#include "reporter/document.h"
+#include "reporter/inspect.h"
+
+static void print_tsv(Buf *out, const Audit *audit)
+{
+	static const char *const columns[FIELD_COUNT] = {"url", "detail", "page", "text", "target"};
+	Table table = {.format = TABLE_TSV, .out = out};
+	table_add_column(&table, S("finding"));
+	for (size_t field = 0; field < FIELD_COUNT; field++)
+		table_add_column(&table, str_of(columns[field]));
+	table_header(&table);
+	for (size_t kind = 0; kind < FOUND_KINDS; kind++) {
+		const Findings *findings = &audit->findings[kind];
+		for (size_t i = 0; i < findings->n; i++, cli_spill(out)) {
+			table_set(&table, S("finding"), str_of(finding_names[kind]));
+			for (size_t field = 0; field < FIELD_COUNT; field++)
+				table_set(&table, str_of(columns[field]),
+					  str_of(findings->at[i].field[field]));
+			table_end_line(&table);
+		}
+	}
+	table_free(&table);
+	if (counts_left(&audit->summary.counts))
+		report("the crawl is not finished, so these findings are incomplete");
+	if (audit->unread)
+		report("no body was kept for %lld of the pages, so their titles, duplicates and "
+		       "anchors are unchecked",
+		       (long long)audit->unread);
+}
+
+int main(int argc, char **argv)
+{
+	const Options *options = cli_start(REPORT, argc, argv, NULL,
+					   "Print a report on a crawled site, as one HTML file.");
+	Listing listing = listing_start(options, 0, STATE_READ);
+	Audit audit = {.run = str_dup(str_of(state_run_name(options)))};
+	inspect_run(&audit, &listing);
+	bool ok = listing_finish(&listing);
+
+	Buf out = {0};
+	if (opt_is(options, OPT_REPORT_FORMAT, "tsv"))
+		print_tsv(&out, &audit);
+	else
+		report_write_html(&out, &audit);
+	cli_finish(&out);
+	audit_free(&audit);
+	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
