@@ -57,8 +57,9 @@ deps:
 
 demo: all
 	@rm -rf $(BUILD)/demo && cp -R man/examples $(BUILD)/demo
-	@PATH="$(abspath $(BUILD))/bin:$$PATH" $(MAKE) -C $(BUILD)/demo crawl status
+	@PATH="$(abspath $(BUILD))/bin:$$PATH" $(MAKE) -C $(BUILD)/demo crawl status report.html
 	@echo "That was the sample project in man/examples. Its results are in $(BUILD)/demo."
+	@echo "For a report on the sample site, open $(BUILD)/demo/report.html."
 
 clean:
 	rm -rf $(BUILD)

@@ -108,7 +108,9 @@ static void write_more(const TableWriter *writer, size_t count)
 static void write_group(TableWriter *writer, const FindingGroup *group)
 {
 	const Section *section = writer->section;
-	size_t shown = 0, most = section->is_digest ? DIGEST_OF_GROUP : section->group.style ? MOST_OF_GROUP : MOST_ROWS;
+	size_t shown = 0, most = section->is_digest     ? DIGEST_OF_GROUP
+				 : section->group.style ? MOST_OF_GROUP
+							: MOST_ROWS;
 	buf_add(writer->out, S("<tbody>\n"));
 	if (section->group.style) {
 		buf_printf(writer->out, "<tr><th colspan=\"%zu\" scope=\"rowgroup\">",
