@@ -124,3 +124,15 @@ survives() {
 	run -1 sh -c 'cat first bad | swim-cat --warc - 2>&1 >/dev/null'
 	same "$output" "swim-cat: stdin: the record at byte $(wc -c <first): its gzip data is cut short"
 }
+
+@test "a later archive brings new versions to compare, and an earlier one changes nothing" {
+	import() { swim-cat --warc "$1" | swim-extract | swim-mark; }
+	{ response /a old '' 'WARC-Date: 2020-01-01T00:00:00Z' && response /b same '' 'WARC-Date: 2020-01-01T00:00:00Z'; } >old.warc
+	for page in a:new b:same c:more; do response "/${page%:*}" "${page#*:}" '' 'WARC-Date: 2021-01-01T00:00:00Z'; done >new.warc
+	import old.warc
+	import new.warc
+	run -1 swim-diff
+	same "$(cut -f1,2 <<<"$output" | xargs)" 'changed http://h/a added http://h/c'
+	import old.warc
+	same "$(swim-cat --body http://h/a)" new
+}

@@ -138,3 +138,33 @@ becomes() {
 	has "$output" 'copy/.swim-names: line 1 is not a URL and a path'
 	[ ! -e a.html ]
 }
+
+@test "each hash route has a file of its own, and elsewhere a route is just a fragment" {
+	becomes '<a href="#/a"><a href="/i#/a"><a href="/no#/a">' '<a href="#/a"><a href="../i.png#/a"><a href="http://h/no#/a">'
+	rm swim.db*
+	swim-seed --hash-routes 'http://h/#/a' 'http://h/#/b'
+	lease | answer | sed '1s|body|<a href="#/b"><a href="#top">|' | swim-mark
+	mirror
+	same "$(<copy/h/index@%2Fa.html)" '<a href="index@%252Fb.html#/b"><a href="#top">'
+	same "$(<copy/h/index@%2Fb.html)" body
+}
+
+@test "in a browser a mirror loads from disk what the site did, and a rendered page stays as it is" {
+	serve 2
+	reply / "body=<link rel=stylesheet crossorigin href=$OTHER/style?a:b><img srcset='$OTHER/i 1x'><p>
+		<script>onload = () => document.body.append([document.images[0].naturalWidth, getComputedStyle(document.body).order])</script>"
+	reply '/style?a:b' type=text/css 'body=@import "more";'
+	reply /more type=text/css 'body=body { order: 7 }'
+	reply /i type=image/svg+xml 'body=<svg xmlns="http://www.w3.org/2000/svg" width="42" height="9"/>'
+	swim --page-requisites "$SITE/"
+	store /rendered '<body onload="document.body.append(1 + 1)">once<script>document.write(1 + 1)</script></body>' meta=rendered=1
+	mirror
+	: >"$SERVER/log"
+	dom() {
+		chromium-headless-shell --no-sandbox --user-data-dir=profile --dump-dom "file://$PWD/copy/$1" \
+			--host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE 127.0.0.2' 2>/dev/null
+	}
+	has "$(dom "127.0.0.1+$PORT/index.html")" 42,7
+	has "$(dom h/rendered.html)" '>once</body>'
+	same "$(requests)" ''
+}

@@ -79,7 +79,7 @@ static bool locate(void *context, Url *target, Str *fragment, Buf *href)
 	Copier *copier = context;
 	strip_params(copier, target);
 	const Place *place = mirror_find_url(&copier->mirror, target, fragment);
-	if (place)
+	if (place && !(fragment->n && place->path == copier->path.p))
 		mirror_add_href(href, copier->path, str_of(place->path));
 	return place;
 }
@@ -111,7 +111,7 @@ static void plan_redirects(Copier *copier, MirrorIndex *index)
 {
 	Rows *rows = rows_open(copier->exporter->listing.state, &(Options){0});
 	must(rows);
-	Url from = {0}, to = {0};
+	Url from = {.keeps_route = true}, to = {.keeps_route = true};
 	StoredPage page;
 	Str location;
 	for (const Row *row; (row = rows_next(rows));) {
@@ -122,7 +122,7 @@ static void plan_redirects(Copier *copier, MirrorIndex *index)
 		    page.status / 100 == 3 &&
 		    headers_next(&page.headers, S("Location"), &location) &&
 		    url_parse(&from, row->url, NULL, S("")) &&
-		    url_parse(&to, location, &from, S(""))) {
+		    url_parse_location(&to, location, &from)) {
 			strip_params(copier, &to);
 			mirror_plan_redirect(&copier->mirror, &request, &to,
 					     str_from(location, str_find(location, '#')));

@@ -17,6 +17,7 @@ static void add_name(Files *files, Str part, Str query)
 /* Sets `url`, and `query` to what tells it from other requests for its path. */
 static bool read_request(Files *files, const PageRequest *request)
 {
+	files->url.keeps_route = true;
 	if (!url_parse(&files->url, request->url, NULL, S("")))
 		return false;
 	files->query.n = 0;

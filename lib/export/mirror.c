@@ -91,7 +91,7 @@ static bool read_list(Mirror *mirror)
 
 bool mirror_open(Mirror *mirror, const char *folder)
 {
-	*mirror = (Mirror){0};
+	*mirror = (Mirror){.url.keeps_route = true};
 	bool is_new;
 	places_file(&mirror->places, NULL, S(MIRROR_INDEX), &is_new);
 	return folder_open(&mirror->folder, folder) &&
@@ -216,16 +216,25 @@ bool mirror_save_plan(Mirror *mirror)
 	return ok;
 }
 
+/* A hash route that is no page of its own is a part of the page without it. */
+static const Target *target_at(const Mirror *mirror, Str key)
+{
+	const Target *target = map_get(&mirror->targets, key);
+	if (target && (target->stored || target->location))
+		return target;
+	return map_get(&mirror->targets, str_cut(&key, '#'));
+}
+
 /* RFC 9110, 10.2.2: a redirect keeps the link's fragment, unless it gives its own. */
 Place *mirror_find(const Mirror *mirror, Str key, Str *fragment)
 {
 	Str last = *fragment;
-	const Target *target = map_get(&mirror->targets, key);
+	const Target *target = target_at(mirror, key);
 	for (int hops = 0; target && !target->stored; hops++) {
 		if (!target->location || hops == MOST_REDIRECTS)
 			return NULL;
 		last = target->fragment ? str_of(target->fragment) : last;
-		target = map_get(&mirror->targets, str_of(target->location));
+		target = target_at(mirror, str_of(target->location));
 	}
 	*fragment = target ? last : *fragment;
 	return target ? target->place : NULL;

@@ -9,7 +9,7 @@ typedef struct {
 	Str url, method, data, content_type;
 } PageRequest;
 
-/* Appends what tells it from other requests for its path: "?query", and "@POST-data". */
+/* Appends what tells it from other requests for its path: "?query", "#/route" and "@POST-data". */
 static inline void request_add_variant(Buf *out, const PageRequest *request, const Url *url)
 {
 	buf_add(out, str_from(url_text(url), url->path_end));

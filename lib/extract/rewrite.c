@@ -47,19 +47,22 @@ static bool rewrite_url(void *context, const Mention *mention)
 {
 	Rewriter *rewriter = context;
 	Str value = str_trim(mention->value), fragment = str_from(value, str_find(value, '#'));
-	bool within_page =
-		value.n == fragment.n && str_eq(url_text(mention->base), url_text(&rewriter->url));
-	if (!mention->source.p || within_page || strcmp(mention->rel, "base") == 0 ||
-	    !url_parse(&rewriter->target, value, mention->base, str_of(rewriter->document.charset)))
+	Url *target = &rewriter->target;
+	Str charset = str_of(rewriter->document.charset);
+	target->keeps_route = true;
+	if (!mention->source.p || strcmp(mention->rel, "base") == 0 ||
+	    !url_parse(target, value, mention->base, charset))
 		return true;
+	if (value.n == fragment.n && !url_route(target).n &&
+	    str_eq(url_text(mention->base), url_text(&rewriter->url)))
+		return true; /* it stays within the page */
 	Buf *href = &rewriter->href;
 	href->n = 0;
-	if (!rewriter->locate(rewriter->context, &rewriter->target, &fragment, href)) {
+	if (!rewriter->locate(rewriter->context, target, &fragment, href)) {
 		if (is_absolute(value))
 			return true;
-		url_parse(&rewriter->target, value, mention->base,
-			  str_of(rewriter->document.charset));
-		buf_add(href, url_text(&rewriter->target));
+		url_parse(target, value, mention->base, charset);
+		buf_add(href, url_resource(target));
 	}
 	if (fragment.n) {
 		buf_addc(href, '#');
