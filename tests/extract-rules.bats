@@ -152,7 +152,7 @@ builds() {
 
 @test "selectors stay within their limit of steps on a long list" {
 	{ echo '<title>T</title><ul><li class=first>' && repeat 20000 '<li><p><a href=/@>x</a>'; } | page_from >in
-	same "$(items --item i=li --field t=//title --first-field 'a=//li/p/a/@href' --field 'n=concat(., count(//li//a))' <in | tail -1)" \
-		'i|{"t":"T","a":"/1","n":"x20000"}'
+	same "$(items --item i=li --field t=//title --first-field 'a=//li/p/a/@href' --field 'n=concat(., count(//li//a))' --field 'up=../../..//title' <in | tail -1)" \
+		'i|{"t":"T","a":"/1","n":"x20000","up":"T"}'
 	same "$(links --visit '.first ~ li:nth-child(5000n+2):has(~ li) a' <in)" '/1 /5001 /10001 /15001'
 }

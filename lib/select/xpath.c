@@ -42,15 +42,31 @@ static xmlXPathObject *kept_value(xmlXPathParserContext *call, void (*prepare)(x
 	return value;
 }
 
+/* The copy is work that libxml2 would not count against its limit. */
+static xmlXPathObject *copy_of(xmlXPathContext *context, xmlXPathObject *value)
+{
+	context->opCount += value ? (unsigned long)xmlXPathNodeSetGetLength(value->nodesetval) : 0;
+	return xmlXPathObjectCopy(value);
+}
+
 static void call_once(xmlXPathParserContext *call, int count)
 {
 	(void)count;
 	xmlXPathObject *value = kept_value(call, NULL);
-	if (!value)
-		return;
-	/* The copy is work that libxml2 would not count against its limit. */
-	call->context->opCount += (unsigned long)xmlXPathNodeSetGetLength(value->nodesetval);
-	valuePush(call, xmlXPathObjectCopy(value));
+	if (value)
+		valuePush(call, copy_of(call->context, value));
+}
+
+/* The context keeps the part's last value, with the node that it came from in `user`. */
+static xmlXPathObject *evaluate_or_recall(xmlXPathParserContext *call, const XPathPart *part,
+					  xmlNode *from)
+{
+	xmlXPathObject *value = xmlHashLookup(call->context->varHash, BAD_CAST part->key);
+	if ((!value || value->user != from) && (value = evaluate(call, part, from))) {
+		value->user = from;
+		xmlXPathRegisterVariable(call->context, BAD_CAST part->key, value);
+	}
+	return copy_of(call->context, value);
 }
 
 static int compare_addresses(const void *a, const void *b)
@@ -98,11 +114,14 @@ static void call_each(xmlXPathParserContext *call, int count)
 {
 	enum { FEW_NODES = 1024 };
 	(void)count;
+	bool shared = xmlStrEqual(call->context->function, BAD_CAST "swim-shared");
 	const XPathPart *part = pop_part(call);
 	xmlNodeSet *starts = xmlXPathNodeSetCreate(NULL), *found = xmlXPathNodeSetCreate(NULL);
 	move_nodes(call, starts, valuePop(call));
 	for (int i = 0, distinct = FEW_NODES; i < starts->nodeNr && !call->error; i++) {
-		move_nodes(call, found, evaluate(call, part, starts->nodeTab[i]));
+		move_nodes(
+			call, found,
+			(shared ? evaluate_or_recall : evaluate)(call, part, starts->nodeTab[i]));
 		if (found->nodeNr > 2 * distinct) {
 			/* Sorting is work too, or //li/following::li would sort for a minute. */
 			call->context->opCount += 8 * (unsigned long)found->nodeNr;
@@ -190,6 +209,7 @@ void xpath_add_functions(xmlXPathContext *context)
 {
 	xmlXPathRegisterFunc(context, BAD_CAST "swim-once", call_once);
 	xmlXPathRegisterFunc(context, BAD_CAST "swim-each", call_each);
+	xmlXPathRegisterFunc(context, BAD_CAST "swim-shared", call_each);
 	xmlXPathRegisterFunc(context, BAD_CAST "swim-union", call_union);
 	xmlXPathRegisterFunc(context, BAD_CAST "swim-before", call_before);
 	xmlXPathRegisterFunc(context, BAD_CAST "swim-after", call_after);

@@ -21,6 +21,7 @@ typedef ARRAY(XPathPart) XPathParts;
  * Adds these to a context, whose userData must be the XPathParts while an expression runs:
  *   swim-once(N)        the value of part N, which is worked out once for the context
  *   swim-each(SET, N)   the nodes that part N gives from any node of the set
+ *   swim-shared(SET, N) likewise, for nodes such as parents, which the next call may bring again
  *   swim-union(A, B)    A | B
  *   swim-before(N)      how many nodes of part N are earlier siblings of this node
  *   swim-after(N)       and how many are later ones

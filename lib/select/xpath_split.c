@@ -109,28 +109,44 @@ static bool step(Rewriter *rewriter, Buf *out)
 	return !str_listed(S("child attribute self"), ' ', axis);
 }
 
+/* Makes `path` a call that takes the steps in `next` from each of its nodes. */
+static void wrap(Rewriter *rewriter, Buf *path, const char *function, Buf *next)
+{
+	Buf call = {0};
+	buf_printf(&call, "%s(%.*s,%zu)", function, FMT(buf_str(path)), add_part(rewriter, next));
+	buf_free(path);
+	*path = call;
+}
+
+static bool starts_upward(Str path)
+{
+	path = str_from(path, str_starts(path, S("./")) ? 2 : 0);
+	return str_starts(path, S("..")) || str_starts(path, S("parent::")) ||
+	       str_starts(path, S("ancestor::")) || str_starts(path, S("ancestor-or-self::"));
+}
+
 /* Adds the steps that follow `path`, each with its slashes. */
 static void further_steps(Rewriter *rewriter, Buf *path)
 {
-	Buf next = {0}, before = {0};
+	Buf next = {0};
 	while (!rewriter->failed && is_next(rewriter, S("/"))) {
-		bool from_one = !path->n || str_listed(S(". .."), ' ', buf_str(path));
 		buf_set(&next, S("."));
+		/* The items of a list have one parent, so ../h2 is the same for them all. */
+		if (starts_upward(buf_str(path))) {
+			further_steps(rewriter, &next);
+			wrap(rewriter, path, "swim-shared", &next);
+			break;
+		}
 		bool merges = copy(rewriter, &next, S("//"));
 		if (!merges)
 			copy(rewriter, &next, S("/"));
 		merges |= step(rewriter, &next);
-		if (merges && !from_one) {
-			buf_set(&before, buf_str(path));
-			path->n = 0;
-			buf_printf(path, "swim-each(%.*s,%zu)", FMT(before),
-				   add_part(rewriter, &next));
-		} else {
+		if (merges && path->n && !str_eq(buf_str(path), S(".")))
+			wrap(rewriter, path, "swim-each", &next);
+		else
 			buf_add(path, str_from(buf_str(&next), 1));
-		}
 	}
 	buf_free(&next);
-	buf_free(&before);
 }
 
 static unsigned function_call(Rewriter *rewriter, Buf *out, Str name)

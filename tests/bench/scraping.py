@@ -7,6 +7,7 @@ RULES = [
     "--item i=li --field t=//title",
     "--item i=li --first-field t=//li/p/a",
     "--item i=li --field 't=concat(., count(//a))'",
+    "--item i=li --field t=ancestor::html//title",
     "--visit '//li//a'",
     "--visit '//a | //p'",
     "--visit '//a/../../p/a'",
