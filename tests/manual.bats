@@ -68,6 +68,8 @@ on_sample_site() {
 	make -C examples crawl
 	same "$(wc -l <examples/quotes.csv) $(wc -l <examples/authors.csv)" "31 7"
 	has "$(make -C examples status)" "done        16"
+	make -C examples report.html
+	has "$(<examples/report.html)" '16 pages'
 	run -0 make -C examples resume-test
 	same "$(grep -c ^pending <<<"$output") $(grep -c ^done <<<"$output")" "3 3"
 	has "$output" '"text":"Quotations, page 1"'

@@ -8,6 +8,7 @@ export PATH := $(PATH):$(abspath ../../build/bin)
 RULES = --visit a.next --visit a.author --to author \
 	--item quote=div.quote --field text=span.text --field author=a.author --field tags=a.tag
 
+.NOTPARALLEL:
 .PHONY: crawl render status resume-test clean
 
 crawl: clean
@@ -28,8 +29,11 @@ render:
 status:
 	swim-status
 
+report.html: swim.db
+	swim-report >$@
+
 resume-test:
 	./serve --delay 1 ./resume-test
 
 clean:
-	rm -f swim.db* resume.db* app.db* app.csv quotes.csv authors.csv
+	rm -f swim.db* resume.db* app.db* app.csv quotes.csv authors.csv report.html
