@@ -95,6 +95,12 @@ ld() {
 	refused "no encoding 'latin'" --charset latin
 }
 
+@test "a missing converter is reported, and leaves its page unprocessed" {
+	echo 'module EUC-JP-MS// INTERNAL absent 1' >gconv-modules
+	same "$(page_of x 'headers=Content-Type: text/html; charset=euc-jp' | GCONV_PATH=$PWD metas 2>errors)" unprocessed=no-converter
+	has "$(<errors)" 'iconv cannot open EUC-JP-MS'
+}
+
 @test "of several Content-Types, the charset is the one that the Fetch Standard extracts" {
 	while IFS='|' read -r expected values; do
 		same "$values $(page_of x "headers=Content-Type: ${values//|/\\nContent-Type: }" | metas)" "$values $expected"

@@ -123,6 +123,18 @@ swim: --field oops=h33 matched nothing'
 	run -2 swim -d none.db --extract-again
 }
 
+@test "--extract-again gives the pages of a plain crawl to new handlers, and joins details" {
+	shop
+	swim -q "$SITE/"
+	local asked
+	asked=$(requests | wc -l)
+	swim -q --extract-again --visit a.next --visit 'h3 a' --to book --on book --first-field isbn=.isbn
+	same "$(swim-export items | jq -r .isbn | sort | paste -sd' ') $(swim-ls --unprocessed)" '111 222 333 '
+	swim -q --run plain "$SITE/"
+	swim -q --run plain --extract-again "${RULES[@]}"
+	same "$(swim-export --run plain items "$SITE/" | jq -r .isbn | paste -sd,) $(requests | wc -l)" "111,111,222, $((2 * asked))"
+}
+
 @test "the summary names the rules that never matched, across resumes" {
 	serve
 	reply / 'body=<h1>A</h1><b>once</b><a href=/2>'

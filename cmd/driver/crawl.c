@@ -8,6 +8,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
+/* A bound, since a filter that drops its pages leaves them untried for ever. */
+enum { HANDLER_ROUNDS = 100 };
+
 typedef struct {
 	State *state;
 	const Options *options;
@@ -53,7 +56,11 @@ static int extract_again(Crawl *crawl)
 	stages_run(&plan, -1, &crawl->progress);
 	int result = result_of(&plan);
 	plan_free(&plan);
-	return result == EXIT_SUCCESS && look(crawl)->untried ? replay(crawl) : result;
+	/* Pages that have gained a handler follow, and may give one to others in turn. */
+	for (int round = 0;
+	     round < HANDLER_ROUNDS && result == EXIT_SUCCESS && look(crawl)->untried; round++)
+		result = replay(crawl);
+	return result;
 }
 
 static int stream(Crawl *crawl)

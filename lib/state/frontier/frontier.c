@@ -148,6 +148,13 @@ static void name_handler(State *state, int64_t request, const NewUrl *found)
 		   "AND (state != 'done' OR unprocessed IS NOT NULL)",
 		   Int(request), Text(found->handler), Text(found->args)))
 		return;
+	/* New rules may name a handler for a page that the old ones fetched without. */
+	if (found->again &&
+	    db_run(db,
+		   "UPDATE request SET handler = ?2, args = ?3, unprocessed = 'new-handler' WHERE id = ?1 "
+		   "AND handler IS NULL AND NOT seed AND NOT checking AND response IS NOT NULL",
+		   Int(request), Text(found->handler), Text(found->args)))
+		return;
 	Str key = {(const char *)&request, sizeof request};
 	sqlite3_stmt *row = db_query(db,
 				     "SELECT coalesce('the handler ' || handler, 'no handler') "

@@ -17,6 +17,7 @@ typedef struct {
 	Post post;
 	int64_t parent, depth, hops, priority, tries;
 	bool seed, check_only, has_priority, requisite, logout;
+	bool again; /* the page that links to it is being extracted again */
 } NewUrl;
 
 /* Holds the strings of a NewUrl. Empty when zeroed. */

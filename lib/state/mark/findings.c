@@ -83,8 +83,10 @@ static void store_link(Marker *marker, const Record *link)
 
 	Str rel = meta_text(meta, "rel", &marker->text.rel);
 	if (!target) {
-		NewUrl found = {
-			.url = &marker->url, .parent = request->id, .depth = request->depth + 1};
+		NewUrl found = {.url = &marker->url,
+				.parent = request->id,
+				.depth = request->depth + 1,
+				.again = marker->again};
 		new_url_from_link(&found, link, &marker->text);
 		Str name = meta_text(meta, "run", &marker->scratch);
 		Run *run = name.n ? run_named(marker->state, name, true) : request->run;
@@ -125,6 +127,7 @@ static void store_redirect(Marker *marker, const Record *page)
 			 .priority = request->priority,
 			 .tries = request->max_tries,
 			 .seed = request->seed,
+			 .again = marker->again,
 			 .check_only = !request->follow};
 	Str spelling = buf_set(&marker->scratch, url_text(&marker->url));
 	int64_t target = frontier_add(state, request->run, &found);
@@ -185,6 +188,7 @@ int64_t findings_store(Marker *marker, const Group *group, const Record *page)
 	Db *db = &marker->state->db;
 	const RequestRow *request = &marker->request;
 	edges_clear(&marker->edges);
+	marker->again = page && meta_is(page->field[F_META], "stored", "1");
 	int64_t extraction = page ? 0 : request->page.extraction,
 		earlier = page ? 0 : reopen(marker);
 	if (page)

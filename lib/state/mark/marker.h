@@ -39,6 +39,7 @@ struct Marker {
 	Run *confirmed;        /* if a page has just shown that its session lasts */
 	int64_t last_response; /* when this process began */
 	bool told_of_order;
+	bool again; /* the present page is a stored one */
 };
 
 /* Reports failure() as the fault of that line of the input. */
