@@ -7,6 +7,7 @@ from collections import defaultdict
 from statistics import median
 
 from rendering import render
+import growth
 import web
 from rig import OUT, RUNS, WORK, measure, middle, nginx, requests, show, show_ratios
 from scraping import selectors, trial
@@ -167,7 +168,7 @@ def mark():
 
 ALL = {each.__name__: each for each in
        (stored, bodiless, manuals, latency, chain, scale, hosts, queue, extract, mark, render,
-        *web.BENCHMARKS,
+        *web.BENCHMARKS, *growth.BENCHMARKS,
         selectors, trial)}
 if unknown := set(sys.argv[1:]) - set(ALL):
     sys.exit(f"no benchmark {', '.join(unknown)}; there are: {', '.join(ALL)}")
