@@ -15,7 +15,7 @@
 #define MARK_GRACE (SECOND / 2)
 #define MARK_POLL (SECOND / 50)
 #define WAIT_NOTICE (5 * SECOND)
-enum { ROUND_JOBS = 1000, STREAM_STEP = 1024, STREAM_JOBS = 8192 };
+enum { ROUND_JOBS = 1000, STREAM_STEP = 1024, WORTH_A_LEASE = 64 };
 
 typedef enum { GOING, FINISHED, ROUND_OVER, NOTHING_DUE, STOPPED, READER_GONE, SILENCE } Ending;
 
@@ -111,6 +111,7 @@ static Ending step(Next *next)
 {
 	bool stream = next->style == LEASE_STREAM;
 	int64_t room = stream ? MIN(STREAM_STEP, STREAM_JOBS - next->out) : next->allowed;
+	room = stream && room < WORTH_A_LEASE ? 0 : room;
 	Outlook outlook;
 	must(state_lease(next->state, next->style, MIN(room, next->allowed), &next->jobs,
 			 &outlook));
@@ -124,7 +125,7 @@ static Ending step(Next *next)
 		return ROUND_OVER;
 	if (!outlook.remains)
 		return FINISHED;
-	if (outlook.more && outlook.out < STREAM_JOBS)
+	if (outlook.more && outlook.out <= STREAM_JOBS - WORTH_A_LEASE)
 		return GOING;
 	name_holder(next, &outlook);
 	if (!worth_waiting(next, &outlook))

@@ -93,7 +93,8 @@ bool state_drop_versions(State *state, const Millis *age, int64_t *dropped)
 	*dropped = db_run(
 		db,
 		"DELETE FROM response WHERE id IN (SELECT p.id FROM response p JOIN request r "
-		"ON r.id = p.request WHERE run = ?1 AND p.id != r.response AND fetched <= ?2 AND p.id IS NOT "
+		"ON r.id = p.request WHERE run = ?1 AND p.id != r.response AND (fetched <= ?2 OR p.status = 304 OR "
+		"(p.status, p.body) = (SELECT status, body FROM response WHERE id = r.response)) AND p.id IS NOT "
 		"(SELECT id FROM response WHERE request = r.id AND settled AND "
 		"+id <= (SELECT baseline FROM run WHERE id = ?1) ORDER BY attempt DESC))",
 		run, Int(age ? state->now - *age : INT64_MAX));

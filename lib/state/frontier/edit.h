@@ -15,7 +15,7 @@ bool state_begin_fetch(State *state);
 
 /* Both return the space to the file system. */
 bool state_drop_run(State *state);
-/* With an `age`, keeps what is younger and what swim-diff compares with. */
+/* With an `age`, keeps the versions that are younger, and what swim-diff compares with. */
 bool state_drop_versions(State *state, const Millis *age, int64_t *dropped);
 
 #endif

@@ -12,7 +12,7 @@
 /* How much of a paced host's time a stream, and a round, takes on. */
 #define STREAM_SPAN (4 * SECOND)
 #define ROUND_SPAN (20 * SECOND)
-enum { WIDEST_WINDOW = 4096, NARROWEST_WINDOW = 16, ALL_WINDOWS = 4096 };
+enum { WIDEST_WINDOW = 4096, NARROWEST_WINDOW = 8, PACED_EXTRA = 16, ALL_WINDOWS = 4096 };
 
 /* The sites of run ?1 that pipeline ?2 could add to: they want jobs and nobody else holds them. */
 #define OPEN_SITES                                                                                 \
@@ -24,18 +24,22 @@ typedef struct {
 	State *state;
 	Run *run;
 	LeaseStyle style;
-	int64_t room;
+	int64_t room, jobs_out;
 	Buf *out;
 } Leaser;
 
-/* How many of a site's jobs should be out at once, when that many sites want some. */
+/*
+ * How many of a site's jobs should be out at once, when that many sites have or want some. Slow
+ * sites keep theirs long, so none may take more than half of the room that is left.
+ */
 static int64_t window_of(const Leaser *leaser, const Site *site, int64_t sites)
 {
 	int64_t round = site->delay ? MAX(ROUND_SPAN / site->delay, 1) : INT32_MAX;
 	if (leaser->style != LEASE_STREAM)
 		return leaser->style == LEASE_ROUND ? round : INT32_MAX;
-	int64_t window = site->delay ? STREAM_SPAN / site->delay + NARROWEST_WINDOW : WIDEST_WINDOW;
-	window = MIN(window, MAX(ALL_WINDOWS / sites, NARROWEST_WINDOW));
+	int64_t window = site->delay ? STREAM_SPAN / site->delay + PACED_EXTRA : WIDEST_WINDOW;
+	int64_t half = site->running + (STREAM_JOBS - leaser->jobs_out) / 2;
+	window = MIN(window, MAX(MIN(ALL_WINDOWS / sites, half), NARROWEST_WINDOW));
 	return MIN(MIN(window, round), WIDEST_WINDOW);
 }
 
@@ -49,9 +53,12 @@ static void visit(Leaser *leaser, const Site *site, int64_t share, int64_t sites
 	       "UPDATE request SET due = 0 WHERE state = 'pending' AND site = ? AND due BETWEEN 1 AND ?",
 	       Int(site->id), Int(now));
 	Millis next = MAX(now, site->due - AHEAD);
-	if (next == now)
-		leaser->room -= take_jobs(leaser->state, leaser->run, site,
-					  MIN(share, window - site->running), leaser->out, &next);
+	int64_t taken = next > now
+				? 0
+				: take_jobs(leaser->state, leaser->run, site,
+					    MIN(share, window - site->running), leaser->out, &next);
+	leaser->room -= taken;
+	leaser->jobs_out += taken;
 	db_run(db,
 	       "UPDATE site SET refill = ?3, (ready, priority) = (SELECT max(due, ?2), priority FROM ("
 	       "SELECT due, priority FROM request WHERE state = 'pending' AND site = ?1 "
@@ -81,9 +88,13 @@ static bool visit_sites(Leaser *leaser)
 		PUSH(sites, site);
 	}
 	db_done(row);
+	int64_t busy = db_int(
+		db, "SELECT count(*) FROM (SELECT 1 FROM site WHERE run = ? AND running LIMIT ?)",
+		Int(leaser->run->id), Int(ALL_WINDOWS / NARROWEST_WINDOW));
 	for (size_t i = 0; i < sites.n; i++)
-		visit(leaser, &sites.at[i], leaser->room / (int64_t)(sites.n - i),
-		      (int64_t)sites.n);
+		busy += !sites.at[i].running;
+	for (size_t i = 0; i < sites.n; i++)
+		visit(leaser, &sites.at[i], leaser->room / (int64_t)(sites.n - i), busy);
 	free(sites.at);
 	return sites.n > 0;
 }
@@ -113,7 +124,7 @@ static int64_t lease(State *state, Run *run, LeaseStyle style, int64_t limit, Bu
 	Db *db = &state->db;
 	int64_t budget = opt_has(&run->settings, OPT_MAX_PAGES) ? apply_budget(state, run) : 0;
 	limit = budget > 0 ? MIN(limit, budget) : limit;
-	Leaser leaser = {state, run, style, limit, out};
+	Leaser leaser = {state, run, style, limit, state_jobs_out(state), out};
 	while (leaser.room > 0 && !db->failed && visit_sites(&leaser))
 		continue;
 

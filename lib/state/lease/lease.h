@@ -4,6 +4,9 @@
 
 #include "state/lease/pipeline.h"
 
+/* The most jobs that a stream has out. */
+enum { STREAM_JOBS = 8192 };
+
 typedef enum {
 	LEASE_EXACT,  /* as many as were asked for */
 	LEASE_ROUND,  /* from each host, only what its pace lets a fetcher start soon */

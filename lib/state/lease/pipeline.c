@@ -128,8 +128,12 @@ bool pipeline_tidy_if_able(State *state)
 
 int64_t state_jobs_out(State *state)
 {
-	int64_t count = db_int(&state->db, "SELECT count(*) FROM request WHERE pipeline = ?",
-			       Int(state->pipeline));
+	/* Usually there is no other pipeline, and then nothing is counted. */
+	int64_t count = db_int(
+		&state->db,
+		"SELECT (SELECT total(n) FROM tally WHERE state = 'running') - "
+		"(SELECT count(*) FROM pipeline p CROSS JOIN request ON pipeline = p.id WHERE p.id != ?)",
+		Int(state->pipeline));
 	return state_ok(state) && state_check_file(state) ? count : -1;
 }
 

@@ -7,9 +7,6 @@
 
 #define FIRST_BACKOFF SECOND
 #define LONGEST_BACKOFF (40 * SECOND)
-/* A robots.txt that takes this long to fail is not asked for again, for a URL that is only checked.
- */
-#define SLOW_FAILURE clock_scaled(10 * SECOND)
 
 /* Whether a site or a network that is down could have caused it. */
 static bool is_outage(int status, Str error)
@@ -118,9 +115,10 @@ Outcome blame_page(Marker *marker, const Record *page, Buf *reason)
 	return outcome;
 }
 
-static bool says_down(Str reason)
+/* Without a wait, a job has only run out of patience while its robots.txt was being fetched. */
+static bool says_down(Str reason, Millis wait)
 {
-	return str_eq(reason, S("host-down")) || str_eq(reason, S("robots"));
+	return str_eq(reason, S("host-down")) || (str_eq(reason, S("robots")) && wait);
 }
 
 /* The fetcher has stopped asking the site, or cannot get its robots.txt. */
@@ -135,10 +133,9 @@ static void suspect_site(Marker *marker, Str reason, Millis wait)
 		own.down = state->now;
 		health_store(state, request->run, &own);
 	}
-	bool spent = robots &&
-		     (request->checking ? wait > SOON || state->now - request->leased > SLOW_FAILURE
-					: state->now - own.down >=
-						  opt_int(&request->run->settings, OPT_GIVE_UP));
+	bool spent =
+		robots && (request->checking ||
+			   state->now - own.down >= opt_int(&request->run->settings, OPT_GIVE_UP));
 	if (own.witness)
 		request_hand_back(state, request->id, 0, reason);
 	else if (spent)
@@ -156,7 +153,7 @@ void blame_hand_back(Marker *marker, const Record *job)
 	Millis wait = meta_time(job->field[F_META], "wait", 0);
 	Str reason = meta_text(job->field[F_META], "reason", &marker->scratch);
 	bool matters = health_matters(request->run);
-	if (matters && says_down(reason))
+	if (matters && says_down(reason, wait))
 		suspect_site(marker, reason, wait);
 	else if (matters && request->checking && str_eq(reason, S("rest")) && wait > MINUTE)
 		request_fail(state, request->id, S("host-down"));
@@ -178,8 +175,9 @@ void blame_probe(Marker *marker, Group *group, const Record *record)
 		return;
 
 	Str meta = record->field[F_META];
-	bool untried = record->kind == RECORD_JOB &&
-		       !says_down(meta_text(meta, "reason", &marker->scratch));
+	bool untried =
+		record->kind == RECORD_JOB &&
+		!says_down(meta_text(meta, "reason", &marker->scratch), meta_time(meta, "wait", 0));
 	health.prober = 0;
 	health.probe_at = state->now + (untried ? meta_time(meta, "wait", 0) : 0);
 	health_store(state, request->run, &health);

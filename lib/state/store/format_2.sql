@@ -14,6 +14,7 @@ CREATE INDEX request_requisite ON request (run) WHERE requisite;
 ALTER TABLE run ADD COLUMN clock INTEGER; -- about when the file was last written
 ALTER TABLE site ADD COLUMN tolerance INTEGER; -- failures in a row at which the fetcher stops
 -- site.failures may now be -1: the fetcher is yet to be told to forget them.
+CREATE INDEX site_running ON site (run) WHERE running;
 ALTER TABLE pipeline ADD COLUMN orphaned INTEGER; -- when its swim-next was first seen dead
 
 -- Whether a site answers. Site 0 stands for the run's network, and -1 for its login session.
