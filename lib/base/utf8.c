@@ -46,13 +46,17 @@ static bool block_is_ascii(const char *block)
 
 bool utf8_valid(Str text)
 {
-	uint32_t c;
-	for (size_t length; (length = utf8_decode(text, &c));) {
-		text = str_from(text, length);
-		while (c < 0x80 && text.n >= BLOCK_SIZE && block_is_ascii(text.p))
+	for (;;) {
+		while (text.n >= BLOCK_SIZE && block_is_ascii(text.p))
 			text = str_from(text, BLOCK_SIZE);
-		while (text.n && !(text.p[0] & 0x80))
-			text = str_from(text, 1);
+		if (!text.n)
+			return true;
+		size_t left = text.n - MIN(text.n, BLOCK_SIZE);
+		while (text.n > left) {
+			size_t length = text.p[0] & 0x80 ? utf8_decode(text, &(uint32_t){0}) : 1;
+			if (!length)
+				return false;
+			text = str_from(text, length);
+		}
 	}
-	return !text.n;
 }

@@ -1,3 +1,7 @@
+/*
+ * Every body passes through here three times, so both directions work on blocks: find the bytes
+ * that need attention all at once, and copy what lies between them in pieces of a fixed size.
+ */
 #include "record/escape.h"
 
 #include "base/utf8.h"
@@ -6,108 +10,134 @@
 #include <emmintrin.h>
 #endif
 
-enum { BLOCK = 16, STRETCH = 4096 };
+/* Work on a block reads up to REACH bytes, and writes up to four for each of them. */
+enum { LANES = 16, BLOCK = 64, REACH = 2 * BLOCK, MOST_WRITTEN = 4 * REACH };
 
-/* Copies the leading printable ASCII other than backslashes, and returns its length. */
-static size_t copy_plain(char *to, Str from)
+/* Escaping attends to all that is not printable ASCII, and both directions to backslashes. */
+static inline bool is_special(char c, bool escaping)
 {
-	size_t n = 0;
-#ifdef __SSE2__
-	for (; n + BLOCK <= from.n; n += BLOCK) {
-		__m128i bytes = _mm_loadu_si128((const __m128i *)(from.p + n));
-		_mm_storeu_si128((__m128i *)(to + n), bytes);
-		/* The comparison is signed, so it takes in the bytes above 0x7F. */
-		__m128i odd =
-			_mm_or_si128(_mm_cmplt_epi8(bytes, _mm_set1_epi8(' ')),
-				     _mm_or_si128(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')),
-						  _mm_cmpeq_epi8(bytes, _mm_set1_epi8(0x7F))));
-		unsigned mask = (unsigned)_mm_movemask_epi8(odd);
-		if (mask)
-			return n + (size_t)__builtin_ctz(mask);
-	}
-#endif
-	for (; n < from.n; n++) {
-		unsigned char c = (unsigned char)from.p[n];
-		if (c < ' ' || c >= 0x7F || c == '\\')
-			break;
-		to[n] = from.p[n];
-	}
-	return n;
+	return c == '\\' || (escaping && ((unsigned char)c < ' ' || (unsigned char)c >= 0x7F));
 }
 
-/* Appends the first character of `value`, escaped if need be, and returns its length. */
-static size_t escape_one(Buf *out, Str value)
+/* A bit for each special one of LANES bytes. */
+static inline uint64_t find_special(const char *text, bool escaping)
 {
-	static const char letters[128] = {['\t'] = 't', ['\n'] = 'n', ['\r'] = 'r', ['\\'] = '\\'};
-	uint32_t c = (unsigned char)value.p[0];
-	if (c < sizeof letters && letters[c]) {
-		buf_addc(out, '\\');
-		buf_addc(out, letters[c]);
-		return 1;
-	}
-	size_t length = utf8_decode(value, &c);
+#ifdef __SSE2__
+	__m128i bytes = _mm_loadu_si128((const __m128i *)text);
+	__m128i found = _mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\'));
+	/* The comparison is signed, so adding 1 takes in 0x7F and the bytes above it. */
+	if (escaping)
+		found = _mm_or_si128(found, _mm_cmplt_epi8(_mm_add_epi8(bytes, _mm_set1_epi8(1)),
+							   _mm_set1_epi8(' ' + 1)));
+	return (uint64_t)_mm_movemask_epi8(found);
+#else
+	uint64_t mask = 0;
+	for (int i = 0; i < LANES; i++)
+		mask |= (uint64_t)is_special(text[i], escaping) << i;
+	return mask;
+#endif
+}
+
+static inline bool is_plain(Str text, bool escaping)
+{
+	uint64_t found = 0;
+	for (size_t i = 0; i < text.n; i += text.n < LANES ? 1 : LANES)
+		found |= text.n < LANES ? is_special(text.p[i], escaping)
+					: find_special(text.p + MIN(i, text.n - LANES), escaping);
+	return !found;
+}
+
+/* Writes the character at `from`, escaped if need be, and returns its length. */
+static inline size_t escape_one(char **to, const char *from)
+{
+	static const char letters[256] = {['\t'] = 't', ['\n'] = 'n', ['\r'] = 'r', ['\\'] = '\\'};
+	static const char digits[] = "0123456789ABCDEF";
+	unsigned char byte = (unsigned char)from[0];
+	uint32_t c;
+	/* One test of both bytes, which binary data seldom passes, is easy to predict. */
+	bool starts_sequence = ((byte & 0xC0) << 8 | (from[1] & 0xC0)) == 0xC080;
+	size_t length = starts_sequence ? utf8_decode((Str){from, 4}, &c) : 0;
 	if (length && !is_control(c)) {
-		buf_add(out, str_upto(value, length));
+		memcpy(*to, from, 4);
+		*to += length;
 		return length;
 	}
-	buf_add_hex(out, S("\\x"), value.p[0]);
+	char letter = letters[byte];
+	memcpy(*to,
+	       (char[]){'\\', (char)(letter ? letter : 'x'), digits[byte >> 4], digits[byte & 15]},
+	       4);
+	*to += letter ? 2 : 4;
 	return 1;
+}
+
+/* Writes what the backslash at `from` stands for, and returns the length of its escape. */
+static inline size_t unescape_one(char **to, const char *from)
+{
+	static const char bytes[256] = {['t'] = '\t', ['n'] = '\n', ['r'] = '\r', ['\\'] = '\\'};
+	/* A digit's value, plus 1. */
+	static const unsigned char digits[256] = {
+		['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
+		12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16};
+	char *byte = (*to)++;
+	if ((*byte = bytes[(unsigned char)from[1]]))
+		return 2;
+	int high = digits[(unsigned char)from[2]], low = digits[(unsigned char)from[3]];
+	bool valid = from[1] == 'x' && high && low;
+	*byte = (char)(valid ? (high - 1) << 4 | (low - 1) : '\\');
+	return valid ? 4 : 1;
+}
+
+/* Converts `size` bytes of a block, or a few more to end a character. Returns how many. */
+static inline __attribute__((always_inline)) size_t convert_block(Buf *out, const char *block,
+								  size_t size, bool escaping)
+{
+	char *to = buf_room(out, MOST_WRITTEN);
+	size_t done = 0;
+	uint64_t mask = 0;
+#pragma GCC unroll 4
+	for (int i = 0; i < BLOCK; i += LANES)
+		mask |= find_special(block + i, escaping) << i;
+	for (; mask; mask &= mask - 1) {
+		size_t at = (size_t)__builtin_ctzll(mask);
+		if (at < done)
+			continue;
+		memcpy(to, block + done, BLOCK);
+		to += at - done;
+		done = at +
+		       (escaping ? escape_one(&to, block + at) : unescape_one(&to, block + at));
+	}
+	if (done < size) {
+		memcpy(to, block + done, BLOCK);
+		to += size - done;
+		done = size;
+	}
+	out->n = (size_t)(to - out->p);
+	return done;
+}
+
+static inline __attribute__((always_inline)) void convert(Buf *out, Str text, bool escaping)
+{
+	buf_room(out, text.n);
+	while (text.n >= REACH)
+		text = str_from(text, convert_block(out, text.p, BLOCK, escaping));
+	if (is_plain(text, escaping)) {
+		buf_add(out, text);
+		return;
+	}
+	/* The end is padded with spaces, which need no attention and continue no escape. */
+	char padded[2 * REACH];
+	memset(padded, ' ', sizeof padded);
+	memcpy(padded, text.p, text.n);
+	for (size_t done = 0; done < text.n;)
+		done += convert_block(out, padded + done, MIN(text.n - done, BLOCK), escaping);
 }
 
 void escape(Buf *out, Str value)
 {
-	while (value.n) {
-		Str stretch = str_upto(value, STRETCH);
-		size_t plain = copy_plain(buf_room(out, stretch.n), stretch);
-		out->n += plain;
-		value = str_from(value, plain);
-		if (plain < stretch.n)
-			value = str_from(value, escape_one(out, value));
-	}
-}
-
-/* Copies up to the first backslash, and returns that length. */
-static size_t copy_unescaped(char *to, Str from)
-{
-	size_t n = 0;
-#ifdef __SSE2__
-	for (; n + BLOCK <= from.n; n += BLOCK) {
-		__m128i bytes = _mm_loadu_si128((const __m128i *)(from.p + n));
-		_mm_storeu_si128((__m128i *)(to + n), bytes);
-		unsigned mask =
-			(unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8('\\')));
-		if (mask)
-			return n + (size_t)__builtin_ctz(mask);
-	}
-#endif
-	for (; n < from.n && from.p[n] != '\\'; n++)
-		to[n] = from.p[n];
-	return n;
-}
-
-/* Reads the backslash that starts `field`, and returns the length of its escape. */
-static size_t unescape_one(char *byte, Str field)
-{
-	static const char bytes[256] = {['t'] = '\t', ['n'] = '\n', ['r'] = '\r', ['\\'] = '\\'};
-	unsigned char letter = field.n > 1 ? (unsigned char)field.p[1] : 0;
-	if (bytes[letter]) {
-		*byte = bytes[letter];
-		return 2;
-	}
-	int value = letter == 'x' ? hex_byte(str_from(field, 2)) : -1;
-	*byte = (char)(value < 0 ? '\\' : value);
-	return value < 0 ? 1 : 4;
+	convert(out, value, true);
 }
 
 void unescape(Buf *out, Str field)
 {
-	char *to = buf_room(out, field.n);
-	while (field.n) {
-		size_t plain = copy_unescaped(to, field);
-		to += plain;
-		field = str_from(field, plain);
-		if (field.n)
-			field = str_from(field, unescape_one(to++, field));
-	}
-	out->n = (size_t)(to - out->p);
+	convert(out, field, false);
 }
