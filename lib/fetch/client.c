@@ -133,11 +133,12 @@ bool client_open(Client *client, const Options *options)
 
 	/* For each transfer, there is also room for an idle connection. */
 	client->capacity = MAX(claim_files() / (FILES_PER_TRANSFER + 1), 1);
-	int64_t connections = MAX(IDLE_CONNECTIONS, opt_int(options, OPT_JOBS));
+	client->kept_connections =
+		MIN(MAX(IDLE_CONNECTIONS, opt_int(options, OPT_JOBS)), client->capacity);
 	return check_options(client, options) && trust_init(&client->trust, options) &&
 	       access_init(&client->access, options) &&
 	       cookies_init(&client->cookies, options, client->share) && open_large_files(client) &&
-	       loop_open(&client->loop, (long)MIN(connections, client->capacity));
+	       loop_open(&client->loop, (long)client->kept_connections);
 }
 
 void client_close(Client *client)

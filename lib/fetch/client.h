@@ -25,8 +25,10 @@ typedef struct {
 	int heavy_decoders; /* see Content */
 	char *large_files;  /* an absolute path, or NULL */
 	int64_t max_file_size;
-	int highest_socket;
-	Map quirks; /* by origin */
+	int open_sockets, highest_socket;
+	int64_t kept_connections; /* how many libcurl keeps open */
+	int lookups;              /* since libcurl last forgot the names that it had looked up */
+	Map quirks;               /* by origin */
 	Trust trust;
 	Access access;
 	Cookies cookies;

@@ -6,6 +6,10 @@
 #include <errno.h>
 #include <netdb.h>
 #include <netinet/tcp.h>
+#include <unistd.h>
+
+#define NAME_SECONDS 60L
+enum { MOST_NAMES = 512 };
 
 void dial_note_sent(Dial *dial)
 {
@@ -83,15 +87,62 @@ static curl_socket_t on_dial(void *context, curlsocktype purpose, struct curl_so
 		cause_set_ours(dial->cause, failure());
 	}
 	client->highest_socket = MAX(client->highest_socket, fd);
+	client->open_sockets += fd >= 0;
 	return fd;
 }
 
-void dial_attach(Dial *dial, CURL *easy)
+static int on_lookup(void *resolver, void *reserved, void *context)
 {
+	(void)resolver, (void)reserved;
+	((Dial *)context)->client->lookups++;
+	return 0;
+}
+
+static int on_close(void *client, curl_socket_t fd)
+{
+	((Client *)client)->open_sockets--;
+	return close(fd);
+}
+
+/*
+ * After each transfer libcurl walks through all the names that it knows, to drop the old ones. With
+ * thousands of hosts that would be most of the work, so now and then a transfer takes all for old.
+ */
+static void limit_names(Client *client, CURL *easy)
+{
+	bool forget = client->lookups >= MOST_NAMES;
+	if (forget)
+		client->lookups = 0;
+	curl_easy_setopt(easy, CURLOPT_DNS_CACHE_TIMEOUT, forget ? 0L : NAME_SECONDS);
+}
+
+/*
+ * Among many hosts, a connection is closed with the last request that waits for it. Left open, it
+ * would take memory, and libcurl 7.88 searches for ever after among the hosts that it has evicted.
+ */
+static void limit_connections(const Dial *dial, CURL *easy)
+{
+	int64_t many = dial->client->kept_connections / (dial->request->is_first ? 8 : 2);
+	curl_easy_setopt(easy, CURLOPT_FORBID_REUSE,
+			 (long)(dial->request->is_last && dial->client->open_sockets > many));
+}
+
+void dial_prepare(Dial *dial, CURL *easy)
+{
+	limit_names(dial->client, easy);
+	limit_connections(dial, easy);
+}
+
+void dial_attach(Dial *dial, Client *client, CURL *easy)
+{
+	curl_easy_setopt(easy, CURLOPT_CLOSESOCKETFUNCTION, on_close);
+	curl_easy_setopt(easy, CURLOPT_CLOSESOCKETDATA, client);
 	curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, on_dial);
 	curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, dial);
 	curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, on_connected);
 	curl_easy_setopt(easy, CURLOPT_PREREQDATA, dial);
+	curl_easy_setopt(easy, CURLOPT_RESOLVER_START_FUNCTION, on_lookup);
+	curl_easy_setopt(easy, CURLOPT_RESOLVER_START_DATA, dial);
 }
 
 static bool proxy_is_untrusted(const Dial *dial, CURL *easy)

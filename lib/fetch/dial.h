@@ -26,7 +26,9 @@ typedef struct {
 } Dial;
 
 /* Makes it follow the connections of `easy`. It must not move afterwards. */
-void dial_attach(Dial *dial, CURL *easy);
+void dial_attach(Dial *dial, Client *client, CURL *easy);
+/* Call it before each request. */
+void dial_prepare(Dial *dial, CURL *easy);
 /* Calls the request's `on_sent`, unless that has been done. */
 void dial_note_sent(Dial *dial);
 /*

@@ -49,8 +49,7 @@ struct Host {
 	int in_flight, unsent;
 	int callers; /* how many of its waiting jobs are a caller's own requests */
 	enum { SPEED_UNKNOWN, SPEED_QUICK, SPEED_SLOW } speed;
-	Micros waiting_since; /* for an answer: from the last one, or from when it had none to give
-			       */
+	Micros waiting_since; /* for an answer to any of its requests in flight */
 	Lane lane;
 	Job *next_job; /* while it is among the ready */
 	int64_t turn;

@@ -21,6 +21,7 @@ typedef struct {
 	Str headers;        /* a line each; one that -H also gives is left out */
 	const Url *referer; /* the page that led here; it may be empty */
 	bool prefers_html;
+	bool is_first, is_last; /* of its host's pages, as far as is known */
 	bool public_only;
 	bool own_cookies; /* `cookie` is sent, and the jar is left alone */
 	Str cookie;

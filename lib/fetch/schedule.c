@@ -101,6 +101,8 @@ static void start(Fetcher *fetcher, Job *job)
 
 	Request request = job_request(job);
 	request.public_only |= fetcher->client.public_only;
+	request.is_first = host->speed == SPEED_UNKNOWN;
+	request.is_last = job->kind != JOB_ROBOTS && !job->origin->queue.n;
 	request.context = fetcher;
 	request.on_sent = on_sent;
 	job->transfer = transfer_start(&fetcher->transfers, &request);

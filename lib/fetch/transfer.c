@@ -32,7 +32,7 @@ static Transfer *transfer_new(Client *client, unsigned quirks)
 	transfer->client = client;
 	transfer->quirks = quirks;
 	receiver_init(&transfer->receiver, client, easy);
-	dial_attach(&transfer->dial, easy);
+	dial_attach(&transfer->dial, client, easy);
 	curl_easy_setopt(easy, CURLOPT_PRIVATE, transfer);
 	curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, transfer->curl_detail);
 	return transfer;
@@ -81,6 +81,7 @@ Transfer *transfer_start(TransferPool *pool, const Request *request)
 				.request = &transfer->request,
 				.cause = &transfer->receiver.cause,
 				.curl_detail = transfer->curl_detail};
+	dial_prepare(&transfer->dial, transfer->easy);
 	outgoing_prepare(&transfer->outgoing, client, transfer->easy, request);
 	receiver_expect(&transfer->receiver, &transfer->request, &transfer->outgoing);
 	curl_easy_setopt(transfer->easy, CURLOPT_HTTPHEADER, transfer->outgoing.headers);
