@@ -6,6 +6,8 @@
 #include "url/address.h"
 #include "url/percent.h"
 
+#define NOT_TEXT "it looks like UTF-16 or binary data; save the list as UTF-8"
+
 static bool has_any(Str text, const char *characters)
 {
 	for (; *characters; characters++)
@@ -57,13 +59,22 @@ static bool is_compressed(Str text)
 	       (str_starts(text, S("BZh")) && str_contains(str_upto(text, 10), S("1AY&SY")));
 }
 
+bool url_list_is_text(Str start)
+{
+	if (is_compressed(start))
+		return fail("it looks like a compressed file; unpack the list first, as zcat does");
+	if (str_starts(start, S("\xFF\xFE")) || str_starts(start, S("\xFE\xFF")) ||
+	    str_find(str_upto(start, 2), '\0') < MIN(start.n, 2))
+		return fail(NOT_TEXT);
+	return true;
+}
+
 static bool check_encoding(Str text)
 {
-	if (is_compressed(text))
-		return fail("it looks like a compressed file; unpack the list first, as zcat does");
-	if (str_starts(text, S("\xFF\xFE")) || str_starts(text, S("\xFE\xFF")) ||
-	    str_find(text, '\0') < text.n)
-		return fail("it looks like UTF-16 or binary data; save the list as UTF-8");
+	if (!url_list_is_text(text))
+		return false;
+	if (str_find(text, '\0') < text.n)
+		return fail(NOT_TEXT);
 	if (!utf8_valid(text))
 		return fail("it is not UTF-8; save the list as UTF-8");
 	return true;

@@ -37,6 +37,8 @@ bool url_parse_location(Url *url, Str location, const Url *from);
  * scheme. What is more likely a mistake than a host name is refused, with the cause.
  */
 bool url_parse_typed(Url *url, Str input);
+/* Fails if these first bytes of a URL list show that it is compressed, or in UTF-16. */
+bool url_list_is_text(Str start);
 /* Whether a line of a URL list is blank or a # comment. */
 bool url_line_is_comment(Str line);
 /* The scheme that `input` starts with, as written and without its colon, or empty. */
