@@ -27,10 +27,6 @@ die_usage() {
 	die "$1; see swim-fleet --help" 2
 }
 
-quote() {
-	printf "'%s'" "$(printf '%s\n' "$1" | sed "s/'/'\\\\''/g")"
-}
-
 # deal COUNT: splits the round into share.1 to share.COUNT, giving the busiest host name left to
 # the smallest share. Records that are not about a host are passed on.
 deal() {
@@ -59,11 +55,17 @@ deal() {
 		}' "$folder" "$1"
 }
 
-# What a worker runs, given the command and the length of its share. Its input stays open for as
-# long as swim-fleet and the connection live, so the end of it is the sign to stop. The blank line
-# shows that the worker was reached.
-ON_WORKER='echo; share=$(head -n "$2"); exec 3<&0; { cat <&3; kill 0; } >/dev/null 2>&1 &
-printf "%s\n" "$share" | sh -c "$1" 3<&-'
+# What a worker runs, given the length of its share. Its input is the command, then the share, and
+# stays open for as long as swim-fleet and the connection live, so the end of it is the sign to
+# stop. The blank line shows that the worker was reached. This passes through the worker's login
+# shell, which may be csh or fish, so it is one line with no quote or ! that those would act on.
+ON_WORKER='echo; read -r command; share=$(head -n "$1"); exec 3<&0; { cat <&3; kill 0; } >/dev/null 2>&1 &'
+ON_WORKER=$ON_WORKER' printf "%s\n" "$share" | sh -c "$(printf %b "$command")" 3<&-'
+
+# The command as one line, which printf %b turns back.
+command_line() {
+	perl -e 'print $ARGV[0] =~ s/([\\\s])/sprintf "\\0%03o", ord $1/ager, "\n"' -- "$command"
+}
 
 # Packs each whole group into one line, which parallel never splits: GS, then its records joined
 # by RS. A torn line and a group without its page are left behind.
@@ -101,9 +103,9 @@ unpack() {
 run_share() {
 	share=$folder/share.$1
 	[ -e "$share" ] || return 0
-	set -- "$2" "sh -c $(quote "$ON_WORKER") - $(quote "$command") $(wc -l <"$share")"
+	set -- "$2" "sh -c '$ON_WORKER' - $(wc -l <"$share")"
 	# A cut-off swim-fetch starts nothing after 30 seconds, and ssh gives it up after 40.
-	(cat "$share" - <&4 2>/dev/null &) | {
+	(command_line && { cat "$share" - <&4 2>/dev/null & }) | {
 		eval "$ssh" -T -o BatchMode=yes -o ConnectTimeout=10 -o ServerAliveInterval=10 -- '"$@"'
 		echo $? >"$share.status"
 	} | pack "$share"

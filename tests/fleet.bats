@@ -191,3 +191,26 @@ jobs_for() {
 	same "$output$(ls)" ""
 	same "$(swim-fleet --version)" "$(swim-next --version | sed s/next/fleet/)"
 }
+
+@test "the command arrives as it was typed, whatever the worker's login shell" {
+	export HOME=$BATS_TEST_TMPDIR TMPDIR=$BATS_TEST_TMPDIR
+	# sshd hands its last argument to the login shell. Here the worker's name is that shell.
+	printf '%s\n' '#!/bin/sh' 'shift $(($# - 2)); exec setsid -w "$1" -c "$2"' >login
+	chmod +x login
+	command=$'! false && printf %s \'a\\b "$c" \\\\0 !d\' >typed\n\tcat'
+	for shell in tcsh bash dash; do
+		rm -f typed
+		same "$(jobs_for http://a.test/ | swim-fleet --ssh ./login -S $shell "$command")" "$(jobs_for http://a.test/)"
+		same "$(<typed)" 'a\b "$c" \\0 !d'
+	done
+}
+
+@test "a worker renders pages, hash routes and all" {
+	serve
+	workers
+	reply / 'body=<body><script>document.write(`<h1>at ${location.hash}</h1><a href="#/next"></a>`)</script>'
+	swim-seed --hash-routes "$SITE/"
+	crawl -S a 'swim-render $([ "$(id -u)" != 0 ] || echo --no-sandbox) | swim-extract --links --field h=h1'
+	finish
+	same "$(swim-export items | jq -r .h | paste -sd,)" "at,at #/next"
+}
