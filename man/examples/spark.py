@@ -20,6 +20,8 @@ from pyspark import SparkConf, SparkContext, TaskContext
 NEXT = ["swim-next", "-n", "10000"]
 MARK = ["swim-mark", "--fail-empty"]
 BAD_ROUNDS = 3
+# What swim-fetch takes from the environment: credentials, headers and proxies.
+FETCH_VARIABLES = re.compile(r"SWIM_(HEADER|USER|LOGIN|COOKIE|PROXY\w*)|(?i:(https?|all)_proxy)")
 
 
 def deal(records: list[str], count: int) -> list[list[str]]:
@@ -65,6 +67,17 @@ def crawl(spark: SparkContext, command: str) -> int:
     return 1
 
 
+def refuse_unshared_variables(spark: SparkContext) -> None:
+    """Executors would fetch without them: logged out, or past the proxy. They are not passed on
+    unasked, since Spark sends and shows its settings in the clear."""
+    for name, value in os.environ.items():
+        setting = f"spark.executorEnv.{name}"
+        if value and FETCH_VARIABLES.fullmatch(name) and not spark.getConf().contains(setting):
+            print(f"spark.py: {name} is set here, but the executors would not get it; "
+                  f"unset it, or give it to them with --conf {setting}=...", file=sys.stderr)
+            sys.exit(2)
+
+
 if __name__ == "__main__":
     if len(sys.argv) > 2:
         print("spark.py: the command must be one argument, so quote it", file=sys.stderr)
@@ -72,5 +85,6 @@ if __name__ == "__main__":
     # A speculative copy of a task would ask its hosts at the same time as the original.
     settings = SparkConf().setAppName("swim").set("spark.speculation", "false")
     with SparkContext(conf=settings) as context:
+        refuse_unshared_variables(context)
         exit_status = crawl(context, sys.argv[1] if sys.argv[1:] else "swim-fetch | swim-extract")
     sys.exit(exit_status)

@@ -47,3 +47,16 @@ submit() {
 	has "$(<messages)" "3 rounds in a row failed"
 	same "$status $(listed -o state,tries)" "1 pending:0"
 }
+
+@test "a header or a proxy that the executors would not get is refused" {
+	four_hosts 1
+	swim-seed "${SEEDS[@]}"
+	SWIM_HEADER='X-Key: secret' submit "$STAGES"
+	finish
+	same "$status $(requests | wc -l)" "2 0"
+	has "$(<messages)" "--conf spark.executorEnv.SWIM_HEADER="
+	lacks "$(<messages)" secret
+	https_proxy=$SITE submit "$STAGES"
+	finish
+	same "$status $(requests | wc -l)" "2 0"
+}
