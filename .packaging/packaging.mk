@@ -48,6 +48,8 @@ deb: all
 	strip $(patsubst cmd/%.c,$(DEB)/root/usr/bin/%,$(wildcard cmd/*.c))
 	gzip -9n $(DEB)/root/usr/share/man/*/*
 	mv $(DEB)/root/usr/share/doc/swim/LICENSE $(DEB)/root/usr/share/doc/swim/copyright
+	sed "s/@VERSION@/$(VERSION)/; s/@DATE@/$$(date -uR -r Makefile)/" .packaging/changelog | \
+		gzip -9n >$(DEB)/root/usr/share/doc/swim/changelog.gz
 	install -d $(DEB)/debian $(DEB)/root/DEBIAN
 	printf 'Source: swim\nBuild-Depends: libcurl4-openssl-dev (>= 7.80), libxml2-dev (>= 2.9.10)\n' \
 		>$(DEB)/debian/control
@@ -56,4 +58,5 @@ deb: all
 		sed "s/@VERSION@/$(VERSION)/; s/@ARCHITECTURE@/$$(dpkg --print-architecture)/; \
 			s/@SIZE@/$$(du -sk root | cut -f1)/; s/@DEPENDS@/$${depends#*=}/" \
 			"$(CURDIR)/.packaging/control" >root/DEBIAN/control
+	cd $(DEB)/root && find usr -type f -exec md5sum {} + >DEBIAN/md5sums
 	dpkg-deb --root-owner-group --build $(DEB)/root $(BUILD)
