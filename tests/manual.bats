@@ -27,6 +27,14 @@ on_sample_site() {
 	done
 }
 
+@test "swim-records(5) has each key of META" {
+	keys=$(grep '^KEY' "$ROOT/lib/record/keys.def" | cut -d'"' -f2)
+	has "$keys" depth
+	for key in $keys; do
+		grep -E '^\.It Cm' "$ROOT/man/swim-records.5" | grep -qwe "$key" || same "$key" "a documented key"
+	done
+}
+
 @test "a letter has one meaning across the toolkit" {
 	letters=$(for program in "$BUILD"/bin/*; do "$program" --help; done | grep -oE '^  -., --[a-z-]+' | sort -u)
 	has "$letters" "-d, --db"

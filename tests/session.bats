@@ -64,6 +64,7 @@ crawl() {
 		for path in / /a /b /moved /gone; do reply $path "${keys[@]}"; done
 		run -1 crawl
 		has "$output" "the session has ended: $SITE/ "
+		lacks "$output" "cannot write"
 		same "$(listed --state 'done')" "127.0.0.1:$PORT/"
 		members
 		crawl
@@ -100,6 +101,13 @@ crawl() {
 	members
 	crawl
 	same "$(snapshot)" "$(snapshot unbroken.db)"
+}
+
+@test "--expect is matched against a page's text, whatever its encoding" {
+	serve
+	reply / 'type=text/html; charset=latin1' $'body=Connect\xe9'
+	swim -q -b id=1 --expect 'Connecté' "$SITE/"
+	counted 'done' 1
 }
 
 @test "a wrong --expect is refused before anything is stored" {

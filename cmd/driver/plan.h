@@ -12,7 +12,7 @@ typedef struct {
 	Program program; /* 0 for a shell command, which is the last word */
 	ARRAY(char *) words;
 	int pid, status; /* as wait(2) gives it */
-	int input;       /* a shell command's, which swim holds too while it runs */
+	int input;       /* a shell command's or swim-mark's, which swim holds too while it runs */
 	bool early;      /* that command ended before its input did */
 } Stage;
 

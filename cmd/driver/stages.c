@@ -102,6 +102,12 @@ static void connect_stages(const Stage *from, const Stage *to, int ends[2])
 		setsockopt(ends[1], SOL_SOCKET, SO_SNDBUF, &room, sizeof room);
 }
 
+/* swim keeps these inputs open too, so that it sees first when their reader has gone. */
+static bool holds_input(const Stage *stage)
+{
+	return !stage->program || stage->role == MARK_STAGE;
+}
+
 static void start(Plan *plan, int input, int errors)
 {
 	int from = input < 0 ? open("/dev/null", O_RDONLY | O_CLOEXEC)
@@ -111,7 +117,7 @@ static void start(Plan *plan, int input, int errors)
 		if (i + 1 < plan->stages.n)
 			connect_stages(&plan->stages.at[i], &plan->stages.at[i + 1], ends);
 		spawn(plan, &plan->stages.at[i], (int[]){from, ends[1], errors});
-		if (plan->stages.at[i].program)
+		if (!holds_input(&plan->stages.at[i]))
 			close(from);
 		else
 			plan->stages.at[i].input = from;
@@ -156,6 +162,17 @@ static void let_go_of_input(Stage *stage)
 	close(stage->input);
 }
 
+/* Nothing more can be committed. Left to themselves, the others would each complain of that. */
+static void abandon(Plan *plan)
+{
+	for (Stage *stage = plan->stages.at; stage < plan->stages.at + plan->stages.n; stage++)
+		if (stage->pid && stage->program)
+			kill(stage->pid, SIGKILL);
+	for (Stage *stage = plan->stages.at; stage < plan->stages.at + plan->stages.n; stage++)
+		if (stage->pid && stage->program && waitpid(stage->pid, NULL, 0) == stage->pid)
+			stage->pid = 0;
+}
+
 /* Collects the stages that have ended, and returns whether any is left. */
 static bool reap(Plan *plan, bool *any_failed)
 {
@@ -164,7 +181,9 @@ static bool reap(Plan *plan, bool *any_failed)
 		if (stage->pid && waitpid(stage->pid, &stage->status, WNOHANG) == stage->pid) {
 			stage->pid = 0;
 			*any_failed |= stage_failed(stage);
-			if (!stage->program)
+			if (stage->role == MARK_STAGE && stage_failed(stage))
+				abandon(plan);
+			if (holds_input(stage))
 				let_go_of_input(stage);
 		}
 		left |= stage->pid != 0;

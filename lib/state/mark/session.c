@@ -1,5 +1,6 @@
 #include "state/mark/session.h"
 
+#include "html/document.h"
 #include "record/meta.h"
 #include "record/status.h"
 #include "state/frontier/decision.h"
@@ -13,8 +14,14 @@ static Str body_of(Marker *marker, const Group *group)
 
 static bool matches(Marker *marker, const Group *group, const Record *page)
 {
-	return status_ok(page->status) &&
-	       pattern_find(&marker->request.run->expect, body_of(marker, group), 0) == MATCH_FOUND;
+	if (!status_ok(page->status))
+		return false;
+	Document document = {0};
+	document_read(&document, page->field[F_TYPE],
+		      record_value(page, F_HEADERS, &marker->headers), body_of(marker, group));
+	Match match = pattern_find(&marker->request.run->expect, document.text, 0);
+	buf_free(&document.decoded);
+	return match == MATCH_FOUND;
 }
 
 static void confirm(Marker *marker, int64_t witness)
