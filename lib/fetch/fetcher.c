@@ -221,39 +221,13 @@ bool fetcher_is_idle(const Fetcher *fetcher)
 	return !fetcher->unfinished && !fetcher->client.loop.added;
 }
 
-static int by_place_in_queue(const void *a, const void *b)
-{
-	const Job *const *first = a, *const *second = b;
-	return heap_before(&(*first)->in_queue, &(*second)->in_queue) ? -1 : 1;
-}
-
-static bool hand_back_all(void *value, void *fetcher)
-{
-	Host *host = value;
-	queue_touch(fetcher, host);
-	for (Origin *origin = host->origins; origin; origin = origin->next) {
-		ARRAY(Job *) jobs = {0};
-		for (size_t i = 0; i < origin->queue.n; i++)
-			if (!queue_serves_caller(origin->queue.at[i]->member))
-				PUSH(jobs, origin->queue.at[i]->member);
-		if (jobs.n)
-			qsort(jobs.at, jobs.n, sizeof(Job *), by_place_in_queue);
-		for (size_t i = 0; i < jobs.n; i++) {
-			queue_remove(fetcher, jobs.at[i]);
-			finish_untried(fetcher, jobs.at[i], 0, "stopped");
-		}
-		free(jobs.at);
-	}
-	return false;
-}
-
 void fetcher_stop(Fetcher *fetcher)
 {
 	fetcher->now = clock_steady_micros();
 	if (fetcher->stopping)
 		return;
 	fetcher->stopping = fetcher->transfers.stopping = true;
-	map_sweep(&fetcher->hosts, hand_back_all, fetcher);
+	finish_all_waiting(fetcher);
 }
 
 void fetcher_pause(Fetcher *fetcher, bool paused)

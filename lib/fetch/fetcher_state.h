@@ -31,10 +31,15 @@ struct Fetcher {
 	size_t unfinished, left;
 };
 
-/* With this much output unwritten, the reader is behind and the fetcher waits for it. */
+/*
+ * With this much output unwritten, the reader is behind and the fetcher waits for it. The more
+ * requests are in flight, the more arrives during a short pause of the reader, such as a commit.
+ */
 static inline bool backed_up(const Fetcher *fetcher)
 {
-	return fetcher->out->n >= (size_t)512 << 10;
+	size_t allowance = ((size_t)512 << 10) +
+			   ((size_t)32 << 10) * (size_t)MIN(fetcher->client.loop.added, 256);
+	return fetcher->out->n >= allowance;
 }
 
 #endif

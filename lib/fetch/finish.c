@@ -132,3 +132,34 @@ void finish_request(Fetcher *fetcher, Job *job, const Response *response)
 	}
 	finish_job(fetcher, job, &outcome);
 }
+
+static int by_place_in_queue(const void *a, const void *b)
+{
+	const Job *const *first = a, *const *second = b;
+	return heap_before(&(*first)->in_queue, &(*second)->in_queue) ? -1 : 1;
+}
+
+static bool hand_back_all(void *value, void *fetcher)
+{
+	Host *host = value;
+	queue_touch(fetcher, host);
+	for (Origin *origin = host->origins; origin; origin = origin->next) {
+		ARRAY(Job *) jobs = {0};
+		for (size_t i = 0; i < origin->queue.n; i++)
+			if (!queue_serves_caller(origin->queue.at[i]->member))
+				PUSH(jobs, origin->queue.at[i]->member);
+		if (jobs.n)
+			qsort(jobs.at, jobs.n, sizeof(Job *), by_place_in_queue);
+		for (size_t i = 0; i < jobs.n; i++) {
+			queue_remove(fetcher, jobs.at[i]);
+			finish_untried(fetcher, jobs.at[i], 0, "stopped");
+		}
+		free(jobs.at);
+	}
+	return false;
+}
+
+void finish_all_waiting(Fetcher *fetcher)
+{
+	map_sweep(&fetcher->hosts, hand_back_all, fetcher);
+}

@@ -15,6 +15,8 @@ void finish_job(Fetcher *fetcher, Job *job, const Response *response);
 /* Hands back a job record, not to come again before `until`, and drops any other kind. */
 void finish_untried(Fetcher *fetcher, Job *job, Micros until, const char *reason);
 
+/* Does that to every job in a queue, except what a caller's own requests need. */
+void finish_all_waiting(Fetcher *fetcher);
 /* Queues it, or hands it back if the fetcher has stopped. */
 void finish_or_queue(Fetcher *fetcher, Job *job);
 

@@ -6,7 +6,8 @@
 #include <sys/epoll.h>
 #include <unistd.h>
 
-enum { EVENTS_AT_ONCE = 256 };
+/* Few, so that in a burst of responses the first are followed up before the last are read. */
+enum { EVENTS_AT_ONCE = 8 };
 
 static int on_socket(CURL *easy, curl_socket_t fd, int what, void *context, void *known)
 {

@@ -2,7 +2,7 @@
 
 #include "charset/charset.h"
 #include "html/tokenizer.h"
-#include "record/record.h"
+#include "record/content_type.h"
 
 enum { PRESCAN_SIZE = 1024 };
 
@@ -38,61 +38,9 @@ static const char *named_within(Str label)
 	return str_eq(str_of(name), S("x-user-defined")) ? charset_named(S("windows-1252")) : name;
 }
 
-/* Like str_cut, but a separator within a quoted string does not count. */
-static Str cut_unquoted(Str *rest, char separator)
-{
-	size_t n = 0;
-	for (bool quoted = false; n < rest->n && (quoted || rest->p[n] != separator); n++) {
-		quoted ^= rest->p[n] == '"';
-		n += quoted && rest->p[n] == '\\';
-	}
-	Str head = str_upto(*rest, n);
-	*rest = str_from(*rest, MIN(n + 1, rest->n));
-	return head;
-}
-
-/* MIME Sniffing Standard, 4.4: the first parameter of that name counts. */
-static Str charset_parameter(Str parameters)
-{
-	while (parameters.n) {
-		Str value = str_trim(cut_unquoted(&parameters, ';'));
-		if (!str_case_eq(str_cut(&value, '='), S("charset")) || !value.n)
-			continue;
-		if (value.p[0] != '"')
-			return value;
-		value = str_from(value, 1);
-		return str_cut(&value, '"');
-	}
-	return (Str){0};
-}
-
-static bool is_media_type(Str text)
-{
-	size_t slash = str_find(text, '/');
-	for (size_t i = 0; i < text.n; i++)
-		if (i != slash && (text.p[i] <= ' ' || strchr("\"(),/:<=>?@[\\]{}", text.p[i])))
-			return false;
-	return slash && slash + 1 < text.n && !str_eq(text, S("*/*"));
-}
-
-/* The Fetch Standard's "extract a MIME type": the last counts, but may inherit from its like. */
 const char *charset_in_headers(Str headers)
 {
-	Str type = {0}, inherited = {0}, label = {0};
-	for (Str values; headers_next(&headers, S("Content-Type"), &values);) {
-		while (values.n) {
-			Str parameters = cut_unquoted(&values, ',');
-			Str next = str_trim(str_cut(&parameters, ';'));
-			if (!is_media_type(next))
-				continue;
-			label = charset_parameter(parameters);
-			if (!str_case_eq(next, type))
-				inherited = label;
-			label = label.p ? label : inherited;
-			type = next;
-		}
-	}
-	return charset_named(label);
+	return charset_named(content_type_of(headers).charset);
 }
 
 static const char *charset_in_meta(const Token *meta)
