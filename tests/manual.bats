@@ -54,13 +54,15 @@ on_sample_site() {
 	on_sample_site "$(examples "$ROOT/man/swim.7")" >output
 	same "$(grep -c '"bytes"' output)" 16
 	same "$(swim-ls --run stream --state 'done' | wc -l)" 10
-	same "$(wc -l <quotes.csv) $(wc -l <authors.csv)" "31 7"
-	has "$(<authors.csv)" 'Crème'
+	same "$(wc -l <quotes.csv) $(head -1 quotes.csv | cut -d, -f1-4)" "31 text,tags,author,born"
+	has "$(<quotes.csv)" 'Crème'
+	same "$(wc -l <api.jsonl) $(swim-export --run app items | jq -r .text | sort -u | wc -l)" "30 30"
+	has "$(swim-cat --run members)" 'Signed in as'
+	has "$(<report.html)" '<svg'
 	same "$(swim-ls -d links.db --match style.css -o status)" 200
 	same "$(zcat site.warc.gz | grep -ac '^WARC-Type: response')" "$(swim-ls -d site.db --state 'done' | wc -l)"
-	has "$(cat mirror/*/author/heron.html)" Heron
-	has "$(<site.svg)" heron.html
-	same "$(grep -cE '^(added|changed|gone)' output)" 0
+	has "$(cat copy/*/author/heron.html)" Heron
+	same "$(grep -cE '^(@@|---)' output)" 0
 	same "$(swim-ls -d rounds.db --state 'done' | wc -l)" 16
 	same "$(jq -r .title corpus.jsonl | grep -c '^Quotations')" 10
 }
