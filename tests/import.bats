@@ -100,9 +100,8 @@ Content-Length: 7
 # survives MESSAGE: between two sound records, the file `bad` is reported by its offset.
 survives() {
 	cat first bad last >all
-	run -1 --separate-stderr swim-cat --warc all
-	same "$(cut -f10 <<<"$output" | xargs)" '1 3'
-	same "$stderr" "swim-cat: all: the record at byte $(wc -c <first): $1"
+	same "$(swim-cat --warc all 2>errors >pages || echo $?) $(cut -f10 pages | xargs)" '1 1 3'
+	same "$(<errors)" "swim-cat: all: the record at byte $(wc -c <first): $1"
 }
 
 @test "a damaged record is reported by its offset, and the rest is read" {

@@ -191,7 +191,7 @@ static void write_copies(Copier *copier, MirrorIndex *index)
 
 void export_mirror(Exporter *exporter)
 {
-	Copier copier = {exporter, .rewriter = {locate, &copier}};
+	Copier copier = {exporter, .rewriter = {.locate = locate, .context = &copier}};
 	MirrorIndex index = {.mirror = &copier.mirror};
 	must(state_settings(exporter->listing.state, &copier.settings));
 	must(mirror_open(&copier.mirror, opt_text(exporter->options, OPT_FOLDER)));
