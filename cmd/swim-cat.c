@@ -2,7 +2,7 @@
 #include "common/cli.h"
 #include "common/stop.h"
 #include "common/stored.h"
-#include "export/content.h"
+#include "export/page_body.h"
 #include "importer/importer.h"
 #include "record/meta.h"
 #include "record/record.h"
@@ -48,11 +48,11 @@ static void print_pages(Listing *listing, bool previous)
 /* Writes the large file that a page's META names, after what is in `out`. */
 static bool print_file(Str meta, Buf *out)
 {
-	Content content;
-	if (!content_open(&content, meta))
+	PageBody content;
+	if (!page_body_open(&content, meta))
 		return false;
-	must(io_flush(out) && content_write(&content, STDOUT_FILENO));
-	content_close(&content);
+	must(io_flush(out) && page_body_write(&content, STDOUT_FILENO));
+	page_body_close(&content);
 	return true;
 }
 

@@ -3,7 +3,7 @@
 #define SWIM_EXPORTER_H
 
 #include "common/stored.h"
-#include "export/content.h"
+#include "export/page_body.h"
 #include "export/table.h"
 #include "record/meta.h"
 
@@ -32,13 +32,13 @@ static inline bool exporter_body(Exporter *exporter, Str *body)
 			   &exporter->page, &exporter->bodiless, body);
 }
 
-/* Likewise, but also for a large file. The caller calls content_close. */
-static inline bool exporter_content(Exporter *exporter, Content *content)
+/* Likewise, but also for a large file. The caller calls page_body_close. */
+static inline bool exporter_content(Exporter *exporter, PageBody *content)
 {
-	*content = (Content){0};
+	*content = (PageBody){0};
 	if (!meta_has(exporter->page.meta, "file"))
 		return exporter_body(exporter, &content->bytes);
-	if (content_open(content, exporter->page.meta))
+	if (page_body_open(content, exporter->page.meta))
 		return true;
 	listing_fault(&exporter->listing, exporter->row);
 	return false;

@@ -44,7 +44,7 @@ void export_files(Exporter *exporter)
 	bool planned = !exporter->listing.faulty;
 	listing_rewind(&exporter->listing);
 	while (planned && exporter_next(exporter)) {
-		Content content;
+		PageBody content;
 		Str path;
 		if (!status_ok(exporter->page.status) || !exporter_content(exporter, &content))
 			continue;
@@ -53,7 +53,7 @@ void export_files(Exporter *exporter)
 			print_path(exporter, path);
 		else
 			listing_fault(&exporter->listing, exporter->row);
-		content_close(&content);
+		page_body_close(&content);
 	}
 	files_free(&files);
 	folder_close(&folder);
@@ -152,7 +152,7 @@ static bool write_copy(Copier *copier, Place *place)
 {
 	Exporter *exporter = copier->exporter;
 	const StoredPage *page = &exporter->page;
-	Content content;
+	PageBody content;
 	if (!exporter_content(exporter, &content))
 		return false;
 	copier->path = str_of(place->path);
@@ -164,7 +164,7 @@ static bool write_copy(Copier *copier, Place *place)
 				      last_modified(page->headers));
 	if (!place->written)
 		listing_fault(&exporter->listing, exporter->row);
-	content_close(&content);
+	page_body_close(&content);
 	return place->written;
 }
 
@@ -172,7 +172,7 @@ static void write_copies(Copier *copier, MirrorIndex *index)
 {
 	Exporter *exporter = copier->exporter;
 	while (exporter_next(exporter)) {
-		Content none;
+		PageBody none;
 		if (!has_content(&exporter->page)) {
 			if (status_ok(exporter->page.status))
 				exporter_content(exporter, &none); /* says why it has none */

@@ -72,7 +72,7 @@ void export_warc(Exporter *exporter)
 		record.bodiless = !exporter_content(exporter, &record.body);
 		warc_add_request(warc, &record, &exporter->listing.out);
 		must(warc_add_page(warc, &record, &exporter->listing.out));
-		content_close(&record.body);
+		page_body_close(&record.body);
 	}
 	warc_free(warc);
 }

@@ -95,15 +95,15 @@ static bool set_time(int fd, Millis modified)
 	return !modified || futimens(fd, times) == 0 || failed();
 }
 
-/* Whether the file has that content already, and now that time too. */
-static bool keep(int folder, const char *name, const Content *content, Millis modified)
+/* Whether the file has that body already, and now that time too. */
+static bool keep(int folder, const char *name, const PageBody *body, Millis modified)
 {
 	int fd = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 	if (fd < 0)
 		return false;
 	struct stat file;
 	bool same = fstat(fd, &file) == 0 && S_ISREG(file.st_mode) &&
-		    file.st_size == content_size(content) && content_read(content, comes_next, &fd);
+		    file.st_size == page_body_size(body) && page_body_read(body, comes_next, &fd);
 	/* A file with other links shares its time with them. */
 	if (same && modified && file.st_mtime != modified / SECOND)
 		same = file.st_nlink == 1 && set_time(fd, modified);
@@ -111,7 +111,7 @@ static bool keep(int folder, const char *name, const Content *content, Millis mo
 	return same;
 }
 
-static bool replace(int folder, const char *name, const Content *content, Millis modified)
+static bool replace(int folder, const char *name, const PageBody *body, Millis modified)
 {
 	int flags = O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC;
 	int fd = openat(folder, PART, flags, 0666);
@@ -119,7 +119,7 @@ static bool replace(int folder, const char *name, const Content *content, Millis
 		fd = openat(folder, PART, flags, 0666);
 	if (fd < 0)
 		return failed();
-	bool ok = content_write(content, fd) && set_time(fd, modified);
+	bool ok = page_body_write(body, fd) && set_time(fd, modified);
 	if (close(fd) != 0 && ok)
 		ok = failed();
 	ok = ok && (renameat(folder, PART, folder, name) == 0 || failed());
@@ -128,15 +128,15 @@ static bool replace(int folder, const char *name, const Content *content, Millis
 	return ok;
 }
 
-bool folder_write(Folder *folder, Str path, const Content *content, Millis modified)
+bool folder_write(Folder *folder, Str path, const PageBody *body, Millis modified)
 {
 	const char *slash = memrchr(path.p, '/', path.n);
 	size_t start = slash ? (size_t)(slash + 1 - path.p) : 0;
 	if (enter(folder, str_upto(path, start))) {
 		buf_set(&folder->name, str_from(path, start));
 		const char *name = buf_cstr(&folder->name);
-		if (keep(folder->inner_fd, name, content, modified) ||
-		    replace(folder->inner_fd, name, content, modified))
+		if (keep(folder->inner_fd, name, body, modified) ||
+		    replace(folder->inner_fd, name, body, modified))
 			return true;
 	}
 	return fail("cannot write %s/%.*s: %s", folder->path, FMT(path), failure());

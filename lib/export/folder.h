@@ -3,7 +3,7 @@
 #define SWIM_FOLDER_H
 
 #include "base/clock.h"
-#include "export/content.h"
+#include "export/page_body.h"
 
 typedef struct {
 	const char *path;
@@ -17,9 +17,9 @@ bool folder_open(Folder *folder, const char *path);
 void folder_close(Folder *folder);
 
 /*
- * Makes the file at `path` hold that content; one that already does is not written again. Its time
+ * Makes the file at `path` hold that body; one that already does is not written again. Its time
  * becomes `modified`, unless that is 0.
  */
-bool folder_write(Folder *folder, Str path, const Content *content, Millis modified);
+bool folder_write(Folder *folder, Str path, const PageBody *body, Millis modified);
 
 #endif

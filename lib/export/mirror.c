@@ -210,7 +210,7 @@ void mirror_plan_redirect(Mirror *mirror, const PageRequest *request, const Url 
 
 bool mirror_save_plan(Mirror *mirror)
 {
-	Content list = {.bytes = buf_str(&mirror->list)};
+	PageBody list = {.bytes = buf_str(&mirror->list)};
 	bool ok = folder_write(&mirror->folder, S(LIST_NAME), &list, 0);
 	buf_free(&mirror->list);
 	return ok;

@@ -50,7 +50,7 @@ bool mirror_index_write(MirrorIndex *index)
 	}
 	buf_printf(&page, "<ul>\n%.*s</ul>\n", FMT(*(first ? &items : &index->others)));
 	bool ok = folder_write(&index->mirror->folder, S(MIRROR_INDEX),
-			       &(Content){.bytes = buf_str(&page)}, 0);
+			       &(PageBody){.bytes = buf_str(&page)}, 0);
 	buf_free(&items);
 	buf_free(&page);
 	return ok;

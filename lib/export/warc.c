@@ -106,25 +106,25 @@ static bool pack_and_drain(void *context, Str piece)
 }
 
 /* `payload` follows the block so far, and gets a digest of its own. It may be NULL. */
-static bool end_record(Warc *warc, const Content *payload, Buf *out)
+static bool end_record(Warc *warc, const PageBody *payload, Buf *out)
 {
 	Str block = buf_str(&warc->block);
 	sha1_init(&warc->block_hash);
 	sha1_init(&warc->payload_hash);
 	warc_digest_feed(&warc->block_hash, block);
-	if (payload && !content_read(payload, hash_piece, warc))
+	if (payload && !page_body_read(payload, hash_piece, warc))
 		return false;
 	if (payload)
 		add_digest(&warc->fields, "WARC-Payload-Digest", &warc->payload_hash);
 	add_digest(&warc->fields, "WARC-Block-Digest", &warc->block_hash);
 	buf_printf(&warc->fields, "Content-Length: %lld\r\n\r\n",
-		   (long long)block.n + (payload ? content_size(payload) : 0));
+		   (long long)block.n + (payload ? page_body_size(payload) : 0));
 	buf_add(&warc->fields, block);
 	gzip(&warc->zlib, buf_str(&warc->fields), Z_NO_FLUSH, out);
 	warc->out = out;
 	bool ok = !payload ||
-		  content_read(payload, payload->path && warc->drain ? pack_and_drain : pack_piece,
-			       warc);
+		  page_body_read(payload,
+				 payload->path && warc->drain ? pack_and_drain : pack_piece, warc);
 	gzip(&warc->zlib, S("\r\n\r\n"), Z_FINISH, out);
 	deflateReset(&warc->zlib);
 	return ok;
@@ -194,7 +194,7 @@ static void add_http_head(Buf *out, const WarcPage *page)
 			buf_add(out, S("X-Crawler-"));
 		add_line(out, line);
 	}
-	buf_printf(out, "Content-Length: %lld\r\n\r\n", (long long)content_size(&page->body));
+	buf_printf(out, "Content-Length: %lld\r\n\r\n", (long long)page_body_size(&page->body));
 }
 
 static void add_failure(Warc *warc, const WarcPage *page, Buf *out)
@@ -231,7 +231,7 @@ void warc_add_request(Warc *warc, const WarcPage *page, Buf *out)
 		buf_printf(block, "Content-Length: %zu\r\n", request->data.n);
 	}
 	buf_add(block, S("\r\n"));
-	end_record(warc, &(Content){.bytes = posted ? request->data : S("")}, out);
+	end_record(warc, &(PageBody){.bytes = posted ? request->data : S("")}, out);
 }
 
 bool warc_add_page(Warc *warc, const WarcPage *page, Buf *out)

@@ -3,7 +3,7 @@
 #define SWIM_WARC_H
 
 #include "base/clock.h"
-#include "export/content.h"
+#include "export/page_body.h"
 #include "export/page_request.h"
 
 /* zlib's windowBits for the gzip format. */
@@ -13,7 +13,7 @@ enum { GZIP_WINDOW = 15 + 16 };
 typedef struct {
 	PageRequest request;
 	Str meta, headers;
-	Content body;
+	PageBody body;
 	Millis fetched;
 	int status;
 	bool bodiless; /* it had a body, which is not at hand */

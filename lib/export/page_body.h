@@ -1,6 +1,6 @@
 /* A page's body, which is in memory or, if it was large, in a file. It is read in pieces. */
-#ifndef SWIM_CONTENT_H
-#define SWIM_CONTENT_H
+#ifndef SWIM_PAGE_BODY_H
+#define SWIM_PAGE_BODY_H
 
 #include "base/buf.h"
 
@@ -10,19 +10,19 @@ typedef struct {
 	char *path; /* of the file, or NULL */
 	int fd;
 	int64_t file_size;
-} Content;
+} PageBody;
 
 /* Opens the file that a page's META names. Fails if it is missing or has another size. */
-bool content_open(Content *content, Str meta);
-void content_close(Content *content);
+bool page_body_open(PageBody *body, Str meta);
+void page_body_close(PageBody *body);
 
-static inline int64_t content_size(const Content *content)
+static inline int64_t page_body_size(const PageBody *body)
 {
-	return content->path ? content->file_size : (int64_t)content->bytes.n;
+	return body->path ? body->file_size : (int64_t)body->bytes.n;
 }
 
 /* Passes the whole body to `take`, in order. Fails if that does, or the file cannot be read. */
-bool content_read(const Content *content, bool (*take)(void *context, Str piece), void *context);
-bool content_write(const Content *content, int fd);
+bool page_body_read(const PageBody *body, bool (*take)(void *context, Str piece), void *context);
+bool page_body_write(const PageBody *body, int fd);
 
 #endif
