@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "fetch/decoder.h"
 #include "fetch/headers.h"
+#include "record/media_type.h"
 #include "record/record.h"
 
 #include <arpa/inet.h>
@@ -79,8 +80,7 @@ static bool check_options(Client *client, const Options *options)
 	client->max_size = (size_t)opt_int(options, OPT_MAX_SIZE);
 
 	bool ok = check_referer(opt_str(options, OPT_REFERER));
-	EACH_OPTION (use, options, OPT_TYPE)
-		ok = ok && check_types(str_of(use->value));
+	ok = ok && media_types_check(options, OPT_TYPE);
 	EACH_OPTION (use, options, OPT_RESOLVE)
 		ok = ok && add_resolve(client, use->value);
 	EACH_OPTION (use, options, OPT_PROXY)

@@ -6,6 +6,7 @@ import sys
 from collections import defaultdict
 from statistics import median
 
+from copies import exports
 from rendering import render
 import growth
 import web
@@ -169,7 +170,7 @@ def mark():
 ALL = {each.__name__: each for each in
        (stored, bodiless, manuals, latency, chain, scale, hosts, queue, extract, mark, render,
         *web.BENCHMARKS, *growth.BENCHMARKS,
-        selectors, trial)}
+        selectors, trial, exports(site))}
 if unknown := set(sys.argv[1:]) - set(ALL):
     sys.exit(f"no benchmark {', '.join(unknown)}; there are: {', '.join(ALL)}")
 sys.stdout.reconfigure(line_buffering=True)
