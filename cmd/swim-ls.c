@@ -85,7 +85,7 @@ static int64_t print_broken(Listing *listing, const Options *options)
 	}
 	listing_flush(listing);
 	report_unchecked(listing, &check);
-	link_check_free(&check);
+	bad_links_free(&check.bad);
 	link_map_free(&map);
 	return count;
 }

@@ -160,3 +160,16 @@ broken() {
 	same "$(listed -o title,location,method,data)" "A &\\x1B B:-:GET:- -:${SITE#*//}/:GET:- -:-:POST:a=1"
 	same "$(swim-ls -o elapsed | awk '{ print ($1 == "-" ? "none" : $1 >= 0.2) }' | tail -2 | paste -sd' ')" '1 none'
 }
+
+@test "a URL whose host stayed down is unchecked, whatever its last status" {
+	serve
+	page / /down
+	reply /down status=502
+	swim --tries 1 --give-up 0 "$SITE/"
+	broken
+	same "$output" '502 /down / /down'
+	sqlite3 swim.db "UPDATE request SET reason = 'host-down' WHERE status = 502"
+	broken
+	same "$output" ''
+	has "$stderr" "unchecked (host-down): $SITE/down"
+}

@@ -76,3 +76,9 @@ becomes() {
 @test "a plain text file becomes a block of code" {
 	same "$(record page - http://a.test/ - - - 200 text/plain - '# a\r\n  *b*\n' . | swim-text --markdown | jq -r .text)" $'```\n# a\n  *b*\n```'
 }
+
+@test "a long URL around many paragraphs does not multiply the output without bound" {
+	{ printf '<a href="/%08000d">' 0 && yes '<p>x' | head -40000; } | markdown >out
+	[ "$(wc -c <out)" -lt 70000000 ]
+	same "$(grep -c x out)" 40000
+}

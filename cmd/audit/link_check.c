@@ -181,46 +181,6 @@ static void check_page(Checker *checker, Target *source)
 	written_links_free(&checker->written);
 }
 
-static int by_place(const BadLink *a, const BadLink *b)
-{
-	int order = strcmp(a->target, b->target);
-	order = order ? order : strcmp(a->page, b->page);
-	order = order ? order : strcmp(a->link, b->link);
-	return order ? order : strcmp(a->cause, b->cause);
-}
-
-/* Of several links from one page to one place, one that has a text comes first. */
-static int by_place_then_text(const void *left, const void *right)
-{
-	const BadLink *a = left, *b = right;
-	int order = by_place(a, b);
-	order = order ? order : !*a->text - !*b->text;
-	return order ? order : strcmp(a->text, b->text);
-}
-
-static void free_bad(BadLink *bad)
-{
-	free(bad->target);
-	free(bad->page);
-	free(bad->link);
-	free(bad->text);
-}
-
-static void sort_and_merge(LinkCheck *check)
-{
-	BadLink *bad = check->bad.at;
-	size_t kept = 0;
-	if (bad)
-		qsort(bad, check->bad.n, sizeof *bad, by_place_then_text);
-	for (size_t i = 0; bad && i < check->bad.n; i++) {
-		if (kept && by_place(&bad[kept - 1], &bad[i]) == 0)
-			free_bad(&bad[i]);
-		else
-			bad[kept++] = bad[i];
-	}
-	check->bad.n = kept;
-}
-
 void link_check_run(LinkCheck *check, LinkMap *map, Rows *rows, Meter *meter)
 {
 	if (!map->n || (!map->has_faults && !check->anchors && !check->every_page))
@@ -240,7 +200,7 @@ void link_check_run(LinkCheck *check, LinkMap *map, Rows *rows, Meter *meter)
 		meter_show(meter, "checking links", i, map->n);
 	}
 	rows_pause(rows);
-	sort_and_merge(check);
+	bad_links_sort(&check->bad);
 
 	for (size_t i = 0; checker.places && i < map->n; i++)
 		free(checker.places[i].anchors.at);
@@ -250,11 +210,4 @@ void link_check_run(LinkCheck *check, LinkMap *map, Rows *rows, Meter *meter)
 	buf_free(&checker.document.decoded);
 	buf_free(&checker.url);
 	buf_free(&checker.meta);
-}
-
-void link_check_free(LinkCheck *check)
-{
-	for (size_t i = 0; i < check->bad.n; i++)
-		free_bad(&check->bad.at[i]);
-	free(check->bad.at);
 }

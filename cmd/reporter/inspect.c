@@ -124,7 +124,7 @@ static void check_links(Inspector *inspector, Meter *meter)
 					.text = str_of(link->text),
 					.target = redirected ? str_of(link->target) : S("")});
 	}
-	link_check_free(&check);
+	bad_links_free(&check.bad);
 }
 
 static void check_redirect(Inspector *inspector, const Target *start)

@@ -41,7 +41,9 @@ static const struct {
 };
 
 /* An element that holds more nodes than this is a box about the value, not the value. */
-enum { LARGEST_VALUE = 64, MOST_AUTHORS = 100 };
+enum { LARGEST_VALUE = 64 };
+/* Bounds on the search through JSON-LD. */
+enum { LARGEST_JSON = 1 << 20, MOST_AUTHORS = 100, MOST_THINGS = 100 };
 
 typedef struct {
 	const Outline *outline;
@@ -113,7 +115,8 @@ static Str name_of(yajl_val value, yajl_val graph)
 {
 	Str name = string_of(YAJL_IS_OBJECT(value) ? member(value, "name") : value);
 	Str id = string_of(member(value, "@id"));
-	for (size_t i = 0; !name.n && id.n && YAJL_IS_ARRAY(graph) && i < graph->u.array.len; i++)
+	size_t count = YAJL_IS_ARRAY(graph) ? MIN(graph->u.array.len, MOST_THINGS) : 0;
+	for (size_t i = 0; !name.n && id.n && i < count; i++)
 		if (str_eq(string_of(member(graph->u.array.values[i], "@id")), id))
 			name = string_of(member(graph->u.array.values[i], "name"));
 	return name;
@@ -135,7 +138,6 @@ static void offer_json(DeclaredReader *reader, size_t source, yajl_val value, ya
 /* Only the page's own things count, not the reviews or comments within them, nor its site. */
 static void read_things(DeclaredReader *reader, yajl_val thing, yajl_val graph)
 {
-	enum { MOST_THINGS = 100 };
 	for (size_t i = 0; YAJL_IS_ARRAY(thing) && i < MIN(thing->u.array.len, MOST_THINGS); i++)
 		read_things(reader, thing->u.array.values[i], graph ? graph : thing);
 	if (!YAJL_IS_OBJECT(thing) ||
@@ -157,7 +159,7 @@ static void read_json(DeclaredReader *reader, Str json)
 		useful = !sources[i].attribute && is_wanted(reader, i) &&
 			 (sources[i].value != DECLARED_LANGUAGE || !reader->lang.n) &&
 			 str_contains(json, str_of(sources[i].name));
-	if (!useful || !json_check(json)) /* which also bounds its depth */
+	if (!useful || json.n > LARGEST_JSON || !json_check(json)) /* which also bounds its depth */
 		return;
 	char *text = str_dup(json);
 	yajl_val root = yajl_tree_parse(text, NULL, 0);

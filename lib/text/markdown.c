@@ -1,22 +1,20 @@
 #include "text/markdown.h"
 
+#include "text/code_block.h"
+#include "text/destination.h"
 #include "text/grid.h"
 #include "text/margin.h"
 #include "text/phrase.h"
-#include "text/plain.h"
 #include "text/spacing.h"
 
 #include <stdio.h>
 
 typedef struct {
 	Outline *outline;
-	const Url *base;
-	Str charset;
+	Destinations destinations;
 	Margin margin;
 	Phrase phrase;
 	bool one_line; /* within a heading or a cell, where blocks are only spaces */
-	ARRAY(char *) urls;
-	Url resolved;
 	Buf block, scratch;
 } MarkdownWriter;
 
@@ -34,21 +32,9 @@ static Str attribute(MarkdownWriter *writer, const OutlineNode *node, Str name)
 		html_value(outline_attribute(writer->outline, node, name), &writer->scratch));
 }
 
-/* The URL in an attribute, good until the end; or empty if it is a script, data or invalid. */
 static Str url_in(MarkdownWriter *writer, const OutlineNode *node, Str name)
 {
-	Str value = attribute(writer, node, name), scheme = url_scheme_of(value);
-	Buf url = {0};
-	if (value.n && url_parse(&writer->resolved, value, writer->base, writer->charset)) {
-		buf_add(&url, url_text(&writer->resolved));
-		buf_add(&url, str_from(value, str_find(value, '#')));
-	} else if (str_case_eq(scheme, S("mailto")) || str_case_eq(scheme, S("tel")) ||
-		   str_case_eq(scheme, S("ftp")) ||
-		   (!writer->base && str_find(value, ':') >= str_find(value, '/'))) {
-		buf_add(&url, value);
-	}
-	PUSH(writer->urls, url.p);
-	return url.n && url.n <= URL_LIMIT ? buf_str(&url) : (Str){0};
+	return destination_of(&writer->destinations, attribute(writer, node, name));
 }
 
 static void write_block(MarkdownWriter *writer)
@@ -84,48 +70,6 @@ static void write_heading(MarkdownWriter *writer, uint32_t index, PhraseStyle st
 	buf_printf(&writer->block, "%.*s ", level, "######");
 	phrase_write(&writer->phrase, &writer->block, IN_HEADING);
 	write_block(writer);
-}
-
-void markdown_add_code(Buf *out, Str code, Str language)
-{
-	size_t fence = MAX(longest_backticks(code) + 1, 3);
-	for (size_t i = 0; i < fence; i++)
-		buf_addc(out, '`');
-	buf_printf(out, "%.*s\n", FMT(language));
-	for (size_t i = 0; i < code.n; i++)
-		if (!str_starts(str_from(code, i), S("\r\n")))
-			buf_addc(out, (char)(code.p[i] == '\r' ? '\n' : code.p[i]));
-	buf_addc(out, '\n');
-	for (size_t i = 0; i < fence; i++)
-		buf_addc(out, '`');
-}
-
-/* The HTML Standard suggests class="language-c" on the <code>; some pages put it on the <pre>. */
-static Str language_of(MarkdownWriter *writer, uint32_t pre)
-{
-	const OutlineNode *nodes = writer->outline->nodes.at;
-	for (uint32_t i = pre; i < MIN(pre + 3, nodes[pre].end); i++) {
-		for (Str classes = attribute(writer, &nodes[i], S("class")); classes.n;) {
-			Str name = str_cut(&classes, ' '), prefix = str_cut(&name, '-');
-			size_t length = 0;
-			while (length < name.n && (ascii_letter(name.p[length]) ||
-						   strchr("0123456789+#-", name.p[length])))
-				length++;
-			if (str_eq(prefix, S("language")) || str_eq(prefix, S("lang")))
-				return str_upto(name, length);
-		}
-	}
-	return S("");
-}
-
-static void write_code(MarkdownWriter *writer, uint32_t index)
-{
-	Buf code = {0};
-	plain_write(&code, writer->outline, index);
-	if (code.n)
-		markdown_add_code(&writer->block, buf_str(&code), language_of(writer, index));
-	write_block(writer);
-	buf_free(&code);
 }
 
 static int64_t number_in(MarkdownWriter *writer, const OutlineNode *node, Str name, int64_t usual)
@@ -233,6 +177,7 @@ static void write_image(MarkdownWriter *writer, const OutlineNode *image, Phrase
 	Str source = url_in(writer, image, S("data-src"));
 	if (!source.n)
 		source = url_in(writer, image, S("src"));
+	style.link = destination_use(&writer->destinations, style.link);
 	Str description = attribute(writer, image, S("alt"));
 	/* An empty alt says that the image is only decoration. */
 	if (source.n && (description.n || !outline_attribute(writer->outline, image, S("alt")).p))
@@ -245,7 +190,8 @@ static void write_structure(MarkdownWriter *writer, uint32_t index, PhraseStyle 
 	if (element_is(element, HEADING)) {
 		write_heading(writer, index, style);
 	} else if (element_is(element, PRESERVES)) {
-		write_code(writer, index);
+		code_block_of_element(&writer->block, writer->outline, index);
+		write_block(writer);
 	} else if (element == EL_UL || element == EL_OL || element == EL_MENU) {
 		write_list(writer, index, style);
 	} else if (element == EL_TABLE) {
@@ -269,6 +215,7 @@ static void write_node(MarkdownWriter *writer, uint32_t index, PhraseStyle style
 	if (node->hidden)
 		return;
 	if (node->is_text) {
+		style.link = destination_use(&writer->destinations, style.link);
 		phrase_add(&writer->phrase, outline_text(writer->outline, node), style);
 	} else if (element == EL_BR) {
 		if (writer->phrase.gap == '\n')
@@ -293,15 +240,13 @@ static void write_node(MarkdownWriter *writer, uint32_t index, PhraseStyle style
 
 void markdown_write(Buf *out, Outline *outline, const Url *base, Str charset)
 {
-	MarkdownWriter writer = {
-		.outline = outline, .base = base, .charset = charset, .margin.out = out};
+	MarkdownWriter writer = {.outline = outline,
+				 .destinations = {.base = base, .charset = charset},
+				 .margin.out = out};
 	write_children(&writer, 0, (PhraseStyle){0});
 	end_paragraph(&writer);
-	for (size_t i = 0; i < writer.urls.n; i++)
-		free(writer.urls.at[i]);
-	free(writer.urls.at);
 	phrase_free(&writer.phrase);
-	url_free(&writer.resolved);
+	destinations_free(&writer.destinations);
 	buf_free(&writer.block);
 	buf_free(&writer.scratch);
 }

@@ -10,7 +10,5 @@
  * NULL, relative ones stay as they are.
  */
 void markdown_write(Buf *out, Outline *outline, const Url *base, Str charset);
-/* Appends text as a fenced block, which keeps every character. */
-void markdown_add_code(Buf *out, Str code, Str language);
 
 #endif

@@ -1,6 +1,7 @@
 #include "text/text.h"
 
 #include "record/meta.h"
+#include "text/code_block.h"
 #include "text/main_content.h"
 #include "text/markdown.h"
 #include "text/plain.h"
@@ -107,7 +108,7 @@ bool page_text_read(PageText *page, const TextRequest *request, const TextSource
 		Str lines = str_upto(page->document.text, page->text.n);
 		page->text.n = 0;
 		if (lines.n)
-			markdown_add_code(&page->text, lines, S(""));
+			code_block_add(&page->text, lines, S(""));
 	}
 	return true;
 }

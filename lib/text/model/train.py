@@ -216,7 +216,7 @@ def main() -> None:
 
     here = Path(__file__).parent
     pairs = " ".join(f'{{"{clue}",{weight:.2f}}},' for clue, weight in weights.items()
-                     if abs(weight) >= 0.005)
+                     if abs(weight) >= 0.015)
     (here / "weights.def").write_text(CREDIT + textwrap.fill(pairs, 100) + "\n")
     (here / "trees.def").write_text(CREDIT + forest_in_c(forest))
 

@@ -1,0 +1,55 @@
+"""Benchmarks of the programs that read a crawl. The crawls are made from records, not fetched."""
+from rig import OUT, RUNS, WORK, measure, middle, show, show_ratios
+
+SITE = "http://site.test"
+
+
+def page(path, body="-", status=200, headers="-"):
+    return f"page\t-\t{SITE}{path}\t-\t-\telapsed=0.1\t{status}\ttext/html\t{headers}\t{body}\t.\n"
+
+
+def store(records):
+    source = WORK / "records"
+    with open(source, "w") as file:
+        file.writelines(records)
+    measure(f"swim-seed {SITE}/ 2>/dev/null && swim-extract <{source} | swim-mark")
+    source.unlink()
+
+
+def at_two_sizes(command, records, small):
+    """Leaves the larger crawl in place."""
+    costs = []
+    for size in small, 10 * small:
+        store(records(size))
+        costs.append(middle([measure(command, fresh=False) for _ in range(RUNS)]))
+        show(str(size), costs[-1])
+    show_ratios("ten times", costs[1], costs[0])
+
+
+def broken():
+    """swim-ls --broken, with 600 and 6,000 redirects to dead pages"""
+    def records(count):
+        yield page("/", "".join(f"<a href=/old{n}>old</a>" for n in range(count)))
+        for n in range(count):
+            yield page(f"/old{n}", status=301, headers=f"Location: /dead{n}")
+            yield page(f"/dead{n}", status=404)
+    at_two_sizes("exec swim-ls --broken >found", records, 600)
+    links = (OUT / "found").read_text().count(f"\t{SITE}/\t")
+    print(f"  {links} broken links on the home page")
+
+
+def report():
+    """swim-report, on 20,000 and 200,000 pages that each have a broken link and ten anchors"""
+    def records(count):
+        yield page("/", "<a href=/0>start</a>")
+        for n in range(count):
+            links = "".join(f"<h2 id=s{i}>Part {i}</h2><p>{f'Some text of page {n}. ' * 20}"
+                            f"<a href=/{(10 * n + i + 1) % count}#s{(n + i) % 11}>more</a>"
+                            for i in range(10))
+            yield page(f"/{n}", f"<title>Page {n // 2}</title>{links}<a href=/dead>Terms</a>")
+        yield page("/dead", status=404)
+    at_two_sizes("exec swim-report >report.html", records, 20000)
+    print(f"  {(OUT / 'report.html').stat().st_size / 1e3:.0f} kB of HTML")
+
+
+BENCHMARKS = broken, report
