@@ -85,12 +85,12 @@ static void cut_children(Cutter *cutter, uint32_t parent, Setting setting)
 			add_text(cutter, child, setting);
 			continue;
 		}
-		cutter->blocks->contents[child] =
-			(Contents){.images = element == EL_IMG,
-				   .links = element == EL_A,
-				   .headings = element_is(element, HEADING),
-				   .fields = element == EL_INPUT || element == EL_BUTTON ||
-					     element == EL_SELECT || element == EL_TEXTAREA};
+		cutter->blocks->contents[child] = (Contents){
+			.images = (float)(element == EL_IMG),
+			.links = (float)(element == EL_A),
+			.headings = element_is(element, HEADING),
+			.fields = (float)(element == EL_INPUT || element == EL_BUTTON ||
+					  element == EL_SELECT || element == EL_TEXTAREA)};
 		bool joins =
 			!element_is(element, OWN_LINE) || element == EL_BR || setting.preserved;
 		cutter->in_block &= joins;

@@ -22,6 +22,7 @@ typedef struct {
 	float copies;  /* how many blocks have this text */
 	bool repeats;  /* an earlier one has it */
 	float belief;  /* the probability that it is main content, as judged so far */
+	bool kept;
 } Block;
 
 /* Empty when zeroed. Cutting again reuses its memory. */

@@ -11,7 +11,7 @@
 typedef void ClueVisitor(void *context, Str clue);
 
 /* An element that holds nearly all of the page has no clues: they would tell no blocks apart. */
-void clues_of_element(const Blocks *blocks, uint32_t node, ClueVisitor *visit, void *context);
+void clues_of_element(const Blocks *blocks, uint32_t index, ClueVisitor *visit, void *context);
 void clues_of_text(const Blocks *blocks, const Block *block, ClueVisitor *visit, void *context);
 
 #endif

@@ -168,9 +168,10 @@ static float *describe_text(float *to, const Survey *survey, const Block *block)
 	*to++ = (float)(block->final == '.' ? 2 : block->final == '?' || block->final == ':');
 	*to++ = block->copies;
 	*to++ = block->repeats;
-	*to++ = element == EL_P;
-	*to++ = element == EL_LI;
-	*to++ = element == EL_TR || element == EL_PRE || element == EL_DT || element == EL_DD;
+	*to++ = (float)(element == EL_P);
+	*to++ = (float)(element == EL_LI);
+	*to++ = (float)(element == EL_TR || element == EL_PRE || element == EL_DT ||
+			element == EL_DD);
 	*to++ = element_is(element, HEADING) ? (float)(1 + EL_H6 - element) : 0;
 	return to;
 }

@@ -14,6 +14,6 @@ Survey *survey_new(const Blocks *blocks);
 void survey_free(Survey *survey);
 
 /* Describes a block: itself, its neighbours, the elements around it and its place in the page. */
-void features_of_block(const Survey *survey, size_t block, float features[FEATURE_COUNT]);
+void features_of_block(const Survey *survey, size_t index, float features[FEATURE_COUNT]);
 
 #endif

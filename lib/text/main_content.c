@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "text/clues.h"
 #include "text/features.h"
+#include "text/mend.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -20,6 +21,7 @@ typedef struct {
 	float leaf[LEAVES];
 } DecisionTree;
 
+/* NOLINTBEGIN(bugprone-narrowing-conversions): the numbers have no more digits than a float */
 static const DecisionTree forest[TREES] = {
 #include "text/model/trees.def"
 };
@@ -30,6 +32,7 @@ static struct {
 } weights[] = {
 #include "text/model/weights.def"
 };
+/* NOLINTEND(bugprone-narrowing-conversions) */
 
 static Map weight_of_clue;
 
@@ -135,22 +138,29 @@ static void hide_between(Outline *outline, uint32_t start, uint32_t end)
 		node->hidden |= node->is_text || node->element == EL_IMG || node->element == EL_HR;
 }
 
+static void choose(Blocks *blocks)
+{
+	believe_clues(blocks);
+	revise_beliefs(blocks);
+	float cutoff = find_cutoff(blocks);
+	for (size_t i = 0; i < blocks->n; i++)
+		blocks->at[i].kept = blocks->at[i].belief >= cutoff;
+	mend_holes(blocks);
+}
+
 void main_content_keep(Outline *outline)
 {
 	Blocks blocks = {0};
 	blocks_cut(&blocks, outline);
-	if (blocks.n) {
-		believe_clues(&blocks);
-		revise_beliefs(&blocks);
-	}
+	if (blocks.n)
+		choose(&blocks);
 	/* An image between two blocks that are kept is kept too. */
-	float cutoff = blocks.n ? find_cutoff(&blocks) : 0;
 	uint32_t kept_until = 0;
 	for (size_t i = 0; i < blocks.n; i++) {
 		const Block *block = &blocks.at[i];
-		if (block->belief < cutoff)
+		if (!block->kept)
 			continue;
-		if (!i || block[-1].belief < cutoff)
+		if (!i || !block[-1].kept)
 			hide_between(outline, kept_until, block->first);
 		kept_until = block->last + 1;
 	}

@@ -47,7 +47,8 @@ void phrase_add_image(Phrase *phrase, Str description, Str source, PhraseStyle s
 {
 	begin_run(phrase, (PhraseStyle){IMAGE, style.link});
 	for (size_t i = 0; i < description.n; i++)
-		buf_addc(&phrase->text, ascii_space(description.p[i]) ? ' ' : description.p[i]);
+		buf_addc(&phrase->text,
+			 (char)(ascii_space(description.p[i]) ? ' ' : description.p[i]));
 	phrase->runs.at[phrase->runs.n - 1].end = phrase->text.n;
 	phrase->runs.at[phrase->runs.n - 1].source = source;
 }

@@ -28,7 +28,9 @@ static size_t read_as(const TextRequest *request, Str type, Str body)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static Query query;
-	require(query.compiled || query_compile(&query, S("//p | //@title | //td/text()")));
+	static bool compiled;
+	compiled = compiled || query_compile(&query, S("//p | //@title | //td/text()"));
+	require(compiled);
 	Str body = {(const char *)data, size};
 	const Str types[] = {S("text/html"), S("application/xhtml+xml"), S("text/plain")};
 	for (size_t i = 0; i < COUNT(types); i++) {
