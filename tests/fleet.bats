@@ -214,3 +214,15 @@ jobs_for() {
 	finish
 	same "$(swim-export items | jq -r .h | paste -sd,)" "at,at #/next"
 }
+
+@test "an outage of every host costs the workers no page" {
+	four_hosts 8
+	workers
+	swim-seed --rate 0 "${SEEDS[@]}"
+	reply '*' tree=8 times=6
+	reply '*' status=502 times=60
+	SWIM_WAIT_SCALE=0.05 crawl -S a,b "swim-fetch | $EXTRACT"
+	finish
+	same "$(<messages)" ""
+	same_as_alone
+}

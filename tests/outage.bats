@@ -196,3 +196,16 @@ is_down() {
 	swim -q --wait "$SITE/"
 	like_unbroken
 }
+
+@test "while the resolver is down no new host fails, and a name that does not exist then does" {
+	export SWIM_WAIT_SCALE=0.02
+	swim-seed --rate 0 http://first.test/
+	visit http://first.test/
+	swim-seed http://{good,gone}.test/
+	for _ in {1..5}; do lease | answer 0 error=dns | swim-mark; done
+	same "$(listed -o state,tries)" "done:1 pending:0 pending:0"
+	while swim-next >jobs && grep -q ^job jobs; do
+		{ grep -v gone jobs | answer && grep gone jobs | answer 0 error=dns; } | swim-mark
+	done
+	same "$(listed -o state,tries,reason)" "done:1:- done:1:- failed:3:dns"
+}
