@@ -25,6 +25,7 @@ typedef struct {
 	int heavy_decoders; /* see Content */
 	char *large_files;  /* an absolute path, or NULL */
 	int64_t max_file_size;
+	bool unwritten; /* some large file needs content_flush */
 	int open_sockets, highest_socket;
 	int64_t kept_connections; /* how many libcurl keeps open */
 	int lookups;              /* since libcurl last forgot the names that it had looked up */

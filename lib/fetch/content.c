@@ -26,6 +26,10 @@ static bool too_large(Content *content)
 
 static bool add_to_file(Content *content, Str bytes)
 {
+	/* After a write that failed, any more would leave a gap. */
+	if (content->cause->error)
+		return false;
+	content->client->unwritten = true;
 	if (content->partial->size + (int64_t)bytes.n > content->client->max_file_size)
 		return too_large(content);
 	return partial_add(content->partial, bytes) || our_fault(content);
@@ -147,13 +151,20 @@ bool content_add(Content *content, Str bytes)
 	return decode(content, bytes);
 }
 
+void content_flush(Content *content)
+{
+	if (content->in_file && content->partial->unwritten.n && !partial_flush(content->partial))
+		our_fault(content);
+}
+
 void content_end(Content *content)
 {
-	if (content->cause->error ||
-	    (content->decoder && !content->decoding && !start_decoding(content, true)))
-		return;
-	content->whole = decoder_is_whole(content->decoder);
-	content->ended = decoder_has_ended(content->decoder);
+	bool waiting = content->decoder && !content->decoding;
+	if (!content->cause->error && (!waiting || start_decoding(content, true))) {
+		content->whole = decoder_is_whole(content->decoder);
+		content->ended = decoder_has_ended(content->decoder);
+	}
+	content_flush(content);
 }
 
 void content_init(Content *content, Client *client, Cause *cause)

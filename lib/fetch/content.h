@@ -45,6 +45,8 @@ void content_free(Content *content);
 /* Each returns whether more is wanted. If not, see `enough`, `damaged` and the cause. */
 bool content_begin(Content *content);
 bool content_add(Content *content, Str bytes);
+/* Writes what a large file has received, so that a kill would not lose it. */
+void content_flush(Content *content);
 /* Decodes what has waited. Call it when the transfer has ended, however it ended. */
 void content_end(Content *content);
 

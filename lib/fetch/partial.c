@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { NOTES_LIMIT = 1 << 20, FLUSH_SIZE = 32 << 20 };
+enum { NOTES_LIMIT = 1 << 20, WRITE_SIZE = 256 << 10, SYNC_SIZE = 32 << 20 };
 
 /* Names one of the two files, by "part" or "head". The path is valid until the next call. */
 static const char *path_of(Partial *partial, const char *suffix)
@@ -41,7 +41,7 @@ static bool open_part(Partial *partial, int copy, int flags)
 	}
 	partial->open = true;
 	partial->fd = fd;
-	partial->size = partial->flushed = held.st_size;
+	partial->size = partial->syncing = held.st_size;
 	return true;
 }
 
@@ -104,7 +104,7 @@ bool partial_continues(Partial *partial, Str headers)
 	    !str_eq(headers_get(headers, S("ETag")), headers_get(first, S("ETag"))) ||
 	    (modified.n && was_modified.n && !str_eq(modified, was_modified)))
 		return false;
-	partial->size = partial->flushed = range.first;
+	partial->size = partial->syncing = range.first;
 	partial->length = range.length;
 	return ftruncate(partial->fd, range.first) == 0 &&
 	       lseek(partial->fd, range.first, SEEK_SET) >= 0;
@@ -137,20 +137,34 @@ bool partial_begin(Partial *partial, Str headers, int64_t length)
 	unlink(path_of(partial, "head"));
 	if (partial->size && ftruncate(partial->fd, 0) != 0)
 		return cannot_write(partial, "part", strerror(errno));
-	partial->size = partial->flushed = 0;
+	partial->size = partial->syncing = 0;
 	partial->length = length;
 	return !validator_of(headers).n || write_notes(partial, headers);
 }
 
-bool partial_add(Partial *partial, Str bytes)
+bool partial_flush(Partial *partial)
 {
+	Str bytes = buf_str(&partial->unwritten);
+	partial->unwritten.n = 0;
 	if (!io_write(partial->fd, bytes))
 		return cannot_write(partial, "part", failure());
-	partial->size += (int64_t)bytes.n;
 	/* The disk starts on it now, so that the sync at the end is short. */
-	if (partial->size - partial->flushed >= FLUSH_SIZE) {
-		sync_file_range(partial->fd, partial->flushed, 0, SYNC_FILE_RANGE_WRITE);
-		partial->flushed = partial->size;
+	if (partial->size - partial->syncing >= SYNC_SIZE) {
+		sync_file_range(partial->fd, partial->syncing, 0, SYNC_FILE_RANGE_WRITE);
+		partial->syncing = partial->size;
+	}
+	return true;
+}
+
+bool partial_add(Partial *partial, Str bytes)
+{
+	while (bytes.n) {
+		Str piece = str_upto(bytes, (size_t)(WRITE_SIZE - partial->size % WRITE_SIZE));
+		buf_add(&partial->unwritten, piece);
+		partial->size += (int64_t)piece.n;
+		bytes = str_from(bytes, piece.n);
+		if (partial->size % WRITE_SIZE == 0 && !partial_flush(partial))
+			return false;
 	}
 	return true;
 }
@@ -159,7 +173,7 @@ static void release(Partial *partial)
 {
 	close(partial->fd);
 	partial->open = false;
-	partial->headers.n = 0;
+	partial->headers.n = partial->unwritten.n = 0;
 }
 
 bool partial_move(Partial *partial, const char *path)
@@ -187,6 +201,7 @@ void partial_close(Partial *partial)
 	if (partial->open)
 		close(partial->fd);
 	buf_free(&partial->path);
+	buf_free(&partial->unwritten);
 	buf_free(&partial->headers);
 	*partial = (Partial){0};
 }

@@ -15,10 +15,11 @@ typedef struct {
 	int fd; /* locked, so that no other transfer writes to it */
 	Buf path;
 	int64_t size;
-	int64_t length; /* of the whole, or -1 if the server has not said */
-	int64_t found;  /* the size that an earlier transfer left */
-	int64_t flushed;
-	Buf headers; /* empty unless it can be resumed */
+	int64_t length;  /* of the whole, or -1 if the server has not said */
+	int64_t found;   /* the size that an earlier transfer left */
+	int64_t syncing; /* how much the disk has been told to take */
+	Buf unwritten;   /* counted in `size` */
+	Buf headers;     /* empty unless it can be resumed */
 } Partial;
 
 /* Opens what an earlier transfer left. If it can go on, gives the values for Range and If-Range. */
@@ -28,7 +29,9 @@ bool partial_continues(Partial *partial, Str headers);
 
 /* Starts from nothing. `headers` is empty for a response that cannot be asked for in parts. */
 bool partial_begin(Partial *partial, Str headers, int64_t length);
+/* The bytes may wait for partial_flush, since libcurl gives them in pieces too small to write. */
 bool partial_add(Partial *partial, Str bytes);
+bool partial_flush(Partial *partial);
 
 /* Gives the whole file its lasting name. */
 bool partial_move(Partial *partial, const char *path);

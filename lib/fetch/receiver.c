@@ -26,7 +26,8 @@ void receiver_expect(Receiver *receiver, const Request *request, Outgoing *outgo
 	buf_free(&range);
 }
 
-Str receiver_headers(Receiver *receiver)
+/* The headers as a record may show them. */
+static Str receiver_headers(Receiver *receiver)
 {
 	Str headers = buf_str(&receiver->headers);
 	return receiver->content.client->cookies.store
@@ -200,6 +201,20 @@ bool receiver_end(Receiver *receiver, bool complete)
 	receiver->cause.error = NULL;
 	receiver->omitted = true;
 	return true;
+}
+
+void receiver_describe(Receiver *receiver, Response *response)
+{
+	response->status = receiver->status;
+	response->omitted = receiver->omitted || receiver->content.in_file;
+	response->unwanted = receiver->unwanted;
+	response->type = buf_str(&receiver->type);
+	response->raw_headers = buf_str(&receiver->headers);
+	response->headers = receiver_headers(receiver);
+	response->set_cookie = receiver->set_cookie && receiver->content.client->cookies.store;
+	if (response->status >= 400)
+		response->retry_after = headers_retry_after(response->headers);
+	response->size = receiver->partial.size;
 }
 
 void receiver_init(Receiver *receiver, Client *client, CURL *easy)

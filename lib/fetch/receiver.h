@@ -4,6 +4,7 @@
 
 #include "fetch/content.h"
 #include "fetch/outgoing.h"
+#include "fetch/response.h"
 
 typedef struct {
 	CURL *easy;
@@ -34,8 +35,8 @@ bool receiver_can_spare_body(const Receiver *receiver);
  * it is libcurl's own.
  */
 bool receiver_end(Receiver *receiver, bool complete);
-/* The headers as a record may show them. */
-Str receiver_headers(Receiver *receiver);
+/* Fills in what the status and the headers say. */
+void receiver_describe(Receiver *receiver, Response *response);
 /* Makes it ready for the next response. */
 void receiver_clear(Receiver *receiver);
 void receiver_free(Receiver *receiver);

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "fetch/dial.h"
-#include "fetch/headers.h"
 #include "fetch/large_file.h"
 #include "fetch/receiver.h"
 
@@ -111,7 +110,8 @@ static bool is_overdue(const TransferPool *pool, Transfer *transfer, Micros now)
 	}
 	if (receiver_can_spare_body(receiver))
 		transfer->deadline = MIN(transfer->deadline, now + LOOK_INTERVAL);
-	return now >= transfer->deadline || (pool->stopping && is_resumable(transfer));
+	return now >= transfer->deadline || receiver->cause.error ||
+	       (pool->stopping && is_resumable(transfer));
 }
 
 /* The requests that shared a dead connection may be sent again, at no cost to their URLs. */
@@ -143,6 +143,16 @@ static void conclude(TransferPool *pool, Transfer *transfer, CURLcode result)
 			retire_connection(pool, transfer);
 	}
 	dial_note_sent(&transfer->dial);
+}
+
+static void flush_files(TransferPool *pool)
+{
+	for (size_t i = 0; pool->client->unwritten && i < pool->active.n; i++) {
+		Transfer *transfer = pool->active.at[i]->member;
+		if (!transfer->file.running)
+			content_flush(&transfer->receiver.content);
+	}
+	pool->client->unwritten = false;
 }
 
 static Transfer *next_ended(TransferPool *pool)
@@ -182,25 +192,9 @@ static Transfer *next_ended(TransferPool *pool)
 	return NULL;
 }
 
-static void describe(Transfer *transfer, Response *response)
-{
-	Receiver *receiver = &transfer->receiver;
-	response->status = receiver->status;
-	response->omitted = receiver->omitted || receiver->content.in_file;
-	response->unwanted = receiver->unwanted;
-	response->type = buf_str(&receiver->type);
-	response->raw_headers = buf_str(&receiver->headers);
-	response->headers = receiver_headers(receiver);
-	response->set_cookie = receiver->set_cookie && transfer->client->cookies.store;
-	if (response->status >= 400)
-		response->retry_after = headers_retry_after(response->headers);
-	response->file = buf_str(&transfer->file.path);
-	response->sha256 = buf_str(&transfer->file.sha256);
-	response->size = receiver->partial.size;
-}
-
 Transfer *transfer_take(TransferPool *pool, void **owner, Response *response)
 {
+	flush_files(pool);
 	Transfer *transfer = next_ended(pool);
 	if (!transfer)
 		return NULL;
@@ -214,7 +208,9 @@ Transfer *transfer_take(TransferPool *pool, void **owner, Response *response)
 	else if (!cause->error && !download_read(&receiver->content.plain, &response->body))
 		cause_set_ours(cause, failure());
 	if (!cause->error) {
-		describe(transfer, response);
+		receiver_describe(receiver, response);
+		response->file = buf_str(&transfer->file.path);
+		response->sha256 = buf_str(&transfer->file.sha256);
 		return transfer;
 	}
 	response->error = cause->error;
