@@ -107,7 +107,7 @@ export_files() {
 	page /more '/get?b'
 	reply '*' type=application/pdf body=%PDF
 	reply /i.png type=image/png body=png
-	swim --type text/html,application/pdf "$SITE/"
+	swim --type application/pdf "$SITE/"
 	swim-export pages --type application/pdf --format files --folder pdfs
 	same "$(cd pdfs/* && echo *)" 'a.pdf get'
 	same "$(swim-ls --type 'IMAGE/*' --type text/css)" "$SITE/i.png"

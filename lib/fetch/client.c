@@ -15,18 +15,6 @@ enum { READ_SIZE = 64 << 10, IDLE_CONNECTIONS = 1024 };
 /* A transfer may hold a socket for each address family, or a resolver's pair, and a file. */
 enum { FILES_PER_TRANSFER = 3, OWN_FILES = 16 };
 
-static bool check_types(Str list)
-{
-	while (list.n) {
-		Str type = str_trim(str_cut(&list, ',')), subtype = type;
-		if (!header_is_token(str_cut(&subtype, '/')) || !header_is_token(subtype))
-			return fail(
-				"--type takes media types such as text/html or image/*, not '%.*s'",
-				FMT(type));
-	}
-	return true;
-}
-
 static bool is_address(Str text)
 {
 	if (str_starts(text, S("[")) && str_ends(text, S("]")))

@@ -2,21 +2,14 @@
 
 #include "fetch/content.h"
 #include "fetch/robots.h"
+#include "record/media_type.h"
 #include "record/status.h"
 
 static bool type_is_listed(const Client *client, Str type)
 {
-	EACH_OPTION (use, client->options, OPT_TYPE) {
-		for (Str list = str_of(use->value); list.n;) {
-			Str wanted = str_trim(str_cut(&list, ','));
-			if (str_case_eq(wanted, type) || str_eq(wanted, S("*/*")) ||
-			    (str_ends(wanted, S("/*")) &&
-			     str_case_starts(type, str_upto(wanted, wanted.n - 1))))
-				return true;
-		}
-	}
 	/* A response that names no type may be of any. */
-	return !type.n || !opt_has(client->options, OPT_TYPE);
+	return !type.n || !opt_has(client->options, OPT_TYPE) ||
+	       media_type_listed(client->options, OPT_TYPE, type);
 }
 
 static bool is_xml(Str type)

@@ -1,7 +1,7 @@
 /* Style sheets, the small languages of attributes, and a command's output, on any bytes. */
 #include "page.h"
 
-#include "extract/command.h"
+#include "extract/command_output.h"
 #include "extract/links.h"
 #include "extract/values.h"
 
