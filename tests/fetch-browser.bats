@@ -140,6 +140,7 @@ respond() {
 	reply /film type=video/mp4 body=x endless=30
 	swim -q --type application/pdf "$SITE/"
 	requested / /more /a.pdf /b.pdf /film
+	same "$(swim-cat | awk -F'\t' '$10 != "-" { print $3 }' | sort | xargs)" "$SITE/a.pdf $SITE/b.pdf"
 	urls / | swim-fetch --type application/pdf >out
 	same "$(meta page body)" omitted
 }

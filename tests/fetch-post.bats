@@ -48,3 +48,15 @@ load fetch
 	same "$(meta page error)" 'private private'
 	requested /open /open-again
 }
+
+@test "under -L, 307 and 308 repeat a POST and the other redirects lead to a GET" {
+	serve
+	for code in 301 302 303 307 308; do
+		reply "/$code" "status=$code" "header=Location: /after$code"
+		record job - "$SITE/$code" - - 'data=%7B%7D&content-type=application/json'
+	done >list
+	job "$SITE/307" data=of-a-crawl >>list
+	swim-fetch -L <list >out
+	same "$(for code in 301 302 303 307 308; do header_sent "/after$code" :data; done | xargs)" '- - - {} {}'
+	same "$(header_sent /after303 Content-Type) $(header_sent /after308 Content-Type)" '- application/json'
+}

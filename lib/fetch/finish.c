@@ -64,7 +64,7 @@ static bool follows_redirects(const Fetcher *fetcher, const Job *job)
 {
 	if (job->kind == JOB_ROBOTS)
 		return job->hops < MOST_ROBOTS_HOPS;
-	return job->kind == JOB_BARE && opt_has(fetcher->client.options, OPT_LOCATION);
+	return job->stands_alone && opt_has(fetcher->client.options, OPT_LOCATION);
 }
 
 void finish_flight(Fetcher *fetcher, Job *job)

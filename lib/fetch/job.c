@@ -72,6 +72,8 @@ Job *job_of_record(const Record *record)
 	meta_copy_except(&scratch, record->field[F_META], ~(unsigned)(BY_LINK | BY_NEXT));
 	buf_add(&job->fields, buf_str(&scratch));
 	read_meta(job, &scratch);
+	/* A bare URL cannot have data, so a POST is written as a job without an ID. */
+	job->stands_alone = job->payload.post && !record->field[F_ID].n;
 	buf_free(&scratch);
 	return job;
 }
@@ -81,6 +83,7 @@ Job *job_of_url(const Url *url)
 	Job *job = job_new(JOB_BARE);
 	url_copy(&job->url, url);
 	url_copy(&job->typed, url);
+	job->stands_alone = true;
 	for (int field = F_ID; field < F_META; field++)
 		record_add(&job->fields, field == F_URL ? url_text(url) : S(""));
 	start_meta(job);

@@ -26,7 +26,8 @@ struct Job {
 	Payload payload;
 	Buf headers; /* to send, a line each */
 	bool public_only;
-	bool own_cookies; /* see CallerRequest */
+	bool stands_alone; /* no crawl would follow its redirect, so -L does */
+	bool own_cookies;  /* see CallerRequest */
 	Buf cookie;
 	Millis listen;
 	int64_t priority, order;

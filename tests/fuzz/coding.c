@@ -25,6 +25,19 @@ static bool decode(Buf *out, const char *headers, Str bytes, size_t step)
 	return whole;
 }
 
+/* What is decoded in one call must be what the stream gives. */
+static void check_gunzip(Str bytes, Str streamed)
+{
+	Decoder *decoder;
+	decoder_open(&decoder, S("Content-Encoding: gzip"));
+	size_t size = decoder_gzip_size(decoder, bytes);
+	char *out = mem_new(size);
+	if (size && decoder_gunzip(bytes, out, size))
+		assert(str_eq((Str){out, size}, streamed));
+	free(out);
+	decoder_free(decoder);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static const char *const headers[] = {"Content-Encoding: gzip", "Content-Encoding: deflate",
@@ -35,7 +48,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	Str bytes = {(const char *)data + 1, size - 1};
 	Buf at_once = {0}, in_steps = {0};
 	const char *header = headers[data[0] % COUNT(headers)];
-	if (decode(&at_once, header, bytes, size) && decode(&in_steps, header, bytes, 1))
+	bool whole = decode(&at_once, header, bytes, size);
+	if (whole && header == headers[0])
+		check_gunzip(bytes, buf_str(&at_once));
+	if (whole && decode(&in_steps, header, bytes, 1))
 		assert(str_eq(buf_str(&at_once), buf_str(&in_steps)));
 	buf_free(&at_once);
 	buf_free(&in_steps);
