@@ -74,7 +74,8 @@ spoils() {
 
 @test "a probe passes untouched" {
 	page_of '<a href=/a>' meta=probe=1 >in
-	swim-extract -x 'touch ran' <in | cmp - in
+	swim-extract -x 'touch ran' <in >out
+	cmp in out
 	[ ! -e ran ]
 }
 

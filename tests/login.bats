@@ -35,13 +35,14 @@ sends() {
 }
 
 @test "each kind of control gives what a browser sends" {
+	local newline=$'\n'
 	PASSWORD=$'p\r\n' sends 'user=&pw=p&on=on&r=2&s=b+c&m=1&m=2&t=x%0D%0Ay&_charset_=UTF-8&f=&pic.x=0&pic.y=0&outside=1' \
 		"<form id=f method=post action=/in>$FIELDS<input type=checkbox name=off><input type=checkbox name=on checked>
 		<input type=radio name=r value=1><input type=radio name=r value=2 checked><input name=d disabled><input value=nameless>
 		<fieldset disabled><input name=e></fieldset><template><input name=g></template><input name=h form=other>
 		<select name=s><option disabled>a<optgroup><option> b  c <option>d</select>
 		<select name=m multiple><option selected>1<option value=2 selected>two<option>3</select>
-		<textarea name=t>"$'\nx\ny'"</textarea><input type=hidden name=_charset_><input type=file name=f>
+		<textarea name=t>${newline}x${newline}y</textarea><input type=hidden name=_charset_><input type=file name=f>
 		<input type=reset name=z><input type=image name=pic></form><input form=f name=outside value=1>"
 }
 
@@ -57,6 +58,8 @@ sends() {
 	PASSWORD=p sends 'user=&pw=p' "<table><form method=post action=/in><tr><td>$FIELDS</td></tr></form></table>"
 	PASSWORD=p sends 'b=p' "<form action=/no>$FIELDS</form><form method=post action=/in><input id=b type=password name=b></form>" --form '#b'
 	sends 'agree=1' '<form class=terms method=post action=/in><button name=agree value=1>Yes</button></form>' --form .terms
+	reply /in 'body=<form method=post action=/in><button name=agree></button></form>'
+	run -1 login --form .terms
 }
 
 @test "the data is in the form's encoding and type" {

@@ -50,6 +50,7 @@ builds() {
 		<li><ul></li>a</ul></li>b => <li><ul>a</></>b
 		<select><optgroup><option>a<option>b<optgroup><option>c<hr></select> => <select><optgroup><option>a</><option>b</></><optgroup><option>c</></><hr></></>
 		<option>a<option>b => <option>a</><option>b</>
+		<select><label>a</label><option>b<span>c</select> => <select><label>a</><option>b<span>c</></></>
 		<select><option>a<select>b<select><input> => <select><option>a</></>b<select></><input></>
 		<ruby><rb>a<rp>(<rt>b<rtc><rt>c<rb>d</ruby> => <ruby><rb>a</><rp>(</><rt>b</><rtc><rt>c</></><rb>d</></>
 	EOF
@@ -111,6 +112,7 @@ builds() {
 @test "a first line break in pre is dropped, and of two attributes the first counts" {
 	builds <<-'EOF'
 		<pre>\n\na</pre><textarea>\nb</textarea><xmp>\nc</xmp> => <pre>\na</><textarea>b</><xmp>\nc</>
+		<table><td><textarea>\n</textarea> => <table><tbody><tr><td><textarea></></></></></>
 		<P A=1 a=2 b> => <p a=1 b=></>
 	EOF
 }

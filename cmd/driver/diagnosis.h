@@ -11,7 +11,8 @@ typedef struct {
 
 /* It points into the options. */
 Diagnosis diagnosis_start(const Options *options);
-void diagnosis_add_page(void *diagnosis, Str meta);
+/* A visitor, whose context is the Diagnosis. */
+void diagnosis_add_page(void *context, Str meta);
 void diagnosis_free(Diagnosis *diagnosis);
 
 /* These write to stderr. The first gives a line for every rule. */

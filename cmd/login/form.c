@@ -159,6 +159,15 @@ const Form *forms_find(const Forms *forms, const xmlNode *element)
 	return NULL;
 }
 
+static bool has_same_names(const Form *form, const Form *other)
+{
+	bool same = form->controls.n == other->controls.n;
+	for (size_t i = 0; same && i < form->controls.n; i++)
+		same = str_eq(control_attribute(form->controls.at[i], "name"),
+			      control_attribute(other->controls.at[i], "name"));
+	return same;
+}
+
 bool form_is_like(const Form *form, const Form *other, const Settings *settings)
 {
 	for (size_t i = 0; i < settings->n; i++)
@@ -166,9 +175,7 @@ bool form_is_like(const Form *form, const Form *other, const Settings *settings)
 		    !form_control(other, settings->at[i].name))
 			return false;
 	if (!form->password || !other->password)
-		return !form->password && !other->password &&
-		       str_eq(control_attribute(form->element, "action"),
-			      control_attribute(other->element, "action"));
+		return !form->password && !other->password && has_same_names(form, other);
 	return form->passwords == other->passwords &&
 	       str_eq(control_attribute(form->password, "name"),
 		      control_attribute(other->password, "name"));

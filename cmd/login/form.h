@@ -32,7 +32,7 @@ const Form *forms_find(const Forms *forms, const xmlNode *element);
 
 /* The form's first control of that name, or NULL. */
 xmlNode *form_control(const Form *form, Str name);
-/* Whether `other` asks for the same password and settings as `form`. */
+/* Whether `other` asks for the same password and settings as `form`, or else fields. */
 bool form_is_like(const Form *form, const Form *other, const Settings *settings);
 
 /* An attribute's value. Its `p` is NULL if there is none. */

@@ -27,7 +27,7 @@ static Str base_href(const xmlNode *parent)
 static const char *charset_of(const Form *form, const char *charset)
 {
 	Str labels = control_attribute(form->element, "accept-charset");
-	charset = labels.p ? NULL : charset;
+	charset = labels.n ? NULL : charset;
 	while (labels.n && !charset)
 		charset = charset_named(str_cut(&labels, ' '));
 	return charset && charset_has_encoder(charset) ? charset : "UTF-8";

@@ -126,7 +126,7 @@ static bool compile_xpath(Query *query, Buf *xpath, bool by_user)
 	bool ok = (as_written || fail("%s", explain(context->lastError.code))) &&
 		  (!by_user || check_names(context, buf_str(xpath))) &&
 		  (xpath_split(&query->parts, buf_str(xpath), &query->absolute) ||
-		   fail("%s", explain(0)));
+		   fail("the selector has too many steps"));
 	xmlXPathFreeCompExpr(as_written);
 	xmlXPathObject *result = ok ? query_run(query, context, (xmlNode *)empty) : NULL;
 	ok = result != NULL;

@@ -269,6 +269,11 @@ bool xpath_split(XPathParts *parts, Str xpath, bool *absolute)
 	*absolute = !(expression(&rewriter, &whole) & ON_NODE);
 	/* libxml2 takes a little more than the standard does, such as 1e3. That runs as written. */
 	if (rewriter.failed || str_trim(rewriter.rest).n) {
+		if (str_contains(xpath,
+				 S("swim-"))) { /* but these calls mean nothing unless rewritten */
+			buf_free(&whole);
+			return false;
+		}
 		buf_set(&whole, xpath);
 		*absolute = false;
 	}
