@@ -111,7 +111,7 @@ quote|text=Three four|tag=|raw=|author='
 	refused "'2 of a' is not a position" --visit 'a:nth-child(2 of a)'
 	refused "not understood from '|a' on" --visit 'svg|a'
 	refused 'U+0002 is not supported' --visit '.\2'
-	refused 'too many steps' --visit "> $(repeat 700 'a ')b:nth-child(odd)"
+	refused "--visit '> a a" --visit "> $(repeat 2000 'a ')b:nth-child(odd)"
 	refused 'no function swim-once()' --visit 'swim-once(9)'
 	refused 'ends too soon' --visit 'a >'
 	refused 'not valid XPath' --visit '//a['

@@ -147,14 +147,14 @@ Entries entries_read(const Form *form, const Settings *settings, Str password, c
 	for (size_t i = 0; i < form->controls.n; i++) {
 		const xmlNode *control = form->controls.at[i];
 		Str name = control_attribute(control, "name");
-		bool pressed = submitter && control == submitter;
+		bool button = is_button(control), pressed = control == submitter;
 		if (pressed && control_is(control, S("image")))
 			add_click(&entries, name);
-		else if (form->password && control == form->password)
+		else if (control == form->password)
 			add_line(&entries, name, password);
 		else if (add_settings(&entries, settings, name, false))
 			add_settings(&entries, settings, name, form_control(form, name) == control);
-		else if (name.n && (pressed || !is_button(control)))
+		else if (name.n && (pressed || !button))
 			add_control(&entries, name, control, charset);
 	}
 	for (size_t i = 0; i < settings->n; i++)
