@@ -183,7 +183,7 @@ static char last_of(const Buf *out)
 static void write_run(const Phrase *phrase, size_t index, Buf *out, PhrasePlace place)
 {
 	const PhraseRun *run = &phrase->runs.at[index];
-	Str text = {phrase->text.p + run->start, run->end - run->start};
+	Str text = str_from(str_upto(buf_str(&phrase->text), run->end), run->start);
 	bool touches = index + 1 < phrase->runs.n && run[1].start == run->end;
 	if (run->style.typeface == CODE) {
 		write_code(out, text, place == IN_CELL);
