@@ -9,6 +9,7 @@ from statistics import median
 from copies import exports
 from rendering import render
 import growth
+import reading
 import web
 from rig import OUT, RUNS, WORK, measure, middle, nginx, requests, show, show_ratios
 from scraping import selectors, trial
@@ -169,7 +170,7 @@ def mark():
 
 ALL = {each.__name__: each for each in
        (stored, bodiless, manuals, latency, chain, scale, hosts, queue, extract, mark, render,
-        *web.BENCHMARKS, *growth.BENCHMARKS,
+        *reading.BENCHMARKS, *web.BENCHMARKS, *growth.BENCHMARKS,
         selectors, trial, exports(site))}
 if unknown := set(sys.argv[1:]) - set(ALL):
     sys.exit(f"no benchmark {', '.join(unknown)}; there are: {', '.join(ALL)}")
