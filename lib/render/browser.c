@@ -37,6 +37,7 @@ static const char *const switches[] = {
 	"--disable-site-isolation-trials",
 	("--disable-features=IsolateSandboxedIframes,BackForwardCache,RenderDocument,"
 	 "ProactivelySwapBrowsingInstance,SpareRendererForSitePerProcess,PaintHolding"),
+	"--enable-features=NetworkServiceInProcess2", /* a process less */
 	"--disable-ipc-flooding-protection",
 	"--js-flags=--max-old-space-size=1024",
 };

@@ -46,6 +46,10 @@ static void on_session(Tab *tab, yajl_val answer)
 	tab_send(tab, "Inspector.enable", "{}");
 	tab_send(tab, "Page.enable", "{}");
 	tab_send(tab, "Fetch.enable", "{}");
+	/* Pages are laid out for a usual screen, but only the tiny window has to be painted. */
+	tab_send(
+		tab, "Emulation.setDeviceMetricsOverride",
+		"{'width':1280,'height':720,'screenWidth':1280,'screenHeight':720,'deviceScaleFactor':1,'mobile':false,'dontSetVisibleSize':true}");
 	tab_await(tab, on_open,
 		  tab_send(tab, "Emulation.setVirtualTimePolicy", "{'policy':'pause'}"));
 }
@@ -68,7 +72,7 @@ static void on_context(Tab *tab, yajl_val answer)
 		tab, on_target,
 		browser_send(
 			tab, "Target.createTarget",
-			"{'url':'about:blank','browserContextId':%s,'newWindow':true,'width':1280,'height':720}",
+			"{'url':'about:blank','browserContextId':%s,'newWindow':true,'width':16,'height':16}",
 			tab->context));
 }
 
