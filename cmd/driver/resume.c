@@ -171,14 +171,17 @@ static bool changes_findings(OptionId id)
 
 void resume_note_new_rules(const Options *stored, const Options *options, State *state)
 {
-	bool changed = false;
+	bool starts_rendering = opt_has(options, OPT_RENDER) && !opt_has(stored, OPT_RENDER);
+	bool changed = starts_rendering;
 	for (OptionId id = 0; id < OPTION_COUNT; id++)
 		changed |= changes_findings(id) && opt_differs(stored, options, id);
 	if (!changed)
 		return;
 	Summary summary;
 	must(state_summary(state, 0, &summary));
-	if (summary.counts.ok > summary.unprocessed) {
+	if (starts_rendering && summary.counts.ok) {
+		report("pages that are done stay as they were, unrendered; to render them, run swim-redo --older-than 0 and then swim again");
+	} else if (summary.counts.ok > summary.unprocessed) {
 		bool bodiless = opt_is(options, OPT_BODIES, "none");
 		report("the rules of extraction have changed, but pages that are done keep their links "
 		       "and items. To renew those, %s and then swim again%s",

@@ -202,8 +202,8 @@ bool job_redirect(Job *job, const Response *response)
 	if (!status_redirects(response->status))
 		return false;
 	Str location = headers_get(response->headers, S("Location"));
-	Url target = {0};
-	bool found = location.n && url_parse(&target, location, &job->url, S(""));
+	Url target = {.keeps_route = job->url.route_length > 0};
+	bool found = location.n && url_parse_location(&target, location, &job->url);
 	if (found) {
 		url_copy(&job->url, &target);
 		job->hops++;

@@ -27,7 +27,8 @@ enum {
 	KEY,
 	IS_SEED,
 	HAS_BODY,
-	PAGE_META
+	PAGE_META,
+	IS_HTML
 };
 
 static void add_validators(Buf *meta, Str headers)
@@ -105,7 +106,9 @@ static void add_meta(State *state, Buf *meta, const Run *run, sqlite3_stmt *row)
 	if (column_int(row, CONFINED) && must_be_public(state, run, column_str(row, URL)))
 		meta_add_int(meta, "public-only", 1);
 	post_to_meta(meta, post);
-	if (!post.is && body_is_kept(state, row))
+	/* A 304 would keep the empty shell of a page that was stored before --render. */
+	bool to_render = column_int(row, IS_HTML) && opt_has(&run->settings, OPT_RENDER);
+	if (!post.is && !to_render && body_is_kept(state, row))
 		add_validators(meta, column_str(row, HEADERS));
 	meta_copy(meta, column_str(row, META));
 }
@@ -117,7 +120,8 @@ void job_record_add(State *state, const Run *run, int64_t request, Buf *out)
 	sqlite3_stmt *row = db_query(
 		db,
 		"SELECT url, handler, args, attempts, depth, tries, rel, priority, checking, r.meta, "
-		"p.headers, method, data, content_type, confined, logout, key, seed AND NOT hops, p.body, p.meta "
+		"p.headers, method, data, content_type, confined, logout, key, seed AND NOT hops, p.body, p.meta, "
+		"p.type LIKE '%html%' "
 		"FROM request r LEFT JOIN response p ON p.id = r.response AND p.status = 200 "
 		"WHERE r.id = ?",
 		Int(request));
