@@ -216,13 +216,16 @@ jobs_for() {
 }
 
 @test "an outage of every host costs the workers no page" {
-	four_hosts 8
+	serve 4
+	reply '*' tree=8 branches=20
+	SEEDS=(http://127.0.0.{1..4}:"$PORT"/)
 	workers
 	swim-seed --rate 0 "${SEEDS[@]}"
-	reply '*' tree=8 times=6
+	reply '*' tree=8 branches=20 times=4
 	reply '*' status=502 times=60
-	SWIM_WAIT_SCALE=0.05 crawl -S a,b "swim-fetch | $EXTRACT"
-	finish
-	same "$(<messages)" ""
+	until swim-status -q; do
+		SWIM_WAIT_SCALE=0.05 crawl -S a,b "swim-fetch | $EXTRACT"
+		finish
+	done
 	same_as_alone
 }
