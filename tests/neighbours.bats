@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Pipelines that share a host, and what other users of the machine can see.
+# shellcheck disable=SC2016 # the inner shells expand these
 load helpers
 
 A=http://a.test
@@ -72,12 +73,12 @@ A=http://a.test
 
 @test "a URL that was known is decided on again after the run's rules change under a live swim-mark" {
 	swim-seed $A/1 $A/2
-	lease >jobs
+	lease >jobs.tsv
 	mkfifo input
 	start sh -c 'swim-mark <input'
 	exec 7>input
 	for n in 1 2; do
-		job=$(grep "/$n$TAB" jobs)
+		job=$(grep "/$n$TAB" jobs.tsv)
 		{ record link "$(cut -f2 <<<"$job")" "$A/x?id=1" && answer <<<"$job"; } >&7
 		eventually counted 'done' $n
 		swim-seed --strip-param id </dev/null
@@ -85,4 +86,14 @@ A=http://a.test
 	exec 7>&-
 	finish
 	same "$(listed --state pending)" "a.test/x?id=1 a.test/x"
+}
+
+@test "hosts whose jobs stay out leave room in a stream for another" {
+	swim-seed --rate 0 </dev/null
+	for host in a b c d; do
+		seq -f "http://$host.test/%g" 5000 | swim-seed
+		[ $host != a ] || start bash -c 'swim-next -f | cat >jobs.tsv'
+		eventually grep -qs "//$host.test/" jobs.tsv
+	done
+	eventually sh -c '[ "$(grep -c //d.test/ jobs.tsv)" -ge 100 ]'
 }

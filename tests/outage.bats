@@ -2,9 +2,13 @@
 # A URL fails only for its own fault. The waits before retries and probes are scaled down.
 load helpers
 
+scale_waits() {
+	export SWIM_WAIT_SCALE=$1
+}
+
 # The pages of a chain, or of a wide site, and an unbroken run's results in ../expected.
 site() {
-	export SWIM_WAIT_SCALE=0.05
+	scale_waits 0.05
 	SHAPE=(tree="$1" branches="$2")
 	serve
 	reply '*' "${SHAPE[@]}"
@@ -95,7 +99,7 @@ is_down() {
 }
 
 @test "when every host or the proxy goes at once, hosts that were never asked lose nothing" {
-	export SWIM_WAIT_SCALE=0.05
+	scale_waits 0.05
 	serve
 	for kind in hangup status=502 refuse; do
 		rm -f swim.db*
@@ -113,7 +117,7 @@ is_down() {
 }
 
 @test "a run in which nothing has ever answered exits 1, and the same command then gets all" {
-	export SWIM_WAIT_SCALE=0.05
+	scale_waits 0.05
 	serve
 	stop_server
 	printf '%s\n' "$SITE"/{a,b} "$OTHER/c" >list
@@ -140,7 +144,7 @@ is_down() {
 }
 
 @test "a dead outside host is a broken link, and one that goes down is unchecked" {
-	export SWIM_WAIT_SCALE=0.05
+	scale_waits 0.05
 	serve 4
 	page / http://127.0.0.2:"$PORT"/{1..20} "http://127.0.0.3:$PORT/x" "http://127.0.0.4:$PORT/"
 	reply '127.0.0.2*' body=ok times=1
@@ -170,7 +174,7 @@ is_down() {
 }
 
 @test "outages, resets, stalls, cut bodies and kills, mixed by a seed, lose nothing" {
-	export SWIM_WAIT_SCALE=0.02
+	scale_waits 0.02
 	ITEMS=(--links -e '<title>Page (?P<number>\d+)' -m 1 --tries 5 --per-host 3 --wait)
 	serve
 	reply '*' tree=120
@@ -198,14 +202,44 @@ is_down() {
 }
 
 @test "while the resolver is down no new host fails, and a name that does not exist then does" {
-	export SWIM_WAIT_SCALE=0.02
+	scale_waits 0.02
 	swim-seed --rate 0 http://first.test/
 	visit http://first.test/
 	swim-seed http://{good,gone}.test/
 	for _ in {1..5}; do lease | answer 0 error=dns | swim-mark; done
 	same "$(listed -o state,tries)" "done:1 pending:0 pending:0"
-	while swim-next >jobs && grep -q ^job jobs; do
-		{ grep -v gone jobs | answer && grep gone jobs | answer 0 error=dns; } | swim-mark
+	while swim-next >jobs.tsv && grep -q ^job jobs.tsv; do
+		{ grep -v gone jobs.tsv | answer && grep gone jobs.tsv | answer 0 error=dns; } | swim-mark
 	done
 	same "$(listed -o state,tries,reason)" "done:1:- done:1:- failed:3:dns"
+}
+
+@test "a URL's last try comes between two good answers" {
+	site 2 1
+	: >"$SERVER/log"
+	reply /p1 status=500
+	swim -q "$SITE/"
+	same "$(requests | paste -sd' ')" "/ /p1 /p1 / /p1 /"
+}
+
+@test "an outage ends though the page that is probed stays broken" {
+	site 2 1
+	reply / tree=2 branches=1 times=1
+	reply / status=500
+	reply /p1 status=502 times=2
+	SWIM_WAIT_SCALE=0.01 timeout 20 swim -q --wait "$SITE/"
+	like_unbroken
+}
+
+@test "a request that was sent during an outage costs no try when it fails after it" {
+	scale_waits 0.02
+	swim-seed --rate 0 --tries 1 http://first.test/
+	visit http://first.test/
+	swim-seed http://{early,late}.test/
+	swim-next --detach 60 >jobs.tsv
+	grep early jobs.tsv | answer 0 error=connect | swim-mark
+	lease | answer 0 error=connect | swim-mark
+	lease | answer | swim-mark
+	grep late jobs.tsv | answer 0 error=timeout | swim-mark
+	same "$(listed http://late.test/ -o state,tries)" pending:0
 }
