@@ -79,7 +79,7 @@ seen_at_least() {
 
 @test "a server that does not speak TLS is a tls error, and a silent one a connect error" {
 	serve
-	job "https://127.0.0.1:$PORT/" | swim-fetch --no-robots --connect-timeout 2 >out
+	job "https://127.0.0.1:$PORT/" | swim-fetch --no-robots >out
 	kill -STOP "$SERVER_PID"
 	job "https://127.0.0.1:$PORT/" | swim-fetch --no-robots --connect-timeout 0.2 >>out
 	same "$(meta page error)" 'tls connect'
