@@ -146,8 +146,10 @@ static void add_rest(Values *values, const Token *tag, unsigned wanted)
 void attributes_mark_holders(bool marks[ELEMENT_COUNT], unsigned wanted)
 {
 	for (size_t i = 0; i < ELEMENT_COUNT; i++)
-		marks[i] = holders[i].links || (wanted & (WANT_ASSETS | WANT_OTHERS));
+		marks[i] = holders[i].links || (holders[i].assets && (wanted & WANT_ASSETS)) ||
+			   (holders[i].others && (wanted & WANT_OTHERS));
 	marks[EL_A] = marks[EL_AREA] = marks[EL_LINK] = true;
+	marks[EL_INPUT] |= wanted & WANT_ASSETS;
 }
 
 void attributes_collect(Values *values, const Token *tag, unsigned wanted)

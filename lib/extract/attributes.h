@@ -38,6 +38,17 @@ typedef struct {
 
 /* Marks each element that may have such attributes, so that the others cost no call. */
 void attributes_mark_holders(bool marks[ELEMENT_COUNT], unsigned wanted);
+/* Whether a tag may have assets whatever its element: it is of SVG, or seems to have a style. */
+static inline bool attributes_may_style(const Token *tag)
+{
+	for (size_t i = 0; i < tag->attributes.n; i++) {
+		Str name = tag->attributes.at[i].name;
+		if (name.n == S("style").n && ascii_lower(name.p[0]) == 's')
+			return true;
+	}
+	return tag->foreign;
+}
+
 /* Adds the attributes of a start tag that hold URLs of the wanted kinds. */
 void attributes_collect(Values *values, const Token *tag, unsigned wanted);
 /* An attribute's value, decoded and trimmed. It is valid until the next call. */

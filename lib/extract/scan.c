@@ -96,16 +96,19 @@ static void see_markup(Reader *reader)
 	bool matters[ELEMENT_COUNT];
 	attributes_mark_holders(matters, reader->wanted);
 	matters[EL_BASE] = matters[EL_META] = matters[EL_TEMPLATE] = true;
+	bool styles = matters[EL_STYLE] = reader->wanted & WANT_ASSETS;
 	Tokenizer tokenizer = {.rest = reader->text, .xml = reader->xml, .tags_only = true};
 	for (const Token *token; (token = token_next(&tokenizer));) {
-		if (token->kind == TOKEN_START && matters[token->element]) {
+		if (token->kind == TOKEN_START &&
+		    (matters[token->element] || (styles && attributes_may_style(token)))) {
 			see_start(reader, token, tokenizer.rest);
 			/* The only text of any use here is a style sheet's. */
 			tokenizer.tags_only = token->element != EL_STYLE;
-		} else if (token->kind == TOKEN_END) {
-			reader->templates -= token->element == EL_TEMPLATE && reader->templates;
+		} else if (token->kind != TOKEN_TEXT) {
+			reader->templates -= token->element == EL_TEMPLATE &&
+					     token->kind == TOKEN_END && reader->templates;
 			tokenizer.tags_only = true;
-		} else if (token->kind == TOKEN_TEXT && !tokenizer.tags_only) {
+		} else if (!tokenizer.tags_only) {
 			Reading reading = token->place == IN_RAW_TEXT ? AS_SHEET : AS_STYLE;
 			PUSH(reader->values.list,
 			     (Value){token->text, .reading = reading, .kind = WANT_ASSETS});

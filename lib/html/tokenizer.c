@@ -31,6 +31,13 @@ static Str between(const char *start, const char *end)
 /* Returns where the attribute that starts at `p` ends. */
 static const char *read_attribute(Attribute *attribute, const char *p, const char *end)
 {
+	/* Half of all attributes start so, and one comparison is quicker than the loops below. */
+	Str usual = S("class=\"");
+	if ((size_t)(end - p) >= usual.n && memcmp(p, usual.p, usual.n) == 0) {
+		Str rest = between(p + usual.n, end);
+		*attribute = (Attribute){{p, S("class").n}, str_cut(&rest, '"')};
+		return rest.p;
+	}
 	const char *name_end = skip_until(p + 1, end, SPACE | SLASH | CLOSE | EQUALS);
 	*attribute = (Attribute){between(p, name_end), S("")};
 	p = skip_while(name_end, end, SPACE);
