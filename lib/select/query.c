@@ -100,13 +100,14 @@ static bool check_names(xmlXPathContext *context, Str rest)
 			str_cut(&rest, first);
 		if (first != '$' && !ascii_letter(first))
 			continue;
-		Str word = css_name(&rest, &name);
+		css_name(&rest, &name);
+		Str word = str_of(buf_cstr(&name));
 		css_skip_spaces(&rest);
 		if (first == '$')
 			ok = str_listed(S("url args"), ' ', word) ||
 			     fail("%s", explain(XML_XPATH_UNDEF_VARIABLE_ERROR));
 		else if (str_starts(rest, S("(")))
-			ok = (xmlXPathFunctionLookup(context, BAD_CAST buf_cstr(&name)) &&
+			ok = (xmlXPathFunctionLookup(context, BAD_CAST name.p) &&
 			      !str_starts(word, S("swim-"))) ||
 			     str_listed(
 				     S("and or div mod node text comment processing-instruction"),

@@ -1,26 +1,33 @@
-/* A CSS selector is refused, or else becomes XPath that compiles and runs. */
+/* Whatever CSS is translated compiles and runs, and no XPath does harm. */
 #include "page.h"
 
-#include "extract/rules.h"
+#include "base/utf8.h"
+#include "html/tree.h"
+#include "select/query.h"
+#include "select/selector.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	Str css = str_trim((Str){(const char *)data, size});
-	if (!css.n || !utf8_valid(css) || str_contains(css, S("\0")) || css.n > 200)
+	Str text = str_trim((Str){(const char *)data, size});
+	if (!text.n || !utf8_valid(text) || str_contains(text, S("\0")) || text.n > 200)
 		return 0;
 	Buf xpath = {0};
-	if (selector_translate(&xpath, css)) {
-		Rules rules = {0};
-		PUSH(rules, (Rule){.kind = OPT_VISIT});
-		require(query_compile(&rules.at[0].query, buf_str(&xpath)));
-		Page page = {0};
-		open_page(&page, S("text/html"),
-			  S("<p class='a b' id=c>d<a href=e><b>f</b></a><p><i>"));
-		rules_apply(&rules, &page, S(""));
-		require(!page.fault);
-		close_page(&page);
-		rules_free(&rules);
+	Query query;
+	bool css = selector_translate(&xpath, text), compiled = query_compile(&query, text);
+	require(compiled || !css);
+	if (compiled) {
+		xmlDoc *tree = tree_build(&(Document){
+			.syntax = SYNTAX_HTML,
+			.text = S("<p class='a b' id=c lang=e>d<a href=e><b>f</b></a><p><i>")});
+		xmlXPathContext *context = query_context(tree, S(""), S(""));
+		context->opLimit = 1000000;
+		xmlXPathObject *result = query_run(&query, context, tree->children->last);
+		require(result || !css);
+		xmlXPathFreeObject(result);
+		xmlXPathFreeContext(context);
+		xmlFreeDoc(tree);
 	}
+	query_free(&query);
 	buf_free(&xpath);
 	return 0;
 }
