@@ -4,6 +4,7 @@
 #include "extract/anchor.h"
 #include "extract/layer.h"
 #include "extract/stylesheet.h"
+#include "extract/tag_pass.h"
 #include "extract/values.h"
 #include "record/record.h"
 
@@ -11,115 +12,15 @@
 typedef struct {
 	Scan *scan;
 	bool *stopped;
-	unsigned wanted;
-	Str text;
-	bool xml;
+	TagPass pass;
 	Url *base;
-	Values values;
-	size_t anchor;    /* the number of the latest anchor's value, from 1 */
-	size_t templates; /* open ones, whose content says nothing about the page */
-	Str base_href;
-	bool nofollow;
 	Layer layer; /* the value being read */
 	Buf anchor_text;
 } Reader;
 
-static void see_meta(Reader *reader, const Token *tag)
-{
-	Values *values = &reader->values;
-	Str content = token_attribute(tag, S("content"));
-	if (content.p && str_case_eq(attributes_value(values, tag, S("http-equiv")), S("refresh")))
-		PUSH(values->list, (Value){content, "refresh", AS_REFRESH, .kind = WANT_LINKS});
-	if (has_any_word(attributes_value(values, tag, S("name")), S("robots swim")))
-		reader->nofollow |= says_nofollow(attributes_value(values, tag, S("content")));
-}
-
-/* Notes where the text of the anchor just collected lies, and ends that of the one before. */
-static void see_anchor(Reader *reader, const Token *tag, Str after)
-{
-	Values *values = &reader->values;
-	if (reader->anchor) {
-		Str *content = &values->list.at[reader->anchor - 1].content;
-		content->n = (size_t)(tag->text.p - 1 - content->p);
-	}
-	Value *value = &values->list.at[values->list.n - 1];
-	reader->anchor = tag->element == EL_A ? values->list.n : 0;
-	value->content = reader->anchor ? after : S("");
-	/* A link with a fragment leads to a part of a page, or else a script handles it. */
-	size_t hash = str_find(value->source, '#');
-	if ((reader->wanted & WANT_LOGOUTS) && hash &&
-	    (hash == value->source.n || value->source.p[hash - 1] == '&')) {
-		value->logout = anchor_tag_logs_out(tag, &values->scratch);
-		value->may_log_out = true;
-	}
-}
-
-static void see_start(Reader *reader, const Token *tag, Str after)
-{
-	Values *values = &reader->values;
-	Element element = tag->element;
-	size_t before = values->list.n;
-	attributes_collect(values, tag, reader->wanted);
-	if ((element == EL_A || element == EL_AREA) && values->list.n > before &&
-	    values->list.at[values->list.n - 1].kind == WANT_LINKS)
-		see_anchor(reader, tag, after);
-	else if (tag->foreign)
-		return;
-	else if (element == EL_TEMPLATE)
-		reader->templates++;
-	else if (element == EL_META && !reader->templates)
-		see_meta(reader, tag);
-	else if (element == EL_BASE && !reader->templates && !reader->base_href.p)
-		reader->base_href = token_attribute(tag, S("href"));
-}
-
-/* Associating Style Sheets with XML documents, 4: instructions before the root element. */
-static void see_prolog(Reader *reader)
-{
-	for (Str rest = reader->text; str_cut(&rest, '<'), rest.n && !ascii_letter(rest.p[0]);) {
-		Str instruction = str_cut(&rest, '>');
-		const char *href = memmem(instruction.p, instruction.n, "href=", 5);
-		if (!href || !str_starts(instruction, S("?xml-stylesheet")))
-			continue;
-		Str quoted = str_from(instruction, (size_t)(href + 5 - instruction.p));
-		Str inside = str_from(quoted, quoted.n > 0);
-		if (inside.n)
-			PUSH(reader->values.list,
-			     (Value){str_cut(&inside, quoted.p[0]), "link", .kind = WANT_ASSETS});
-	}
-}
-
-static void see_markup(Reader *reader)
-{
-	if (reader->xml)
-		see_prolog(reader);
-	bool matters[ELEMENT_COUNT];
-	attributes_mark_holders(matters, reader->wanted);
-	matters[EL_BASE] = matters[EL_META] = matters[EL_TEMPLATE] = true;
-	bool styles = matters[EL_STYLE] = reader->wanted & WANT_ASSETS;
-	Tokenizer tokenizer = {.rest = reader->text, .xml = reader->xml, .tags_only = true};
-	for (const Token *token; (token = token_next(&tokenizer));) {
-		if (token->kind == TOKEN_START &&
-		    (matters[token->element] || (styles && attributes_may_style(token)))) {
-			see_start(reader, token, tokenizer.rest);
-			/* The only text of any use here is a style sheet's. */
-			tokenizer.tags_only = token->element != EL_STYLE;
-		} else if (token->kind != TOKEN_TEXT) {
-			reader->templates -= token->element == EL_TEMPLATE &&
-					     token->kind == TOKEN_END && reader->templates;
-			tokenizer.tags_only = true;
-		} else if (!tokenizer.tags_only) {
-			Reading reading = token->place == IN_RAW_TEXT ? AS_SHEET : AS_STYLE;
-			PUSH(reader->values.list,
-			     (Value){token->text, .reading = reading, .kind = WANT_ASSETS});
-		}
-	}
-	tokenizer_free(&tokenizer);
-}
-
 static void visit(Reader *reader, const Mention *mention)
 {
-	if (!*reader->stopped && (mention->kind & reader->wanted))
+	if (!*reader->stopped && (mention->kind & reader->pass.wanted))
 		*reader->stopped = !reader->scan->visit(reader->scan->context, mention);
 }
 
@@ -142,11 +43,11 @@ static void report_url(void *context, Str url, Str spelling)
 			   .base = reader->base,
 			   .logout = value->logout,
 			   .in_css = in_css};
-	if ((reader->wanted & WANT_TEXT) && value->content.n)
-		mention.text = anchor_text(value->content, reader->xml, &reader->anchor_text);
+	if ((reader->pass.wanted & WANT_TEXT) && value->content.n)
+		mention.text = anchor_text(value->content, reader->pass.xml, &reader->anchor_text);
 	/* The tokenizer gives an attribute without a value a text that is not in the document. */
-	if ((reader->wanted & WANT_SOURCE) &&
-	    (uintptr_t)value->source.p - (uintptr_t)reader->text.p <= reader->text.n) {
+	if ((reader->pass.wanted & WANT_SOURCE) &&
+	    (uintptr_t)value->source.p - (uintptr_t)reader->pass.text.p <= reader->pass.text.n) {
 		mention.source = layer_source(cursor->layer, spelling);
 		mention.escaped = layer_depth(cursor->layer);
 	}
@@ -161,7 +62,7 @@ static void read_value(Reader *reader, const Value *value)
 	Str text = value->source, url;
 	if (value->reading != AS_SHEET) {
 		cursor.layer = &reader->layer;
-		text = layer_decode(&reader->layer, text, reader->wanted & WANT_SOURCE);
+		text = layer_decode(&reader->layer, text, reader->pass.wanted & WANT_SOURCE);
 	}
 	switch (value->reading) {
 	case AS_URL:
@@ -199,11 +100,11 @@ static bool repeats_target(const Value *value, Str *previous)
 /* They come first, so that a caller who keeps one link to each URL keeps the one that tells. */
 static void read_logouts(Reader *reader)
 {
-	for (size_t i = 0; i < reader->values.list.n; i++) {
-		Value *value = &reader->values.list.at[i];
+	for (size_t i = 0; i < reader->pass.values.list.n; i++) {
+		Value *value = &reader->pass.values.list.at[i];
 		if (value->may_log_out && !value->logout)
-			value->logout =
-				anchor_logs_out(value->content, reader->xml, &reader->anchor_text);
+			value->logout = anchor_logs_out(value->content, reader->pass.xml,
+							&reader->anchor_text);
 		if (value->logout)
 			read_value(reader, value);
 	}
@@ -211,7 +112,7 @@ static void read_logouts(Reader *reader)
 
 static void set_base(Reader *reader, const Url *fallback)
 {
-	Str href = html_value(reader->base_href, &reader->values.scratch);
+	Str href = html_value(reader->pass.base_href, &reader->pass.values.scratch);
 	if (!href.p ||
 	    !url_parse(reader->base, href, fallback, str_of(reader->scan->document->charset))) {
 		url_copy(reader->base, fallback);
@@ -226,25 +127,25 @@ static void set_base(Reader *reader, const Url *fallback)
 static void read_values(Reader *reader, const Url *fallback_base)
 {
 	set_base(reader, fallback_base);
-	if (reader->wanted & WANT_LOGOUTS)
+	if (reader->pass.wanted & WANT_LOGOUTS)
 		read_logouts(reader);
 	Str previous = {0};
-	for (size_t i = 0; i < reader->values.list.n && !*reader->stopped; i++) {
-		const Value *value = &reader->values.list.at[i];
+	for (size_t i = 0; i < reader->pass.values.list.n && !*reader->stopped; i++) {
+		const Value *value = &reader->pass.values.list.at[i];
 		if (!value->logout &&
-		    !((reader->wanted & WANT_TARGETS) && repeats_target(value, &previous)))
+		    !((reader->pass.wanted & WANT_TARGETS) && repeats_target(value, &previous)))
 			read_value(reader, value);
 	}
-	free(reader->values.list.at);
-	buf_free(&reader->values.scratch);
+	free(reader->pass.values.list.at);
+	buf_free(&reader->pass.values.scratch);
 	buf_free(&reader->anchor_text);
 	layer_free(&reader->layer);
 }
 
 static void obey_nofollow(Reader *reader)
 {
-	if (reader->nofollow && !(reader->wanted & WANT_NOFOLLOW))
-		reader->wanted &= ~(unsigned)WANT_LINKS;
+	if (reader->pass.nofollow && !(reader->pass.wanted & WANT_NOFOLLOW))
+		reader->pass.wanted &= ~(unsigned)WANT_LINKS;
 }
 
 /* HTML Standard, 2.4.1: unless it has a base element, such a document has its parent's base. */
@@ -253,9 +154,10 @@ static void read_srcdoc(const Reader *outer, Str text)
 	if (layer_depth(&outer->layer) > SRCDOC_DEPTH)
 		return;
 	Url base = {0};
-	Reader reader = {outer->scan, outer->stopped, outer->wanted,
-			 text,        .base = &base,  .layer.outer = &outer->layer};
-	see_markup(&reader);
+	Reader reader = {outer->scan, outer->stopped,
+			 .pass = {.text = text, .wanted = outer->pass.wanted}, .base = &base,
+			 .layer.outer = &outer->layer};
+	tag_pass_run(&reader.pass);
 	obey_nofollow(&reader);
 	read_values(&reader, outer->base);
 	url_free(&base);
@@ -284,22 +186,19 @@ void scan_run(Scan *scan)
 {
 	const Document *document = scan->document;
 	bool stopped = scan->long_base = false;
-	Reader reader = {scan,
-			 &stopped,
-			 scan->wanted,
-			 document->text,
-			 .xml = document->syntax != SYNTAX_HTML,
-			 .base = scan->base};
+	Reader reader = {scan, &stopped, .base = scan->base};
+	reader.pass =
+		(TagPass){document->text, document->syntax != SYNTAX_HTML, .wanted = scan->wanted};
 	Str value;
 	for (Str rest = scan->headers; headers_next(&rest, S("X-Robots-Tag"), &value);)
-		reader.nofollow |= says_nofollow(value);
+		reader.pass.nofollow |= says_nofollow(value);
 	if (scan_reads_tags(document, scan->type))
-		see_markup(&reader);
+		tag_pass_run(&reader.pass);
 	else if (document->syntax == SYNTAX_CSS && (scan->wanted & WANT_ASSETS))
-		PUSH(reader.values.list,
+		PUSH(reader.pass.values.list,
 		     (Value){document->text, .reading = AS_SHEET, .kind = WANT_ASSETS});
 	obey_nofollow(&reader);
-	scan->nofollow = (scan->wanted & ~reader.wanted) != 0;
+	scan->nofollow = (scan->wanted & ~reader.pass.wanted) != 0;
 	read_headers(&reader);
 	read_values(&reader, scan->url);
 }
