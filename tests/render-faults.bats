@@ -80,9 +80,9 @@ held() {
 
 @test "on SIGINT the page in the tab is finished, and those that wait are handed back" {
 	serve_chain
-	job "$SITE/2" priority=1 >jobs
-	job "$SITE/3" >>jobs
-	TMPDIR=$PWD start swim-render "${UNSANDBOXED[@]}" --tabs 1 --per-host 1 <jobs >out
+	job "$SITE/2" priority=1 >input
+	job "$SITE/3" >>input
+	TMPDIR=$PWD start swim-render "${UNSANDBOXED[@]}" --tabs 1 --per-host 1 <input >out
 	eventually held 1
 	kill -INT "$PID"
 	eventually printed job 1
@@ -96,8 +96,8 @@ held() {
 	scripted '127.0.0.1*' 'fetch("/held")'
 	reply /held "until=$PWD/go"
 	scripted '127.0.0.2*' ''
-	{ jobs_for "$SITE" 100 && jobs_for "$OTHER" 12; } >jobs
-	TMPDIR=$PWD start swim-render "${UNSANDBOXED[@]}" --per-host 2 <jobs >out
+	{ jobs_for "$SITE" 100 && jobs_for "$OTHER" 12; } >input
+	TMPDIR=$PWD start swim-render "${UNSANDBOXED[@]}" --per-host 2 <input >out
 	eventually printed page 12
 	between "$(requests 127.0.0.1 | wc -l)" 2 12
 }

@@ -144,3 +144,11 @@ open("reached", "w")' >ports
 	has "$(field /own 6)" stuck.js
 	same "$(said /other) $(meta page settled)" "content 0"
 }
+
+@test "a page whose data never had its turn at the host is not stored" {
+	serve
+	scripted / 'fetch("/api")'
+	urls / | render --no-robots --rate 0.01 --render-time 1
+	has "$(field / 6)" "error=network"
+	requested /
+}

@@ -9,6 +9,8 @@
 
 /* The browser takes a body in one piece, so an event stream is what it sends in this time. */
 #define LISTENING_TIME SECOND
+/* For a request's turn at its host. */
+#define LONG_WAIT (10 * SECOND)
 
 typedef struct {
 	RenderJob *job;
@@ -21,7 +23,8 @@ struct Load {
 	Job *request;
 	Url url;
 	Need need;
-	Buf key; /* in the cache; empty if it is not to be kept */
+	Millis asked; /* by clock_steady */
+	Buf key;      /* in the cache; empty if it is not to be kept */
 	ARRAY(Waiter) waiters;
 };
 
@@ -112,7 +115,8 @@ static void on_response(void *context, const Response *response)
 static Load *load_start(Relay *relay, CallerRequest *request, Need need, Str key)
 {
 	Load *load = mem_new(sizeof *load);
-	*load = (Load){.relay = relay, .place = relay->loads.n, .need = need};
+	*load = (Load){
+		.relay = relay, .place = relay->loads.n, .need = need, .asked = clock_steady()};
 	PUSH(relay->loads, load);
 	url_copy(&load->url, request->url);
 	if (key.n)
@@ -196,8 +200,9 @@ void relay_give_up(Relay *relay, RenderJob *job)
 		Load *load = relay->loads.at[i];
 		if (!waits_for(job, load))
 			continue;
-		/* A data request that was sent and stays open may be a long poll. */
-		bool starved = !job->had_data && !load->request->transfer;
+		/* A data request that was sent, or follows closely on others, may be a poll. */
+		bool starved = !load->request->transfer &&
+			       (!job->had_data || clock_steady() - load->asked > LONG_WAIT);
 		if (is_needed(load, job) && (load->need == NEEDS_SCRIPT || starved))
 			note_missing(job, load, &late);
 		/* A failed data request would have the page show an error in place of what it has.

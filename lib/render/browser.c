@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -125,6 +126,8 @@ static int spawn(Browser *browser, const Options *options)
 		return -1;
 	Words arguments = arguments_for(options, browser->profile.path);
 	Words environment = environment_for(browser->profile.path);
+	/* Its orphans become our children, so that kill_browser can wait for the last of them. */
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	pid_t pid = fork();
 	if (pid == 0) {
 		int nothing = open("/dev/null", O_RDWR);
@@ -159,6 +162,8 @@ static int kill_browser(Browser *browser)
 	close(browser->lifeline);
 	devtools_close(&browser->devtools);
 	while (waitpid(browser->pid, &status, 0) < 0 && errno == EINTR)
+		continue;
+	while (waitpid(-browser->pid, NULL, 0) > 0 || errno == EINTR)
 		continue;
 	browser->pid = 0;
 	return status;

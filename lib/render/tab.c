@@ -213,7 +213,8 @@ static void take_event(Tab *tab, Str name, yajl_val event)
 		tab_fail(tab, arrived ? VISIT_FAILED : VISIT_LOST,
 			 "the page crashed the tab, or ran out of memory");
 	else if (str_eq(name, S("Page.frameNavigated")) && phase == PAGE_LOADING &&
-		 tab->page.documents && message_is(event, "frame.id", tab->target))
+		 tab->page.documents && message_is(event, "frame.id", tab->target) &&
+		 !message_is(event, "frame.url", "about:blank"))
 		settle_begin(tab);
 	else if (str_eq(name, S("Page.frameRequestedNavigation")) && arrived)
 		on_navigation(tab, event);

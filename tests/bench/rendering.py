@@ -89,6 +89,6 @@ def race(pages, names, runs):
 
 if __name__ == "__main__":
     ours, theirs = race(200, ["swim", "Crawlee"], min(RUNS, 3))
-    print(f"  Crawlee / swim: {theirs[0] / ours[0]:.1f} in time, {theirs[1] / ours[1]:.1f} in memory",
-          flush=True)
+    print(f"  Crawlee / swim: {theirs[0] / ours[0]:.1f} in time, "
+          f"{theirs[1] / ours[1]:.1f} in memory", flush=True)
     race(2000, ["swim"], 1)
