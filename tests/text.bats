@@ -33,7 +33,7 @@ declared() {
 
 @test "--main leaves no holes in a table, and keeps the heading and code of a section" {
 	row='<tr><td>smallint<td>A whole number that takes two bytes, which is enough for most counts.'
-	section="<div class=header><h3>Share</h3></div><p>The types are these, and each is described in the table that follows below.<table><tr class=header><th>Home<th>Menu$row 1$row 2$row 3</table><pre class=footer>x</pre>"
+	section="<footer class='sidebar share'><h3>Share</h3></footer><p>The types are these, and each is described in the table that follows below.<table><tr class='footer nav sidebar'><th>Home<th>Menu$row 1$row 2$row 3</table><pre class='footer nav sidebar'>x</pre>"
 	output=$(text "$(article First. | sed "s|<h2>|$section&|")" --main)
 	has "$output" 'Share|The types'
 	has "$output" '|Home Menu|smallint'

@@ -1,6 +1,5 @@
 #include "text/main_content.h"
 
-#include "base/map.h"
 #include "text/clues.h"
 #include "text/features.h"
 #include "text/mend.h"
@@ -21,32 +20,56 @@ typedef struct {
 	float leaf[LEAVES];
 } DecisionTree;
 
-/* NOLINTBEGIN(bugprone-narrowing-conversions): the numbers have no more digits than a float */
 static const DecisionTree forest[TREES] = {
 #include "text/model/trees.def"
 };
 
-static struct {
+static const struct {
 	const char *clue;
 	float weight;
 } weights[] = {
 #include "text/model/weights.def"
 };
-/* NOLINTEND(bugprone-narrowing-conversions) */
 
-static Map weight_of_clue;
+/* Most clues have no weight, and a page has thousands. Looking them up in a Map is too slow. */
+enum { SLOT_BITS = 13, SLOTS = 1 << SLOT_BITS };
+_Static_assert(COUNT(weights) < SLOTS / 2, "the table of weights is too full");
+
+typedef struct {
+	uint32_t hash; /* 0 if the slot is free */
+	float weight;
+} WeightSlot;
+
+static WeightSlot slots[SLOTS];
+
+/* FNV-1a. Two clues that collide would only share a weight. */
+static uint32_t hash_of(Str clue)
+{
+	uint32_t hash = 2166136261U;
+	for (size_t i = 0; i < clue.n; i++)
+		hash = (hash ^ (unsigned char)clue.p[i]) * 16777619U;
+	return hash | 1;
+}
+
+static WeightSlot *slot_of(uint32_t hash)
+{
+	size_t i = hash >> (32 - SLOT_BITS);
+	while (slots[i].hash && slots[i].hash != hash)
+		i = (i + 1) % SLOTS;
+	return &slots[i];
+}
 
 static void index_weights(void)
 {
-	for (size_t i = 0; i < COUNT(weights); i++)
-		map_put(&weight_of_clue, str_of(weights[i].clue), &weights[i].weight);
+	for (size_t i = 0; i < COUNT(weights); i++) {
+		uint32_t hash = hash_of(str_of(weights[i].clue));
+		*slot_of(hash) = (WeightSlot){hash, weights[i].weight};
+	}
 }
 
 static void add_weight(void *sum, Str clue)
 {
-	const float *weight = map_get(&weight_of_clue, clue);
-	if (weight)
-		*(float *)sum += *weight;
+	*(float *)sum += slot_of(hash_of(clue))->weight;
 }
 
 static float probability(float log_odds)

@@ -183,7 +183,7 @@ static char last_of(const Buf *out)
 static void write_run(const Phrase *phrase, size_t index, Buf *out, PhrasePlace place)
 {
 	const PhraseRun *run = &phrase->runs.at[index];
-	Str text = str_from(str_upto(buf_str(&phrase->text), run->end), run->start);
+	Str text = {buf_str(&phrase->text).p + run->start, run->end - run->start};
 	bool touches = index + 1 < phrase->runs.n && run[1].start == run->end;
 	if (run->style.typeface == CODE) {
 		write_code(out, text, place == IN_CELL);
@@ -194,9 +194,9 @@ static void write_run(const Phrase *phrase, size_t index, Buf *out, PhrasePlace 
 	} else {
 		bool bare = touches && run[1].style.typeface < CODE &&
 			    run[1].style.link.p == run->style.link.p;
-		bool emphatic =
-			can_delimit(last_of(out), text.p[0]) &&
-			can_delimit((char)(bare ? text.p[text.n] : ' '), text.p[text.n - 1]);
+		bool emphatic = can_delimit(last_of(out), text.p[0]) &&
+				can_delimit((char)(bare ? phrase->text.p[run->end] : ' '),
+					    text.p[text.n - 1]);
 		Str stars = str_upto(S("***"), emphatic ? run->style.typeface : 0);
 		buf_add(out, stars);
 		write_text(out, text, place == IN_PARAGRAPH && last_of(out) == '\n', touches);

@@ -29,10 +29,12 @@ Array = NDArray[Any]
 TREES, TREE_DEPTH, HOPELESS = 72, 5, 0.04  # as in main_content.c
 FOLDS = 4
 LEAST_PAGES = {"<": 12, ".": 12, "=": 60}  # a clue on fewer pages is a quirk of some site
-CREDIT = """/*
+FRAME = """/*
  * Written by train.py. Learned from the Web Content Extraction Benchmark, by Murrough Foley
  * (https://github.com/Murrough-Foley/web-content-extraction-benchmark, CC BY 4.0).
  */
+/* NOLINTBEGIN(bugprone-narrowing-conversions): no number has more digits than a float */
+%s/* NOLINTEND(bugprone-narrowing-conversions) */
 """
 
 
@@ -217,8 +219,8 @@ def main() -> None:
     here = Path(__file__).parent
     pairs = " ".join(f'{{"{clue}",{weight:.2f}}},' for clue, weight in weights.items()
                      if abs(weight) >= 0.015)
-    (here / "weights.def").write_text(CREDIT + textwrap.fill(pairs, 100) + "\n")
-    (here / "trees.def").write_text(CREDIT + forest_in_c(forest))
+    (here / "weights.def").write_text(FRAME % (textwrap.fill(pairs, 100) + "\n"))
+    (here / "trees.def").write_text(FRAME % forest_in_c(forest))
 
 
 if __name__ == "__main__":
