@@ -152,3 +152,11 @@ open("reached", "w")' >ports
 	has "$(field / 6)" "error=network"
 	requested /
 }
+
+@test "whatever runs as the browser is refused a socket" {
+	serve
+	printf '#!/bin/bash\n: </dev/tcp/127.0.0.1/%s && echo connected >&2\n' "$PORT" >browser
+	chmod +x browser
+	run -1 render --browser ./browser </dev/null
+	has "$(<err)" "socket: Permission denied"
+}
