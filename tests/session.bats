@@ -103,6 +103,19 @@ crawl() {
 	same "$(snapshot)" "$(snapshot unbroken.db)"
 }
 
+@test "pages that an earlier round held are fetched again when swim starts" {
+	serve
+	members
+	swim-seed --expect 'Signed in' "$SITE/"
+	swim-next | swim-fetch | swim-extract | swim-mark
+	reply /b status=302 'header=Location: /login' times=1
+	swim-next >jobs.tsv
+	grep -v /a jobs.tsv | swim-fetch | swim-extract | swim-mark
+	same "$(listed "$SITE/b" -o reason)" session
+	crawl
+	same "$(listed "$SITE/b" -o status)" 200
+}
+
 @test "--expect is matched against a page's text, whatever its encoding" {
 	serve
 	reply / 'type=text/html; charset=latin1' $'body=Connect\xe9'
