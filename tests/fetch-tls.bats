@@ -147,3 +147,17 @@ serve_h2() {
 	same "$(column page 10 | grep -o ok | wc -l)" 20
 	between "$(grep -c h2 seen)" 1 8
 }
+
+@test "swim-login sends no password from an https page to http, unless that origin is named" {
+	serve_tls
+	serve
+	echo "<!doctype html><form method=post action=$SITE/in><input type=password name=pw>" >site/login.html
+	reply /login status=302 "header=Location: $SECURE/login.html"
+	reply /in 'header=Set-Cookie: session=1'
+	export SWIM_PASSWORD=secret
+	run -1 swim-login -c jar --cacert cert.pem "${NAMED[@]}" "$SITE/login"
+	has "$output" "without encryption to $SITE"
+	same "$(asked /in)" 0
+	swim-login -c jar --cacert cert.pem "${NAMED[@]}" --auth-origin "$SITE" "$SITE/login"
+	same "$(header_sent /in :data) $(header_sent /in Referer) $(header_sent /in Origin)" 'pw=secret - null'
+}

@@ -102,7 +102,7 @@ swim: --field oops=h33 matched nothing'
 	same "$(asked /p2)" 0
 }
 
-@test "--try tells a POST from a GET and from another POST" {
+@test "--try tells a POST from a GET and from another POST, and an item has its POST's data" {
 	serve
 	reply /s 'body={"n":1}' times=1
 	reply /s 'body={"n":2}'
@@ -110,6 +110,7 @@ swim: --field oops=h33 matched nothing'
 	same "$(swim --try --data-json '[1]' -x cat "$SITE/s" | jq .n)" 1
 	same "$(swim --try --data-json '[2]' -x cat "$SITE/s" | jq .n) $(swim --try -x cat "$SITE/s" | jq .n)" '2 2'
 	same "$(header_sent /s :data | paste -sd' ')" '[1] [2] -'
+	same "$(swim-export items | jq -r ._data) $(swim-export items --format tsv | cut -f1,4 | paste -s)" $'[1] n\t_data\t1\t[1]'
 }
 
 @test "--extract-again asks only for what the new rules find" {

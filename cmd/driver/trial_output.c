@@ -9,7 +9,7 @@
 #include "record/valid.h"
 
 typedef struct {
-	Buf out, scratch, name, url;
+	Buf out, scratch, name, url, data;
 	ARRAY(Str) found; /* the lines before the next page */
 	Diagnosis diagnosis;
 	bool faulty;
@@ -31,7 +31,7 @@ static void print_link(Printer *printer, const Record *link)
 	buf_addc(out, '\n');
 }
 
-static void print_found(Printer *printer, Str url)
+static void print_found(Printer *printer, Str url, Str data)
 {
 	Table table = {.format = TABLE_JSONL, .out = &printer->out};
 	for (size_t i = 0; i < printer->found.n; i++) {
@@ -41,7 +41,7 @@ static void print_found(Printer *printer, Str url)
 			print_link(printer, &record);
 		else if (item_json(&record, &printer->scratch))
 			item_line_add(&table, buf_str(&printer->scratch), url,
-				      record_value(&record, F_ITEM_NAME, &printer->name));
+				      record_value(&record, F_ITEM_NAME, &printer->name), data);
 	}
 	printer->found.n = 0;
 	table_free(&table);
@@ -51,7 +51,8 @@ static void take_page(Printer *printer, const Record *page)
 {
 	Str meta = page->field[F_META], url = meta_text(meta, "final", &printer->url);
 	url = url.n ? url : page->field[F_URL];
-	print_found(printer, url);
+	print_found(printer, url,
+		    meta_has(meta, "data") ? meta_text(meta, "data", &printer->data) : (Str){0});
 	diagnosis_add_page(&printer->diagnosis, meta);
 	if (!page->status)
 		report("%.*s: %.*s", FMT(url),
@@ -89,5 +90,6 @@ bool trial_output_print(Str records, const Options *options)
 	buf_free(&printer.scratch);
 	buf_free(&printer.name);
 	buf_free(&printer.url);
+	buf_free(&printer.data);
 	return !printer.faulty;
 }

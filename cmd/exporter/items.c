@@ -16,13 +16,13 @@ struct Items {
 	Str wanted; /* by --name */
 	void (*take)(Items *items, Str name, Str json);
 	int64_t count, incomplete;
-	Buf url; /* of the present page */
+	Buf url, data; /* of the present page */
+	bool posted, any_posted;
 	ARRAY(HeldItem) held;
-	Buf url_key, name_key;
+	Buf url_key, name_key, data_key;
 };
 
-/* A join must wait for the page's last item, and the items after it wait too, to keep their order.
- */
+/* A join waits for the page's last item. The items after it wait too, to keep their order. */
 static void visit_item(void *context, Str name, Str meta, Str json)
 {
 	Items *items = context;
@@ -69,6 +69,8 @@ static void each_item(Items *items, void (*take)(Items *items, Str name, Str jso
 	items->incomplete = 0;
 	while (exporter_next(exporter)) {
 		buf_set(&items->url, exporter->row->url);
+		buf_set(&items->data, exporter->row->data);
+		items->posted = str_eq(exporter->row->method, S("POST"));
 		rows_items(exporter->listing.rows, &exporter->page, visit_item, items);
 		take_held(items);
 	}
@@ -78,7 +80,8 @@ static void each_item(Items *items, void (*take)(Items *items, Str name, Str jso
 
 static void print_object(Items *items, Str name, Str json)
 {
-	item_line_add(&items->exporter->table, json, buf_str(&items->url), name);
+	item_line_add(&items->exporter->table, json, buf_str(&items->url), name,
+		      items->posted ? buf_str(&items->data) : (Str){0});
 }
 
 static void add_column(void *table, Str name, Str value)
@@ -90,6 +93,7 @@ static void add_column(void *table, Str name, Str value)
 static void add_columns(Items *items, Str name, Str json)
 {
 	(void)name;
+	items->any_posted |= items->posted;
 	fields_visit(json, add_column, &items->exporter->table);
 }
 
@@ -98,6 +102,7 @@ static void set_cell(void *context, Str name, Str value)
 	Items *items = context;
 	Exporter *exporter = items->exporter;
 	if (!str_eq(name, buf_str(&items->url_key)) && !str_eq(name, buf_str(&items->name_key)) &&
+	    !(items->any_posted && str_eq(name, buf_str(&items->data_key))) &&
 	    table_set(&exporter->table, name, value))
 		return;
 	failure_set("%.*s: the field '%.*s' arrived after the header was written, and is left out; "
@@ -112,6 +117,8 @@ static void print_cells(Items *items, Str name, Str json)
 	Table *table = &items->exporter->table;
 	table_set(table, buf_str(&items->url_key), buf_str(&items->url));
 	table_set_or_null(table, buf_str(&items->name_key), name);
+	if (items->any_posted)
+		table_set(table, buf_str(&items->data_key), buf_str(&items->data));
 	table_end_line(table);
 }
 
@@ -125,6 +132,10 @@ static void print_table(Items *items)
 	item_line_choose_key(&items->name_key, S("name"), &table->by_name);
 	table_add_column(table, buf_str(&items->url_key));
 	table_add_column(table, buf_str(&items->name_key));
+	if (items->any_posted) {
+		item_line_choose_key(&items->data_key, S("data"), &table->by_name);
+		table_add_column(table, buf_str(&items->data_key));
+	}
 	table_header(table);
 	listing_rewind(&items->exporter->listing);
 	each_item(items, print_cells);
@@ -142,6 +153,8 @@ void export_items(Exporter *exporter)
 		       (long long)items.incomplete, items.incomplete == 1 ? " lacks" : "s lack");
 	free(items.held.at);
 	buf_free(&items.url);
+	buf_free(&items.data);
+	buf_free(&items.data_key);
 	buf_free(&items.url_key);
 	buf_free(&items.name_key);
 }

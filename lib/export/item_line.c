@@ -19,7 +19,7 @@ static void note_key(void *keys, Str name, Str value)
 		map_put(keys, name, keys);
 }
 
-void item_line_add(Table *table, Str json, Str url, Str name)
+void item_line_add(Table *table, Str json, Str url, Str name, Str data)
 {
 	Map taken = {0};
 	Buf key = {0};
@@ -29,6 +29,10 @@ void item_line_add(Table *table, Str json, Str url, Str name)
 	table_set(table, buf_str(&key), url);
 	item_line_choose_key(&key, S("name"), &taken);
 	table_set_or_null(table, buf_str(&key), name);
+	if (data.p) {
+		item_line_choose_key(&key, S("data"), &taken);
+		table_set(table, buf_str(&key), data);
+	}
 	table_end_line(table);
 	map_free(&taken, NULL);
 	buf_free(&key);

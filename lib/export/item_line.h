@@ -1,4 +1,4 @@
-/* An item with the two fields that swim adds: its page's URL, and its name. */
+/* An item with the fields that swim adds: its page's URL, its name, and the data of a POST. */
 #ifndef SWIM_ITEM_LINE_H
 #define SWIM_ITEM_LINE_H
 
@@ -6,7 +6,7 @@
 
 /* An item's fields keep their names, so `word` takes underscores until it differs from all. */
 void item_line_choose_key(Buf *key, Str word, const Map *taken);
-/* Writes one line of JSON Lines. */
-void item_line_add(Table *table, Str json, Str url, Str name);
+/* Writes one line of JSON Lines. The `p` of `data` is NULL for a GET. */
+void item_line_add(Table *table, Str json, Str url, Str name, Str data);
 
 #endif
