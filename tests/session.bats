@@ -86,6 +86,16 @@ crawl() {
 	same "$(snapshot)" "$(snapshot unbroken.db)"
 }
 
+@test "an outage is waited out after a login page has been forgotten" {
+	serve
+	members
+	reply / status=302 'header=Location: /login' times=1
+	run -1 crawl
+	reply / status=502 times=3
+	SWIM_WAIT_SCALE=0.05 timeout 20 swim -q -b id=1 --expect 'Signed in' "$SITE/"
+	same "$(listed --state failed)" "127.0.0.1:$PORT/gone"
+}
+
 @test "pages that were held when a crawl was killed are fetched again after a login" {
 	serve
 	members

@@ -143,6 +143,11 @@ void request_forget(State *state, int64_t request)
 			    &(CountedRequest){column_int(row, 0), column_int(row, 1),
 					      column_str(row, 2), (int)column_int(row, 3), 0, 0},
 			    -1);
+	/* Probes need a page that exists, and the one that led here was answered well too. */
+	db_run(db,
+	       "UPDATE health SET witness = (SELECT up.id FROM request r JOIN request up ON up.id = r.parent "
+	       "WHERE r.id = ?1 AND health.site IN (0, up.site)) WHERE witness = ?1",
+	       Int(request));
 	db_run(db, "DELETE FROM response WHERE request = ?", Int(request));
 	db_run(db, "DELETE FROM request WHERE id = ?", Int(request));
 }
