@@ -126,6 +126,15 @@ crawl() {
 	same "$(listed "$SITE/b" -o status)" 200
 }
 
+@test "pages that wait for the session count towards --max-pages" {
+	serve
+	member / /p{1..30}
+	page '*'
+	crawl --max-pages 5
+	counted 'done' 5
+	same "$(requests | grep /p | sort | xargs)" "/p1 /p2 /p3 /p4"
+}
+
 @test "--expect is matched against a page's text, whatever its encoding" {
 	serve
 	reply / 'type=text/html; charset=latin1' $'body=Connect\xe9'

@@ -42,6 +42,7 @@ void request_skip_over_budget(State *state, const Run *run)
 	db_run(&state->db,
 	       "UPDATE request SET state = 'skipped', reason = 'max-pages', gate = 'max-pages', "
 	       "updated = ?2 WHERE state = 'pending' AND status IS NULL AND requisite IS NULL "
+	       "AND id NOT IN (SELECT request FROM held) "
 	       "AND site IN (SELECT id FROM site WHERE run = ?1 AND ready IS NOT NULL)",
 	       Int(run->id), Int(state->now));
 }

@@ -110,7 +110,9 @@ static int64_t apply_budget(State *state, Run *run)
 		       "SELECT (SELECT total(n) FROM tally WHERE run = ?1 AND state IN ('running', "
 		       "'done', 'failed')) + (SELECT total(n) FROM tally WHERE run = ?1 AND "
 		       "state = 'pending' AND status >= 0) - (SELECT count(*) FROM request WHERE run = ?1 "
-		       "AND requisite AND state != 'skipped' AND (state = 'running' OR status IS NOT NULL))",
+		       "AND requisite AND state != 'skipped' AND (state = 'running' OR status IS NOT NULL)) + "
+		       "(SELECT count(*) FROM held CROSS JOIN request r ON r.id = held.request WHERE run = ?1 "
+		       "AND state = 'pending' AND status IS NULL AND requisite IS NULL)",
 		       Int(run->id));
 	if (budget > 0)
 		decision_open_gate(state, run, S("max-pages"), budget);
