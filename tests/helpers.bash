@@ -71,6 +71,7 @@ serve() {
 #   cut=N (closes after N bytes of the body)  hold=FILE (but not before it exists)
 #   drip=SECONDS (before each tenth of the body)  ranges[=careless] (obeys Range, [not] If-Range)
 #   raw=BYTES or raw-file=PATH (the whole response)
+#   crash=SECONDS (for so long from now, every request gets a 502)
 #   tunnel=PORT (as a proxy, answers CONNECT with that local port)
 reply() {
 	printf '%s\0' "$@" '' >>"$SERVER/replies"

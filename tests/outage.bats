@@ -231,6 +231,15 @@ is_down() {
 	like_unbroken
 }
 
+@test "pages that bring their host down fail, and their neighbours do not" {
+	site 30 30
+	reply /p3 status=502 crash=0.3
+	reply /p4 hangup crash=0.3
+	SWIM_WAIT_SCALE=0.02 timeout 60 swim -q --wait --tries 2 "$SITE/"
+	same "$(swim-ls --state failed | sort | xargs)" "$SITE/p3 $SITE/p4"
+	counted 'done' 28
+}
+
 @test "a request that was sent during an outage costs no try when it fails after it" {
 	scale_waits 0.02
 	swim-seed --rate 0 --tries 1 http://first.test/

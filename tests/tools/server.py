@@ -32,6 +32,7 @@ class Replies:
         self.file = open(folder / "replies", "rb")
         self.unread = b""
         self.first, self.lasting = {}, {}
+        self.down_until = 0.0
 
     def catch_up(self):
         *entries, self.unread = (self.unread + self.file.read()).split(b"\0\0")
@@ -45,6 +46,13 @@ class Replies:
                 self.lasting[name] = reply
 
     def take(self, host, path):
+        if time.monotonic() < self.down_until:
+            return {"status": "502", "headers": []}
+        reply = self.find(host, path)
+        self.down_until = time.monotonic() + float(reply.get("crash", 0))
+        return reply
+
+    def find(self, host, path):
         self.catch_up()
         wild = [] if path == "/robots.txt" else [host + "*", "*"]
         for name in [host + path, path] + wild:

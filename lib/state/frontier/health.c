@@ -5,6 +5,8 @@
 /* The waits double from a second. The seventh is the first that is not waited out. */
 #define LONGEST_WAIT (15 * MINUTE)
 enum { PROBES_WAITED_FOR = 6 };
+/* A URL is suspected once it has failed this many times as often as one outage can make it. */
+enum { OUTAGES_FORGIVEN = 3 };
 
 bool health_matters(const Run *run)
 {
@@ -124,6 +126,20 @@ void health_note_failed_probe(State *state, const Run *run, Health *health)
 		health->probe_at = health->site == SESSION ? health->probe_at : state->now;
 	}
 	health_store(state, run, health);
+}
+
+bool health_suspects(State *state, const Run *run, const Health *health, int64_t request)
+{
+	if (health->site <= 0 || health->recovered < state->now - DAY)
+		return false;
+	/* A 429 is about the rate, whichever page gets it. */
+	return db_int(
+		&state->db,
+		"SELECT (SELECT count(*) FROM response WHERE request = ?1 AND NOT settled AND "
+		"status NOT IN (304, 429) AND fetched > ?2) >= ?4 * (coalesce(max_tries, ?3) + 1) "
+		"FROM request WHERE id = ?1",
+		Int(request), Int(state->now - DAY), Int(opt_int(&run->settings, OPT_TRIES)),
+		Int(OUTAGES_FORGIVEN));
 }
 
 void health_note_silence(State *state, const Run *run, Health *network)

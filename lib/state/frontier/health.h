@@ -36,6 +36,11 @@ void health_note_answer(State *state, const Run *run, int64_t site, Millis lease
 			bool better);
 /* Notes that a probe has failed: tries are given back, and the next waits twice as long. */
 void health_note_failed_probe(State *state, const Run *run, Health *health);
+/*
+ * Whether the request has failed in outage after outage of its site, and so may be what brings the
+ * site down. It is then sent alone, straight after a probe, and that try is its last.
+ */
+bool health_suspects(State *state, const Run *run, const Health *health, int64_t request);
 /* Stops a run in which nothing has ever answered, as if probes had failed for over a minute. */
 void health_note_silence(State *state, const Run *run, Health *network);
 

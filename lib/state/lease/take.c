@@ -12,7 +12,7 @@
 typedef struct {
 	int64_t id;
 	Millis doubted;
-	bool spent, checking, held;
+	bool spent, checking, held, tried;
 } Candidate;
 
 typedef ARRAY(Candidate) Candidates;
@@ -24,14 +24,15 @@ static Candidates best_of(State *state, const Run *run, const Site *site, int64_
 	bool doubts = health_matters(run), session = opt_has(&run->settings, OPT_EXPECT);
 	sqlite3_stmt *row = db_query(
 		db,
-		"SELECT id, priority, doubted, spent, checking, reason IS 'session' FROM request "
-		"WHERE state = 'pending' AND site = ? AND due = 0 ORDER BY missed, priority DESC, depth, id",
+		"SELECT id, priority, doubted, spent, checking, reason IS 'session', attempts "
+		"FROM request WHERE state = 'pending' AND site = ? AND due = 0 ORDER BY missed, priority DESC, depth, id",
 		Int(site->id));
 	while ((int64_t)best.n < count && db_row(db, row) && column_int(row, 1) >= site->priority) {
 		bool held = column_int(row, 5);
-		PUSH(best, (Candidate){column_int(row, 0),
-				       (held ? session : doubts) ? column_int(row, 2) : 0,
-				       column_int(row, 3), column_int(row, 4), held});
+		PUSH(best,
+		     (Candidate){column_int(row, 0),
+				 (held ? session : doubts) ? column_int(row, 2) : 0,
+				 column_int(row, 3), column_int(row, 4), held, column_int(row, 6)});
 	}
 	db_done(row);
 	return best;
@@ -77,10 +78,56 @@ static bool must_wait(const Candidate *candidate, const Health *health)
 	return candidate->doubted > health->answered && (candidate->spent || !is_blind(health));
 }
 
-static int64_t take_from_healthy(State *state, const Run *run, const Site *site, Health *health,
-				 int64_t count, Buf *out)
+/* The `first` job of a site that has none out takes its host, and goes with what is known of it. */
+static void send_job(State *state, const Run *run, const Site *site, int64_t request, bool first,
+		     Buf *out)
 {
-	Candidates best = best_of(state, run, site, count);
+	if (first && !site->running) {
+		db_run(&state->db, "UPDATE host SET pipeline = ?2 WHERE id = ?1", Int(site->host),
+		       Int(state->pipeline));
+		host_replay(state, run, site->id, out);
+	}
+	job_record_add(state, run, request, out);
+	request_lease(state, request);
+}
+
+static const Candidate *first_suspect(State *state, const Run *run, const Health *health,
+				      Candidates best)
+{
+	for (size_t i = 0; i < best.n; i++) {
+		const Candidate *each = &best.at[i];
+		if (each->tried && !each->spent && !each->held &&
+		    health_suspects(state, run, health, each->id))
+			return each;
+	}
+	return NULL;
+}
+
+/* Sends a probe for the suspect, or the suspect itself if that probe is the site's last answer. */
+static bool take_alone(State *state, const Run *run, const Site *site, Health *health,
+		       const Candidate *suspect, Buf *out)
+{
+	if (suspect->doubted != health->answered) {
+		db_run(&state->db, "UPDATE request SET doubted = ?2 WHERE id = ?1",
+		       Int(suspect->id), Int(state->now));
+		return probe_send(state, run, health, suspect->id, out);
+	}
+	send_job(state, run, site, suspect->id, true, out);
+	health->prober = suspect->id;
+	health_store(state, run, health);
+	return true;
+}
+
+static bool suspect_is_out(State *state, const Run *run, const Health *health)
+{
+	return health->prober && health_suspects(state, run, health, health->prober) &&
+	       db_int(&state->db, "SELECT state = 'running' FROM request WHERE id = ?",
+		      Int(health->prober));
+}
+
+static int64_t take_from_healthy(State *state, const Run *run, const Site *site, Health *health,
+				 Candidates best, Buf *out)
+{
 	Health session = {0};
 	if (opt_has(&run->settings, OPT_EXPECT))
 		session = health_load(state, run, SESSION);
@@ -93,35 +140,47 @@ static int64_t take_from_healthy(State *state, const Run *run, const Site *site,
 		} else if (each.spent) {
 			request_fail(state, each.id, S(""));
 		} else {
-			if (!taken++ && !site->running) {
-				db_run(&state->db, "UPDATE host SET pipeline = ?2 WHERE id = ?1",
-				       Int(site->host), Int(state->pipeline));
-				host_replay(state, run, site->id, out);
-			}
-			job_record_add(state, run, each.id, out);
-			request_lease(state, each.id);
+			send_job(state, run, site, each.id, !taken++, out);
 		}
 	}
 	for (size_t i = 0; i < waiting; i++)
 		taken += probe_or_postpone(state, run, best.at[i].held ? &session : health,
 					   &best.at[i], !taken && !site->running, out);
-	free(best.at);
 	return taken;
+}
+
+static int64_t take_from_down(State *state, const Run *run, const Site *site, Health *health,
+			      int64_t count, Buf *out)
+{
+	if (health->probes)
+		request_give_up(state, site->id, false);
+	int64_t request =
+		db_int(&state->db, "SELECT id FROM request WHERE state = 'pending' AND site = ?",
+		       Int(site->id));
+	return request && count > 0 && !site->running &&
+	       probe_send(state, run, health, request, out);
 }
 
 int64_t take_jobs(State *state, const Run *run, const Site *site, int64_t count, Buf *out,
 		  Millis *not_before)
 {
 	Health health = health_judging(state, run, site->id);
-	if (health.site == NETWORK || !health.down || !health_matters(run))
-		return take_from_healthy(state, run, site, &health, count, out);
-
-	if (health.probes)
-		request_give_up(state, site->id, false);
-	int64_t request =
-		db_int(&state->db, "SELECT id FROM request WHERE state = 'pending' AND site = ?",
-		       Int(site->id));
-	*not_before = MAX(health.probe_at, state->now + MAX(LOOK_AGAIN, 1));
-	return request && count > 0 && !site->running &&
-	       probe_send(state, run, &health, request, out);
+	bool matters = health.site != NETWORK && health_matters(run);
+	Millis later = MAX(health.probe_at, state->now + MAX(LOOK_AGAIN, 1));
+	if (matters && health.down) {
+		*not_before = later;
+		return take_from_down(state, run, site, &health, count, out);
+	}
+	Candidates best = best_of(state, run, site, count);
+	const Candidate *suspect = matters ? first_suspect(state, run, &health, best) : NULL;
+	int64_t taken;
+	if (suspect || (matters && suspect_is_out(state, run, &health))) {
+		*not_before = later;
+		taken = suspect && !site->running &&
+			take_alone(state, run, site, &health, suspect, out);
+	} else {
+		taken = take_from_healthy(state, run, site, &health, best, out);
+	}
+	free(best.at);
+	return taken;
 }

@@ -68,6 +68,9 @@ static Outcome doubt(Marker *marker, int status, Outcome outcome, int64_t left)
 		return outcome;
 	if (health.probes || request->leased < health.recovered)
 		return (Outcome){.state = PENDING, .doubted = true};
+	if (health.prober == request->id && status != 429 &&
+	    health_suspects(marker->state, request->run, &health, request->id))
+		return (Outcome){.state = FAILED, .charged = true};
 	if (outcome.state == FAILED)
 		return (Outcome){.state = PENDING, .charged = true, .doubted = true, .spent = true};
 	outcome.doubted = left == 1;
