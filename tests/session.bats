@@ -72,6 +72,25 @@ crawl() {
 	done
 }
 
+@test "a session outlasts the page that last showed it, but a site may end one with 404s" {
+	serve
+	export SWIM_WAIT_SCALE=0.02
+	member / /a
+	page /public
+	for code in 404 500; do
+		reply /a 'body=Signed in <a href=/public>x</a>' times=1
+		reply /a status=$code
+		crawl -d $code.db
+		same "$(listed -d $code.db -o state)" "done done done"
+	done
+	reply / 'body=Signed in <a href=/a>x</a>' times=1
+	reply / status=404
+	reply /a 'body=Signed in <a href=/public>x</a>' times=1
+	reply /a status=404
+	run -1 crawl
+	has "$output" "the session has ended: $SITE/a answers 404"
+}
+
 @test "a crawl that never was logged in stops, and keeps no redirect to the login page" {
 	serve
 	members

@@ -13,12 +13,14 @@ static int64_t page_to_probe(State *state, const Run *run, const Health *health,
 	if (!health->witness ||
 	    (health->site != SESSION && turn && health->probes >= PROBES_OF_ONE_PAGE))
 		return request;
-	int64_t other =
-		health->site == NETWORK && turn
-			? db_int(&state->db,
-				 "SELECT witness FROM health WHERE run = ? AND site > 0 AND witness AND witness != ? AND NOT down",
-				 Int(run->id), Int(health->witness))
-			: 0;
+	if (!turn || health->site > 0)
+		return health->witness;
+	int64_t other = db_int(
+		&state->db,
+		health->site == NETWORK
+			? "SELECT witness FROM health WHERE run = ? AND site > 0 AND witness AND witness != ? AND NOT down"
+			: "SELECT id FROM request WHERE +run = ? AND status / 100 = 2 AND NOT checking AND id != ? ORDER BY id",
+		Int(run->id), Int(health->witness));
 	return other ? other : health->witness;
 }
 

@@ -119,13 +119,31 @@ static void undo_redirects(State *state, Run *run)
 	decision_review_all(state, run, true);
 }
 
-void session_take_probe(Marker *marker, Group *group, const Record *page, const Health *session)
+/*
+ * Whether a probe that does not match shows that the session has ended. A witness that is gone may
+ * just have been deleted. Every other probe then asks for the run's first page, which may be
+ * public.
+ */
+static bool is_conclusive(const Health *session, int status)
+{
+	if (!session->witness)
+		return true;
+	return session->probes ? session->probes % 2 == 0 : status != 404 && status != 410;
+}
+
+void session_take_probe(Marker *marker, Group *group, const Record *page, Health *session)
 {
 	Run *run = marker->request.run;
 	if (!run->expect.code || matches(marker, group, page)) {
 		confirm(marker, 0);
 		return;
 	}
+	if (!is_conclusive(session, page->status)) {
+		health_note_failed_probe(marker->state, run, session);
+		return;
+	}
+	session->down = session->probes = 0;
+	health_store(marker->state, run, session);
 	Buf *why = &marker->progress->logged_out;
 	buf_printf(why, "%s: %.*s ", session->witness ? "the session has ended" : "not logged in",
 		   FMT(page->field[F_URL]));
