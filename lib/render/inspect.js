@@ -39,10 +39,23 @@ async ({selector, quiet, scroll, calm, restless, patient, last, limit}) => {
 		return moved.length ? moved.filter(({box, end}) => box.scrollTop < end - 1) : null;
 	};
 
+	// Keeps a shadow root's style sheet to its host, once it is written there.
+	const scoped = css =>
+		`@scope {${css.replace(/:host\(/g, ':scope:is(').replace(/:host(?![\w-])/g, ':scope')}}`;
+
 	// Copies the tree as it is shown: a shadow root's content in its host, and the host's children
 	// in their slots. Those in no slot come last. No element comes to life in the `inert` document.
 	const flatten = (node, inert) => {
 		const copy = inert.importNode(node, node instanceof HTMLTemplateElement);
+		// Its content is text here, and markup in a document that runs no scripts.
+		try {
+			if (node.localName === 'noscript')
+				return Object.assign(copy, {innerHTML: node.innerHTML});
+		} catch {
+			// A page that requires trusted types forbids this, and so keeps the text.
+		}
+		if (node instanceof HTMLStyleElement && node.parentNode instanceof ShadowRoot)
+			return Object.assign(copy, {textContent: scoped(node.textContent)});
 		const assigned = node instanceof HTMLSlotElement ? node.assignedNodes() : [];
 		const children = node.shadowRoot ?
 			[...node.shadowRoot.childNodes, ...[...node.childNodes].filter(child => !child.assignedSlot)] :
@@ -52,14 +65,40 @@ async ({selector, quiet, scroll, calm, restless, patient, last, limit}) => {
 		return copy;
 	};
 
-	const markup = () => {
-		if (document.characterSet !== 'UTF-8') {
-			for (const meta of document.querySelectorAll('meta[charset]'))
-				meta.setAttribute('charset', 'utf-8');
-			for (const meta of document.querySelectorAll('meta[http-equiv=content-type i]'))
-				meta.content = 'text/html; charset=utf-8';
+	// A query is sent in its page's encoding, so those that UTF-8 would change are spelled out.
+	const declareUtf8 = all => {
+		for (const meta of all('meta[charset]'))
+			meta.setAttribute('charset', 'utf-8');
+		for (const meta of all('meta[http-equiv=content-type i]'))
+			meta.content = 'text/html; charset=utf-8';
+		for (const name of ['href', 'src', 'action']) {
+			for (const element of all(`[${name}*="?"]`)) {
+				if (/[^\0-\x7F]/.test(element.getAttribute(name)) && typeof element[name] === 'string')
+					element.setAttribute(name, element[name]);
+			}
 		}
-		const inert = shadowRoots(document).length && document.cloneNode(false);
+	};
+
+	// Rules that a script gave straight to a sheet, as CSS-in-JS libraries do, are in no element.
+	const writeRules = all => {
+		const text = sheet => [...sheet.cssRules].map(rule => rule.cssText).join('\n').replaceAll('</', '<\\/');
+		for (const style of all('style')) {
+			if (style.sheet?.cssRules.length && !style.textContent.trim())
+				style.textContent = text(style.sheet);
+		}
+		for (const sheet of document.adoptedStyleSheets)
+			document.head?.appendChild(document.createElement('style')).append(text(sheet));
+	};
+
+	const markup = () => {
+		const roots = [document, ...shadowRoots(document)];
+		const all = query => roots.flatMap(root => [...root.querySelectorAll(query)]);
+		if (document.characterSet !== 'UTF-8')
+			declareUtf8(all);
+		writeRules(all);
+		for (const noscript of all('noscript'))
+			noscript.hidden = true;
+		const inert = roots.length > 1 && document.cloneNode(false);
 		const parts = [...document.childNodes].map(node => node instanceof Element ?
 			(inert ? flatten(node, inert) : node).outerHTML : new XMLSerializer().serializeToString(node));
 		// Neither a lone surrogate nor a NUL can be written in HTML.
