@@ -36,3 +36,25 @@ load render
 	echo "$SITE/stored" | render
 	same "$(swim-text <out | jq -r .title)" 1,2,3,4,0
 }
+
+@test "routes and moved pages come back from a WARC file as they were, and --try tells routes apart" {
+	serve
+	scripted / 'say(location.hash || "home")' '<a href="#/one">one</a><a href=/moved>moved</a>'
+	scripted /moved 'history.replaceState(0, "", "/else/where")' '<a href=near>near</a>'
+	page /else/near
+	crawl "$SITE/"
+	swim-export pages --format warc >site.warc.gz
+	swim-cat --warc site.warc.gz | swim-extract >records
+
+	run -1 swim-mark --run plain <records
+	has "$output" 'swim-seed --hash-routes'
+	swim-seed --run copy --hash-routes </dev/null
+	swim-mark --run copy <records
+	run -0 swim-diff default copy
+	same "$output" ''
+	swim-export pages --format mirror --folder one >/dev/null
+	swim-export --run copy pages --format mirror --folder two >/dev/null
+	diff -r one/127* two/127*
+
+	same "$(swim --try --field p=p "$SITE/#/one" 2>/dev/null | jq -r .p)" '#/one'
+}

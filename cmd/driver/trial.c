@@ -80,12 +80,12 @@ static void add_request(const Options *given, const Url *url, Str data, Buf *out
 }
 
 /* Appends the stored page of each URL, or else a request for it. */
-static void add_sources(const Options *given, Buf *out)
+static void add_sources(const Options *given, bool hash_routes, Buf *out)
 {
 	State *state = state_open(given, STATE_PEEK);
 	Rows *rows = state ? rows_open(state, &(Options){0}) : NULL;
 	Str data = opt_str(given, opt_has(given, OPT_DATA_JSON) ? OPT_DATA_JSON : OPT_DATA);
-	Url url = {.keeps_route = opt_has(given, OPT_HASH_ROUTES)};
+	Url url = {.keeps_route = hash_routes};
 	for (size_t i = 0; i < given->operands.n; i++) {
 		if (!url_parse_typed(&url, str_of(given->operands.at[i])))
 			die_usage("'%s': %s", given->operands.at[i], failure());
@@ -126,7 +126,7 @@ static void name_handler(const Options *given, Buf *records)
 int trial_run(const Options *given, const Options *options)
 {
 	Buf records = {0};
-	add_sources(given, &records);
+	add_sources(given, opt_has(options, OPT_HASH_ROUTES), &records);
 	run_stage(options, FETCH_STAGE, &records);
 	name_handler(given, &records);
 	run_stage(options, EXTRACT_STAGE, &records);

@@ -84,6 +84,17 @@ static void add_time(Buf *meta, Str date)
 	free(text);
 }
 
+/* swim's own archives mark a rendered page, with the URL at which its scripts left it. */
+static void add_rendering(Buf *meta, Str url, Str left_at)
+{
+	Url final = {.keeps_route = true};
+	if (left_at.n)
+		meta_add_int(meta, "rendered", 1);
+	if (left_at.n && !str_eq(left_at, url) && url_parse(&final, left_at, NULL, S("")))
+		meta_add(meta, "final", url_text(&final));
+	url_free(&final);
+}
+
 /* A resource record has a body and a type, and nothing of HTTP. */
 static void read_resource(Importer *importer)
 {
@@ -115,6 +126,7 @@ static bool take_response(Importer *importer, Str url, bool is_resource)
 	meta->n = rest->n = 0;
 	add_time(meta, field_of(importer, S("WARC-Date")));
 	meta_add_int(meta, "archived", 1);
+	add_rendering(meta, url, field_of(importer, S("Swim-Rendered-URI")));
 	if (too_large || (truncated.n && !message->body.n))
 		meta_add(meta, "body", S("omitted"));
 	else if (truncated.n)

@@ -138,17 +138,26 @@ void warc_add_info(Warc *warc, Buf *out)
 	end_record(warc, NULL, out);
 }
 
-/* Under swim-fetch -L, the response is that of the last URL. */
-static Str target_of(Warc *warc, const WarcPage *page)
+static Str last_url(Warc *warc, const WarcPage *page)
 {
 	Str final = meta_text(page->meta, "final", &warc->scratch);
 	return final.n ? final : page->request.url;
 }
 
-static void add_target(Warc *warc, const WarcPage *page)
+/* Under swim-fetch -L, the response is the last URL's. A script moves a page with no request. */
+static bool was_redirected(const WarcPage *page)
 {
-	Str url = target_of(warc, page);
-	buf_add(&warc->fields, S("WARC-Target-URI: "));
+	return meta_has(page->meta, "final") && !meta_has(page->meta, "rendered");
+}
+
+static Str target_of(Warc *warc, const WarcPage *page)
+{
+	return was_redirected(page) ? last_url(warc, page) : page->request.url;
+}
+
+static void add_url(Warc *warc, const char *name, Str url)
+{
+	buf_printf(&warc->fields, "%s: ", name);
 	for (size_t i = 0; i < url.n; i++) {
 		unsigned char c = (unsigned char)url.p[i];
 		if (c <= ' ' || c >= 0x7F)
@@ -157,6 +166,11 @@ static void add_target(Warc *warc, const WarcPage *page)
 			buf_addc(&warc->fields, url.p[i]);
 	}
 	buf_add(&warc->fields, S("\r\n"));
+}
+
+static void add_target(Warc *warc, const WarcPage *page)
+{
+	add_url(warc, "WARC-Target-URI", target_of(warc, page));
 }
 
 /* Whether a header speaks of the bytes on the wire, before libcurl undid chunks and coding. */
@@ -217,7 +231,7 @@ void warc_add_request(Warc *warc, const WarcPage *page, Buf *out)
 	if (!page->status || !url_parse(url, target_of(warc, page), NULL, S("")))
 		return;
 	const PageRequest *request = &page->request;
-	bool posted = request->method.n && !meta_has(page->meta, "final");
+	bool posted = request->method.n && !was_redirected(page);
 	begin_record(warc, "request", "application/http;msgtype=request", page->fetched);
 	memcpy(warc->request_id, warc->id, sizeof warc->id);
 	add_target(warc, page);
@@ -246,6 +260,8 @@ bool warc_add_page(Warc *warc, const WarcPage *page, Buf *out)
 		buf_printf(&warc->fields, "WARC-Concurrent-To: <urn:uuid:%s>\r\n",
 			   warc->request_id);
 	warc->request_id[0] = '\0';
+	if (meta_has(page->meta, "rendered"))
+		add_url(warc, "Swim-Rendered-URI", last_url(warc, page));
 	if (page->bodiless || meta_has(page->meta, "truncated"))
 		buf_add(&warc->fields, S("WARC-Truncated: unspecified\r\n"));
 	add_http_head(&warc->block, page);

@@ -160,6 +160,11 @@ static bool adopt(Marker *marker, const Record *page, int64_t *attempt)
 	NewUrl found = {.url = &marker->url, .seed = true};
 	post_from_meta(&found.post, meta, &marker->text);
 	bool archived = meta_is(meta, "archived", "1");
+	if (run && found.url->route_length && meta_has(meta, "rendered") &&
+	    !opt_has(&run->settings, OPT_HASH_ROUTES))
+		return fail("%.*s would be taken for the page without its route; "
+			    "first run swim-seed --hash-routes </dev/null",
+			    FMT(url_text(found.url)));
 	int64_t known =
 		run && archived ? frontier_find_request(state, run, found.url, found.post) : 0;
 	if (!run || !load_request(marker, run, known ? known : frontier_add(state, run, &found)))
