@@ -58,3 +58,15 @@ load render
 
 	same "$(swim --try --field p=p "$SITE/#/one" 2>/dev/null | jq -r .p)" '#/one'
 }
+
+@test "an outage of the API behind a shell costs no page" {
+	serve
+	script='fetch("/api").then(response => response.text()).then(say)'
+	scripted / "$script" '<a href=/next>next</a>'
+	scripted /next "$script"
+	reply /api body=data times=1
+	reply /api status=503 times=2
+	reply /api body=data
+	crawl --tries 1 "$SITE/"
+	same "$(swim-export pages --text | jq -r .text | grep -c data)" 2
+}

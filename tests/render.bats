@@ -86,11 +86,10 @@ load render
 	reply '*' "$script"
 	{
 		for path in /a.pdf /download /missing /moved /unmatched; do job "$SITE$path"; done
-		job "$SITE/probe" probe=1
 		job "$SITE/checked" follow=0
 		job "$SITE/search" data=q
 	} >passing
-	{ cat passing && job "$SITE/shown"; } | render --render-match 'probe|checked|download|missing' --render-match shown
+	{ cat passing && job "$SITE/shown"; } | render --render-match 'checked|download|missing' --render-match shown
 	has "$(field /shown 10)" '</script></head><body>2</body>'
 	same "$(grep ^page out | grep -v rendered=1 | cut -f2,3,7- | sort)" "$(swim-fetch <passing | grep ^page | cut -f2,3,7- | sort)"
 }

@@ -16,9 +16,8 @@ static bool is_whole_html(const Record *page)
 {
 	Str meta = page->field[F_META];
 	bool has_content = status_ok(page->status) && (page->status < 204 || page->status > 206);
-	/* A probe of the session looks for --expect, which a script may have to write. */
-	bool only_status = meta_is(meta, "follow", "0") ||
-			   (meta_is(meta, "probe", "1") && !meta_is(meta, "session", "1"));
+	/* A probe is rendered too: an application's shell is served while its API is down. */
+	bool only_status = meta_is(meta, "follow", "0") && !meta_is(meta, "probe", "1");
 	return has_content && page->field[F_BODY].n && !meta_has(meta, "body") && !only_status &&
 	       str_listed(S("text/html application/xhtml+xml"), ' ', page->field[F_TYPE]);
 }
