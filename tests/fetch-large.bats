@@ -139,3 +139,15 @@ part_has() {
 	cmp one big/*
 	same "$(header_sent /a.bin Range | xargs)" '- bytes=10240000-'
 }
+
+@test "a crawl counts a large file's bytes, and says when one is a page that it cannot read" {
+	serve_file ''
+	reply /long "file=$PWD/two"
+	run -0 swim "${LARGE[@]}" "$SITE/a.bin" "$SITE/long"
+	has "$output" '1.4 MB in'
+	has "$output" '/long: it is a large file, so its links are not read'
+	lacks "$output" a.bin
+	run -0 swim-export pages --text
+	has "$output" 'the text of large files is not read: 2 of these pages'
+	lacks "$output" 'only checked'
+}

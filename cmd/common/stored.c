@@ -40,7 +40,9 @@ bool stored_body(Listing *listing, Rows *rows, const Row *row, const StoredPage 
 	if (!page->status)
 		return false;
 	bool spooled = !page->body && meta_has(page->meta, "warc-file");
-	if (!page->body && !spooled && meta_has(page->meta, "body")) {
+	if (!page->body && meta_has(page->meta, "file")) {
+		bodiless->large++;
+	} else if (!page->body && !spooled && meta_has(page->meta, "body")) {
 		bodiless->unwanted++;
 	} else if (page->body || !bodiless->lacking++) {
 		if (spooled)
@@ -52,6 +54,9 @@ bool stored_body(Listing *listing, Rows *rows, const Row *row, const StoredPage 
 
 void stored_report(const Bodiless *bodiless)
 {
+	if (bodiless->large)
+		report("the text of large files is not read: %lld of these pages",
+		       (long long)bodiless->large);
 	if (bodiless->lacking > 1)
 		report("the bodies of %lld pages in all were not kept",
 		       (long long)bodiless->lacking);

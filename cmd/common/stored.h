@@ -8,6 +8,7 @@
 /* Pages whose body was not at hand. Empty when zeroed. */
 typedef struct {
 	int64_t unwanted; /* it was only checked, or of another --type */
+	int64_t large;    /* --large-files left it in a file */
 	int64_t lacking;  /* --bodies none, or swim-spool */
 } Bodiless;
 

@@ -130,6 +130,11 @@ static bool extract(Extractor *extractor, Slot *slot, Record record)
 bool extractor_take(Extractor *extractor, const Record *record)
 {
 	Str meta = record->field[F_META];
+	if (record->kind == RECORD_PAGE && meta_has(meta, "file") &&
+	    !meta_is(meta, "follow", "0") &&
+	    str_listed(S("text/html application/xhtml+xml text/css"), ' ', record->field[F_TYPE]))
+		report("%.*s: it is a large file, so its links are not read; raise --max-size",
+		       FMT(record->field[F_URL]));
 	if (record->kind != RECORD_PAGE || !status_ok(record->status) || meta_has(meta, "body") ||
 	    meta_is(meta, "follow", "0") || meta_is(meta, "probe", "1")) {
 		buf_add(&extractor->out, record->line);

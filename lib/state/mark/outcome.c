@@ -71,8 +71,10 @@ static int64_t store_response(Marker *marker, Group *group, const Record *page, 
 
 	marker->meta.n = 0;
 	meta_copy_stored(&marker->meta, meta, RECORD_PAGE);
+	int64_t size = meta_has(meta, "file") ? MAX(meta_int(meta, "size", 0), 0)
+					      : (int64_t)group->body.stored.size;
 	db_run(db, "UPDATE run SET attempts = attempts + 1, bytes = bytes + ?2 WHERE id = ?1",
-	       Int(request->run->id), Int((int64_t)group->body.stored.size));
+	       Int(request->run->id), Int(size));
 	return db_insert(
 		db,
 		"INSERT OR FAIL INTO response (request, attempt, fetched, status, settled, body, "
