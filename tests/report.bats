@@ -96,3 +96,25 @@ shown() {
 	has "$(shown .caveat)" '1 URL still to be fetched'
 	has "$(shown .caveat)" '1 page not kept'
 }
+
+@test "links that leave the site are said to be unchecked, until they are checked" {
+	serve 2
+	titled / Home "$OTHER/"
+	swim "$SITE/"
+	swim-report >report.html
+	same "$(shown .caveat)" '1 URL outside the site, linked to but not checked.'
+	swim --run all --check-external "$SITE/"
+	swim-report --run all >report.html
+	lacks "$(<report.html)" 'not checked'
+}
+
+@test "the answers to POSTs are no duplicates of their page, and a 204 needs no title" {
+	serve
+	titled / Home /nothing
+	reply /nothing status=204
+	swim-seed --data page=1 "$SITE/"
+	swim-seed --data page=2 "$SITE/"
+	swim "$SITE/"
+	same "$(found duplicate-title)$(found duplicate-content)$(found missing-title)" ''
+	same "$(found largest | wc -l)" 3
+}

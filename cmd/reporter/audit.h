@@ -49,6 +49,7 @@ typedef struct {
 	Summary summary;
 	Millis began, ended;
 	int64_t pages, unread; /* HTML pages, and those of them whose bodies are not at hand */
+	int64_t outside;       /* URLs that were skipped for their scope, and so not checked */
 	bool has_sitemap;
 	Millis median_time;
 	Bars statuses, types, depths, times;

@@ -113,6 +113,7 @@ static void write_verdicts(Buf *out, const Audit *audit)
 		buf_printf(out, "<ul class=\"verdicts\">\n%s</ul>\n", buf_cstr(&failed));
 	if (passed.n)
 		buf_printf(out, "<ul class=\"passed\">\n%s</ul>\n", buf_cstr(&passed));
+	write_caveat(out, audit->outside, "URL", "outside the site, linked to but not checked.");
 	buf_add(out, S("</section>\n"));
 	buf_free(&failed);
 	buf_free(&passed);

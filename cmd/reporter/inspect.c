@@ -63,6 +63,10 @@ static void inspect_page(Inspector *inspector, const Row *row, const StoredPage 
 		audit->unread++;
 		return;
 	}
+	/* No one finds the answer to a POST by its title, and a 204 leaves the browser where it is.
+	 */
+	if (str_eq(row->method, S("POST")) || page->status == 204)
+		return;
 	page_text_read_title(&inspector->text, &source);
 	Str title = buf_str(&inspector->text.title);
 	if (title.n)
@@ -101,6 +105,7 @@ static void inspect_row(Inspector *inspector, const Row *row, const StoredPage *
 			  (FindingText){.url = row->url,
 					.detail = row->reason,
 					.page = url_of(inspector, row->parent, &inspector->url)});
+	audit->outside += str_eq(row->state, S("skipped")) && str_eq(row->reason, S("scope"));
 	if (row->unprocessed.n)
 		audit_add(audit, FOUND_UNCHECKED,
 			  (FindingText){.url = row->url, .detail = S("unprocessed")});
