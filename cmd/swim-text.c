@@ -1,4 +1,5 @@
 /* swim-text: prints the readable text of page records, or of one HTML document. */
+#include "base/utf8.h"
 #include "common/cli.h"
 #include "common/reading.h"
 #include "record/meta.h"
@@ -95,7 +96,9 @@ static void print_document(TextReader *reader, const Options *options)
 	must(reading_read(reader, &source));
 	if (reader->page.text.n)
 		buf_addc(&reader->page.text, '\n');
-	must(io_flush(&reader->page.text));
+	body.n = 0;
+	utf8_add_printable(&body, buf_str(&reader->page.text));
+	must(io_flush(&body));
 	buf_free(&body);
 	url_free(&base);
 }

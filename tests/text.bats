@@ -105,3 +105,7 @@ declared() {
 		done
 	done
 }
+
+@test "--html sends no escape code to the terminal" {
+	same "$(printf '<meta charset=utf-8><pre>a\e[2J\tb\302\233</pre>' | swim-text --html)" 'a\x1B[2J'"$TAB"'b\xC2\x9B'
+}

@@ -10,21 +10,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static void add_printable(Buf *out, Str text)
-{
-	while (text.n) {
-		uint32_t c = 0;
-		size_t length = utf8_decode(text, &c);
-		bool plain = length && (!is_control(c) || c == '\t' || c == '\n' ||
-					str_starts(text, S("\r\n")));
-		if (plain)
-			buf_add(out, str_upto(text, length));
-		else
-			buf_add_hex(out, S("\\x"), text.p[0]);
-		text = str_from(text, plain ? length : 1);
-	}
-}
-
 /* A file without a name, which a kill cannot leave behind. diff inherits it, and opens `path`. */
 typedef struct {
 	FILE *file;
@@ -41,7 +26,7 @@ static bool input_open(DiffInput *input, DiffSide side)
 	if (str_find(side.text, '\0') < side.text.n)
 		buf_add(&text, side.text);
 	else
-		add_printable(&text, side.text);
+		utf8_add_printable(&text, side.text);
 	bool ok = io_write(fileno(input->file), buf_str(&text));
 	lseek(fileno(input->file), 0, SEEK_SET);
 	buf_free(&text);

@@ -60,3 +60,18 @@ bool utf8_valid(Str text)
 		}
 	}
 }
+
+void utf8_add_printable(Buf *out, Str text)
+{
+	while (text.n) {
+		uint32_t c = 0;
+		size_t length = utf8_decode(text, &c);
+		bool plain = length && (!is_control(c) || c == '\t' || c == '\n' ||
+					str_starts(text, S("\r\n")));
+		if (plain)
+			buf_add(out, str_upto(text, length));
+		else
+			buf_add_hex(out, S("\\x"), text.p[0]);
+		text = str_from(text, plain ? length : 1);
+	}
+}
