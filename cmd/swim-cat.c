@@ -56,11 +56,27 @@ static bool print_file(Str meta, Buf *out)
 	return true;
 }
 
-static void print_stored_body(Listing *listing, bool previous)
+/* The method of the one request that a URL stands for: its GET, or else its only POST. */
+static Str method_meant(Rows *rows, Str url)
+{
+	size_t posts = 0;
+	for (const Row *row = rows_find(rows, url); row; row = rows_find_next(rows), posts++)
+		if (str_eq(row->method, S("GET")))
+			return S("GET");
+	if (posts > 1)
+		die("that URL has the answers to %zu POSTs; for all their bodies, use "
+		    "swim-cat URL | swim-cat --body -",
+		    posts);
+	return S("POST");
+}
+
+static void print_stored_body(Listing *listing, Str url, bool previous)
 {
 	StoredPage page;
-	Str body;
+	Str body, method = method_meant(listing->rows, url);
 	for (const Row *row; (row = next_page(listing, previous, &page));) {
+		if (!str_eq(row->method, method))
+			continue;
 		if (meta_has(page.meta, "file")) {
 			rows_pause(listing->rows);
 			if (!print_file(page.meta, &listing->out))
@@ -170,7 +186,7 @@ int main(int argc, char **argv)
 	Listing listing = listing_start(options, 0, STATE_READ);
 	io_widen(STDOUT_FILENO);
 	if (body.n)
-		print_stored_body(&listing, previous);
+		print_stored_body(&listing, body, previous);
 	else
 		print_pages(&listing, previous);
 	if (!listing_finish(&listing))

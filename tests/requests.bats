@@ -127,3 +127,16 @@ A=http://a.test
 		has "$(swim --dry-run $option $A/)" "--lease 31536000"
 	done
 }
+
+@test "swim-cat --body prints one body, however many requests its URL has" {
+	serve
+	reply / body=posted times=2
+	reply / body=got
+	swim --data page=1 "$SITE/"
+	same "$(swim-cat --body "$SITE/")" posted
+	swim --data page=2 "$SITE/"
+	run -1 swim-cat --body "$SITE/"
+	has "$output" 'the answers to 2 POSTs'
+	swim "$SITE/"
+	same "$(swim-cat --body "$SITE/")" got
+}
