@@ -24,7 +24,7 @@ load render
 
 @test "styles from scripts and shadow roots apply to the stored page as they did" {
 	serve
-	scripted / 'document.querySelector("style").sheet.insertRule(`#a { order: 1; content: "<\/style>" }`);
+	scripted / 'document.querySelector("style").sheet.insertRule("#a { order: 1; content: \"<\/style>\" }");
 		const sheet = new CSSStyleSheet; sheet.replaceSync("#b { order: 2 }"); document.adoptedStyleSheets = [sheet];
 		c.attachShadow({mode: "open"}).innerHTML = "<style>:host(.on) { order: 3 } i { order: 4 }</style><i></i>"' \
 		'<style></style><p id=a></p><p id=b></p><p id=c class=on></p><i></i>'
