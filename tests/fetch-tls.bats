@@ -67,6 +67,14 @@ seen_at_least() {
 	between "$(sort -u seen | wc -l)" 1 4
 }
 
+@test "a probe makes a connection of its own, as a new host would have to" {
+	serve_tls
+	{ job "$SECURE/1"; job "$SECURE/2" probe=1; job "$SECURE/3" probe=1; } |
+		swim-fetch "${NAMED[@]}" --no-robots --per-host 1 --cacert cert.pem >out
+	eventually seen_at_least 3
+	same "$(sort -u seen | wc -l)" 3
+}
+
 @test "a certificate that is untrusted or names another host fails, unless -k is given" {
 	serve_tls http2
 	jobs_for "$SECURE" 2 | swim-fetch "${NAMED[@]}" >out

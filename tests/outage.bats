@@ -214,6 +214,27 @@ is_down() {
 	same "$(listed -o state,tries,reason)" "done:1:- done:1:- failed:3:dns"
 }
 
+@test "hosts that answer over open connections do not show that the resolver is up" {
+	scale_waits 0.02
+	swim-seed --rate 0 http://first.test/
+	visit http://first.test/
+	swim-seed http://new.test/
+	for n in {1..8}; do
+		swim-seed "http://first.test/$n"
+		sleep 0.07
+		lease >jobs.tsv
+		grep -e new.test -e probe=1 jobs.tsv | answer 0 error=dns >pages.tsv
+		grep -v -e new.test -e probe=1 jobs.tsv | answer >>pages.tsv
+		swim-mark <pages.tsv
+		swim-seed "http://first.test/$n/more"
+		visit "http://first.test/$n/more"
+	done
+	same "$(listed http://new.test/ -o state,tries)" pending:0
+	has "$(swim-status)" "the resolver"
+	until swim-status -q; do lease | answer | swim-mark; done
+	counted 'done' 18
+}
+
 @test "a URL's last try comes between two good answers" {
 	site 2 1
 	: >"$SERVER/log"

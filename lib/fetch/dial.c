@@ -108,9 +108,9 @@ static int on_close(void *client, curl_socket_t fd)
  * After each transfer libcurl walks through all the names that it knows, to drop the old ones. With
  * thousands of hosts that would be most of the work, so now and then a transfer takes all for old.
  */
-static void limit_names(Client *client, CURL *easy)
+static void limit_names(Client *client, CURL *easy, bool afresh)
 {
-	bool forget = client->lookups >= MOST_NAMES;
+	bool forget = afresh || client->lookups >= MOST_NAMES;
 	if (forget)
 		client->lookups = 0;
 	curl_easy_setopt(easy, CURLOPT_DNS_CACHE_TIMEOUT, forget ? 0L : NAME_SECONDS);
@@ -129,7 +129,8 @@ static void limit_connections(const Dial *dial, CURL *easy)
 
 void dial_prepare(Dial *dial, CURL *easy)
 {
-	limit_names(dial->client, easy);
+	limit_names(dial->client, easy, dial->request->afresh);
+	curl_easy_setopt(easy, CURLOPT_FRESH_CONNECT, (long)dial->request->afresh);
 	limit_connections(dial, easy);
 }
 

@@ -182,6 +182,7 @@ Request job_request(Job *job)
 	Str meta = job_meta(job);
 	Want want = want_of(job, meta);
 	return (Request){
+		.afresh = meta_is(meta, "probe", "1") && !meta_has(meta, "session"),
 		.url = &job->url,
 		.typed = &job->typed,
 		.payload = &job->payload,

@@ -30,6 +30,7 @@ typedef struct {
 	void *context, *owner;
 	/* Called once as the request goes out, or else as the transfer fails. */
 	void (*on_sent)(void *context, void *owner);
+	bool afresh; /* uses neither an open connection nor a name that was looked up before */
 } Request;
 
 /* The headers of a request. Empty when zeroed. */

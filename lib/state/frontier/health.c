@@ -29,6 +29,10 @@ Health health_load(State *state, const Run *run, int64_t site)
 				  column_int(row, 4),
 				  column_int(row, 5),
 				  column_int(row, 6)};
+	if (site == RESOLVER)
+		health.witness =
+			db_int(&state->db, "SELECT witness FROM health WHERE run = ? AND site = ?",
+			       Int(run->id), Int(NETWORK));
 	return health;
 }
 
@@ -48,13 +52,19 @@ Health health_judging(State *state, const Run *run, int64_t site)
 	return own.witness ? own : health_load(state, run, NETWORK);
 }
 
-/* Calls `act` on the site, or for the network on each site with work that has no witness. */
+bool health_doubts_resolver(const Health *judging, Str error)
+{
+	return judging->site == NETWORK && judging->witness && str_eq(error, S("dns"));
+}
+
+/* Calls `act` on the site. The network and the resolver stand for those with work and no witness.
+ */
 static void each_site(State *state, const Run *run, int64_t site,
 		      void (*act)(State *state, int64_t site))
 {
 	if (site > 0)
 		act(state, site);
-	if (site != NETWORK)
+	if (site != NETWORK && site != RESOLVER)
 		return;
 	ARRAY(int64_t) sites = {0};
 	counts_write(&state->counts, &state->db);
@@ -169,7 +179,7 @@ static void probe_at_once(State *state, const Run *run, int64_t site)
 void health_probe_at_once(State *state, const Run *run)
 {
 	Db *db = &state->db;
-	for (int64_t site = SESSION - 1;;) {
+	for (int64_t site = RESOLVER - 1;;) {
 		sqlite3_stmt *row = db_query(
 			db,
 			"SELECT site FROM health WHERE run = ? AND down AND site > ? ORDER BY site",

@@ -12,8 +12,12 @@
 
 #include "state/store/store.h"
 
-/* In place of a site's id: the run's network, and its login session under --expect. */
-enum { NETWORK = 0, SESSION = -1 };
+/*
+ * In place of a site's id: the run's network, its login session under --expect, and its resolver.
+ * Known hosts go on answering without a resolver, so only a probe, which looks its name up anew,
+ * speaks for that. It shares the network's witness.
+ */
+enum { NETWORK = 0, SESSION = -1, RESOLVER = -2 };
 
 /* A row of the health table, which format_2.sql explains. With `probes`, an outage is confirmed. */
 typedef struct {
@@ -27,6 +31,8 @@ Health health_load(State *state, const Run *run, int64_t site);
 void health_store(State *state, const Run *run, const Health *health);
 /* What decides on a site's failures: its own health if it has a witness, else the network's. */
 Health health_judging(State *state, const Run *run, int64_t site);
+/* Whether the resolver's health decides on that error, in place of what health_judging gave. */
+bool health_doubts_resolver(const Health *judging, Str error);
 
 /*
  * Notes a good answer to a job that was leased at that time, which may end an outage. The

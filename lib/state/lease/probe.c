@@ -17,7 +17,7 @@ static int64_t page_to_probe(State *state, const Run *run, const Health *health,
 		return health->witness;
 	int64_t other = db_int(
 		&state->db,
-		health->site == NETWORK
+		health->site != SESSION
 			? "SELECT witness FROM health WHERE run = ? AND site > 0 AND witness AND witness != ? AND NOT down"
 			: "SELECT id FROM request WHERE +run = ? AND status / 100 = 2 AND NOT checking AND id != ? ORDER BY id",
 		Int(run->id), Int(health->witness));

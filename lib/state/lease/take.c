@@ -12,19 +12,20 @@
 typedef struct {
 	int64_t id;
 	Millis doubted;
-	bool spent, checking, held, tried;
+	bool spent, checking, held, tried, unresolved;
 } Candidate;
 
 typedef ARRAY(Candidate) Candidates;
 
-static Candidates best_of(State *state, const Run *run, const Site *site, int64_t count)
+static Candidates best_of(State *state, const Run *run, const Site *site, const Health *health,
+			  int64_t count)
 {
 	Db *db = &state->db;
 	Candidates best = {0};
 	bool doubts = health_matters(run), session = opt_has(&run->settings, OPT_EXPECT);
 	sqlite3_stmt *row = db_query(
 		db,
-		"SELECT id, priority, doubted, spent, checking, reason IS 'session', attempts "
+		"SELECT id, priority, doubted, spent, checking, reason IS 'session', attempts, reason "
 		"FROM request WHERE state = 'pending' AND site = ? AND due = 0 ORDER BY missed, priority DESC, depth, id",
 		Int(site->id));
 	while ((int64_t)best.n < count && db_row(db, row) && column_int(row, 1) >= site->priority) {
@@ -32,7 +33,8 @@ static Candidates best_of(State *state, const Run *run, const Site *site, int64_
 		PUSH(best,
 		     (Candidate){column_int(row, 0),
 				 (held ? session : doubts) ? column_int(row, 2) : 0,
-				 column_int(row, 3), column_int(row, 4), held, column_int(row, 6)});
+				 column_int(row, 3), column_int(row, 4), held, column_int(row, 6),
+				 health_doubts_resolver(health, column_str(row, 7))});
 	}
 	db_done(row);
 	return best;
@@ -71,6 +73,15 @@ static bool probe_or_postpone(State *state, const Run *run, Health *health,
 		db_run(&state->db, "UPDATE request SET due = ?2 WHERE id = ?1", Int(waiting->id),
 		       Int(due));
 	return false;
+}
+
+/* The health that must show a good answer before the candidate goes on. */
+static Health judge_of(State *state, const Run *run, const Candidate *candidate,
+		       const Health *usual)
+{
+	if (!candidate->doubted || !(candidate->held || candidate->unresolved))
+		return *usual;
+	return health_load(state, run, candidate->held ? SESSION : RESOLVER);
 }
 
 static bool must_wait(const Candidate *candidate, const Health *health)
@@ -128,14 +139,12 @@ static bool suspect_is_out(State *state, const Run *run, const Health *health)
 static int64_t take_from_healthy(State *state, const Run *run, const Site *site, Health *health,
 				 Candidates best, Buf *out)
 {
-	Health session = {0};
-	if (opt_has(&run->settings, OPT_EXPECT))
-		session = health_load(state, run, SESSION);
 	int64_t taken = 0;
 	size_t waiting = 0;
 	for (size_t i = 0; i < best.n; i++) {
 		Candidate each = best.at[i];
-		if (must_wait(&each, each.held ? &session : health)) {
+		Health judge = judge_of(state, run, &each, health);
+		if (must_wait(&each, &judge)) {
 			best.at[waiting++] = each;
 		} else if (each.spent) {
 			request_fail(state, each.id, S(""));
@@ -143,9 +152,12 @@ static int64_t take_from_healthy(State *state, const Run *run, const Site *site,
 			send_job(state, run, site, each.id, !taken++, out);
 		}
 	}
-	for (size_t i = 0; i < waiting; i++)
-		taken += probe_or_postpone(state, run, best.at[i].held ? &session : health,
-					   &best.at[i], !taken && !site->running, out);
+	for (size_t i = 0; i < waiting; i++) {
+		Health judge = judge_of(state, run, &best.at[i], health);
+		taken += probe_or_postpone(state, run, &judge, &best.at[i],
+					   !taken && !site->running, out);
+		*health = judge.site == health->site ? judge : *health;
+	}
 	return taken;
 }
 
@@ -171,7 +183,7 @@ int64_t take_jobs(State *state, const Run *run, const Site *site, int64_t count,
 		*not_before = later;
 		return take_from_down(state, run, site, &health, count, out);
 	}
-	Candidates best = best_of(state, run, site, count);
+	Candidates best = best_of(state, run, site, &health, count);
 	const Candidate *suspect = matters ? first_suspect(state, run, &health, best) : NULL;
 	int64_t taken;
 	if (suspect || (matters && suspect_is_out(state, run, &health))) {

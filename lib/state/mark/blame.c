@@ -58,15 +58,22 @@ void blame_note_page(Marker *marker, const Record *page)
 	note_answer(marker, request->site, request->id, better);
 }
 
+static bool met_outage(const RequestRow *request, const Health *health)
+{
+	return health->probes || request->leased < health->recovered;
+}
+
 /* For a failure that may not be the URL's own. `left` is how many tries it would leave. */
-static Outcome doubt(Marker *marker, int status, Outcome outcome, int64_t left)
+static Outcome doubt(Marker *marker, int status, Str error, Outcome outcome, int64_t left)
 {
 	const RequestRow *request = &marker->request;
 	Health health = health_judging(marker->state, request->run, request->site);
 	/* A status shows that the network is up, and there is nothing to compare it with. */
 	if (status && !health.witness)
 		return outcome;
-	if (health.probes || request->leased < health.recovered)
+	if (!met_outage(request, &health) && health_doubts_resolver(&health, error))
+		health = health_load(marker->state, request->run, RESOLVER);
+	if (met_outage(request, &health))
 		return (Outcome){.state = PENDING, .doubted = true};
 	if (health.prober == request->id && status != 429 &&
 	    health_suspects(marker->state, request->run, &health, request->id))
@@ -98,7 +105,7 @@ static Outcome judge(Marker *marker, int status, Str meta, Str error)
 		outcome = (Outcome){
 			.state = PENDING, .charged = true, .due = marker->state->now + wait};
 	return is_outage(status, error) && health_matters(run)
-		       ? doubt(marker, status, outcome, left)
+		       ? doubt(marker, status, error, outcome, left)
 		       : outcome;
 }
 
@@ -168,7 +175,7 @@ void blame_probe(Marker *marker, Group *group, const Record *record)
 {
 	State *state = marker->state;
 	const RequestRow *request = &marker->request;
-	const int64_t kinds[] = {SESSION, NETWORK, request->site};
+	const int64_t kinds[] = {SESSION, RESOLVER, NETWORK, request->site};
 	Health health = {0};
 	for (size_t i = 0; i < COUNT(kinds) && health.prober != request->id; i++)
 		health = health_load(state, request->run, kinds[i]);

@@ -107,8 +107,8 @@ bool state_summary(State *state, int64_t sites, Summary *summary)
 		"AND pending + running + failed ORDER BY down LIMIT ?",
 		run, Int(sites));
 	read_sites(db, row, &summary->down);
-	summary->network_down =
-		db_int(db, "SELECT down FROM health WHERE run = ? AND site = 0", run);
+	summary->network_down = db_int(
+		db, "SELECT min(down) FROM health WHERE run = ? AND down AND site IN (0, -2)", run);
 	summary->any_answer =
 		db_int(db, "SELECT witness FROM health WHERE run = ? AND site = 0", run);
 	return state_commit(state);

@@ -17,7 +17,7 @@ ALTER TABLE site ADD COLUMN tolerance INTEGER; -- failures in a row at which the
 CREATE INDEX site_running ON site (run) WHERE running;
 ALTER TABLE pipeline ADD COLUMN orphaned INTEGER; -- when its swim-next was first seen dead
 
--- Whether a site answers. Site 0 stands for the run's network, and -1 for its login session.
+-- Whether a site answers. Site 0 is the run's network, -1 its login session and -2 its resolver.
 CREATE TABLE health (
 	run INTEGER,
 	site INTEGER,
