@@ -194,3 +194,17 @@ A=http://a.test
 	swim-next >allowed
 	lacks "$(<allowed)" public-only
 }
+
+@test "under --scope prefix, any way from /docs into /docs/ makes that the folder" {
+	serve
+	page '*' /docs/a /blog
+	reply '/docs?l=en' status=302 'header=Location: /docs/?l=en'
+	for target in /docs/index.html /docs/v2/ '/docs?l=en'; do
+		rm -f swim.db*
+		reply /docs status=302 "header=Location: $target"
+		swim -q --scope prefix "$SITE/docs"
+		swim -q --scope domain --depth 0
+		swim -q --scope prefix --depth 9
+	done
+	same "$(asked /docs/a) $(asked /blog)" "3 0"
+}

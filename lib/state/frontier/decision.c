@@ -120,13 +120,17 @@ void decision_review_refused(State *state, Run *run, const char *reason)
 	decision_open_gate(state, run, S("?"), INT64_MAX);
 }
 
-void decision_add_root(State *state, Run *run, const Url *seed)
+static void add_root(State *state, Run *run, Str root)
 {
-	Buf text = {0};
-	Str root = scope_root(&run->scope, seed, &text);
 	if (db_run(&state->db, "INSERT OR IGNORE INTO root VALUES (?, ?)", Int(run->id),
 		   Text(root)))
 		decision_open_gate(state, run, root, INT64_MAX);
+}
+
+void decision_add_root(State *state, Run *run, const Url *seed)
+{
+	Buf text = {0};
+	add_root(state, run, scope_root(&run->scope, seed, &text));
 	buf_free(&text);
 }
 
@@ -135,20 +139,69 @@ bool decision_root_waits(const Run *run, const Url *seed)
 	return run->scope.reach == SCOPE_PREFIX && !str_ends(url_path(seed), S("/"));
 }
 
+/* Appends the path of the URL's key. */
+static Str add_path(Buf *out, const Url *url)
+{
+	url_key(out, url);
+	out->n = MIN(str_find(buf_str(out), '?'), str_find(buf_str(out), '#'));
+	return buf_str(out);
+}
+
+/*
+ * The root of /docs is /docs/ if it has redirected to anything in that folder. It is empty if it
+ * has redirected to /docs again, as from http to https, since the answer to that one will decide.
+ */
+static Str root_as_answered(State *state, const Run *run, int64_t request, const Url *seed,
+			    Buf *out)
+{
+	Str root = scope_root(&run->scope, seed, out);
+	if (!decision_root_waits(run, seed))
+		return root;
+	sqlite3_stmt *row = db_query(
+		&state->db,
+		"SELECT url FROM edge JOIN request ON id = target WHERE source = ? AND edge.rel = 'redirect'",
+		Int(request));
+	if (!db_row(&state->db, row))
+		return root;
+	Url target = {0};
+	Buf from = {0}, to = {0};
+	if (url_parse(&target, column_str(row, 0), NULL, S(""))) {
+		bool same_path = str_eq(add_path(&from, seed), add_path(&to, &target));
+		buf_addc(&from, '/');
+		if (str_starts(buf_str(&to), buf_str(&from))) {
+			out->n = str_find(root, '/');
+			buf_add(out, buf_str(&from));
+		} else if (same_path && str_eq(root, scope_root(&run->scope, &target, &to))) {
+			out->n = 0;
+		}
+	}
+	db_done(row);
+	url_free(&target);
+	buf_free(&from);
+	buf_free(&to);
+	return buf_str(out);
+}
+
+void decision_add_answered_root(State *state, Run *run, int64_t request, const Url *seed)
+{
+	Buf text = {0};
+	if (root_as_answered(state, run, request, seed, &text).n)
+		add_root(state, run, buf_str(&text));
+	buf_free(&text);
+}
+
 static void rebuild_roots(State *state, const Run *run)
 {
 	Db *db = &state->db;
 	Url url = {0};
 	db_run(db, "DELETE FROM root WHERE run = ?", Int(run->id));
-	sqlite3_stmt *row = db_query(
-		db,
-		"SELECT url FROM request r WHERE run = ? AND seed AND NOT EXISTS "
-		"(SELECT 1 FROM request WHERE site = r.site AND key = r.key || '/' AND seed AND parent = r.id)",
-		Int(run->id));
+	sqlite3_stmt *row =
+		db_query(db, "SELECT url, id FROM request WHERE run = ? AND seed", Int(run->id));
 	while (db_row(db, row))
-		if (url_parse(&url, column_str(row, 0), NULL, S("")))
+		if (url_parse(&url, column_str(row, 0), NULL, S("")) &&
+		    root_as_answered(state, run, column_int(row, 1), &url, &state->root).n)
 			db_run(db, "INSERT OR IGNORE INTO root VALUES (?, ?)", Int(run->id),
-			       Text(scope_root(&run->scope, &url, &state->root)));
+			       Text(buf_str(&state->root)));
 	url_free(&url);
 }
 

@@ -12,6 +12,8 @@ void decision_add_root(State *state, Run *run, const Url *seed);
  * or redirect to the folder /docs/.
  */
 bool decision_root_waits(const Run *run, const Url *seed);
+/* As decision_add_root, for a seed whose response is stored. */
+void decision_add_answered_root(State *state, Run *run, int64_t request, const Url *seed);
 /* These decide again: on one request, on the first `most` that wait for `gate`, or on all. */
 void decision_review(State *state, Run *run, int64_t request);
 void decision_open_gate(State *state, Run *run, Str gate, int64_t most);

@@ -127,16 +127,6 @@ static void renew_validators(Marker *marker, const Record *page)
 	}
 }
 
-/* Whether the request has redirected to its own path with a slash after it. */
-static bool leads_to_folder(Marker *marker)
-{
-	return db_int(
-		&marker->state->db,
-		"SELECT 1 FROM edge JOIN request a ON a.id = source JOIN request b ON b.id = target "
-		"WHERE source = ? AND edge.rel = 'redirect' AND b.key = a.key || '/'",
-		Int(marker->request.id));
-}
-
 void outcome_store(Marker *marker, Group *group, const Record *page)
 {
 	State *state = marker->state;
@@ -163,8 +153,8 @@ void outcome_store(Marker *marker, Group *group, const Record *page)
 	if (unchanged)
 		renew_validators(marker, page);
 	if (request->seed && decision_root_waits(request->run, &request->url) &&
-	    outcome.state != PENDING && !leads_to_folder(marker))
-		decision_add_root(state, request->run, &request->url);
+	    outcome.state != PENDING)
+		decision_add_answered_root(state, request->run, request->id, &request->url);
 	rest_host(marker, meta);
 	buf_free(&reason);
 	buf_free(&why);
