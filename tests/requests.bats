@@ -140,3 +140,23 @@ A=http://a.test
 	swim "$SITE/"
 	same "$(swim-cat --body "$SITE/")" got
 }
+
+@test "the items before a torn page are dropped with it, and not added to its repeat" {
+	swim-seed $A/
+	page=$(lease | answer)
+	item=$(record item "$(cut -f2 <<<"$page")" - - a=1)
+	run -1 swim-mark <<<"$(printf '%s\n' "$item" "${page%body*}" "$item" "$page")"
+	same "$(swim-export items | wc -l)" 1
+}
+
+@test "one swim-mark gives a URL that it knows a shorter path" {
+	swim-seed $A/ $A/late
+	visit $A/ /deep
+	lease >jobs.tsv
+	for path in deep late; do
+		job=$(grep "/$path$TAB" jobs.tsv)
+		record link "$(cut -f2 <<<"$job")" $A/x
+		answer <<<"$job"
+	done | swim-mark
+	same "$(listed $A/x -o depth)" 1
+}

@@ -100,3 +100,17 @@ A=http://a.test
 	same "$(swim-cat | cut -f7) $(sqlite3 swim.db 'SELECT count(*) FROM links')" "200 1"
 	same "$(listed $A/ -o state,status)" failed:503
 }
+
+@test "Retry-After rests the whole host, though a filter drops the host records" {
+	swim-seed $A/1 $A/2
+	lease -n 1 | answer 429 retry-after=3600 | swim-mark
+	run -75 swim-next
+}
+
+@test "swim-redo leaves alone a job that a live pipeline holds" {
+	swim-seed $A/
+	start bash -c 'swim-next | sleep 60 | swim-mark'
+	eventually counted running 1
+	swim-redo $A/
+	counted running 1
+}
