@@ -20,9 +20,11 @@ tools-for = $(sort $(foreach goal,$(or $(filter-out deps,$(1)),test),$(TOOLS_$(g
 UNITS = $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
 PROBES = $(patsubst tests/probe/%.c,$(BUILD)/probe/%,$(wildcard tests/probe/*.c))
 FUZZERS = $(patsubst tests/fuzz/%.c,$(BUILD)/fuzz/%,$(wildcard tests/fuzz/*.c))
-TESTS ?= $(UNITS) $(wildcard tests/*.bats)
+TESTS ?= $(UNITS) $(filter-out $(UNTESTED),$(wildcard tests/*.bats))
 SANITIZERS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_SECONDS ?= 120
+# How far the analyser follows a function's paths. Its own default, 225000, takes eight times as long.
+TIDY_NODES ?= 12000
 
 C_FILES = $(wildcard cmd/*.c cmd/*/*.[ch] lib/*/*.[ch] lib/*/*/*.[ch] tests/*/*.[ch])
 scripts-in = $(shell find .ci cmd lib man tests -type f -exec \
@@ -37,8 +39,10 @@ testers: all $(UNITS) $(PROBES)
 test: testers
 	@SWIM_BUILD=$(abspath $(BUILD)) tests/tools/run $(TESTS)
 
+# These two test scripts and examples, over code that the others reach.
 sanitize: libraries
-	@$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' HARDENING=-fPIE test
+	@$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' HARDENING=-fPIE \
+		UNTESTED='tests/fleet.bats tests/manual.bats' test
 
 test-install: libraries
 	@tests/tools/try-install
@@ -83,7 +87,8 @@ tidy: $(patsubst %.c,$(BUILD)/tidy/%,$(filter %.c,$(C_FILES)))
 
 $(BUILD)/tidy/%: %.c $(filter %.h,$(C_FILES)) .clang-tidy $(GENERATED) | libraries
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $< -- $(LANGUAGE) >$@.log 2>&1 || { cat $@.log; exit 1; }
+	@clang-tidy --quiet $< -- $(LANGUAGE) -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES) \
+		>$@.log 2>&1 || { cat $@.log; exit 1; }
 	@touch $@
 
 format:
