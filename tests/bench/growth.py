@@ -1,6 +1,7 @@
 """Benchmarks of libstate at ten times the size, where the cost should be ten times too."""
 import shutil
 import sys
+from pathlib import Path
 
 from rig import OUT, RUNS, WORK, measure, middle, nginx, requests, show, show_ratios
 
@@ -67,4 +68,15 @@ def nightly():
         print(f"  {name}: {sizes[1]:.0f} after the second night, {sizes[-1]:.0f} after the tenth")
 
 
-BENCHMARKS = budget, reseeding, nightly
+def migration():
+    """Moving a format 1 file of a million URLs up"""
+    frozen = Path(__file__).resolve().parent.parent / "released/format-1/swim.db.gz"
+    columns = "run, site, key, url, state, depth, seed, hops, follow, checking, priority, created"
+    measure(f"zcat {frozen} >swim.db && sqlite3 swim.db \"INSERT INTO request ({columns}, updated) "
+            "SELECT 1, 1, '/n' || value, 'http://frozen.test/n' || value, 'done', 1, 0, 0, 1, 0, "
+            "0, 0, 0 FROM generate_series(1, 1000000)\" && sync")
+    show("swim-status", measure("swim-status", fresh=False))
+    measure('[ "$(sqlite3 swim.db "PRAGMA user_version")" -gt 1 ]', fresh=False)
+
+
+BENCHMARKS = budget, reseeding, nightly, migration
