@@ -173,6 +173,15 @@ is_down() {
 	same "$(listed --state failed -o reason,tries) $(requests | wc -l)" "http-502:3 http-502:3 http-502:3 http-502:3 13"
 }
 
+@test "--give-up fails nothing while it is the network that is down" {
+	scale_waits 0.01
+	swim-seed --rate 0 --give-up 0.001 http://first.test/
+	visit http://first.test/
+	swim-seed http://new.test/
+	for _ in {1..6}; do lease | answer 0 error=connect | swim-mark; done
+	same "$(listed -o state)" "done pending"
+}
+
 @test "outages, resets, stalls, cut bodies and kills, mixed by a seed, lose nothing" {
 	scale_waits 0.02
 	ITEMS=(--links -e '<title>Page (?P<number>\d+)' -m 1 --tries 5 --per-host 3 --wait)

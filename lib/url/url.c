@@ -103,7 +103,8 @@ static int dots_in(Str segment)
 	for (; segment.n; dots++) {
 		if (segment.p[0] == '.')
 			segment = str_from(segment, 1);
-		else if (segment.n >= 3 && segment.p[0] == '%' && str_case_starts(segment, S("%2e")))
+		else if (segment.n >= 3 && segment.p[0] == '%' &&
+			 str_case_starts(segment, S("%2e")))
 			segment = str_from(segment, 3);
 		else
 			return 0;

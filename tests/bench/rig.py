@@ -24,8 +24,8 @@ daemon off; master_process off; pid {work}/nginx.pid; error_log {work}/nginx.err
 worker_rlimit_nofile 8192; events {{ worker_connections 4096; }}
 http {{
     include /etc/nginx/mime.types; sendfile on; tcp_nopush on; keepalive_requests 1000000;
-    client_body_temp_path {work}; proxy_temp_path {work}; fastcgi_temp_path {work};
-    uwsgi_temp_path {work}; scgi_temp_path {work};
+    client_body_temp_path {work}/temp; proxy_temp_path {work}/temp; fastcgi_temp_path {work}/temp;
+    uwsgi_temp_path {work}/temp; scgi_temp_path {work}/temp;
     log_format tsv '$msec\\t$host\\t$status\\t$request_uri';
     access_log {log} tsv buffer=256k flush=100ms;
     server {{ {listen} root {root}; {rules} }}
@@ -81,6 +81,7 @@ def measure(command, fresh=True, allowed=(0,)):
     if fresh:
         shutil.rmtree(OUT, ignore_errors=True)
         OUT.mkdir()
+        time.sleep(0.2)  # for nginx to flush the log of the last run
         LOG.write_text("")
         os.sync()
     peaks, over = {}, threading.Event()

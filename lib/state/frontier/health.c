@@ -88,11 +88,6 @@ static void start_afresh(State *state, int64_t site)
 	       Int(site), Int(state->now));
 }
 
-static void give_up(State *state, int64_t site)
-{
-	request_give_up(state, site, true);
-}
-
 static void end_outage(State *state, const Run *run, Health *health)
 {
 	if (health->probes) {
@@ -130,10 +125,12 @@ void health_note_failed_probe(State *state, const Run *run, Health *health)
 	health->probe_at =
 		state->now + clock_scaled(MIN(SECOND << MIN(health->probes, 20), LONGEST_WAIT));
 	health->probes++;
-	if (state->now - health->down >= opt_int(&run->settings, OPT_GIVE_UP)) {
-		each_site(state, run, health->site, give_up);
+	/* While nothing answers, the fault is ours, and no host is given up for it. */
+	if (health->site > 0 && state->now - health->down >= opt_int(&run->settings, OPT_GIVE_UP) &&
+	    !health_load(state, run, NETWORK).probes) {
+		request_give_up(state, health->site, true);
 		health->probes = 1; /* a URL that is found later gets one probe, at once */
-		health->probe_at = health->site == SESSION ? health->probe_at : state->now;
+		health->probe_at = state->now;
 	}
 	health_store(state, run, health);
 }
