@@ -96,7 +96,7 @@ static void undo_redirects(State *state, Run *run)
 	ARRAY(int64_t) ids = {0};
 	sqlite3_stmt *row = db_query(
 		db,
-		"WITH RECURSIVE hop AS MATERIALIZED (SELECT source, target FROM request r CROSS JOIN edge "
+		"WITH RECURSIVE hop AS (SELECT source, target FROM request r CROSS JOIN edge "
 		"ON source = r.id WHERE r.run = ?1 AND r.status / 100 = 3 AND edge.rel = 'redirect'), "
 		"way (id) AS (SELECT request FROM held JOIN request r ON r.id = request WHERE run = ?1 "
 		"UNION SELECT source FROM way JOIN hop ON target = id) SELECT id FROM way",
