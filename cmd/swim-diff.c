@@ -65,13 +65,13 @@ static void print_changes(Versions *versions)
 	buf_free(&labels[1]);
 }
 
-static void print_verdict(Diff *diff, const Row *row)
+static void print_change(Diff *diff, const Row *row)
 {
-	const char *verdict = judge(&diff->versions);
+	const char *change = judge(&diff->versions);
 	Buf *out = &diff->versions.listing->out;
-	if (!verdict)
+	if (!change)
 		return;
-	buf_printf(out, "%s\t%.*s", verdict, FMT(row->url));
+	buf_printf(out, "%s\t%.*s", change, FMT(row->url));
 	if (str_eq(row->method, S("POST"))) {
 		record_add(out, row->method);
 		record_add(out, row->data);
@@ -102,7 +102,7 @@ static void compare_fetches(Diff *diff, Listing *run)
 	for (const Row *row; (row = listing_next(run));) {
 		load(&diff->versions.earlier, run->rows, row, rows_earlier_page);
 		load(&diff->versions.later, run->rows, row, rows_page);
-		print_verdict(diff, row);
+		print_change(diff, row);
 	}
 }
 
@@ -113,7 +113,7 @@ static void compare_runs(Diff *diff, Listing *first, Listing *second)
 	for (const Row *row; (row = listing_next(second)); rows_pause(first->rows)) {
 		load(&diff->versions.earlier, first->rows, find_in(first, row), rows_page);
 		load(&diff->versions.later, second->rows, row, rows_page);
-		print_verdict(diff, row);
+		print_change(diff, row);
 	}
 	listing_flush(second);
 }
@@ -126,7 +126,7 @@ static void find_absent(Diff *diff, Listing *first, Listing *second)
 	for (const Row *row; (row = listing_next(first)); rows_pause(second->rows)) {
 		load(&diff->versions.earlier, first->rows, row, rows_page);
 		if (is_there(diff->versions.earlier.page.status) && !find_in(second, row))
-			print_verdict(diff, row);
+			print_change(diff, row);
 	}
 }
 

@@ -39,7 +39,7 @@ static void read_arguments(Login *login, const Options *options)
 			  opt_text(options, OPT_CHARSET));
 }
 
-static const Form *selected_form(const Login *login, const Visit *page)
+static const Form *selected_form(const Login *login, const LoginVisit *page)
 {
 	xmlXPathContext *context = query_context(page->tree, url_text(&page->url), S(""));
 	xmlXPathObject *result = query_run(&login->form, context, (xmlNode *)page->tree);
@@ -54,7 +54,7 @@ static const Form *selected_form(const Login *login, const Visit *page)
 }
 
 /* A site may well answer 401 or 403 with its login form, so the status only explains a lack. */
-static const Form *find_form(const Login *login, const Visit *page)
+static const Form *find_form(const Login *login, const LoginVisit *page)
 {
 	bool selected = login->form.parts.n;
 	const Form *form = !page->tree ? NULL
@@ -109,7 +109,7 @@ static Str read_password(void)
 	return password;
 }
 
-static void send_form(Login *login, const Visit *page, const Form *form, Visit *answer)
+static void send_form(Login *login, const LoginVisit *page, const Form *form, LoginVisit *answer)
 {
 	Submission submission = {0};
 	must(submission_start(&submission, form, &login->settings, &page->url,
@@ -124,13 +124,14 @@ static void send_form(Login *login, const Visit *page, const Form *form, Visit *
 	submission_free(&submission);
 }
 
-static bool shows_expected(Login *login, const Visit *page)
+static bool shows_expected(Login *login, const LoginVisit *page)
 {
 	return login->expect.code &&
 	       pattern_find(&login->expect, page->document.text, 0) == MATCH_FOUND;
 }
 
-static void check_answer(Login *login, const Visit *page, const Form *form, const Visit *answer)
+static void check_answer(Login *login, const LoginVisit *page, const Form *form,
+			 const LoginVisit *answer)
 {
 	/* Some sites have their login form on every page. Only --expect can tell success there. */
 	bool proven = shows_expected(login, answer) && !shows_expected(login, page);
@@ -181,7 +182,7 @@ int main(int argc, char **argv)
 	options_remove(options, OPT_COOKIE_JAR);
 	login.visitor.fetcher = open_fetcher(options, &unused);
 
-	Visit page = {0}, answer = {0};
+	LoginVisit page = {0}, answer = {0};
 	visit_typed(&login.visitor, &page);
 	const Form *form = find_form(&login, &page);
 	check_settings(form, &login.settings);

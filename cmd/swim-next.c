@@ -17,7 +17,7 @@
 #define WAIT_NOTICE (5 * SECOND)
 enum { ROUND_JOBS = 1000, STREAM_STEP = 1024, WORTH_A_LEASE = 64 };
 
-typedef enum { GOING, FINISHED, ROUND_OVER, NOTHING_DUE, STOPPED, READER_GONE, SILENCE } Ending;
+typedef enum { GOING, FINISHED, ROUND_OVER, NOTHING_DUE, STOPPED, READER_GONE, SILENCE } RoundEnd;
 
 typedef struct {
 	State *state;
@@ -52,7 +52,7 @@ static short await(const Next *next, int output, short events, Millis longest)
 }
 
 /* A pipe takes PIPE_BUF bytes whole and at once, so this never blocks and a kill tears no job. */
-static Ending send_jobs(Next *next)
+static RoundEnd send_jobs(Next *next)
 {
 	while (next->sent < next->jobs.n) {
 		if (!await(next, STDOUT_FILENO, POLLOUT, MIN(SECOND, next->patience))) {
@@ -107,7 +107,7 @@ static void name_holder(Next *next, const Outlook *outlook)
 	       outlook->holder);
 }
 
-static Ending step(Next *next)
+static RoundEnd step(Next *next)
 {
 	bool stream = next->style == LEASE_STREAM;
 	int64_t room = stream ? MIN(STREAM_STEP, STREAM_JOBS - next->out) : next->allowed;
@@ -118,7 +118,7 @@ static Ending step(Next *next)
 	next->allowed -= outlook.leased;
 	if (!note_jobs_out(next, outlook.leased, outlook.out))
 		return SILENCE;
-	Ending ending = send_jobs(next);
+	RoundEnd ending = send_jobs(next);
 	if (ending != GOING)
 		return ending;
 	if (outlook.leased && (!stream || !next->allowed))
@@ -148,7 +148,7 @@ static int find_last_stage(Next *next)
 }
 
 /* Ends the output, which makes every filter flush, and stays while a swim-mark is at work. */
-static Ending see_jobs_home(Next *next, Ending ending)
+static RoundEnd see_jobs_home(Next *next, RoundEnd ending)
 {
 	next->mark_seen = state_mark_at_work(next->state, next->started);
 	int last = next->mark_seen || !next->out ? 0 : find_last_stage(next);
@@ -169,7 +169,7 @@ static Ending see_jobs_home(Next *next, Ending ending)
 }
 
 /* Says what became of jobs that are still out. */
-static JobsFate account(const Next *next, Ending ending)
+static JobsFate account(const Next *next, RoundEnd ending)
 {
 	const char *why = "a stage dropped their records, or died";
 	if (ending == SILENCE)
@@ -211,7 +211,7 @@ int main(int argc, char **argv)
 	stop_wake_on(LEASE_SIGNAL);
 	must((next.state = state_open(options, STATE_WRITE)));
 
-	Ending ending = GOING;
+	RoundEnd ending = GOING;
 	while (ending == GOING)
 		ending = stop_asked() ? STOPPED : step(&next);
 

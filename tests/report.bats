@@ -52,7 +52,7 @@ shown() {
 	same "$(found slowest | grep '^/bare' | awk '{ print ($2 >= 0.5) }')" 1
 
 	swim-report >report.html
-	same "$(shown '.verdicts b')" '2 links|1 loop|1 link|1 chain|1 page|3 pages|2 pages|2 pages'
+	same "$(shown '.checklist b')" '2 links|1 loop|1 link|1 chain|1 page|3 pages|2 pages|2 pages'
 	same "$(shown '//figure[1]//text')" '200|9|301|3|302|2|404|1'
 	has "$(shown '#broken-link tbody')" 'On / (home page) 2 links|/old|/dead|to /old 404 Not found'
 }

@@ -11,14 +11,14 @@ enum { PAGES_PER_TRANSACTION = 1024 };
 typedef struct {
 	enum { NOT_LOOKED_AT, ANYTHING, UNKNOWN, ONLY_ANCHORS } kind;
 	Anchors anchors;
-} Places;
+} LinkPlaces;
 
 typedef struct {
 	LinkCheck *check;
 	LinkMap *map;
 	Rows *rows;
-	Places *places; /* for each Target, if anchors are checked */
-	Map by_url;     /* the Targets of the written links seen so far */
+	LinkPlaces *places; /* for each Target, if anchors are checked */
+	Map by_url;         /* the Targets of the written links seen so far */
 	Document document;
 
 	/* Of the page in hand: */
@@ -69,9 +69,9 @@ static Target *target_of(Checker *checker, const WrittenLink *link)
 	return target;
 }
 
-static const Places *places_of(Checker *checker, const Target *target)
+static const LinkPlaces *places_of(Checker *checker, const Target *target)
 {
-	Places *places = &checker->places[target - checker->map->at];
+	LinkPlaces *places = &checker->places[target - checker->map->at];
 	if (places->kind != NOT_LOOKED_AT)
 		return places;
 	const Row *row = rows_get(checker->rows, target->id);
@@ -94,7 +94,7 @@ static void check_fragment(Checker *checker, const WrittenLink *link, const Targ
 	const char *fragment = target->fragment ? target->fragment : link->fragment;
 	if (target->end->cause || !fragment_needs_anchor(str_of(fragment)))
 		return;
-	const Places *places = places_of(checker, target->end);
+	const LinkPlaces *places = places_of(checker, target->end);
 	if (places->kind == ANYTHING || anchors_have(&places->anchors, str_of(fragment)))
 		return;
 	add_bad(checker,
@@ -187,7 +187,7 @@ void link_check_run(LinkCheck *check, LinkMap *map, Rows *rows, Meter *meter)
 		return;
 	Checker checker = {.check = check, .map = map, .rows = rows};
 	if (check->anchors)
-		checker.places = mem_new(map->n * sizeof(Places));
+		checker.places = mem_new(map->n * sizeof(LinkPlaces));
 	for (size_t i = 0; i < map->n; i++) {
 		Target *target = &map->at[i];
 		if (i % PAGES_PER_TRANSACTION == 0)

@@ -78,7 +78,7 @@ static bool locate(void *context, Url *target, Str *fragment, Buf *href)
 {
 	Copier *copier = context;
 	strip_params(copier, target);
-	const Place *place = mirror_find_url(&copier->mirror, target, fragment);
+	const FilePlace *place = mirror_find_url(&copier->mirror, target, fragment);
 	if (place && !(fragment->n && place->path == copier->path.p))
 		mirror_add_href(href, copier->path, str_of(place->path));
 	return place;
@@ -148,7 +148,7 @@ static Millis last_modified(Str headers)
 	return valid ? timegm(&date) * SECOND : 0;
 }
 
-static bool write_copy(Copier *copier, Place *place)
+static bool write_copy(Copier *copier, FilePlace *place)
 {
 	Exporter *exporter = copier->exporter;
 	const StoredPage *page = &exporter->page;
@@ -179,7 +179,7 @@ static void write_copies(Copier *copier, MirrorIndex *index)
 			continue;
 		}
 		/* A page that a running crawl has added since the plan has no place. */
-		Place *place =
+		FilePlace *place =
 			mirror_find(&copier->mirror,
 				    mirror_key(&copier->mirror, &exporter->request), &(Str){0});
 		if (place && (place->written || write_copy(copier, place))) {

@@ -10,7 +10,7 @@ enum { REDIRECT_LIMIT = 20 };
 
 static void take_response(void *context, const Response *response)
 {
-	Visit *visit = context;
+	LoginVisit *visit = context;
 	if (!response->status)
 		die("%s: %s%s", visit->place, response->detail ? response->detail : response->error,
 		    strcmp(response->error, "robots") == 0 ? "; --no-robots asks all the same"
@@ -21,7 +21,7 @@ static void take_response(void *context, const Response *response)
 	buf_set(&visit->body, response->body);
 }
 
-static void exchange(Visitor *visitor, Visit *visit, CallerRequest request)
+static void exchange(Visitor *visitor, LoginVisit *visit, CallerRequest request)
 {
 	free(visit->place);
 	visit->place = str_dup(str_upto(url_text(&visit->url), visit->url.path_end));
@@ -79,7 +79,7 @@ static Str headers_for(const Url *from, const Url *to, bool post, Buf *out)
 	return buf_str(out);
 }
 
-static bool take_redirect(Visit *visit, Url *next)
+static bool take_redirect(LoginVisit *visit, Url *next)
 {
 	Str headers = buf_str(&visit->headers), location;
 	if (!status_redirects(visit->status))
@@ -90,7 +90,7 @@ static bool take_redirect(Visit *visit, Url *next)
 	return true;
 }
 
-static void navigate(Visitor *visitor, Visit *visit, const Url *from, CallerRequest request)
+static void navigate(Visitor *visitor, LoginVisit *visit, const Url *from, CallerRequest request)
 {
 	Buf headers = {0};
 	Url next = {0};
@@ -123,13 +123,14 @@ static void navigate(Visitor *visitor, Visit *visit, const Url *from, CallerRequ
 	visit->forms = forms_read(visit->tree);
 }
 
-void visit_typed(Visitor *visitor, Visit *visit)
+void visit_typed(Visitor *visitor, LoginVisit *visit)
 {
 	url_copy(&visit->url, &visitor->typed);
 	navigate(visitor, visit, NULL, (CallerRequest){0});
 }
 
-void visit_submit(Visitor *visitor, Visit *visit, const Url *from, const Submission *submission)
+void visit_submit(Visitor *visitor, LoginVisit *visit, const Url *from,
+		  const Submission *submission)
 {
 	url_copy(&visit->url, &submission->url);
 	navigate(visitor, visit, from,
@@ -138,7 +139,7 @@ void visit_submit(Visitor *visitor, Visit *visit, const Url *from, const Submiss
 				 .content_type = buf_str(&submission->content_type)});
 }
 
-void visit_free(Visit *visit)
+void visit_free(LoginVisit *visit)
 {
 	forms_free(&visit->forms);
 	xmlFreeDoc(visit->tree);

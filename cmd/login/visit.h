@@ -21,13 +21,14 @@ typedef struct {
 	Document document;
 	xmlDoc *tree; /* NULL unless it is HTML */
 	Forms forms;
-} Visit;
+} LoginVisit;
 
 /* Fetches the typed URL, through its redirects. */
-void visit_typed(Visitor *visitor, Visit *visit);
+void visit_typed(Visitor *visitor, LoginVisit *visit);
 /* Sends a form of the page `from`, and follows the redirects. */
-void visit_submit(Visitor *visitor, Visit *visit, const Url *from, const Submission *submission);
-void visit_free(Visit *visit);
+void visit_submit(Visitor *visitor, LoginVisit *visit, const Url *from,
+		  const Submission *submission);
+void visit_free(LoginVisit *visit);
 
 /* Dies unless a form that was served by `from` may send its password to `to`. */
 void visitor_check_target(const Visitor *visitor, const Url *from, const Url *to);

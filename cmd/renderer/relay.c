@@ -138,7 +138,7 @@ static Str cache_key(Buf *key, const CallerRequest *request)
 	return buf_str(key);
 }
 
-void relay_request(Relay *relay, RenderJob *job, const PageRequest *asked)
+void relay_request(Relay *relay, RenderJob *job, const BrowserRequest *asked)
 {
 	CallerRequest request = {
 		.url = asked->url,

@@ -21,7 +21,7 @@ typedef struct {
 void relay_free(Relay *relay);
 
 /* Answers the request in the job's tab, now or later. If it fails in passing, sets `missing`. */
-void relay_request(Relay *relay, RenderJob *job, const PageRequest *asked);
+void relay_request(Relay *relay, RenderJob *job, const BrowserRequest *asked);
 /* The job's time is up: sets `missing` if it lacks what it needs, and lets it go on without the
  * rest. */
 void relay_give_up(Relay *relay, RenderJob *job);

@@ -107,7 +107,7 @@ static void on_end(void *owner, const Rendering *rendering)
 	}
 }
 
-static void on_request(void *owner, const PageRequest *request)
+static void on_request(void *owner, const BrowserRequest *request)
 {
 	TabSlot *slot = owner;
 	relay_request(&slot->tabs->relay, slot->job, request);

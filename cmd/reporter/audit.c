@@ -18,8 +18,8 @@ const char *const finding_names[FOUND_KINDS] = {
 void audit_add(Audit *audit, FindingKind kind, FindingText found)
 {
 	PUSH(audit->findings[kind],
-	     (Finding){{str_dup(found.url), str_dup(found.detail), str_dup(found.page),
-			str_dup(found.text), str_dup(found.target)}});
+	     (AuditFinding){{str_dup(found.url), str_dup(found.detail), str_dup(found.page),
+			     str_dup(found.text), str_dup(found.target)}});
 }
 
 void audit_free(Audit *audit)

@@ -32,9 +32,9 @@ typedef enum {
 
 typedef struct {
 	char *field[FIELD_COUNT];
-} Finding;
+} AuditFinding;
 
-typedef ARRAY(Finding) Findings;
+typedef ARRAY(AuditFinding) Findings;
 
 typedef struct {
 	char *label;

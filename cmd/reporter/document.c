@@ -81,7 +81,7 @@ static bool was_checked(const Audit *audit, FindingKind kind)
 	return audit->pages > audit->unread;
 }
 
-static void write_verdicts(Buf *out, const Audit *audit)
+static void write_checklist(Buf *out, const Audit *audit)
 {
 	Buf failed = {0}, passed = {0};
 	for (const Section *section = sections; section->severity != NOTE; section++) {
@@ -110,7 +110,7 @@ static void write_verdicts(Buf *out, const Audit *audit)
 	write_caveat(out, audit->unread, "page",
 		     "not kept, and so not checked for titles, duplicates or anchors.");
 	if (failed.n)
-		buf_printf(out, "<ul class=\"verdicts\">\n%s</ul>\n", buf_cstr(&failed));
+		buf_printf(out, "<ul class=\"checklist\">\n%s</ul>\n", buf_cstr(&failed));
 	if (passed.n)
 		buf_printf(out, "<ul class=\"passed\">\n%s</ul>\n", buf_cstr(&passed));
 	write_caveat(out, audit->outside, "URL", "outside the site, linked to but not checked.");
@@ -174,7 +174,7 @@ void report_write_html(Buf *out, const Audit *audit)
 	if (audit->seed)
 		url_parse(&seed, str_of(audit->seed), NULL, S(""));
 	write_header(out, audit, &seed);
-	write_verdicts(out, audit);
+	write_checklist(out, audit);
 	write_overview(out, audit);
 	for (const Section *section = sections; section->title; section++)
 		if (audit->findings[section->kind].n)

@@ -8,7 +8,7 @@ enum { MOST_ROWS = 50, MOST_OF_GROUP = 10, MOST_BYTES = 250 << 10, LONGEST_TEXT 
 enum { DIGEST_ROWS = 20, DIGEST_OF_GROUP = 3 };
 
 typedef struct {
-	const Finding **members;
+	const AuditFinding **members;
 	size_t n;
 } FindingGroup;
 
@@ -33,7 +33,7 @@ static void write_cause(Buf *out, Str cause)
 	buf_add(out, str_of(words));
 }
 
-static void write_value(const TableWriter *writer, const Cell *cell, const Finding *finding)
+static void write_value(const TableWriter *writer, const Cell *cell, const AuditFinding *finding)
 {
 	Buf *out = writer->out;
 	const char *text = finding->field[cell->field];
@@ -66,7 +66,7 @@ static const char *class_of(const Cell *cell)
 	return cell->style >= AS_SECONDS ? " class=\"figure\"" : "";
 }
 
-static void write_row(TableWriter *writer, const Finding *finding)
+static void write_row(TableWriter *writer, const AuditFinding *finding)
 {
 	buf_add(writer->out, S("<tr>"));
 	for (size_t i = 0; i < writer->columns; i++) {
@@ -132,7 +132,8 @@ static void write_group(TableWriter *writer, const FindingGroup *group)
 
 static int by_field(const void *a, const void *b, void *field)
 {
-	const Finding *x = *(const Finding *const *)a, *y = *(const Finding *const *)b;
+	const AuditFinding *x = *(const AuditFinding *const *)a,
+			   *y = *(const AuditFinding *const *)b;
 	int order = strcmp(x->field[*(FindingField *)field], y->field[*(FindingField *)field]);
 	return order ? order : (x > y) - (x < y);
 }
@@ -145,12 +146,12 @@ static int by_size(const void *a, const void *b)
 }
 
 /* A section that has no groups is one group. */
-static FindingGroups group_findings(const Section *section, const Finding **all, size_t count)
+static FindingGroups group_findings(const Section *section, const AuditFinding **all, size_t count)
 {
 	FindingGroups groups = {0};
 	FindingField field = section->group.field;
 	if (section->group.style)
-		qsort_r(all, count, sizeof(Finding *), by_field, &field);
+		qsort_r(all, count, sizeof(AuditFinding *), by_field, &field);
 	PUSH(groups, (FindingGroup){all, 1});
 	for (size_t i = 1; i < count; i++) {
 		if (section->group.style &&
@@ -178,7 +179,7 @@ size_t findings_table_write(Buf *out, const Section *section, const Findings *fi
 	TableWriter writer = {.out = out, .start = out->n, .section = section, .origin = origin};
 	while (writer.columns < COUNT(section->cells) && section->cells[writer.columns].style)
 		writer.columns++;
-	const Finding **all = mem_new(findings->n * sizeof(Finding *));
+	const AuditFinding **all = mem_new(findings->n * sizeof(AuditFinding *));
 	for (size_t i = 0; i < findings->n; i++)
 		all[i] = &findings->at[i];
 	FindingGroups groups = group_findings(section, all, findings->n);

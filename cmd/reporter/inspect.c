@@ -13,7 +13,7 @@ enum { LONGEST_PATH = 20 }; /* of redirects, as far as it is spelled out */
 typedef struct {
 	int64_t id;
 	bool reported;
-} Original;
+} FirstCopy;
 
 typedef struct {
 	Audit *audit;
@@ -35,7 +35,7 @@ static Str url_of(Inspector *inspector, int64_t id, Buf *out)
 static void check_alike(Inspector *inspector, FindingKind kind, Str key, const Row *row)
 {
 	Map *seen = kind == FOUND_DUPLICATE_TITLE ? &inspector->titles : &inspector->bodies;
-	Original *original = map_get(seen, key);
+	FirstCopy *original = map_get(seen, key);
 	if (!original) {
 		map_put(seen, key, original = mem_new(sizeof *original));
 		original->id = row->id;

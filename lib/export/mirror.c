@@ -19,10 +19,10 @@ enum { DEEPEST = 300, MOST_REDIRECTS = 32, LONGEST_LIST_LINE = 1 << 20 };
 
 /* What a request leads to: a file, or the request with the key `location`. */
 typedef struct {
-	Place *place; /* in this export or an earlier one */
-	bool stored;  /* in this one */
+	FilePlace *place; /* in this export or an earlier one */
+	bool stored;      /* in this one */
 	char *location, *fragment;
-} Target;
+} MirrorTarget;
 
 static Str key_of(Mirror *mirror, const Url *url, const PageRequest *request)
 {
@@ -41,9 +41,9 @@ Str mirror_key(Mirror *mirror, const PageRequest *request)
 		       : S("");
 }
 
-static Target *target_for(Mirror *mirror, Str key)
+static MirrorTarget *target_for(Mirror *mirror, Str key)
 {
-	Target *target = map_get(&mirror->targets, key);
+	MirrorTarget *target = map_get(&mirror->targets, key);
 	if (!target)
 		map_put(&mirror->targets, key, target = mem_new(sizeof *target));
 	return target;
@@ -60,13 +60,13 @@ static bool is_safe_name(Mirror *mirror, Str name)
 static bool reserve(Mirror *mirror, Str line)
 {
 	Str path = line, key = str_cut(&path, '\t'), name = str_cut(&path, '/');
-	const Place *outer = NULL;
+	const FilePlace *outer = NULL;
 	for (; path.n && is_safe_name(mirror, name); name = str_cut(&path, '/'))
 		outer = places_folder(&mirror->places, outer, name);
 	if (!outer || !is_safe_name(mirror, name))
 		return false;
 	bool is_new;
-	Place *place = places_file(&mirror->places, outer, name, &is_new);
+	FilePlace *place = places_file(&mirror->places, outer, name, &is_new);
 	target_for(mirror, key)->place = place;
 	buf_printf(&mirror->list, "%.*s\n", FMT(line));
 	return !place->is_folder;
@@ -101,7 +101,7 @@ bool mirror_open(Mirror *mirror, const char *folder)
 
 static void free_target(void *value)
 {
-	Target *target = value;
+	MirrorTarget *target = value;
 	free(target->location);
 	free(target->fragment);
 	free(target);
@@ -165,13 +165,13 @@ static Str want(Mirror *mirror, const PageRequest *request, Str type)
 }
 
 /* The file at `path`, or beside it with a mark if that is another's. */
-static Place *choose_place(Mirror *mirror, Str path, uint64_t occupant, uint64_t mark)
+static FilePlace *choose_place(Mirror *mirror, Str path, uint64_t occupant, uint64_t mark)
 {
-	const Place *outer = NULL;
+	const FilePlace *outer = NULL;
 	while (str_find(path, '/') < path.n)
 		outer = places_folder(&mirror->places, outer, str_cut(&path, '/'));
 	bool is_new;
-	Place *place = places_file(&mirror->places, outer, path, &is_new);
+	FilePlace *place = places_file(&mirror->places, outer, path, &is_new);
 	while (!is_new && place->occupant != occupant) {
 		mirror->name.n = 0;
 		file_name_add_marked(&mirror->name, path, mark++);
@@ -186,10 +186,10 @@ void mirror_plan_page(Mirror *mirror, const PageRequest *request, Str type, int6
 	if (!key.n)
 		return;
 	Str wanted = want(mirror, request, type);
-	Target *target = target_for(mirror, key);
+	MirrorTarget *target = target_for(mirror, key);
 	/* One body under two folders has two meanings, if it has relative links. */
 	uint64_t occupant = (str_hash(wanted) + 2 * (uint64_t)body_id) | 1;
-	const Place *old = target->place;
+	const FilePlace *old = target->place;
 	if (!old || (old->occupant && old->occupant != occupant) ||
 	    extension_needed(str_of(strrchr(old->path, '/') + 1), type).n) {
 		target->place = choose_place(mirror, wanted, occupant, str_hash(key));
@@ -201,7 +201,7 @@ void mirror_plan_page(Mirror *mirror, const PageRequest *request, Str type, int6
 
 void mirror_plan_redirect(Mirror *mirror, const PageRequest *request, const Url *to, Str fragment)
 {
-	Target *target = target_for(mirror, mirror_key(mirror, request));
+	MirrorTarget *target = target_for(mirror, mirror_key(mirror, request));
 	if (target->location)
 		return;
 	target->location = str_dup(key_of(mirror, to, NULL));
@@ -217,19 +217,19 @@ bool mirror_save_plan(Mirror *mirror)
 }
 
 /* A hash route that is no page of its own is a part of the page without it. */
-static const Target *target_at(const Mirror *mirror, Str key)
+static const MirrorTarget *target_at(const Mirror *mirror, Str key)
 {
-	const Target *target = map_get(&mirror->targets, key);
+	const MirrorTarget *target = map_get(&mirror->targets, key);
 	if (target && (target->stored || target->location))
 		return target;
 	return map_get(&mirror->targets, str_cut(&key, '#'));
 }
 
 /* RFC 9110, 10.2.2: a redirect keeps the link's fragment, unless it gives its own. */
-Place *mirror_find(const Mirror *mirror, Str key, Str *fragment)
+FilePlace *mirror_find(const Mirror *mirror, Str key, Str *fragment)
 {
 	Str last = *fragment;
-	const Target *target = target_at(mirror, key);
+	const MirrorTarget *target = target_at(mirror, key);
 	for (int hops = 0; target && !target->stored; hops++) {
 		if (!target->location || hops == MOST_REDIRECTS)
 			return NULL;
@@ -240,7 +240,7 @@ Place *mirror_find(const Mirror *mirror, Str key, Str *fragment)
 	return target ? target->place : NULL;
 }
 
-Place *mirror_find_url(Mirror *mirror, const Url *url, Str *fragment)
+FilePlace *mirror_find_url(Mirror *mirror, const Url *url, Str *fragment)
 {
 	return mirror_find(mirror, key_of(mirror, url, NULL), fragment);
 }

@@ -34,8 +34,8 @@ bool mirror_save_plan(Mirror *mirror);
 /* What the mirror knows a request by. It is valid until the next call on the mirror. */
 Str mirror_key(Mirror *mirror, const PageRequest *request);
 /* The file that a request leads to, through any redirects, or NULL. These may change `fragment`. */
-Place *mirror_find(const Mirror *mirror, Str key, Str *fragment);
-Place *mirror_find_url(Mirror *mirror, const Url *url, Str *fragment);
+FilePlace *mirror_find(const Mirror *mirror, Str key, Str *fragment);
+FilePlace *mirror_find_url(Mirror *mirror, const Url *url, Str *fragment);
 
 /* Appends the relative URL that leads from one path in the folder to another. */
 void mirror_add_href(Buf *out, Str from, Str to);

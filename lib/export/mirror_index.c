@@ -8,7 +8,7 @@ void mirror_index_add_seed(MirrorIndex *index, const PageRequest *request)
 	buf_printf(&index->seeds, "%.*s\t%.*s\n", FMT(key), FMT(request->url));
 }
 
-static void add_item(Buf *out, Str url, const Place *place)
+static void add_item(Buf *out, Str url, const FilePlace *place)
 {
 	buf_add(out, S("<li><a href=\""));
 	mirror_add_href(out, S(MIRROR_INDEX), str_of(place->path));
@@ -22,7 +22,7 @@ static void add_item(Buf *out, Str url, const Place *place)
 	buf_add(out, S("</a>\n"));
 }
 
-void mirror_index_add_page(MirrorIndex *index, Str url, const Place *place)
+void mirror_index_add_page(MirrorIndex *index, Str url, const FilePlace *place)
 {
 	if (index->other_count++ < MOST_OTHERS)
 		add_item(&index->others, url, place);
@@ -31,11 +31,11 @@ void mirror_index_add_page(MirrorIndex *index, Str url, const Place *place)
 bool mirror_index_write(MirrorIndex *index)
 {
 	Buf items = {0}, page = {0};
-	const Place *first = NULL;
+	const FilePlace *first = NULL;
 	bool several = false;
 	for (Str rest = buf_str(&index->seeds); rest.n;) {
 		Str key = str_cut(&rest, '\t'), url = str_cut(&rest, '\n');
-		const Place *place = mirror_find(index->mirror, key, &(Str){0});
+		const FilePlace *place = mirror_find(index->mirror, key, &(Str){0});
 		if (!place || place == first)
 			continue;
 		add_item(&items, url, place);

@@ -14,7 +14,7 @@ typedef struct {
 } MirrorIndex;
 
 void mirror_index_add_seed(MirrorIndex *index, const PageRequest *request);
-void mirror_index_add_page(MirrorIndex *index, Str url, const Place *place);
+void mirror_index_add_page(MirrorIndex *index, Str url, const FilePlace *place);
 /* Call it once the pages are written. */
 bool mirror_index_write(MirrorIndex *index);
 void mirror_index_free(MirrorIndex *index);

@@ -2,12 +2,12 @@
 
 #include "export/file_name.h"
 
-Place *places_file(Places *places, const Place *outer, Str name, bool *is_new)
+FilePlace *places_file(Places *places, const FilePlace *outer, Str name, bool *is_new)
 {
 	/* The folder's address stands for its path. */
 	buf_set(&places->key, (Str){(const char *)&outer, sizeof(void *)});
 	file_name_add_folded(&places->key, name);
-	Place *place = map_get(&places->by_key, buf_str(&places->key));
+	FilePlace *place = map_get(&places->by_key, buf_str(&places->key));
 	*is_new = !place;
 	if (place)
 		return place;
@@ -22,10 +22,10 @@ Place *places_file(Places *places, const Place *outer, Str name, bool *is_new)
 	return place;
 }
 
-Place *places_folder(Places *places, const Place *outer, Str name)
+FilePlace *places_folder(Places *places, const FilePlace *outer, Str name)
 {
 	bool is_new;
-	Place *place = places_file(places, outer, name, &is_new);
+	FilePlace *place = places_file(places, outer, name, &is_new);
 	for (uint64_t mark = str_hash(name); !is_new && !place->is_folder; mark++) {
 		places->name.n = 0;
 		file_name_add_marked(&places->name, name, mark);

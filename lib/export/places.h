@@ -9,7 +9,7 @@ typedef struct {
 	uint64_t occupant; /* what the file holds, as its user defines that; 0 for nothing yet */
 	bool is_folder, written;
 	char path[];
-} Place;
+} FilePlace;
 
 /* Empty when zeroed. */
 typedef struct {
@@ -18,9 +18,9 @@ typedef struct {
 } Places;
 
 /* The folder `name` within `outer`, which is NULL at the top. Another spelling may have it. */
-Place *places_folder(Places *places, const Place *outer, Str name);
+FilePlace *places_folder(Places *places, const FilePlace *outer, Str name);
 /* The file of that name, which is new unless it or something that clashes with it is there. */
-Place *places_file(Places *places, const Place *outer, Str name, bool *is_new);
+FilePlace *places_file(Places *places, const FilePlace *outer, Str name, bool *is_new);
 void places_free(Places *places);
 
 #endif

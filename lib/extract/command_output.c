@@ -10,7 +10,7 @@
 
 typedef struct {
 	Buf url, handler, args, name, value, meta;
-} Values;
+} FieldBuffers;
 
 static Str clean_meta(Str meta, Buf *out)
 {
@@ -31,7 +31,7 @@ static Str unescaped(Str field, Buf *out)
 	return buf_str(out);
 }
 
-static bool add_link(Page *page, const Record *link, Values *values)
+static bool add_link(Page *page, const Record *link, FieldBuffers *values)
 {
 	if (!finding_check(link))
 		return false;
@@ -60,7 +60,7 @@ static void add_json(Buf *out, Str json)
 	}
 }
 
-static bool add_item(Page *page, const Record *item, Values *values)
+static bool add_item(Page *page, const Record *item, FieldBuffers *values)
 {
 	if (!finding_check(item))
 		return false;
@@ -80,7 +80,7 @@ static bool add_item(Page *page, const Record *item, Values *values)
 	return true;
 }
 
-static bool add_object(Page *page, Str json, Values *values)
+static bool add_object(Page *page, Str json, FieldBuffers *values)
 {
 	if (str_eq(json, S("{")))
 		return fail("a JSON object must be on one line, as jq -c prints it");
@@ -94,7 +94,7 @@ static bool is_record_without_tabs(Str line)
 	       (str_starts(rest, S(" ")) || str_starts(rest, S("\\t")));
 }
 
-static bool add_line(Page *page, Str line, Values *values)
+static bool add_line(Page *page, Str line, FieldBuffers *values)
 {
 	Str text = str_trim(line);
 	if (str_starts(text, S("{")))
@@ -128,7 +128,7 @@ static bool is_doubtful_url(Str text)
 Str command_output_read(Page *page, Str output)
 {
 	enum { SHOWN = 80 };
-	Values values = {0};
+	FieldBuffers values = {0};
 	Str doubtful = {0};
 	output = str_from(output, str_starts(output, UTF8_BOM) ? UTF8_BOM.n : 0);
 	for (long number = 1; output.n && !page->fault; number++) {

@@ -38,7 +38,7 @@ bool extractor_init(Extractor *extractor, const Options *options)
 void extractor_free(Extractor *extractor)
 {
 	for (size_t i = 0; i < extractor->slots.n; i++) {
-		Slot *slot = extractor->slots.at[i];
+		PageSlot *slot = extractor->slots.at[i];
 		page_free(&slot->page);
 		buf_free(&slot->command.output);
 		buf_free(&slot->line);
@@ -77,7 +77,7 @@ static void finish(Extractor *extractor, Page *page, bool by_command)
 	page_close(page, &extractor->out);
 }
 
-static CommandStart start_command(Extractor *extractor, Slot *slot, Str handler)
+static CommandStart start_command(Extractor *extractor, PageSlot *slot, Str handler)
 {
 	const Options *options = extractor->options;
 	char *argv[] = {"/bin/sh", "-c", (char *)opt_text(options, OPT_EXEC), NULL};
@@ -95,7 +95,7 @@ static CommandStart start_command(Extractor *extractor, Slot *slot, Str handler)
 	return command_start(&slot->command, argv, &slot->page, opt_int(options, OPT_EXEC_TIME));
 }
 
-static bool extract(Extractor *extractor, Slot *slot, Record record)
+static bool extract(Extractor *extractor, PageSlot *slot, Record record)
 {
 	Str handler = record_value(&record, F_HANDLER, &extractor->handler);
 	bool has_rules = rules_cover(&extractor->rules, &record, handler);
@@ -142,7 +142,7 @@ bool extractor_take(Extractor *extractor, const Record *record)
 		return true;
 	}
 	if (extractor->running == extractor->slots.n)
-		PUSH(extractor->slots, mem_new(sizeof(Slot)));
+		PUSH(extractor->slots, mem_new(sizeof(PageSlot)));
 	return extract(extractor, extractor->slots.at[extractor->running], *record);
 }
 
@@ -158,7 +158,7 @@ int extractor_watch(const Extractor *extractor, struct pollfd *fds)
 	return (int)wait;
 }
 
-static void read_output(Extractor *extractor, Slot *slot)
+static void read_output(Extractor *extractor, PageSlot *slot)
 {
 	Str doubtful = command_output_read(&slot->page, buf_str(&slot->command.output));
 	if (doubtful.n && !extractor->warned_of_output) {
@@ -171,9 +171,9 @@ static void read_output(Extractor *extractor, Slot *slot)
 
 void extractor_advance(Extractor *extractor)
 {
-	Slot **slots = extractor->slots.at;
+	PageSlot **slots = extractor->slots.at;
 	for (size_t i = extractor->running; i-- > 0;) {
-		Slot *slot = slots[i];
+		PageSlot *slot = slots[i];
 		if (command_advance(&slot->command, &slot->page)) {
 			read_output(extractor, slot);
 			finish(extractor, &slot->page, true);

@@ -12,14 +12,14 @@ typedef struct {
 	Page page;
 	Command command;
 	Buf line; /* the page's record, while it stays */
-} Slot;
+} PageSlot;
 
 typedef struct {
 	Buf out; /* records, for the owner to write */
 	size_t succeeded, commands_failed;
 	bool warned_of_output;
 	size_t running, procs;
-	ARRAY(Slot *) slots; /* the running ones first */
+	ARRAY(PageSlot *) slots; /* the running ones first */
 	const Options *options;
 	unsigned wanted; /* of the scanner, on every page */
 	Rules rules;

@@ -11,11 +11,11 @@ enum { SEARCH_DEPTH = 32 };
 typedef struct {
 	Str name;
 	int64_t index;
-} Step;
+} JsonStep;
 
-static bool take_step(Str *path, Step *step)
+static bool take_step(Str *path, JsonStep *step)
 {
-	*step = (Step){0};
+	*step = (JsonStep){0};
 	if (str_starts(*path, S(".[")))
 		*path = str_from(*path, 1);
 	char first = path->p[0];
@@ -51,7 +51,7 @@ bool json_path_take(Str *selector, Str *path)
 			selector->n -= rest.n + 1;
 		}
 	}
-	Step step;
+	JsonStep step;
 	for (Str rest = *path; rest.n;)
 		if (!take_step(&rest, &step))
 			return fail("'%.*s' is not a path such as .offers[0].price", FMT(*path));
@@ -90,7 +90,7 @@ bool json_from_page(Buf *out, Str text)
 
 typedef struct {
 	Str path, after_step;
-	Step step;
+	JsonStep step;
 	bool in_list;
 	int64_t index;
 	int depth;

@@ -102,8 +102,8 @@ static bool end_headers(Receiver *receiver)
 	int64_t length = receiver->content.length = headers_length(buf_str(&receiver->headers));
 	if (receiver->status == 204 || receiver->status == 304)
 		return true;
-	Need need = wanted_body(receiver->content.client, receiver->request->want, receiver->status,
-				type);
+	BodyNeed need = wanted_body(receiver->content.client, receiver->request->want,
+				    receiver->status, type);
 	receiver->unwanted = need == NEED_LINKS;
 	if (need != NEED_NOTHING)
 		return open_content(receiver);

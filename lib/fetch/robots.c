@@ -49,7 +49,7 @@ static TextPart span_since(const Robots *robots, size_t start)
 	return (TextPart){(uint32_t)start, (uint32_t)(robots->text.n - start)};
 }
 
-typedef enum { AS_RULE = 1, SLASH_IS_DATA = 2 } Reading;
+typedef enum { AS_RULE = 1, SLASH_IS_DATA = 2 } RobotsReader;
 
 /*
  * Appends the one spelling in which rules and targets are compared (section 2.2.2). An escaped

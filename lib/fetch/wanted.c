@@ -17,7 +17,7 @@ static bool is_xml(Str type)
 	return str_ends(type, S("/xml")) || str_ends(type, S("+xml"));
 }
 
-Need wanted_body(const Client *client, Want want, int status, Str type)
+BodyNeed wanted_body(const Client *client, Want want, int status, Str type)
 {
 	if (want == WANT_ROBOTS)
 		return status_ok(status) ? NEED_BODY : NEED_NOTHING;

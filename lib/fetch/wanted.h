@@ -8,9 +8,9 @@ typedef enum {
 	NEED_NOTHING,
 	NEED_LINKS, /* --type leaves it out, but without its links the crawl would end here */
 	NEED_BODY,
-} Need;
+} BodyNeed;
 
-Need wanted_body(const Client *client, Want want, int status, Str type);
+BodyNeed wanted_body(const Client *client, Want want, int status, Str type);
 /* The largest body that stays in the page. */
 size_t wanted_size(const Client *client, const Request *request);
 /* Whether a body that starts like a sitemap may be as large as one. */

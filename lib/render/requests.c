@@ -87,7 +87,7 @@ static bool need_of(Str type, Need *need)
 }
 
 /* Returns false for a prefetch. */
-static bool read_headers(PageRequest *request, yajl_val headers, Buf *lines)
+static bool read_headers(BrowserRequest *request, yajl_val headers, Buf *lines)
 {
 	for (size_t i = 0; YAJL_IS_OBJECT(headers) && i < headers->u.object.len; i++) {
 		Str name = str_of(headers->u.object.keys[i]);
@@ -106,7 +106,7 @@ static bool read_headers(PageRequest *request, yajl_val headers, Buf *lines)
 }
 
 /* Returns false if the request is not to be made. */
-static bool pass_on(Tab *tab, PageRequest *request, yajl_val event)
+static bool pass_on(Tab *tab, BrowserRequest *request, yajl_val event)
 {
 	PageProgress *page = &tab->page;
 	Buf headers = {0}, data = {0};
@@ -129,7 +129,7 @@ static bool pass_on(Tab *tab, PageRequest *request, yajl_val event)
 }
 
 /* Returns false if the request is not to be made. */
-static bool route(Tab *tab, PageRequest *request, yajl_val event)
+static bool route(Tab *tab, BrowserRequest *request, yajl_val event)
 {
 	PageProgress *page = &tab->page;
 	if (page->phase == PAGE_NONE || page->phase == PAGE_ENDING || page->overdue)
@@ -158,9 +158,9 @@ static bool route(Tab *tab, PageRequest *request, yajl_val event)
 void request_take(Tab *tab, yajl_val event)
 {
 	Url url = {0};
-	PageRequest request = {.id = message_text(event, "requestId"),
-			       .url = &url,
-			       .method = str_of(message_text(event, "request.method"))};
+	BrowserRequest request = {.id = message_text(event, "requestId"),
+				  .url = &url,
+				  .method = str_of(message_text(event, "request.method"))};
 	if (!url_parse(&url, str_of(message_text(event, "request.url")), NULL, S("")) ||
 	    !route(tab, &request, event))
 		abort_request(tab, request.id);

@@ -25,7 +25,7 @@ typedef struct {
 	Need need;
 	const Url *url;
 	Str method, headers, content_type, data;
-} PageRequest;
+} BrowserRequest;
 
 typedef enum {
 	VISIT_RENDERED,
@@ -55,7 +55,7 @@ typedef struct {
 	/* Each of these is passed `owner`. None may close the tab. */
 	void *owner;
 	/* The owner ends it with request_answer or request_refuse, now or later. */
-	void (*on_request)(void *owner, const PageRequest *request);
+	void (*on_request)(void *owner, const BrowserRequest *request);
 	/* The page's time is up, and it is about to be taken as it stands. */
 	void (*on_overdue)(void *owner);
 	/* Requests that are still open need no answer after this. */

@@ -12,31 +12,31 @@ typedef struct {
 	Str rest;
 	XPathParts *parts;
 	bool failed;
-} Rewriter;
+} XpathRewriter;
 
-static unsigned expression(Rewriter *rewriter, Buf *out);
+static unsigned expression(XpathRewriter *rewriter, Buf *out);
 
-static bool is_next(Rewriter *rewriter, Str token)
+static bool is_next(XpathRewriter *rewriter, Str token)
 {
 	css_skip_spaces(&rewriter->rest);
 	return str_starts(rewriter->rest, token);
 }
 
-static bool take(Rewriter *rewriter, Str token)
+static bool take(XpathRewriter *rewriter, Str token)
 {
 	bool next = is_next(rewriter, token);
 	rewriter->rest = str_from(rewriter->rest, next ? token.n : 0);
 	return next;
 }
 
-static bool copy(Rewriter *rewriter, Buf *out, Str token)
+static bool copy(XpathRewriter *rewriter, Buf *out, Str token)
 {
 	bool next = take(rewriter, token);
 	buf_add(out, next ? token : S(""));
 	return next;
 }
 
-static Str take_name(Rewriter *rewriter)
+static Str take_name(XpathRewriter *rewriter)
 {
 	css_skip_spaces(&rewriter->rest);
 	Str rest = rewriter->rest;
@@ -48,7 +48,7 @@ static Str take_name(Rewriter *rewriter)
 }
 
 /* Compiles the text as a part, empties it, and returns the part's number. */
-static size_t add_part(Rewriter *rewriter, Buf *text)
+static size_t add_part(XpathRewriter *rewriter, Buf *text)
 {
 	static unsigned long parts_made;
 	XPathPart part = {.compiled = xmlXPathCompile(BAD_CAST buf_cstr(text))};
@@ -59,7 +59,7 @@ static size_t add_part(Rewriter *rewriter, Buf *text)
 	return rewriter->parts->n - 1;
 }
 
-static void copy_literal(Rewriter *rewriter, Buf *out)
+static void copy_literal(XpathRewriter *rewriter, Buf *out)
 {
 	char quote = rewriter->rest.p[0];
 	rewriter->rest = str_from(rewriter->rest, 1);
@@ -67,7 +67,7 @@ static void copy_literal(Rewriter *rewriter, Buf *out)
 	buf_printf(out, "%c%.*s%c", quote, FMT(text), quote);
 }
 
-static void predicates(Rewriter *rewriter, Buf *out)
+static void predicates(XpathRewriter *rewriter, Buf *out)
 {
 	while (copy(rewriter, out, S("["))) {
 		expression(rewriter, out);
@@ -76,7 +76,7 @@ static void predicates(Rewriter *rewriter, Buf *out)
 }
 
 /* Returns whether the step can reach one node from two. */
-static bool step(Rewriter *rewriter, Buf *out)
+static bool step(XpathRewriter *rewriter, Buf *out)
 {
 	bool up = copy(rewriter, out, S(".."));
 	if (up || copy(rewriter, out, S("."))) {
@@ -110,7 +110,7 @@ static bool step(Rewriter *rewriter, Buf *out)
 }
 
 /* Makes `path` a call that takes the steps in `next` from each of its nodes. */
-static void wrap(Rewriter *rewriter, Buf *path, const char *function, Buf *next)
+static void wrap(XpathRewriter *rewriter, Buf *path, const char *function, Buf *next)
 {
 	Buf call = {0};
 	buf_printf(&call, "%s(%.*s,%zu)", function, FMT(buf_str(path)), add_part(rewriter, next));
@@ -126,7 +126,7 @@ static bool starts_upward(Str path)
 }
 
 /* Adds the steps that follow `path`, each with its slashes. */
-static void further_steps(Rewriter *rewriter, Buf *path)
+static void further_steps(XpathRewriter *rewriter, Buf *path)
 {
 	Buf next = {0};
 	while (!rewriter->failed && is_next(rewriter, S("/"))) {
@@ -149,7 +149,7 @@ static void further_steps(Rewriter *rewriter, Buf *path)
 	buf_free(&next);
 }
 
-static unsigned function_call(Rewriter *rewriter, Buf *out, Str name)
+static unsigned function_call(XpathRewriter *rewriter, Buf *out, Str name)
 {
 	buf_printf(out, "%.*s(", FMT(name));
 	if (copy(rewriter, out, S(")")))
@@ -177,10 +177,10 @@ static bool at_number(Str text)
 }
 
 /* What a path starts with, unless that is a slash. */
-static unsigned path_start(Rewriter *rewriter, Buf *out)
+static unsigned path_start(XpathRewriter *rewriter, Buf *out)
 {
 	unsigned depends = 0;
-	Rewriter ahead = *rewriter;
+	XpathRewriter ahead = *rewriter;
 	Str name = take_name(&ahead), *rest = &rewriter->rest;
 	if (copy(rewriter, out, S("("))) {
 		depends = expression(rewriter, out);
@@ -205,13 +205,13 @@ static unsigned path_start(Rewriter *rewriter, Buf *out)
 	return depends;
 }
 
-static bool at_bare_root(Rewriter ahead)
+static bool at_bare_root(XpathRewriter ahead)
 {
 	return take(&ahead, S("/")) &&
 	       (!str_trim(ahead.rest).n || strchr(")],|=!<>+-", str_trim(ahead.rest).p[0]));
 }
 
-static unsigned path(Rewriter *rewriter, Buf *out)
+static unsigned path(XpathRewriter *rewriter, Buf *out)
 {
 	if (at_bare_root(*rewriter) && copy(rewriter, out, S("/")))
 		return ON_ROOT;
@@ -225,7 +225,7 @@ static unsigned path(Rewriter *rewriter, Buf *out)
 	return depends;
 }
 
-static unsigned operand(Rewriter *rewriter, Buf *out)
+static unsigned operand(XpathRewriter *rewriter, Buf *out)
 {
 	while (copy(rewriter, out, S("-")))
 		continue;
@@ -241,7 +241,7 @@ static unsigned operand(Rewriter *rewriter, Buf *out)
 	return depends;
 }
 
-static bool copy_operator(Rewriter *rewriter, Buf *out)
+static bool copy_operator(XpathRewriter *rewriter, Buf *out)
 {
 	for (Str rest = S("!= <= >= = < > + - * and or div mod"); rest.n;) {
 		Str sign = str_cut(&rest, ' ');
@@ -253,7 +253,7 @@ static bool copy_operator(Rewriter *rewriter, Buf *out)
 	return false;
 }
 
-static unsigned expression(Rewriter *rewriter, Buf *out)
+static unsigned expression(XpathRewriter *rewriter, Buf *out)
 {
 	unsigned depends = 0;
 	do
@@ -264,7 +264,7 @@ static unsigned expression(Rewriter *rewriter, Buf *out)
 
 bool xpath_split(XPathParts *parts, Str xpath, bool *absolute)
 {
-	Rewriter rewriter = {.rest = xpath, .parts = parts};
+	XpathRewriter rewriter = {.rest = xpath, .parts = parts};
 	Buf whole = {0};
 	*absolute = !(expression(&rewriter, &whole) & ON_NODE);
 	/* libxml2 takes a little more than the standard does, such as 1e3. That runs as written. */

@@ -8,7 +8,7 @@ enum { PROSE_LENGTH = 80, SAMPLE_LENGTH = 120, LEAST_WITHHELD = 2000 };
 typedef struct {
 	uint32_t holder;
 	bool linked, bold, italic, preserved;
-} Setting;
+} TextStyle;
 
 typedef struct {
 	Blocks *blocks;
@@ -36,7 +36,7 @@ static void count_characters(Block *block, Str text)
 		block->final = '.';
 }
 
-static void add_text(Cutter *cutter, uint32_t index, Setting setting)
+static void add_text(Cutter *cutter, uint32_t index, TextStyle setting)
 {
 	Blocks *blocks = cutter->blocks;
 	const OutlineNode *nodes = blocks->outline->nodes.at;
@@ -61,7 +61,7 @@ static void add_text(Cutter *cutter, uint32_t index, Setting setting)
 	count_characters(block, text);
 }
 
-static Setting setting_within(Setting setting, Element element, uint32_t index)
+static TextStyle setting_within(TextStyle setting, Element element, uint32_t index)
 {
 	if (element_is(element, OWN_LINE) && !setting.preserved)
 		setting.holder = index;
@@ -72,7 +72,7 @@ static Setting setting_within(Setting setting, Element element, uint32_t index)
 	return setting;
 }
 
-static void cut_children(Cutter *cutter, uint32_t parent, Setting setting)
+static void cut_children(Cutter *cutter, uint32_t parent, TextStyle setting)
 {
 	const Outline *outline = cutter->blocks->outline;
 	EACH_CHILD(child, outline, parent)
@@ -175,7 +175,7 @@ void blocks_cut(Blocks *blocks, Outline *outline)
 	blocks->n = 0;
 	free(blocks->contents);
 	blocks->contents = mem_new(outline->nodes.n * sizeof(Contents));
-	cut_children(&(Cutter){.blocks = blocks}, 0, (Setting){0});
+	cut_children(&(Cutter){.blocks = blocks}, 0, (TextStyle){0});
 	add_up_contents(blocks);
 	count_copies(blocks);
 }

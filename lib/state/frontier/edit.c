@@ -9,7 +9,7 @@ bool state_redo(State *state, const int64_t *requests, size_t count, int64_t *qu
 	state_begin(state, true);
 	Run *run = run_current(state);
 	for (size_t i = 0; run && i < count; i++) {
-		Value id = Int(requests[i]);
+		SqlValue id = Int(requests[i]);
 		if (!request_redo(state, requests[i]))
 			continue;
 		decision_review(state, run, requests[i]);
@@ -64,7 +64,7 @@ bool state_drop_run(State *state)
 	};
 	Db *db = &state->db;
 	state_begin(state, true);
-	Value run = Int(run_id(state));
+	SqlValue run = Int(run_id(state));
 	if (db_int(db,
 		   "SELECT 1 FROM pipeline p JOIN request r ON r.pipeline = p.id "
 		   "WHERE expires IS NULL AND run = ?",
@@ -84,7 +84,7 @@ bool state_drop_versions(State *state, const Millis *age, int64_t *dropped)
 {
 	Db *db = &state->db;
 	state_begin(state, true);
-	Value run = Int(run_id(state));
+	SqlValue run = Int(run_id(state));
 	if (!age)
 		db_run(db,
 		       "UPDATE run SET baseline = (SELECT coalesce(max(id), 0) FROM response) "

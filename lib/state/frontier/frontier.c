@@ -13,7 +13,7 @@ typedef struct {
 
 static int64_t find_site(Db *db, const Run *run, const Url *url, bool create)
 {
-	Value name = Text(url_host(url)), origin = Text(url_origin(url));
+	SqlValue name = Text(url_host(url)), origin = Text(url_origin(url));
 	int64_t host = db_int(db, "SELECT id FROM host WHERE name = ?", name), site = 0;
 	if (host)
 		site = db_int(db, "SELECT id FROM site WHERE host = ? AND origin = ? AND run = ?",

@@ -124,7 +124,7 @@ void request_forgive(State *state, int64_t site)
 
 void request_retry_failed(State *state, const Run *run)
 {
-	Value id = Int(run->id);
+	SqlValue id = Int(run->id);
 	counts_write(&state->counts, &state->db);
 	if (db_int(&state->db, "SELECT total(n) FROM tally WHERE run = ? AND state = 'failed'", id))
 		db_run(&state->db,

@@ -136,7 +136,7 @@ static int64_t lease(State *state, Run *run, LeaseStyle style, int64_t limit, Bu
 static void look_out(State *state, const Run *run, Outlook *outlook)
 {
 	Db *db = &state->db;
-	Value id = Int(run->id), self = Int(state->pipeline);
+	SqlValue id = Int(run->id), self = Int(state->pipeline);
 	counts_write(&state->counts, db);
 	outlook->out = state_jobs_out(state);
 	outlook->remains = db_int(

@@ -144,8 +144,8 @@ static void store_item(Marker *marker, const Record *item, int64_t *extraction, 
 {
 	Db *db = &marker->state->db;
 	item_json(item, &marker->json);
-	Value data = Text(buf_str(&marker->json)),
-	      name = Text(record_value(item, F_ITEM_NAME, &marker->scratch));
+	SqlValue data = Text(buf_str(&marker->json)),
+		 name = Text(record_value(item, F_ITEM_NAME, &marker->scratch));
 
 	if (!*extraction)
 		*extraction = db_insert(db, "INSERT INTO extraction DEFAULT VALUES");

@@ -168,7 +168,7 @@ void outcome_store_again(Marker *marker, const Group *group, const Record *page)
 		return;
 	Buf why = {0};
 	Str unprocessed = why_unprocessed(marker, group, page, &why);
-	Value old = Id(request->page.extraction), id = Int(request->id);
+	SqlValue old = Id(request->page.extraction), id = Int(request->id);
 	db_run(db, "UPDATE response SET extraction = ?2 WHERE id = ?1", Int(request->page.id),
 	       Id(extract(marker, group, page, unprocessed)));
 	marker->meta.n = 0;

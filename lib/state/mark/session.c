@@ -104,7 +104,7 @@ static void undo_redirects(State *state, Run *run)
 	while (db_row(db, row))
 		PUSH(ids, column_int(row, 0));
 	for (size_t i = 0; i < ids.n; i++) {
-		Value id = Int(ids.at[i]);
+		SqlValue id = Int(ids.at[i]);
 		if (db_int(db, "SELECT hops FROM request WHERE id = ?", id)) {
 			request_forget(state, ids.at[i]);
 		} else if (

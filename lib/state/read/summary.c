@@ -6,7 +6,7 @@
 
 #define LATELY (10 * SECOND)
 
-static void read_counts(State *state, Value run, Counts *counts)
+static void read_counts(State *state, SqlValue run, Counts *counts)
 {
 	Db *db = &state->db;
 	*counts = (Counts){.bytes = db_int(db, "SELECT bytes FROM run WHERE id = ?", run),
@@ -43,7 +43,7 @@ static void read_sites(Db *db, sqlite3_stmt *row, SiteCounts *sites)
 	}
 }
 
-static double read_rate(State *state, Value run)
+static double read_rate(State *state, SqlValue run)
 {
 	Db *db = &state->db;
 	sqlite3_stmt *row = db_query(
@@ -67,7 +67,7 @@ bool state_summary(State *state, int64_t sites, Summary *summary)
 	if (!pipeline_tidy_if_able(state))
 		return false;
 	state_begin(state, false);
-	Value run = Int(run_id(state));
+	SqlValue run = Int(run_id(state));
 	read_counts(state, run, &summary->counts);
 	summary->rate = read_rate(state, run);
 	summary->unprocessed = db_int(

@@ -37,7 +37,7 @@ bool bodies_read(State *state, Codec *codec, int64_t id, Str *bytes)
 }
 
 /* The row that holds these same bytes, or 0. The hash only says where to look. */
-static int64_t find(State *state, const Body *body, Value hash)
+static int64_t find(State *state, const Body *body, SqlValue hash)
 {
 	Codec ours = {0}, theirs = {0};
 	int64_t id = 0;
@@ -60,7 +60,7 @@ static int64_t find(State *state, const Body *body, Value hash)
 
 static void keep_dictionary(Db *db, const Run *run, const Dictionary *dictionary)
 {
-	Value id = Int(dictionary->id);
+	SqlValue id = Int(dictionary->id);
 	if (db_int(db, "SELECT 1 FROM dictionary WHERE id = ?", id))
 		return;
 	db_run(db, "INSERT INTO dictionary VALUES (?, ?)", id, Blob(buf_str(&dictionary->text)));
@@ -70,7 +70,7 @@ static void keep_dictionary(Db *db, const Run *run, const Dictionary *dictionary
 int64_t bodies_store(State *state, const Run *run, const Body *body)
 {
 	const Stored *stored = &body->stored;
-	Value hash = Int((int64_t)body_hash(body));
+	SqlValue hash = Int((int64_t)body_hash(body));
 	int64_t id = find(state, body, hash);
 	if (id)
 		return id;

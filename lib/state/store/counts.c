@@ -89,7 +89,7 @@ bool counts_attach(CountChanges *changes, Db *db)
 static void write_site(Db *db, const SiteChange *site)
 {
 	const int64_t *counts = site->counts;
-	Value id = Int(site->id);
+	SqlValue id = Int(site->id);
 	db_run(db,
 	       "UPDATE OR FAIL site SET pending = pending + ?2, running = running + ?3, done = done + ?4, "
 	       "failed = failed + ?5, skipped = skipped + ?6 WHERE id = ?1",

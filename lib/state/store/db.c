@@ -83,7 +83,7 @@ void db_close(Db *db)
 	free(db->path);
 }
 
-static int bind(sqlite3_stmt *query, int index, const Value *value)
+static int bind(sqlite3_stmt *query, int index, const SqlValue *value)
 {
 	Str text = value->text;
 	switch (value->type) {
@@ -100,7 +100,7 @@ static int bind(sqlite3_stmt *query, int index, const Value *value)
 	}
 }
 
-sqlite3_stmt *db_query_with(Db *db, const char *sql, Values values)
+sqlite3_stmt *db_query_with(Db *db, const char *sql, SqlValues values)
 {
 	if (db->failed)
 		return NULL;
@@ -136,7 +136,7 @@ bool db_row(Db *db, sqlite3_stmt *query)
 	return false;
 }
 
-int64_t db_run_with(Db *db, const char *sql, Values values)
+int64_t db_run_with(Db *db, const char *sql, SqlValues values)
 {
 	sqlite3_stmt *query = db_query_with(db, sql, values);
 	while (db_row(db, query))
@@ -144,7 +144,7 @@ int64_t db_run_with(Db *db, const char *sql, Values values)
 	return db->failed ? 0 : sqlite3_changes(db->sqlite);
 }
 
-int64_t db_int_with(Db *db, const char *sql, Values values)
+int64_t db_int_with(Db *db, const char *sql, SqlValues values)
 {
 	sqlite3_stmt *query = db_query_with(db, sql, values);
 	int64_t number = db_row(db, query) ? column_int(query, 0) : 0;

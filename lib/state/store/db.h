@@ -23,27 +23,27 @@ typedef struct {
 	int type; /* SQLITE_INTEGER and so on */
 	int64_t number;
 	Str text;
-} Value;
+} SqlValue;
 
 /* Parameters. Id and Text give NULL for 0 and for empty text. Text must outlive the query. */
-static inline Value Int(int64_t number)
+static inline SqlValue Int(int64_t number)
 {
-	return (Value){.type = SQLITE_INTEGER, .number = number};
+	return (SqlValue){.type = SQLITE_INTEGER, .number = number};
 }
 
-static inline Value Id(int64_t id)
+static inline SqlValue Id(int64_t id)
 {
-	return (Value){.type = id ? SQLITE_INTEGER : SQLITE_NULL, .number = id};
+	return (SqlValue){.type = id ? SQLITE_INTEGER : SQLITE_NULL, .number = id};
 }
 
-static inline Value Text(Str text)
+static inline SqlValue Text(Str text)
 {
-	return (Value){.type = text.n ? SQLITE_TEXT : SQLITE_NULL, .text = text};
+	return (SqlValue){.type = text.n ? SQLITE_TEXT : SQLITE_NULL, .text = text};
 }
 
-static inline Value Blob(Str bytes)
+static inline SqlValue Blob(Str bytes)
 {
-	return (Value){.type = SQLITE_BLOB, .text = bytes};
+	return (SqlValue){.type = SQLITE_BLOB, .text = bytes};
 }
 
 /*
@@ -56,14 +56,15 @@ void db_close(Db *db);
 bool db_fail(Db *db);
 
 typedef struct {
-	const Value *at; /* from 1, like the parameters */
+	const SqlValue *at; /* from 1, like the parameters */
 	int count;
-} Values;
+} SqlValues;
 
-/* Each takes a string constant and a Value for each of its parameters, and fails if they differ. */
-#define DB_ARRAY(...) ((const Value[]){{0}, __VA_ARGS__})
+/* Each takes a string constant and a SqlValue for each of its parameters, and fails if they differ.
+ */
+#define DB_ARRAY(...) ((const SqlValue[]){{0}, __VA_ARGS__})
 #define DB_CALL(function, db, sql, ...)                                                            \
-	function(db, sql, (Values){DB_ARRAY(__VA_ARGS__), (int)COUNT(DB_ARRAY(__VA_ARGS__)) - 1})
+	function(db, sql, (SqlValues){DB_ARRAY(__VA_ARGS__), (int)COUNT(DB_ARRAY(__VA_ARGS__)) - 1})
 /* Starts a query. Read it with db_row, and call db_done if you leave before its end. */
 #define db_query(...) DB_CALL(db_query_with, __VA_ARGS__)
 /* Runs a statement, and returns how many rows it changed. */
@@ -74,9 +75,9 @@ typedef struct {
 #define db_insert(db, ...)                                                                         \
 	(db_run(db, __VA_ARGS__), (int64_t)sqlite3_last_insert_rowid((db)->sqlite))
 
-sqlite3_stmt *db_query_with(Db *db, const char *sql, Values values);
-int64_t db_run_with(Db *db, const char *sql, Values values);
-int64_t db_int_with(Db *db, const char *sql, Values values);
+sqlite3_stmt *db_query_with(Db *db, const char *sql, SqlValues values);
+int64_t db_run_with(Db *db, const char *sql, SqlValues values);
+int64_t db_int_with(Db *db, const char *sql, SqlValues values);
 bool db_row(Db *db, sqlite3_stmt *query);
 /* Runs statements that take no parameters. */
 bool db_script(Db *db, const char *sql);

@@ -9,7 +9,7 @@ typedef struct {
 	int32_t space;
 	uint16_t depth, length;
 	char text[];
-} Entry;
+} SeenEntry;
 
 /* Never 0, which marks an empty slot. */
 static uint32_t tag_of(uint64_t hash)
@@ -17,9 +17,9 @@ static uint32_t tag_of(uint64_t hash)
 	return ((uint32_t)(hash >> 32) | 1U << OFFSET_BITS) & ~(uint32_t)OFFSET_MASK;
 }
 
-static Entry *entry_at(const Seen *seen, uint32_t slot)
+static SeenEntry *entry_at(const Seen *seen, uint32_t slot)
 {
-	return (Entry *)(seen->entries + (size_t)(slot & OFFSET_MASK) * 4);
+	return (SeenEntry *)(seen->entries + (size_t)(slot & OFFSET_MASK) * 4);
 }
 
 /* The slot that holds the URL, or the empty one that would. */
@@ -29,7 +29,7 @@ static uint32_t *slot_of(const Seen *seen, SeenKey key)
 		uint32_t *slot = &seen->slots[i];
 		if (!*slot)
 			return slot;
-		const Entry *entry = entry_at(seen, *slot);
+		const SeenEntry *entry = entry_at(seen, *slot);
 		if ((*slot & ~(uint32_t)OFFSET_MASK) == tag_of(key.hash) &&
 		    entry->space == key.space &&
 		    str_eq((Str){entry->text, entry->length}, key.text))
@@ -63,7 +63,7 @@ void seen_add(Seen *seen, SeenKey key, Sighting sighting)
 	if (text.n > LONGEST_TEXT || sighting.request > UINT32_MAX || sighting.depth > UINT16_MAX ||
 	    llabs(key.space) > INT32_MAX)
 		return;
-	size_t size = (sizeof(Entry) + text.n + 3) / 4 * 4;
+	size_t size = (sizeof(SeenEntry) + text.n + 3) / 4 * 4;
 	if (seen->count == MOST || seen->used + size > ROOM)
 		seen_free(seen);
 	if (!seen->slots)
@@ -75,9 +75,9 @@ void seen_add(Seen *seen, SeenKey key, Sighting sighting)
 		seen->used += size;
 		seen->count++;
 	}
-	Entry *entry = entry_at(seen, *slot);
-	*entry = (Entry){(uint32_t)sighting.request, (int32_t)key.space, (uint16_t)sighting.depth,
-			 (uint16_t)text.n};
+	SeenEntry *entry = entry_at(seen, *slot);
+	*entry = (SeenEntry){(uint32_t)sighting.request, (int32_t)key.space,
+			     (uint16_t)sighting.depth, (uint16_t)text.n};
 	memcpy(entry->text, text.p, text.n);
 }
 
