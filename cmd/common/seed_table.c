@@ -132,7 +132,7 @@ static bool fail_showing_cut(const char *what, char separator, size_t column)
 /* Of the columns with a fitting heading, the best holds URLs, and then has the plainest heading. */
 static bool choose_column(SeedTable *table, const SeedLine *lines, size_t count)
 {
-	Cells cells;
+	Cells cells = {0};
 	int rank[MOST_COLUMNS] = {0};
 	split(&cells, lines[0].text, table->separator);
 	for (size_t column = 0; column < table->columns; column++)
