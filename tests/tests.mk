@@ -8,7 +8,7 @@ TOOLS_test = $(TOOLS_demo) bats:bats cmark-gfm:cmark-gfm sqlite3:sqlite3 nginx:n
 TOOLS_test += chromium-headless-shell:chromium-headless-shell tcsh:tcsh -:python3-html5lib
 TOOLS_sanitize = $(TOOLS_test)
 TOOLS_lint = clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck mandoc:mandoc \
-	flake8:flake8 mypy:mypy
+	flake8:flake8 mypy:mypy -:python3-numpy
 TOOLS_fuzzers = clang:clang -:libclang-rt-dev
 TOOLS_fuzz = $(TOOLS_fuzzers)
 TOOLS_bench = $(TOOLS_demo) nginx:nginx-light -:libnginx-mod-http-echo wget2:wget2 curl:curl openssl:openssl \
