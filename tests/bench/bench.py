@@ -11,7 +11,7 @@ from rendering import render
 import growth
 import reading
 import web
-from rig import OUT, RUNS, WORK, measure, middle, nginx, requests, show, show_ratios
+from rig import OUT, RUNS, WORK, against_wget2, measure, middle, nginx, requests, show, show_ratios
 from scraping import selectors, trial
 
 MANUALS = {"python3-doc": "python3/html", "postgresql-doc-15": "postgresql-doc-15/html",
@@ -33,20 +33,9 @@ def site(pages):
 
 
 def race(root, ours, theirs, end=""):
-    costs, pages = defaultdict(list), {}
     with nginx(root) as port:
-        for _ in range(RUNS):
-            for command in ours, theirs:
-                # wget2 exits 8 after any 404.
-                line = f"{command} http://127.0.0.1:{port}/index.html{end}"
-                costs[command].append(measure(line, allowed=(0, 8)))
-                pages[command] = {request.path for request in requests()} - UNUSED
-            if pages[ours] != pages[theirs]:
-                sys.exit(f"not the same pages: {sorted(pages[ours] ^ pages[theirs])[:10]}")
-    print(f"  both fetched the same {len(pages[ours])} URLs")
-    show("swim", middle(costs[ours]))
-    show("wget2", middle(costs[theirs]))
-    show_ratios("wget2 / swim", middle(costs[theirs]), middle(costs[ours]))
+        rest = f" http://127.0.0.1:{port}/index.html{end}"
+        against_wget2(ours + rest, theirs + rest, lambda log: {each.path for each in log} - UNUSED)
 
 
 def stored():

@@ -5,7 +5,7 @@ import socket
 import subprocess
 import threading
 import time
-from collections import namedtuple
+from collections import defaultdict, namedtuple
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import median
@@ -110,3 +110,19 @@ def show(name, cost):
 def show_ratios(name, above, below):
     ratios = [f"{a / b:7.2f}" if a and b > 0.01 else "      -" for a, b in zip(above, below)]
     print(f"  {name:<14}{ratios[0]}       {ratios[1]}      {ratios[2]}          {ratios[3]}")
+
+
+def against_wget2(ours, theirs, pages_of):
+    """Runs both commands in turn. `pages_of` the server's log must be the same for each."""
+    costs, pages = defaultdict(list), {}
+    for _ in range(RUNS):
+        for command in ours, theirs:
+            # wget2 exits 8 after any 404.
+            costs[command].append(measure(command, allowed=(0, 8)))
+            pages[command] = pages_of(requests())
+        if not pages[ours] or pages[ours] != pages[theirs]:
+            raise SystemExit(f"not the same pages: {sorted(pages[ours] ^ pages[theirs])[:10]}")
+    print(f"  both fetched the same {len(pages[ours])} URLs")
+    show("swim", middle(costs[ours]))
+    show("wget2", middle(costs[theirs]))
+    show_ratios("wget2 / swim", middle(costs[theirs]), middle(costs[ours]))

@@ -4,11 +4,10 @@ import os
 import shutil
 import subprocess
 import sys
-from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 
-from rig import OUT, RUNS, WORK, measure, middle, nginx, requests, show, show_ratios
+from rig import OUT, RUNS, WORK, against_wget2, measure, middle, nginx, requests, show, show_ratios
 
 # wget2 1.99 crashes on large sites over HTTP/2.
 WGET2 = "wget2 -q --no-ocsp --no-http2 --max-threads=4"
@@ -36,18 +35,8 @@ def trusting(command):
 
 
 def compare(ours, theirs):
-    costs, pages = defaultdict(list), {}
-    for _ in range(RUNS):
-        for command in ours, theirs:
-            # wget2 exits 8 after any 404.
-            costs[command].append(measure(trusting(command), allowed=(0, 8)))
-            pages[command] = {(each.host, each.path) for each in requests() if each.status == "200"}
-        if not pages[ours] or pages[ours] != pages[theirs]:
-            sys.exit(f"not the same pages: {sorted(pages[ours] ^ pages[theirs])[:10]}")
-    print(f"  both fetched the same {len(pages[ours])} URLs")
-    show("swim", middle(costs[ours]))
-    show("wget2", middle(costs[theirs]))
-    show_ratios("wget2 / swim", middle(costs[theirs]), middle(costs[ours]))
+    against_wget2(trusting(ours), trusting(theirs),
+                  lambda log: {(each.host, each.path) for each in log if each.status == "200"})
 
 
 def https_hosts():
