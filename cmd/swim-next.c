@@ -150,8 +150,7 @@ static int find_last_stage(Next *next)
 /* Ends the output, which makes every filter flush, and stays while a swim-mark is at work. */
 static RoundEnd see_jobs_home(Next *next, RoundEnd ending)
 {
-	next->mark_seen = state_mark_at_work(next->state, next->started);
-	int last = next->mark_seen || !next->out ? 0 : find_last_stage(next);
+	int last = next->out ? find_last_stage(next) : 0;
 	close(STDOUT_FILENO);
 	for (;;) {
 		bool at_work = state_mark_at_work(next->state, next->started);
