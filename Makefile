@@ -25,7 +25,7 @@ LINK = $(CC) $(CFLAGS) -pthread -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS) 
 	$(LIB_LDLIBS) -lm $(LDLIBS)
 
 PROGRAMS = $(patsubst cmd/%,$(BUILD)/bin/%,$(basename $(wildcard cmd/*.c cmd/*.sh)))
-SHARED = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*/*.c lib/*/*/*.c cmd/*/*.c))
+SHARED = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*/*.c lib/*/*/*.c cmd/*/*.c cmd/*/*/*.c))
 
 .PHONY: all libraries deps demo clean
 .SECONDARY:

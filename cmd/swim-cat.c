@@ -1,9 +1,9 @@
 /* swim-cat: prints stored pages as records, or bodies as they came, or a WARC file's pages. */
+#include "cat/importer.h"
 #include "common/cli.h"
 #include "common/stop.h"
 #include "common/stored.h"
 #include "export/page_body.h"
-#include "importer/importer.h"
 #include "record/meta.h"
 #include "record/record.h"
 #include "url/url.h"

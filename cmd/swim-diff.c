@@ -1,11 +1,11 @@
 /* swim-diff: lists the pages added, changed and gone, between two fetches or two runs. */
 #include "common/cli.h"
-#include "differ/compare.h"
-#include "differ/unified.h"
+#include "diff/compare.h"
+#include "diff/unified.h"
+#include "http/status.h"
+#include "query/results.h"
+#include "query/summary.h"
 #include "record/record.h"
-#include "record/status.h"
-#include "state/read/results.h"
-#include "state/read/summary.h"
 
 enum { EXIT_DIFFERENT = 1, EXIT_TROUBLE = 2 };
 

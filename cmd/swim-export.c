@@ -1,6 +1,6 @@
 /* swim-export: writes a run's items, pages or links in a format for other programs. */
 #include "common/cli.h"
-#include "exporter/exporter.h"
+#include "export/exporter.h"
 
 #include <unistd.h>
 

@@ -2,8 +2,8 @@
 #include "base/pattern.h"
 #include "charset/charset.h"
 #include "common/cli.h"
+#include "http/status.h"
 #include "login/visit.h"
-#include "record/status.h"
 #include "select/query.h"
 
 #include <fcntl.h>

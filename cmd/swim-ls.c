@@ -1,9 +1,9 @@
 /* swim-ls: lists a run's URLs as TSV, the chain that led to one, or broken links. */
-#include "audit/link_check.h"
 #include "common/cli.h"
-#include "lister/columns.h"
+#include "common/link_check/link_check.h"
+#include "ls/columns.h"
+#include "query/summary.h"
 #include "record/record.h"
-#include "state/read/summary.h"
 
 static int64_t print_selection(Listing *listing, Columns *columns)
 {

@@ -1,7 +1,7 @@
 /* swim-mark: commits each page with its links and items. */
 #include "common/cli.h"
 #include "common/stop.h"
-#include "marker/input.h"
+#include "mark/input.h"
 #include "state/mark/mark.h"
 
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* swim-redo: queues URLs again. */
 #include "common/cli.h"
 #include "common/listing.h"
-#include "record/status.h"
+#include "http/status.h"
 #include "state/frontier/edit.h"
 
 enum { STEP = 4096 };

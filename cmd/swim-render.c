@@ -2,7 +2,7 @@
 #include "base/pattern.h"
 #include "common/cli.h"
 #include "common/fetch_stage.h"
-#include "renderer/tabs.h"
+#include "render/tabs.h"
 
 /* With this many pages waiting for a tab, no more are fetched. */
 enum { MOST_WAITING = 64 };

@@ -2,14 +2,14 @@
 #include "common/cli.h"
 #include "common/seeding.h"
 #include "common/stop.h"
-#include "driver/crawl.h"
-#include "driver/ending.h"
-#include "driver/resume.h"
-#include "driver/seeds.h"
-#include "driver/stages.h"
-#include "driver/trial.h"
-#include "extract/handler.h"
+#include "extract/rules/handler.h"
 #include "state/lease/pipeline.h"
+#include "swim/crawl.h"
+#include "swim/ending.h"
+#include "swim/resume.h"
+#include "swim/seeds.h"
+#include "swim/stages.h"
+#include "swim/trial.h"
 
 #include <signal.h>
 #include <unistd.h>

@@ -20,16 +20,16 @@ tools-for = $(sort $(foreach goal,$(or $(filter-out deps,$(1)),test),$(TOOLS_$(g
 UNITS = $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
 PROBES = $(patsubst tests/probe/%.c,$(BUILD)/probe/%,$(wildcard tests/probe/*.c))
 FUZZERS = $(patsubst tests/fuzz/%.c,$(BUILD)/fuzz/%,$(wildcard tests/fuzz/*.c))
-TESTS ?= $(UNITS) $(filter-out $(UNTESTED),$(wildcard tests/*.bats))
+TESTS ?= $(UNITS) $(filter-out tests/cluster/% $(UNTESTED),$(wildcard tests/*/*.bats))
 SANITIZERS = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 FUZZ_SECONDS ?= 120
 # How far the analyser follows a function's paths. Its own default, 225000, takes eight times as long.
 TIDY_NODES ?= 12000
 
-C_FILES = $(wildcard cmd/*.c cmd/*/*.[ch] lib/*/*.[ch] lib/*/*/*.[ch] tests/*/*.[ch])
+C_FILES = $(wildcard cmd/*.c cmd/*/*.[ch] cmd/*/*/*.[ch] lib/*/*.[ch] lib/*/*/*.[ch] tests/*/*.[ch])
 scripts-in = $(shell find .ci cmd lib man tests -type f -exec \
 	awk 'FNR == 1 && /^.!.*[\/ ]($(1))$$/ { print FILENAME }' {} +)
-SHELL_FILES = $(call scripts-in,sh|bash|bats) $(wildcard tests/*.bash .packaging/*.bash)
+SHELL_FILES = $(call scripts-in,sh|bash|bats) $(wildcard tests/*.bash tests/*/*.bash .packaging/*.bash)
 PYTHON_FILES = $(sort $(call scripts-in,python3) $(wildcard tests/*/*.py))
 
 .PHONY: test test-install bench testers sanitize lint tidy format fuzzers fuzz
@@ -42,7 +42,7 @@ test: testers
 # These two test scripts and examples, over code that the others reach.
 sanitize: libraries
 	@$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' HARDENING=-fPIE \
-		UNTESTED='tests/fleet.bats tests/manual.bats' test
+		UNTESTED='tests/crawl/fleet.bats tests/manual/%' test
 
 test-install: libraries
 	@tests/tools/try-install

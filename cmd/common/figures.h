@@ -2,7 +2,7 @@
 #ifndef SWIM_FIGURES_H
 #define SWIM_FIGURES_H
 
-#include "state/read/summary.h"
+#include "query/summary.h"
 
 /* "12 done, 3 queued, 0 failed, 4 skipped" */
 void figures_add_counts(Buf *out, const Counts *counts);

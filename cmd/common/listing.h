@@ -2,7 +2,7 @@
 #ifndef SWIM_LISTING_H
 #define SWIM_LISTING_H
 
-#include "state/read/rows.h"
+#include "query/rows.h"
 
 typedef struct {
 	State *state;

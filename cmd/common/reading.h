@@ -4,7 +4,7 @@
 
 #include "base/options.h"
 #include "export/table.h"
-#include "state/read/rows.h"
+#include "query/rows.h"
 #include "text/text.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef SWIM_REDIRECTS_H
 #define SWIM_REDIRECTS_H
 
-#include "state/read/rows.h"
+#include "query/rows.h"
 
 /*
  * The row where a request leads, with its page; or NULL if it leads to no stored page. `data` is

@@ -1,9 +1,9 @@
 #include "common/stored.h"
 
 #include "base/error.h"
+#include "http/status.h"
 #include "record/meta.h"
 #include "record/record.h"
-#include "record/status.h"
 #include "url/url.h"
 
 const Row *stored_next(Listing *listing, StoredPage *page)

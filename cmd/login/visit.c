@@ -2,7 +2,7 @@
 
 #include "common/cli.h"
 #include "html/tree.h"
-#include "record/status.h"
+#include "http/status.h"
 
 #include <poll.h>
 

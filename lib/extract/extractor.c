@@ -2,13 +2,13 @@
 
 #include "base/error.h"
 #include "charset/charset.h"
-#include "extract/apply.h"
-#include "extract/command_output.h"
-#include "extract/handler.h"
+#include "extract/command/command_output.h"
 #include "extract/links.h"
+#include "extract/rules/apply.h"
+#include "extract/rules/handler.h"
 #include "extract/script_shell.h"
+#include "http/status.h"
 #include "record/meta.h"
-#include "record/status.h"
 
 #include <unistd.h>
 

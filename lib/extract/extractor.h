@@ -2,8 +2,8 @@
 #ifndef SWIM_EXTRACTOR_H
 #define SWIM_EXTRACTOR_H
 
-#include "extract/command.h"
-#include "extract/rules.h"
+#include "extract/command/command.h"
+#include "extract/rules/rules.h"
 
 #include <poll.h>
 

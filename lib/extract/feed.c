@@ -5,8 +5,8 @@
  */
 #include "extract/feed.h"
 
-#include "extract/values.h"
 #include "html/tokenizer.h"
+#include "scan/values.h"
 
 enum { KEPT_DEPTH = 16 };
 

@@ -3,7 +3,7 @@
 #define SWIM_LINKS_H
 
 #include "extract/page.h"
-#include "extract/scan.h"
+#include "scan/scan.h"
 
 /* A further bit of `wanted`, for --page-requisites: the link of each asset gets requisite=1. */
 enum { WANT_REQUISITES = 1 << 16 };

@@ -1,10 +1,10 @@
 #include "fetch/fetcher.h"
 
 #include "base/error.h"
-#include "fetch/finish.h"
-#include "fetch/host_memory.h"
-#include "fetch/queue.h"
-#include "fetch/schedule.h"
+#include "fetch/queue/finish.h"
+#include "fetch/queue/host_memory.h"
+#include "fetch/queue/queue.h"
+#include "fetch/queue/schedule.h"
 #include "record/meta.h"
 
 enum { MOST_WAITING = 16384, WAITING_BEHIND_EACH = 32 };

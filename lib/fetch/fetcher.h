@@ -9,7 +9,7 @@
 #define SWIM_FETCHER_H
 
 #include "base/options.h"
-#include "fetch/response.h"
+#include "fetch/transfer/response.h"
 #include "record/record.h"
 #include "url/url.h"
 

@@ -1,7 +1,7 @@
 #include "fetch/payload.h"
 
 #include "base/error.h"
-#include "fetch/headers.h"
+#include "http/headers.h"
 #include "record/keys.h"
 #include "record/meta.h"
 

@@ -2,7 +2,7 @@
 
 #include "charset/charset.h"
 #include "html/tokenizer.h"
-#include "record/content_type.h"
+#include "http/content_type.h"
 
 enum { PRESCAN_SIZE = 1024 };
 

@@ -1,6 +1,6 @@
 /* The first byte picks a Content-Encoding. The result must not depend on how the rest arrives. */
 #include "base/buf.h"
-#include "fetch/decoder.h"
+#include "http/decoder.h"
 
 #include <assert.h>
 

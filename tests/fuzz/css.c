@@ -1,9 +1,9 @@
 /* Style sheets, the small languages of attributes, and a command's output, on any bytes. */
 #include "page.h"
 
-#include "extract/command_output.h"
+#include "extract/command/command_output.h"
 #include "extract/links.h"
-#include "extract/values.h"
+#include "scan/values.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,7 +1,7 @@
 /* Rewriting for a mirror, and the names of its files, on any bytes. */
 #include "base/utf8.h"
 #include "export/file_name.h"
-#include "extract/rewrite.h"
+#include "export/mirror/rewrite.h"
 
 #include <limits.h>
 

@@ -1,5 +1,5 @@
 /* The first line is a target, and the rest a robots.txt. */
-#include "fetch/robots.h"
+#include "fetch/robots/robots.h"
 
 #include <assert.h>
 

@@ -1,5 +1,5 @@
 /* The reader of WARC files, on any bytes: as they are, and as the block of a sound record. */
-#include "importer/importer.h"
+#include "cat/importer.h"
 
 #include "base/utf8.h"
 #include "record/keys.h"

@@ -1,5 +1,5 @@
 /* Usage: ask-robots AGENT URL <robots.txt. Prints ALLOWED or DISALLOWED. */
-#include "fetch/robots.h"
+#include "fetch/robots/robots.h"
 #include "url/url.h"
 
 #include <stdio.h>

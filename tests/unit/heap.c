@@ -1,4 +1,4 @@
-#include "fetch/heap.h"
+#include "base/heap.h"
 #include "check.h"
 
 enum { NODES = 200, STEPS = 20000 };

@@ -2,8 +2,8 @@
 
 #include "../fuzz/record_laws.h"
 #include "base/error.h"
+#include "http/status.h"
 #include "record/item.h"
-#include "record/status.h"
 
 static Buf out, scratch;
 static Record record;

@@ -1,6 +1,6 @@
 #include "check.h"
 
-#include "fetch/robots.h"
+#include "fetch/robots/robots.h"
 
 #include <fnmatch.h>
 

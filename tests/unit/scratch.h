@@ -3,7 +3,7 @@
 #define SWIM_SCRATCH_H
 
 #include "check.h"
-#include "marker/gather.h"
+#include "mark/gather.h"
 #include "state/frontier/seed.h"
 #include "state/lease/lease.h"
 #include "state/mark/mark.h"

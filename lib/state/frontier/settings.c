@@ -1,7 +1,7 @@
 /* The options that a run remembers, and what changing them does to its queue. */
 #include "base/json.h"
+#include "http/status.h"
 #include "record/keys.h"
-#include "record/status.h"
 #include "state/frontier/decision.h"
 #include "state/frontier/run.h"
 #include "state/frontier/sitemaps.h"

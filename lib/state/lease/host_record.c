@@ -1,8 +1,8 @@
 #include "state/lease/host_record.h"
 
+#include "http/status.h"
 #include "record/keys.h"
 #include "record/meta.h"
-#include "record/status.h"
 #include "state/frontier/health.h"
 #include "url/address.h"
 

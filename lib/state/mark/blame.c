@@ -1,7 +1,7 @@
 #include "state/mark/blame.h"
 
+#include "http/status.h"
 #include "record/meta.h"
-#include "record/status.h"
 #include "state/frontier/health.h"
 #include "state/mark/session.h"
 

@@ -1,9 +1,9 @@
 #include "state/mark/findings.h"
 
 #include "charset/charset.h"
+#include "http/status.h"
 #include "record/item.h"
 #include "record/meta.h"
-#include "record/status.h"
 #include "state/frontier/frontier.h"
 #include "state/frontier/request.h"
 #include "state/frontier/run.h"

@@ -1,8 +1,8 @@
 #include "state/mark/outcome.h"
 
+#include "http/status.h"
 #include "record/keys.h"
 #include "record/meta.h"
-#include "record/status.h"
 #include "state/frontier/decision.h"
 #include "state/frontier/request.h"
 #include "state/frontier/sitemaps.h"

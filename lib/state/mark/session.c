@@ -1,8 +1,8 @@
 #include "state/mark/session.h"
 
 #include "html/document.h"
+#include "http/status.h"
 #include "record/meta.h"
-#include "record/status.h"
 #include "state/frontier/decision.h"
 #include "state/frontier/request.h"
 

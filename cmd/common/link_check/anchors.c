@@ -1,0 +1,86 @@
+#include "common/link_check/anchors.h"
+
+#include "html/tokenizer.h"
+#include "url/percent.h"
+
+static int by_value(const void *a, const void *b)
+{
+	uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
+	return (x > y) - (x < y);
+}
+
+static void add_anchor(Anchors *anchors, Str source, Buf *scratch)
+{
+	if (source.n)
+		PUSH(*anchors, str_hash(html_value(source, scratch)));
+}
+
+void anchors_read(Anchors *anchors, const Document *document)
+{
+	Tokenizer tokenizer = {.rest = document->text, .xml = document->syntax == SYNTAX_XHTML};
+	Buf scratch = {0};
+	size_t templates = 0; /* whose content is no part of the page */
+	for (const Token *tag; (tag = token_next(&tokenizer));) {
+		if (tag->kind == TOKEN_END && tag->element == EL_TEMPLATE)
+			templates -= templates > 0;
+		if (tag->kind != TOKEN_START)
+			continue;
+		if (!templates)
+			add_anchor(anchors, token_attribute(tag, S("id")), &scratch);
+		if (!templates && tag->element == EL_A)
+			add_anchor(anchors, token_attribute(tag, S("name")), &scratch);
+		templates += tag->element == EL_TEMPLATE && !(tag->self_closing && tokenizer.xml);
+	}
+	if (anchors->n) {
+		qsort(anchors->at, anchors->n, sizeof *anchors->at, by_value);
+		anchors->room = anchors->n;
+		anchors->at = mem_resize(anchors->at, anchors->n * sizeof *anchors->at);
+	}
+	tokenizer_free(&tokenizer);
+	buf_free(&scratch);
+}
+
+/* What follows :~: asks the browser to find some text (URL Fragment Text Directives, 3.3). */
+static Str without_directive(Str fragment)
+{
+	const char *directive = fragment.n ? memmem(fragment.p, fragment.n, ":~:", 3) : NULL;
+	return directive ? str_upto(fragment, (size_t)(directive - fragment.p)) : fragment;
+}
+
+/* #/ and #! start the routes of an application, which only its scripts know. */
+bool fragment_needs_anchor(Str fragment)
+{
+	Buf decoded = {0};
+	percent_decode(&decoded, without_directive(fragment));
+	bool needs = decoded.n && fragment.p[0] != '/' && fragment.p[0] != '!' &&
+		     !str_case_eq(buf_str(&decoded), S("top"));
+	buf_free(&decoded);
+	return needs;
+}
+
+static bool has_name(const Anchors *anchors, const Buf *name)
+{
+	uint64_t hash = str_hash(buf_str(name));
+	return anchors->n && bsearch(&hash, anchors->at, anchors->n, sizeof hash, by_value);
+}
+
+/* A browser tries the fragment as its URL parser has encoded it, and then decoded. */
+bool anchors_have(const Anchors *anchors, Str fragment)
+{
+	Buf encoded = {0}, decoded = {0};
+	fragment = without_directive(fragment);
+	for (size_t i = 0; i < fragment.n; i++) {
+		char c = fragment.p[i];
+		if (c == '\t' || c == '\n' || c == '\r')
+			continue;
+		if ((unsigned char)c <= ' ' || (unsigned char)c > '~' || strchr("\"<>`", c))
+			buf_add_hex(&encoded, S("%"), c);
+		else
+			buf_addc(&encoded, c);
+	}
+	percent_decode(&decoded, buf_str(&encoded));
+	bool found = has_name(anchors, &encoded) || has_name(anchors, &decoded);
+	buf_free(&encoded);
+	buf_free(&decoded);
+	return found;
+}

@@ -1,0 +1,168 @@
+#include "common/link_check/link_map.h"
+
+#include "http/status.h"
+#include "record/meta.h"
+#include "record/record.h"
+#include "url/url.h"
+
+static const char *keep_text(LinkMap *map, Str text)
+{
+	char *kept = map_get(&map->texts, text);
+	if (!kept)
+		map_put(&map->texts, text, kept = str_dup(text));
+	return kept;
+}
+
+static Str header_of(const StoredPage *page, Str name)
+{
+	Str headers = page->headers, value;
+	return headers_next(&headers, name, &value) ? value : (Str){0};
+}
+
+/* Whether the site turned a program away, and might well serve a person. 999 is LinkedIn's way. */
+static bool is_turned_away(const Row *row, const StoredPage *page)
+{
+	if (row->status == 429 || row->status == 999)
+		return true;
+	return (row->status == 403 || row->status == 503) && page->status == row->status &&
+	       str_case_eq(header_of(page, S("cf-mitigated")), S("challenge"));
+}
+
+static void judge_failure(LinkMap *map, Target *target, const Row *row, const StoredPage *page)
+{
+	bool unreached = str_listed(S("robots private too-large host-down"), ' ', row->reason);
+	Buf cause = {0};
+	if (row->status > 0 && !unreached && str_eq(row->state, S("failed")))
+		buf_add_int(&cause, row->status);
+	else
+		buf_add(&cause, row->reason);
+	target->cause = keep_text(map, buf_str(&cause));
+	target->unchecked = unreached || is_turned_away(row, page);
+	buf_free(&cause);
+}
+
+/* A Location with another scheme, such as mailto: or an app's, is valid though none to follow. */
+static bool is_valid_location(const Row *row, Str location)
+{
+	Url base = {0}, url = {0};
+	Str scheme = url_scheme_of(location);
+	bool other =
+		scheme.n && !str_case_eq(scheme, S("http")) && !str_case_eq(scheme, S("https"));
+	bool valid = other || (location.n && url_parse(&base, row->url, NULL, S("")) &&
+			       url_parse(&url, location, &base, S("")));
+	url_free(&base);
+	url_free(&url);
+	return valid;
+}
+
+static void note_redirect(void *target, int64_t id, Str rel)
+{
+	if (str_eq(rel, S("redirect")))
+		((Target *)target)->next_id = id;
+}
+
+static void read_redirect(LinkMap *map, Target *target, const Row *row, const StoredPage *page)
+{
+	Str location = header_of(page, S("Location"));
+	Str fragment = str_from(location, str_find(location, '#'));
+	if (fragment.n)
+		target->fragment = keep_text(map, str_from(fragment, 1));
+	map->has_fragments |= fragment.n > 0;
+	target->wants_cookie =
+		header_of(page, S("Set-Cookie")).n && !meta_has(page->meta, "cookie");
+	if (!target->next_id && status_redirects(page->status) && !is_valid_location(row, location))
+		target->cause = "bad-redirect";
+}
+
+void link_map_add(LinkMap *map, Rows *rows, const Row *row, const StoredPage *page)
+{
+	Target target = {.id = row->id,
+			 .given = !row->parent && !str_eq(row->rel, S("sitemap-guess")),
+			 .has_findings =
+				 page->extraction || (status_ok(page->status) && !row->checking)};
+	if (str_eq(row->state, S("failed")) ||
+	    (str_eq(row->state, S("skipped")) &&
+	     str_listed(S("robots private redirects"), ' ', row->reason))) {
+		judge_failure(map, &target, row, page);
+	} else if (row->status / 100 == 3 && page->status / 100 == 3) {
+		rows_link_ids(rows, page, note_redirect, &target);
+		read_redirect(map, &target, row, page);
+	}
+	map->has_faults |= target.cause || meta_has(page->meta, "invalid-link");
+	PUSH(*map, target);
+}
+
+static int by_id(const void *id, const void *target)
+{
+	int64_t a = *(const int64_t *)id, b = ((const Target *)target)->id;
+	return (a > b) - (a < b);
+}
+
+Target *link_map_find(const LinkMap *map, int64_t id)
+{
+	return map->n ? bsearch(&id, map->at, map->n, sizeof(Target), by_id) : NULL;
+}
+
+static void mark_loop(Target *start)
+{
+	bool wants_cookie = start->wants_cookie;
+	for (const Target *member = start->next; member != start; member = member->next)
+		wants_cookie |= member->wants_cookie;
+	for (Target *member = start; !member->end; member = member->next) {
+		member->end = member;
+		member->loops = true;
+		member->cause = wants_cookie ? CAUSE_COOKIES : "redirects";
+		member->unchecked = wants_cookie;
+	}
+}
+
+/* Sets what follows for a redirect from what is known of the URL that it leads to. */
+static void follow(Target *redirect)
+{
+	const Target *next = redirect->next;
+	redirect->end = next->end;
+	redirect->hops = next->hops + 1;
+	if (next->fragment)
+		redirect->fragment = next->fragment;
+	/* A site may also spin out ever new URLs for as long as its cookie does not come back. */
+	Target *end = redirect->end;
+	if (redirect->wants_cookie && !end->loops && str_eq(str_of(end->cause), S("redirects"))) {
+		end->cause = CAUSE_COOKIES;
+		end->unchecked = true;
+	}
+}
+
+void link_map_finish(LinkMap *map)
+{
+	for (size_t i = 0; i < map->n; i++) {
+		Target *target = &map->at[i];
+		target->next = target->next_id ? link_map_find(map, target->next_id) : NULL;
+		target->end = target->next ? NULL : target;
+	}
+	/* Each walk stops where an earlier one has been, so that no redirect is followed twice. */
+	ARRAY(Target *) path = {0};
+	for (size_t i = 0; i < map->n; i++) {
+		Target *target = &map->at[i];
+		for (; !target->end && !target->visited; target = target->next) {
+			target->visited = true;
+			PUSH(path, target);
+		}
+		if (!target->end) {
+			mark_loop(target);
+			map->has_faults = true;
+		}
+		while (path.n) {
+			target = path.at[--path.n];
+			target->visited = false;
+			if (!target->end)
+				follow(target);
+		}
+	}
+	free(path.at);
+}
+
+void link_map_free(LinkMap *map)
+{
+	free(map->at);
+	map_free(&map->texts, free);
+}

@@ -1,0 +1,144 @@
+#include "diff/compare.h"
+
+#include "base/error.h"
+#include "diff/steady.h"
+#include "http/status.h"
+#include "record/meta.h"
+#include "record/record.h"
+
+#include <nettle/sha2.h>
+
+static void add_item(void *content, Str name, Str meta, Str json)
+{
+	(void)meta;
+	field_add(content, name);
+	buf_addc(content, '\t');
+	buf_add(content, json);
+	buf_addc(content, '\n');
+}
+
+static void add_line(Buf *out, const Buf *line)
+{
+	buf_add(out, buf_str(line));
+	if (line->n)
+		buf_addc(out, '\n');
+}
+
+static bool read_text(Versions *versions, Version *version, Str body)
+{
+	TextReader *reader = versions->reader;
+	TextSource source = text_source(version->row, &version->page, body);
+	if (!reading_read(reader, &source)) {
+		listing_fault(versions->listing, version->row);
+		return false;
+	}
+	if (!reader->request.content)
+		add_line(&version->content, &reader->page.title);
+	add_line(&version->content, &reader->page.text);
+	/* Where there is nothing to read, as in an image, the bytes are all there is. */
+	if (!reader->page.readable || (!version->content.n && !reader->request.content))
+		buf_add(&version->content, body);
+	return true;
+}
+
+static bool read_body(Versions *versions, const Version *version, Str *body)
+{
+	return stored_body(versions->listing, version->rows, version->row, &version->page,
+			   &versions->bodiless, body);
+}
+
+/* A large file is known by its digest. So is the stored body that it is compared with. */
+static bool read_digest(Versions *versions, Version *version)
+{
+	Buf *out = &version->content, scratch = {0};
+	Str body, given = meta_text(version->page.meta, "sha256", &scratch);
+	buf_printf(out, "sha256 %.*s", FMT(given));
+	bool known = given.n || read_body(versions, version, &body);
+	if (known && !given.n) {
+		uint8_t digest[SHA256_DIGEST_SIZE];
+		struct sha256_ctx hash;
+		sha256_init(&hash);
+		sha256_update(&hash, body.n, (const uint8_t *)body.p);
+		sha256_digest(&hash, sizeof digest, digest);
+		for (size_t i = 0; i < sizeof digest; i++)
+			buf_printf(out, "%02x", digest[i]);
+	}
+	buf_addc(out, '\n');
+	buf_free(&scratch);
+	return known;
+}
+
+static bool is_about_large_file(const Versions *versions)
+{
+	return meta_has(versions->earlier.page.meta, "sha256") ||
+	       meta_has(versions->later.page.meta, "sha256");
+}
+
+bool version_read(Versions *versions, Version *version)
+{
+	Buf *content = &version->content;
+	Str body;
+	content->n = 0;
+	if (!status_ok(version->page.status)) {
+		Buf scratch = {0};
+		Str location = stored_location(version->row, &version->page, &scratch);
+		if (version->page.status)
+			buf_printf(content, "status %d%s%.*s\n", version->page.status,
+				   location.n ? " to " : "", FMT(location));
+		buf_free(&scratch);
+		return true;
+	}
+	if (versions->by == BY_ITEMS) {
+		rows_items(version->rows, &version->page, add_item, content);
+		versions->saw_items |= content->n > 0;
+		return true;
+	}
+	if (is_about_large_file(versions))
+		return read_digest(versions, version);
+	if (!read_body(versions, version, &body))
+		return false;
+	if (versions->by == BY_TEXT)
+		return read_text(versions, version, body);
+	buf_add(content, body);
+	return true;
+}
+
+static void steady(Versions *versions)
+{
+	Version *both[] = {&versions->earlier, &versions->later};
+	Buf wholes[2] = {0};
+	PageText *page = &versions->reader->page;
+	for (size_t i = 0; i < COUNT(both); i++) {
+		TextSource source = text_source(both[i]->row, &both[i]->page, S(""));
+		read_body(versions, both[i], &source.body);
+		page_text_read(page, &(TextRequest){0}, &source);
+		add_line(&wholes[i], &page->title);
+		add_line(&wholes[i], &page->text);
+	}
+	steady_main_texts((Buf *[]){&both[0]->content, &both[1]->content}, wholes);
+	buf_free(&wholes[0]);
+	buf_free(&wholes[1]);
+}
+
+static bool contents_differ(const Versions *versions)
+{
+	return !str_eq(buf_str(&versions->earlier.content), buf_str(&versions->later.content));
+}
+
+bool versions_differ(Versions *versions)
+{
+	Version *earlier = &versions->earlier, *later = &versions->later;
+	if (versions->by == BY_ITEMS && later->row->unprocessed.n) {
+		failure_set("its items are not known: it is %.*s", FMT(later->row->reason));
+		listing_fault(versions->listing, later->row);
+		return false;
+	}
+	bool same_body = earlier->page.body && earlier->page.body == later->page.body;
+	if (earlier->page.id == later->page.id || (versions->by != BY_ITEMS && same_body) ||
+	    !version_read(versions, earlier) || !version_read(versions, later))
+		return false;
+	if (versions->reader->request.main && contents_differ(versions) &&
+	    !is_about_large_file(versions) && document_is_html(&versions->reader->page.document))
+		steady(versions);
+	return contents_differ(versions);
+}

@@ -1,0 +1,210 @@
+/* Pages as a tree of files: as they came, or as a mirror that a browser can use. */
+#include "common/cli.h"
+#include "export/exporter.h"
+#include "export/files.h"
+#include "export/mirror/mirror.h"
+#include "export/mirror/mirror_index.h"
+#include "export/mirror/rewrite.h"
+#include "http/status.h"
+#include "record/meta.h"
+#include "record/record.h"
+#include "url/normal.h"
+
+#include <time.h>
+
+static bool has_content(const StoredPage *page)
+{
+	return status_ok(page->status) && (page->body || meta_has(page->meta, "file"));
+}
+
+/* Bodies that are stored once have one number. A large file's is made from its hash. */
+static int64_t content_id(const StoredPage *page)
+{
+	Str meta = page->meta, hash = {0};
+	meta_next(&meta, "sha256", &hash);
+	return page->body ? page->body : (int64_t)(str_hash(hash) >> 2 | (uint64_t)1 << 62);
+}
+
+static void print_path(Exporter *exporter, Str path)
+{
+	Buf *out = &exporter->listing.out;
+	field_add(out, exporter->row->url);
+	record_add(out, path);
+	buf_addc(out, '\n');
+}
+
+void export_files(Exporter *exporter)
+{
+	Folder folder;
+	Files files = {0};
+	must(folder_open(&folder, opt_text(exporter->options, OPT_FOLDER)));
+	while (exporter_next(exporter))
+		if (has_content(&exporter->page))
+			files_plan(&files, &exporter->request, content_id(&exporter->page));
+	bool planned = !exporter->listing.faulty;
+	listing_rewind(&exporter->listing);
+	while (planned && exporter_next(exporter)) {
+		PageBody content;
+		Str path;
+		if (!status_ok(exporter->page.status) || !exporter_content(exporter, &content))
+			continue;
+		if (files_name(&files, &exporter->request, content_id(&exporter->page), &path) &&
+		    folder_write(&folder, path, &content, 0))
+			print_path(exporter, path);
+		else
+			listing_fault(&exporter->listing, exporter->row);
+		page_body_close(&content);
+	}
+	files_free(&files);
+	folder_close(&folder);
+}
+
+typedef struct {
+	Exporter *exporter;
+	Mirror mirror;
+	Rewriter rewriter;
+	Options settings; /* the run's */
+	Str path;         /* of the file being written */
+} Copier;
+
+/* A link must be spelled as the crawl spelled it to be found. */
+static void strip_params(const Copier *copier, Url *url)
+{
+	EACH_OPTION (use, &copier->settings, OPT_STRIP_PARAM)
+		url_strip_param(url, str_of(use->value));
+}
+
+static bool locate(void *context, Url *target, Str *fragment, Buf *href)
+{
+	Copier *copier = context;
+	strip_params(copier, target);
+	const FilePlace *place = mirror_find_url(&copier->mirror, target, fragment);
+	if (place && !(fragment->n && place->path == copier->path.p))
+		mirror_add_href(href, copier->path, str_of(place->path));
+	return place;
+}
+
+/* A page that names no type is HTML if it starts like HTML, as it was when it was crawled. */
+static Str type_of(Copier *copier)
+{
+	const StoredPage *page = &copier->exporter->page;
+	Document *document = &copier->rewriter.document;
+	Str body;
+	if (page->type.n || !page->body || !rows_body(copier->exporter->listing.rows, page, &body))
+		return page->type;
+	document->default_charset = S("");
+	document_read(document, page->type, page->headers, body);
+	return document_is_html(document) ? S("text/html") : page->type;
+}
+
+static void plan_pages(Copier *copier)
+{
+	Exporter *exporter = copier->exporter;
+	while (exporter_next(exporter))
+		if (has_content(&exporter->page))
+			mirror_plan_page(&copier->mirror, &exporter->request, type_of(copier),
+					 content_id(&exporter->page));
+}
+
+/* Links go through all of the run's redirects, whichever pages are selected. */
+static void plan_redirects(Copier *copier, MirrorIndex *index)
+{
+	Rows *rows = rows_open(copier->exporter->listing.state, &(Options){0});
+	must(rows);
+	Url from = {.keeps_route = true}, to = {.keeps_route = true};
+	StoredPage page;
+	Str location;
+	for (const Row *row; (row = rows_next(rows));) {
+		PageRequest request = stored_request(row);
+		if (row->seed && !row->parent && !row->rel.n)
+			mirror_index_add_seed(index, &request);
+		if (!status_ok(row->status) && rows_page(rows, row, &page) &&
+		    page.status / 100 == 3 &&
+		    headers_next(&page.headers, S("Location"), &location) &&
+		    url_parse(&from, row->url, NULL, S("")) &&
+		    url_parse_location(&to, location, &from)) {
+			strip_params(copier, &to);
+			mirror_plan_redirect(&copier->mirror, &request, &to,
+					     str_from(location, str_find(location, '#')));
+		}
+	}
+	url_free(&from);
+	url_free(&to);
+	must(rows_close(rows));
+}
+
+/* RFC 9110, 5.6.7. It is 0 if the page gives none. */
+static Millis last_modified(Str headers)
+{
+	Str value;
+	if (!headers_next(&headers, S("Last-Modified"), &value))
+		return 0;
+	struct tm date = {0};
+	char *text = str_dup(value);
+	bool valid = strptime(text, "%a, %d %b %Y %T", &date) ||
+		     strptime(text, "%a, %d-%b-%y %T", &date) ||
+		     strptime(text, "%a %b %d %T %Y", &date);
+	free(text);
+	return valid ? timegm(&date) * SECOND : 0;
+}
+
+static bool write_copy(Copier *copier, FilePlace *place)
+{
+	Exporter *exporter = copier->exporter;
+	const StoredPage *page = &exporter->page;
+	PageBody content;
+	if (!exporter_content(exporter, &content))
+		return false;
+	copier->path = str_of(place->path);
+	if (!content.path)
+		content.bytes = rewrite_page(&copier->rewriter,
+					     &(Original){exporter->row->url, page->meta, page->type,
+							 page->headers, content.bytes});
+	place->written = folder_write(&copier->mirror.folder, copier->path, &content,
+				      last_modified(page->headers));
+	if (!place->written)
+		listing_fault(&exporter->listing, exporter->row);
+	page_body_close(&content);
+	return place->written;
+}
+
+static void write_copies(Copier *copier, MirrorIndex *index)
+{
+	Exporter *exporter = copier->exporter;
+	while (exporter_next(exporter)) {
+		PageBody none;
+		if (!has_content(&exporter->page)) {
+			if (status_ok(exporter->page.status))
+				exporter_content(exporter, &none); /* says why it has none */
+			continue;
+		}
+		/* A page that a running crawl has added since the plan has no place. */
+		FilePlace *place =
+			mirror_find(&copier->mirror,
+				    mirror_key(&copier->mirror, &exporter->request), &(Str){0});
+		if (place && (place->written || write_copy(copier, place))) {
+			mirror_index_add_page(index, exporter->row->url, place);
+			print_path(exporter, str_of(place->path));
+		}
+	}
+}
+
+void export_mirror(Exporter *exporter)
+{
+	Copier copier = {exporter, .rewriter = {.locate = locate, .context = &copier}};
+	MirrorIndex index = {.mirror = &copier.mirror};
+	must(state_settings(exporter->listing.state, &copier.settings));
+	must(mirror_open(&copier.mirror, opt_text(exporter->options, OPT_FOLDER)));
+	plan_pages(&copier);
+	listing_rewind(&exporter->listing);
+	if (!exporter->listing.faulty) {
+		plan_redirects(&copier, &index);
+		must(mirror_save_plan(&copier.mirror));
+		write_copies(&copier, &index);
+		must(mirror_index_write(&index));
+	}
+	mirror_index_free(&index);
+	rewriter_free(&copier.rewriter);
+	mirror_close(&copier.mirror);
+	options_free(&copier.settings);
+}

@@ -1,0 +1,31 @@
+/* Makes the requests of pages through the fetcher. Each script and style sheet is fetched once. */
+#ifndef SWIM_RELAY_H
+#define SWIM_RELAY_H
+
+#include "fetch/fetcher.h"
+#include "render/cache.h"
+#include "render/render_job.h"
+
+typedef struct Load Load;
+
+/* Set `fetcher` and zero the rest. */
+typedef struct {
+	Fetcher *fetcher;
+	ARRAY(Load *) loads; /* that the fetcher has not yet answered */
+	Map shared;          /* those of them that are for the cache, by their key there */
+	Cache cache;
+	Map warned; /* origins whose robots.txt has been reported */
+} Relay;
+
+/* Every job must have been forgotten. */
+void relay_free(Relay *relay);
+
+/* Answers the request in the job's tab, now or later. If it fails in passing, sets `missing`. */
+void relay_request(Relay *relay, RenderJob *job, const BrowserRequest *asked);
+/* The job's time is up: sets `missing` if it lacks what it needs, and lets it go on without the
+ * rest. */
+void relay_give_up(Relay *relay, RenderJob *job);
+/* Drops the job's open requests, without a word to its tab. */
+void relay_forget(Relay *relay, const RenderJob *job);
+
+#endif

@@ -1,0 +1,236 @@
+#include "render/tabs.h"
+
+#include "render/tab.h"
+
+/* A host with this many pages waiting gets no more fetched, so that it delays no other. */
+enum { WAITING_PER_HOST = 4, MOST_LOSSES = 3 };
+
+struct TabSlot {
+	Tabs *tabs;
+	Tab *tab;       /* or NULL */
+	RenderJob *job; /* or NULL */
+	Buf origin;     /* of the pages that the tab has had */
+	bool browser_hangs;
+};
+
+bool tabs_open(Tabs *tabs)
+{
+	tabs->count = (size_t)opt_int(tabs->options, OPT_TABS);
+	tabs->slots = mem_new(tabs->count * sizeof *tabs->slots);
+	for (size_t i = 0; i < tabs->count; i++)
+		tabs->slots[i].tabs = tabs;
+	return browser_start(&tabs->browser, tabs->options);
+}
+
+static void close_tab(TabSlot *slot)
+{
+	if (slot->tab)
+		tab_close(slot->tab);
+	slot->tab = NULL;
+}
+
+void tabs_close(Tabs *tabs)
+{
+	for (size_t i = 0; i < tabs->count; i++) {
+		close_tab(&tabs->slots[i]);
+		buf_free(&tabs->slots[i].origin);
+	}
+	browser_stop(&tabs->browser);
+	relay_free(&tabs->relay);
+	free(tabs->slots);
+	free(tabs->waiting.at);
+}
+
+static bool is_of_host(const RenderJob *job, Str host)
+{
+	return job && str_eq(url_host(&job->url), host);
+}
+
+static void pace_host(Tabs *tabs, Str host)
+{
+	int waiting = 0;
+	for (size_t i = 0; i < tabs->waiting.n; i++)
+		waiting += is_of_host(tabs->waiting.at[i], host);
+	fetcher_pause_host(tabs->relay.fetcher, host, waiting >= WAITING_PER_HOST);
+}
+
+void tabs_add(Tabs *tabs, RenderJob *job)
+{
+	PUSH(tabs->waiting, job);
+	pace_host(tabs, url_host(&job->url));
+}
+
+void tabs_hand_back(Tabs *tabs)
+{
+	for (size_t i = 0; i < tabs->waiting.n; i++) {
+		RenderJob *job = tabs->waiting.at[i];
+		if (job->typed)
+			tabs->left++;
+		else
+			render_job_print_again(job, tabs->out);
+		render_job_free(job);
+	}
+	tabs->waiting.n = 0;
+}
+
+static void print_outcome(Tabs *tabs, const RenderJob *job, const Rendering *rendering)
+{
+	if (job->missing.n)
+		render_job_print_error(job, "network", buf_str(&job->missing), tabs->out);
+	else if (rendering->end == VISIT_RENDERED || rendering->end == VISIT_REDIRECTED)
+		render_job_print(job, rendering, tabs->out);
+	else if (rendering->end == VISIT_TOO_LARGE)
+		render_job_print_error(job, "too-large", S("the rendered page is over --max-size"),
+				       tabs->out);
+	else
+		render_job_print_error(job, "render", str_of(rendering->why), tabs->out);
+}
+
+static void on_end(void *owner, const Rendering *rendering)
+{
+	TabSlot *slot = owner;
+	Tabs *tabs = slot->tabs;
+	RenderJob *job = slot->job;
+	slot->job = NULL;
+	slot->browser_hangs = rendering->end == VISIT_NO_BROWSER;
+	relay_forget(&tabs->relay, job);
+	for (Str lines = rendering->cookies; lines.n;)
+		fetcher_add_cookie(tabs->relay.fetcher, str_cut(&lines, '\n'));
+
+	bool lost = rendering->end == VISIT_LOST || rendering->end == VISIT_NO_BROWSER;
+	bool our_fault = job->missing.n && fetcher_fault(tabs->relay.fetcher);
+	if (our_fault || (lost && ++job->losses < MOST_LOSSES)) {
+		tabs_add(tabs, job);
+	} else {
+		print_outcome(tabs, job, rendering);
+		render_job_free(job);
+	}
+}
+
+static void on_request(void *owner, const BrowserRequest *request)
+{
+	TabSlot *slot = owner;
+	relay_request(&slot->tabs->relay, slot->job, request);
+}
+
+static void on_overdue(void *owner)
+{
+	TabSlot *slot = owner;
+	relay_give_up(&slot->tabs->relay, slot->job);
+}
+
+static void start(TabSlot *slot, RenderJob *job)
+{
+	Tabs *tabs = slot->tabs;
+	if (job->losses || !str_eq(buf_str(&slot->origin), url_origin(&job->url)))
+		close_tab(slot);
+	if (!slot->tab)
+		slot->tab = tab_open(&tabs->browser.devtools, tabs->options);
+	buf_set(&slot->origin, url_origin(&job->url));
+	slot->job = job;
+	job->tab = slot->tab;
+
+	Visit visit = {.url = &job->url,
+		       .document = job->document,
+		       .keeps_cookies = opt_has(tabs->options, OPT_COOKIE) ||
+					opt_has(tabs->options, OPT_COOKIE_JAR),
+		       .owner = slot,
+		       .on_request = on_request,
+		       .on_overdue = on_overdue,
+		       .on_end = on_end};
+	if (visit.keeps_cookies) {
+		job->cookies.n = 0;
+		fetcher_list_cookies(tabs->relay.fetcher, &job->cookies);
+		visit.cookies = buf_str(&job->cookies);
+	}
+	tab_visit(slot->tab, &visit);
+}
+
+/* Best is a tab that has had the job's origin, then an empty slot. NULL if the job must wait. */
+static TabSlot *slot_for(Tabs *tabs, const RenderJob *job)
+{
+	TabSlot *best = NULL;
+	int best_rank = 0, on_host = 0;
+	for (TabSlot *slot = tabs->slots; slot < tabs->slots + tabs->count; slot++) {
+		on_host += is_of_host(slot->job, url_host(&job->url));
+		int rank = slot->job                                               ? 0
+			   : !slot->tab                                            ? 2
+			   : str_eq(buf_str(&slot->origin), url_origin(&job->url)) ? 3
+										   : 1;
+		if (rank > best_rank) {
+			best = slot;
+			best_rank = rank;
+		}
+	}
+	return on_host < opt_int(tabs->options, OPT_PER_HOST) ? best : NULL;
+}
+
+static void start_waiting(Tabs *tabs)
+{
+	for (size_t i = 0; i < tabs->waiting.n;) {
+		RenderJob *job = tabs->waiting.at[i];
+		TabSlot *slot = slot_for(tabs, job);
+		if (!slot) {
+			i++;
+			continue;
+		}
+		memmove(&tabs->waiting.at[i], &tabs->waiting.at[i + 1],
+			(--tabs->waiting.n - i) * sizeof(RenderJob *));
+		pace_host(tabs, url_host(&job->url));
+		start(slot, job);
+	}
+}
+
+static void lose_browser(Tabs *tabs)
+{
+	for (TabSlot *slot = tabs->slots; slot < tabs->slots + tabs->count; slot++) {
+		if (slot->job)
+			on_end(slot, &(Rendering){.end = VISIT_LOST, .why = "the browser crashed"});
+		slot->browser_hangs = false;
+		close_tab(slot);
+	}
+	browser_stop(&tabs->browser);
+}
+
+/* Returns false if the browser has died or hangs. */
+static bool serve_tabs(Tabs *tabs)
+{
+	TabSlot *end = tabs->slots + tabs->count;
+	bool alive = devtools_exchange(&tabs->browser.devtools);
+	for (yajl_val message; (message = devtools_next(&tabs->browser.devtools));)
+		for (TabSlot *slot = tabs->slots; slot < end; slot++)
+			if (slot->tab)
+				tab_take(slot->tab, message);
+	for (TabSlot *slot = tabs->slots; slot < end; slot++) {
+		if (slot->job)
+			tab_tick(slot->tab);
+		/* There is no use in going on with a page that is to be tried again. */
+		if (slot->job && slot->job->missing.n)
+			on_end(slot, &(Rendering){.end = VISIT_FAILED});
+		if (slot->tab && !slot->job && !tab_is_reusable(slot->tab))
+			close_tab(slot);
+		alive &= !slot->browser_hangs;
+	}
+	return alive;
+}
+
+bool tabs_step(Tabs *tabs)
+{
+	if (tabs->browser.pid && !serve_tabs(tabs))
+		lose_browser(tabs);
+	if (fetcher_fault(tabs->relay.fetcher))
+		tabs_hand_back(tabs);
+	if (!tabs->browser.pid && tabs->waiting.n && !browser_start(&tabs->browser, tabs->options))
+		return false;
+	start_waiting(tabs);
+	return true;
+}
+
+Millis tabs_due(const Tabs *tabs)
+{
+	Millis due = INT64_MAX;
+	for (const TabSlot *slot = tabs->slots; slot < tabs->slots + tabs->count; slot++)
+		if (slot->job)
+			due = MIN(due, tab_due(slot->tab));
+	return due;
+}

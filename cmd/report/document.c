@@ -1,0 +1,188 @@
+#include "report/document.h"
+
+#include "common/figures.h"
+#include "report/chart.h"
+#include "report/findings_table.h"
+#include "report/markup.h"
+#include "url/url.h"
+
+#include <time.h>
+
+static const char style[] =
+#include "report_style.inc"
+	;
+
+static const char *const severity_names[] = {"error", "warning", "note"};
+
+enum { LONGEST_NAME = 100 };
+
+static void write_title(Buf *out, const Audit *audit, const Url *seed)
+{
+	Str site = url_origin(seed);
+	if (site.n)
+		site = str_from(site, strlen(seed->https ? "https://" : "http://"));
+	markup_text(out, site.n ? site : str_of(audit->run), LONGEST_NAME);
+}
+
+static void write_date(Buf *out, Millis when)
+{
+	char text[64];
+	time_t seconds = (time_t)(when / SECOND);
+	struct tm parts;
+	buf_add(out, str_trim((Str){text, strftime(text, sizeof text, "%e %B %Y",
+						   gmtime_r(&seconds, &parts))}));
+}
+
+static void write_header(Buf *out, const Audit *audit, const Url *seed)
+{
+	buf_add(out, S("<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+		       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+		       "<meta http-equiv=\"Content-Security-Policy\" "
+		       "content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
+		       "<title>Site report: "));
+	write_title(out, audit, seed);
+	buf_printf(out, "</title>\n<style>\n%s</style>\n</head>\n<body>\n", style);
+	buf_add(out, S("<header>\n<p class=\"kicker\">Site report</p>\n<h1>"));
+	write_title(out, audit, seed);
+	buf_add(out, S("</h1>\n<p>"));
+	if (audit->began) {
+		markup_count(out, audit->pages, "page");
+		buf_add(out, S(", crawled "));
+		if (audit->began / DAY != audit->ended / DAY) {
+			buf_add(out, S("between "));
+			write_date(out, audit->began);
+			buf_add(out, S(" and "));
+		} else {
+			buf_add(out, S("on "));
+		}
+		write_date(out, audit->ended);
+		buf_add(out, S(". "));
+	}
+	buf_printf(out, "The crawl is %sfinished.</p>\n</header>\n<main>\n",
+		   counts_left(&audit->summary.counts) ? "not " : "");
+}
+
+static void write_caveat(Buf *out, int64_t count, const char *noun, const char *consequence)
+{
+	if (!count)
+		return;
+	buf_add(out, S("<p class=\"caveat\"><strong>"));
+	markup_count(out, count, noun);
+	buf_printf(out, "</strong> %s</p>\n", consequence);
+}
+
+/* Whether finding none of this kind says something good, and not that there was no looking. */
+static bool was_checked(const Audit *audit, FindingKind kind)
+{
+	if (kind == FOUND_SITEMAP_ONLY)
+		return audit->has_sitemap;
+	if (kind == FOUND_BROKEN || kind == FOUND_LOOP || kind == FOUND_CHAIN)
+		return audit->began;
+	return audit->pages > audit->unread;
+}
+
+static void write_checklist(Buf *out, const Audit *audit)
+{
+	Buf failed = {0}, passed = {0};
+	for (const Section *section = sections; section->severity != NOTE; section++) {
+		size_t count = audit->findings[section->kind].n;
+		if (section->is_digest)
+			continue;
+		if (count) {
+			buf_printf(&failed,
+				   "<li><a href=\"#%s\"><span class=\"tag %s\">%s</span> %s <b>",
+				   finding_names[section->kind], severity_names[section->severity],
+				   severity_names[section->severity], section->title);
+			markup_count(&failed, (int64_t)count, section->noun);
+			buf_add(&failed, S("</b></a></li>\n"));
+		} else if (was_checked(audit, section->kind)) {
+			buf_printf(&passed, "<li>No %c%s</li>\n", ascii_lower(section->title[0]),
+				   section->title + 1);
+		}
+	}
+	buf_printf(out, "<section>\n<h2>%s</h2>\n",
+		   failed.n   ? "What needs fixing"
+		   : passed.n ? "Nothing was found that needs fixing"
+			      : "Nothing has been crawled yet");
+	write_caveat(out, counts_left(&audit->summary.counts), "URL",
+		     "still to be fetched, so this report is incomplete.");
+	write_caveat(out, audit->summary.unprocessed, "page", "stored with links not yet read.");
+	write_caveat(out, audit->unread, "page",
+		     "not kept, and so not checked for titles, duplicates or anchors.");
+	if (failed.n)
+		buf_printf(out, "<ul class=\"checklist\">\n%s</ul>\n", buf_cstr(&failed));
+	if (passed.n)
+		buf_printf(out, "<ul class=\"passed\">\n%s</ul>\n", buf_cstr(&passed));
+	write_caveat(out, audit->outside, "URL", "outside the site, linked to but not checked.");
+	buf_add(out, S("</section>\n"));
+	buf_free(&failed);
+	buf_free(&passed);
+}
+
+static void write_overview(Buf *out, const Audit *audit)
+{
+	const Counts *counts = &audit->summary.counts;
+	const struct {
+		const char *label;
+		int64_t count;
+	} tiles[] = {{"Fetched", counts->urls[DONE]},
+		     {"Failed", counts->urls[FAILED]},
+		     {"Skipped", (int64_t)audit->findings[FOUND_SKIPPED].n},
+		     {"Still to fetch", counts_left(counts)}};
+	buf_add(out, S("<section>\n<h2>The crawl</h2>\n<dl>\n"));
+	for (size_t i = 0; i < COUNT(tiles); i++) {
+		buf_printf(out, "<div><dt>%s</dt><dd>", tiles[i].label);
+		markup_number(out, tiles[i].count);
+		buf_add(out, S("</dd></div>\n"));
+	}
+	buf_add(out, S("<div><dt>Downloaded</dt><dd>"));
+	figures_add_bytes(out, counts->bytes);
+	buf_add(out, S("</dd></div>\n"));
+	if (audit->times.n) {
+		buf_add(out, S("<div><dt>Median time</dt><dd>"));
+		markup_number(out, audit->median_time);
+		buf_add(out, S(" ms</dd></div>\n"));
+	}
+	buf_add(out, S("</dl>\n<div class=\"charts\">\n"));
+	chart_write(out, "Statuses", &audit->statuses, true);
+	chart_write(out, "Content types", &audit->types, false);
+	chart_write(out, "Depth, in links from the start", &audit->depths, false);
+	chart_write(out, "Response times", &audit->times, false);
+	buf_add(out, S("</div>\n</section>\n"));
+}
+
+static void write_section(Buf *out, const Section *section, const Findings *findings, Str origin)
+{
+	size_t start = out->n;
+	buf_printf(out, "<section id=\"%s%s\">\n<h2>%s", finding_names[section->kind],
+		   section->is_digest ? "-digest" : "", section->title);
+	if (section->noun && !section->is_digest) {
+		buf_printf(out, " <span class=\"tag %s\">", severity_names[section->severity]);
+		markup_count(out, (int64_t)findings->n, section->noun);
+		buf_add(out, S("</span>"));
+	}
+	buf_printf(out, "</h2>\n<p>%s</p>\n", section->advice);
+	size_t largest = findings_table_write(out, section, findings, origin);
+	buf_add(out, S("</section>\n"));
+	if (section->is_digest && largest < 2)
+		out->n = start;
+}
+
+void report_write_html(Buf *out, const Audit *audit)
+{
+	Url seed = {0};
+	if (audit->seed)
+		url_parse(&seed, str_of(audit->seed), NULL, S(""));
+	write_header(out, audit, &seed);
+	write_checklist(out, audit);
+	write_overview(out, audit);
+	for (const Section *section = sections; section->title; section++)
+		if (audit->findings[section->kind].n)
+			write_section(out, section, &audit->findings[section->kind],
+				      url_origin(&seed));
+	buf_add(out, S("</main>\n<footer><p>Made by swim " SWIM_VERSION " from the run “"));
+	markup_text(out, str_of(audit->run), LONGEST_NAME);
+	buf_add(out, S("”. Long tables are cut; <code>swim-report --format tsv</code> lists every "
+		       "finding.</p></footer>\n</body>\n</html>\n"));
+	url_free(&seed);
+}

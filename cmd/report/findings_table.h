@@ -1,0 +1,13 @@
+/* One section's findings as an HTML table. */
+#ifndef SWIM_FINDINGS_TABLE_H
+#define SWIM_FINDINGS_TABLE_H
+
+#include "report/sections.h"
+
+/*
+ * Writes the largest groups first. A long table is cut, and says by how much. Returns the size of
+ * the largest group.
+ */
+size_t findings_table_write(Buf *out, const Section *section, const Findings *findings, Str origin);
+
+#endif

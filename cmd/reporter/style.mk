@@ -1,8 +1,0 @@
-# The report's style sheet becomes a C string.
-GENERATED += $(BUILD)/gen/report_style.inc
-
-$(BUILD)/gen/report_style.inc: cmd/reporter/style.css
-	@mkdir -p $(@D)
-	sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' $< >$@
-
-$(BUILD)/obj/cmd/reporter/document.o: $(BUILD)/gen/report_style.inc

@@ -1,0 +1,25 @@
+/* What the META of extracted pages says of the rules, and of why a result may be poor. */
+#ifndef SWIM_DIAGNOSIS_H
+#define SWIM_DIAGNOSIS_H
+
+#include "extract/rules/matches.h"
+
+typedef struct {
+	Matches matches;
+	int64_t nofollow, miscoded, script_shells; /* pages */
+} Diagnosis;
+
+/* It points into the options. */
+Diagnosis diagnosis_start(const Options *options);
+/* A visitor, whose context is the Diagnosis. */
+void diagnosis_add_page(void *context, Str meta);
+void diagnosis_free(Diagnosis *diagnosis);
+
+/* These write to stderr. The first gives a line for every rule. */
+void diagnosis_say_matches(const Diagnosis *diagnosis);
+/* Until a run is `finished`, it is no news that a rule has not been tried. */
+void diagnosis_say_unmatched(const Diagnosis *diagnosis, bool finished);
+/* Names the options that would help. */
+void diagnosis_say_notes(const Diagnosis *diagnosis, const Options *options);
+
+#endif

@@ -1,0 +1,95 @@
+#include "swim/seeds.h"
+
+#include "common/cli.h"
+#include "http/status.h"
+#include "query/rows.h"
+#include "record/meta.h"
+#include "state/frontier/edit.h"
+#include "state/frontier/seed.h"
+#include "url/url.h"
+
+enum { LONGEST_CHAIN = 50 };
+
+void seeds_announce(State *state, const Options *given)
+{
+	Url url = {0};
+	Buf last = {0};
+	for (size_t i = 0; i < given->operands.n; i++)
+		if (url_parse_typed(&url, str_of(given->operands.at[i])) &&
+		    !str_eq(url_origin(&url), buf_str(&last)) && state_has_site(state, S("")) &&
+		    !state_has_site(state, buf_set(&last, url_origin(&url))))
+			report("adding the site %.*s to the existing run '%s' in %s",
+			       FMT(url_origin(&url)), state_run_name(given), state_path(given));
+	buf_free(&last);
+	url_free(&url);
+}
+
+static void take_redirect(void *context, Str url, Str rel)
+{
+	if (str_eq(rel, S("redirect")))
+		buf_set(context, url);
+}
+
+/* The row where a row's redirects end, or one within their loop. */
+static const Row *chain_end(Rows *rows, const Row *row)
+{
+	Buf target = {0};
+	StoredPage page;
+	for (int hops = 0; row && hops < LONGEST_CHAIN && rows_page(rows, row, &page); hops++) {
+		target.n = 0;
+		if (status_redirects(page.status))
+			rows_links(rows, &page, take_redirect, &target);
+		if (!target.n)
+			break;
+		row = rows_find(rows, buf_str(&target));
+	}
+	buf_free(&target);
+	return row;
+}
+
+void seeds_retry(State *state, const Options *given)
+{
+	ARRAY(int64_t) failed = {0};
+	Rows *rows = rows_open(state, &(Options){0});
+	for (size_t i = 0; i < given->operands.n; i++) {
+		const Row *row = chain_end(rows, rows_find(rows, str_of(given->operands.at[i])));
+		if (row && str_eq(row->state, S("failed")) && status_temporary(row->status))
+			PUSH(failed, row->id);
+	}
+	int64_t queued = 0;
+	must(rows_close(rows) && (!failed.n || state_redo(state, failed.at, failed.n, &queued)));
+	free(failed.at);
+}
+
+static bool check(Rows *rows, const Row *seed)
+{
+	const Row *row = chain_end(rows, seed);
+	if (!row)
+		return false;
+	if (str_eq(row->state, S("done")) && (!status_redirects(row->status) || row->unprocessed.n))
+		return true;
+	Buf scratch = {0};
+	StoredPage page = {0};
+	rows_page(rows, row, &page);
+	Str detail = meta_text(page.meta, "detail", &scratch);
+	Str reason = row->reason.n ? row->reason : S("its redirects lead to no page");
+	report("could not fetch %.*s: %.*s%s%.*s", FMT(row->url), FMT(reason), detail.n ? ": " : "",
+	       FMT(detail));
+	buf_free(&scratch);
+	return false;
+}
+
+bool seeds_check(State *state, const Options *given, bool any_page)
+{
+	Rows *rows = rows_open(state, &(Options){0});
+	bool typed = false, fetched = false;
+	for (size_t i = 0; i < given->operands.n; i++) {
+		const Row *row = rows_find(rows, str_of(given->operands.at[i]));
+		typed |= row != NULL;
+		fetched |= check(rows, row);
+	}
+	if (!typed)
+		fetched = any_page || check(rows, rows_next(rows));
+	must(rows_close(rows));
+	return fetched;
+}

@@ -1,0 +1,263 @@
+#include "export/mirror/mirror.h"
+
+#include "base/error.h"
+#include "base/io.h"
+#include "export/extension.h"
+#include "export/file_name.h"
+#include "url/normal.h"
+#include "url/percent.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#define LIST_NAME ".swim-names"
+
+/* Folders stop at DEEPEST bytes, since a whole path may have only 1024 on macOS. */
+enum { DEEPEST = 300, MOST_REDIRECTS = 32, LONGEST_LIST_LINE = 1 << 20 };
+
+/* What a request leads to: a file, or the request with the key `location`. */
+typedef struct {
+	FilePlace *place; /* in this export or an earlier one */
+	bool stored;      /* in this one */
+	char *location, *fragment;
+} MirrorTarget;
+
+static Str key_of(Mirror *mirror, const Url *url, const PageRequest *request)
+{
+	buf_set(&mirror->key, url_origin(url));
+	url_key(&mirror->key, url);
+	if (request && request->method.n)
+		buf_printf(&mirror->key, " %.*s %016" PRIx64, FMT(request->method),
+			   str_hash(request->data));
+	return buf_str(&mirror->key);
+}
+
+Str mirror_key(Mirror *mirror, const PageRequest *request)
+{
+	return url_parse(&mirror->url, request->url, NULL, S(""))
+		       ? key_of(mirror, &mirror->url, request)
+		       : S("");
+}
+
+static MirrorTarget *target_for(Mirror *mirror, Str key)
+{
+	MirrorTarget *target = map_get(&mirror->targets, key);
+	if (!target)
+		map_put(&mirror->targets, key, target = mem_new(sizeof *target));
+	return target;
+}
+
+static bool is_safe_name(Mirror *mirror, Str name)
+{
+	mirror->name.n = 0;
+	file_name_add(&mirror->name, name, FOR_ANY_SYSTEM);
+	return str_eq(name, buf_str(&mirror->name));
+}
+
+/* The list is a file like any other, so its paths are trusted no more than a server's. */
+static bool reserve(Mirror *mirror, Str line)
+{
+	Str path = line, key = str_cut(&path, '\t'), name = str_cut(&path, '/');
+	const FilePlace *outer = NULL;
+	for (; path.n && is_safe_name(mirror, name); name = str_cut(&path, '/'))
+		outer = places_folder(&mirror->places, outer, name);
+	if (!outer || !is_safe_name(mirror, name))
+		return false;
+	bool is_new;
+	FilePlace *place = places_file(&mirror->places, outer, name, &is_new);
+	target_for(mirror, key)->place = place;
+	buf_printf(&mirror->list, "%.*s\n", FMT(line));
+	return !place->is_folder;
+}
+
+static bool read_list(Mirror *mirror)
+{
+	int fd = openat(mirror->folder.fd, LIST_NAME,
+			O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	if (fd < 0)
+		return errno == ENOENT || fail("%s", strerror(errno));
+	LineReader reader = {.fd = fd, .limit = LONGEST_LIST_LINE};
+	bool ok = true;
+	while (ok && !reader.at_end && (ok = lines_fill(&reader)))
+		for (Str line; ok && lines_next(&reader, &line);)
+			ok = !line.n || reserve(mirror, line) ||
+			     fail("line %ld is not a URL and a path", reader.number);
+	buf_free(&reader.buf);
+	close(fd);
+	return ok;
+}
+
+bool mirror_open(Mirror *mirror, const char *folder)
+{
+	*mirror = (Mirror){.url.keeps_route = true};
+	bool is_new;
+	places_file(&mirror->places, NULL, S(MIRROR_INDEX), &is_new);
+	return folder_open(&mirror->folder, folder) &&
+	       (read_list(mirror) ||
+		fail("%s/" LIST_NAME ": %s; remove it to name the files anew", folder, failure()));
+}
+
+static void free_target(void *value)
+{
+	MirrorTarget *target = value;
+	free(target->location);
+	free(target->fragment);
+	free(target);
+}
+
+void mirror_close(Mirror *mirror)
+{
+	folder_close(&mirror->folder);
+	places_free(&mirror->places);
+	map_free(&mirror->targets, free_target);
+	url_free(&mirror->url);
+	Buf *buffers[] = {&mirror->list, &mirror->key, &mirror->wanted, &mirror->name,
+			  &mirror->variant};
+	for (size_t i = 0; i < COUNT(buffers); i++)
+		buf_free(buffers[i]);
+}
+
+/* Appends `name` to the wanted path, made safe. */
+static void want_name(Mirror *mirror)
+{
+	file_name_add(&mirror->wanted, buf_str(&mirror->name), FOR_ANY_SYSTEM);
+}
+
+/* style.css?v=2 is style@v=2.css, and doku.php?id=start is doku.php@id=start.html. */
+static void want_file(Mirror *mirror, Str last, const PageRequest *request, Str type)
+{
+	Buf *name = &mirror->name, *variant = &mirror->variant;
+	name->n = variant->n = 0;
+	percent_decode(name, last.n ? last : S("index"));
+	Str needed = extension_needed(buf_str(name), type);
+	char *extension = str_dup(needed.n ? needed : file_name_extension(buf_str(name)));
+	name->n -= needed.n ? 0 : strlen(extension);
+	request_add_variant(variant, request, &mirror->url);
+	if (variant->n)
+		variant->p[0] = '@';
+	percent_decode(name, buf_str(variant));
+	buf_add(name, str_of(extension));
+	buf_add(name, extension_needed(buf_str(name), type));
+	free(extension);
+	want_name(mirror);
+}
+
+/* The path that the request would like: HOST+PORT/PATH. */
+static Str want(Mirror *mirror, const PageRequest *request, Str type)
+{
+	Str rest = str_from(url_path(&mirror->url), 1), port = url_port(&mirror->url);
+	mirror->wanted.n = 0;
+	buf_set(&mirror->name, url_host(&mirror->url));
+	if (port.n)
+		buf_printf(&mirror->name, "+%.*s", FMT(str_from(port, 1)));
+	for (;;) {
+		want_name(mirror);
+		buf_addc(&mirror->wanted, '/');
+		if (str_find(rest, '/') == rest.n || mirror->wanted.n >= DEEPEST)
+			break;
+		mirror->name.n = 0;
+		percent_decode(&mirror->name, str_cut(&rest, '/'));
+	}
+	want_file(mirror, rest, request, type);
+	return buf_str(&mirror->wanted);
+}
+
+/* The file at `path`, or beside it with a mark if that is another's. */
+static FilePlace *choose_place(Mirror *mirror, Str path, uint64_t occupant, uint64_t mark)
+{
+	const FilePlace *outer = NULL;
+	while (str_find(path, '/') < path.n)
+		outer = places_folder(&mirror->places, outer, str_cut(&path, '/'));
+	bool is_new;
+	FilePlace *place = places_file(&mirror->places, outer, path, &is_new);
+	while (!is_new && place->occupant != occupant) {
+		mirror->name.n = 0;
+		file_name_add_marked(&mirror->name, path, mark++);
+		place = places_file(&mirror->places, outer, buf_str(&mirror->name), &is_new);
+	}
+	return place;
+}
+
+void mirror_plan_page(Mirror *mirror, const PageRequest *request, Str type, int64_t body_id)
+{
+	Str key = mirror_key(mirror, request);
+	if (!key.n)
+		return;
+	Str wanted = want(mirror, request, type);
+	MirrorTarget *target = target_for(mirror, key);
+	/* One body under two folders has two meanings, if it has relative links. */
+	uint64_t occupant = (str_hash(wanted) + 2 * (uint64_t)body_id) | 1;
+	const FilePlace *old = target->place;
+	if (!old || (old->occupant && old->occupant != occupant) ||
+	    extension_needed(str_of(strrchr(old->path, '/') + 1), type).n) {
+		target->place = choose_place(mirror, wanted, occupant, str_hash(key));
+		buf_printf(&mirror->list, "%.*s\t%s\n", FMT(key), target->place->path);
+	}
+	target->place->occupant = occupant;
+	target->stored = true;
+}
+
+void mirror_plan_redirect(Mirror *mirror, const PageRequest *request, const Url *to, Str fragment)
+{
+	MirrorTarget *target = target_for(mirror, mirror_key(mirror, request));
+	if (target->location)
+		return;
+	target->location = str_dup(key_of(mirror, to, NULL));
+	target->fragment = fragment.n ? str_dup(fragment) : NULL;
+}
+
+bool mirror_save_plan(Mirror *mirror)
+{
+	PageBody list = {.bytes = buf_str(&mirror->list)};
+	bool ok = folder_write(&mirror->folder, S(LIST_NAME), &list, 0);
+	buf_free(&mirror->list);
+	return ok;
+}
+
+/* A hash route that is no page of its own is a part of the page without it. */
+static const MirrorTarget *target_at(const Mirror *mirror, Str key)
+{
+	const MirrorTarget *target = map_get(&mirror->targets, key);
+	if (target && (target->stored || target->location))
+		return target;
+	return map_get(&mirror->targets, str_cut(&key, '#'));
+}
+
+/* RFC 9110, 10.2.2: a redirect keeps the link's fragment, unless it gives its own. */
+FilePlace *mirror_find(const Mirror *mirror, Str key, Str *fragment)
+{
+	Str last = *fragment;
+	const MirrorTarget *target = target_at(mirror, key);
+	for (int hops = 0; target && !target->stored; hops++) {
+		if (!target->location || hops == MOST_REDIRECTS)
+			return NULL;
+		last = target->fragment ? str_of(target->fragment) : last;
+		target = target_at(mirror, str_of(target->location));
+	}
+	*fragment = target ? last : *fragment;
+	return target ? target->place : NULL;
+}
+
+FilePlace *mirror_find_url(Mirror *mirror, const Url *url, Str *fragment)
+{
+	return mirror_find(mirror, key_of(mirror, url, NULL), fragment);
+}
+
+void mirror_add_href(Buf *out, Str from, Str to)
+{
+	size_t shared = 0;
+	for (size_t i = 0; i < MIN(from.n, to.n) && from.p[i] == to.p[i]; i++)
+		shared = from.p[i] == '/' ? i + 1 : shared;
+	for (size_t i = shared; i < from.n; i++)
+		if (from.p[i] == '/')
+			buf_add(out, S("../"));
+	for (size_t i = shared; i < to.n; i++) {
+		char c = to.p[i];
+		if (ascii_letter(c) || ascii_digit(c) || strchr("/.-_~@=+", c))
+			buf_addc(out, c);
+		else
+			buf_add_hex(out, S("%"), c);
+	}
+}

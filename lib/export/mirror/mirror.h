@@ -1,0 +1,43 @@
+/*
+ * The plan of a mirror: which file each URL has, and where each redirect leads. A list in the
+ * folder keeps the names from one export to the next, whatever else has come or gone.
+ */
+#ifndef SWIM_MIRROR_H
+#define SWIM_MIRROR_H
+
+#include "export/folder.h"
+#include "export/mirror/places.h"
+#include "export/page_request.h"
+
+#define MIRROR_INDEX "index.html"
+
+typedef struct {
+	Folder folder;
+	Places places;
+	Map targets; /* by the key of each request */
+	Buf list;    /* a line of key and path for each name ever given */
+	Url url;
+	Buf key, wanted, name, variant;
+} Mirror;
+
+/* Opens the folder, and reads the names that earlier exports gave. */
+bool mirror_open(Mirror *mirror, const char *folder);
+void mirror_close(Mirror *mirror);
+
+/* Gives a page its file. Those with one `body_id` may share it, as / and /index.html do. */
+void mirror_plan_page(Mirror *mirror, const PageRequest *request, Str type, int64_t body_id);
+/* `fragment` is that of the Location header, with its #, or empty. */
+void mirror_plan_redirect(Mirror *mirror, const PageRequest *request, const Url *to, Str fragment);
+/* Writes the list of names. Call it once all is planned. */
+bool mirror_save_plan(Mirror *mirror);
+
+/* What the mirror knows a request by. It is valid until the next call on the mirror. */
+Str mirror_key(Mirror *mirror, const PageRequest *request);
+/* The file that a request leads to, through any redirects, or NULL. These may change `fragment`. */
+FilePlace *mirror_find(const Mirror *mirror, Str key, Str *fragment);
+FilePlace *mirror_find_url(Mirror *mirror, const Url *url, Str *fragment);
+
+/* Appends the relative URL that leads from one path in the folder to another. */
+void mirror_add_href(Buf *out, Str from, Str to);
+
+#endif

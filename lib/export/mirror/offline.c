@@ -1,0 +1,127 @@
+#include "export/mirror/offline.h"
+
+#include "html/raw_text.h"
+#include "html/tokenizer.h"
+#include "scan/layer.h"
+#include "scan/values.h"
+
+typedef struct {
+	Edits *edits;
+	const char *charset;
+	bool rendered, xml;
+	const Layer *layer; /* whose text is being read, within a srcdoc */
+} Editor;
+
+static void remove_between(const Editor *editor, const char *start, const char *end)
+{
+	edits_add(editor->edits, layer_source(editor->layer, (Str){start, (size_t)(end - start)}),
+		  S(""));
+}
+
+/* `tag_end` is just past the tag's closing bracket. */
+static void remove_attribute(const Editor *editor, const Attribute *attribute, const char *tag_end)
+{
+	const char *start = attribute->name.p, *end = start + attribute->name.n;
+	Str value = attribute->value;
+	if ((uintptr_t)value.p - (uintptr_t)end < (uintptr_t)(tag_end - end))
+		end = value.p + value.n + (value.p[-1] == '"' || value.p[-1] == '\'');
+	start -= ascii_space(start[-1]) && (ascii_space(*end) || *end == '>');
+	remove_between(editor, start, end);
+}
+
+/* Whether the element would keep the page from loading, or contradict the charset declared. */
+static bool is_obstacle(const Editor *editor, const Token *tag)
+{
+	Str equivalent = str_trim(token_attribute(tag, S("http-equiv")));
+	if (tag->element != EL_META || (editor->xml && !tag->self_closing))
+		return false;
+	return str_case_eq(equivalent, S("content-security-policy")) ||
+	       (editor->charset && (token_attribute(tag, S("charset")).p ||
+				    str_case_eq(equivalent, S("content-type"))));
+}
+
+/* Scripts of other types, such as JSON-LD, are data. */
+static bool is_program(const Token *tag)
+{
+	Str type = str_trim(token_attribute(tag, S("type")));
+	return tag->element == EL_SCRIPT &&
+	       (!type.n || has_any_word(type, S("module text/javascript application/javascript")));
+}
+
+static void edit_tags(const Editor *editor, Str text);
+
+static void edit_attributes(const Editor *editor, const Token *tag, const char *tag_end)
+{
+	for (size_t i = 0; i < tag->attributes.n; i++) {
+		const Attribute *attribute = &tag->attributes.at[i];
+		Str name = attribute->name;
+		if (str_case_eq(name, S("integrity")) || str_case_eq(name, S("crossorigin")) ||
+		    (tag->element == EL_BASE && str_case_eq(name, S("href"))))
+			remove_attribute(editor, attribute, tag_end);
+	}
+	Str srcdoc = tag->element == EL_IFRAME ? token_attribute(tag, S("srcdoc")) : S("");
+	if (srcdoc.n && layer_depth(editor->layer) < SRCDOC_DEPTH) {
+		Layer layer = {.outer = editor->layer};
+		Editor inner = {editor->edits, .rendered = editor->rendered, .layer = &layer};
+		edit_tags(&inner, layer_decode(&layer, srcdoc, true));
+		layer_free(&layer);
+	}
+}
+
+static void edit_tags(const Editor *editor, Str text)
+{
+	Tokenizer tokenizer = {.rest = text, .xml = editor->xml, .tags_only = true};
+	for (const Token *tag; (tag = token_next(&tokenizer));) {
+		if (tag->kind != TOKEN_START)
+			continue;
+		const char *start = tag->text.p - 1;
+		if (editor->rendered && tokenizer.raw_text_of && is_program(tag)) {
+			Str rest = tokenizer.rest;
+			rest = str_from(rest, raw_text_length(rest, EL_SCRIPT));
+			str_cut(&rest, '>');
+			remove_between(editor, start, rest.p);
+		} else if (is_obstacle(editor, tag) ||
+			   (tag->element == EL_BASE && !editor->xml && tag->attributes.n == 1 &&
+			    token_attribute(tag, S("href")).p)) {
+			remove_between(editor, start, tokenizer.rest.p);
+		} else {
+			edit_attributes(editor, tag, tokenizer.rest.p);
+		}
+	}
+	tokenizer_free(&tokenizer);
+}
+
+/* Where the head's first child goes: after whichever of doctype, html and head start the text. */
+static const char *start_of_head(Str text, bool xml)
+{
+	Tokenizer tokenizer = {.rest = text, .xml = xml};
+	const char *place = text.p;
+	for (const Token *token; (token = token_next(&tokenizer));) {
+		if (token->kind == TOKEN_TEXT && !str_trim(token->text).n)
+			continue;
+		if (token->kind != TOKEN_DOCTYPE &&
+		    (token->kind != TOKEN_START ||
+		     (token->element != EL_HTML && token->element != EL_HEAD)))
+			break;
+		place = tokenizer.rest.p;
+	}
+	tokenizer_free(&tokenizer);
+	return place;
+}
+
+void offline_edit(Edits *edits, const Document *document, const char *charset, bool rendered)
+{
+	Editor editor = {edits, charset, rendered, .xml = document->syntax != SYNTAX_HTML};
+	Buf head = {0};
+	if (charset)
+		buf_printf(&head, "<meta charset=\"%s\">", charset);
+	/* The policy stops what removing elements does not: handlers, and javascript: URLs. */
+	if (rendered)
+		buf_add(&head, S("<meta http-equiv=\"Content-Security-Policy\" "
+				 "content=\"script-src 'none'\"/>"));
+	if (head.n)
+		edits_add(edits, (Str){start_of_head(document->text, editor.xml), 0},
+			  buf_str(&head));
+	buf_free(&head);
+	edit_tags(&editor, document->text);
+}

@@ -1,0 +1,166 @@
+#include "export/mirror/rewrite.h"
+
+#include "base/utf8.h"
+#include "charset/charset.h"
+#include "export/mirror/offline.h"
+#include "html/charset_label.h"
+#include "record/meta.h"
+#include "scan/scan.h"
+#include "url/percent.h"
+
+/* Appends a character reference for `c`, whose own ampersand is escaped for each further layer. */
+static void add_reference(Buf *out, char c, size_t layers)
+{
+	buf_addc(out, '&');
+	while (--layers)
+		buf_add(out, S("amp;"));
+	if (c == '&')
+		buf_add(out, S("amp;"));
+	else
+		buf_printf(out, "#%d;", c);
+}
+
+/* Spells a URL, which is printable ASCII without spaces, as its place in the source requires. */
+static Str spell(Buf *out, Str url, const Mention *mention)
+{
+	out->n = 0;
+	for (size_t i = 0; i < url.n; i++) {
+		char c = url.p[i];
+		if (mention->in_css && strchr("\\'\"()", c))
+			buf_add_hex(out, S("\\0000"), c);
+		else if (mention->escaped && strchr("&'\"", c))
+			add_reference(out, c, mention->escaped);
+		else
+			buf_addc(out, c);
+	}
+	return buf_str(out);
+}
+
+/* Whether a URL that has no copy means the same from a disk. */
+static bool is_absolute(Str url)
+{
+	size_t scheme = url_scheme_of(url).n;
+	return scheme && str_starts(str_from(url, scheme), S("://"));
+}
+
+static bool rewrite_url(void *context, const Mention *mention)
+{
+	Rewriter *rewriter = context;
+	Str value = str_trim(mention->value), fragment = str_from(value, str_find(value, '#'));
+	Url *target = &rewriter->target;
+	Str charset = str_of(rewriter->document.charset);
+	target->keeps_route = true;
+	if (!mention->source.p || strcmp(mention->rel, "base") == 0 ||
+	    !url_parse(target, value, mention->base, charset))
+		return true;
+	if (value.n == fragment.n && !url_route(target).n &&
+	    str_eq(url_text(mention->base), url_text(&rewriter->url)))
+		return true; /* it stays within the page */
+	Buf *href = &rewriter->href;
+	href->n = 0;
+	if (!rewriter->locate(rewriter->context, target, &fragment, href)) {
+		if (is_absolute(value))
+			return true;
+		url_parse(target, value, mention->base, charset);
+		buf_add(href, url_resource(target));
+	}
+	if (fragment.n) {
+		buf_addc(href, '#');
+		percent_encode(href, str_from(fragment, 1), IN_QUERY);
+	}
+	if (!str_eq(buf_str(href), value))
+		edits_add(&rewriter->edits, mention->source,
+			  spell(&rewriter->spelled, buf_str(href), mention));
+	return true;
+}
+
+static bool is_ascii(Str text)
+{
+	unsigned char all = 0;
+	for (size_t i = 0; i < text.n; i++)
+		all |= (unsigned char)text.p[i];
+	return all < 0x80;
+}
+
+/* The encoding that the copy must declare, since it will have no header; NULL if it need not. */
+static const char *charset_to_declare(const Document *document, const Original *page)
+{
+	const char *actual = document->charset ? document->charset : charset_named(S("utf-8"));
+	const char *declared = document->syntax == SYNTAX_HTML  ? charset_in_html(page->body)
+			       : document->syntax == SYNTAX_CSS ? charset_in_css(page->body)
+								: charset_in_xml(page->body);
+	if (declared == actual || str_starts(page->body, UTF8_BOM))
+		return NULL;
+	/* A page's encoding is also that of its scripts and sheets, so it counts even for ASCII. */
+	if (document->syntax != SYNTAX_HTML && is_ascii(page->body))
+		return NULL;
+	if (declared || document->charset || charset_in_headers(page->headers))
+		return actual;
+	/* No one has said, so the browser may guess again, unless UTF-8 is plain to see. */
+	return document->syntax == SYNTAX_HTML && !is_ascii(page->body) && utf8_valid(page->body)
+		       ? actual
+		       : NULL;
+}
+
+/* Whether edits cannot be made in the body's own bytes, or its encoding cannot be declared. */
+static bool must_become_utf8(const Document *document, const char *to_declare)
+{
+	Str charset = str_of(document->charset);
+	return str_case_starts(charset, S("utf-16")) || str_case_eq(charset, S("iso-2022-jp")) ||
+	       str_case_eq(charset, S("replacement")) ||
+	       (to_declare && document->charset && document->syntax != SYNTAX_HTML &&
+		document->syntax != SYNTAX_CSS);
+}
+
+static void write_copy(Rewriter *rewriter, const Original *page)
+{
+	const Document *document = &rewriter->document;
+	const char *charset = charset_to_declare(document, page);
+	bool as_utf8 = must_become_utf8(document, charset);
+	Buf *out = &rewriter->out;
+	out->n = 0;
+	/* A byte order mark overrules whatever the text declares. */
+	if (as_utf8 || str_starts(page->body, UTF8_BOM))
+		buf_add(out, UTF8_BOM);
+	else if (charset && document->syntax == SYNTAX_CSS)
+		buf_printf(out, "@charset \"%s\";", charset);
+	if (document->syntax != SYNTAX_CSS)
+		offline_edit(&rewriter->edits, document,
+			     as_utf8 || document->syntax != SYNTAX_HTML ? NULL : charset,
+			     meta_is(page->meta, "rendered", "1"));
+	edits_apply(&rewriter->edits, document->text,
+		    as_utf8 || !document->charset ? document->text : page->body, out);
+}
+
+Str rewrite_page(Rewriter *rewriter, const Original *page)
+{
+	Document *document = &rewriter->document;
+	document->default_charset = meta_text(page->meta, "charset", &rewriter->out);
+	document_read(document, page->type, page->headers, page->body);
+	Str final = meta_text(page->meta, "final", &rewriter->out);
+	if (!(scan_reads_tags(document, page->type) || document->syntax == SYNTAX_CSS) ||
+	    !url_parse(&rewriter->url, final.n ? final : page->url, NULL, S("")))
+		return page->body;
+	scan_run(&(Scan){.document = document,
+			 .type = page->type,
+			 .url = &rewriter->url,
+			 .base = &rewriter->base,
+			 .wanted = WANT_LINKS | WANT_ASSETS | WANT_OTHERS | WANT_NOFOLLOW |
+				   WANT_SOURCE,
+			 .visit = rewrite_url,
+			 .context = rewriter});
+	write_copy(rewriter, page);
+	return buf_str(&rewriter->out);
+}
+
+void rewriter_free(Rewriter *rewriter)
+{
+	buf_free(&rewriter->document.decoded);
+	edits_free(&rewriter->edits);
+	url_free(&rewriter->url);
+	url_free(&rewriter->base);
+	url_free(&rewriter->target);
+	buf_free(&rewriter->href);
+	buf_free(&rewriter->spelled);
+	buf_free(&rewriter->out);
+}

@@ -1,0 +1,32 @@
+/* Rewrites a page or a style sheet for a mirror, at the places that the link scanner reports. */
+#ifndef SWIM_REWRITE_H
+#define SWIM_REWRITE_H
+
+#include "export/mirror/edits.h"
+#include "html/document.h"
+#include "url/url.h"
+
+/* Set the first two and zero the rest. It serves page after page; rewriter_free releases it. */
+typedef struct {
+	/*
+	 * Appends the relative URL of the target's copy, or returns false if there is none. It may
+	 * then change `target`, and `fragment`, which is empty or starts with #.
+	 */
+	bool (*locate)(void *context, Url *target, Str *fragment, Buf *href);
+	void *context;
+	Document document;
+	Edits edits;
+	Url url, base, target;
+	Buf href, spelled, out;
+} Rewriter;
+
+/* A response, with its fields unescaped. */
+typedef struct {
+	Str url, meta, type, headers, body;
+} Original;
+
+/* The body of the copy, which is valid until the next call. Only HTML, SVG and CSS change. */
+Str rewrite_page(Rewriter *rewriter, const Original *page);
+void rewriter_free(Rewriter *rewriter);
+
+#endif

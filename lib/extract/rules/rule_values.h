@@ -1,0 +1,27 @@
+/* What one rule's selector finds on a page. */
+#ifndef SWIM_RULE_VALUES_H
+#define SWIM_RULE_VALUES_H
+
+#include "extract/page.h"
+#include "extract/rules/node_text.h"
+#include "extract/rules/rules.h"
+
+/* A page that selectors run on. Set `page`, zero the rest, and call selection_free. */
+typedef struct {
+	Page *page;
+	xmlDoc *tree;
+	xmlXPathContext *context;
+	NodeReader reader;
+	Buf json;
+} Selection;
+
+/* Builds the tree when it is first needed. False if the page has none. */
+bool selection_has_tree(Selection *selection);
+void selection_free(Selection *selection);
+
+/* The result of the rule's selector, which the caller frees; or NULL, and the page has failed. */
+xmlXPathObject *selection_run(Selection *selection, const Rule *rule, xmlNode *from);
+/* Sets the rule's `values` to what it finds from that node: text, markup, JSON or absolute URLs. */
+void selection_read(Selection *selection, Rule *rule, xmlNode *from);
+
+#endif

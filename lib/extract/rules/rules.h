@@ -1,0 +1,48 @@
+/* The options that extract without a command: regexes and selectors, each for one handler. */
+#ifndef SWIM_RULES_H
+#define SWIM_RULES_H
+
+#include "extract/rules/matches.h"
+#include "extract/rules/regex.h"
+#include "select/query.h"
+
+/* The number of the --item that fields get when none is written. */
+#define IMPLIED_RULE SIZE_MAX
+
+typedef struct Rule {
+	OptionId kind; /* -e, --visit or --item; or a field or --detail of the --item before it */
+	size_t number; /* as in matches.h */
+	Str handler;   /* whose pages it is for */
+	Str name;      /* of the item or field, or of the handler that links go to */
+	Regex regex;
+	Query query;
+	Str path;               /* of a --json-field */
+	const struct Rule *end; /* what follows the last rule of its item */
+	bool as_json;           /* of an item that name=value fields cannot express */
+	size_t part, level;     /* of a --detail: its place among all of them, and in its item */
+
+	bool has_values; /* it has run on the present page */
+	struct {
+		Buf text;
+		ARRAY(size_t) ends;
+	} values; /* what it last found */
+} Rule;
+
+typedef struct {
+	ARRAY(Rule) list;
+	bool has_detail;
+	Matches matches; /* on the present page */
+} Rules;
+
+/* The rules point into the options. Whether or not it succeeds, the caller calls rules_free. */
+bool rules_init(Rules *rules, const Options *options);
+void rules_free(Rules *rules);
+
+static inline Str rule_value(const Rule *rule, size_t index)
+{
+	const size_t *ends = rule->values.ends.at;
+	return str_from(str_upto(buf_str(&rule->values.text), ends[index]),
+			index ? ends[index - 1] : 0);
+}
+
+#endif

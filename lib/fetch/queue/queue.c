@@ -1,0 +1,60 @@
+#include "fetch/queue/queue.h"
+
+#define PATIENCE MICROS(30 * SECOND)
+
+void queue_wake(Fetcher *fetcher, Host *host, Micros when)
+{
+	if (when < (host->in_timers.place ? host->in_timers.key : NEVER))
+		heap_put(&fetcher->timers, &host->in_timers, host, when, host->turn);
+}
+
+void queue_touch(Fetcher *fetcher, Host *host)
+{
+	host->idle = false;
+	queue_wake(fetcher, host, 0);
+}
+
+void queue_apply_rate(const Fetcher *fetcher, Host *host)
+{
+	double rate = fetcher->limits.rate;
+	host->pace.rated = interval_of_rate(rate >= 0        ? rate
+					    : host->loopback ? 0
+							     : fetcher->defaults.rate);
+}
+
+Origin *queue_origin(Fetcher *fetcher, const Url *url)
+{
+	Host *host = map_get(&fetcher->hosts, url_host(url));
+	if (!host) {
+		host = host_new(url_host(url));
+		host->turn = fetcher->counter++;
+		map_put(&fetcher->hosts, url_host(url), host);
+	}
+	queue_apply_rate(fetcher, host);
+	queue_touch(fetcher, host);
+	return host_origin(host, url_origin(url));
+}
+
+void queue_add(Fetcher *fetcher, Job *job)
+{
+	job->origin = queue_origin(fetcher, &job->url);
+	heap_put(&job->origin->queue, &job->in_queue, job, -job->priority, job->order);
+	job->origin->host->callers += job->kind == JOB_CALLER;
+	if (job->kind == JOB_RECORD) {
+		job->origin->recorded = true;
+		heap_put(&fetcher->patience, &job->in_patience, job,
+			 clock_steady_micros() + PATIENCE, job->order);
+	}
+}
+
+void queue_remove(Fetcher *fetcher, Job *job)
+{
+	job->origin->host->callers -= job->kind == JOB_CALLER && job->in_queue.place;
+	heap_remove(&job->origin->queue, &job->in_queue);
+	heap_remove(&fetcher->patience, &job->in_patience);
+}
+
+bool queue_serves_caller(const Job *job)
+{
+	return job->kind == JOB_CALLER || (job->kind == JOB_ROBOTS && job->asker->host->callers);
+}

@@ -1,0 +1,164 @@
+#include "fetch/transfer/cookies.h"
+
+#include "base/error.h"
+#include "base/io.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define SAVE_INTERVAL MICROS(SECOND)
+#define LATEST_EXPIRY ((int64_t)1 << 50)
+enum { LINE_LIMIT = 64 << 10, COOKIE_FIELDS = 7, EXPIRY = 4 };
+
+/*
+ * Appends an expiry as libcurl reads it, where 0 marks a session cookie. Browser extensions mark
+ * one with nothing, -1 or a word, and may write a fraction of a second.
+ */
+static bool add_expiry(Buf *out, Str text)
+{
+	double seconds = 0;
+	bool session = !text.n || str_eq(text, S("-1")) || str_case_eq(text, S("session"));
+	if (!session && !str_to_number(text, &seconds))
+		return false;
+	buf_add_int(out, (int64_t)MIN(seconds, (double)LATEST_EXPIRY));
+	return true;
+}
+
+/* libcurl would skip a line that it cannot read, and the crawl would go on logged out. */
+bool cookies_add(Cookies *cookies, Str line)
+{
+	line = str_trim(line);
+	if (!line.n || (line.p[0] == '#' && !str_starts(line, S("#HttpOnly_"))))
+		return true;
+	Str field[COOKIE_FIELDS] = {0};
+	size_t count = 0;
+	while (line.n && count < COOKIE_FIELDS)
+		field[count++] = str_cut(&line, '\t');
+	/* Either the expiry or the last field, the value, may be missing. */
+	if (line.n || count < COOKIE_FIELDS - 1)
+		return fail("not a Netscape cookie, which is seven fields with tabs between them");
+	Buf cookie = {0};
+	for (size_t i = 0; i < EXPIRY; i++)
+		buf_printf(&cookie, "%.*s\t", FMT(field[i]));
+	bool dated = add_expiry(&cookie, field[EXPIRY]), ok = dated || count < COOKIE_FIELDS;
+	const Str *pair = field + EXPIRY + dated;
+	buf_printf(&cookie, "%s\t%.*s\t%.*s", dated ? "" : "0", FMT(pair[0]), FMT(pair[1]));
+	if (ok)
+		curl_easy_setopt(cookies->store, CURLOPT_COOKIELIST, buf_cstr(&cookie));
+	buf_free(&cookie);
+	return ok || fail("the cookie's expiry, its fifth field, is not a number of seconds");
+}
+
+static bool load(Cookies *cookies, const char *path, bool may_be_new)
+{
+	LineReader reader = {.fd = open(path, O_RDONLY | O_CLOEXEC), .limit = LINE_LIMIT};
+	if (reader.fd < 0)
+		return (errno == ENOENT && may_be_new) ||
+		       fail("cannot read the cookies in %s: %s", path, strerror(errno));
+	bool ok = true;
+	while (ok && !reader.at_end) {
+		ok = lines_fill(&reader) || fail("%s: %s", path, failure());
+		for (Str line; ok && lines_next(&reader, &line);)
+			ok = cookies_add(cookies, line) ||
+			     fail("%s: line %ld: %s", path, reader.number, failure());
+	}
+	close(reader.fd);
+	buf_free(&reader.buf);
+	return ok;
+}
+
+/* Writes a file beside the jar. It then takes the jar's place, unless this is a rehearsal. */
+static bool write_jar(const char *jar, Str text, bool rehearsal)
+{
+	Buf path = {0};
+	buf_printf(&path, "%s.XXXXXX", jar);
+	int fd = mkstemp(buf_cstr(&path));
+	bool ok = fd >= 0 && io_write(fd, text);
+	ok = fd >= 0 && close(fd) == 0 && ok && (rehearsal || rename(path.p, jar) == 0);
+	if (!ok)
+		failure_set("cannot save the cookies in %s: %s", jar, strerror(errno));
+	if (fd >= 0 && (!ok || rehearsal))
+		unlink(path.p);
+	buf_free(&path);
+	return ok;
+}
+
+static bool choose_jar(Cookies *cookies, const char *path)
+{
+	struct stat file;
+	bool exists = stat(path, &file) == 0;
+	if (exists && strcmp(path, "/dev/null") == 0)
+		return true;
+	if (strcmp(path, "-") == 0 || (exists && !S_ISREG(file.st_mode)))
+		return fail("--cookie-jar takes a plain file, which %s is not", path);
+	/* Saving must replace what a symbolic link names, not the link. */
+	char *real = realpath(path, NULL);
+	cookies->jar = real ? real : str_dup(str_of(path));
+	return write_jar(cookies->jar, S(""), true);
+}
+
+static double modified(const char *path)
+{
+	struct stat file;
+	return stat(path, &file) == 0
+		       ? (double)file.st_mtim.tv_sec + (double)file.st_mtim.tv_nsec / 1e9
+		       : 0;
+}
+
+bool cookies_turn_on(Cookies *cookies, CURLSH *share)
+{
+	if (cookies->store)
+		return true;
+	curl_share_setopt(share, CURLSHOPT_SHARE, CURL_LOCK_DATA_COOKIE);
+	if (!(cookies->store = curl_easy_init()))
+		return fail("cannot start libcurl");
+	curl_easy_setopt(cookies->store, CURLOPT_SHARE, share);
+	return true;
+}
+
+bool cookies_init(Cookies *cookies, const Options *options, CURLSH *share)
+{
+	const char *given = opt_text(options, OPT_COOKIE);
+	const char *jar = opt_text(options, OPT_COOKIE_JAR);
+	if (!given && !jar)
+		return true;
+	if (!cookies_turn_on(cookies, share) || (jar && !choose_jar(cookies, jar)))
+		return false;
+	const char *file = given && !strchr(given, '=') ? given : NULL;
+	if (!file || !jar || strcmp(file, jar) == 0)
+		return (!jar && !file) || load(cookies, jar ? jar : file, jar != NULL);
+	/* The newer wins: the jar in a later round, the other file after a fresh login. */
+	if (modified(file) > modified(jar))
+		return load(cookies, jar, true) && load(cookies, file, false);
+	return load(cookies, file, false) && load(cookies, jar, true);
+}
+
+void cookies_free(Cookies *cookies)
+{
+	curl_easy_cleanup(cookies->store);
+	free(cookies->jar);
+}
+
+void cookies_list(const Cookies *cookies, Buf *out)
+{
+	struct curl_slist *all = NULL;
+	curl_easy_getinfo(cookies->store, CURLINFO_COOKIELIST, &all);
+	for (const struct curl_slist *cookie = all; cookie; cookie = cookie->next)
+		buf_printf(out, "%s\n", cookie->data);
+	curl_slist_free_all(all);
+}
+
+bool cookies_save(Cookies *cookies)
+{
+	Buf text = {0};
+	buf_add(&text, S("# Netscape HTTP Cookie File\n"));
+	cookies_list(cookies, &text);
+	bool ok = write_jar(cookies->jar, buf_str(&text), false);
+	buf_free(&text);
+	cookies->changed = false;
+	cookies->next_save = clock_steady_micros() + SAVE_INTERVAL;
+	return ok;
+}

@@ -1,0 +1,50 @@
+/* A request as it goes out: its method, headers and credentials. */
+#ifndef SWIM_OUTGOING_H
+#define SWIM_OUTGOING_H
+
+#include "fetch/payload.h"
+#include "fetch/transfer/client.h"
+
+typedef enum {
+	WANT_TYPES,   /* a body that --type allows */
+	WANT_LINKS,   /* that, or a page whose links a crawl needs */
+	WANT_SEED,    /* either, or a sitemap or feed */
+	WANT_SITEMAP, /* a body of any type, which may be as large as a sitemap */
+	WANT_ANY,     /* a body of any type, which stays in memory */
+	WANT_STATUS,  /* no body */
+	WANT_ROBOTS,  /* as much of the body as the parser of robots.txt reads */
+} Want;
+
+typedef struct {
+	const Url *url, *typed; /* see access_grant */
+	const Payload *payload;
+	Str headers;        /* a line each; one that -H also gives is left out */
+	const Url *referer; /* the page that led here; it may be empty */
+	bool prefers_html;
+	bool is_first, is_last; /* of its host's pages, as far as is known */
+	bool public_only;
+	bool own_cookies; /* `cookie` is sent, and the jar is left alone */
+	Str cookie;
+	Millis listen; /* see CallerRequest */
+	Want want;
+	void *context, *owner;
+	/* Called once as the request goes out, or else as the transfer fails. */
+	void (*on_sent)(void *context, void *owner);
+	bool afresh; /* uses neither an open connection nor a name that was looked up before */
+} Request;
+
+/* The headers of a request. Empty when zeroed. */
+typedef struct {
+	struct curl_slist *headers;
+	Buf scratch;
+} Outgoing;
+
+/* Sets the URL, method and credentials on the handle, and collects the headers. */
+void outgoing_prepare(Outgoing *outgoing, const Client *client, CURL *easy, const Request *request);
+bool outgoing_has(const Outgoing *outgoing, Str name);
+/* Adds a header, unless there is one of that name. */
+void outgoing_offer(Outgoing *outgoing, Str name, Str value);
+/* Drops the headers. The owner frees `scratch` in the end. */
+void outgoing_clear(Outgoing *outgoing);
+
+#endif

@@ -1,0 +1,68 @@
+#include "fetch/transfer/trust.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+static const char *variable(const char *name)
+{
+	const char *value = getenv(name);
+	return value && *value ? value : NULL;
+}
+
+static bool check_file(const char *path, const char *source)
+{
+	return !path || eaccess(path, R_OK) == 0 ||
+	       fail("cannot read %s %s: %s", source, path, strerror(errno));
+}
+
+/* libcurl keeps a parsed file from 7.87 on; see CURLOPT_CA_CACHE_TIMEOUT. */
+static bool can_cache(const char *file)
+{
+#if CURL_AT_LEAST_VERSION(7, 87, 0)
+	return file || curl_version_info(CURLVERSION_NOW)->cainfo;
+#else
+	(void)file;
+	return false;
+#endif
+}
+
+bool trust_init(Trust *trust, const Options *options)
+{
+	const char *own = opt_text(options, OPT_CACERT);
+	const char *for_proxy = opt_text(options, OPT_PROXY_CACERT);
+	bool bundle = variable("CURL_CA_BUNDLE");
+	const char *file = variable(bundle ? "CURL_CA_BUNDLE" : "SSL_CERT_FILE");
+	*trust = (Trust){
+		.file = own ? own : file,
+		.proxy_file = for_proxy ? for_proxy : file,
+		.folder = bundle ? NULL : variable("SSL_CERT_DIR"),
+		.only_file = own,
+		.proxy_only_file = for_proxy,
+		.verify = !opt_has(options, OPT_INSECURE),
+		.verify_proxy = !opt_has(options, OPT_PROXY_INSECURE),
+		.file_first = !own && can_cache(file),
+	};
+	return check_file(own, "--cacert") && check_file(for_proxy, "--proxy-cacert");
+}
+
+void trust_apply(const Trust *trust, CURL *easy, bool thorough)
+{
+	curl_easy_setopt(easy, CURLOPT_SSL_VERIFYPEER, trust->verify ? 1L : 0L);
+	curl_easy_setopt(easy, CURLOPT_SSL_VERIFYHOST, trust->verify ? 2L : 0L);
+	if (trust->file)
+		curl_easy_setopt(easy, CURLOPT_CAINFO, trust->file);
+	if (trust->only_file || (trust->file_first && !thorough))
+		curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
+	else if (trust->folder)
+		curl_easy_setopt(easy, CURLOPT_CAPATH, trust->folder);
+
+	curl_easy_setopt(easy, CURLOPT_PROXY_SSL_VERIFYPEER, trust->verify_proxy ? 1L : 0L);
+	curl_easy_setopt(easy, CURLOPT_PROXY_SSL_VERIFYHOST, trust->verify_proxy ? 2L : 0L);
+	if (trust->proxy_file)
+		curl_easy_setopt(easy, CURLOPT_PROXY_CAINFO, trust->proxy_file);
+	if (trust->proxy_only_file || trust->folder)
+		curl_easy_setopt(easy, CURLOPT_PROXY_CAPATH,
+				 trust->proxy_only_file ? NULL : trust->folder);
+}

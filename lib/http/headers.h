@@ -1,0 +1,35 @@
+/* Reading the headers of a response, as lines joined by newlines. */
+#ifndef SWIM_HEADERS_H
+#define SWIM_HEADERS_H
+
+#include "base/clock.h"
+#include "http/content_type.h"
+
+#define LONGEST_RETRY_AFTER (7 * DAY)
+
+/* Appends a line as it was received. A folded one joins the line before (RFC 9112, 5.2). */
+void headers_add(Buf *headers, Str line);
+/* The first value of that name; empty if there is none. */
+Str headers_get(Str headers, Str name);
+/* Replaces `out` with the media type in lower case, and returns it. */
+Str headers_media_type(Str headers, Buf *out);
+/* The Content-Length, or -1. */
+int64_t headers_length(Str headers);
+
+typedef struct {
+	int64_t first, last, length;
+} ContentRange;
+
+/* Fails unless the Content-Range names some bytes of a whole of known length. */
+bool headers_content_range(Str headers, ContentRange *range);
+/* The wait that Retry-After asks for, or 0. */
+Millis headers_retry_after(Str headers);
+/* Replaces `out` with the headers, less the value of each cookie, and returns them. */
+Str headers_mask_cookies(Str headers, Buf *out);
+
+/* Negative if it is not a date. */
+Millis header_date(Str text);
+/* Whether text can be sent as a header's value, and add no other. */
+bool header_is_value(Str text);
+
+#endif

@@ -1,0 +1,28 @@
+/* What the files of read/ share: where a listing has got to. */
+#ifndef SWIM_CURSOR_H
+#define SWIM_CURSOR_H
+
+#include "query/row.h"
+#include "state/store/store.h"
+
+struct Rows {
+	State *state;
+	int64_t run;
+	Str states, statuses;
+	const Options *types; /* the selection, if it has --type */
+	Pattern match;
+	Millis before;
+	bool unprocessed, by_page;
+	bool failed;         /* --match gave up */
+	bool reading;        /* in a transaction */
+	sqlite3_stmt *query; /* of `row` */
+	bool scanning;       /* that query goes on to the next row */
+	int64_t last, scanned;
+	int64_t found; /* the request of `url` that was last looked up */
+	Row row;
+	Url url;
+	Codec codec;
+	Buf text, meta, pages[2];
+};
+
+#endif

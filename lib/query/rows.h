@@ -1,0 +1,54 @@
+/* Reading a run's URLs, in the order in which they were found, and what is stored for each. */
+#ifndef SWIM_ROWS_H
+#define SWIM_ROWS_H
+
+#include "query/row.h"
+#include "state/state.h"
+
+typedef struct Rows Rows;
+
+/* Checks --state, --status and --match. */
+bool rows_check(const Options *selection);
+/* The URLs that those, --older-than and --unprocessed select. NULL on failure. */
+Rows *rows_open(State *state, const Options *selection);
+/* Makes --status go by the page, which a passing fault does not replace, not the last attempt. */
+void rows_select_by_page(Rows *rows);
+/* The next of them, or NULL. A read transaction is open until the next pause. */
+const Row *rows_next(Rows *rows);
+/* Ends that transaction. Call it before output that may block, or the log could grow for ever. */
+void rows_pause(Rows *rows);
+/* Pauses, and goes back to the start. */
+void rows_rewind(Rows *rows);
+/* Frees the Rows. Returns false if anything has failed. */
+bool rows_close(Rows *rows);
+
+/* Leave the order, and go to one URL, selected or not. NULL, with a cause, if there is none. */
+const Row *rows_find(Rows *rows, Str typed_url);
+/* After rows_find: the same URL's next request, which differs in its data; or NULL. */
+const Row *rows_find_next(Rows *rows);
+/* The one request with that URL, method and data; or NULL. They must not be these Rows' own. */
+const Row *rows_find_request(Rows *rows, Str url, Str method, Str data);
+const Row *rows_get(Rows *rows, int64_t id);
+/* The URL of the request with that id; empty for 0. */
+Str rows_url(Rows *rows, int64_t id);
+
+/* The row's page, or its page when swim-redo last began a new fetch. False if it had none. */
+bool rows_page(Rows *rows, const Row *row, StoredPage *page);
+bool rows_earlier_page(Rows *rows, const Row *row, StoredPage *page);
+/* Fails if the body was not kept, or is damaged. */
+bool rows_body(Rows *rows, const StoredPage *page, Str *bytes);
+/* Appends the page as a record that swim-mark takes for a new extraction of it. */
+bool rows_add_record(Rows *rows, const Row *row, const StoredPage *page, Buf *out);
+
+typedef void LinkVisitor(void *context, Str url, Str rel);
+typedef void ItemVisitor(void *context, Str name, Str meta, Str json);
+void rows_links(Rows *rows, const StoredPage *page, LinkVisitor *visit, void *context);
+/* Likewise with the id of each link's request, which is quicker and tells POSTs apart. */
+typedef void LinkIdVisitor(void *context, int64_t id, Str rel);
+void rows_link_ids(Rows *rows, const StoredPage *page, LinkIdVisitor *visit, void *context);
+void rows_items(Rows *rows, const StoredPage *page, ItemVisitor *visit, void *context);
+
+/* Fails, with the names that there are, unless an item of the run has this one. `-` is none. */
+bool rows_check_item_name(Rows *rows, Str name);
+
+#endif

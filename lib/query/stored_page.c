@@ -1,0 +1,133 @@
+/* Reading what is stored for a row. */
+#include "query/cursor.h"
+#include "query/rows.h"
+#include "record/id.h"
+#include "record/meta.h"
+#include "record/record.h"
+#include "state/frontier/link.h"
+#include "state/frontier/run.h"
+#include "state/store/bodies.h"
+
+static bool read_page(Rows *rows, int64_t id, Buf *text, StoredPage *page)
+{
+	Db *db = &rows->state->db;
+	sqlite3_stmt *row = db_query(db,
+				     "SELECT attempt, body, extraction, size, fetched, status, "
+				     "type, meta, headers FROM response "
+				     "LEFT JOIN body ON body.id = body WHERE response.id = ?",
+				     Int(id));
+	if (!db_row(db, row))
+		return false;
+	*page = (StoredPage){.id = id,
+			     .attempt = column_int(row, 0),
+			     .body = column_int(row, 1),
+			     .extraction = column_int(row, 2),
+			     .size = column_int(row, 3),
+			     .fetched = column_int(row, 4),
+			     .status = (int)column_int(row, 5)};
+	Str type = column_str(row, 6), meta = column_str(row, 7);
+	buf_set(text, type);
+	buf_add(text, meta);
+	buf_add(text, column_str(row, 8));
+	page->type = str_upto(buf_str(text), type.n);
+	page->meta = str_upto(str_from(buf_str(text), type.n), meta.n);
+	page->headers = str_from(buf_str(text), type.n + meta.n);
+	db_done(row);
+	return true;
+}
+
+bool rows_page(Rows *rows, const Row *row, StoredPage *page)
+{
+	return read_page(rows, row->response, &rows->pages[0], page);
+}
+
+bool rows_earlier_page(Rows *rows, const Row *row, StoredPage *page)
+{
+	int64_t id = db_int(&rows->state->db,
+			    "SELECT id FROM response WHERE request = ? AND settled AND "
+			    "+id <= (SELECT baseline FROM run WHERE id = ?) ORDER BY attempt DESC",
+			    Int(row->id), Int(rows->run));
+	return read_page(rows, id, &rows->pages[1], page);
+}
+
+bool rows_body(Rows *rows, const StoredPage *page, Str *bytes)
+{
+	if (page->body)
+		return bodies_read(rows->state, &rows->codec, page->body, bytes);
+	if (!page->status)
+		return fail("no response came, so there is no body");
+	return fail("its body was not kept: %s",
+		    meta_has(page->meta, "body")
+			    ? "it was only checked, of another --type, or left on a worker"
+			    : "it was fetched with --bodies none");
+}
+
+bool rows_add_record(Rows *rows, const Row *row, const StoredPage *page, Buf *out)
+{
+	const Run *run = run_current(rows->state);
+	Str body = S("");
+	if (!run || (page->body && !rows_body(rows, page, &body)))
+		return false;
+	Buf *meta = &rows->meta;
+	meta->n = 0;
+	meta_add_int(meta, "depth", row->depth);
+	if (row->rel.n)
+		meta_add(meta, "rel", row->rel);
+	if (row->checking)
+		meta_add_int(meta, "follow", 0);
+	post_to_meta(meta, (Post){str_eq(row->method, S("POST")), row->data, row->content_type});
+	meta_add_time(meta, "time", page->fetched);
+	meta_copy(meta, page->meta);
+	if (page->status && !page->body && !meta_has(page->meta, "body"))
+		meta_add(meta, "body", S("omitted"));
+	meta_add_int(meta, "stored", 1);
+
+	record_begin(out, RECORD_PAGE);
+	job_id_add(out, (JobId){str_of(run->token), row->id, page->attempt});
+	record_add(out, row->url);
+	record_add(out, row->handler);
+	record_add(out, row->args);
+	record_add_escaped(out, buf_str(meta));
+	buf_addc(out, '\t');
+	buf_add_int(out, page->status);
+	record_add(out, page->type);
+	record_add(out, page->headers);
+	record_add(out, body);
+	record_end(out, RECORD_PAGE);
+	return true;
+}
+
+void rows_links(Rows *rows, const StoredPage *page, LinkVisitor *visit, void *context)
+{
+	Db *db = &rows->state->db;
+	sqlite3_stmt *row =
+		db_query(db,
+			 "SELECT r.url, rel.key FROM extraction x, json_each(x.links) rel, "
+			 "json_each(rel.value) target CROSS JOIN request r "
+			 "WHERE x.id = ? AND r.id = target.value",
+			 Int(page->extraction));
+	while (db_row(db, row))
+		visit(context, column_str(row, 0), column_str(row, 1));
+}
+
+void rows_link_ids(Rows *rows, const StoredPage *page, LinkIdVisitor *visit, void *context)
+{
+	Db *db = &rows->state->db;
+	sqlite3_stmt *row =
+		db_query(db,
+			 "SELECT target.value, rel.key FROM extraction x, "
+			 "json_each(x.links) rel, json_each(rel.value) target WHERE x.id = ?",
+			 Int(page->extraction));
+	while (db_row(db, row))
+		visit(context, column_int(row, 0), column_str(row, 1));
+}
+
+void rows_items(Rows *rows, const StoredPage *page, ItemVisitor *visit, void *context)
+{
+	Db *db = &rows->state->db;
+	sqlite3_stmt *row =
+		db_query(db, "SELECT name, meta, data FROM item WHERE extraction = ? ORDER BY id",
+			 Int(page->extraction));
+	while (db_row(db, row))
+		visit(context, column_str(row, 0), column_str(row, 1), column_str(row, 2));
+}

@@ -1,0 +1,204 @@
+/* A document's tags are all read before any URL is reported: base and robots may stand anywhere. */
+#include "scan/scan.h"
+
+#include "record/record.h"
+#include "scan/anchor.h"
+#include "scan/layer.h"
+#include "scan/stylesheet.h"
+#include "scan/tag_pass.h"
+#include "scan/values.h"
+
+/* The scan of one document: the response's own, or that of a srcdoc. */
+typedef struct {
+	Scan *scan;
+	bool *stopped;
+	TagPass pass;
+	Url *base;
+	Layer layer; /* the value being read */
+	Buf anchor_text;
+} Reader;
+
+static void visit(Reader *reader, const Mention *mention)
+{
+	if (!*reader->stopped && (mention->kind & reader->pass.wanted))
+		*reader->stopped = !reader->scan->visit(reader->scan->context, mention);
+}
+
+/* A value that is being read, and the layer whose text holds its URLs. */
+typedef struct {
+	Reader *reader;
+	const Value *value;
+	const Layer *layer;
+} Cursor;
+
+static void report_url(void *context, Str url, Str spelling)
+{
+	const Cursor *cursor = context;
+	Reader *reader = cursor->reader;
+	const Value *value = cursor->value;
+	bool in_css = value->reading == AS_STYLE || value->reading == AS_SHEET;
+	Mention mention = {.kind = value->kind,
+			   .rel = in_css ? "css" : value->rel,
+			   .value = url,
+			   .base = reader->base,
+			   .logout = value->logout,
+			   .in_css = in_css};
+	if ((reader->pass.wanted & WANT_TEXT) && value->content.n)
+		mention.text = anchor_text(value->content, reader->pass.xml, &reader->anchor_text);
+	/* The tokenizer gives an attribute without a value a text that is not in the document. */
+	if ((reader->pass.wanted & WANT_SOURCE) &&
+	    (uintptr_t)value->source.p - (uintptr_t)reader->pass.text.p <= reader->pass.text.n) {
+		mention.source = layer_source(cursor->layer, spelling);
+		mention.escaped = layer_depth(cursor->layer);
+	}
+	visit(reader, &mention);
+}
+
+static void read_srcdoc(const Reader *outer, Str text);
+
+static void read_value(Reader *reader, const Value *value)
+{
+	Cursor cursor = {reader, value, reader->layer.outer};
+	Str text = value->source, url;
+	if (value->reading != AS_SHEET) {
+		cursor.layer = &reader->layer;
+		text = layer_decode(&reader->layer, text, reader->pass.wanted & WANT_SOURCE);
+	}
+	switch (value->reading) {
+	case AS_URL:
+		report_url(&cursor, text, text);
+		break;
+	case AS_REFRESH:
+		if ((url = refresh_url(text)).n)
+			report_url(&cursor, url, url);
+		break;
+	case AS_SRCSET:
+		while (srcset_next(&text, &url))
+			report_url(&cursor, url, url);
+		break;
+	case AS_STYLE:
+	case AS_SHEET:
+		stylesheet_urls(text, report_url, &cursor);
+		break;
+	case AS_DOCUMENT:
+		read_srcdoc(reader, text);
+		break;
+	}
+}
+
+/* A table of contents is a run of links to parts of one page. */
+static bool repeats_target(const Value *value, Str *previous)
+{
+	if (!value->content.p || href_has_route(value->source))
+		return false;
+	Str target = str_upto(value->source, str_find(value->source, '#') + 1);
+	bool same = previous->p && str_eq(target, *previous) && !str_ends(target, S("&#"));
+	*previous = target;
+	return same;
+}
+
+/* They come first, so that a caller who keeps one link to each URL keeps the one that tells. */
+static void read_logouts(Reader *reader)
+{
+	for (size_t i = 0; i < reader->pass.values.list.n; i++) {
+		Value *value = &reader->pass.values.list.at[i];
+		if (value->may_log_out && !value->logout)
+			value->logout = anchor_logs_out(value->content, reader->pass.xml,
+							&reader->anchor_text);
+		if (value->logout)
+			read_value(reader, value);
+	}
+}
+
+static void set_base(Reader *reader, const Url *fallback)
+{
+	Str href = html_value(reader->pass.base_href, &reader->pass.values.scratch);
+	if (!href.p ||
+	    !url_parse(reader->base, href, fallback, str_of(reader->scan->document->charset))) {
+		url_copy(reader->base, fallback);
+	} else if (reader->base->text.n > URL_LIMIT) {
+		/* Every relative link repeats it, which must not multiply the work. */
+		*reader->stopped = reader->scan->long_base = true;
+		url_copy(reader->base, fallback);
+	}
+}
+
+/* Reports the URLs of the values collected, and frees the reader. */
+static void read_values(Reader *reader, const Url *fallback_base)
+{
+	set_base(reader, fallback_base);
+	if (reader->pass.wanted & WANT_LOGOUTS)
+		read_logouts(reader);
+	Str previous = {0};
+	for (size_t i = 0; i < reader->pass.values.list.n && !*reader->stopped; i++) {
+		const Value *value = &reader->pass.values.list.at[i];
+		if (!value->logout &&
+		    !((reader->pass.wanted & WANT_TARGETS) && repeats_target(value, &previous)))
+			read_value(reader, value);
+	}
+	free(reader->pass.values.list.at);
+	buf_free(&reader->pass.values.scratch);
+	buf_free(&reader->anchor_text);
+	layer_free(&reader->layer);
+}
+
+static void obey_nofollow(Reader *reader)
+{
+	if (reader->pass.nofollow && !(reader->pass.wanted & WANT_NOFOLLOW))
+		reader->pass.wanted &= ~(unsigned)WANT_LINKS;
+}
+
+/* HTML Standard, 2.4.1: unless it has a base element, such a document has its parent's base. */
+static void read_srcdoc(const Reader *outer, Str text)
+{
+	if (layer_depth(&outer->layer) > SRCDOC_DEPTH)
+		return;
+	Url base = {0};
+	Reader reader = {outer->scan, outer->stopped,
+			 .pass = {.text = text, .wanted = outer->pass.wanted}, .base = &base,
+			 .layer.outer = &outer->layer};
+	tag_pass_run(&reader.pass);
+	obey_nofollow(&reader);
+	read_values(&reader, outer->base);
+	url_free(&base);
+}
+
+/* Headers are read before there is any base element. */
+static void read_headers(Reader *reader)
+{
+	Mention mention = {.kind = WANT_LINKS, .rel = "refresh", .base = reader->scan->url};
+	Str value;
+	for (Str rest = reader->scan->headers; headers_next(&rest, S("Refresh"), &value);)
+		if ((mention.value = refresh_url(value)).n)
+			visit(reader, &mention);
+	for (Str rest = reader->scan->headers; headers_next(&rest, S("Link"), &value);) {
+		for (HeaderLink link; link_header_next(&value, &link);) {
+			mention.kind = link_kind(link.rel, link.type, &mention.rel);
+			mention.value = link.url;
+			/* RFC 8288, 3.2: with an anchor, it is another resource's link. */
+			if (!link.anchor.n || link.anchor.p[0] == '#')
+				visit(reader, &mention);
+		}
+	}
+}
+
+void scan_run(Scan *scan)
+{
+	const Document *document = scan->document;
+	bool stopped = scan->long_base = false;
+	Reader reader = {scan, &stopped, .base = scan->base};
+	reader.pass =
+		(TagPass){document->text, document->syntax != SYNTAX_HTML, .wanted = scan->wanted};
+	Str value;
+	for (Str rest = scan->headers; headers_next(&rest, S("X-Robots-Tag"), &value);)
+		reader.pass.nofollow |= says_nofollow(value);
+	if (scan_reads_tags(document, scan->type))
+		tag_pass_run(&reader.pass);
+	else if (document->syntax == SYNTAX_CSS && (scan->wanted & WANT_ASSETS))
+		PUSH(reader.pass.values.list,
+		     (Value){document->text, .reading = AS_SHEET, .kind = WANT_ASSETS});
+	obey_nofollow(&reader);
+	scan->nofollow = (scan->wanted & ~reader.pass.wanted) != 0;
+	read_headers(&reader);
+	read_values(&reader, scan->url);
+}

@@ -1,0 +1,120 @@
+#!/usr/bin/env bats
+# swim-report: its findings, and the HTML that shows them.
+load ../helpers
+
+# titled PATH TITLE [HREF...]
+titled() {
+	local href body="<title>$2</title>"
+	for href in "${@:3}"; do body+="<a href=\"$href\">to $href</a>"; done
+	reply "$1" "body=$body"
+}
+
+# found KIND: those findings, without the origin and the empty fields at the end.
+found() {
+	swim-report --format tsv | sed -n "s|$SITE||g; s/\(\t-\)*$//; s/^$1\t//p" | tr '\t' ' '
+}
+
+# shown SELECTOR: that text of the report, with | between lines.
+shown() {
+	swim-text --html --content "$1" <report.html | paste -sd'|'
+}
+
+@test "each kind of fault is found, with where it is" {
+	serve
+	reply /robots.txt $'body=User-agent: *\nDisallow: /private'
+	titled / Home /old /round '/a#gone' /b /copy /bare /private "$OTHER/" /once
+	reply /old status=301 'header=Location: /older'
+	reply /older status=301 'header=Location: /dead'
+	reply /round status=302 'header=Location: /about'
+	reply /about status=302 'header=Location: /round'
+	reply /once status=301 'header=Location: /moved'
+	titled /moved Moved
+	titled /a Same /b
+	titled /b Same
+	titled /copy Same
+	reply /bare "body=<svg><title>no</title></svg>$(seq 1000)" delay=0.5
+	titled /lost Lost /beyond
+	titled /beyond Beyond /lost
+	reply /sitemap.xml type=text/xml "body=<urlset>$(printf "<url><loc>$SITE%s</loc></url>" /moved /b /lost)</urlset>"
+	swim --sitemaps "$SITE/"
+
+	same "$(found broken-link)" $'/old 404 / to /old /dead\n/round redirects / to /round'
+	same "$(found broken-anchor)" '/a#gone anchor / to /a#gone'
+	same "$(found redirect-loop)" '/round - / - /about /round'
+	same "$(found redirect-chain)" '/old 2 / - /older /dead'
+	same "$(found missing-title)" '/bare - /'
+	same "$(found duplicate-title | sort | paste -sd,)" '/a Same,/b Same,/copy Same'
+	same "$(found duplicate-content | cut -d' ' -f1 | sort | paste -sd,)" '/b,/copy'
+	same "$(found sitemap-only)" $'/lost - /sitemap.xml\n/beyond - /lost'
+	same "$(found unchecked)" '/private robots / to /private'
+	same "$(found skipped | sort)" "/private robots /"$'\n'"$OTHER/ scope /"
+	same "$(found largest | head -1)" "/bare $(swim-ls -o size "$SITE/bare")"
+	same "$(found slowest | grep '^/bare' | awk '{ print ($2 >= 0.5) }')" 1
+
+	swim-report >report.html
+	same "$(shown '.checklist b')" '2 links|1 loop|1 link|1 chain|1 page|3 pages|2 pages|2 pages'
+	same "$(shown '//figure[1]//text')" '200|9|301|3|302|2|404|1'
+	has "$(shown '#broken-link tbody')" 'On / (home page) 2 links|/old|/dead|to /old 404 Not found'
+}
+
+@test "text from pages stays text, and the file loads nothing" {
+	serve
+	evil='&lt;script&gt;&quot;&amp;amp;&#x202e;=1'
+	reply / "body=<title>$evil</title><a href='/a?\"><img&src=x'>$evil</a><a href='http://<i>'>=1+1</a><a href=/b></a><a href='/#\"><i>'></a>"
+	reply /b "body=<title>$evil</title>"
+	swim --run '<i>' "$SITE/"
+	swim-report --run '<i>' >report.html
+	same "$(shown 'count(//script | //img | //i | //link | //*[@src])')" 0
+	has "$(shown '#duplicate-title th')" $'<script>"&amp;\xef\xbf\xbd=1'
+	same "$(shown '//a[not(starts-with(@href, "#") or starts-with(@href, "http://127.0.0.1"))]/@href' 2>/dev/null)" ''
+	has "$(swim-report --run '<i>' --format tsv)" "$TAB'=1+1"
+}
+
+@test "a long table is cut with a count, and the TSV has all" {
+	swim-seed http://a.test/
+	visit http://a.test/ http://a.test/{1..70}
+	lease -n 100 | answer | swim-mark
+	swim-report >report.html
+	same "$(shown 'count(//*[@id="missing-title"]//tbody/tr)') $(shown '#missing-title td[colspan]')" '51 and 21 more pages'
+	same "$(shown '#duplicate-content td[colspan]')" 'and 61 more pages'
+	same "$(swim-report --format tsv | grep -c ^missing-title)" 71
+}
+
+@test "what was not looked at is not called good" {
+	serve
+	titled / Home
+	swim "$SITE/"
+	swim-report >report.html
+	same "$(shown 'main > :first-child h2')" 'Nothing was found that needs fixing'
+	has "$(shown .passed)" 'No missing titles'
+	lacks "$(shown .passed)" sitemap
+
+	swim --run none --bodies none "$SITE/"
+	swim-seed --run none "$SITE/later"
+	swim-report --run none >report.html
+	lacks "$(shown .passed)" titles
+	has "$(shown .caveat)" '1 URL still to be fetched'
+	has "$(shown .caveat)" '1 page not kept'
+}
+
+@test "links that leave the site are said to be unchecked, until they are checked" {
+	serve 2
+	titled / Home "$OTHER/"
+	swim "$SITE/"
+	swim-report >report.html
+	same "$(shown .caveat)" '1 URL outside the site, linked to but not checked.'
+	swim --run all --check-external "$SITE/"
+	swim-report --run all >report.html
+	lacks "$(<report.html)" 'not checked'
+}
+
+@test "the answers to POSTs are no duplicates of their page, and a 204 needs no title" {
+	serve
+	titled / Home /nothing
+	reply /nothing status=204
+	swim-seed --data page=1 "$SITE/"
+	swim-seed --data page=2 "$SITE/"
+	swim "$SITE/"
+	same "$(found duplicate-title)$(found duplicate-content)$(found missing-title)" ''
+	same "$(found largest | wc -l)" 3
+}

@@ -1,0 +1,231 @@
+#!/usr/bin/env bats
+# swim-fleet, with two real sshd on loopback.
+# shellcheck disable=SC2016 # the workers expand these commands
+load ../helpers
+load ../cluster/site
+
+# Starts the workers a and b, and sets FLEET to a command that reaches them.
+workers() {
+	local name
+	export HOME=$BATS_TEST_TMPDIR TMPDIR=$BATS_TEST_TMPDIR
+	unset "${!XDG_@}" PARALLEL_HOME
+	FLEET=(swim-fleet --ssh "ssh -F $HOME/ssh/config")
+	for name in a b; do
+		start "$ROOT/tests/cluster/worker" "$HOME/ssh" "$name" </dev/null
+		disown "$PID"
+	done
+	eventually test -s ~/ssh/a.pid -a -s ~/ssh/b.pid
+}
+
+# crawl ARGUMENT...: starts the loop of rounds, with these for swim-fleet.
+crawl() {
+	start bash -c 'while swim-next -n 10000 | "$@" | swim-mark --fail-empty; do :; done' - \
+		"${FLEET[@]}" "$@" 2>>messages
+}
+
+# cut_off NAME: kills that worker's sshd and its connections, but not what they run.
+cut_off() {
+	local sshd pid all
+	sshd=$(<~/ssh/"$1".pid)
+	all=$sshd
+	for pid in $(pgrep -P "$sshd"); do all+=" $pid $(pgrep -P "$pid" sshd || true)"; done
+	# shellcheck disable=SC2086 # one word for each
+	kill -9 $all
+}
+
+# Before a worker's command, this leaves the id of its process group in its home.
+TELL='ps -o pgid= $$ | tr -d " " >group; '
+
+jobs_for() {
+	local url
+	for url; do record job "id-$url" "$url" - - -; done
+}
+
+@test "two workers find what one machine does, each host at its rate" {
+	four_hosts 8
+	workers
+	swim-seed --rate 10 "${SEEDS[@]}"
+	crawl -S a,b "swim-fetch -A \$WORKER | $EXTRACT"
+	finish
+	same "$(<messages)" ""
+	same "$(requests | wc -l)" 32
+	same "$(agents | cut -d' ' -f2 | sort -u | paste -sd' ')" "a b"
+	each_host_spans 0.26 3
+	same_as_alone
+	same "$(find ~ -name hit -o -name 'tmp.*')" ""
+}
+
+@test "a host name's jobs and host records go to one worker, whatever the scheme and port" {
+	workers
+	{
+		record host - https://x.test:8443 rate=1 - .
+		jobs_for http://x.test/ https://x.test:8443/ 'http://u@x.test?y.test' \
+			'http://[::1]:1/' 'http://[::1]:2/' 'http://[::2]/'
+		printf 'X.test/typed\r\n\n# comment\n'
+		record other kind
+	} >round
+	run -0 "${FLEET[@]}" -S ' a, b,' "tee got | awk '{ print /^job|^host/ ? \$0 : \"job\" \"\\t-\" }'" <round
+	same "$(grep -ci '[/@]x.test\|^x.test' ~/ssh/[ab]/got | cut -d: -f2 | sort | paste -sd' ')" "0 5"
+	same "$(grep -c '::1' ~/ssh/[ab]/got | cut -d: -f2 | sort | paste -sd' ')" "0 2"
+	same "${lines[0]} ${#lines[@]}" "other${TAB}kind 9"
+}
+
+@test "groups come home whole and at once, and a torn one not at all" {
+	workers
+	cat >~/ssh/talk <<-'END'
+		say() { for n; do printf 'item\t%s\t-\t-\tn=%0100000d\n' "$WORKER$n" 0; done; }
+		say 1 2 1 2
+		until [ -e ../go ]; do sleep 0.02; done
+		printf 'page\t%s\t.\n' "${WORKER}1"
+		until [ -e ../end ]; do sleep 0.02; done
+		printf 'page\t%s\ttorn, and ended by awk\n' "${WORKER}2"
+		printf 'job\t%s\ttorn' "${WORKER}2"
+	END
+	jobs_for http://{x,y}.test/{1,2} >round
+	start "${FLEET[@]}" -S a,b 'sh ../talk' <round >out 2>messages
+	touch ~/ssh/go
+	eventually awk 'END { exit NR != 6 }' out
+	touch ~/ssh/end
+	finish
+	same "$status" 75
+	same "$(cut -f1,2 out | tr '\t' : | paste - - - -d' ' | sort)" \
+		"item:a1 item:a1 page:a1"$'\n'"item:b1 item:b1 page:b1"
+	has "$(<messages)" "swim-fleet: b:${TAB}jobs that did not come back: 1 of 2"
+}
+
+@test "killing a worker in mid-round loses nothing, doubles no item and keeps the rate" {
+	four_hosts 12
+	workers
+	swim-seed --rate 10 "${SEEDS[@]}"
+	crawl -S a,b "$TELL$STAGES"
+	eventually asked_at_least 16
+	kill -9 -- "-$(<~/ssh/b/group)"
+	cut_off b
+	finish
+	has "$(<messages)" "swim-fleet: b:"
+	lacks "$(<messages)" "swim-fleet: a:"
+	lacks "$(<messages)" "swim-mark"
+	same "$(swim-ls -o tries | sort -u)" 1
+	each_host_spans 0.26 3
+	same_as_alone
+}
+
+@test "a lone host reaches the one worker that lives, and with none the loop ends" {
+	serve
+	page /
+	workers
+	cut_off b
+	swim-seed "$SITE/"
+	crawl -S b,b
+	finish
+	has "$(<messages)" "swim-fleet: b:${TAB}jobs that did not come back: 1 of 1 (exit status 255)"
+	has "$(<messages)" "no worker sent anything back"
+	same "$(listed -o state,tries)" pending:0
+	crawl -S b,b,a,b
+	finish
+	swim-status -q
+	requested /
+}
+
+@test "a worker stops when its connection or swim-fleet dies, though it has nothing to write" {
+	serve
+	page '*'
+	workers
+	jobs_for {"$SITE","$OTHER"}/{1..100} >round
+	start "${FLEET[@]}" -S a,b "${TELL}swim-fetch --rate 2 | sort" <round >/dev/null 2>&1
+	eventually test -s ~/ssh/a/group -a -s ~/ssh/b/group
+	eventually asked_at_least 2
+	cut_off b
+	eventually gone "$(<~/ssh/b/group)"
+	run ! gone "$(<~/ssh/a/group)"
+	kill -9 -- "-$PID"
+	eventually gone "$(<~/ssh/a/group)"
+	run ! asked_at_least 20
+}
+
+@test "on a signal, the workers hand back what they have not started" {
+	serve
+	page '*'
+	workers
+	jobs_for "$SITE"/{1..20} >round
+	start "${FLEET[@]}" -S a 'swim-fetch --rate 1 | swim-extract' <round >out
+	eventually asked_at_least 1
+	kill -INT -- "-$PID"
+	finish
+	same "$status $(grep -c '^page\|^job' out)" "75 20"
+	same "$(grep -c ^page out)" "$(requests | wc -l)"
+}
+
+@test "with swim-spool the bodies stay on the workers, and the database says where" {
+	serve
+	reply '127.0.0.1/' body='<p>one</p>'
+	reply '127.0.0.2/' body='<p>two</p>'
+	workers
+	swim-seed "$SITE/" "$OTHER/"
+	swim-next | "${FLEET[@]}" -S a,b "$STAGES | swim-spool pages.warc.gz" | tee home | swim-mark
+	lacks "$(<home)" '<p>'
+	same "$(zcat ~/ssh/[ab]/pages.warc.gz | grep -ao '<p>.*</p>' | sort | paste -sd' ')" \
+		'<p>one</p> <p>two</p>'
+	same "$(swim-cat | grep -o 'warc-file=[^&]*' | sort -u | wc -l)" 2
+	swim-status -q
+}
+
+@test "the examples of swim-fleet(1) work" {
+	serve
+	reply '*' tree=5
+	workers
+	examples "$ROOT/man/swim-fleet.1" |
+		sed "s,https://example.org,$SITE,; s,swim-fleet,& --ssh 'ssh -F $HOME/ssh/config'," | sh -e
+	same "$(requests | wc -l) $(swim-cat | grep -c warc-file=)" "10 5"
+}
+
+@test "wrong usage is refused, and an empty round reaches nobody" {
+	run -2 swim-fleet
+	has "$output" "name the workers"
+	run -2 swim-fleet -S
+	run -2 swim-fleet -S a --work
+	run -2 swim-fleet -S a swim-fetch -k
+	run -2 swim-fleet -S a swim-fetch swim-extract
+	has "$output" "quote it"
+	run -0 swim-fleet -S a --ssh 'touch reached #' </dev/null
+	same "$output$(ls)" ""
+	same "$(swim-fleet --version)" "$(swim-next --version | sed s/next/fleet/)"
+}
+
+@test "the command arrives as it was typed, whatever the worker's login shell" {
+	export HOME=$BATS_TEST_TMPDIR TMPDIR=$BATS_TEST_TMPDIR
+	# sshd hands its last argument to the login shell. Here the worker's name is that shell.
+	printf '%s\n' '#!/bin/sh' 'shift $(($# - 2)); exec setsid -w "$1" -c "$2"' >login
+	chmod +x login
+	command=$'! false && printf %s \'a\\b "$c" \\\\0 !d\' >typed\n\tcat'
+	for shell in tcsh bash dash; do
+		rm -f typed
+		same "$(jobs_for http://a.test/ | swim-fleet --ssh ./login -S $shell "$command")" "$(jobs_for http://a.test/)"
+		same "$(<typed)" 'a\b "$c" \\0 !d'
+	done
+}
+
+@test "a worker renders pages, hash routes and all" {
+	serve
+	workers
+	reply / 'body=<body><script>document.write(`<h1>at ${location.hash}</h1><a href="#/next"></a>`)</script>'
+	swim-seed --hash-routes "$SITE/"
+	crawl -S a 'swim-render $([ "$(id -u)" != 0 ] || echo --no-sandbox) | swim-extract --links --field h=h1'
+	finish
+	same "$(swim-export items | jq -r .h | paste -sd,)" "at,at #/next"
+}
+
+@test "an outage of every host costs the workers no page" {
+	serve 4
+	reply '*' tree=8 branches=20
+	SEEDS=(http://127.0.0.{1..4}:"$PORT"/)
+	workers
+	swim-seed --rate 0 "${SEEDS[@]}"
+	reply '*' tree=8 branches=20 times=4
+	reply '*' status=502 times=60
+	until swim-status -q; do
+		SWIM_WAIT_SCALE=0.05 crawl -S a,b "swim-fetch | $EXTRACT"
+		finish
+	done
+	same_as_alone
+}

@@ -1,0 +1,137 @@
+#!/usr/bin/env bats
+# swim-cat --warc, and importing what it prints.
+load ../helpers
+
+# warc TYPE PATH BLOCK [FIELD...]: prints a record. BLOCK is as printf's %b takes it, or - for stdin.
+warc() {
+	if [ "$3" = - ]; then cat; else printf %b "$3"; fi >block
+	printf '%s\r\n' WARC/1.0 "WARC-Type: $1" "WARC-Target-URI: http://h$2" "${@:4}" "Content-Length: $(wc -c <block)" ''
+	cat block
+	printf '\r\n\r\n'
+}
+
+# response PATH BODY [HEADER] [FIELD...]
+response() {
+	warc response "$1" "HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n${3:+$3\r\n}\r\n$2" "${@:4}"
+}
+
+# bodies FILE: each page's path and body, on one line.
+bodies() {
+	swim-cat --warc "$1" | cut -f3,10 | sed 's|^http://h||; s/\t/=/' | paste -sd' '
+}
+
+site() {
+	serve
+	page / /zipped /chunked /moved /missing
+	reply /zipped gzip 'body=<h1>unzipped</h1>' 'header=Set-Cookie: s=secret'
+	reply /chunked $'raw=HTTP/1.1 200 OK\r\nConnection: close\r\ntransfer-encoding: chunked\r\n\r\n2\r\nab\r\n1;x\r\nc\r\n0\r\n\r\n'
+	reply /moved status=302 'header=Location: /zipped'
+}
+
+pages_in() {
+	swim-export -d "$1" pages --text | jq -c '[.url, .status, .type, .text]' | grep -v robots.txt | sort
+}
+
+@test "the archives of wget and of swim, packed or not, import as the crawl that they record" {
+	site
+	swim -d live.db "$SITE/"
+	swim-export -d live.db pages --format warc >swim.warc.gz
+	wget -q -r --header 'Accept-Encoding: gzip' --warc-file wget "$SITE/" || [ $? -eq 8 ]
+	gzip -dk wget.warc.gz
+	gzip -c wget.warc >whole.gz
+	for file in swim.warc.gz wget.warc.gz wget.warc whole.gz; do
+		swim-cat --warc - <$file >pages
+		lacks "$(<pages)" secret
+		swim-extract --links --field 'h=h1' <pages | swim-mark -d $file.db
+		same "$(pages_in $file.db)" "$(pages_in live.db)"
+		same "$(swim-export -d $file.db items | jq -r .h)" unzipped
+	done
+	swim-export -d wget.warc.db pages --format mirror --folder copy
+	same "$(grep -o 'href="[a-z.]*"' copy/*/index.html | xargs)" 'href=zipped.html href=chunked href=zipped.html'
+}
+
+@test "a request record has its POST's data and no secret, and comes back as that request" {
+	serve
+	reply /find type=application/json body=found
+	swim -u ann:secret -H 'X-Token: secret' --data-json '{"q":1}' "$SITE/find"
+	swim-export pages --format warc >site.warc.gz
+	python3 "$ROOT/tests/tools/read_warc.py" site.warc.gz got
+	same "$(tr -d '\r' <got/requests)" "POST /find HTTP/1.1
+Host: 127.0.0.1:$PORT
+Content-Type: application/json
+Content-Length: 7
+
+{\"q\":1}"
+	swim-cat --warc site.warc.gz | swim-mark -d again.db
+	same "$(swim-export -d again.db pages | jq -c '[.method, .data, .size]')" '["POST","{\"q\":1}",5]'
+}
+
+@test "a request is paired with its response whichever comes first" {
+	{
+		response /a 1
+		warc request /a 'POST /a HTTP/1.1\r\n\r\nx=1'
+		response /a 2
+		warc request /a 'GET /a HTTP/1.1\r\n\r\n'
+		warc request /a 'POST /a HTTP/1.1\r\n\r\nx=3'
+		response /a 3
+		warc request /b 'HEAD /b HTTP/1.1\r\n\r\n'
+		response /b ''
+		warc revisit /c 'HTTP/1.1 200 OK\r\n\r\n'
+		warc resource /d 4 'Content-Type: text/plain' 'WARC-Date: 2001-09-09T01:46:40.25Z'
+	} >a.warc
+	run -0 --separate-stderr swim-cat --warc a.warc
+	same "$(cut -f6,10 <<<"$output" | xargs)" \
+		'archived=1&method=POST&data=x%3D1 1 archived=1 2 archived=1&method=POST&data=x%3D3 3 time=1000000000.25&archived=1 4'
+	# shellcheck disable=SC2154 # run sets it
+	has "$stderr" 'passed over 2 revisits or answers'
+}
+
+@test "payloads are decoded, unless the archiver did that already, and may be truncated" {
+	{
+		{ printf 'HTTP/1.1 100 Continue\r\n\r\nHTTP/2 200\r\nContent-Encoding: br\r\n\r\n' && printf 1 | brotli; } | warc response /a -
+		response /b '<p>2' 'Content-Encoding: gzip\r\nTransfer-Encoding: chunked'
+		response /c '9\r\n3' 'Transfer-Encoding: chunked' 'WARC-Truncated: length'
+		response /d '' '' 'WARC-Truncated: length'
+	} >a.warc
+	same "$(bodies a.warc)" '/a=1 /b=<p>2 /c=3 /d=-'
+	same "$(swim-cat --warc a.warc | cut -f6 | tail -2 | xargs)" 'archived=1&truncated=length archived=1&body=omitted'
+}
+
+# survives MESSAGE: between two sound records, the file `bad` is reported by its offset.
+survives() {
+	cat first bad last >all
+	same "$(swim-cat --warc all 2>errors >pages || echo $?) $(cut -f10 pages | xargs)" '1 1 3'
+	same "$(<errors)" "swim-cat: all: the record at byte $(wc -c <first): $1"
+}
+
+@test "a damaged record is reported by its offset, and the rest is read" {
+	response /a 1 >first
+	response /c 3 >last
+	response /b "$(seq -s, 2000)" >good
+	sed 's/Length: 8/Length: 7/' good >bad && survives 'it does not end where its Content-Length says'
+	head -c 500 good >bad && survives 'it is cut short'
+	sed 's/Length: /&x/' good >bad && survives 'it has no valid Content-Length'
+	echo junk >bad && survives 'it does not start with WARC/'
+	response /b 2 '' "WARC-Block-Digest: sha1:$(printf 'A%.0s' {1..32})" >bad && survives 'its content does not match its digest'
+	response /b '9\r\n2' 'Transfer-Encoding: chunked' >bad && survives 'its chunks are damaged or cut short'
+	response /b '\x1F\x8B\x08' 'Content-Encoding: gzip' >bad && survives 'its compressed body is damaged or cut short'
+	for file in first last good; do gzip -n $file && mv $file.gz $file; done
+	{ head -c -8 good && printf 12345678; } >bad && survives 'its gzip data is damaged'
+	head -c 2000 good >bad
+	cat first bad last >all
+	same "$(bodies all)" '/a=1 /c=3'
+	run -1 sh -c 'cat first bad | swim-cat --warc - 2>&1 >/dev/null'
+	same "$output" "swim-cat: stdin: the record at byte $(wc -c <first): its gzip data is cut short"
+}
+
+@test "a later archive brings new versions to compare, and an earlier one changes nothing" {
+	import() { swim-cat --warc "$1" | swim-extract | swim-mark; }
+	{ response /a old '' 'WARC-Date: 2020-01-01T00:00:00Z' && response /b same '' 'WARC-Date: 2020-01-01T00:00:00Z'; } >old.warc
+	for page in a:new b:same c:more; do response "/${page%:*}" "${page#*:}" '' 'WARC-Date: 2021-01-01T00:00:00Z'; done >new.warc
+	import old.warc
+	import new.warc
+	run -1 swim-diff
+	same "$(cut -f1,2 <<<"$output" | xargs)" 'changed http://h/a added http://h/c'
+	import old.warc
+	same "$(swim-cat --body http://h/a)" new
+}

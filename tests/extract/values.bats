@@ -1,0 +1,117 @@
+#!/usr/bin/env bats
+# The shapes of fields, and the text, numbers and encodings in them.
+load ../helpers
+load extract
+
+# gives JSON BODY OPTION...: an HTML page with that body has one item, with this data.
+gives() {
+	same "$(page_of "$2" | items "${@:3}" | cut -d'|' -f2-)" "$1"
+}
+
+ld() {
+	printf '<script type=application/ld+json>%s</script>' "$@"
+}
+
+@test "a list is always a list, and a first value never is" {
+	local rules=(--field h=h1 --list-field all=i --first-field one=i --field any=i)
+	gives '{"h":"T","all":[],"one":"","any":""}' '<h1>T</h1>' "${rules[@]}"
+	gives '{"h":"","all":["a"],"one":"a","any":"a"}' '<i>a</i>' "${rules[@]}"
+	gives '{"h":"","all":["a\"","b"],"one":"a\"","any":["a\"","b"]}' '<i>a"</i><i>b</i>' "${rules[@]}"
+	gives '' '<p>none' "${rules[@]}"
+	refused "two fields named 'a'" --field a=b --list-field a=c
+}
+
+@test "--html-field gives the markup, as outerHTML does" {
+	gives '{"h":"<p class=\"a&quot;\">1 &lt; 2&nbsp;<br><b>x<script>a<b</script></b></p>"}' \
+		"<P class='a\"'>1 < 2&nbsp;<br/><b>x<script>a<b</script>" --html-field h=p
+}
+
+@test "--json-field gives parsed JSON, or null, and keeps what is not JSON as a string" {
+	gives '{"j":{"price":1.10,"name":"a  b\u000Ac"}}' "$(ld $' {\n"price" : 1.10, "name": "a  b\nc"} ')" --json-field j=script
+	gives '{"j":[{"a":1},[2]]}' "$(ld '{"a":1}' '/*<![CDATA[*/[2]/*]]>*/')" --json-field j=script
+	gives '{"j":{"a":1},"k":null}' '<p data-x={&quot;a&quot;:1}>' --json-field j=p@data-x --json-field k=script
+	gives '{"j":"[1 2]"}' "$(ld '[1 2]')" --json-field j=script 2>errors
+	has "$(<errors)" 'not valid JSON'
+}
+
+@test "a path finds the first such value, through lists, @graph and several scripts" {
+	local body
+	body=$(ld broken '{"@type":"BreadcrumbList"}' '{"@graph":[{"a b":0},{"offers":[{"price":9.50},{"price":"7"}]}]}')
+	gives '{"p":9.50,"q":"7","r":0,"s":null,"t":"BreadcrumbList"}' "$body" --json-field 'p=script | .offers.price' \
+		--json-field 'q=//script|.offers[1].price' --json-field 'r=script | ."a b"' \
+		--json-field 's=script | .offers[2]' --json-field 't=script[type*="| .x"], script | .[0].@type'
+	refused 'is not a path' --json-field 'p=script | .a[x]'
+}
+
+@test "a JSON object on a line is an item, and a command sees its request and the headers" {
+	page_of '{"results":[{"a":1},{"a":2}],"next":"?p=2"}' type=application/json >in
+	same "$(swim-extract -x 'jq -cr ".results[], .next"' <in | grep -v ^page | cut -f1,3,5 | tr '\t\n' ': ')" \
+		'item:-:{"a":1} item:-:{"a":2} link:http://h/d/p?p=2:- '
+	# shellcheck disable=SC2016 # the command expands them
+	local show='echo "$SWIM_METHOD|$SWIM_DATA|$SWIM_RESPONSE_HEADERS" >seen'
+	page_of x 'meta=data=a%3D1+%24x' 'headers=Link: <a>\nB: c' | swim-extract -x "$show" >/dev/null
+	same "$(<seen)" $'POST|a=1 $x|Link: <a>\nB: c'
+	page_of x "headers=A: 1\\nB: $(repeat 140000 x)" | SWIM_DATA=stale swim-extract -x "$show" >/dev/null
+	same "$(<seen)" 'GET||A: 1'
+}
+
+@test "links that differ only in their data are two links" {
+	record link - /s - - data=1 >printed
+	record link - /s - - data=2 >>printed
+	same "$(page_of x | links -x 'cat printed printed; echo /s')" '/s /s /s'
+}
+
+@test "spaces of any kind are trimmed from a field's ends, and stay within it" {
+	gives $'p=12\xC2\xA0345|t=a' '<p title="&nbsp;a&#x202F;">&nbsp; 12&nbsp;345&#x3000;&nbsp;\n' --field p=p --field t=p@title
+	gives 'p=secret' '<p hidden style=display:none>secret' --field p=p
+}
+
+@test "a number has no exponent" {
+	gives 'a=9780306406157|b=0.00000012|c=-19.99|d=0.3|e=n9780306406157|f=13|g=NaN' '<p>9780306406157' \
+		--field 'a=number(//p)' --field 'b=(0.00000012)' --field 'c=(0 - 19.99)' --field 'd=(0.1 + 0.2)' \
+		--field 'e=concat("n", sum(//p))' --field 'f=string-length(number(//p))' --field 'g=number("x")'
+}
+
+@test "xml:lang can be selected, and lang() reads it or lang" {
+	for type in text/html application/xhtml+xml; do
+		same "$(page_of '<html lang="de"><p xml:lang="en-GB"><b>a</b></p><i>b</i></html>' type=$type | items --field a=p@xml:lang \
+			--field 'b=//p[@xml:lang]' --field 'c=//b[lang("EN")]' --field 'd=//i[lang("de")]' --field 'e=//b[lang("e")]' \
+			--field 'f=[xml:lang|=en]')" '-|a=en-GB|b=a|c=a|d=b|e=|f=a'
+	done
+}
+
+@test "the values that HTML lists match in any case, but not in XML or with the s flag" {
+	local body='<form method="POST" id="A"><a rel="NEXT x" href="/n">t</a></form>'
+	gives 'a=t|b=t|c=|d=' "$body" --field 'a=form[method=post]' --field 'b=[REL~=Next]' --field 'c=[id=a]' --field 'd=[method=post s]'
+	same "$(page_of "$body" type=text/xml | items --field 'a=[method=post]' --field 'b=[method=POST]')" '-|a=|b=t'
+}
+
+@test "--charset is the encoding of pages that declare none" {
+	gives 'p=да' '<p>\xE4\xE0' --charset cp1251 --field p=p
+	gives 'p=é' '<meta charset=utf-8><p>é' --charset cp1251 --field p=p
+	same "$(page_of '<a href=?q=\xE4>' | metas --charset cp1251)" charset=windows-1251
+	same "$(page_of '\xE4' type=text/plain | items --charset cp1251 -e '(?P<w>.)')" '-|w=д'
+	same "$(page_of 'é' type=application/json | items --charset cp1251 -e '(?P<w>.)')" '-|w=é'
+	refused "no encoding 'latin'" --charset latin
+}
+
+@test "a missing converter is reported, and leaves its page unprocessed" {
+	echo 'module EUC-JP-MS// INTERNAL absent 1' >gconv-modules
+	same "$(page_of x 'headers=Content-Type: text/html; charset=euc-jp' | GCONV_PATH=$PWD metas 2>errors)" unprocessed=no-converter
+	has "$(<errors)" 'iconv cannot open EUC-JP-MS'
+}
+
+@test "of several Content-Types, the charset is the one that the Fetch Standard extracts" {
+	while IFS='|' read -r expected values; do
+		same "$values $(page_of x "headers=Content-Type: ${values//|/\\nContent-Type: }" | metas)" "$values $expected"
+	done <<-'EOF'
+		charset=GBK|text/html;charset=gbk|text/html
+		charset=GBK|text/html|text/html; charset="gbk"
+		charset=GBK|text/html;charset=gbk, */*, nonsense
+		charset=GBK|text/html;charset=gbk|text/html;charset=big5|TEXT/HTML
+		charset=Big5|text/html;charset=gbk, text/html;x="a,;charset=gbk";charset=big5;charset=gbk
+		-|text/plain;charset=gbk|text/html
+		-|text/html;charset=gbk, x/x, text/html
+		-|text/html;xcharset=gbk
+	EOF
+}

@@ -1,0 +1,98 @@
+#!/usr/bin/env bats
+# The README, the manual and the sample project say what the programs do.
+load ../helpers
+
+# on_sample_site SCRIPT: runs it with the sample site in place of https://example.org.
+on_sample_site() {
+	[ -n "$1" ]
+	[ "$EUID" -ne 0 ] || export SWIM_BROWSER=$ROOT/tests/tools/root-browser
+	# shellcheck disable=SC2016 # SITE is set by serve
+	"$ROOT/man/examples/serve" bash -c 'sh -ec "${1//https:\/\/example.org/$SITE}"' - "$1" </dev/null
+}
+
+@test "each program answers --help and --version, and its page has each of its options" {
+	for program in "$BUILD"/bin/*; do
+		name=${program##*/}
+		has "$("$name" --version)" "$name 0."
+		pages=("$ROOT/man/$name.1" "$ROOT/man/swim.7")
+		[ "$name" != swim ] || pages+=("$ROOT"/man/swim-{seed,next,fetch,render,extract}.1)
+		[ "$name" != swim-render ] || pages+=("$ROOT/man/swim-fetch.1")
+		text=$(mandoc -T ascii -O width=999 "${pages[@]}" | sed $'s/.\b//g')
+		options=$("$name" --help | sed -nE 's/^ +(-., )?(--[a-z-]+).*/\2/p')
+		has "$options" --help
+		for option in $options; do
+			grep -qwe "$option" <<<"$text" || same "$name.1" "a page with $option"
+		done
+		run -2 "$name" --hel
+	done
+}
+
+@test "swim-records(5) has each key of META" {
+	keys=$(grep '^KEY' "$ROOT/lib/record/keys.def" | cut -d'"' -f2)
+	has "$keys" depth
+	for key in $keys; do
+		grep -E '^\.It Cm' "$ROOT/man/swim-records.5" | grep -qwe "$key" || same "$key" "a documented key"
+	done
+}
+
+@test "a letter has one meaning across the toolkit" {
+	letters=$(for program in "$BUILD"/bin/*; do "$program" --help; done | grep -oE '^  -., --[a-z-]+' | sort -u)
+	has "$letters" "-d, --db"
+	same "$(cut -d, -f1 <<<"$letters" | uniq -d)" ""
+}
+
+@test "the examples of each page work" {
+	for page in "$ROOT"/man/*.1 "$ROOT"/man/swim-{db.5,internals.7}; do
+		[[ $page != */swim-fleet.1 ]] || continue # fleet.bats has the workers for these
+		echo "$page"
+		mkdir "${page##*/}"
+		(cd "${page##*/}" && on_sample_site "$(examples "$page")" >output)
+	done
+}
+
+@test "the recipes of swim(7) do their jobs" {
+	on_sample_site "$(examples "$ROOT/man/swim.7")" >output
+	same "$(grep -c '"bytes"' output)" 16
+	same "$(swim-ls --run stream --state 'done' | wc -l)" 10
+	same "$(wc -l <quotes.csv) $(head -1 quotes.csv | cut -d, -f1-4)" "31 text,tags,author,born"
+	has "$(<quotes.csv)" 'Crème'
+	same "$(wc -l <api.jsonl) $(swim-export --run app items | jq -r .text | sort -u | wc -l)" "30 30"
+	has "$(swim-cat --run members)" 'Signed in as'
+	has "$(<report.html)" '<svg'
+	same "$(swim-ls -d links.db --match style.css -o status)" 200
+	same "$(zcat site.warc.gz | grep -ac '^WARC-Type: response')" "$(swim-ls -d site.db --state 'done' | wc -l)"
+	has "$(cat copy/*/author/heron.html)" Heron
+	same "$(grep -cE '^(@@|---)' output)" 0
+	same "$(swim-ls -d rounds.db --state 'done' | wc -l)" 16
+	same "$(jq -r .title corpus.jsonl | grep -c '^Quotations')" 10
+}
+
+@test "the README's examples work" {
+	# shellcheck disable=SC2016 # these are Markdown's backticks
+	on_sample_site "$(sed -n '/^```sh$/,/^```$/ { /^```/ !p }' "$ROOT/README.md")" >output
+	same "$(swim-ls --state 'done' | wc -l) $(wc -l <quotes.csv)" "16 31"
+}
+
+@test "the sample project crawls to CSV, and resumes three kinds of handler" {
+	cp -R "$ROOT/man/examples" .
+	make -C examples crawl
+	same "$(wc -l <examples/quotes.csv) $(wc -l <examples/authors.csv)" "31 7"
+	has "$(make -C examples status)" "done        16"
+	make -C examples report.html
+	has "$(<examples/report.html)" '16 pages'
+	run -0 make -C examples resume-test
+	same "$(grep -c ^pending <<<"$output") $(grep -c ^done <<<"$output")" "3 3"
+	has "$output" '"text":"Quotations, page 1"'
+	has "$output" '"quotes":"3"'
+	has "$output" 'kept across the kill'
+}
+
+@test "the three stream extractors undo escapes alike" {
+	record page x http://a.test/ - - - 200 text/html - '<title>a\tb \\n é\n\\\\c</title>' . >pages
+	for filter in 'mawk -f stream.awk' 'gawk -f stream.awk' 'python3 stream.py' 'perl stream.pl'; do
+		rm -f swim.db
+		swim-seed http://a.test/
+		sed "s/\tx\t/\t$(id_of http://a.test/)\t/" pages | (cd "$ROOT/man/examples" && $filter) | swim-mark
+		same "$(swim-export items | jq -r .title)" 'a b \n é \\c'
+	done
+}

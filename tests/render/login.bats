@@ -1,0 +1,157 @@
+#!/usr/bin/env bats
+# swim-login fills in and sends a form as a browser does.
+load ../helpers
+
+FIELDS='<input name=user><input type=password name=pw>'
+
+# form MARKUP: serves it at /login. /in takes the form, and sets a cookie on its redirect.
+form() {
+	[ -n "${SITE:-}" ] || serve
+	reply /login "body=$1" 'header=Set-Cookie: csrf=c1'
+	reply /in status=302 'header=Location: /home' 'header=Set-Cookie: session=s1; HttpOnly'
+	reply /home 'body=Signed in as ann'
+}
+
+login() {
+	SWIM_PASSWORD=${PASSWORD:-'s3 cr&t'} swim-login -c jar "$SITE/login" "$@"
+}
+
+# sends DATA MARKUP [ARGUMENT...]
+sends() {
+	form "$2"
+	login "${@:3}"
+	same "$(header_sent /in :data | tail -1)" "$1"
+}
+
+@test "it takes the login form, with its token and button, and keeps the redirect's cookie" {
+	sends 'token=a%2Bb&user=ann&pw=s3+cr%26t&do=Log+in' "<form action=/search><input name=q><button name=go>Go</button></form>
+		<form method=post action=/join><input name=user><input type=password name=pw><input type=password name=again></form>
+		<form method=POST action=/in#top><input type=hidden name=token value=a+b>$FIELDS
+		<button type=button name=show>Show</button><input type=submit name=do value='Log in'><input type=submit name=cancel></form>" user=ann
+	same "$(header_sent /in Cookie) $(header_sent /in Origin) $(header_sent /in Referer)" "csrf=c1 $SITE $SITE/login"
+	same "$(header_sent /home :data) $(header_sent /home Origin)" '- -'
+	has "$(header_sent /home Cookie)" session=s1
+	same "$(awk 'NF == 7 { print $6 "=" $7 }' jar | sort | paste -sd' ') $(stat -c %a jar)" 'csrf=c1 session=s1 600'
+}
+
+@test "each kind of control gives what a browser sends" {
+	local newline=$'\n'
+	PASSWORD=$'p\r\n' sends 'user=&pw=p&on=on&r=2&s=b+c&m=1&m=2&t=x%0D%0Ay&_charset_=UTF-8&f=&pic.x=0&pic.y=0&outside=1' \
+		"<form id=f method=post action=/in>$FIELDS<input type=checkbox name=off><input type=checkbox name=on checked>
+		<input type=radio name=r value=1><input type=radio name=r value=2 checked><input name=d disabled><input value=nameless>
+		<fieldset disabled><input name=e></fieldset><template><input name=g></template><input name=h form=other>
+		<select name=s><option disabled>a<optgroup><option> b  c <option>d</select>
+		<select name=m multiple><option selected>1<option value=2 selected>two<option>3</select>
+		<textarea name=t>${newline}x${newline}y</textarea><input type=hidden name=_charset_><input type=file name=f>
+		<input type=reset name=z><input type=image name=pic></form><input form=f name=outside value=1>"
+}
+
+@test "NAME=VALUE ticks a box, chooses a button, or adds a field with a warning" {
+	form "<base href=/x/><form action=/no>$FIELDS<input type=checkbox name=keep value=1><button name=do value=a></button>
+		<button name=do value=b formaction=../in formmethod=post></button></form>"
+	PASSWORD=p run -0 login do=b keep=1 usr=ann
+	same "$(header_sent /in :data)" 'user=&pw=p&keep=1&do=b&usr=ann'
+	has "$output" 'no field usr, which is sent all the same; its fields are: user keep do'
+}
+
+@test "a form that a table splits from its fields still has them, and --form picks one" {
+	PASSWORD=p sends 'user=&pw=p' "<table><form method=post action=/in><tr><td>$FIELDS</td></tr></form></table>"
+	PASSWORD=p sends 'b=p' "<form action=/no>$FIELDS</form><form method=post action=/in><input id=b type=password name=b></form>" --form '#b'
+	sends 'agree=1' '<form class=terms method=post action=/in><button name=agree value=1>Yes</button></form>' --form .terms
+	reply /in 'body=<form method=post action=/in><button name=agree></button></form>'
+	run -1 login --form .terms
+}
+
+@test "the data is in the form's encoding and type" {
+	PASSWORD='é€😀' sends 'user=&pw=%E9%80%26%23128512%3B' "<meta charset=latin1><form method=post action=/in>$FIELDS</form>"
+	PASSWORD='é' sends 'user=&pw=%C3%A9' "<meta charset=latin1><form accept-charset='x utf-8' method=post action=/in>$FIELDS</form>"
+	form "<form method=post enctype=multipart/form-data action=/in>$FIELDS</form>"
+	login user=ann
+	local boundary part='Content-Disposition: form-data; name='
+	boundary=--$(header_sent /in Content-Type | sed -n 's|^multipart/form-data; boundary=||p')
+	same "$(header_sent /in :data | tail -n +3)" \
+		"$(printf '%s\r\n' "$boundary" "$part\"user\"" '' ann "$boundary" "$part\"pw\"" '' 's3 cr&t' "$boundary--")"
+}
+
+@test "a failed login is exit 1, shows no secret, and leaves the jar as it was" {
+	form "<form method=post action=/in>$FIELDS</form>"
+	login
+	cp jar before
+	run -1 login --expect 'Signed in as bob'
+	has "$output" 'does not match --expect'
+	reply /in "body=<p>Wrong<form method=post>$FIELDS</form>"
+	run -1 login user=ann
+	has "$output" 'the form came back'
+	reply /in status=403
+	run -1 login
+	has "$output" 'answered 403'
+	form "<form action=/absent>$FIELDS</form>"
+	run -1 login
+	lacks "$output" s3
+	cmp jar before
+}
+
+@test "a new login starts without the old session, and keeps other sites' cookies" {
+	form "<form method=post action=/in>$FIELDS</form>"
+	{ record 127.0.0.1 FALSE / FALSE 0 session old && record other.test FALSE / FALSE 0 kept 1; } >jar
+	login
+	same "$(header_sent /login Cookie)" -
+	same "$(awk 'NF == 7 { print $6 "=" $7 }' jar | sort | paste -sd' ')" 'csrf=c1 kept=1 session=s1'
+}
+
+@test "a form to change the password is not the login form come back" {
+	form "<form method=post action=/in>$FIELDS</form>"
+	reply /home 'body=<form><input type=password name=pw><input type=password name=new></form>'
+	login user=ann
+	reply /home "body=Signed in <form hidden>$FIELDS</form>"
+	login user=ann --expect 'Signed in'
+}
+
+@test "the password goes to another origin only if --auth-origin names it" {
+	serve
+	form "<form method=post action=$OTHER/in>$FIELDS</form>"
+	run -1 login
+	has "$output" "add --auth-origin $OTHER"
+	reply /sso status=307 "header=Location: $OTHER/in"
+	form "<form method=post action=/sso>$FIELDS</form>"
+	run -1 login
+	same "$(asked /in)" 0
+	PASSWORD=p login --auth-origin "$OTHER"
+	same "$(header_sent /in :data) $(header_sent /in Referer)" "user=&pw=p $SITE/"
+}
+
+@test "the password is asked for on a terminal, and never taken from the command line" {
+	form "<form method=post action=/in>$FIELDS</form>"
+	run -2 login pw=hunter2
+	lacks "$output" hunter2
+	run -2 setsid -w swim-login -c jar "$SITE/login"
+	has "$output" SWIM_PASSWORD
+	same "$(asked /in)" 0
+	run -0 python3 - "$SITE/login" <<-'EOF'
+		import os, pty, sys
+		pid, terminal = pty.fork()
+		if not pid:
+		    os.execlp("swim-login", "swim-login", "-c", "jar", sys.argv[1])
+		os.read(terminal, 100)
+		os.write(terminal, b"typed\n")
+		print(os.read(terminal, 100))
+		sys.exit(os.waitpid(pid, 0)[1] != 0)
+	EOF
+	lacks "$output" typed
+	same "$(header_sent /in :data)" 'user=&pw=typed'
+}
+
+@test "a page without a usable form says why" {
+	form '<div id=app></div>'
+	run -1 login
+	has "$output" 'has no form with a named password field'
+	run -1 login --form '#absent'
+	has "$output" 'no form that --form matches'
+	form "<form action=javascript:go()>$FIELDS</form>"
+	run -1 login
+	has "$output" 'only a script can send it'
+	reply /robots.txt $'body=User-agent: *\nDisallow: /login'
+	run -1 login
+	has "$output" --no-robots
+	[ ! -e jar ]
+}

@@ -1,0 +1,111 @@
+#!/usr/bin/env bats
+# Readable text: what is hidden, the main content, selectors, and what a page declares.
+# shellcheck disable=SC2016,SC2154 # these are Markdown's backticks; run sets $stderr
+load ../helpers
+load article
+
+# text HTML [OPTION...]: its text, with | between lines.
+text() {
+	swim-text --html "${@:2}" <<<"$1" | paste -sd'|'
+}
+
+# declared HTML [HEADERS]: its author, date, language and description.
+declared() {
+	record page - http://a.test/ - - - 200 text/html "${2:--}" "$1" . | swim-text --main |
+		jq -r '[.author, .published, .language, .description] | map(. // "-") | join("|")'
+}
+
+@test "hidden elements are left out, up to where a browser ends them" {
+	same "$(text '<p hidden>no<p>a<div style="color:red; DISPLAY : none !important"><div>no</div>no</div>b')" 'a|b'
+	same "$(text '<ul><li hidden>no<ul><li>no</ul><li>a</ul>b<span hidden>no<br></span> c')" 'a|b c'
+	same "$(text '<table><tr hidden><td>no<tr><td hidden>no<td>a</table><input hidden>b')" 'a|b'
+	same "$(text '<body hidden><p hidden=until-found>a<p style="display:none;display:block">b<p style="--display:none">c')" 'a|b|c'
+	same "$(text '<p>a<p hidden>no' --markdown) $(text '<p>a<p hidden>no' --main)" 'a a'
+}
+
+@test "--main keeps an article whole, and drops what surrounds it, with or without telling names" {
+	for edit in '' 's/(nav|article|aside|footer|header)/div/g; s/class="[^"]*"//g'; do
+		output=$(article 'The council met on Tuesday.' | sed -E "$edit" | swim-text --html --main)
+		for kept in 'The council met' 'What comes next' 'Paragraph 1 ' 'Paragraph 6 '; do has "$output" "$kept"; done
+		for dropped in Section 'Another story' Copyright; do lacks "$output" "$dropped"; done
+	done
+}
+
+@test "--main leaves no holes in a table, and keeps the heading and code of a section" {
+	row='<tr><td>smallint<td>A whole number that takes two bytes, which is enough for most counts.'
+	section="<footer class='sidebar share'><h3>Share</h3></footer><p>The types are these, and each is described in the table that follows below.<table><tr class='footer nav sidebar'><th>Home<th>Menu$row 1$row 2$row 3</table><pre class='footer nav sidebar'>x</pre>"
+	output=$(text "$(article First. | sed "s|<h2>|$section&|")" --main)
+	has "$output" 'Share|The types'
+	has "$output" '|Home Menu|smallint'
+	has "$output" '3|x|What comes next'
+}
+
+@test "--main leaves something of any page with text, and reads one that waits for a script" {
+	same "$(text '<nav><a href=/>Home</a></nav>' --main)" Home
+	same "$(text '' --main)" ''
+	has "$(text "Loading<div hidden>$(article "$(seq -f 'Sentence %g is here.' 99)")</div>" --main)" 'Paragraph 6'
+}
+
+@test "--content takes each match once, in order, even one that is hidden" {
+	page='<p>no<div class=c>a &amp; <b>é</b><div class=c>b</div><script>no</script></div>no<span class=c hidden title="<t>">c</span>'
+	same "$(text "$page" --content .c)" 'a & é|b|c'
+	same "$(text "$page" --content span@title) $(text "$page" --content 'count(//div)')" '<t> 2'
+	same "$(text '<base href=/d/><pre>\n a  b</pre><p><a href=x>y</a>' --content 'pre, p' --markdown --base http://a.test/)" \
+		'```|\n a  b|```||[y](http://a.test/d/x)'
+	run -0 --separate-stderr swim-text --html --content .none <<<"$page"
+	same "$output|$stderr" '|swim-text: --content matched nothing on 1 page'
+}
+
+@test "the author, date, language and description are those that the page declares" {
+	same "$(declared '<p>By Ann, 2020')" '-|-|-|-'
+	same "$(declared '<html lang=fr><meta property=og:description content=no><meta name=Description content="a &amp; b"><meta name=author content=Ann><meta property=article:published_time content=2020-01-02>')" \
+		'Ann|2020-01-02|fr|a & b'
+	same "$(declared '<script type=application/ld+json>{"@graph":[{"@type":"WebSite","description":"no"},{"author":[{"@id":"#a"},"Bob"],"datePublished":"2021","comment":{"author":"no"}},{"@type":"Person","@id":"#a","name":"Ann"}]}</script>' 'Content-Language: de')" \
+		'Ann, Bob|2021|de|-'
+	same "$(declared '<script type=application/ld+json>{"author":</script><meta property=article:author content=https://a.test/ann><p itemprop=author>By <b itemprop=name>Ann</b></p><time itemprop=datePublished datetime=2022>then</time>')" \
+		'Ann|2022|-|-'
+}
+
+@test "swim-text and swim-export give the same fields, and --text alone gains none" {
+	serve
+	reply / "body=$(article 'First.')"
+	swim --depth 0 "$SITE/"
+	fields='{url, status, type, title, text, author, published, language, description}'
+	same "$(swim-cat | swim-text --main --markdown | jq -c .)" "$(swim-export pages --main --markdown | jq -c "$fields")"
+	same "$(swim-export pages --text --content h2 --format tsv | cut -f2- | grep -o 'title.*\|News.*')" \
+		"$(record title text author published language description && record News 'What comes next' - - en -)"
+	lacks "$(swim-export pages --text --format tsv | head -1)" author
+}
+
+@test "a record's charset is used, and a missing body is null" {
+	same "$({
+		record page - http://a.test/ - - charset=windows-1252 200 text/html - 'caf\xe9' .
+		record link - http://a.test/ - - -
+		record page - http://a.test/ - - body=omitted 200 text/html - - .
+	} | swim-text | jq -c .text | paste -sd' ')" '"café" null'
+}
+
+@test "wrong input and wrong usage are named" {
+	run -1 swim-text <<<'<p>a'
+	has "$output" 'add --html'
+	run -1 swim-text < <(record page - http://a.test/)
+	has "$output" 'line 1'
+	run -1 swim-text --html < <(gzip <<<'<p>a')
+	has "$output" compressed
+	run -2 swim-text --main --content p
+	run -2 swim-text --content 'p['
+	has "$output" "--content 'p['"
+	run -2 swim-export links --markdown
+}
+
+@test "a page nested 20,000 deep loses no word" {
+	for tag in div blockquote 'ul><li' 'table><tr><td' b; do
+		for option in '' --markdown; do
+			same "$(yes "<$tag>x " | head -20000 | swim-text --html $option | tr -cd x | wc -c)" 20000
+		done
+	done
+}
+
+@test "--html sends no escape code to the terminal" {
+	same "$(printf '<meta charset=utf-8><pre>a\e[2J\tb\302\233</pre>' | swim-text --html)" 'a\x1B[2J'"$TAB"'b\xC2\x9B'
+}
