@@ -1,22 +1,8 @@
 /* HTML Standard, 13.3. */
 #include "html/markup.h"
 
+#include "html/reference.h"
 #include "html/tree.h"
-
-static void add_escaped(Buf *out, const xmlChar *source, bool in_attribute)
-{
-	for (Str text = str_of((const char *)source); text.n;) {
-		bool no_break = str_starts(text, S("\u00A0"));
-		char c = text.p[0];
-		buf_add(out, no_break                   ? S("&nbsp;")
-			     : c == '&'                 ? S("&amp;")
-			     : c == '<'                 ? S("&lt;")
-			     : c == '>'                 ? S("&gt;")
-			     : c == '"' && in_attribute ? S("&quot;")
-							: str_upto(text, 1));
-		text = str_from(text, no_break ? 2 : 1);
-	}
-}
 
 static void add_text(Buf *out, const xmlNode *text)
 {
@@ -25,7 +11,7 @@ static void add_text(Buf *out, const xmlNode *text)
 	    parent != EL_TEXTAREA)
 		buf_add(out, str_of((const char *)text->content));
 	else
-		add_escaped(out, text->content, false);
+		html_escape(out, str_of((const char *)text->content), "");
 }
 
 static void add_children(Buf *out, const xmlNode *parent)
@@ -39,7 +25,7 @@ static void add_element(Buf *out, const xmlNode *node)
 	buf_printf(out, "<%s", node->name);
 	for (const xmlAttr *each = node->properties; each; each = each->next) {
 		buf_printf(out, " %s=\"", each->name);
-		add_escaped(out, each->children->content, true);
+		html_escape(out, str_of((const char *)each->children->content), "\"");
 		buf_addc(out, '"');
 	}
 	buf_addc(out, '>');

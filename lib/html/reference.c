@@ -146,3 +146,19 @@ Str html_value(Str source, Buf *scratch)
 	html_decode(scratch, source, IN_ATTRIBUTE);
 	return buf_str(scratch);
 }
+
+void html_escape(Buf *out, Str text, const char *quotes)
+{
+	while (text.n) {
+		bool no_break = str_starts(text, S("\u00A0"));
+		char c = text.p[0];
+		buf_add(out, no_break                         ? S("&nbsp;")
+			     : c == '&'                       ? S("&amp;")
+			     : c == '<'                       ? S("&lt;")
+			     : c == '>'                       ? S("&gt;")
+			     : c == '"' && strchr(quotes, c)  ? S("&quot;")
+			     : c == '\'' && strchr(quotes, c) ? S("&#39;")
+							      : str_upto(text, 1));
+		text = str_from(text, no_break ? 2 : 1);
+	}
+}

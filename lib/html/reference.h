@@ -1,4 +1,4 @@
-/* From HTML's source text to the characters that it stands for. */
+/* Character references: decoding HTML's source text, and escaping text for it. */
 #ifndef SWIM_REFERENCE_H
 #define SWIM_REFERENCE_H
 
@@ -17,5 +17,11 @@ size_t reference_read(Str text, Place place, uint32_t characters[2]);
 void html_decode(Buf *out, Str source, Place place);
 /* An attribute's value: in `scratch` if it needed decoding, else `source` itself. */
 Str html_value(Str source, Buf *scratch);
+
+/*
+ * Appends `text` with references for &, <, > and the no-break space (HTML Standard, 13.3), and for
+ * the quotation marks in `quotes`: "" in an element, and "\"" or "\"'" in an attribute's value.
+ */
+void html_escape(Buf *out, Str text, const char *quotes);
 
 #endif
