@@ -2,7 +2,25 @@
 #include "base/error.h"
 #include "base/options.h"
 
-enum { HELP_COLUMN = 30 };
+enum { HELP_COLUMN = 30, MOST_WITHOUT_HEADINGS = 11 };
+
+static const char *const headings[HEADING_COUNT] = {
+	[HEADING_SEEDS] = "Seeds",
+	[HEADING_FOLLOW] = "What to follow",
+	[HEADING_KEEP] = "What to keep",
+	[HEADING_RULES] = "Extracting with rules",
+	[HEADING_COMMANDS] = "Extracting with commands",
+	[HEADING_POLITENESS] = "Politeness",
+	[HEADING_RETRIES] = "Timeouts and retries",
+	[HEADING_ACCESS] = "Access",
+	[HEADING_NETWORK] = "Network",
+	[HEADING_RENDERING] = "Rendering",
+	[HEADING_SELECTION] = "What to select",
+	[HEADING_TEXT] = "Text",
+	[HEADING_OUTPUT] = "Output",
+	[HEADING_RUNNING] = "Running",
+	[HEADING_GENERAL] = "General",
+};
 
 static OptionId option_lettered(char letter, Program program)
 {
@@ -84,23 +102,41 @@ bool options_parse(Options *options, Program program, int argc, char **argv)
 	return ok && take_environment(options, program);
 }
 
+static void add_help_line(Buf *out, const Option *option)
+{
+	size_t start = out->n;
+	if (option->letter)
+		buf_printf(out, "  -%c, --%s", option->letter, option->name);
+	else
+		buf_printf(out, "      --%s", option->name);
+	if (option->argument)
+		buf_printf(out, " %s", option->argument);
+	int gap = HELP_COLUMN - (int)(out->n - start);
+	buf_printf(out, "%s%*s%s", gap < 2 ? "\n" : "", gap < 2 ? HELP_COLUMN : gap, "",
+		   option->help);
+	if (option->fallback)
+		buf_printf(out, " (default %s)", option->fallback);
+	buf_addc(out, '\n');
+}
+
 void options_help(Buf *out, Program program)
 {
-	for (const Option *option = option_table; option < option_table + OPTION_COUNT; option++) {
-		if (!(option->programs & program))
-			continue;
-		size_t start = out->n;
-		if (option->letter)
-			buf_printf(out, "  -%c, --%s", option->letter, option->name);
-		else
-			buf_printf(out, "      --%s", option->name);
-		if (option->argument)
-			buf_printf(out, " %s", option->argument);
-		int gap = HELP_COLUMN - (int)(out->n - start);
-		buf_printf(out, "%s%*s%s", gap < 2 ? "\n" : "", gap < 2 ? HELP_COLUMN : gap, "",
-			   option->help);
-		if (option->fallback)
-			buf_printf(out, " (default %s)", option->fallback);
-		buf_addc(out, '\n');
+	int count = 0;
+	for (OptionId id = 0; id < OPTION_COUNT; id++)
+		count += (option_table[id].programs & program) != 0;
+
+	size_t start = out->n;
+	for (OptionHeading heading = 0; heading < HEADING_COUNT; heading++) {
+		bool needs_heading = count > MOST_WITHOUT_HEADINGS;
+		for (OptionId id = 0; id < OPTION_COUNT; id++) {
+			const Option *option = &option_table[id];
+			if (option->heading != heading || !(option->programs & program))
+				continue;
+			if (needs_heading)
+				buf_printf(out, "%s%s:\n", out->n > start ? "\n" : "",
+					   headings[heading]);
+			needs_heading = false;
+			add_help_line(out, option);
+		}
 	}
 }

@@ -5,8 +5,8 @@
 #include <math.h>
 
 const Option option_table[OPTION_COUNT] = {
-#define OPTION(id, name, letter, type, argument, programs, traits, variable, ...)                  \
-	{name, letter, type, argument, programs, traits, variable, .help = __VA_ARGS__},
+#define OPTION(id, name, letter, type, arg, programs, traits, env, heading, ...)                   \
+	{name, letter, type, arg, programs, traits, env, HEADING_##heading, .help = __VA_ARGS__},
 #include "base/options/all.def"
 #undef OPTION
 };

@@ -1,6 +1,7 @@
 /*
  * The toolkit's options. Each is declared once, in a file of options/, as
- *	OPTION(ID, "long-name", letter or 0, type, "ARGUMENT", programs, traits, "ENV_VAR", "help")
+ *	OPTION(ID, "long-name", letter or 0, type, "ARGUMENT", programs, traits, "ENV_VAR",
+ *	       heading, "help")
  * and then, where it has them, .fallback = "DEFAULT", .least = "VALUE" and .most = "VALUE".
  * Parsing, --help, what a run remembers and what swim passes to its stages all read that table.
  */
@@ -55,6 +56,26 @@ typedef enum {
 	PATH = 1 << 4,       /* remembered as an absolute path */
 } OptionTrait;
 
+/* The headings of --help, in their order. The table names them without the prefix. */
+typedef enum {
+	HEADING_SEEDS,
+	HEADING_FOLLOW,
+	HEADING_KEEP,
+	HEADING_RULES,
+	HEADING_COMMANDS,
+	HEADING_POLITENESS,
+	HEADING_RETRIES,
+	HEADING_ACCESS,
+	HEADING_NETWORK,
+	HEADING_RENDERING,
+	HEADING_SELECTION,
+	HEADING_TEXT,
+	HEADING_OUTPUT,
+	HEADING_RUNNING,
+	HEADING_GENERAL,
+	HEADING_COUNT
+} OptionHeading;
+
 typedef enum {
 #define OPTION(id, ...) OPT_##id,
 #include "base/options/all.def"
@@ -68,7 +89,9 @@ typedef struct {
 	OptionType type;
 	const char *argument;
 	unsigned programs, traits;
-	const char *variable, *help;
+	const char *variable;
+	OptionHeading heading;
+	const char *help;
 	const char *fallback, *least, *most; /* as the user would type them, or NULL */
 } Option;
 
@@ -99,7 +122,7 @@ void options_remove(Options *options, OptionId id);
 void options_free(Options *options);
 /* The option of that long name in any of `programs`, or OPTION_COUNT. */
 OptionId option_named(Str name, unsigned programs);
-/* Appends a line for each of the program's options. */
+/* Appends a line for each of the program's options, under headings if it has many. */
 void options_help(Buf *out, Program program);
 
 const Given *options_next(const Options *options, OptionId id, const Given *after);
