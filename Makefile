@@ -4,12 +4,13 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 MAKEFLAGS += --no-print-directory
 
-# Each library as its pkg-config name and its Debian package.
+# Each library as its pkg-config name, or a header if it has none, and its Debian package.
 LIBRARIES = sqlite3:libsqlite3-dev libcurl:libcurl4-openssl-dev libpcre2-8:libpcre2-dev \
 	libzstd:libzstd-dev libxml-2.0:libxml2-dev libpsl:libpsl-dev zlib:zlib1g-dev \
 	libidn2:libidn2-dev libxxhash:libxxhash-dev nettle:nettle-dev uuid:uuid-dev \
-	libbrotlidec:libbrotli-dev libdeflate:libdeflate-dev yajl:libyajl-dev icu-uc:libicu-dev
-MODULES = $(foreach library,$(LIBRARIES),$(firstword $(subst :, ,$(library))))
+	libbrotlidec:libbrotli-dev libdeflate:libdeflate-dev yajl:libyajl-dev \
+	unicase.h:libunistring-dev
+MODULES = $(filter-out %.h,$(foreach library,$(LIBRARIES),$(firstword $(subst :, ,$(library)))))
 
 # pkg-config is asked once, and only when a recipe needs it: `make deps all` installs it first.
 LIB_CFLAGS = $(eval LIB_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(MODULES))))$(LIB_CFLAGS)
@@ -22,7 +23,7 @@ LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DSWIM_VERSION='"$(VERS
 	-Ilib -Icmd -I$(BUILD)/gen $(LIB_CFLAGS) $(WARNINGS)
 # --as-needed leaves each program with only the libraries that it calls.
 LINK = $(CC) $(CFLAGS) -pthread -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS) -o $@ $^ \
-	$(LIB_LDLIBS) -lm $(LDLIBS)
+	$(LIB_LDLIBS) -lunistring -lm $(LDLIBS)
 
 PROGRAMS = $(patsubst cmd/%,$(BUILD)/bin/%,$(basename $(wildcard cmd/*.c cmd/*.sh)))
 SHARED = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*/*.c lib/*/*/*.c cmd/*/*.c cmd/*/*/*.c))
@@ -50,7 +51,7 @@ $(BUILD)/obj/%.o: %.c Makefile | libraries
 	$(CC) $(LANGUAGE) $(HARDENING) $(CPPFLAGS) $(CFLAGS) -pthread -MMD -MP -c -o $@ $<
 
 libraries: $(filter deps,$(MAKECMDGOALS))
-	@tests/tools/deps check $(firstword $(CC)) $(LIBRARIES)
+	@tests/tools/deps check '$(CC)' $(LIBRARIES)
 
 deps:
 	@tests/tools/deps install $(LIBRARIES) $(call tools-for,$(MAKECMDGOALS))

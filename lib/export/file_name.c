@@ -4,9 +4,8 @@
 
 #include <inttypes.h>
 #include <limits.h>
-#include <unicode/uchar.h>
-#include <unicode/unorm2.h>
-#include <unicode/ustring.h>
+#include <unicase.h>
+#include <unictype.h>
 
 enum { LONGEST_STEM = 200, LONGEST_EXTENSION = 12 };
 
@@ -54,7 +53,7 @@ static bool is_forbidden(uint32_t c, bool is_last, NameRules rules)
 {
 	/* The ignorable characters are not shown, and some reverse the text after them. */
 	if (c == '/' || is_control(c) ||
-	    (c >= 0x80 && u_hasBinaryProperty((UChar32)c, UCHAR_DEFAULT_IGNORABLE_CODE_POINT)))
+	    (c >= 0x80 && uc_is_property_default_ignorable_code_point(c)))
 		return true;
 	return rules == FOR_ANY_SYSTEM && c < 0x80 &&
 	       (strchr("<>:\"\\|?*", (int)c) || (is_last && (c == '.' || c == ' ')));
@@ -89,13 +88,9 @@ void file_name_add(Buf *out, Str text, NameRules rules)
 
 void file_name_add_folded(Buf *out, Str name)
 {
-	enum { MOST_GROWTH = 18 }; /* of a character under NFKC (UAX 15, 9) */
-	UChar wide[NAME_MAX], folded[MOST_GROWTH * NAME_MAX];
-	UErrorCode error = U_ZERO_ERROR;
-	int32_t length = 0;
-	u_strFromUTF8(wide, COUNT(wide), &length, name.p, (int32_t)name.n, &error);
-	length = unorm2_normalize(unorm2_getNFKCCasefoldInstance(&error), wide, length, folded,
-				  COUNT(folded), &error);
-	buf_add(out,
-		U_SUCCESS(error) ? (Str){(char *)folded, (size_t)length * sizeof *folded} : name);
+	size_t length = 0;
+	uint8_t *folded =
+		u8_casefold((const uint8_t *)name.p, name.n, NULL, UNINORM_NFKC, NULL, &length);
+	buf_add(out, folded ? (Str){(char *)folded, length} : name);
+	free(folded);
 }
