@@ -1,7 +1,7 @@
 #include "http/decoder.h"
 
 #include "base/error.h"
-#include "record/record.h"
+#include "http/headers.h"
 
 #include <brotli/decode.h>
 #include <endian.h>

@@ -1,8 +1,6 @@
 #include "http/headers.h"
 
-#include "record/record.h"
-
-#include <curl/curl.h>
+#include <time.h>
 
 void headers_add(Buf *headers, Str line)
 {
@@ -16,6 +14,70 @@ Str headers_get(Str headers, Str name)
 {
 	Str value;
 	return headers_next(&headers, name, &value) ? value : S("");
+}
+
+bool header_is_token(Str text)
+{
+	for (size_t i = 0; i < text.n; i++) {
+		char c = text.p[i];
+		if (!ascii_letter(c) && !ascii_digit(c) && !(c && strchr("!#$%&'*+-.^_`|~", c)))
+			return false;
+	}
+	return text.n > 0;
+}
+
+/* Like str_cut, but a separator within a quoted string does not count. */
+static Str cut_outside_quotes(Str *rest, char separator)
+{
+	size_t n = 0;
+	for (bool quoted = false; n < rest->n && (quoted || rest->p[n] != separator); n++) {
+		if (quoted && rest->p[n] == '\\' && n + 1 < rest->n)
+			n++;
+		else if (rest->p[n] == '"')
+			quoted = !quoted;
+	}
+	Str head = str_upto(*rest, n);
+	*rest = str_from(*rest, n + (n < rest->n));
+	return head;
+}
+
+/* MIME Sniffing Standard, 4.4. The type is empty if the text is not valid. */
+static ContentType parse_content_type(Str text)
+{
+	ContentType parsed = {.type = str_trim(str_cut(&text, ';'))};
+	Str subtype = parsed.type;
+	if (!header_is_token(str_cut(&subtype, '/')) || !header_is_token(subtype))
+		return (ContentType){0};
+	while (text.n && !parsed.charset.n) {
+		Str value = str_trim(cut_outside_quotes(&text, ';'));
+		if (!str_case_eq(str_cut(&value, '='), S("charset")))
+			continue;
+		parsed.charset = value;
+		if (str_starts(value, S("\""))) {
+			value = str_from(value, 1);
+			parsed.charset = str_cut(&value, '"');
+		}
+	}
+	return parsed;
+}
+
+/* The last valid type counts. Without a charset, it has that of the first in its run of equals. */
+ContentType content_type_of(Str headers)
+{
+	ContentType result = {0};
+	Str first_charset = {0};
+	for (Str list; headers_next(&headers, S("Content-Type"), &list);) {
+		while (list.n) {
+			ContentType next = parse_content_type(cut_outside_quotes(&list, ','));
+			if (!next.type.n || str_eq(next.type, S("*/*")))
+				continue;
+			if (!str_case_eq(next.type, result.type))
+				first_charset = next.charset;
+			result = (ContentType){next.type,
+					       next.charset.n ? next.charset : first_charset};
+		}
+	}
+	return result;
 }
 
 Str headers_media_type(Str headers, Buf *out)
@@ -45,12 +107,38 @@ bool headers_content_range(Str headers, ContentRange *range)
 	       range->last < range->length;
 }
 
+/* Seconds east of UTC: from an offset, or a name of RFC 5322, 4.3. Any other name counts as UTC. */
+static long zone_offset(const char *zone)
+{
+	struct tm parts = {0};
+	if (strptime(zone, " %z", &parts))
+		return parts.tm_gmtoff;
+	Str names = S("EDT EST,CDT CST,MDT MST,PDT PST");
+	for (long hours = -4; names.n; hours--)
+		if (str_listed(str_cut(&names, ' '), ',', str_trim(str_of(zone))))
+			return hours * 3600;
+	return 0;
+}
+
+/* RFC 9110, 5.6.7: its three forms, and the looser ones that it encourages a recipient to take. */
 Millis header_date(Str text)
 {
+	static const char *const forms[] = {"%d %b %Y %T", "%d-%b-%Y %T", "%b %d %T %Y",
+					    "%d %b %Y %R"};
 	char *copy = str_dup(text);
-	Millis date = curl_getdate(copy, NULL) * SECOND;
+	struct tm parts = {0};
+	const char *date = strptime(copy, " %a", &parts), *zone = NULL;
+	date = date ? date + strspn(date, ", ") : copy;
+	for (size_t i = 0; !zone && i < COUNT(forms); i++) {
+		parts = (struct tm){0};
+		zone = strptime(date, forms[i], &parts);
+	}
+	int year = parts.tm_year + 1900;
+	if (year < 100)
+		parts.tm_year = year < 70 ? year + 100 : year;
+	Millis when = zone ? (timegm(&parts) - zone_offset(zone)) * SECOND : -1;
 	free(copy);
-	return date;
+	return when;
 }
 
 /* RFC 9110, 10.2.3. */

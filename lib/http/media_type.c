@@ -1,22 +1,14 @@
 #include "http/media_type.h"
 
 #include "base/error.h"
-
-/* RFC 9110, 5.6.2: a token. */
-static bool is_name(Str text)
-{
-	for (size_t i = 0; i < text.n; i++)
-		if (text.p[i] <= ' ' || text.p[i] > '~' || strchr("\"(),/:;<=>?@[\\]{}", text.p[i]))
-			return false;
-	return text.n;
-}
+#include "http/headers.h"
 
 bool media_types_check(const Options *options, OptionId id)
 {
 	EACH_OPTION (use, options, id) {
 		for (Str list = str_of(use->value); list.n;) {
 			Str type = str_trim(str_cut(&list, ',')), subtype = type;
-			if (!is_name(str_cut(&subtype, '/')) || !is_name(subtype))
+			if (!header_is_token(str_cut(&subtype, '/')) || !header_is_token(subtype))
 				return fail(
 					"--type takes media types such as text/html or image/*, not '%.*s'",
 					FMT(type));
