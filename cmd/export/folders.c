@@ -1,16 +1,16 @@
 /* Pages as a tree of files: as they came, or as a mirror that a browser can use. */
 #include "common/cli.h"
+#include "common/redirects.h"
 #include "export/exporter.h"
 #include "export/files.h"
 #include "export/mirror/mirror.h"
 #include "export/mirror/mirror_index.h"
 #include "export/mirror/rewrite.h"
+#include "http/headers.h"
 #include "http/status.h"
 #include "record/meta.h"
 #include "record/record.h"
 #include "url/normal.h"
-
-#include <time.h>
 
 static bool has_content(const StoredPage *page)
 {
@@ -67,17 +67,12 @@ typedef struct {
 	Str path;         /* of the file being written */
 } Copier;
 
-/* A link must be spelled as the crawl spelled it to be found. */
-static void strip_params(const Copier *copier, Url *url)
-{
-	EACH_OPTION (use, &copier->settings, OPT_STRIP_PARAM)
-		url_strip_param(url, str_of(use->value));
-}
-
 static bool locate(void *context, Url *target, Str *fragment, Buf *href)
 {
 	Copier *copier = context;
-	strip_params(copier, target);
+	/* A link must be spelled as the crawl spelled it to be found. */
+	EACH_OPTION (use, &copier->settings, OPT_STRIP_PARAM)
+		url_strip_param(target, str_of(use->value));
 	const FilePlace *place = mirror_find_url(&copier->mirror, target, fragment);
 	if (place && !(fragment->n && place->path == copier->path.p))
 		mirror_add_href(href, copier->path, str_of(place->path));
@@ -111,41 +106,25 @@ static void plan_redirects(Copier *copier, MirrorIndex *index)
 {
 	Rows *rows = rows_open(copier->exporter->listing.state, &(Options){0});
 	must(rows);
-	Url from = {.keeps_route = true}, to = {.keeps_route = true};
+	Buf key = {0}, fragment = {0};
 	StoredPage page;
-	Str location;
 	for (const Row *row; (row = rows_next(rows));) {
 		PageRequest request = stored_request(row);
 		if (row->seed && !row->parent && !row->rel.n)
 			mirror_index_add_seed(index, &request);
-		if (!status_ok(row->status) && rows_page(rows, row, &page) &&
-		    page.status / 100 == 3 &&
-		    headers_next(&page.headers, S("Location"), &location) &&
-		    url_parse(&from, row->url, NULL, S("")) &&
-		    url_parse_location(&to, location, &from)) {
-			strip_params(copier, &to);
-			mirror_plan_redirect(&copier->mirror, &request, &to,
-					     str_from(location, str_find(location, '#')));
-		}
+		if (status_ok(row->status) || !rows_page(rows, row, &page) ||
+		    page.status / 100 != 3)
+			continue;
+		buf_set(&key, mirror_key(&copier->mirror, &request));
+		fragment.n = 0;
+		if (!(row = redirects_end(rows, row, &page, &fragment)) || !status_ok(page.status))
+			continue;
+		request = stored_request(row);
+		mirror_plan_redirect(&copier->mirror, buf_str(&key), &request, buf_str(&fragment));
 	}
-	url_free(&from);
-	url_free(&to);
+	buf_free(&key);
+	buf_free(&fragment);
 	must(rows_close(rows));
-}
-
-/* RFC 9110, 5.6.7. It is 0 if the page gives none. */
-static Millis last_modified(Str headers)
-{
-	Str value;
-	if (!headers_next(&headers, S("Last-Modified"), &value))
-		return 0;
-	struct tm date = {0};
-	char *text = str_dup(value);
-	bool valid = strptime(text, "%a, %d %b %Y %T", &date) ||
-		     strptime(text, "%a, %d-%b-%y %T", &date) ||
-		     strptime(text, "%a %b %d %T %Y", &date);
-	free(text);
-	return valid ? timegm(&date) * SECOND : 0;
 }
 
 static bool write_copy(Copier *copier, FilePlace *place)
@@ -160,8 +139,9 @@ static bool write_copy(Copier *copier, FilePlace *place)
 		content.bytes = rewrite_page(&copier->rewriter,
 					     &(Original){exporter->row->url, page->meta, page->type,
 							 page->headers, content.bytes});
-	place->written = folder_write(&copier->mirror.folder, copier->path, &content,
-				      last_modified(page->headers));
+	Millis modified = header_date(headers_get(page->headers, S("Last-Modified")));
+	place->written =
+		folder_write(&copier->mirror.folder, copier->path, &content, MAX(modified, 0));
 	if (!place->written)
 		listing_fault(&exporter->listing, exporter->row);
 	page_body_close(&content);

@@ -1,14 +1,13 @@
 #include "swim/seeds.h"
 
 #include "common/cli.h"
+#include "common/redirects.h"
 #include "http/status.h"
 #include "query/rows.h"
 #include "record/meta.h"
 #include "state/frontier/edit.h"
 #include "state/frontier/seed.h"
 #include "url/url.h"
-
-enum { LONGEST_CHAIN = 50 };
 
 void seeds_announce(State *state, const Options *given)
 {
@@ -24,35 +23,13 @@ void seeds_announce(State *state, const Options *given)
 	url_free(&url);
 }
 
-static void take_redirect(void *context, Str url, Str rel)
-{
-	if (str_eq(rel, S("redirect")))
-		buf_set(context, url);
-}
-
-/* The row where a row's redirects end, or one within their loop. */
-static const Row *chain_end(Rows *rows, const Row *row)
-{
-	Buf target = {0};
-	StoredPage page;
-	for (int hops = 0; row && hops < LONGEST_CHAIN && rows_page(rows, row, &page); hops++) {
-		target.n = 0;
-		if (status_redirects(page.status))
-			rows_links(rows, &page, take_redirect, &target);
-		if (!target.n)
-			break;
-		row = rows_find(rows, buf_str(&target));
-	}
-	buf_free(&target);
-	return row;
-}
-
 void seeds_retry(State *state, const Options *given)
 {
 	ARRAY(int64_t) failed = {0};
 	Rows *rows = rows_open(state, &(Options){0});
 	for (size_t i = 0; i < given->operands.n; i++) {
-		const Row *row = chain_end(rows, rows_find(rows, str_of(given->operands.at[i])));
+		const Row *row = redirects_end(rows, rows_find(rows, str_of(given->operands.at[i])),
+					       &(StoredPage){0}, NULL);
 		if (row && str_eq(row->state, S("failed")) && status_temporary(row->status))
 			PUSH(failed, row->id);
 	}
@@ -63,14 +40,13 @@ void seeds_retry(State *state, const Options *given)
 
 static bool check(Rows *rows, const Row *seed)
 {
-	const Row *row = chain_end(rows, seed);
+	StoredPage page;
+	const Row *row = redirects_end(rows, seed, &page, NULL);
 	if (!row)
 		return false;
 	if (str_eq(row->state, S("done")) && (!status_redirects(row->status) || row->unprocessed.n))
 		return true;
 	Buf scratch = {0};
-	StoredPage page = {0};
-	rows_page(rows, row, &page);
 	Str detail = meta_text(page.meta, "detail", &scratch);
 	Str reason = row->reason.n ? row->reason : S("its redirects lead to no page");
 	report("could not fetch %.*s: %.*s%s%.*s", FMT(row->url), FMT(reason), detail.n ? ": " : "",

@@ -15,13 +15,13 @@
 #define LIST_NAME ".swim-names"
 
 /* Folders stop at DEEPEST bytes, since a whole path may have only 1024 on macOS. */
-enum { DEEPEST = 300, MOST_REDIRECTS = 32, LONGEST_LIST_LINE = 1 << 20 };
+enum { DEEPEST = 300, LONGEST_LIST_LINE = 1 << 20 };
 
-/* What a request leads to: a file, or the request with the key `location`. */
+/* What a request leads to. */
 typedef struct {
 	FilePlace *place; /* in this export or an earlier one */
-	bool stored;      /* in this one */
-	char *location, *fragment;
+	bool exported;    /* in this one */
+	char *fragment;   /* that its redirects give, with the #, or NULL */
 } MirrorTarget;
 
 static Str key_of(Mirror *mirror, const Url *url, const PageRequest *request)
@@ -102,7 +102,6 @@ bool mirror_open(Mirror *mirror, const char *folder)
 static void free_target(void *value)
 {
 	MirrorTarget *target = value;
-	free(target->location);
 	free(target->fragment);
 	free(target);
 }
@@ -196,16 +195,17 @@ void mirror_plan_page(Mirror *mirror, const PageRequest *request, Str type, int6
 		buf_printf(&mirror->list, "%.*s\t%s\n", FMT(key), target->place->path);
 	}
 	target->place->occupant = occupant;
-	target->stored = true;
+	target->exported = true;
 }
 
-void mirror_plan_redirect(Mirror *mirror, const PageRequest *request, const Url *to, Str fragment)
+void mirror_plan_redirect(Mirror *mirror, Str from, const PageRequest *to, Str fragment)
 {
-	MirrorTarget *target = target_for(mirror, mirror_key(mirror, request));
-	if (target->location)
+	const MirrorTarget *end = map_get(&mirror->targets, mirror_key(mirror, to));
+	if (!end || !end->exported)
 		return;
-	target->location = str_dup(key_of(mirror, to, NULL));
-	target->fragment = fragment.n ? str_dup(fragment) : NULL;
+	MirrorTarget *target = target_for(mirror, from);
+	free(target->fragment);
+	*target = (MirrorTarget){end->place, true, fragment.n ? str_dup(fragment) : NULL};
 }
 
 bool mirror_save_plan(Mirror *mirror)
@@ -216,28 +216,18 @@ bool mirror_save_plan(Mirror *mirror)
 	return ok;
 }
 
-/* A hash route that is no page of its own is a part of the page without it. */
-static const MirrorTarget *target_at(const Mirror *mirror, Str key)
-{
-	const MirrorTarget *target = map_get(&mirror->targets, key);
-	if (target && (target->stored || target->location))
-		return target;
-	return map_get(&mirror->targets, str_cut(&key, '#'));
-}
-
-/* RFC 9110, 10.2.2: a redirect keeps the link's fragment, unless it gives its own. */
 FilePlace *mirror_find(const Mirror *mirror, Str key, Str *fragment)
 {
-	Str last = *fragment;
-	const MirrorTarget *target = target_at(mirror, key);
-	for (int hops = 0; target && !target->stored; hops++) {
-		if (!target->location || hops == MOST_REDIRECTS)
-			return NULL;
-		last = target->fragment ? str_of(target->fragment) : last;
-		target = target_at(mirror, str_of(target->location));
-	}
-	*fragment = target ? last : *fragment;
-	return target ? target->place : NULL;
+	const MirrorTarget *target = map_get(&mirror->targets, key);
+	/* A hash route that is no page of its own is a part of the page without it. */
+	if (!target || !target->exported)
+		target = map_get(&mirror->targets, str_cut(&key, '#'));
+	if (!target || !target->exported)
+		return NULL;
+	/* RFC 9110, 10.2.2: a redirect keeps the link's fragment, unless it gives its own. */
+	if (target->fragment)
+		*fragment = str_of(target->fragment);
+	return target->place;
 }
 
 FilePlace *mirror_find_url(Mirror *mirror, const Url *url, Str *fragment)

@@ -26,8 +26,11 @@ void mirror_close(Mirror *mirror);
 
 /* Gives a page its file. Those with one `body_id` may share it, as / and /index.html do. */
 void mirror_plan_page(Mirror *mirror, const PageRequest *request, Str type, int64_t body_id);
-/* `fragment` is that of the Location header, with its #, or empty. */
-void mirror_plan_redirect(Mirror *mirror, const PageRequest *request, const Url *to, Str fragment);
+/*
+ * Leads the request with the key `from` to the file of `to`, where its redirects end. Call it once
+ * the pages are planned. `fragment` is what the redirects give, with its #, or empty.
+ */
+void mirror_plan_redirect(Mirror *mirror, Str from, const PageRequest *to, Str fragment);
 /* Writes the list of names. Call it once all is planned. */
 bool mirror_save_plan(Mirror *mirror);
 
