@@ -64,9 +64,9 @@ static int64_t print_broken(Listing *listing, const Options *options)
 	link_map_finish(&map);
 	LinkCheck check = {.anchors = opt_has(options, OPT_ANCHORS),
 			   .texts = opt_has(options, OPT_LINK_TEXT)};
-	Meter meter = meter_start();
-	link_check_run(&check, &map, listing->rows, &meter);
-	meter_clear(&meter);
+	ProgressLine progress = progress_line_start();
+	link_check_run(&check, &map, listing->rows, &progress);
+	progress_line_clear(&progress);
 
 	int64_t count = 0;
 	Buf *out = &listing->out;

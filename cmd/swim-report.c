@@ -1,7 +1,7 @@
 /* swim-report: prints what needs fixing on a crawled site, as one HTML file or as TSV. */
 #include "common/cli.h"
 #include "export/table.h"
-#include "report/document.h"
+#include "report/html_report.h"
 #include "report/inspect.h"
 
 static void print_tsv(Buf *out, const Audit *audit)

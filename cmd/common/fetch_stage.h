@@ -1,5 +1,4 @@
-/* The loop of swim-fetch and swim-render: lines from stdin to the fetcher, and records to stdout.
- */
+/* The loop of swim-fetch and swim-render: stdin to the fetcher, and its records to stdout. */
 #ifndef SWIM_FETCH_STAGE_H
 #define SWIM_FETCH_STAGE_H
 
@@ -15,7 +14,7 @@ typedef struct {
 	/* The fetcher prints here. `step` empties it, and appends to `out` now or later. */
 	Buf *fetched;
 	void (*step)(Fetcher *fetcher, Buf *out);
-	/* Hears of each bare URL, whose page record will not show its password. */
+	/* Is given each bare URL with its password, which the page record will lack. */
 	void (*note_url)(const Url *url);
 	/* What to wait for before the next step, and for how long at most. */
 	struct pollfd (*poll_for)(void);
@@ -23,7 +22,7 @@ typedef struct {
 	bool (*is_idle)(void);
 	/* Starts nothing more. */
 	void (*stop)(void);
-	/* How many bare URLs that has left without a page. */
+	/* How many bare URLs have no page because of `stop`. */
 	size_t (*left)(void);
 } PageFilter;
 

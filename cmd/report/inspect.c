@@ -4,8 +4,9 @@
 #include "common/link_check/link_check.h"
 #include "common/link_check/written_links.h"
 #include "common/reading.h"
+#include "http/media_type.h"
 #include "http/status.h"
-#include "report/census.h"
+#include "report/statistics.h"
 
 enum { LONGEST_PATH = 20 }; /* of redirects, as far as it is spelled out */
 
@@ -19,9 +20,9 @@ typedef struct {
 	Audit *audit;
 	Listing *listing;
 	LinkMap map;
-	Map titles, bodies;   /* of Originals */
-	ARRAY(int64_t) pages; /* the ids of the HTML pages */
-	ARRAY(int64_t) ahead; /* of what a walk along the links has yet to visit */
+	Map titles, bodies;      /* of FirstCopy */
+	ARRAY(int64_t) pages;    /* the ids of the HTML pages */
+	ARRAY(int64_t) to_visit; /* of what a walk along the links has yet to visit */
 	PageText text;
 	Buf url, other, scratch;
 } Inspector;
@@ -53,7 +54,7 @@ static void inspect_page(Inspector *inspector, const Row *row, const StoredPage 
 {
 	Audit *audit = inspector->audit;
 	TextSource source = text_source(row, page, S(""));
-	if (!status_ok(page->status) || row->checking || !stored_is_html(page))
+	if (!status_ok(page->status) || row->checking || !media_type_is_html(page->type))
 		return;
 	audit->pages++;
 	PUSH(inspector->pages, row->id);
@@ -63,8 +64,7 @@ static void inspect_page(Inspector *inspector, const Row *row, const StoredPage 
 		audit->unread++;
 		return;
 	}
-	/* No one finds the answer to a POST by its title, and a 204 leaves the browser where it is.
-	 */
+	/* Neither the answer to a POST nor a 204 is a page that a search could show. */
 	if (str_eq(row->method, S("POST")) || page->status == 204)
 		return;
 	page_text_read_title(&inspector->text, &source);
@@ -99,7 +99,7 @@ static void inspect_row(Inspector *inspector, const Row *row, const StoredPage *
 	audit->has_sitemap |= str_starts(row->rel, S("sitemap")) && status_ok(page->status);
 	audit->has_sitemap |= str_eq(row->rel, S("loc"));
 	if (row->seed || (is_home_page(row->url) && !row->checking))
-		PUSH(inspector->ahead, row->id);
+		PUSH(inspector->to_visit, row->id);
 	if (str_eq(row->state, S("skipped")) && !str_eq(row->reason, S("no-sitemap")))
 		audit_add(audit, FOUND_SKIPPED,
 			  (FindingText){.url = row->url,
@@ -112,10 +112,10 @@ static void inspect_row(Inspector *inspector, const Row *row, const StoredPage *
 	inspect_page(inspector, row, page);
 }
 
-static void check_links(Inspector *inspector, Meter *meter)
+static void check_links(Inspector *inspector, ProgressLine *progress)
 {
 	LinkCheck check = {.anchors = true, .texts = true, .every_page = true};
-	link_check_run(&check, &inspector->map, inspector->listing->rows, meter);
+	link_check_run(&check, &inspector->map, inspector->listing->rows, progress);
 	for (size_t i = 0; i < check.bad.n; i++) {
 		const BadLink *link = &check.bad.at[i];
 		FindingKind kind = link->unchecked                      ? FOUND_UNCHECKED
@@ -165,24 +165,24 @@ static void walk_link(void *context, int64_t id, Str rel)
 	Target *target = link_map_find(&inspector->map, id);
 	if (target && !target->visited && !str_listed(S("sitemap loc"), ' ', rel)) {
 		target->visited = true;
-		PUSH(inspector->ahead, id);
+		PUSH(inspector->to_visit, id);
 	}
 }
 
 /* Walks from the seeds and home pages as a visitor could, and reports what it never reaches. */
-static void check_sitemap(Inspector *inspector, Meter *meter)
+static void check_sitemap(Inspector *inspector, ProgressLine *progress)
 {
 	enum { PAGES_PER_TRANSACTION = 1024 };
 	Rows *rows = inspector->listing->rows;
-	for (size_t i = 0; i < inspector->ahead.n; i++) {
-		const Row *row = rows_get(rows, inspector->ahead.at[i]);
+	for (size_t i = 0; i < inspector->to_visit.n; i++) {
+		const Row *row = rows_get(rows, inspector->to_visit.at[i]);
 		StoredPage page;
-		link_map_find(&inspector->map, inspector->ahead.at[i])->visited = true;
+		link_map_find(&inspector->map, inspector->to_visit.at[i])->visited = true;
 		if (row && rows_page(rows, row, &page))
 			rows_link_ids(rows, &page, walk_link, inspector);
 		if (i % PAGES_PER_TRANSACTION == 0)
 			rows_pause(rows);
-		meter_show(meter, "comparing with the sitemap", i, inspector->map.n);
+		progress_line_show(progress, "comparing with the sitemap", i, inspector->map.n);
 	}
 	for (size_t i = 0; i < inspector->pages.n; i++) {
 		const Target *page = link_map_find(&inspector->map, inspector->pages.at[i]);
@@ -201,7 +201,7 @@ static void inspector_free(Inspector *inspector)
 	map_free(&inspector->titles, free);
 	map_free(&inspector->bodies, free);
 	free(inspector->pages.at);
-	free(inspector->ahead.at);
+	free(inspector->to_visit.at);
 	page_text_free(&inspector->text);
 	buf_free(&inspector->url);
 	buf_free(&inspector->other);
@@ -216,23 +216,23 @@ void inspect_run(Audit *audit, Listing *listing)
 	for (size_t i = 0; i < STATE_COUNT; i++)
 		total += (size_t)audit->summary.counts.urls[i];
 
-	Meter meter = meter_start();
-	Census *census = census_new();
+	ProgressLine progress = progress_line_start();
+	Statistics *statistics = statistics_new();
 	for (const Row *row; (row = listing_next(listing));) {
 		StoredPage page = {0};
 		rows_page(listing->rows, row, &page);
 		link_map_add(&inspector.map, listing->rows, row, &page);
-		census_add(census, row, &page);
+		statistics_add(statistics, row, &page);
 		inspect_row(&inspector, row, &page);
-		meter_show(&meter, "reading pages", inspector.map.n, total);
+		progress_line_show(&progress, "reading pages", inspector.map.n, total);
 	}
-	census_finish(census, listing->rows, audit);
+	statistics_finish(statistics, listing->rows, audit);
 	link_map_finish(&inspector.map);
-	check_links(&inspector, &meter);
+	check_links(&inspector, &progress);
 	for (size_t i = 0; i < inspector.map.n; i++)
 		check_redirect(&inspector, &inspector.map.at[i]);
 	if (audit->has_sitemap)
-		check_sitemap(&inspector, &meter);
-	meter_clear(&meter);
+		check_sitemap(&inspector, &progress);
+	progress_line_clear(&progress);
 	inspector_free(&inspector);
 }

@@ -5,4 +5,4 @@ $(BUILD)/gen/report_style.inc: cmd/report/style.css
 	@mkdir -p $(@D)
 	sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' $< >$@
 
-$(BUILD)/obj/cmd/report/document.o: $(BUILD)/gen/report_style.inc
+$(BUILD)/obj/cmd/report/html_report.o: $(BUILD)/gen/report_style.inc

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "fetch/queue/finish.h"
-#include "fetch/queue/host_memory.h"
+#include "fetch/queue/host_records.h"
 #include "fetch/queue/queue.h"
 #include "fetch/queue/schedule.h"
 #include "record/meta.h"
@@ -85,7 +85,7 @@ bool fetcher_close(Fetcher *fetcher)
 	free(fetcher->fault);
 	free(fetcher->timers.at);
 	slots_free(&fetcher->slots);
-	free(fetcher->patience.at);
+	free(fetcher->deadlines.at);
 	buf_free(&fetcher->scratch);
 	free(fetcher);
 	return ok;
@@ -108,9 +108,9 @@ void fetcher_add_url(Fetcher *fetcher, const Url *url)
 
 void fetcher_add_job(Fetcher *fetcher, const Record *job)
 {
-	if (!fetcher->warned_of_access && access_is_unused(&fetcher->client.access))
+	if (!fetcher->warned_of_credentials && credentials_are_unused(&fetcher->client.credentials))
 		report("jobs get no credentials or headers until --auth-origin says where they may go");
-	fetcher->warned_of_access = true;
+	fetcher->warned_of_credentials = true;
 	add(fetcher, job_of_record(job));
 }
 
@@ -121,8 +121,8 @@ bool fetcher_add_host(Fetcher *fetcher, const Record *host)
 		  fail("host record's origin: %s", failure());
 	if (ok) {
 		take_limits(fetcher, host->field[F_HOST_META]);
-		origin_recall(queue_origin(fetcher, &url), host, fetcher->agent,
-			      clock_steady_micros());
+		host_record_read(queue_origin(fetcher, &url), host, fetcher->agent,
+				 clock_steady_micros());
 	}
 	url_free(&url);
 	return ok;
@@ -146,11 +146,11 @@ Job *fetcher_request(Fetcher *fetcher, const CallerRequest *request)
 	return job;
 }
 
-/* The job goes in the next step, since a callback may be what cancels it. */
+/* The job is freed in the next step, since its own callback may be what cancels it. */
 void fetcher_cancel(Fetcher *fetcher, Job *job)
 {
 	job->on_response = NULL;
-	heap_put(&fetcher->patience, &job->in_patience, job, 0, job->order);
+	heap_put(&fetcher->deadlines, &job->in_deadlines, job, 0, job->order);
 }
 
 bool fetcher_use_cookies(Fetcher *fetcher)
@@ -174,7 +174,7 @@ bool fetcher_has_room(const Fetcher *fetcher)
 	/* The jobs of slow hosts must not keep those of the others unread. */
 	size_t in_flight = (size_t)fetcher->client.loop.added;
 	return fetcher->unfinished < MOST_WAITING + WAITING_BEHIND_EACH * in_flight &&
-	       !backed_up(fetcher);
+	       !reader_is_behind(fetcher);
 }
 
 int fetcher_fd(const Fetcher *fetcher)
@@ -186,7 +186,7 @@ Micros fetcher_timeout(const Fetcher *fetcher)
 {
 	const Client *client = &fetcher->client;
 	Micros due = schedule_due(fetcher);
-	if (!backed_up(fetcher))
+	if (!reader_is_behind(fetcher))
 		due = MIN(due, transfer_pool_due(&fetcher->transfers));
 	due = MIN(MIN(due, client->loop.due), cookies_due(&client->cookies));
 	Micros now = clock_steady_micros();
@@ -199,11 +199,11 @@ void fetcher_step(Fetcher *fetcher)
 	loop_run(&client->loop);
 	fetcher->now = clock_steady_micros();
 
-	/* A transfer that is not taken keeps its body within the allowance of all downloads. */
+	/* While the reader is behind, ended transfers keep their bodies, which spill to disk. */
 	void *job;
 	Response response;
 	for (Transfer *transfer;
-	     !backed_up(fetcher) &&
+	     !reader_is_behind(fetcher) &&
 	     (transfer = transfer_take(&fetcher->transfers, &job, &response));) {
 		finish_request(fetcher, job, &response);
 		transfer_release(&fetcher->transfers, transfer);
@@ -243,7 +243,7 @@ void fetcher_pause_host(Fetcher *fetcher, Str name, bool paused)
 		map_take(&fetcher->paused, name);
 	Host *host = map_get(&fetcher->hosts, name);
 	if (host)
-		queue_touch(fetcher, host);
+		queue_review_now(fetcher, host);
 }
 
 const char *fetcher_fault(const Fetcher *fetcher)

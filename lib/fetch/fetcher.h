@@ -2,8 +2,11 @@
  * The fetcher: jobs and URLs in, records out. Nothing here blocks. The caller polls fetcher_fd for
  * up to fetcher_timeout, calls fetcher_step, and writes out and empties the output.
  *
- * A job waits in queue.c. triage.c says whether it may be requested and schedule.c when, transfer.c
- * requests it, and finish.c ends it.
+ * Each folder includes only those below it:
+ *	queue/		whether and when a job is requested, and the record that it ends as
+ *	transfer/	one request and its response, through libcurl
+ *	body/		decoding a body, and keeping it in memory or in a file
+ *	robots/		robots.txt
  */
 #ifndef SWIM_FETCHER_H
 #define SWIM_FETCHER_H
@@ -40,11 +43,9 @@ typedef struct {
 	/* "Name: value" lines. Host, Cookie, User-Agent and those of the connection are dropped. */
 	Str headers;
 	bool public_only;
-	/* The jar is neither sent nor changed, and the Cookie among `headers` is sent in its place.
-	 */
+	/* Sends the Cookie among `headers`, and neither sends nor changes the jar. */
 	bool own_cookies;
-	Millis listen; /* if set, the body is what has come within this time, as for an event stream
-			*/
+	Millis listen; /* for an event stream: the body is what comes within this time */
 	OnResponse *on_response;
 	void *context;
 } CallerRequest;
@@ -73,11 +74,11 @@ bool fetcher_is_idle(const Fetcher *fetcher);
 
 /* While paused, it starts only the caller's own requests. */
 void fetcher_pause(Fetcher *fetcher, bool paused);
-/* Likewise for one host, named as url_host gives it. */
+/* Pauses one host in the same way. `name` is as url_host gives it. */
 void fetcher_pause_host(Fetcher *fetcher, Str name, bool paused);
 /* Hands back every job that waits or is added later. The caller's own requests go on. */
 void fetcher_stop(Fetcher *fetcher);
-/* How many bare URLs that has left unfetched. */
+/* How many bare URLs were never fetched because of fetcher_stop. */
 size_t fetcher_left(const Fetcher *fetcher);
 /*
  * NULL, or what this machine ran out of: memory, descriptors or disk. The fetcher has then stopped,

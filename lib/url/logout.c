@@ -102,7 +102,7 @@ bool text_logs_out(Str text)
 	return found && !rest.n;
 }
 
-/* A bit for the hash of the first bytes of each phrase, and of each filler that may lead one. */
+/* A bit set of the hashed first bytes of each phrase and filler, to reject most text quickly. */
 static uint8_t openings[1 << 13];
 
 static uint32_t opening_hash(const char bytes[OPENING_SIZE])

@@ -38,7 +38,7 @@ static size_t count_unsorted(Str query)
 	return sorted ? 0 : count;
 }
 
-/* Sorts the query that ends `out`, by way of the spare room behind it. */
+/* Sorts the query at the end of `out`, using the room after it as scratch space. */
 static void sort_query(Buf *out, size_t start)
 {
 	size_t count = count_unsorted(str_from(buf_str(out), start)), length = out->n - start;

@@ -230,7 +230,8 @@ static bool is_tab_or_newline(char c)
 	return c == '\t' || c == '\n' || c == '\r';
 }
 
-/* Returns what counts of `input`. Only tabs and newlines inside it call for a copy. */
+/* Returns `input` without the white space that URLs ignore. Only tabs and newlines inside it call
+ * for a copy. */
 static Str clean(Str input, Buf *copy)
 {
 	while (input.n && (unsigned char)input.p[0] <= ' ')

@@ -4,7 +4,7 @@ load ../helpers
 
 # broken [OPTION...]: runs swim-ls --broken, with the origins shortened.
 broken() {
-	run --separate-stderr swim-ls --broken "$@"
+	run "-${EXPECT:-0}" --separate-stderr swim-ls --broken "$@"
 	output=$(sed "s|$SITE||g; s|$OTHER|other|g" <<<"$output" | tr '\t' ' ')
 }
 
@@ -18,10 +18,8 @@ broken() {
 	reply /about status=302 'header=Location: /round'
 	swim "$SITE/" "$SITE/seed"
 	broken
-	same "$status" 0
 	same "$output" $'404 /dead / /old\n404 /dead /fine /dead\nredirects /round / /round\n404 /seed - /seed'
-	broken --fail-if-any
-	same "$status" 1
+	EXPECT=1 broken --fail-if-any
 }
 
 @test "--check-external requests off-site links, and neither follows nor keeps them" {

@@ -11,7 +11,7 @@ titled() {
 
 # found KIND: those findings, without the origin and the empty fields at the end.
 found() {
-	swim-report --format tsv | sed -n "s|$SITE||g; s/\(\t-\)*$//; s/^$1\t//p" | tr '\t' ' '
+	{ swim-report --format tsv || printf '%s\texit %s\n' "$1" $?; } | sed -n "s|$SITE||g; s/\(\t-\)*$//; s/^$1\t//p" | tr '\t' ' '
 }
 
 # shown SELECTOR: that text of the report, with | between lines.

@@ -2,6 +2,7 @@
 
 #include "common/link_check/anchors.h"
 #include "common/link_check/written_links.h"
+#include "http/media_type.h"
 #include "http/status.h"
 #include "record/meta.h"
 
@@ -11,13 +12,13 @@ enum { PAGES_PER_TRANSACTION = 1024 };
 typedef struct {
 	enum { NOT_LOOKED_AT, ANYTHING, UNKNOWN, ONLY_ANCHORS } kind;
 	Anchors anchors;
-} LinkPlaces;
+} PageAnchors;
 
 typedef struct {
 	LinkCheck *check;
 	LinkMap *map;
 	Rows *rows;
-	LinkPlaces *places; /* for each Target, if anchors are checked */
+	PageAnchors *pages; /* for each Target, if anchors are checked */
 	Map by_url;         /* the Targets of the written links seen so far */
 	Document document;
 
@@ -69,23 +70,23 @@ static Target *target_of(Checker *checker, const WrittenLink *link)
 	return target;
 }
 
-static const LinkPlaces *places_of(Checker *checker, const Target *target)
+static const PageAnchors *anchors_of(Checker *checker, const Target *target)
 {
-	LinkPlaces *places = &checker->places[target - checker->map->at];
-	if (places->kind != NOT_LOOKED_AT)
-		return places;
+	PageAnchors *found = &checker->pages[target - checker->map->at];
+	if (found->kind != NOT_LOOKED_AT)
+		return found;
 	const Row *row = rows_get(checker->rows, target->id);
 	StoredPage page;
-	places->kind = ANYTHING; /* as in a PDF, or a URL that the crawl was not to fetch */
+	found->kind = ANYTHING; /* as in a PDF, or a URL that the crawl was not to fetch */
 	if (!row || !rows_page(checker->rows, row, &page) || !status_ok(page.status))
-		return places;
+		return found;
 	if (!stored_document(&checker->document, checker->rows, &page)) {
-		places->kind = stored_is_html(&page) || !page.type.n ? UNKNOWN : ANYTHING;
+		found->kind = media_type_is_html(page.type) || !page.type.n ? UNKNOWN : ANYTHING;
 	} else if (document_is_html(&checker->document)) {
-		places->kind = ONLY_ANCHORS;
-		anchors_read(&places->anchors, &checker->document);
+		found->kind = ONLY_ANCHORS;
+		anchors_read(&found->anchors, &checker->document);
 	}
-	return places;
+	return found;
 }
 
 /* A redirect passes a fragment on, unless its Location has one (RFC 9110, 10.2.2). */
@@ -94,14 +95,14 @@ static void check_fragment(Checker *checker, const WrittenLink *link, const Targ
 	const char *fragment = target->fragment ? target->fragment : link->fragment;
 	if (target->end->cause || !fragment_needs_anchor(str_of(fragment)))
 		return;
-	const LinkPlaces *places = places_of(checker, target->end);
-	if (places->kind == ANYTHING || anchors_have(&places->anchors, str_of(fragment)))
+	const PageAnchors *found = anchors_of(checker, target->end);
+	if (found->kind == ANYTHING || anchors_have(&found->anchors, str_of(fragment)))
 		return;
 	add_bad(checker,
-		(BadLink){.cause = places->kind == UNKNOWN ? "no-body" : "anchor",
+		(BadLink){.cause = found->kind == UNKNOWN ? "no-body" : "anchor",
 			  .target = url_of(checker, target->end, fragment),
 			  .link = url_of(checker, target, link->fragment),
-			  .unchecked = places->kind == UNKNOWN},
+			  .unchecked = found->kind == UNKNOWN},
 		link->text);
 }
 
@@ -140,7 +141,7 @@ static void read_written_links(Checker *checker, const Row *row, const StoredPag
 	bool texts = check->texts && (checker->faulty.n || meta_has(page->meta, "invalid-link"));
 	if ((!texts && !check->anchors) || !status_ok(page->status) || row->checking)
 		return;
-	if (page->type.n && !stored_is_html(page))
+	if (page->type.n && !media_type_is_html(page->type))
 		return;
 	if (stored_document(&checker->document, checker->rows, page))
 		written_links_read(&checker->written, row->url, page, &checker->document,
@@ -181,13 +182,61 @@ static void check_page(Checker *checker, Target *source)
 	written_links_free(&checker->written);
 }
 
-void link_check_run(LinkCheck *check, LinkMap *map, Rows *rows, Meter *meter)
+static int by_urls(const BadLink *a, const BadLink *b)
+{
+	int order = strcmp(a->target, b->target);
+	order = order ? order : strcmp(a->page, b->page);
+	order = order ? order : strcmp(a->link, b->link);
+	return order ? order : strcmp(a->cause, b->cause);
+}
+
+/* Of several links from one page to one place, one that has a text comes first. */
+static int by_urls_then_text(const void *left, const void *right)
+{
+	const BadLink *a = left, *b = right;
+	int order = by_urls(a, b);
+	order = order ? order : !*a->text - !*b->text;
+	return order ? order : strcmp(a->text, b->text);
+}
+
+static void free_bad(BadLink *bad)
+{
+	free(bad->target);
+	free(bad->page);
+	free(bad->link);
+	free(bad->text);
+}
+
+/* Keeps one of the links that differ only in their text. */
+static void sort_bad_links(BadLinks *links)
+{
+	BadLink *bad = links->at;
+	size_t kept = 0;
+	if (bad)
+		qsort(bad, links->n, sizeof *bad, by_urls_then_text);
+	for (size_t i = 0; bad && i < links->n; i++) {
+		if (kept && by_urls(&bad[kept - 1], &bad[i]) == 0)
+			free_bad(&bad[i]);
+		else
+			bad[kept++] = bad[i];
+	}
+	links->n = kept;
+}
+
+void bad_links_free(BadLinks *links)
+{
+	for (size_t i = 0; i < links->n; i++)
+		free_bad(&links->at[i]);
+	free(links->at);
+}
+
+void link_check_run(LinkCheck *check, LinkMap *map, Rows *rows, ProgressLine *progress)
 {
 	if (!map->n || (!map->has_faults && !check->anchors && !check->every_page))
 		return;
 	Checker checker = {.check = check, .map = map, .rows = rows};
 	if (check->anchors)
-		checker.places = mem_new(map->n * sizeof(LinkPlaces));
+		checker.pages = mem_new(map->n * sizeof(PageAnchors));
 	for (size_t i = 0; i < map->n; i++) {
 		Target *target = &map->at[i];
 		if (i % PAGES_PER_TRANSACTION == 0)
@@ -197,14 +246,14 @@ void link_check_run(LinkCheck *check, LinkMap *map, Rows *rows, Meter *meter)
 			add_failure(&checker, target, NULL);
 		if (target->has_findings)
 			check_page(&checker, target);
-		meter_show(meter, "checking links", i, map->n);
+		progress_line_show(progress, "checking links", i, map->n);
 	}
 	rows_pause(rows);
-	bad_links_sort(&check->bad);
+	sort_bad_links(&check->bad);
 
-	for (size_t i = 0; checker.places && i < map->n; i++)
-		free(checker.places[i].anchors.at);
-	free(checker.places);
+	for (size_t i = 0; checker.pages && i < map->n; i++)
+		free(checker.pages[i].anchors.at);
+	free(checker.pages);
 	free(checker.faulty.at);
 	map_free(&checker.by_url, NULL);
 	buf_free(&checker.document.decoded);

@@ -41,7 +41,7 @@ static void judge_failure(LinkMap *map, Target *target, const Row *row, const St
 	buf_free(&cause);
 }
 
-/* A Location with another scheme, such as mailto: or an app's, is valid though none to follow. */
+/* A Location with another scheme, such as mailto:, is valid although the crawl cannot follow it. */
 static bool is_valid_location(const Row *row, Str location)
 {
 	Url base = {0}, url = {0};
@@ -116,7 +116,7 @@ static void mark_loop(Target *start)
 	}
 }
 
-/* Sets what follows for a redirect from what is known of the URL that it leads to. */
+/* Sets where a redirect ends, from the URL that it leads to, whose own end is known. */
 static void follow(Target *redirect)
 {
 	const Target *next = redirect->next;
@@ -124,7 +124,7 @@ static void follow(Target *redirect)
 	redirect->hops = next->hops + 1;
 	if (next->fragment)
 		redirect->fragment = next->fragment;
-	/* A site may also spin out ever new URLs for as long as its cookie does not come back. */
+	/* A site may also redirect to ever new URLs until its cookie comes back. */
 	Target *end = redirect->end;
 	if (redirect->wants_cookie && !end->loops && str_eq(str_of(end->cause), S("redirects"))) {
 		end->cause = CAUSE_COOKIES;

@@ -18,12 +18,6 @@ typedef struct {
 	size_t n, room;
 } WrittenLinks;
 
-/* By its declared type, which needs no body. */
-static inline bool stored_is_html(const StoredPage *page)
-{
-	return str_eq(page->type, S("text/html")) || str_eq(page->type, S("application/xhtml+xml"));
-}
-
 /* Decodes a stored page. False if its body is not at hand. It is valid until the Rows move. */
 bool stored_document(Document *document, Rows *rows, const StoredPage *page);
 

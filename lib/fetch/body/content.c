@@ -16,7 +16,7 @@ static bool too_large(Content *content)
 	if (content->partial) {
 		partial_discard(content->partial);
 		failure_set("the body is over %" PRId64 " bytes; see --max-file-size",
-			    content->client->max_file_size);
+			    content->pool->max_file_size);
 	} else {
 		failure_set("the body is over %zu bytes; see --max-size and --large-files",
 			    content->limit);
@@ -29,8 +29,8 @@ static bool add_to_file(Content *content, Str bytes)
 	/* After a write that failed, any more would leave a gap. */
 	if (content->cause->error)
 		return false;
-	content->client->unwritten = true;
-	if (content->partial->size + (int64_t)bytes.n > content->client->max_file_size)
+	content->pool->unwritten = true;
+	if (content->partial->size + (int64_t)bytes.n > content->pool->max_file_size)
 		return too_large(content);
 	return partial_add(content->partial, bytes) || our_fault(content);
 }
@@ -38,16 +38,16 @@ static bool add_to_file(Content *content, Str bytes)
 static bool move_to_file(Content *content)
 {
 	int64_t length = content->decoder ? -1 : content->length;
-	if (!content->partial || length > content->client->max_file_size)
+	if (!content->partial || length > content->pool->max_file_size)
 		return too_large(content);
 	/* A range counts the bytes that were sent, so a decoded body cannot be resumed. */
 	Str so_far, headers = content->decoder ? S("") : content->resume_headers;
 	if (!partial_begin(content->partial, headers, length) ||
-	    !download_read(&content->plain, &so_far))
+	    !spill_buffer_read(&content->plain, &so_far))
 		return our_fault(content);
 	content->in_file = true;
 	bool ok = add_to_file(content, so_far);
-	download_clear(&content->plain);
+	spill_buffer_clear(&content->plain);
 	return ok;
 }
 
@@ -62,7 +62,7 @@ static void look_for_sitemap(Content *content, Str bytes)
 static bool take_plain(void *owner, Str bytes)
 {
 	Content *content = owner;
-	Download *plain = &content->plain;
+	SpillBuffer *plain = &content->plain;
 	if (content->may_be_sitemap)
 		look_for_sitemap(content, bytes);
 	if (content->cut_at_limit) {
@@ -73,13 +73,13 @@ static bool take_plain(void *owner, Str bytes)
 		return false;
 	if (content->in_file)
 		return add_to_file(content, bytes);
-	return download_add(plain, bytes) ? !content->enough : our_fault(content);
+	return spill_buffer_add(plain, bytes) ? !content->enough : our_fault(content);
 }
 
 bool content_begin(Content *content)
 {
 	if (content->in_file)
-		return content->partial->length <= content->client->max_file_size ||
+		return content->partial->length <= content->pool->max_file_size ||
 		       too_large(content);
 	size_t limit = content->may_be_sitemap ? MAX(content->limit, SITEMAP_SIZE) : content->limit;
 	return content->decoder || content->cut_at_limit || content->length <= (int64_t)limit ||
@@ -90,7 +90,7 @@ static void drop_decoder(Content *content)
 {
 	decoder_free(content->decoder);
 	content->decoder = NULL;
-	content->client->heavy_decoders -= content->counted;
+	content->pool->heavy_decoders -= content->counted;
 	content->counted = false;
 }
 
@@ -107,12 +107,13 @@ static bool decode(Content *content, Str bytes)
 static bool gunzip_at_once(Content *content, Str coded)
 {
 	size_t size = decoder_gzip_size(content->decoder, coded);
-	char *bytes = size && size <= content->limit ? download_claim(&content->plain, size) : NULL;
+	char *bytes =
+		size && size <= content->limit ? spill_buffer_claim(&content->plain, size) : NULL;
 	if (!bytes)
 		return false;
 	content->whole = content->ended = decoder_gunzip(coded, bytes, size);
 	if (!content->whole)
-		download_clear(&content->plain);
+		spill_buffer_clear(&content->plain);
 	return content->whole;
 }
 
@@ -121,12 +122,12 @@ static bool start_decoding(Content *content, bool complete)
 {
 	content->decoding = true;
 	content->counted = decoder_is_heavy(content->decoder);
-	content->client->heavy_decoders += content->counted;
+	content->pool->heavy_decoders += content->counted;
 	Str coded;
-	if (!download_read(&content->coded, &coded))
+	if (!spill_buffer_read(&content->coded, &coded))
 		return our_fault(content);
 	bool more = !(complete && gunzip_at_once(content, coded)) && decode(content, coded);
-	download_clear(&content->coded);
+	spill_buffer_clear(&content->coded);
 	return more;
 }
 
@@ -135,7 +136,7 @@ static bool should_wait(const Content *content, size_t size)
 	if (size > MAX(content->limit, WORTH_WAITING_FOR))
 		return false;
 	if (decoder_is_heavy(content->decoder))
-		return content->client->heavy_decoders >= HEAVY_DECODERS;
+		return content->pool->heavy_decoders >= HEAVY_DECODERS;
 	/* Without a length it may be endless, and decoding is what finds that out. */
 	return size <= WORTH_WAITING_FOR || content->length >= 0;
 }
@@ -144,7 +145,7 @@ bool content_add(Content *content, Str bytes)
 {
 	if (content->decoder && !content->decoding) {
 		if (should_wait(content, content->coded.size + bytes.n))
-			return download_add(&content->coded, bytes) || our_fault(content);
+			return spill_buffer_add(&content->coded, bytes) || our_fault(content);
 		if (!start_decoding(content, false))
 			return false;
 	}
@@ -167,20 +168,18 @@ void content_end(Content *content)
 	content_flush(content);
 }
 
-void content_init(Content *content, Client *client, Cause *cause)
+void content_init(Content *content, BodyPool *pool, Cause *cause)
 {
-	*content = (Content){.client = client,
-			     .cause = cause,
-			     .coded.held = &client->held,
-			     .plain.held = &client->held};
+	*content = (Content){
+		.pool = pool, .cause = cause, .coded.held = &pool->held, .plain.held = &pool->held};
 }
 
 void content_clear(Content *content)
 {
 	drop_decoder(content);
-	download_clear(&content->coded);
-	download_clear(&content->plain);
-	*content = (Content){.client = content->client,
+	spill_buffer_clear(&content->coded);
+	spill_buffer_clear(&content->plain);
+	*content = (Content){.pool = content->pool,
 			     .cause = content->cause,
 			     .coded = content->coded,
 			     .plain = content->plain};

@@ -1,5 +1,5 @@
 /*
- * The way of a body's bytes: through its decoder, within its limit, to memory or to a large file.
+ * Decodes a body as it arrives, enforces its size limit, and keeps it in memory or in a large file.
  *
  * Compressed bytes wait, where they can, until all have come. A whole gzip member is decoded twice
  * as fast, and only a few of the decoders that take megabytes are at work at once.
@@ -7,28 +7,35 @@
 #ifndef SWIM_CONTENT_H
 #define SWIM_CONTENT_H
 
-#include "fetch/body/download.h"
-#include "fetch/body/partial.h"
-#include "fetch/transfer/cause.h"
-#include "fetch/transfer/client.h"
+#include "fetch/body/cause.h"
+#include "fetch/body/partial_file.h"
+#include "fetch/body/spill_buffer.h"
 #include "http/decoder.h"
 
 /* The most that a sitemap may hold (sitemaps.org). */
 enum { SITEMAP_SIZE = 50 << 20 };
 
+/* What all bodies in flight share. */
 typedef struct {
-	Client *client;
+	size_t held;        /* bytes in memory */
+	int heavy_decoders; /* brotli and zstd decoders at work */
+	int64_t max_file_size;
+	bool unwritten; /* some large file needs content_flush */
+} BodyPool;
+
+typedef struct {
+	BodyPool *pool;
 	Cause *cause;
-	Download coded, plain;
+	SpillBuffer coded, plain;
 
 	/* The owner sets these from the headers, before any bytes. */
 	Decoder *decoder;
 	int64_t length; /* the Content-Length, or -1 */
 	size_t limit;
-	bool cut_at_limit;   /* rather than fail there */
-	bool may_be_sitemap; /* if it starts like one, it has a sitemap's limit */
-	Partial *partial;    /* if set, takes a body that passes the limit */
-	Str resume_headers;  /* see partial_begin */
+	bool cut_at_limit;    /* rather than fail there */
+	bool may_be_sitemap;  /* if it starts like one, it has a sitemap's limit */
+	PartialFile *partial; /* if set, takes a body that passes the limit */
+	Str resume_headers;   /* see partial_begin */
 
 	bool in_file;
 	bool decoding, counted; /* bytes go straight to the decoder; it is among the heavy ones */
@@ -37,7 +44,7 @@ typedef struct {
 } Content;
 
 /* It must not move afterwards. */
-void content_init(Content *content, Client *client, Cause *cause);
+void content_init(Content *content, BodyPool *pool, Cause *cause);
 /* Makes it ready for the next body. */
 void content_clear(Content *content);
 void content_free(Content *content);

@@ -9,7 +9,7 @@
 
 enum { PIECE_SIZE = 256 << 10, HASH_IN_NAME = 32, LONGEST_NAME = 100 };
 
-static bool hash(const Partial *partial, Buf *hex)
+static bool hash(const PartialFile *partial, Buf *hex)
 {
 	struct sha256_ctx context;
 	uint8_t *piece = mem_new(PIECE_SIZE), sum[SHA256_DIGEST_SIZE];
@@ -54,7 +54,7 @@ static void sync_folder(const char *folder)
 static void *finish(void *context)
 {
 	LargeFile *file = context;
-	Partial *partial = file->partial;
+	PartialFile *partial = file->partial;
 	bool ok = hash(partial, &file->sha256) && fdatasync(partial->fd) == 0;
 	if (ok) {
 		choose_path(file);
@@ -71,7 +71,7 @@ static void *finish(void *context)
 	return NULL;
 }
 
-void large_file_finish(LargeFile *file, Partial *partial)
+void large_file_finish(LargeFile *file, PartialFile *partial)
 {
 	file->partial = partial;
 	int error = pthread_create(&file->thread, NULL, finish, file);

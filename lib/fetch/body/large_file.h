@@ -5,13 +5,13 @@
 #ifndef SWIM_LARGE_FILE_H
 #define SWIM_LARGE_FILE_H
 
-#include "fetch/body/partial.h"
+#include "fetch/body/partial_file.h"
 
 #include <pthread.h>
 
 /* Zeroed before large_file_finish. The owner ends with large_file_free. */
 typedef struct {
-	Partial *partial;
+	PartialFile *partial;
 	bool running;
 	pthread_t thread;
 	/* Once it is done: the path and hash, or else why there are none. */
@@ -20,7 +20,7 @@ typedef struct {
 } LargeFile;
 
 /* Nothing else may use `partial` until it is done. */
-void large_file_finish(LargeFile *file, Partial *partial);
+void large_file_finish(LargeFile *file, PartialFile *partial);
 /* Does not block. */
 bool large_file_is_done(LargeFile *file);
 void large_file_free(LargeFile *file);

@@ -18,13 +18,13 @@ struct Fetcher {
 	Buf *out, scratch;
 	Micros now;
 	char *fault; /* see fetcher_fault */
-	bool stopping, warned_of_access, cookies_lost;
+	bool stopping, warned_of_credentials, cookies_lost;
 
 	Map hosts;
-	Map paused;    /* the names of hosts that serve only a caller's own requests */
-	Heap timers;   /* of hosts, by when each should be looked at */
-	Slots slots;   /* its lanes hold the hosts that could start a job, least in flight first */
-	Heap patience; /* of waiting job records and cancelled requests, by when each goes */
+	Map paused;     /* the names of hosts that serve only a caller's own requests */
+	Heap timers;    /* of hosts, by when each should be looked at */
+	Slots slots;    /* its lanes hold the hosts that could start a job, least in flight first */
+	Heap deadlines; /* of waiting job records and cancelled requests, by when each is dropped */
 	TransferPool transfers;
 	Micros next_start; /* by the total rate */
 	int64_t counter;   /* orders jobs, and hosts' turns */
@@ -35,7 +35,7 @@ struct Fetcher {
  * With this much output unwritten, the reader is behind and the fetcher waits for it. The more
  * requests are in flight, the more arrives during a short pause of the reader, such as a commit.
  */
-static inline bool backed_up(const Fetcher *fetcher)
+static inline bool reader_is_behind(const Fetcher *fetcher)
 {
 	size_t allowance = ((size_t)512 << 10) +
 			   ((size_t)32 << 10) * (size_t)MIN(fetcher->client.loop.added, 256);

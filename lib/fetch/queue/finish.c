@@ -1,6 +1,6 @@
 #include "fetch/queue/finish.h"
 
-#include "fetch/queue/host_memory.h"
+#include "fetch/queue/host_records.h"
 #include "fetch/queue/job_output.h"
 #include "fetch/queue/origin.h"
 #include "fetch/queue/queue.h"
@@ -11,30 +11,30 @@ enum { MOST_REPEATS = 5, MOST_HOPS = 20, MOST_ROBOTS_HOPS = 5 /* RFC 9309, 2.3.1
 static void discard(Fetcher *fetcher, Job *job)
 {
 	if (job->kind == JOB_ROBOTS) {
-		job->asker->asking = false;
-		queue_touch(fetcher, job->asker->host);
+		job->robots_origin->awaits_robots = false;
+		queue_review_now(fetcher, job->robots_origin->host);
 	} else {
 		fetcher->unfinished--;
 	}
-	heap_remove(&fetcher->patience, &job->in_patience);
+	heap_remove(&fetcher->deadlines, &job->in_deadlines);
 	job_free(job);
 }
 
 void finish_job(Fetcher *fetcher, Job *job, const Response *response)
 {
 	if (job->kind == JOB_ROBOTS) {
-		bool answer =
-			origin_learn_robots(job->asker, response, fetcher->agent, fetcher->now);
-		origin_print(job->asker, answer ? &response->body : NULL, fetcher->now,
-			     fetcher->out);
+		bool answer = origin_learn_robots(job->robots_origin, response, fetcher->agent,
+						  fetcher->now);
+		host_record_print(job->robots_origin, answer ? &response->body : NULL, fetcher->now,
+				  fetcher->out);
 	} else if (job->kind == JOB_CALLER) {
 		/* Later jobs, in this process or the next, should know of a rest that it met. */
-		origin_print(job->origin, NULL, fetcher->now, fetcher->out);
+		host_record_print(job->origin, NULL, fetcher->now, fetcher->out);
 		if (job->on_response)
 			job->on_response(job->context, response);
 	} else {
 		if (job->kind == JOB_RECORD && job->origin)
-			origin_print(job->origin, NULL, fetcher->now, fetcher->out);
+			host_record_print(job->origin, NULL, fetcher->now, fetcher->out);
 		job_print_page(job, response, fetcher->out, &fetcher->scratch);
 	}
 	discard(fetcher, job);
@@ -44,7 +44,7 @@ void finish_untried(Fetcher *fetcher, Job *job, Micros until, const char *reason
 {
 	if (job->kind == JOB_RECORD) {
 		if (job->origin)
-			origin_print(job->origin, NULL, fetcher->now, fetcher->out);
+			host_record_print(job->origin, NULL, fetcher->now, fetcher->out);
 		job_print_again(job, MAX(until, fetcher->now) - fetcher->now, reason, fetcher->out,
 				&fetcher->scratch);
 	}
@@ -64,16 +64,16 @@ static bool follows_redirects(const Fetcher *fetcher, const Job *job)
 {
 	if (job->kind == JOB_ROBOTS)
 		return job->hops < MOST_ROBOTS_HOPS;
-	return job->stands_alone && opt_has(fetcher->client.options, OPT_LOCATION);
+	return job->outside_crawl && opt_has(fetcher->client.options, OPT_LOCATION);
 }
 
-void finish_flight(Fetcher *fetcher, Job *job)
+void finish_transfer(Fetcher *fetcher, Job *job)
 {
 	job->transfer = NULL;
 	slot_release(&job->slot);
 	job->origin->in_flight--;
 	job->origin->host->in_flight--;
-	queue_touch(fetcher, job->origin->host);
+	queue_review_now(fetcher, job->origin->host);
 }
 
 static void learn_speed(Host *host, const Job *job, const Response *response, Micros now)
@@ -101,7 +101,7 @@ void finish_request(Fetcher *fetcher, Job *job, const Response *response)
 {
 	Origin *origin = job->origin;
 	Host *host = origin->host;
-	finish_flight(fetcher, job);
+	finish_transfer(fetcher, job);
 	if (response->ours) {
 		finish_our_fault(fetcher, job, response);
 		return;
@@ -142,7 +142,7 @@ static int by_place_in_queue(const void *a, const void *b)
 static bool hand_back_all(void *value, void *fetcher)
 {
 	Host *host = value;
-	queue_touch(fetcher, host);
+	queue_review_now(fetcher, host);
 	for (Origin *origin = host->origins; origin; origin = origin->next) {
 		ARRAY(Job *) jobs = {0};
 		for (size_t i = 0; i < origin->queue.n; i++)

@@ -8,14 +8,15 @@
 #include "fetch/queue/fetcher_state.h"
 
 /* Frees the slot of a job that was in flight. finish_request begins with this. */
-void finish_flight(Fetcher *fetcher, Job *job);
-/* For a job that was in flight. */
+void finish_transfer(Fetcher *fetcher, Job *job);
+/* Learns from the response, then ends the job or queues its next request. */
 void finish_request(Fetcher *fetcher, Job *job, const Response *response);
+/* Prints the page, or gives the response to whatever waits for it. */
 void finish_job(Fetcher *fetcher, Job *job, const Response *response);
 /* Hands back a job record, not to come again before `until`, and drops any other kind. */
 void finish_untried(Fetcher *fetcher, Job *job, Micros until, const char *reason);
 
-/* Does that to every job in a queue, except what a caller's own requests need. */
+/* Calls finish_untried for every waiting job, except those that a caller's own requests need. */
 void finish_all_waiting(Fetcher *fetcher);
 /* Queues it, or hands it back if the fetcher has stopped. */
 void finish_or_queue(Fetcher *fetcher, Job *job);

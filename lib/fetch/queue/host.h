@@ -23,7 +23,7 @@ struct Origin {
 	int robots_status;
 	Micros expires;
 	Robots *robots;
-	bool asking;
+	bool awaits_robots;
 
 	/* Tries in a row that reached neither it nor its robots.txt. */
 	int failures;
@@ -51,9 +51,9 @@ struct Host {
 	enum { SPEED_UNKNOWN, SPEED_QUICK, SPEED_SLOW } speed;
 	Micros waiting_since; /* for an answer to any of its requests in flight */
 	Lane lane;
-	Job *next_job; /* while it is among the ready */
+	Job *next_job; /* the job to start, while the host is in a lane */
 	int64_t turn;
-	bool idle; /* so it is forgotten when its timer comes */
+	bool idle; /* it has no work, and is freed when its timer comes */
 	bool rest_reported;
 	HeapNode in_ready, in_timers;
 	struct {

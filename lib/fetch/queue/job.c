@@ -67,13 +67,12 @@ Job *job_of_record(const Record *record)
 	}
 	start_meta(job);
 	scratch.n = 0;
-	/* A job that was made from a page, or was handed back, may still have later stages' keys.
-	 */
+	/* A job made from a page, or handed back, may still have the keys of later stages. */
 	meta_copy_except(&scratch, record->field[F_META], ~(unsigned)(BY_LINK | BY_NEXT));
 	buf_add(&job->fields, buf_str(&scratch));
 	read_meta(job, &scratch);
 	/* A bare URL cannot have data, so a POST is written as a job without an ID. */
-	job->stands_alone = job->payload.post && !record->field[F_ID].n;
+	job->outside_crawl = job->payload.post && !record->field[F_ID].n;
 	buf_free(&scratch);
 	return job;
 }
@@ -83,7 +82,7 @@ Job *job_of_url(const Url *url)
 	Job *job = job_new(JOB_BARE);
 	url_copy(&job->url, url);
 	url_copy(&job->typed, url);
-	job->stands_alone = true;
+	job->outside_crawl = true;
 	for (int field = F_ID; field < F_META; field++)
 		record_add(&job->fields, field == F_URL ? url_text(url) : S(""));
 	start_meta(job);
@@ -135,7 +134,7 @@ Job *job_for_robots(const Job *job)
 	url_copy(&robots->typed, &job->typed);
 	robots->priority = INT64_MAX;
 	robots->public_only = job->public_only;
-	robots->asker = job->origin;
+	robots->robots_origin = job->origin;
 	return robots;
 }
 
@@ -151,19 +150,19 @@ void job_free(Job *job)
 	free(job);
 }
 
-static Want want_of(const Job *job, Str meta)
+static Purpose purpose_of(const Job *job, Str meta)
 {
 	if (job->kind == JOB_ROBOTS)
-		return WANT_ROBOTS;
+		return FOR_ROBOTS;
 	if (job->kind == JOB_CALLER || meta_is(meta, "probe", "1"))
-		return WANT_ANY;
+		return FOR_MEMORY;
 	if (meta_is(meta, "follow", "0"))
-		return WANT_STATUS;
+		return FOR_STATUS;
 	if (meta_is(meta, "rel", "sitemap"))
-		return WANT_SITEMAP;
+		return FOR_SITEMAP;
 	/* Only a crawl's jobs have a depth. */
 	int64_t depth = meta_int(meta, "depth", -1);
-	return depth < 0 ? WANT_TYPES : depth ? WANT_LINKS : WANT_SEED;
+	return depth < 0 ? FOR_LIST : depth ? FOR_CRAWL : FOR_SEED;
 }
 
 /* Some servers answer a request for an image that prefers HTML with a page around the image. */
@@ -180,20 +179,20 @@ static bool is_asset(Str meta)
 Request job_request(Job *job)
 {
 	Str meta = job_meta(job);
-	Want want = want_of(job, meta);
+	Purpose purpose = purpose_of(job, meta);
 	return (Request){
-		.afresh = meta_is(meta, "probe", "1") && !meta_has(meta, "session"),
+		.fresh_connection = meta_is(meta, "probe", "1") && !meta_has(meta, "session"),
 		.url = &job->url,
 		.typed = &job->typed,
 		.payload = &job->payload,
 		.headers = buf_str(&job->headers),
 		.referer = &job->referer,
-		.prefers_html = want != WANT_ROBOTS && want != WANT_SITEMAP && !is_asset(meta),
+		.prefers_html = purpose != FOR_ROBOTS && purpose != FOR_SITEMAP && !is_asset(meta),
 		.public_only = job->public_only,
 		.own_cookies = job->own_cookies,
 		.cookie = buf_str(&job->cookie),
 		.listen = job->listen,
-		.want = want,
+		.purpose = purpose,
 		.owner = job,
 	};
 }

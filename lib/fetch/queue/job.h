@@ -19,23 +19,23 @@ typedef enum {
 struct Job {
 	JobKind kind;
 	Url url;    /* where it goes next */
-	Url typed;  /* see access_grant */
+	Url typed;  /* see credentials_apply */
 	Buf fields; /* ID to META as they are printed, with a tab before each */
 	size_t meta_start;
 	Url referer; /* empty if there is none */
 	Payload payload;
 	Buf headers; /* to send, a line each */
 	bool public_only;
-	bool stands_alone; /* no crawl would follow its redirect, so -L does */
-	bool own_cookies;  /* see CallerRequest */
+	bool outside_crawl; /* no crawl would follow its redirect, so -L does */
+	bool own_cookies;   /* see CallerRequest */
 	Buf cookie;
 	Millis listen;
 	int64_t priority, order;
 	int hops, repeats;
-	bool allowed;   /* by robots.txt */
-	Origin *origin; /* of `url` */
-	Origin *asker;  /* whose robots.txt a JOB_ROBOTS is for */
-	HeapNode in_queue, in_patience;
+	bool allowed;          /* by robots.txt */
+	Origin *origin;        /* of `url` */
+	Origin *robots_origin; /* whose robots.txt a JOB_ROBOTS is for */
+	HeapNode in_queue, in_deadlines;
 	Slot slot;
 	Transfer *transfer;      /* while it is in flight */
 	OnResponse *on_response; /* of a JOB_CALLER, until it is cancelled */

@@ -110,7 +110,7 @@ void origin_count(Origin *origin, const Response *response, bool probe)
 	origin->tolerance_changed |= before && origin->tolerance != before;
 }
 
-void origin_start_afresh(Origin *origin)
+void origin_forget_failures(Origin *origin)
 {
 	origin->streak = 0;
 	origin->failures = 0;

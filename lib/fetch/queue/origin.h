@@ -14,7 +14,7 @@ void origin_count(Origin *origin, const Response *response, bool probe);
 /* Whether it has failed too often in a row, so that only swim-next's probes should ask it. */
 bool origin_seems_down(const Origin *origin);
 /* Forgets how it has failed, so that it is asked again at once. */
-void origin_start_afresh(Origin *origin);
+void origin_forget_failures(Origin *origin);
 /* Sets the count of failures, unless it has lapsed. */
 void origin_set_failures(Origin *origin, int64_t count, Micros failed, Micros now);
 /* Whether its robots.txt has failed so often that the waits are now minutes. */

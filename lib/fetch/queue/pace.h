@@ -3,7 +3,7 @@
 #define SWIM_PACE_H
 
 #include "base/mem.h"
-#include "fetch/transfer/micros.h"
+#include "base/microseconds.h"
 
 /* The interval between requests is the longest of the first three. */
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
 
 #define PACE_UNASKED                                                                               \
 	((Pace){.last_sent = LONG_AGO, .last_slowed = LONG_AGO, .rest_until = LONG_AGO})
-/* With more, a robots.txt would expire before the request that follows it. */
+/* With a longer interval, a robots.txt would expire before the request that follows it. */
 #define LONGEST_INTERVAL (12 * HOUR)
 
 static inline Micros pace_interval(const Pace *pace)

@@ -1,17 +1,17 @@
 #include "fetch/queue/queue.h"
 
-#define PATIENCE MICROS(30 * SECOND)
+#define LONGEST_WAIT MICROS(30 * SECOND)
 
-void queue_wake(Fetcher *fetcher, Host *host, Micros when)
+void queue_review_at(Fetcher *fetcher, Host *host, Micros when)
 {
 	if (when < (host->in_timers.place ? host->in_timers.key : NEVER))
 		heap_put(&fetcher->timers, &host->in_timers, host, when, host->turn);
 }
 
-void queue_touch(Fetcher *fetcher, Host *host)
+void queue_review_now(Fetcher *fetcher, Host *host)
 {
 	host->idle = false;
-	queue_wake(fetcher, host, 0);
+	queue_review_at(fetcher, host, 0);
 }
 
 void queue_apply_rate(const Fetcher *fetcher, Host *host)
@@ -31,7 +31,7 @@ Origin *queue_origin(Fetcher *fetcher, const Url *url)
 		map_put(&fetcher->hosts, url_host(url), host);
 	}
 	queue_apply_rate(fetcher, host);
-	queue_touch(fetcher, host);
+	queue_review_now(fetcher, host);
 	return host_origin(host, url_origin(url));
 }
 
@@ -42,8 +42,8 @@ void queue_add(Fetcher *fetcher, Job *job)
 	job->origin->host->callers += job->kind == JOB_CALLER;
 	if (job->kind == JOB_RECORD) {
 		job->origin->recorded = true;
-		heap_put(&fetcher->patience, &job->in_patience, job,
-			 clock_steady_micros() + PATIENCE, job->order);
+		heap_put(&fetcher->deadlines, &job->in_deadlines, job,
+			 clock_steady_micros() + LONGEST_WAIT, job->order);
 	}
 }
 
@@ -51,10 +51,11 @@ void queue_remove(Fetcher *fetcher, Job *job)
 {
 	job->origin->host->callers -= job->kind == JOB_CALLER && job->in_queue.place;
 	heap_remove(&job->origin->queue, &job->in_queue);
-	heap_remove(&fetcher->patience, &job->in_patience);
+	heap_remove(&fetcher->deadlines, &job->in_deadlines);
 }
 
 bool queue_serves_caller(const Job *job)
 {
-	return job->kind == JOB_CALLER || (job->kind == JOB_ROBOTS && job->asker->host->callers);
+	return job->kind == JOB_CALLER ||
+	       (job->kind == JOB_ROBOTS && job->robots_origin->host->callers);
 }

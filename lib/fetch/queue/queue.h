@@ -13,9 +13,9 @@ void queue_remove(Fetcher *fetcher, Job *job);
 /* Whether it is a caller's own request, or the robots.txt that one waits for. */
 bool queue_serves_caller(const Job *job);
 /* Has the host looked at again before anything more starts. */
-void queue_touch(Fetcher *fetcher, Host *host);
+void queue_review_now(Fetcher *fetcher, Host *host);
 /* Has the host looked at again no later than `when`. */
-void queue_wake(Fetcher *fetcher, Host *host, Micros when);
+void queue_review_at(Fetcher *fetcher, Host *host, Micros when);
 /* Gives the host the rate that the limits now say. */
 void queue_apply_rate(const Fetcher *fetcher, Host *host);
 

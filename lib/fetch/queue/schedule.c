@@ -24,8 +24,7 @@ static bool host_has_slot(const Fetcher *fetcher, const Host *host)
 
 static Lane lane_of(const Host *host, const Job *job, Micros now)
 {
-	/* A robots.txt that was redirected here may come to hold up a caller's request elsewhere.
-	 */
+	/* A caller's request on another host may wait for a robots.txt that redirects here. */
 	if (queue_serves_caller(job) || (job->kind == JOB_ROBOTS && job->hops))
 		return LANE_CALLER;
 	if (host->speed == SPEED_UNKNOWN && !host->in_flight)
@@ -37,7 +36,7 @@ static Lane lane_of(const Host *host, const Job *job, Micros now)
 static bool has_work(const Host *host)
 {
 	for (const Origin *origin = host->origins; origin; origin = origin->next)
-		if (origin->queue.n || origin->in_flight || origin->asking)
+		if (origin->queue.n || origin->in_flight || origin->awaits_robots)
 			return true;
 	return false;
 }
@@ -71,7 +70,7 @@ static void review(Fetcher *fetcher, Host *host)
 		if ((host->idle = !has_work(host)))
 			wake = MAX(fetcher->now + IDLE_LIFE, due);
 	}
-	queue_wake(fetcher, host, wake);
+	queue_review_at(fetcher, host, wake);
 }
 
 static void on_sent(void *fetcher, void *owner)
@@ -80,14 +79,14 @@ static void on_sent(void *fetcher, void *owner)
 	host->unsent--;
 	host->pace.last_sent = clock_steady_micros();
 	if (pace_interval(&host->pace))
-		queue_touch(fetcher, host);
+		queue_review_now(fetcher, host);
 }
 
 static void start(Fetcher *fetcher, Job *job)
 {
 	Host *host = job->origin->host;
 	queue_remove(fetcher, job);
-	queue_touch(fetcher, host);
+	queue_review_now(fetcher, host);
 	job->origin->in_flight++;
 	if (!host->in_flight++)
 		host->waiting_since = fetcher->now;
@@ -108,25 +107,25 @@ static void start(Fetcher *fetcher, Job *job)
 	job->transfer = transfer_start(&fetcher->transfers, &request);
 }
 
-static void lose_patience(Fetcher *fetcher, Job *job)
+static void stop_waiting(Fetcher *fetcher, Job *job)
 {
 	const Origin *origin = job->origin;
 	queue_remove(fetcher, job);
-	queue_touch(fetcher, origin->host);
+	queue_review_now(fetcher, origin->host);
 	if (job->transfer) {
 		transfer_abort(&fetcher->transfers, job->transfer);
-		finish_flight(fetcher, job);
+		finish_transfer(fetcher, job);
 	}
 	finish_untried(fetcher, job, pace_due(&origin->host->pace),
-		       origin->asking     ? "robots"
-		       : origin->failures ? "host-down"
-					  : "rate");
+		       origin->awaits_robots ? "robots"
+		       : origin->failures    ? "host-down"
+					     : "rate");
 }
 
 /* When the total rate and the reader of the output allow the next request. */
 static Micros start_due(const Fetcher *fetcher)
 {
-	if (backed_up(fetcher))
+	if (reader_is_behind(fetcher))
 		return NEVER;
 	return fetcher->limits.total_rate > 0 ? fetcher->next_start : 0;
 }
@@ -144,8 +143,8 @@ static bool start_next(Fetcher *fetcher)
 void schedule_run(Fetcher *fetcher)
 {
 	for (;;) {
-		if (heap_least(&fetcher->patience) <= fetcher->now)
-			lose_patience(fetcher, heap_first(&fetcher->patience));
+		if (heap_least(&fetcher->deadlines) <= fetcher->now)
+			stop_waiting(fetcher, heap_first(&fetcher->deadlines));
 		else if (heap_least(&fetcher->timers) <= fetcher->now)
 			review(fetcher, heap_first(&fetcher->timers));
 		else if (!start_next(fetcher))
@@ -155,7 +154,7 @@ void schedule_run(Fetcher *fetcher)
 
 Micros schedule_due(const Fetcher *fetcher)
 {
-	Micros due = MIN(heap_least(&fetcher->timers), heap_least(&fetcher->patience));
+	Micros due = MIN(heap_least(&fetcher->timers), heap_least(&fetcher->deadlines));
 	Micros slot_due = slots_due(&fetcher->slots, fetcher->now);
 	return MIN(due, MAX(slot_due, start_due(fetcher)));
 }

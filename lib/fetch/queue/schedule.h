@@ -1,6 +1,6 @@
 /*
- * Which request starts next. An event only touches its host, which is then reviewed alone: it goes
- * among the ready, or gets a timer, or waits for a transfer to end.
+ * Which request starts next. After an event, only its own host is reviewed. That host joins a lane
+ * if it can start a job now, gets a timer if it can later, or else waits for a transfer to end.
  */
 #ifndef SWIM_SCHEDULE_H
 #define SWIM_SCHEDULE_H

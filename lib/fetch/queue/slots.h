@@ -7,7 +7,7 @@
 #define SWIM_SLOTS_H
 
 #include "base/heap.h"
-#include "fetch/transfer/micros.h"
+#include "base/microseconds.h"
 
 typedef enum {
 	LANE_CALLER, /* a caller's own request, which goes before all others */
@@ -34,7 +34,7 @@ typedef struct {
 	int64_t limit;
 	/* The limit is only a default, which quick and untried hosts pass when requests hang. */
 	bool elastic;
-	int64_t capacity; /* which nothing passes */
+	int64_t capacity; /* the hard limit, set by the number of open files */
 	bool paused;      /* only LANE_CALLER is served */
 	Heap lanes[LANE_COUNT];
 	Usage quick, others;

@@ -62,7 +62,7 @@ static Response refusal_of(const Fetcher *fetcher, Job *job)
 }
 
 /* Why the origin may not be asked before `until`; NULL if it may. */
-static const char *origin_hold(const Origin *origin, Micros now, Micros *until)
+static const char *origin_wait_reason(const Origin *origin, Micros now, Micros *until)
 {
 	bool robots = robots_forbid_all(origin, now);
 	*until = robots ? origin->expires : origin->probe_at;
@@ -70,12 +70,12 @@ static const char *origin_hold(const Origin *origin, Micros now, Micros *until)
 }
 
 /* Why a job record should not wait for its host's turn; NULL if it should. */
-static const char *host_hold(const Job *job, Micros now)
+static const char *host_wait_reason(const Job *job, Micros now)
 {
 	const Pace *pace = &job->origin->host->pace;
 	if (pace->rest_until > now + LONGEST_REST)
 		return "rest";
-	return pace_due(pace) > MAX(job->in_patience.key, now) ? "rate" : NULL;
+	return pace_due(pace) > MAX(job->in_deadlines.key, now) ? "rate" : NULL;
 }
 
 /* Otherwise a list of URLs would seem to hang. */
@@ -89,7 +89,7 @@ static void report_rest(Host *host, Micros now)
 }
 
 /* Ends the job if it needs no request, or is to be handed back. */
-static bool dismiss(Fetcher *fetcher, Job *job)
+static bool end_without_request(Fetcher *fetcher, Job *job)
 {
 	Response refused = refusal_of(fetcher, job);
 	if (refused.error) {
@@ -100,10 +100,10 @@ static bool dismiss(Fetcher *fetcher, Job *job)
 	if (job->kind != JOB_RECORD)
 		return false;
 	Micros until;
-	const char *reason = origin_hold(job->origin, fetcher->now, &until);
+	const char *reason = origin_wait_reason(job->origin, fetcher->now, &until);
 	if (!reason && origin_seems_down(job->origin))
 		reason = "host-down";
-	if (!reason && !(reason = host_hold(job, fetcher->now)))
+	if (!reason && !(reason = host_wait_reason(job, fetcher->now)))
 		return false;
 	queue_remove(fetcher, job);
 	finish_untried(fetcher, job, MAX(until, pace_due(&job->origin->host->pace)), reason);
@@ -113,7 +113,7 @@ static bool dismiss(Fetcher *fetcher, Job *job)
 Job *triage(Fetcher *fetcher, Origin *origin, Micros *wake)
 {
 	Job *job;
-	while ((job = heap_first(&origin->queue)) && dismiss(fetcher, job))
+	while ((job = heap_first(&origin->queue)) && end_without_request(fetcher, job))
 		continue;
 	if (!job || job->kind == JOB_ROBOTS)
 		return job;
@@ -121,14 +121,14 @@ Job *triage(Fetcher *fetcher, Origin *origin, Micros *wake)
 		report_rest(origin->host, fetcher->now);
 
 	Micros until;
-	if (origin_hold(origin, fetcher->now, &until)) {
+	if (origin_wait_reason(origin, fetcher->now, &until)) {
 		*wake = MIN(*wake, until);
 		return NULL;
 	}
 	if (fetcher->agent.n && origin->expires <= fetcher->now) {
-		if (!origin->asking)
+		if (!origin->awaits_robots)
 			queue_add(fetcher, job_for_robots(job));
-		origin->asking = true;
+		origin->awaits_robots = true;
 		return NULL;
 	}
 	/* An origin that has failed gets one probe at a time. */

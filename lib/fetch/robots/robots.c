@@ -210,8 +210,8 @@ bool robots_allow(const Robots *robots, Str target)
 	while (rule < end && !wildcard_matches(text_at(robots, rule->pattern),
 					       rule->has_query ? &with_query : &plain))
 		rule++;
-	free(plain.places);
-	free(with_query.places);
+	free(plain.positions);
+	free(with_query.positions);
 	buf_free(&forms);
 	return rule == end || rule->allow;
 }

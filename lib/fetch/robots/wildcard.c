@@ -1,4 +1,5 @@
-/* Searches try 64 places at once: with memmem(3), a hostile file took seconds for one long URL. */
+/* Searches try 64 positions at once: with memmem(3), a hostile file took seconds for one long URL.
+ */
 #include "fetch/robots/wildcard.h"
 
 #include "base/mem.h"
@@ -7,18 +8,18 @@ enum { WORD = 64, CHARACTERS = 128 };
 
 static uint64_t *row_of(const Subject *subject, char c)
 {
-	return subject->places + (size_t)(c & (CHARACTERS - 1)) * subject->words;
+	return subject->positions + (size_t)(c & (CHARACTERS - 1)) * subject->words;
 }
 
 static void index_text(Subject *subject)
 {
 	subject->words = subject->text.n / WORD + 2;
-	subject->places = mem_new(CHARACTERS * subject->words * sizeof(uint64_t));
+	subject->positions = mem_new(CHARACTERS * subject->words * sizeof(uint64_t));
 	for (size_t i = 0; i < subject->text.n; i++)
 		row_of(subject, subject->text.p[i])[i / WORD] |= (uint64_t)1 << i % WORD;
 }
 
-/* A bit for each of the 64 places from `start` where `c` stands. */
+/* A bit for each of the 64 positions from `start` where `c` stands. */
 static uint64_t places_of(const Subject *subject, char c, size_t start)
 {
 	const uint64_t *word = row_of(subject, c) + start / WORD;
@@ -28,7 +29,7 @@ static uint64_t places_of(const Subject *subject, char c, size_t start)
 /* Moves `at` past the next occurrence of `piece`, if there is one. */
 static bool skip_past(Subject *subject, Str piece, size_t *at)
 {
-	if (!subject->places)
+	if (!subject->positions)
 		index_text(subject);
 	for (; *at + piece.n <= subject->text.n; *at += WORD) {
 		uint64_t starts = UINT64_MAX;

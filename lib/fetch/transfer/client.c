@@ -91,7 +91,7 @@ static bool open_large_files(Client *client)
 	const char *folder = opt_text(client->options, OPT_LARGE_FILES);
 	if (!folder)
 		return true;
-	client->max_file_size = opt_int(client->options, OPT_MAX_FILE_SIZE);
+	client->bodies.max_file_size = opt_int(client->options, OPT_MAX_FILE_SIZE);
 	Buf inside = {0};
 	buf_printf(&inside, "%s/.", folder);
 	bool ok = (*folder || fail("--large-files takes a folder")) &&
@@ -123,8 +123,9 @@ bool client_open(Client *client, const Options *options)
 	client->capacity = MAX(claim_files() / (FILES_PER_TRANSFER + 1), 1);
 	client->kept_connections =
 		MIN(MAX(IDLE_CONNECTIONS, opt_int(options, OPT_JOBS)), client->capacity);
-	return check_options(client, options) && trust_init(&client->trust, options) &&
-	       access_init(&client->access, options) &&
+	return check_options(client, options) &&
+	       certificates_init(&client->certificates, options) &&
+	       credentials_init(&client->credentials, options) &&
 	       cookies_init(&client->cookies, options, client->share) && open_large_files(client) &&
 	       loop_open(&client->loop, (long)client->kept_connections);
 }
@@ -133,7 +134,7 @@ void client_close(Client *client)
 {
 	loop_close(&client->loop);
 	cookies_free(&client->cookies);
-	access_free(&client->access);
+	credentials_free(&client->credentials);
 	map_free(&client->quirks, free);
 	free(client->large_files);
 	curl_share_cleanup(client->share);
@@ -194,7 +195,7 @@ CURL *client_handle(const Client *client, unsigned quirks)
 #endif
 	set_times(easy, client->options);
 	set_route(easy, client);
-	trust_apply(&client->trust, easy, quirks & QUIRK_ALL_CERTIFICATES);
+	certificates_apply(&client->certificates, easy, quirks & QUIRK_ALL_CERTIFICATES);
 	if (quirks & QUIRK_HTTP_1)
 		curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
 	return easy;

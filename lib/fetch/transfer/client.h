@@ -2,15 +2,16 @@
 #ifndef SWIM_CLIENT_H
 #define SWIM_CLIENT_H
 
-#include "fetch/transfer/access.h"
+#include "fetch/body/content.h"
+#include "fetch/transfer/certificates.h"
 #include "fetch/transfer/cookies.h"
-#include "fetch/transfer/loop.h"
-#include "fetch/transfer/trust.h"
+#include "fetch/transfer/credentials.h"
+#include "fetch/transfer/event_loop.h"
 
 /* What an origin has been found to need. */
 typedef enum {
 	QUIRK_HTTP_1 = 1 << 0,
-	QUIRK_ALL_CERTIFICATES = 1 << 1, /* see trust_apply */
+	QUIRK_ALL_CERTIFICATES = 1 << 1, /* see certificates_apply */
 } Quirk;
 
 /* Zeroed before client_open. */
@@ -20,20 +21,17 @@ typedef struct {
 	size_t max_size;
 	Millis max_time;
 	bool public_only, warned_of_proxy;
-	int64_t capacity;   /* how many transfers the limit on open files allows */
-	size_t held;        /* see Download */
-	int heavy_decoders; /* see Content */
-	char *large_files;  /* an absolute path, or NULL */
-	int64_t max_file_size;
-	bool unwritten; /* some large file needs content_flush */
+	int64_t capacity;  /* how many transfers the limit on open files allows */
+	char *large_files; /* an absolute path, or NULL */
+	BodyPool bodies;
 	int open_sockets, highest_socket;
 	int64_t kept_connections; /* how many libcurl keeps open */
 	int lookups;              /* since libcurl last forgot the names that it had looked up */
 	Map quirks;               /* by origin */
-	Trust trust;
-	Access access;
+	Certificates certificates;
+	Credentials credentials;
 	Cookies cookies;
-	Loop loop;
+	EventLoop loop;
 	CURLSH *share;
 	struct curl_slist *resolve;
 } Client;

@@ -70,17 +70,17 @@ static bool load(Cookies *cookies, const char *path, bool may_be_new)
 	return ok;
 }
 
-/* Writes a file beside the jar. It then takes the jar's place, unless this is a rehearsal. */
-static bool write_jar(const char *jar, Str text, bool rehearsal)
+/* Writes a file beside the jar. It then takes the jar's place, unless this is a dry run. */
+static bool write_jar(const char *jar, Str text, bool dry_run)
 {
 	Buf path = {0};
 	buf_printf(&path, "%s.XXXXXX", jar);
 	int fd = mkstemp(buf_cstr(&path));
 	bool ok = fd >= 0 && io_write(fd, text);
-	ok = fd >= 0 && close(fd) == 0 && ok && (rehearsal || rename(path.p, jar) == 0);
+	ok = fd >= 0 && close(fd) == 0 && ok && (dry_run || rename(path.p, jar) == 0);
 	if (!ok)
 		failure_set("cannot save the cookies in %s: %s", jar, strerror(errno));
-	if (fd >= 0 && (!ok || rehearsal))
+	if (fd >= 0 && (!ok || dry_run))
 		unlink(path.p);
 	buf_free(&path);
 	return ok;

@@ -2,8 +2,8 @@
 #ifndef SWIM_COOKIES_H
 #define SWIM_COOKIES_H
 
+#include "base/microseconds.h"
 #include "base/options.h"
-#include "fetch/transfer/micros.h"
 
 #include <curl/curl.h>
 

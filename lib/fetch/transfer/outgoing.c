@@ -51,8 +51,9 @@ static void offer_referer(Outgoing *outgoing, const Url *from, const Url *to)
 
 void outgoing_prepare(Outgoing *outgoing, const Client *client, CURL *easy, const Request *request)
 {
-	outgoing->headers = access_grant(&client->access, easy, request->url, request->typed,
-					 request->own_cookies ? request->cookie : S(""));
+	outgoing->headers =
+		credentials_apply(&client->credentials, easy, request->url, request->typed,
+				  request->own_cookies ? request->cookie : S(""));
 	set_payload(outgoing, easy, request->payload);
 	for (Str lines = request->headers; lines.n;) {
 		Str value = str_cut(&lines, '\n'), name = str_cut(&value, ':');

@@ -5,18 +5,19 @@
 #include "fetch/payload.h"
 #include "fetch/transfer/client.h"
 
+/* What a request is for, which decides how much of the body is downloaded. */
 typedef enum {
-	WANT_TYPES,   /* a body that --type allows */
-	WANT_LINKS,   /* that, or a page whose links a crawl needs */
-	WANT_SEED,    /* either, or a sitemap or feed */
-	WANT_SITEMAP, /* a body of any type, which may be as large as a sitemap */
-	WANT_ANY,     /* a body of any type, which stays in memory */
-	WANT_STATUS,  /* no body */
-	WANT_ROBOTS,  /* as much of the body as the parser of robots.txt reads */
-} Want;
+	FOR_LIST,    /* a URL outside a crawl: a body that --type allows */
+	FOR_CRAWL,   /* that, or a page whose links the crawl needs */
+	FOR_SEED,    /* either, or a sitemap or feed */
+	FOR_SITEMAP, /* a body of any type, which may be as large as a sitemap */
+	FOR_MEMORY,  /* a body of any type, which never goes to --large-files */
+	FOR_STATUS,  /* no body */
+	FOR_ROBOTS,  /* as much of the body as the parser of robots.txt reads */
+} Purpose;
 
 typedef struct {
-	const Url *url, *typed; /* see access_grant */
+	const Url *url, *typed; /* see credentials_apply */
 	const Payload *payload;
 	Str headers;        /* a line each; one that -H also gives is left out */
 	const Url *referer; /* the page that led here; it may be empty */
@@ -26,11 +27,12 @@ typedef struct {
 	bool own_cookies; /* `cookie` is sent, and the jar is left alone */
 	Str cookie;
 	Millis listen; /* see CallerRequest */
-	Want want;
+	Purpose purpose;
 	void *context, *owner;
 	/* Called once as the request goes out, or else as the transfer fails. */
 	void (*on_sent)(void *context, void *owner);
-	bool afresh; /* uses neither an open connection nor a name that was looked up before */
+	bool fresh_connection; /* uses neither an open connection nor a name that was looked up
+				  before */
 } Request;
 
 /* The headers of a request. Empty when zeroed. */

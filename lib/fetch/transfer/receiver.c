@@ -1,7 +1,7 @@
 #include "fetch/transfer/receiver.h"
 
 #include "base/error.h"
-#include "fetch/transfer/wanted.h"
+#include "fetch/transfer/body_limits.h"
 #include "http/headers.h"
 #include "http/status.h"
 
@@ -12,10 +12,10 @@ void receiver_expect(Receiver *receiver, const Request *request, Outgoing *outgo
 {
 	receiver->request = request;
 	receiver->ranged = outgoing_has(outgoing, S("Range"));
-	if (!wants_large_file(request->want))
+	if (!body_may_be_large_file(request->purpose))
 		return;
 	receiver->partial =
-		(Partial){.folder = receiver->content.client->large_files, .url = request->url};
+		(PartialFile){.folder = receiver->client->large_files, .url = request->url};
 	Buf range = {0};
 	Str validator;
 	if (receiver->partial.folder && !receiver->ranged && !request->payload->post &&
@@ -30,15 +30,14 @@ void receiver_expect(Receiver *receiver, const Request *request, Outgoing *outgo
 static Str receiver_headers(Receiver *receiver)
 {
 	Str headers = buf_str(&receiver->headers);
-	return receiver->content.client->cookies.store
-		       ? headers_mask_cookies(headers, &receiver->masked)
-		       : headers;
+	return receiver->client->cookies.store ? headers_mask_cookies(headers, &receiver->masked)
+					       : headers;
 }
 
 /* Takes the answer to a request for the rest of a large file. */
 static bool resume(Receiver *receiver)
 {
-	Partial *partial = &receiver->partial;
+	PartialFile *partial = &receiver->partial;
 	Content *content = &receiver->content;
 	Str headers = buf_str(&receiver->headers);
 	int status = receiver->status;
@@ -76,10 +75,10 @@ static bool open_content(Receiver *receiver)
 		content->damaged = true;
 		return cause_set(&receiver->cause, "encoding", failure());
 	}
-	content->limit = wanted_size(content->client, request);
-	content->cut_at_limit = request->want == WANT_ROBOTS;
+	content->limit = body_size_limit(receiver->client, request);
+	content->cut_at_limit = request->purpose == FOR_ROBOTS;
 	content->may_be_sitemap =
-		wants_sitemap_size(content->client, request, buf_str(&receiver->type));
+		body_may_be_sitemap(receiver->client, request, buf_str(&receiver->type));
 	if (receiver->partial.folder && status_ok(receiver->status)) {
 		content->partial = &receiver->partial;
 		if (receiver->status == 200 && !request->payload->post)
@@ -91,7 +90,7 @@ static bool open_content(Receiver *receiver)
 /* Decides from the headers whether to read the body. */
 static bool end_headers(Receiver *receiver)
 {
-	receiver->headed = true;
+	receiver->headers_done = true;
 	receiver->set_cookie = headers_get(buf_str(&receiver->headers), S("Set-Cookie")).n > 0;
 	if (receiver->status == 407)
 		return cause_set(&receiver->cause, "connect",
@@ -102,8 +101,8 @@ static bool end_headers(Receiver *receiver)
 	int64_t length = receiver->content.length = headers_length(buf_str(&receiver->headers));
 	if (receiver->status == 204 || receiver->status == 304)
 		return true;
-	BodyNeed need = wanted_body(receiver->content.client, receiver->request->want,
-				    receiver->status, type);
+	BodyNeed need =
+		body_need(receiver->client, receiver->request->purpose, receiver->status, type);
 	receiver->unwanted = need == NEED_LINKS;
 	if (need != NEED_NOTHING)
 		return open_content(receiver);
@@ -116,7 +115,7 @@ static bool take_header(Receiver *receiver, Str line)
 {
 	if ((receiver->header_bytes += line.n) > HEADERS_LIMIT)
 		return cause_set(&receiver->cause, "too-large", "the headers are over 256 KiB");
-	if (receiver->headed) /* a trailer */
+	if (receiver->headers_done) /* a trailer */
 		return true;
 	if (!receiver->status) {
 		long status = 0;
@@ -155,7 +154,7 @@ static size_t on_body(char *bytes, size_t one, size_t count, void *receiver)
 
 bool receiver_can_spare_body(const Receiver *receiver)
 {
-	return receiver->headed &&
+	return receiver->headers_done &&
 	       (receiver->omitted || (status_redirects(receiver->status) &&
 				      headers_get(buf_str(&receiver->headers), S("Location")).n));
 }
@@ -163,7 +162,7 @@ bool receiver_can_spare_body(const Receiver *receiver)
 static bool body_is_whole(Receiver *receiver, bool complete)
 {
 	const Content *content = &receiver->content;
-	const Partial *partial = &receiver->partial;
+	const PartialFile *partial = &receiver->partial;
 	if (content->damaged && !receiver->cause.error)
 		return cause_set(&receiver->cause, "encoding",
 				 "the body is not in its Content-Encoding");
@@ -183,7 +182,7 @@ static bool body_is_whole(Receiver *receiver, bool complete)
 
 bool receiver_end(Receiver *receiver, bool complete)
 {
-	if (!receiver->headed) {
+	if (!receiver->headers_done) {
 		if (complete && !receiver->cause.error)
 			cause_set(&receiver->cause, "network",
 				  "the response ended within its headers");
@@ -192,7 +191,7 @@ bool receiver_end(Receiver *receiver, bool complete)
 	content_end(&receiver->content);
 	if (!receiver->omitted && body_is_whole(receiver, complete))
 		return true;
-	/* Of a redirect, or of an error that cannot be decoded, the status is worth having. */
+	/* A redirect, or an error that cannot be decoded, is still useful for its status. */
 	bool spared = receiver_can_spare_body(receiver) ||
 		      (receiver->content.damaged && !status_ok(receiver->status));
 	if (!spared || receiver->cause.ours)
@@ -211,7 +210,7 @@ void receiver_describe(Receiver *receiver, Response *response)
 	response->type = buf_str(&receiver->type);
 	response->raw_headers = buf_str(&receiver->headers);
 	response->headers = receiver_headers(receiver);
-	response->set_cookie = receiver->set_cookie && receiver->content.client->cookies.store;
+	response->set_cookie = receiver->set_cookie && receiver->client->cookies.store;
 	if (response->status >= 400)
 		response->retry_after = headers_retry_after(response->headers);
 	response->size = receiver->partial.size;
@@ -219,8 +218,8 @@ void receiver_describe(Receiver *receiver, Response *response)
 
 void receiver_init(Receiver *receiver, Client *client, CURL *easy)
 {
-	*receiver = (Receiver){.easy = easy};
-	content_init(&receiver->content, client, &receiver->cause);
+	*receiver = (Receiver){.client = client, .easy = easy};
+	content_init(&receiver->content, &client->bodies, &receiver->cause);
 	curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, on_header);
 	curl_easy_setopt(easy, CURLOPT_HEADERDATA, receiver);
 	curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
@@ -232,6 +231,7 @@ void receiver_clear(Receiver *receiver)
 	content_clear(&receiver->content);
 	partial_close(&receiver->partial);
 	*receiver = (Receiver){
+		.client = receiver->client,
 		.easy = receiver->easy,
 		.headers = receiver->headers,
 		.type = receiver->type,

@@ -2,23 +2,23 @@
 #ifndef SWIM_RECEIVER_H
 #define SWIM_RECEIVER_H
 
-#include "fetch/body/content.h"
 #include "fetch/transfer/outgoing.h"
 #include "fetch/transfer/response.h"
 
 typedef struct {
+	Client *client;
 	CURL *easy;
 	Buf headers, type, masked;
 	Content content;
 
 	const Request *request;
-	Partial partial;
+	PartialFile partial;
 	bool ranged; /* the user or the caller asks for a part */
 	int status;
 	size_t header_bytes, dropped;
-	bool headed;   /* the final response's headers are complete */
-	bool omitted;  /* the body is not wanted */
-	bool unwanted; /* --type leaves it out, but a crawl needs its links */
+	bool headers_done; /* the final response's headers are complete */
+	bool omitted;      /* the body is not wanted */
+	bool unwanted;     /* --type leaves it out, but a crawl needs its links */
 	bool set_cookie;
 	bool restart; /* the part of a large file was of no use, and is gone */
 	Cause cause;

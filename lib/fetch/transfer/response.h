@@ -2,7 +2,7 @@
 #ifndef SWIM_RESPONSE_H
 #define SWIM_RESPONSE_H
 
-#include "fetch/transfer/micros.h"
+#include "base/microseconds.h"
 
 typedef struct {
 	int status;

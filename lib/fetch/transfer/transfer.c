@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "fetch/body/large_file.h"
-#include "fetch/transfer/dial.h"
+#include "fetch/transfer/connection.h"
 #include "fetch/transfer/receiver.h"
 
 #define LOOK_INTERVAL MICROS(SECOND)
@@ -15,7 +15,7 @@ struct Transfer {
 	bool uses_jar;
 	Request request;
 	Outgoing outgoing;
-	Dial dial;
+	Connection connection;
 	Receiver receiver;
 	LargeFile file;
 	HeapNode in_active;
@@ -31,7 +31,7 @@ static Transfer *transfer_new(Client *client, unsigned quirks)
 	transfer->client = client;
 	transfer->quirks = quirks;
 	receiver_init(&transfer->receiver, client, easy);
-	dial_attach(&transfer->dial, client, easy);
+	connection_attach(&transfer->connection, client, easy);
 	curl_easy_setopt(easy, CURLOPT_PRIVATE, transfer);
 	curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, transfer->curl_detail);
 	return transfer;
@@ -76,11 +76,11 @@ Transfer *transfer_start(TransferPool *pool, const Request *request)
 		transfer->uses_jar = true;
 	}
 	transfer->request = *request;
-	transfer->dial = (Dial){.client = client,
-				.request = &transfer->request,
-				.cause = &transfer->receiver.cause,
-				.curl_detail = transfer->curl_detail};
-	dial_prepare(&transfer->dial, transfer->easy);
+	transfer->connection = (Connection){.client = client,
+					    .request = &transfer->request,
+					    .cause = &transfer->receiver.cause,
+					    .curl_detail = transfer->curl_detail};
+	connection_prepare(&transfer->connection, transfer->easy);
 	outgoing_prepare(&transfer->outgoing, client, transfer->easy, request);
 	receiver_expect(&transfer->receiver, &transfer->request, &transfer->outgoing);
 	curl_easy_setopt(transfer->easy, CURLOPT_HTTPHEADER, transfer->outgoing.headers);
@@ -119,12 +119,14 @@ static void retire_connection(TransferPool *pool, const Transfer *transfer)
 {
 	Millis stall = opt_int(pool->client->options, OPT_SPEED_TIME),
 	       waited = millis_of(transfer->elapsed);
-	if (!dial_shut_if_silent(&transfer->dial, (stall ? MIN(stall, waited) : waited) / 2))
+	if (!connection_shut_if_silent(&transfer->connection,
+				       (stall ? MIN(stall, waited) : waited) / 2))
 		return;
 	for (size_t i = 0; i < pool->active.n; i++) {
 		Transfer *other = pool->active.at[i]->member;
-		other->dial.unanswered |=
-			other != transfer && dial_shares_connection(&other->dial, &transfer->dial);
+		other->connection.unanswered |=
+			other != transfer &&
+			connection_is_shared(&other->connection, &transfer->connection);
 	}
 }
 
@@ -133,31 +135,31 @@ static void conclude(TransferPool *pool, Transfer *transfer, CURLcode result)
 {
 	Receiver *receiver = &transfer->receiver;
 	bool timed_out = result == CURLE_OPERATION_TIMEDOUT;
-	bool listened = timed_out && transfer->request.listen && receiver->headed;
+	bool listened = timed_out && transfer->request.listen && receiver->headers_done;
 	if (receiver_end(receiver, result == CURLE_OK || listened)) {
 		if (receiver->content.in_file)
 			large_file_finish(&transfer->file, &receiver->partial);
 	} else if (!receiver->cause.error) {
-		dial_explain(&transfer->dial, transfer->easy, result, transfer->quirks);
+		connection_explain(&transfer->connection, transfer->easy, result, transfer->quirks);
 		if (timed_out)
 			retire_connection(pool, transfer);
 	}
-	dial_note_sent(&transfer->dial);
+	connection_note_sent(&transfer->connection);
 }
 
 static void flush_files(TransferPool *pool)
 {
-	for (size_t i = 0; pool->client->unwritten && i < pool->active.n; i++) {
+	for (size_t i = 0; pool->client->bodies.unwritten && i < pool->active.n; i++) {
 		Transfer *transfer = pool->active.at[i]->member;
 		if (!transfer->file.running)
 			content_flush(&transfer->receiver.content);
 	}
-	pool->client->unwritten = false;
+	pool->client->bodies.unwritten = false;
 }
 
 static Transfer *next_ended(TransferPool *pool)
 {
-	Loop *loop = &pool->client->loop;
+	EventLoop *loop = &pool->client->loop;
 	CURLcode result;
 	for (CURL *easy; (easy = loop_take(loop, &result));) {
 		char *pointer = NULL;
@@ -205,7 +207,7 @@ Transfer *transfer_take(TransferPool *pool, void **owner, Response *response)
 	pool->client->cookies.changed |= receiver->set_cookie && transfer->uses_jar;
 	if (transfer->file.failure)
 		cause_set_ours(cause, transfer->file.failure);
-	else if (!cause->error && !download_read(&receiver->content.plain, &response->body))
+	else if (!cause->error && !spill_buffer_read(&receiver->content.plain, &response->body))
 		cause_set_ours(cause, failure());
 	if (!cause->error) {
 		receiver_describe(receiver, response);
@@ -216,7 +218,7 @@ Transfer *transfer_take(TransferPool *pool, void **owner, Response *response)
 	response->error = cause->error;
 	response->detail = cause->detail;
 	response->ours = cause->ours;
-	response->unanswered = transfer->dial.unanswered || receiver->restart;
+	response->unanswered = transfer->connection.unanswered || receiver->restart;
 	response->resumable = is_resumable(transfer) &&
 			      (pool->stopping || receiver->partial.size > receiver->partial.found);
 	return transfer;
@@ -246,6 +248,6 @@ void transfer_release(TransferPool *pool, Transfer *transfer)
 void transfer_abort(TransferPool *pool, Transfer *transfer)
 {
 	loop_remove(&pool->client->loop, transfer->easy);
-	dial_note_sent(&transfer->dial);
+	connection_note_sent(&transfer->connection);
 	transfer_release(pool, transfer);
 }

@@ -1,6 +1,6 @@
 /* Credentials and -H headers, and which origins may have them. No message here quotes a secret. */
-#ifndef SWIM_ACCESS_H
-#define SWIM_ACCESS_H
+#ifndef SWIM_CREDENTIALS_H
+#define SWIM_CREDENTIALS_H
 
 #include "base/map.h"
 #include "base/options.h"
@@ -15,21 +15,20 @@ typedef struct {
 	ARRAY(const char *) headers;
 	const char *user, *cookie;
 	bool netrc;
-} Access;
+} Credentials;
 
-/* Whether or not it succeeds, the caller frees it with access_free. */
-bool access_init(Access *access, const Options *options);
-void access_free(Access *access);
+/* Whether or not it succeeds, the caller frees it with credentials_free. */
+bool credentials_init(Credentials *credentials, const Options *options);
+void credentials_free(Credentials *credentials);
 /* Whether there are secrets that no job would be sent, since no origin is authorised. */
-bool access_is_unused(const Access *access);
+bool credentials_are_unused(const Credentials *credentials);
 
 /*
  * Sets what a request for `url` may carry, and clears what the handle carried before. `typed` is
  * the URL as the user gave it, if this request comes of one, and otherwise empty. `cookie` is
- * sent whatever the origin. Returns the
- * headers to send, which the caller frees.
+ * sent whatever the origin. Returns the headers to send, which the caller frees.
  */
-struct curl_slist *access_grant(const Access *access, CURL *easy, const Url *url, const Url *typed,
-				Str cookie);
+struct curl_slist *credentials_apply(const Credentials *credentials, CURL *easy, const Url *url,
+				     const Url *typed, Str cookie);
 
 #endif

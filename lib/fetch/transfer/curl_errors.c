@@ -1,7 +1,6 @@
-#include "fetch/transfer/cause.h"
+#include "fetch/transfer/curl_errors.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -9,19 +8,6 @@
 
 /* Enough for the stack of a thread that looks up a name. */
 enum { SPARE_MEMORY = 10 << 20 };
-
-bool cause_set(Cause *cause, const char *error, const char *detail)
-{
-	cause->error = error;
-	snprintf(cause->detail, sizeof cause->detail, "%s", detail);
-	return false;
-}
-
-bool cause_set_ours(Cause *cause, const char *detail)
-{
-	cause->ours = true;
-	return cause_set(cause, "network", detail);
-}
 
 static const char *error_of(CURLcode result, bool sent)
 {

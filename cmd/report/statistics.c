@@ -1,26 +1,26 @@
-#include "report/census.h"
+#include "report/statistics.h"
 
 #include "base/map.h"
 #include "http/status.h"
 #include "record/meta.h"
 
-enum { MOST_BARS = 8, LEADERS = 10 };
+enum { MOST_BARS = 8, TOP_COUNT = 10 };
 
 typedef struct {
 	int64_t id, measure;
-} Leader;
+} Ranked;
 
-struct Census {
+struct Statistics {
 	Map statuses, types; /* of Bars */
 	int64_t depths[MOST_BARS];
 	ARRAY(Millis) times;
-	Leader slowest[LEADERS], largest[LEADERS];
+	Ranked slowest[TOP_COUNT], largest[TOP_COUNT];
 	Buf label;
 };
 
-Census *census_new(void)
+Statistics *statistics_new(void)
 {
-	return mem_new(sizeof(Census));
+	return mem_new(sizeof(Statistics));
 }
 
 static void count(Map *bars, Str label)
@@ -33,34 +33,34 @@ static void count(Map *bars, Str label)
 	bar->count++;
 }
 
-static void rank(Leader leaders[LEADERS], Leader entrant)
+static void rank(Ranked top[TOP_COUNT], Ranked entrant)
 {
-	for (size_t i = 0; i < LEADERS; i++) {
-		if (entrant.measure > leaders[i].measure) {
-			Leader beaten = leaders[i];
-			leaders[i] = entrant;
+	for (size_t i = 0; i < TOP_COUNT; i++) {
+		if (entrant.measure > top[i].measure) {
+			Ranked beaten = top[i];
+			top[i] = entrant;
 			entrant = beaten;
 		}
 	}
 }
 
-void census_add(Census *census, const Row *row, const StoredPage *page)
+void statistics_add(Statistics *statistics, const Row *row, const StoredPage *page)
 {
 	if (row->status < 0 || str_eq(row->state, S("skipped")))
 		return;
-	census->label.n = 0;
-	buf_add_int(&census->label, row->status);
-	count(&census->statuses, row->status ? buf_str(&census->label) : S("no response"));
+	statistics->label.n = 0;
+	buf_add_int(&statistics->label, row->status);
+	count(&statistics->statuses, row->status ? buf_str(&statistics->label) : S("no response"));
 	if (!status_ok(page->status) || row->checking)
 		return;
-	count(&census->types, page->type.n ? page->type : S("none given"));
-	census->depths[MIN(MAX(row->depth, 0), MOST_BARS - 1)]++;
-	rank(census->largest,
-	     (Leader){row->id, page->body ? page->size : meta_int(page->meta, "size", 0)});
+	count(&statistics->types, page->type.n ? page->type : S("none given"));
+	statistics->depths[MIN(MAX(row->depth, 0), MOST_BARS - 1)]++;
+	rank(statistics->largest,
+	     (Ranked){row->id, page->body ? page->size : meta_int(page->meta, "size", 0)});
 	Millis time = meta_time(page->meta, "elapsed", -1);
 	if (time >= 0) {
-		PUSH(census->times, time);
-		rank(census->slowest, (Leader){row->id, time});
+		PUSH(statistics->times, time);
+		rank(statistics->slowest, (Ranked){row->id, time});
 	}
 }
 
@@ -100,10 +100,10 @@ static void chart_commonest(Bars *bars, Map *counts, int (*order)(const void *, 
 		PUSH(*bars, (Bar){str_dup(S("others")), others});
 }
 
-static void chart_depths(const Census *census, Bars *bars)
+static void chart_depths(const Statistics *statistics, Bars *bars)
 {
 	size_t end = MOST_BARS;
-	while (end && !census->depths[end - 1])
+	while (end && !statistics->depths[end - 1])
 		end--;
 	for (size_t i = 0; i < end; i++) {
 		Buf label = {0};
@@ -111,7 +111,7 @@ static void chart_depths(const Census *census, Bars *bars)
 			   i == MOST_BARS - 1 ? " or more"
 			   : i                ? ""
 					      : " (start)");
-		PUSH(*bars, (Bar){buf_cstr(&label), census->depths[i]});
+		PUSH(*bars, (Bar){buf_cstr(&label), statistics->depths[i]});
 	}
 }
 
@@ -121,49 +121,49 @@ static int by_time(const void *a, const void *b)
 	return (x > y) - (x < y);
 }
 
-static void chart_times(Census *census, Audit *audit)
+static void chart_times(Statistics *statistics, Audit *audit)
 {
 	static const struct {
 		Millis under;
 		const char *label;
 	} bands[] = {{100, "under 0.1 s"}, {250, "0.1 to 0.25 s"}, {500, "0.25 to 0.5 s"},
 		     {1000, "0.5 to 1 s"}, {3000, "1 to 3 s"},     {INT64_MAX, "3 s or more"}};
-	if (!census->times.n)
+	if (!statistics->times.n)
 		return;
-	qsort(census->times.at, census->times.n, sizeof(Millis), by_time);
-	audit->median_time = census->times.at[census->times.n / 2];
+	qsort(statistics->times.at, statistics->times.n, sizeof(Millis), by_time);
+	audit->median_time = statistics->times.at[statistics->times.n / 2];
 	for (size_t band = 0, i = 0; band < COUNT(bands); band++) {
 		Bar bar = {str_dup(str_of(bands[band].label)), 0};
-		for (; i < census->times.n && census->times.at[i] < bands[band].under; i++)
+		for (; i < statistics->times.n && statistics->times.at[i] < bands[band].under; i++)
 			bar.count++;
 		PUSH(audit->times, bar);
 	}
 }
 
-static void add_leaders(Census *census, Rows *rows, Audit *audit, FindingKind kind)
+static void add_top(Statistics *statistics, Rows *rows, Audit *audit, FindingKind kind)
 {
-	const Leader *leaders = kind == FOUND_SLOW ? census->slowest : census->largest;
-	for (size_t i = 0; i < LEADERS && leaders[i].id; i++) {
-		census->label.n = 0;
+	const Ranked *top = kind == FOUND_SLOW ? statistics->slowest : statistics->largest;
+	for (size_t i = 0; i < TOP_COUNT && top[i].id; i++) {
+		statistics->label.n = 0;
 		if (kind == FOUND_SLOW)
-			buf_printf(&census->label, "%.3f", (double)leaders[i].measure / SECOND);
+			buf_printf(&statistics->label, "%.3f", (double)top[i].measure / SECOND);
 		else
-			buf_add_int(&census->label, leaders[i].measure);
+			buf_add_int(&statistics->label, top[i].measure);
 		audit_add(audit, kind,
-			  (FindingText){.url = rows_url(rows, leaders[i].id),
-					.detail = buf_str(&census->label)});
+			  (FindingText){.url = rows_url(rows, top[i].id),
+					.detail = buf_str(&statistics->label)});
 	}
 }
 
-void census_finish(Census *census, Rows *rows, Audit *audit)
+void statistics_finish(Statistics *statistics, Rows *rows, Audit *audit)
 {
-	chart_commonest(&audit->statuses, &census->statuses, by_label);
-	chart_commonest(&audit->types, &census->types, by_count);
-	chart_depths(census, &audit->depths);
-	chart_times(census, audit);
-	add_leaders(census, rows, audit, FOUND_SLOW);
-	add_leaders(census, rows, audit, FOUND_LARGE);
-	free(census->times.at);
-	buf_free(&census->label);
-	free(census);
+	chart_commonest(&audit->statuses, &statistics->statuses, by_label);
+	chart_commonest(&audit->types, &statistics->types, by_count);
+	chart_depths(statistics, &audit->depths);
+	chart_times(statistics, audit);
+	add_top(statistics, rows, audit, FOUND_SLOW);
+	add_top(statistics, rows, audit, FOUND_LARGE);
+	free(statistics->times.at);
+	buf_free(&statistics->label);
+	free(statistics);
 }

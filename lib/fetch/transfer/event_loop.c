@@ -1,4 +1,4 @@
-#include "fetch/transfer/loop.h"
+#include "fetch/transfer/event_loop.h"
 
 #include "base/error.h"
 
@@ -12,7 +12,7 @@ enum { EVENTS_AT_ONCE = 8 };
 static int on_socket(CURL *easy, curl_socket_t fd, int what, void *context, void *known)
 {
 	(void)easy;
-	Loop *loop = context;
+	EventLoop *loop = context;
 	struct epoll_event event = {
 		.events =
 			(what & CURL_POLL_IN ? EPOLLIN : 0) | (what & CURL_POLL_OUT ? EPOLLOUT : 0),
@@ -32,14 +32,14 @@ static int on_socket(CURL *easy, curl_socket_t fd, int what, void *context, void
 static int on_timer(CURLM *multi, long millis, void *context)
 {
 	(void)multi;
-	Loop *loop = context;
+	EventLoop *loop = context;
 	loop->due = millis < 0 ? NEVER : clock_steady_micros() + MICROS(millis);
 	return 0;
 }
 
-bool loop_open(Loop *loop, long connections)
+bool loop_open(EventLoop *loop, long connections)
 {
-	*loop = (Loop){
+	*loop = (EventLoop){
 		.multi = curl_multi_init(), .fd = epoll_create1(EPOLL_CLOEXEC), .due = NEVER};
 	if (!loop->multi || loop->fd < 0)
 		return fail("cannot watch for connections: %s", strerror(errno));
@@ -51,7 +51,7 @@ bool loop_open(Loop *loop, long connections)
 	return true;
 }
 
-void loop_close(Loop *loop)
+void loop_close(EventLoop *loop)
 {
 	if (!loop->multi)
 		return;
@@ -59,7 +59,7 @@ void loop_close(Loop *loop)
 	close(loop->fd);
 }
 
-void loop_add(Loop *loop, CURL *easy)
+void loop_add(EventLoop *loop, CURL *easy)
 {
 	/* With a handle that is in no loop, this fails only for lack of memory. */
 	if (curl_multi_add_handle(loop->multi, easy) != CURLM_OK)
@@ -68,7 +68,7 @@ void loop_add(Loop *loop, CURL *easy)
 	loop->running++;
 }
 
-void loop_remove(Loop *loop, CURL *easy)
+void loop_remove(EventLoop *loop, CURL *easy)
 {
 	curl_multi_remove_handle(loop->multi, easy);
 	loop->added--;
@@ -76,7 +76,7 @@ void loop_remove(Loop *loop, CURL *easy)
 	curl_multi_socket_action(loop->multi, CURL_SOCKET_TIMEOUT, 0, &loop->running);
 }
 
-void loop_run(Loop *loop)
+void loop_run(EventLoop *loop)
 {
 	struct epoll_event events[EVENTS_AT_ONCE];
 	int count = epoll_wait(loop->fd, events, EVENTS_AT_ONCE, 0);
@@ -89,7 +89,7 @@ void loop_run(Loop *loop)
 	}
 }
 
-void loop_tick(Loop *loop)
+void loop_tick(EventLoop *loop)
 {
 	Micros now = clock_steady_micros();
 	if (loop->due > now)
@@ -99,7 +99,7 @@ void loop_tick(Loop *loop)
 	curl_multi_socket_action(loop->multi, CURL_SOCKET_TIMEOUT, 0, &loop->running);
 }
 
-CURL *loop_take(Loop *loop, CURLcode *result)
+CURL *loop_take(EventLoop *loop, CURLcode *result)
 {
 	int left;
 	const CURLMsg *message = curl_multi_info_read(loop->multi, &left);

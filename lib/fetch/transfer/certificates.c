@@ -1,4 +1,4 @@
-#include "fetch/transfer/trust.h"
+#include "fetch/transfer/certificates.h"
 
 #include "base/error.h"
 
@@ -28,13 +28,13 @@ static bool can_cache(const char *file)
 #endif
 }
 
-bool trust_init(Trust *trust, const Options *options)
+bool certificates_init(Certificates *certificates, const Options *options)
 {
 	const char *own = opt_text(options, OPT_CACERT);
 	const char *for_proxy = opt_text(options, OPT_PROXY_CACERT);
 	bool bundle = variable("CURL_CA_BUNDLE");
 	const char *file = variable(bundle ? "CURL_CA_BUNDLE" : "SSL_CERT_FILE");
-	*trust = (Trust){
+	*certificates = (Certificates){
 		.file = own ? own : file,
 		.proxy_file = for_proxy ? for_proxy : file,
 		.folder = bundle ? NULL : variable("SSL_CERT_DIR"),
@@ -47,22 +47,22 @@ bool trust_init(Trust *trust, const Options *options)
 	return check_file(own, "--cacert") && check_file(for_proxy, "--proxy-cacert");
 }
 
-void trust_apply(const Trust *trust, CURL *easy, bool thorough)
+void certificates_apply(const Certificates *certificates, CURL *easy, bool thorough)
 {
-	curl_easy_setopt(easy, CURLOPT_SSL_VERIFYPEER, trust->verify ? 1L : 0L);
-	curl_easy_setopt(easy, CURLOPT_SSL_VERIFYHOST, trust->verify ? 2L : 0L);
-	if (trust->file)
-		curl_easy_setopt(easy, CURLOPT_CAINFO, trust->file);
-	if (trust->only_file || (trust->file_first && !thorough))
+	curl_easy_setopt(easy, CURLOPT_SSL_VERIFYPEER, certificates->verify ? 1L : 0L);
+	curl_easy_setopt(easy, CURLOPT_SSL_VERIFYHOST, certificates->verify ? 2L : 0L);
+	if (certificates->file)
+		curl_easy_setopt(easy, CURLOPT_CAINFO, certificates->file);
+	if (certificates->only_file || (certificates->file_first && !thorough))
 		curl_easy_setopt(easy, CURLOPT_CAPATH, NULL);
-	else if (trust->folder)
-		curl_easy_setopt(easy, CURLOPT_CAPATH, trust->folder);
+	else if (certificates->folder)
+		curl_easy_setopt(easy, CURLOPT_CAPATH, certificates->folder);
 
-	curl_easy_setopt(easy, CURLOPT_PROXY_SSL_VERIFYPEER, trust->verify_proxy ? 1L : 0L);
-	curl_easy_setopt(easy, CURLOPT_PROXY_SSL_VERIFYHOST, trust->verify_proxy ? 2L : 0L);
-	if (trust->proxy_file)
-		curl_easy_setopt(easy, CURLOPT_PROXY_CAINFO, trust->proxy_file);
-	if (trust->proxy_only_file || trust->folder)
+	curl_easy_setopt(easy, CURLOPT_PROXY_SSL_VERIFYPEER, certificates->verify_proxy ? 1L : 0L);
+	curl_easy_setopt(easy, CURLOPT_PROXY_SSL_VERIFYHOST, certificates->verify_proxy ? 2L : 0L);
+	if (certificates->proxy_file)
+		curl_easy_setopt(easy, CURLOPT_PROXY_CAINFO, certificates->proxy_file);
+	if (certificates->proxy_only_file || certificates->folder)
 		curl_easy_setopt(easy, CURLOPT_PROXY_CAPATH,
-				 trust->proxy_only_file ? NULL : trust->folder);
+				 certificates->proxy_only_file ? NULL : certificates->folder);
 }

@@ -1,4 +1,4 @@
-#include "fetch/body/partial.h"
+#include "fetch/body/partial_file.h"
 
 #include "base/error.h"
 #include "base/io.h"
@@ -12,17 +12,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { NOTES_LIMIT = 1 << 20, WRITE_SIZE = 256 << 10, SYNC_SIZE = 32 << 20 };
+enum { HEAD_FILE_LIMIT = 1 << 20, WRITE_SIZE = 256 << 10, SYNC_SIZE = 32 << 20 };
 
 /* Names one of the two files, by "part" or "head". The path is valid until the next call. */
-static const char *path_of(Partial *partial, const char *suffix)
+static const char *path_of(PartialFile *partial, const char *suffix)
 {
 	memcpy(partial->path.p + partial->path.n - 4, suffix, 4);
 	return buf_cstr(&partial->path);
 }
 
 /* Opens and locks the part. `copy` is above 0 while other transfers have the same URL. */
-static bool open_part(Partial *partial, int copy, int flags)
+static bool open_part(PartialFile *partial, int copy, int flags)
 {
 	partial->path.n = 0;
 	buf_printf(&partial->path, "%s/%016" PRIx64 "-%d.part", partial->folder,
@@ -57,25 +57,25 @@ static Str validator_of(Str headers)
 	return header_is_value(validator) && !str_starts(validator, S("W/")) ? validator : S("");
 }
 
-static void read_notes(Partial *partial)
+static void read_head_file(PartialFile *partial)
 {
-	LineReader notes = {.fd = open(path_of(partial, "head"), O_RDONLY | O_CLOEXEC)};
-	if (notes.fd < 0)
+	LineReader head = {.fd = open(path_of(partial, "head"), O_RDONLY | O_CLOEXEC)};
+	if (head.fd < 0)
 		return;
-	while (!notes.at_end && notes.buf.n < NOTES_LIMIT && lines_fill(&notes))
+	while (!head.at_end && head.buf.n < HEAD_FILE_LIMIT && lines_fill(&head))
 		continue;
-	Str text = buf_str(&notes.buf);
-	if (notes.at_end && str_eq(str_cut(&text, '\n'), url_text(partial->url)))
+	Str text = buf_str(&head.buf);
+	if (head.at_end && str_eq(str_cut(&text, '\n'), url_text(partial->url)))
 		buf_set(&partial->headers, text);
-	close(notes.fd);
-	buf_free(&notes.buf);
+	close(head.fd);
+	buf_free(&head.buf);
 }
 
-bool partial_find(Partial *partial, Buf *range, Str *validator)
+bool partial_find(PartialFile *partial, Buf *range, Str *validator)
 {
 	if (!open_part(partial, 0, 0))
 		return false;
-	read_notes(partial);
+	read_head_file(partial);
 	Str headers = buf_str(&partial->headers);
 	*validator = validator_of(headers);
 	partial->length = headers_length(headers);
@@ -93,7 +93,7 @@ bool partial_find(Partial *partial, Buf *range, Str *validator)
 }
 
 /* Some servers obey Range and ignore If-Range, so the validators are compared here too. */
-bool partial_continues(Partial *partial, Str headers)
+bool partial_continues(PartialFile *partial, Str headers)
 {
 	Str first = buf_str(&partial->headers);
 	Str modified = headers_get(headers, S("Last-Modified"));
@@ -110,12 +110,12 @@ bool partial_continues(Partial *partial, Str headers)
 	       lseek(partial->fd, range.first, SEEK_SET) >= 0;
 }
 
-static bool cannot_write(Partial *partial, const char *suffix, const char *cause)
+static bool cannot_write(PartialFile *partial, const char *suffix, const char *cause)
 {
 	return fail("cannot write %s: %s", path_of(partial, suffix), cause);
 }
 
-static bool write_notes(Partial *partial, Str headers)
+static bool write_head_file(PartialFile *partial, Str headers)
 {
 	int fd = open(path_of(partial, "head"), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 	if (fd < 0)
@@ -128,21 +128,21 @@ static bool write_notes(Partial *partial, Str headers)
 	return ok || cannot_write(partial, "head", failure());
 }
 
-bool partial_begin(Partial *partial, Str headers, int64_t length)
+bool partial_begin(PartialFile *partial, Str headers, int64_t length)
 {
 	for (int copy = 0; !open_part(partial, copy, O_CREAT); copy++)
 		if (errno != EBUSY)
 			return cannot_write(partial, "part", strerror(errno));
-	/* In this order, no kill leaves notes beside the bytes of another version. */
+	/* In this order, no kill leaves a .head file beside the bytes of another version. */
 	unlink(path_of(partial, "head"));
 	if (partial->size && ftruncate(partial->fd, 0) != 0)
 		return cannot_write(partial, "part", strerror(errno));
 	partial->size = partial->syncing = 0;
 	partial->length = length;
-	return !validator_of(headers).n || write_notes(partial, headers);
+	return !validator_of(headers).n || write_head_file(partial, headers);
 }
 
-bool partial_flush(Partial *partial)
+bool partial_flush(PartialFile *partial)
 {
 	Str bytes = buf_str(&partial->unwritten);
 	partial->unwritten.n = 0;
@@ -156,7 +156,7 @@ bool partial_flush(Partial *partial)
 	return true;
 }
 
-bool partial_add(Partial *partial, Str bytes)
+bool partial_add(PartialFile *partial, Str bytes)
 {
 	while (bytes.n) {
 		Str piece = str_upto(bytes, (size_t)(WRITE_SIZE - partial->size % WRITE_SIZE));
@@ -169,14 +169,14 @@ bool partial_add(Partial *partial, Str bytes)
 	return true;
 }
 
-static void release(Partial *partial)
+static void release(PartialFile *partial)
 {
 	close(partial->fd);
 	partial->open = false;
 	partial->headers.n = partial->unwritten.n = 0;
 }
 
-bool partial_move(Partial *partial, const char *path)
+bool partial_move(PartialFile *partial, const char *path)
 {
 	unlink(path_of(partial, "head"));
 	if (rename(path_of(partial, "part"), path) != 0)
@@ -185,7 +185,7 @@ bool partial_move(Partial *partial, const char *path)
 	return true;
 }
 
-void partial_discard(Partial *partial)
+void partial_discard(PartialFile *partial)
 {
 	if (!partial->open)
 		return;
@@ -194,7 +194,7 @@ void partial_discard(Partial *partial)
 	release(partial);
 }
 
-void partial_close(Partial *partial)
+void partial_close(PartialFile *partial)
 {
 	if (!partial->headers.n)
 		partial_discard(partial);
@@ -203,5 +203,5 @@ void partial_close(Partial *partial)
 	buf_free(&partial->path);
 	buf_free(&partial->unwritten);
 	buf_free(&partial->headers);
-	*partial = (Partial){0};
+	*partial = (PartialFile){0};
 }

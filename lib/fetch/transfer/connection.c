@@ -1,4 +1,4 @@
-#include "fetch/transfer/dial.h"
+#include "fetch/transfer/connection.h"
 
 #include "base/error.h"
 #include "url/address.h"
@@ -11,11 +11,12 @@
 #define NAME_SECONDS 60L
 enum { MOST_NAMES = 512 };
 
-void dial_note_sent(Dial *dial)
+void connection_note_sent(Connection *connection)
 {
-	if (!dial->sent)
-		dial->request->on_sent(dial->request->context, dial->request->owner);
-	dial->sent = true;
+	if (!connection->sent)
+		connection->request->on_sent(connection->request->context,
+					     connection->request->owner);
+	connection->sent = true;
 }
 
 /* libcurl does not say whose socket it opens, but only a proxy's can have another port. */
@@ -45,46 +46,49 @@ static bool is_private(const char *address)
 static int on_connected(void *context, char *remote, char *local, int remote_port, int local_port)
 {
 	(void)local;
-	Dial *dial = context;
-	const Request *request = dial->request;
+	Connection *connection = context;
+	const Request *request = connection->request;
 	/* A request that may reach private addresses can have left this connection open. */
 	if (request->public_only && !is_proxy(remote_port, request->url) && is_private(remote)) {
-		cause_set(dial->cause, "private", "the host's address is not public");
+		cause_set(connection->cause, "private", "the host's address is not public");
 		return CURL_PREREQFUNC_ABORT;
 	}
 	/* When a connection ends with no answer, libcurl would ask again out of turn. */
-	if (dial->sent) {
-		if (strstr(dial->curl_detail, "HTTP_1_1_REQUIRED"))
-			client_add_quirk(dial->client, request->url, QUIRK_HTTP_1);
-		dial->unanswered = true;
-		cause_set(dial->cause, "network", "the connection closed with no answer");
+	if (connection->sent) {
+		if (strstr(connection->curl_detail, "HTTP_1_1_REQUIRED"))
+			client_add_quirk(connection->client, request->url, QUIRK_HTTP_1);
+		connection->unanswered = true;
+		cause_set(connection->cause, "network", "the connection closed with no answer");
 		return CURL_PREREQFUNC_ABORT;
 	}
-	dial->endpoints = (Endpoints){.port = remote_port, .local_port = local_port};
-	snprintf(dial->endpoints.address, sizeof dial->endpoints.address, "%s", remote);
-	dial_note_sent(dial);
+	connection->endpoints = (Endpoints){.port = remote_port, .local_port = local_port};
+	snprintf(connection->endpoints.address, sizeof connection->endpoints.address, "%s", remote);
+	connection_note_sent(connection);
 	return CURL_PREREQFUNC_OK;
 }
 
-/* Checking the very address that is dialled leaves no gap for a name that changes its answer. */
-static curl_socket_t on_dial(void *context, curlsocktype purpose, struct curl_sockaddr *address)
+/* Checking the very address that is connected to leaves no gap for a name that changes its answer.
+ */
+static curl_socket_t on_open_socket(void *context, curlsocktype purpose,
+				    struct curl_sockaddr *address)
 {
 	(void)purpose;
-	Dial *dial = context;
-	Client *client = dial->client;
-	if (dial->request->public_only && is_proxy(port_of(&address->addr), dial->request->url)) {
+	Connection *connection = context;
+	Client *client = connection->client;
+	if (connection->request->public_only &&
+	    is_proxy(port_of(&address->addr), connection->request->url)) {
 		if (!client->warned_of_proxy)
 			report("the proxy looks up names, so it must refuse those with private addresses");
 		client->warned_of_proxy = true;
-	} else if (dial->request->public_only && !address_is_public(&address->addr)) {
-		dial->refused_address = true;
+	} else if (connection->request->public_only && !address_is_public(&address->addr)) {
+		connection->refused_address = true;
 		return CURL_SOCKET_BAD;
 	}
-	dial->tried_address = true;
+	connection->tried_address = true;
 	int fd = socket(address->family, address->socktype | SOCK_CLOEXEC, address->protocol);
 	if (fd < 0 && (errno == EMFILE || errno == ENFILE || errno == ENOBUFS || errno == ENOMEM)) {
 		failure_set("cannot open a socket: %s", strerror(errno));
-		cause_set_ours(dial->cause, failure());
+		cause_set_ours(connection->cause, failure());
 	}
 	client->highest_socket = MAX(client->highest_socket, fd);
 	client->open_sockets += fd >= 0;
@@ -94,7 +98,7 @@ static curl_socket_t on_dial(void *context, curlsocktype purpose, struct curl_so
 static int on_lookup(void *resolver, void *reserved, void *context)
 {
 	(void)resolver, (void)reserved;
-	((Dial *)context)->client->lookups++;
+	((Connection *)context)->client->lookups++;
 	return 0;
 }
 
@@ -106,11 +110,12 @@ static int on_close(void *client, curl_socket_t fd)
 
 /*
  * After each transfer libcurl walks through all the names that it knows, to drop the old ones. With
- * thousands of hosts that would be most of the work, so now and then a transfer takes all for old.
+ * thousands of hosts that would be most of the work, so now and then one transfer empties the
+ * cache.
  */
-static void limit_names(Client *client, CURL *easy, bool afresh)
+static void limit_names(Client *client, CURL *easy, bool fresh_connection)
 {
-	bool forget = afresh || client->lookups >= MOST_NAMES;
+	bool forget = fresh_connection || client->lookups >= MOST_NAMES;
 	if (forget)
 		client->lookups = 0;
 	curl_easy_setopt(easy, CURLOPT_DNS_CACHE_TIMEOUT, forget ? 0L : NAME_SECONDS);
@@ -120,63 +125,66 @@ static void limit_names(Client *client, CURL *easy, bool afresh)
  * Among many hosts, a connection is closed with the last request that waits for it. Left open, it
  * would take memory, and libcurl 7.88 searches for ever after among the hosts that it has evicted.
  */
-static void limit_connections(const Dial *dial, CURL *easy)
+static void limit_connections(const Connection *connection, CURL *easy)
 {
-	int64_t many = dial->client->kept_connections / (dial->request->is_first ? 8 : 2);
-	curl_easy_setopt(easy, CURLOPT_FORBID_REUSE,
-			 (long)(dial->request->is_last && dial->client->open_sockets > many));
+	int64_t many =
+		connection->client->kept_connections / (connection->request->is_first ? 8 : 2);
+	curl_easy_setopt(
+		easy, CURLOPT_FORBID_REUSE,
+		(long)(connection->request->is_last && connection->client->open_sockets > many));
 }
 
-void dial_prepare(Dial *dial, CURL *easy)
+void connection_prepare(Connection *connection, CURL *easy)
 {
-	limit_names(dial->client, easy, dial->request->afresh);
-	curl_easy_setopt(easy, CURLOPT_FRESH_CONNECT, (long)dial->request->afresh);
-	limit_connections(dial, easy);
+	limit_names(connection->client, easy, connection->request->fresh_connection);
+	curl_easy_setopt(easy, CURLOPT_FRESH_CONNECT, (long)connection->request->fresh_connection);
+	limit_connections(connection, easy);
 }
 
-void dial_attach(Dial *dial, Client *client, CURL *easy)
+void connection_attach(Connection *connection, Client *client, CURL *easy)
 {
 	curl_easy_setopt(easy, CURLOPT_CLOSESOCKETFUNCTION, on_close);
 	curl_easy_setopt(easy, CURLOPT_CLOSESOCKETDATA, client);
-	curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, on_dial);
-	curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, dial);
+	curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, on_open_socket);
+	curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, connection);
 	curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, on_connected);
-	curl_easy_setopt(easy, CURLOPT_PREREQDATA, dial);
+	curl_easy_setopt(easy, CURLOPT_PREREQDATA, connection);
 	curl_easy_setopt(easy, CURLOPT_RESOLVER_START_FUNCTION, on_lookup);
-	curl_easy_setopt(easy, CURLOPT_RESOLVER_START_DATA, dial);
+	curl_easy_setopt(easy, CURLOPT_RESOLVER_START_DATA, connection);
 }
 
-static bool proxy_is_untrusted(const Dial *dial, CURL *easy)
+static bool proxy_is_untrusted(const Connection *connection, CURL *easy)
 {
 	long problem = 0;
 	curl_easy_getinfo(easy, CURLINFO_PROXY_SSL_VERIFYRESULT, &problem);
-	return problem && dial->client->trust.verify_proxy;
+	return problem && connection->client->certificates.verify_proxy;
 }
 
-static unsigned quirk_needed(const Dial *dial, CURLcode result)
+static unsigned quirk_needed(const Connection *connection, CURLcode result)
 {
 	if (result == CURLE_PEER_FAILED_VERIFICATION)
-		return dial->client->trust.file_first ? QUIRK_ALL_CERTIFICATES : 0;
-	return strstr(dial->curl_detail, "HTTP_1_1_REQUIRED") ? QUIRK_HTTP_1 : 0;
+		return connection->client->certificates.file_first ? QUIRK_ALL_CERTIFICATES : 0;
+	return strstr(connection->curl_detail, "HTTP_1_1_REQUIRED") ? QUIRK_HTTP_1 : 0;
 }
 
-void dial_explain(Dial *dial, CURL *easy, CURLcode result, unsigned quirks)
+void connection_explain(Connection *connection, CURL *easy, CURLcode result, unsigned quirks)
 {
-	int unwatched = dial->client->loop.error;
+	int unwatched = connection->client->loop.error;
 	if (unwatched) {
 		failure_set("cannot watch a connection: %s", strerror(unwatched));
-		cause_set_ours(dial->cause, failure());
-	} else if (dial->refused_address && !dial->tried_address) {
-		cause_set(dial->cause, "private", "the host's address is not public");
-	} else if (result == CURLE_PEER_FAILED_VERIFICATION && proxy_is_untrusted(dial, easy)) {
-		cause_set(dial->cause, "connect",
+		cause_set_ours(connection->cause, failure());
+	} else if (connection->refused_address && !connection->tried_address) {
+		cause_set(connection->cause, "private", "the host's address is not public");
+	} else if (result == CURLE_PEER_FAILED_VERIFICATION &&
+		   proxy_is_untrusted(connection, easy)) {
+		cause_set(connection->cause, "connect",
 			  "the proxy's certificate could not be verified; see --proxy-cacert");
 	} else {
-		cause_of_curl(dial->cause, result, dial->curl_detail, dial->sent);
-		unsigned quirk = quirk_needed(dial, result) & ~quirks;
+		cause_of_curl(connection->cause, result, connection->curl_detail, connection->sent);
+		unsigned quirk = quirk_needed(connection, result) & ~quirks;
 		if (quirk) {
-			client_add_quirk(dial->client, dial->request->url, quirk);
-			dial->unanswered = true;
+			client_add_quirk(connection->client, connection->request->url, quirk);
+			connection->unanswered = true;
 		}
 	}
 }
@@ -187,7 +195,7 @@ static bool same_endpoints(const Endpoints *a, const Endpoints *b)
 	       strcmp(a->address, b->address) == 0;
 }
 
-bool dial_shares_connection(const Dial *a, const Dial *b)
+bool connection_is_shared(const Connection *a, const Connection *b)
 {
 	return same_endpoints(&a->endpoints, &b->endpoints);
 }
@@ -209,11 +217,12 @@ static bool has_endpoints(int fd, const Endpoints *wanted)
 }
 
 /* libcurl names a transfer's socket only when no other transfer shares it, so it is looked for. */
-bool dial_shut_if_silent(const Dial *dial, Millis silence)
+bool connection_shut_if_silent(const Connection *connection, Millis silence)
 {
-	for (int fd = 0;
-	     dial->request->url->https && dial->sent && fd <= dial->client->highest_socket; fd++) {
-		if (!has_endpoints(fd, &dial->endpoints))
+	for (int fd = 0; connection->request->url->https && connection->sent &&
+			 fd <= connection->client->highest_socket;
+	     fd++) {
+		if (!has_endpoints(fd, &connection->endpoints))
 			continue;
 		struct tcp_info info;
 		return getsockopt(fd, IPPROTO_TCP, TCP_INFO, &info, &(socklen_t){sizeof info}) ==

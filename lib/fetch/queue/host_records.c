@@ -1,33 +1,33 @@
-#include "fetch/queue/host_memory.h"
+#include "fetch/queue/host_records.h"
 
 #include "fetch/queue/origin.h"
 #include "http/headers.h"
 #include "record/meta.h"
 
 /*
- * A time in a host record. If the record seems to have been written
- * in the future, the clock has been set back since, and its waits count from now.
+ * Reads a time from a host record. If the record is dated in the future, the clock has been set
+ * back, so its waits count from now.
  */
-static Micros recall_time(Str meta, const char *key, Micros now)
+static Micros read_time(Str meta, const char *key, Micros now)
 {
 	Millis ahead = MAX(meta_time(meta, "time", 0) - clock_now(), 0);
-	Micros when = micros_of_time(meta_time(meta, key, 0) - ahead);
+	Micros when = steady_time_of(meta_time(meta, key, 0) - ahead);
 	return MIN(when, now + MICROS(LONGEST_RETRY_AFTER));
 }
 
-void origin_recall(Origin *origin, const Record *record, Str agent, Micros now)
+void host_record_read(Origin *origin, const Record *record, Str agent, Micros now)
 {
 	Str meta = record->field[F_HOST_META];
 	Host *host = origin->host;
 	if (meta_has(meta, "due"))
-		pace_rest(&host->pace, recall_time(meta, "due", now));
+		pace_rest(&host->pace, read_time(meta, "due", now));
 	if (meta_has(meta, "slow"))
 		host->pace.slow = host->printed.slow =
 			MICROS(MIN(meta_time(meta, "slow", 0), LONGEST_INTERVAL));
 
 	int64_t status = meta_int(meta, "robots", -1);
-	Micros expires = recall_time(meta, "expires", now);
-	/* Most records tell the fetcher what it has just told, give or take the rounding. */
+	Micros expires = read_time(meta, "expires", now);
+	/* Most records repeat what this fetcher has just printed, apart from rounding. */
 	bool known =
 		status == origin->robots_status && llabs(expires - origin->expires) < MICROS(10);
 	if (agent.n && status >= 0 && status <= 999 && expires > now && !known) {
@@ -41,16 +41,16 @@ void origin_recall(Origin *origin, const Record *record, Str agent, Micros now)
 		origin->streak = 0;
 	}
 	if (meta_is(meta, "failures", "0"))
-		origin_start_afresh(origin);
+		origin_forget_failures(origin);
 	else if (meta_has(meta, "failures"))
 		origin_set_failures(origin, meta_int(meta, "failures", 0),
-				    micros_of_time(meta_time(meta, "failed", clock_now())), now);
+				    steady_time_of(meta_time(meta, "failed", clock_now())), now);
 }
 
 static void add_robots(Buf *meta, const Origin *origin)
 {
 	meta_add_int(meta, "robots", origin->robots_status);
-	meta_add_time(meta, "expires", micros_to_time(origin->expires));
+	meta_add_time(meta, "expires", wall_time_of(origin->expires));
 	/* A sitemap's URL should be absolute, but often is not. */
 	Url base = {0}, sitemap = {0};
 	url_parse(&base, str_of(origin->name), NULL, S(""));
@@ -67,7 +67,7 @@ static void add_pace(Buf *meta, Host *host, Micros now)
 	if (delay != host->printed.delay)
 		meta_add_time(meta, "delay", millis_of(delay));
 	if (due != host->printed.due && due > now)
-		meta_add_time(meta, "due", micros_to_time(due));
+		meta_add_time(meta, "due", wall_time_of(due));
 	if (host->pace.slow != host->printed.slow)
 		meta_add_time(meta, "slow", millis_of(host->pace.slow));
 	host->printed.delay = delay;
@@ -75,7 +75,7 @@ static void add_pace(Buf *meta, Host *host, Micros now)
 	host->printed.slow = host->pace.slow;
 }
 
-void origin_print(Origin *origin, const Str *robots, Micros now, Buf *out)
+void host_record_print(Origin *origin, const Str *robots, Micros now, Buf *out)
 {
 	if (!origin->recorded)
 		return;
@@ -86,7 +86,7 @@ void origin_print(Origin *origin, const Str *robots, Micros now, Buf *out)
 	if (origin->failures_changed)
 		meta_add_int(&meta, "failures", origin->failures);
 	if (origin->failures_changed && origin->failures)
-		meta_add_time(&meta, "failed", micros_to_time(origin->failed));
+		meta_add_time(&meta, "failed", wall_time_of(origin->failed));
 	if (origin->tolerance_changed)
 		meta_add_int(&meta, "tolerate", origin->tolerance);
 	origin->failures_changed = origin->tolerance_changed = false;

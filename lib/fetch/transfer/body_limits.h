@@ -1,6 +1,6 @@
 /* Which bodies are downloaded, and up to what size: --type, --max-size and their exceptions. */
-#ifndef SWIM_WANTED_H
-#define SWIM_WANTED_H
+#ifndef SWIM_BODY_LIMITS_H
+#define SWIM_BODY_LIMITS_H
 
 #include "fetch/transfer/outgoing.h"
 
@@ -10,16 +10,16 @@ typedef enum {
 	NEED_BODY,
 } BodyNeed;
 
-BodyNeed wanted_body(const Client *client, Want want, int status, Str type);
+BodyNeed body_need(const Client *client, Purpose purpose, int status, Str type);
 /* The largest body that stays in the page. */
-size_t wanted_size(const Client *client, const Request *request);
+size_t body_size_limit(const Client *client, const Request *request);
 /* Whether a body that starts like a sitemap may be as large as one. */
-bool wants_sitemap_size(const Client *client, const Request *request, Str type);
+bool body_may_be_sitemap(const Client *client, const Request *request, Str type);
 
 /* Whether --large-files applies. */
-static inline bool wants_large_file(Want want)
+static inline bool body_may_be_large_file(Purpose purpose)
 {
-	return want != WANT_ANY && want != WANT_STATUS && want != WANT_ROBOTS;
+	return purpose != FOR_MEMORY && purpose != FOR_STATUS && purpose != FOR_ROBOTS;
 }
 
 #endif

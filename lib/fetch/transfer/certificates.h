@@ -1,6 +1,6 @@
 /* Which certificates are trusted, for sites and for an https proxy. */
-#ifndef SWIM_TRUST_H
-#define SWIM_TRUST_H
+#ifndef SWIM_CERTIFICATES_H
+#define SWIM_CERTIFICATES_H
 
 #include "base/options.h"
 
@@ -13,11 +13,11 @@ typedef struct {
 	bool verify, verify_proxy;
 	/* The file is tried without the folder first: only then does libcurl parse it just once. */
 	bool file_first;
-} Trust;
+} Certificates;
 
 /* Reads the options, and then the variables that curl(1) reads. Fails if a file cannot be read. */
-bool trust_init(Trust *trust, const Options *options);
+bool certificates_init(Certificates *certificates, const Options *options);
 /* For a new handle. Without `thorough`, a certificate that only the folder vouches for may fail. */
-void trust_apply(const Trust *trust, CURL *easy, bool thorough);
+void certificates_apply(const Certificates *certificates, CURL *easy, bool thorough);
 
 #endif

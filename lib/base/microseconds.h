@@ -1,6 +1,6 @@
 /* The fetcher's time: microseconds of the steady clock, since a rate may pass 1000 a second. */
-#ifndef SWIM_MICROS_H
-#define SWIM_MICROS_H
+#ifndef SWIM_MICROSECONDS_H
+#define SWIM_MICROSECONDS_H
 
 #include "base/clock.h"
 
@@ -17,12 +17,12 @@ static inline Millis millis_of(Micros span)
 }
 
 /* To and from the time since 1970 that records carry. */
-static inline Millis micros_to_time(Micros moment)
+static inline Millis wall_time_of(Micros moment)
 {
 	return clock_now() + 1 + millis_of(moment - clock_steady_micros());
 }
 
-static inline Micros micros_of_time(Millis time)
+static inline Micros steady_time_of(Millis time)
 {
 	Millis now = clock_now();
 	return clock_steady_micros() + MICROS(MIN(MAX(time, 0), now + 3650 * DAY) - now);

@@ -1,6 +1,6 @@
 /* The report as one HTML file, which needs no network and no script. */
-#ifndef SWIM_REPORT_DOCUMENT_H
-#define SWIM_REPORT_DOCUMENT_H
+#ifndef SWIM_HTML_REPORT_H
+#define SWIM_HTML_REPORT_H
 
 #include "report/audit.h"
 
