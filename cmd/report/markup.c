@@ -1,6 +1,7 @@
 #include "report/markup.h"
 
 #include "base/utf8.h"
+#include "html/reference.h"
 
 enum { LONGEST_SHOWN = 160, LONGEST_LINKED = 1000 };
 
@@ -17,13 +18,8 @@ void markup_text(Buf *out, Str text, size_t most)
 		size_t length = utf8_decode(text, &c);
 		if (!length || is_control(c) || sets_direction(c))
 			utf8_add(out, REPLACEMENT_CHARACTER);
-		else if (c == '&' || c == '<' || c == '>' || c == '"')
-			buf_add(out, c == '&'   ? S("&amp;")
-				     : c == '<' ? S("&lt;")
-				     : c == '>' ? S("&gt;")
-						: S("&quot;"));
 		else
-			utf8_add(out, c);
+			html_escape(out, str_upto(text, length), "\"");
 		text = str_from(text, MAX(length, 1));
 	}
 	if (text.n)

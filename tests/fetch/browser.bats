@@ -128,8 +128,10 @@ respond() {
 	reply /map.xml "file=$PWD/map" type=text/xml
 	reply /other "file=$PWD/spaces" type=text/xml
 	{ job "$SITE/other" rel=sitemap; job "$SITE/map.xml" depth=0; job "$SITE/other" depth=0; } >list
-	same "$(swim-fetch -j1 <list | grep ^page | cut -f7 | xargs)" '200 200 0'
-	same "$(swim-fetch --max-size 16M <list | grep ^page | cut -f7 | xargs)" '0 0 0'
+	swim-fetch -j1 <list >out
+	same "$(grep ^page out | cut -f7 | xargs)" '200 200 0'
+	swim-fetch --max-size 16M <list >out
+	same "$(grep ^page out | cut -f7 | xargs)" '0 0 0'
 }
 
 @test "--type does not end a crawl at the pages that lead to what it names" {

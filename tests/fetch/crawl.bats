@@ -24,7 +24,8 @@ load ../helpers
 	swim -q -c jar --filter swim-extract "$SITE/"
 	requested / / /a
 	same "$(header_sent /a Cookie)" id=secret
-	lacks "$(swim-cat)" secret
+	run -0 swim-cat
+	lacks "$output" secret
 }
 
 @test "a failing robots.txt and a body cut short delay a crawl, and lose nothing" {
