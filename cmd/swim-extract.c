@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 /* When this many pages have failed and none has worked, the rest would fare no better. */
-enum { HOPELESS = 10 };
+enum { FAILURES_BEFORE_STOP = 10 };
 
 enum { WATCH_SIGNALS, WATCH_INPUT, WATCH_OUTPUT, WATCH_COMMANDS };
 
@@ -78,17 +78,17 @@ int main(int argc, char **argv)
 	LineReader input = {.fd = STDIN_FILENO, .limit = RECORD_LIMIT};
 	bool ok = true, more = true;
 	while (more || extractor.running) {
-		more &= !all_failed(&extractor, HOPELESS);
-		bool hungry = more && extractor_has_room(&extractor);
+		more &= !all_failed(&extractor, FAILURES_BEFORE_STOP);
+		bool reading = more && extractor_has_room(&extractor);
 		Str line;
-		if (hungry && lines_next(&input, &line)) {
+		if (reading && lines_next(&input, &line)) {
 			LineResult result = take_line(&extractor, &input, line);
 			ok &= result == LINE_TAKEN;
 			more = result != LINE_DROPPED;
-		} else if (hungry && input.at_end) {
+		} else if (reading && input.at_end) {
 			more = false;
-		} else if (hungry || extractor.running) {
-			wait_for_work(&extractor, hungry ? &input : NULL, fds);
+		} else if (reading || extractor.running) {
+			wait_for_work(&extractor, reading ? &input : NULL, fds);
 		}
 	}
 	must(io_flush(&extractor.out));

@@ -3,15 +3,15 @@
 #include "charset/charset.h"
 #include "common/cli.h"
 #include "http/status.h"
-#include "login/visit.h"
+#include "login/navigation.h"
 #include "select/query.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
 typedef struct {
-	Visitor visitor;
-	Settings settings;
+	Navigator navigator;
+	FieldValues settings;
 	Query form;     /* --form */
 	Pattern expect; /* --expect */
 } Login;
@@ -21,13 +21,13 @@ static void read_arguments(Login *login, const Options *options)
 {
 	if (!options->operands.n || !opt_has(options, OPT_COOKIE_JAR))
 		die_usage("give the URL of the login page, and a file for the cookies with -c");
-	if (!url_parse_typed(&login->visitor.typed, str_of(options->operands.at[0])))
+	if (!url_parse_typed(&login->navigator.typed, str_of(options->operands.at[0])))
 		die_usage("the first argument must be the URL of the login page: %s", failure());
 	for (size_t i = 1; i < options->operands.n; i++) {
 		Str value = str_of(options->operands.at[i]), name = str_cut(&value, '=');
 		if (!name.n || !name.p[name.n])
 			die_usage("argument %zu is not NAME=VALUE, as username=ann is", i + 1);
-		PUSH(login->settings, (Setting){name, value});
+		PUSH(login->settings, (FieldValue){name, value});
 	}
 	if (opt_has(options, OPT_FORM) && !query_compile(&login->form, opt_str(options, OPT_FORM)))
 		die_usage("--form: %s", failure());
@@ -39,7 +39,7 @@ static void read_arguments(Login *login, const Options *options)
 			  opt_text(options, OPT_CHARSET));
 }
 
-static const Form *selected_form(const Login *login, const LoginVisit *page)
+static const Form *selected_form(const Login *login, const LoginPage *page)
 {
 	xmlXPathContext *context = query_context(page->tree, url_text(&page->url), S(""));
 	xmlXPathObject *result = query_run(&login->form, context, (xmlNode *)page->tree);
@@ -53,26 +53,26 @@ static const Form *selected_form(const Login *login, const LoginVisit *page)
 	return form;
 }
 
-/* A site may well answer 401 or 403 with its login form, so the status only explains a lack. */
-static const Form *find_form(const Login *login, const LoginVisit *page)
+/* A login form may come with a 401 or 403, so the status matters only if there is no form. */
+static const Form *find_form(const Login *login, const LoginPage *page)
 {
 	bool selected = login->form.parts.n;
 	const Form *form = !page->tree ? NULL
 			   : selected  ? selected_form(login, page)
 				       : forms_choose(&page->forms, &login->settings);
 	if (!form && !status_ok(page->status))
-		die("%s answered %d, with no login form%s", page->place, page->status,
+		die("%s answered %d, with no login form%s", page->shown_url, page->status,
 		    page->status == 401 ? "; for Basic authentication, give swim -u" : "");
 	if (!form && selected)
-		die("%s has no form that --form matches", page->place);
+		die("%s has no form that --form matches", page->shown_url);
 	if (!form || (form->password && !control_attribute(form->password, "name").n))
 		die("%s has no form with a named password field; if a script makes or sends it, "
 		    "log in with a browser and give swim its cookies with -b",
-		    page->place);
+		    page->shown_url);
 	return form;
 }
 
-static void check_settings(const Form *form, const Settings *settings)
+static void check_settings(const Form *form, const FieldValues *settings)
 {
 	Buf names = {0};
 	for (size_t i = 0; i < form->controls.n; i++) {
@@ -109,40 +109,40 @@ static Str read_password(void)
 	return password;
 }
 
-static void send_form(Login *login, const LoginVisit *page, const Form *form, LoginVisit *answer)
+static void send_form(Login *login, const LoginPage *page, const Form *form, LoginPage *answer)
 {
 	Submission submission = {0};
 	must(submission_start(&submission, form, &login->settings, &page->url,
 			      page->document.charset));
-	visitor_check_target(&login->visitor, &page->url, &submission.url);
+	check_form_target(&login->navigator, &page->url, &submission.url);
 	Entries entries =
 		entries_read(form, &login->settings, form->password ? read_password() : S(""),
 			     submission.charset);
 	submission_fill(&submission, &entries);
-	visit_submit(&login->visitor, answer, &page->url, &submission);
+	navigate_by_form(&login->navigator, answer, &page->url, &submission);
 	entries_free(&entries);
 	submission_free(&submission);
 }
 
-static bool shows_expected(Login *login, const LoginVisit *page)
+static bool shows_expected(Login *login, const LoginPage *page)
 {
 	return login->expect.code &&
 	       pattern_find(&login->expect, page->document.text, 0) == MATCH_FOUND;
 }
 
-static void check_answer(Login *login, const LoginVisit *page, const Form *form,
-			 const LoginVisit *answer)
+static void check_answer(Login *login, const LoginPage *page, const Form *form,
+			 const LoginPage *answer)
 {
 	/* Some sites have their login form on every page. Only --expect can tell success there. */
 	bool proven = shows_expected(login, answer) && !shows_expected(login, page);
 	for (size_t i = 0; !proven && i < answer->forms.n; i++)
 		if (form_is_like(form, &answer->forms.at[i], &login->settings))
 			die("the login failed: the form came back from %s; check the name and the password",
-			    answer->place);
+			    answer->shown_url);
 	if (!status_ok(answer->status))
-		die("the login failed: %s answered %d", answer->place, answer->status);
+		die("the login failed: %s answered %d", answer->shown_url, answer->status);
 	if (login->expect.code && !shows_expected(login, answer))
-		die("the login failed: %s does not match --expect", answer->place);
+		die("the login failed: %s does not match --expect", answer->shown_url);
 }
 
 static Fetcher *open_fetcher(const Options *options, Buf *records)
@@ -170,7 +170,7 @@ int main(int argc, char **argv)
 	Options *options =
 		cli_start(LOGIN, argc, argv, "URL [NAME=VALUE...]",
 			  "Send the login form at URL, and save the cookies in the -c file.");
-	Login login = {.visitor.options = options};
+	Login login = {.navigator.options = options};
 	read_arguments(&login, options);
 
 	/* The login starts without the jar, whose session would hide the form, and a failed one
@@ -180,20 +180,20 @@ int main(int argc, char **argv)
 	if (opt_is(options, OPT_COOKIE, opt_text(options, OPT_COOKIE_JAR)))
 		options_remove(options, OPT_COOKIE);
 	options_remove(options, OPT_COOKIE_JAR);
-	login.visitor.fetcher = open_fetcher(options, &unused);
+	login.navigator.fetcher = open_fetcher(options, &unused);
 
-	LoginVisit page = {0}, answer = {0};
-	visit_typed(&login.visitor, &page);
+	LoginPage page = {0}, answer = {0};
+	navigate_to_login(&login.navigator, &page);
 	const Form *form = find_form(&login, &page);
 	check_settings(form, &login.settings);
 	send_form(&login, &page, form, &answer);
 	check_answer(&login, &page, form, &answer);
-	copy_cookies(login.visitor.fetcher, jar);
-	must(fetcher_close(jar) && fetcher_close(login.visitor.fetcher));
+	copy_cookies(login.navigator.fetcher, jar);
+	must(fetcher_close(jar) && fetcher_close(login.navigator.fetcher));
 
-	visit_free(&page);
-	visit_free(&answer);
-	url_free(&login.visitor.typed);
+	login_page_free(&page);
+	login_page_free(&answer);
+	url_free(&login.navigator.typed);
 	free(login.settings.at);
 	query_free(&login.form);
 	pattern_free(&login.expect);

@@ -11,8 +11,8 @@ typedef struct {
 	Tabs tabs;
 	ARRAY(Pattern) matches;
 	Buf fetched;
-	/* Bare URLs, which decide where credentials go: by their text if they have a login, else by
-	 * origin. */
+	/* The bare URLs of the input, which decide where credentials go. One with a login is keyed
+	 * by its text, and any other by its origin. */
 	Map typed;
 	bool stopping;
 } Renderer;

@@ -103,7 +103,7 @@ static void add_control(Entries *entries, Str name, const xmlNode *control, cons
 	}
 }
 
-static bool add_settings(Entries *entries, const Settings *settings, Str name, bool adding)
+static bool add_settings(Entries *entries, const FieldValues *settings, Str name, bool adding)
 {
 	bool any = false;
 	for (size_t i = 0; i < settings->n; i++) {
@@ -115,7 +115,7 @@ static bool add_settings(Entries *entries, const Settings *settings, Str name, b
 	return any;
 }
 
-const xmlNode *form_submitter(const Form *form, const Settings *settings)
+const xmlNode *form_submitter(const Form *form, const FieldValues *settings)
 {
 	const xmlNode *best = NULL;
 	int best_rank = 0;
@@ -140,7 +140,8 @@ static bool is_button(const xmlNode *control)
 	       control_is(control, S("submit image reset button"));
 }
 
-Entries entries_read(const Form *form, const Settings *settings, Str password, const char *charset)
+Entries entries_read(const Form *form, const FieldValues *settings, Str password,
+		     const char *charset)
 {
 	Entries entries = {0};
 	const xmlNode *submitter = form_submitter(form, settings);

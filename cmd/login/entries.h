@@ -12,9 +12,10 @@ typedef struct {
 typedef ARRAY(Entry) Entries;
 
 /* The button that a setting names, else the one that the Enter key would press; or NULL. */
-const xmlNode *form_submitter(const Form *form, const Settings *settings);
+const xmlNode *form_submitter(const Form *form, const FieldValues *settings);
 /* A setting replaces the values of the controls of its name, or is added if there are none. */
-Entries entries_read(const Form *form, const Settings *settings, Str password, const char *charset);
+Entries entries_read(const Form *form, const FieldValues *settings, Str password,
+		     const char *charset);
 void entries_free(Entries *entries);
 
 #endif

@@ -125,7 +125,7 @@ xmlNode *form_control(const Form *form, Str name)
 }
 
 /* First by how many of the settings it has, then by not asking for a new password. */
-static size_t likelihood(const Form *form, const Settings *settings)
+static size_t likelihood(const Form *form, const FieldValues *settings)
 {
 	size_t score =
 		form->passwords < 2 &&
@@ -135,7 +135,7 @@ static size_t likelihood(const Form *form, const Settings *settings)
 	return score;
 }
 
-const Form *forms_choose(const Forms *forms, const Settings *settings)
+const Form *forms_choose(const Forms *forms, const FieldValues *settings)
 {
 	const Form *best = NULL;
 	size_t best_score = 0;
@@ -168,7 +168,7 @@ static bool has_same_names(const Form *form, const Form *other)
 	return same;
 }
 
-bool form_is_like(const Form *form, const Form *other, const Settings *settings)
+bool form_is_like(const Form *form, const Form *other, const FieldValues *settings)
 {
 	for (size_t i = 0; i < settings->n; i++)
 		if (form_control(form, settings->at[i].name) &&

@@ -9,9 +9,9 @@
 /* What the user typed as NAME=VALUE. */
 typedef struct {
 	Str name, value;
-} Setting;
+} FieldValue;
 
-typedef ARRAY(Setting) Settings;
+typedef ARRAY(FieldValue) FieldValues;
 
 typedef struct {
 	xmlNode *element;
@@ -26,14 +26,14 @@ typedef ARRAY(Form) Forms;
 Forms forms_read(xmlDoc *tree);
 void forms_free(Forms *forms);
 /* The form with a password field that is likeliest to be meant, or NULL. */
-const Form *forms_choose(const Forms *forms, const Settings *settings);
+const Form *forms_choose(const Forms *forms, const FieldValues *settings);
 /* The form that is this element, or that it belongs to; or NULL. */
 const Form *forms_find(const Forms *forms, const xmlNode *element);
 
 /* The form's first control of that name, or NULL. */
 xmlNode *form_control(const Form *form, Str name);
 /* Whether `other` asks for the same password and settings as `form`, or else fields. */
-bool form_is_like(const Form *form, const Form *other, const Settings *settings);
+bool form_is_like(const Form *form, const Form *other, const FieldValues *settings);
 
 /* An attribute's value. Its `p` is NULL if there is none. */
 Str control_attribute(const xmlNode *element, const char *name);

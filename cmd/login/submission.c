@@ -33,7 +33,7 @@ static const char *charset_of(const Form *form, const char *charset)
 	return charset && charset_has_encoder(charset) ? charset : "UTF-8";
 }
 
-bool submission_start(Submission *submission, const Form *form, const Settings *settings,
+bool submission_start(Submission *submission, const Form *form, const FieldValues *settings,
 		      const Url *page, const char *charset)
 {
 	const xmlNode *submitter = form_submitter(form, settings);

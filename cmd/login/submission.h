@@ -15,7 +15,7 @@ typedef struct {
 } Submission;
 
 /* Reads where and how the form is sent. `charset` is its page's, or NULL for UTF-8. */
-bool submission_start(Submission *submission, const Form *form, const Settings *settings,
+bool submission_start(Submission *submission, const Form *form, const FieldValues *settings,
 		      const Url *page, const char *charset);
 /* Puts the entries in its data or, for a GET, in its URL. */
 void submission_fill(Submission *submission, const Entries *entries);

@@ -9,7 +9,7 @@
 
 /* The browser takes a body in one piece, so an event stream is what it sends in this time. */
 #define LISTENING_TIME SECOND
-/* For a request's turn at its host. */
+/* A request that has waited this long for its turn at the host is no mere poll. */
 #define LONG_WAIT (10 * SECOND)
 
 typedef struct {
@@ -19,10 +19,10 @@ typedef struct {
 
 struct Load {
 	Relay *relay;
-	size_t place; /* in `loads` */
+	size_t index; /* in `loads` */
 	Job *request;
 	Url url;
-	Need need;
+	ResourceType type;
 	Millis asked; /* by clock_steady */
 	Buf key;      /* in the cache; empty if it is not to be kept */
 	ARRAY(Waiter) waiters;
@@ -40,7 +40,7 @@ static void load_free(Load *load)
 {
 	Relay *relay = load->relay;
 	Load *last = relay->loads.at[--relay->loads.n];
-	relay->loads.at[last->place = load->place] = last;
+	relay->loads.at[last->index = load->index] = last;
 	map_take(&relay->shared, buf_str(&load->key));
 	for (size_t i = 0; i < load->waiters.n; i++)
 		free(load->waiters.at[i].id);
@@ -51,14 +51,14 @@ static void load_free(Load *load)
 }
 
 /* Whether the page would be half empty without it. Another host's fault must not fail the page. */
-static bool is_needed(const Load *load, const RenderJob *job)
+static bool is_essential(const Load *load, const RenderJob *job)
 {
-	return (load->need == NEEDS_SCRIPT || load->need == NEEDS_DATA) &&
+	return (load->type == RESOURCE_SCRIPT || load->type == RESOURCE_DATA) &&
 	       str_eq(url_host(&load->url), url_host(&job->url)) &&
 	       str_eq(url_port(&load->url), url_port(&job->url));
 }
 
-static bool is_passing_failure(const Response *response)
+static bool is_temporary_failure(const Response *response)
 {
 	if (response->error)
 		return response->ours || str_listed(S("dns connect tls timeout network"), ' ',
@@ -66,16 +66,16 @@ static bool is_passing_failure(const Response *response)
 	return status_temporary(response->status) && response->status != 501;
 }
 
-static void note_missing(RenderJob *job, const Load *load, const Response *response)
+static void note_failure(RenderJob *job, const Load *load, const Response *response)
 {
-	job->missing.n = 0;
+	job->failure.n = 0;
 	job->retry_after = response->retry_after;
-	buf_printf(&job->missing,
+	buf_printf(&job->failure,
 		   "the page needs %.*s: ", FMT(str_upto(url_text(&load->url), 200)));
 	if (response->error)
-		buf_add(&job->missing, str_of(response->detail));
+		buf_add(&job->failure, str_of(response->detail));
 	else
-		buf_printf(&job->missing, "status %d", response->status);
+		buf_printf(&job->failure, "status %d", response->status);
 }
 
 static void warn_of_robots(Relay *relay, const Url *url)
@@ -89,20 +89,20 @@ static void warn_of_robots(Relay *relay, const Url *url)
 static void on_response(void *context, const Response *response)
 {
 	Load *load = context;
-	bool passing = is_passing_failure(response);
+	bool temporary = is_temporary_failure(response);
 	Answer answer = {.status = response->status,
 			 .headers = response->raw_headers,
 			 .body = response->body,
-			 .lasting = load->key.n && response->status == 200};
-	if (load->key.n && !passing && !response->error)
+			 .cacheable = load->key.n && response->status == 200};
+	if (load->key.n && !temporary && !response->error)
 		cache_put(&load->relay->cache, buf_str(&load->key), &answer);
 	for (size_t i = 0; i < load->waiters.n; i++) {
 		RenderJob *job = load->waiters.at[i].job;
-		if (passing && (response->ours || is_needed(load, job)))
-			note_missing(job, load, response);
-		if (str_eq(str_of(response->error), S("robots")) && is_needed(load, job))
+		if (temporary && (response->ours || is_essential(load, job)))
+			note_failure(job, load, response);
+		if (str_eq(str_of(response->error), S("robots")) && is_essential(load, job))
 			warn_of_robots(load->relay, &load->url);
-		job->had_data |= load->need == NEEDS_DATA;
+		job->had_data |= load->type == RESOURCE_DATA;
 		if (response->error)
 			request_refuse(job->tab, load->waiters.at[i].id);
 		else
@@ -112,11 +112,11 @@ static void on_response(void *context, const Response *response)
 }
 
 /* NULL if the fetcher will not make it. */
-static Load *load_start(Relay *relay, CallerRequest *request, Need need, Str key)
+static Load *load_start(Relay *relay, CallerRequest *request, ResourceType type, Str key)
 {
 	Load *load = mem_new(sizeof *load);
 	*load = (Load){
-		.relay = relay, .place = relay->loads.n, .need = need, .asked = clock_steady()};
+		.relay = relay, .index = relay->loads.n, .type = type, .asked = clock_steady()};
 	PUSH(relay->loads, load);
 	url_copy(&load->url, request->url);
 	if (key.n)
@@ -149,17 +149,17 @@ void relay_request(Relay *relay, RenderJob *job, const BrowserRequest *asked)
 		.headers = asked->headers,
 		.public_only = meta_is(job->record.field[F_META], "public-only", "1"),
 		.own_cookies = true,
-		.listen = asked->need == NEEDS_EVENTS ? LISTENING_TIME : 0,
+		.listen = asked->type == RESOURCE_EVENTS ? LISTENING_TIME : 0,
 		.on_response = on_response,
 	};
 	Buf scratch = {0};
-	bool shared = asked->need == NEEDS_SCRIPT || asked->need == NEEDS_STYLE;
+	bool shared = asked->type == RESOURCE_SCRIPT || asked->type == RESOURCE_STYLE;
 	Str key = shared ? cache_key(&scratch, &request) : S("");
 	const Answer *kept = cache_get(&relay->cache, key);
 	Load *load = map_get(&relay->shared, key);
 	if (kept)
 		request_answer(job->tab, asked->id, kept);
-	else if (load || (load = load_start(relay, &request, asked->need, key)))
+	else if (load || (load = load_start(relay, &request, asked->type, key)))
 		PUSH(load->waiters, (Waiter){job, str_dup(str_of(asked->id))});
 	else
 		request_refuse(job->tab, asked->id);
@@ -167,7 +167,7 @@ void relay_request(Relay *relay, RenderJob *job, const BrowserRequest *asked)
 }
 
 /* Takes the job from those that wait for the load, and cancels a load that nobody waits for. */
-static void leave(Load *load, const RenderJob *job, bool refuse)
+static void stop_waiting(Load *load, const RenderJob *job, bool refuse)
 {
 	for (size_t i = load->waiters.n; i--;) {
 		Waiter *waiter = &load->waiters.at[i];
@@ -201,19 +201,18 @@ void relay_give_up(Relay *relay, RenderJob *job)
 		if (!waits_for(job, load))
 			continue;
 		/* A data request that was sent, or follows closely on others, may be a poll. */
-		bool starved = !load->request->transfer &&
-			       (!job->had_data || clock_steady() - load->asked > LONG_WAIT);
-		if (is_needed(load, job) && (load->need == NEEDS_SCRIPT || starved))
-			note_missing(job, load, &late);
-		/* A failed data request would have the page show an error in place of what it has.
-		 */
+		bool never_sent = !load->request->transfer &&
+				  (!job->had_data || clock_steady() - load->asked > LONG_WAIT);
+		if (is_essential(load, job) && (load->type == RESOURCE_SCRIPT || never_sent))
+			note_failure(job, load, &late);
+		/* Data requests stay open: refusing one makes many pages show an error. */
 		if (load->key.n)
-			leave(load, job, true);
+			stop_waiting(load, job, true);
 	}
 }
 
 void relay_forget(Relay *relay, const RenderJob *job)
 {
 	for (size_t i = relay->loads.n; i--;)
-		leave(relay->loads.at[i], job, false);
+		stop_waiting(relay->loads.at[i], job, false);
 }

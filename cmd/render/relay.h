@@ -20,12 +20,11 @@ typedef struct {
 /* Every job must have been forgotten. */
 void relay_free(Relay *relay);
 
-/* Answers the request in the job's tab, now or later. If it fails in passing, sets `missing`. */
+/* Answers the request in the job's tab, now or later. May set the job's `failure`. */
 void relay_request(Relay *relay, RenderJob *job, const BrowserRequest *asked);
-/* The job's time is up: sets `missing` if it lacks what it needs, and lets it go on without the
- * rest. */
+/* For a job whose time is up. Refuses its open scripts and styles, and may set `failure`. */
 void relay_give_up(Relay *relay, RenderJob *job);
-/* Drops the job's open requests, without a word to its tab. */
+/* Drops the job's open requests, without answering them. */
 void relay_forget(Relay *relay, const RenderJob *job);
 
 #endif

@@ -1,13 +1,13 @@
 #include "render/render_job.h"
 
 #include "http/headers.h"
+#include "http/media_type.h"
 #include "http/status.h"
 #include "record/keys.h"
 #include "record/meta.h"
 #include "render/header_lines.h"
 
-/* They describe the server's bytes. With no validators, the page is fetched in full the next time.
- */
+/* These describe the server's body. Without validators, the next fetch cannot get a 304. */
 #define OUTDATED_HEADERS                                                                           \
 	S("content-type content-length content-encoding transfer-encoding content-md5 digest "     \
 	  "content-digest repr-digest etag last-modified location")
@@ -19,7 +19,7 @@ static bool is_whole_html(const Record *page)
 	/* A probe is rendered too: an application's shell is served while its API is down. */
 	bool only_status = meta_is(meta, "follow", "0") && !meta_is(meta, "probe", "1");
 	return has_content && page->field[F_BODY].n && !meta_has(meta, "body") && !only_status &&
-	       str_listed(S("text/html application/xhtml+xml"), ' ', page->field[F_TYPE]);
+	       media_type_is_html(page->field[F_TYPE]);
 }
 
 /* Unescapes a field. `scratch` is used only if that needs a copy. */
@@ -57,7 +57,7 @@ void render_job_free(RenderJob *job)
 	buf_free(&job->headers);
 	buf_free(&job->body);
 	buf_free(&job->cookies);
-	buf_free(&job->missing);
+	buf_free(&job->failure);
 	free(job);
 }
 

@@ -9,15 +9,14 @@ typedef struct {
 	Record record; /* points into `line` */
 	Buf line;
 	Url url;          /* where the body came from */
-	const Url *typed; /* the bare URL that it comes of, or NULL for a job */
+	const Url *typed; /* the bare URL that led to it, or NULL for a job */
 	Answer document;
 	Buf headers, body, cookies;
 
 	Tab *tab;   /* while it is in one */
-	int losses; /* of tabs, by no fault that could be put down to it */
-	/* Set when a request that it needs has failed in passing, so that it must be tried again.
-	 */
-	Buf missing;
+	int losses; /* how often its tab died for a reason outside the page */
+	/* Describes an essential request that failed temporarily. The page is then tried again. */
+	Buf failure;
 	Millis retry_after;
 	bool had_data; /* one of its data requests has been answered */
 } RenderJob;

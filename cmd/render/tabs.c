@@ -75,8 +75,8 @@ void tabs_hand_back(Tabs *tabs)
 
 static void print_outcome(Tabs *tabs, const RenderJob *job, const Rendering *rendering)
 {
-	if (job->missing.n)
-		render_job_print_error(job, "network", buf_str(&job->missing), tabs->out);
+	if (job->failure.n)
+		render_job_print_error(job, "network", buf_str(&job->failure), tabs->out);
 	else if (rendering->end == VISIT_RENDERED || rendering->end == VISIT_REDIRECTED)
 		render_job_print(job, rendering, tabs->out);
 	else if (rendering->end == VISIT_TOO_LARGE)
@@ -98,7 +98,7 @@ static void on_end(void *owner, const Rendering *rendering)
 		fetcher_add_cookie(tabs->relay.fetcher, str_cut(&lines, '\n'));
 
 	bool lost = rendering->end == VISIT_LOST || rendering->end == VISIT_NO_BROWSER;
-	bool our_fault = job->missing.n && fetcher_fault(tabs->relay.fetcher);
+	bool our_fault = job->failure.n && fetcher_fault(tabs->relay.fetcher);
 	if (our_fault || (lost && ++job->losses < MOST_LOSSES)) {
 		tabs_add(tabs, job);
 	} else {
@@ -205,7 +205,7 @@ static bool serve_tabs(Tabs *tabs)
 		if (slot->job)
 			tab_tick(slot->tab);
 		/* There is no use in going on with a page that is to be tried again. */
-		if (slot->job && slot->job->missing.n)
+		if (slot->job && slot->job->failure.n)
 			on_end(slot, &(Rendering){.end = VISIT_FAILED});
 		if (slot->tab && !slot->job && !tab_is_reusable(slot->tab))
 			close_tab(slot);

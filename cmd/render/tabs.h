@@ -1,4 +1,4 @@
-/* The browser's tabs: which page goes into which, and what becomes of a page when it comes out. */
+/* Gives each page a tab of the browser, and prints its record when the tab is done. */
 #ifndef SWIM_TABS_H
 #define SWIM_TABS_H
 

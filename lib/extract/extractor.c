@@ -3,16 +3,16 @@
 #include "base/error.h"
 #include "charset/charset.h"
 #include "extract/command/command_output.h"
+#include "extract/handler.h"
 #include "extract/links.h"
-#include "extract/rules/apply.h"
-#include "extract/rules/handler.h"
-#include "extract/script_shell.h"
+#include "html/tokenizer.h"
+#include "http/media_type.h"
 #include "http/status.h"
 #include "record/meta.h"
 
 #include <unistd.h>
 
-enum { FEW_LINKS = 8 };
+enum { FEW_LINKS = 8, LOADING_LENGTH = 32 };
 
 bool extractor_init(Extractor *extractor, const Options *options)
 {
@@ -22,11 +22,11 @@ bool extractor_init(Extractor *extractor, const Options *options)
 		.options = options,
 		.procs = (size_t)(opt_has(options, OPT_PROCS) ? opt_int(options, OPT_PROCS)
 							      : processors),
-		.wanted = (opt_has(options, OPT_LINKS) ? WANT_LINKS : 0) |
-			  (opt_has(options, OPT_ASSETS) ? WANT_ASSETS : 0) |
-			  (opt_has(options, OPT_PAGE_REQUISITES) ? WANT_ASSETS | WANT_REQUISITES
-								 : 0) |
-			  (opt_has(options, OPT_IGNORE_NOFOLLOW) ? WANT_NOFOLLOW : 0),
+		.scan_flags = (opt_has(options, OPT_LINKS) ? WANT_LINKS : 0) |
+			      (opt_has(options, OPT_ASSETS) ? WANT_ASSETS : 0) |
+			      (opt_has(options, OPT_PAGE_REQUISITES) ? WANT_ASSETS | WANT_REQUISITES
+								     : 0) |
+			      (opt_has(options, OPT_IGNORE_NOFOLLOW) ? WANT_NOFOLLOW : 0),
 	};
 	if (!charset_named(opt_str(options, OPT_CHARSET)))
 		return fail(
@@ -51,13 +51,60 @@ void extractor_free(Extractor *extractor)
 	buf_free(&extractor->path);
 }
 
-/* Notes what the summary of a run offers as the reason for a poor result. */
+static bool is_content(Str text)
+{
+	text = str_trim(text);
+	return text.n && !str_eq(text, S("&nbsp;")) &&
+	       !(text.n <= LOADING_LENGTH && str_case_starts(text, S("loading")));
+}
+
+static bool is_javascript(const Token *tag)
+{
+	Str type = str_trim(token_attribute(tag, S("type")));
+	return tag->element == EL_SCRIPT &&
+	       (!type.n || str_case_eq(type, S("module")) || str_ends(type, S("script")));
+}
+
+static bool is_link(const Token *tag)
+{
+	return tag->element == EL_FRAME || tag->element == EL_IFRAME ||
+	       ((tag->element == EL_A || tag->element == EL_AREA) &&
+		token_attribute(tag, S("href")).p);
+}
+
+/* Whether the page is empty until its scripts run: it has a script, but no link and no text. */
+static bool is_script_shell(const Document *document)
+{
+	if (!document_is_html(document))
+		return false;
+	Tokenizer tokenizer = {.rest = document->text, .xml = document->syntax != SYNTAX_HTML};
+	Element hidden = EL_UNKNOWN; /* the open element whose content does not count */
+	bool script = false, content = false;
+	for (const Token *token; !content && (token = token_next(&tokenizer));) {
+		if (hidden) {
+			hidden = token->kind == TOKEN_END && token->element == hidden ? EL_UNKNOWN
+										      : hidden;
+		} else if (token->kind == TOKEN_TEXT) {
+			content = is_content(token->text);
+		} else if (token->kind == TOKEN_START) {
+			script |= is_javascript(token);
+			content = is_link(token);
+			if ((element_is(token->element, UNSEEN) || token->element == EL_NOSCRIPT) &&
+			    !(token->self_closing && (tokenizer.xml || token->foreign)))
+				hidden = token->element;
+		}
+	}
+	tokenizer_free(&tokenizer);
+	return script && !content;
+}
+
+/* Notes likely causes of a poor result, for swim's summary. */
 static void add_notes(const Extractor *extractor, Page *page)
 {
 	if (!document_is_valid(&page->document))
 		meta_add(&page->notes, "note", S("miscoded"));
 	/* A shell may have a few links in its head or its noscript. */
-	bool few_links = page->link_count < FEW_LINKS || (extractor->wanted & WANT_ASSETS);
+	bool few_links = page->link_count < FEW_LINKS || (extractor->scan_flags & WANT_ASSETS);
 	if (few_links && !meta_has(page->record.field[F_META], "rendered") &&
 	    is_script_shell(&page->document))
 		meta_add(&page->notes, "note", S("script-shell"));
@@ -100,7 +147,7 @@ static bool extract(Extractor *extractor, PageSlot *slot, Record record)
 	Str handler = record_value(&record, F_HANDLER, &extractor->handler);
 	bool has_rules = rules_cover(&extractor->rules, &record, handler);
 	bool has_command = handler.n ? !has_rules : opt_has(extractor->options, OPT_EXEC);
-	/* A sitemap was asked for only to be read as one. */
+	/* A sitemap is scanned even when there are rules, since it was fetched for its links. */
 	bool scanned =
 		!(has_rules || has_command) || meta_is(record.field[F_META], "rel", "sitemap");
 	if (has_command)
@@ -115,7 +162,7 @@ static bool extract(Extractor *extractor, PageSlot *slot, Record record)
 	if (page->document.charset && !charset_available(page->document.charset))
 		page_fail(page, "no-converter", "%s", failure());
 	if (!page->fault)
-		scan_page(page, extractor->wanted | (scanned ? WANT_LINKS : 0));
+		scan_page(page, extractor->scan_flags | (scanned ? WANT_LINKS : 0));
 	rules_apply(&extractor->rules, page, handler);
 	has_command &= !page->fault;
 	CommandStart start =
@@ -124,7 +171,7 @@ static bool extract(Extractor *extractor, PageSlot *slot, Record record)
 		extractor->running++;
 	else if (start == COMMAND_REFUSED)
 		finish(extractor, page, has_command);
-	return start != COMMAND_NO_MEANS;
+	return start != COMMAND_NO_RESOURCES;
 }
 
 bool extractor_take(Extractor *extractor, const Record *record)
@@ -132,7 +179,8 @@ bool extractor_take(Extractor *extractor, const Record *record)
 	Str meta = record->field[F_META];
 	if (record->kind == RECORD_PAGE && meta_has(meta, "file") &&
 	    !meta_is(meta, "follow", "0") &&
-	    str_listed(S("text/html application/xhtml+xml text/css"), ' ', record->field[F_TYPE]))
+	    (media_type_is_html(record->field[F_TYPE]) ||
+	     str_eq(record->field[F_TYPE], S("text/css"))))
 		report("%.*s: it is a large file, so its links are not read; raise --max-size",
 		       FMT(record->field[F_URL]));
 	if (record->kind != RECORD_PAGE || !status_ok(record->status) || meta_has(meta, "body") ||

@@ -7,11 +7,11 @@
 
 #include <poll.h>
 
-/* A place for one page, which stays only while its command runs. */
+/* Holds a page while it is extracted, which with a command may take a while. */
 typedef struct {
 	Page page;
 	Command command;
-	Buf line; /* the page's record, while it stays */
+	Buf line; /* a copy of the page's record, while its command runs */
 } PageSlot;
 
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
 	size_t running, procs;
 	ARRAY(PageSlot *) slots; /* the running ones first */
 	const Options *options;
-	unsigned wanted; /* of the scanner, on every page */
+	unsigned scan_flags; /* the WANT_ bits that apply to every page */
 	Rules rules;
 	Buf handler, path;
 } Extractor;
@@ -31,7 +31,7 @@ bool extractor_init(Extractor *extractor, const Options *options);
 void extractor_free(Extractor *extractor);
 
 /* Takes any record, whose line need not outlast the call. There must be room. Fails, and drops the
- * page, only if this machine lacks the means to start a command. */
+ * page, only if this machine lacks the resources to start a command. */
 bool extractor_take(Extractor *extractor, const Record *record);
 
 static inline bool extractor_has_room(const Extractor *extractor)

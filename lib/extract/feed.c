@@ -30,13 +30,13 @@ typedef struct {
 	Buf text;
 	Buf guid; /* of the open item, if that is a URL */
 	bool in_guid, linked;
-	bool declares; /* entities of its own */
+	bool has_entities; /* entities of its own */
 } Feed;
 
 static void add_entry(Feed *feed, Str url, const char *rel)
 {
 	Page *page = feed->page;
-	if (feed->declares && str_contains(str_from(url, str_find(url, '&')), S(";")))
+	if (feed->has_entities && str_contains(str_from(url, str_find(url, '&')), S(";")))
 		page->warning = "entities are not expanded, so entries that use one are left out";
 	else if (str_trim(url).n &&
 		 url_parse(&page->resolved, url, &feed->bases[feed->depth], S("")))
@@ -92,7 +92,8 @@ static void close_element(Feed *feed, const Token *tag)
 
 void scan_feed(Page *page, Str xml)
 {
-	Feed feed = {.page = page, .declares = str_contains(str_upto(xml, 4096), S("<!ENTITY"))};
+	Feed feed = {.page = page,
+		     .has_entities = str_contains(str_upto(xml, 4096), S("<!ENTITY"))};
 	url_copy(&feed.bases[0], &page->base);
 	Tokenizer tokenizer = {.rest = xml, .xml = true};
 	for (const Token *token; !page->fault && (token = token_next(&tokenizer));) {

@@ -10,10 +10,10 @@ typedef struct {
 	Page *page;
 	Str asset_meta;
 	size_t invalid_count;
-	bool has_own_link;
+	bool has_fragment_link;
 } Collector;
 
-/* A link with another scheme, such as mailto:, is valid, though it is none to follow. */
+/* A link with another scheme, such as mailto:, is not followed, but is not invalid either. */
 static void note_invalid(Collector *collector, Str value)
 {
 	Page *page = collector->page;
@@ -33,12 +33,12 @@ static void note_invalid(Collector *collector, Str value)
 static bool add_link(void *context, const Mention *mention)
 {
 	Collector *collector = context;
-	/* Parts of the page itself are the commonest links of all, and one stands for them. */
+	/* All links such as #top lead to the page itself, so only the first is resolved. */
 	if (mention->kind == WANT_LINKS && mention->base == &collector->page->base &&
 	    str_starts(mention->value, S("#")) && !href_has_route(mention->value)) {
-		if (collector->has_own_link)
+		if (collector->has_fragment_link)
 			return true;
-		collector->has_own_link = true;
+		collector->has_fragment_link = true;
 	}
 	Link link = {.url = mention->value,
 		     .base = mention->base,

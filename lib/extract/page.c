@@ -82,7 +82,7 @@ static size_t limit_for(const Page *page, size_t limit)
 	return page->is_sitemap ? SITEMAP_ALLOWANCE * limit : limit;
 }
 
-static Str spelling(const Page *page, Span span)
+static Str link_text(const Page *page, Span span)
 {
 	return (Str){page->found.p + span.start, span.length};
 }
@@ -90,10 +90,10 @@ static Str spelling(const Page *page, Span span)
 /* The slot that holds a link spelled like that, or the empty one where it belongs. */
 static Span *slot_for(const Page *page, Span span)
 {
-	Str text = spelling(page, span);
+	Str text = link_text(page, span);
 	for (size_t i = str_hash(text);; i++) {
 		Span *slot = &page->links[i & (page->link_slots - 1)];
-		if (!slot->length || str_eq(spelling(page, *slot), text))
+		if (!slot->length || str_eq(link_text(page, *slot), text))
 			return slot;
 	}
 }
@@ -110,7 +110,7 @@ static void grow_links(Page *page)
 	free(old);
 }
 
-static bool remember(Page *page, Span span)
+static bool add_if_new(Page *page, Span span)
 {
 	if (page->link_count >= page->link_slots / 2)
 		grow_links(page);
@@ -153,7 +153,7 @@ bool page_link(Page *page, const Link *link)
 	record_add(found, link->args);
 	buf_addc(found, '\t');
 	buf_add(found, link->meta);
-	if (!remember(page, (Span){(uint32_t)url, (uint32_t)(found->n - url)})) {
+	if (!add_if_new(page, (Span){(uint32_t)url, (uint32_t)(found->n - url)})) {
 		found->n = start;
 		return true;
 	}

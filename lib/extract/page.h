@@ -19,7 +19,7 @@ typedef struct {
 	bool logout;     /* likewise, as logout=1 */
 } Link;
 
-/* Where in `found` a link is spelled, for finding it again. */
+/* Where a link's record lies in `found`. */
 typedef struct {
 	uint32_t start, length;
 } Span;
@@ -35,10 +35,10 @@ typedef struct {
 	bool is_sitemap;
 	const char *fault;   /* why it is unprocessed, as a word, or NULL */
 	Buf why;             /* and as a sentence */
-	const char *warning; /* what is amiss short of that, or NULL */
+	const char *warning; /* a problem that does not fail the page, or NULL */
 	Buf notes;           /* pairs that its META gains if it is extracted */
 	Buf scratch;         /* free for any extractor's use */
-	Span *links;         /* a hash table */
+	Span *links;         /* a hash table, to leave out repeats */
 	size_t link_count, link_slots;
 	Buf type_text, headers_text, body_text;
 } Page;

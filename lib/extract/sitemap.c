@@ -29,7 +29,7 @@ static bool gunzip(Buf *out, Str packed, size_t limit)
 	return status == Z_OK || status == Z_STREAM_END;
 }
 
-/* Text has no mark of its own: it is a sitemap if what led here says so, or its name does. */
+/* A text sitemap has no signature. It is known by the link that led to it, or by its name. */
 static bool is_known_sitemap(const Page *page)
 {
 	Str path = url_path(&page->url), name = path;
@@ -44,7 +44,7 @@ static bool starts_with_url(Str text)
 	return str_case_starts(text, S("http://")) || str_case_starts(text, S("https://"));
 }
 
-/* A list of URLs that is given as a seed can have been given for nothing else. */
+/* A seed that is a list of URLs counts as a sitemap too. */
 static bool is_sitemap(const Page *page, const Document *document)
 {
 	return document->syntax == SYNTAX_FEED || is_known_sitemap(page) ||

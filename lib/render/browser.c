@@ -12,7 +12,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define START_PATIENCE MINUTE
+#define START_TIMEOUT MINUTE
 /* The browser reads commands from descriptor 3 and answers on 4. */
 enum { COMMANDS_FD = 3, ANSWERS_FD, LIFELINE_FD, NOT_FOUND = 127 };
 
@@ -105,7 +105,7 @@ static void arrange_descriptors(int *fds, int count)
 }
 
 /* In the child. Returns the exit status if no browser can be run. */
-static int become_browser(const char *chosen, char **arguments, char **environment)
+static int exec_browser(const char *chosen, char **arguments, char **environment)
 {
 	const char *usual[] = {"chromium-headless-shell", "chromium", "chromium-browser"};
 	bool confined = confine_self(LIFELINE_FD);
@@ -138,7 +138,7 @@ static int spawn(Browser *browser, const Options *options)
 			     [ANSWERS_FD] = talk[1],
 			     [LIFELINE_FD] = lifeline[0]};
 		arrange_descriptors(fds, COUNT(fds));
-		_exit(become_browser(opt_text(options, OPT_BROWSER), arguments.at, environment.at));
+		_exit(exec_browser(opt_text(options, OPT_BROWSER), arguments.at, environment.at));
 	}
 	free_words(&arguments);
 	free_words(&environment);
@@ -201,7 +201,7 @@ bool browser_start(Browser *browser, const Options *options)
 		failure_set("cannot start the browser: %s", strerror(errno));
 	} else {
 		int id = devtools_send(&browser->devtools, NULL, "Browser.getVersion", "{}");
-		if (!devtools_await(&browser->devtools, id, START_PATIENCE))
+		if (!devtools_await(&browser->devtools, id, START_TIMEOUT))
 			explain_failure(options, kill_browser(browser), errors);
 		close(errors);
 	}
@@ -222,11 +222,11 @@ bool browser_accepts_selector(Browser *browser, const char *selector)
 	DevTools *devtools = &browser->devtools;
 	int id = devtools_send(devtools, NULL, "Target.createTarget", "{'url':'about:blank'}");
 	char *target = str_dup(str_of(
-		message_text(devtools_await(devtools, id, START_PATIENCE), "result.targetId")));
+		message_text(devtools_await(devtools, id, START_TIMEOUT), "result.targetId")));
 	id = devtools_send(devtools, NULL, "Target.attachToTarget",
 			   "{'targetId':%s,'flatten':true}", target);
 	const char *session =
-		message_text(devtools_await(devtools, id, START_PATIENCE), "result.sessionId");
+		message_text(devtools_await(devtools, id, START_TIMEOUT), "result.sessionId");
 
 	Buf script = {0};
 	buf_add(&script, S("document.querySelector("));
@@ -234,7 +234,7 @@ bool browser_accepts_selector(Browser *browser, const char *selector)
 	buf_addc(&script, ')');
 	id = devtools_send(devtools, session, "Runtime.evaluate", "{'expression':%S}",
 			   buf_str(&script));
-	bool threw = message_part(devtools_await(devtools, id, START_PATIENCE),
+	bool threw = message_part(devtools_await(devtools, id, START_TIMEOUT),
 				  "result.exceptionDetails");
 	devtools_send(devtools, NULL, "Target.closeTarget", "{'targetId':%s}", target);
 	buf_free(&script);

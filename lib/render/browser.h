@@ -1,4 +1,4 @@
-/* A headless Chromium that has no network, no secrets, and no life beyond this process's. */
+/* A headless Chromium that has no network and no secrets, and dies with this process. */
 #ifndef SWIM_BROWSER_H
 #define SWIM_BROWSER_H
 

@@ -1,5 +1,5 @@
 // Runs in each document before the page's own scripts. Tabs run on virtual time, which jumps from
-// one timer to the next and otherwise stands still. This mends what that would break.
+// one timer to the next and otherwise stands still. This repairs what that would break.
 realTime => {
 	const {setTimeout, clearTimeout, Date: BuiltInDate} = window;
 	const {apply, construct} = Reflect;
@@ -25,13 +25,13 @@ realTime => {
 	window.cancelAnimationFrame = window.cancelIdleCallback = id => clearTimeout(id);
 
 	// Other threads work in real time too. inspect.js asks whether any was given work.
-	let delegated = false;
+	let threadsBusy = false;
 	const watch = (owner, name) => {
 		if (!owner?.[name])
 			return;
 		owner[name] = new Proxy(owner[name], {
-			apply: (...call) => (delegated = true, apply(...call)),
-			construct: (...call) => (delegated = true, construct(...call)),
+			apply: (...call) => (threadsBusy = true, apply(...call)),
+			construct: (...call) => (threadsBusy = true, construct(...call)),
 		});
 	};
 	watch(Worker.prototype, 'postMessage');
@@ -40,12 +40,12 @@ realTime => {
 	watch(IDBDatabase.prototype, 'transaction');
 	for (const name of ['compile', 'compileStreaming', 'instantiate', 'instantiateStreaming'])
 		watch(WebAssembly, name);
-	addEventListener('swim-delegated', question => {
-		if (delegated)
+	addEventListener('swim-threads', question => {
+		if (threadsBusy)
 			question.preventDefault();
-		delegated = false;
+		threadsBusy = false;
 	});
 
-	// What lies behind is another job's page.
+	// The tab's history holds the pages of other jobs, so going back is disabled.
 	History.prototype.back = History.prototype.go = () => {};
 }

@@ -9,8 +9,7 @@
 void cookie_lines_give(DevTools *devtools, const char *context, Str lines, const Url *url);
 /* Appends the cookies in an answer to Storage.getCookies. Returns false if it has no list. */
 bool cookie_lines_read(Buf *lines, yajl_val answer);
-/* Appends the lines that turn `before` into `after`. A cookie that has gone is written as expired.
- */
+/* Appends the lines that turn `before` into `after`. A removed cookie is written as expired. */
 void cookie_lines_compare(Buf *changes, Str before, Str after);
 
 #endif

@@ -8,7 +8,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 256 << 10, WORTH_KEEPING = 4 << 20 };
+enum { READ_SIZE = 256 << 10, LARGEST_IDLE_BUFFER = 4 << 20 };
 
 void devtools_close(DevTools *devtools)
 {
@@ -61,7 +61,7 @@ int devtools_send(DevTools *devtools, const char *session, const char *method, c
 
 static void release_if_large(Buf *buf)
 {
-	if (!buf->n && buf->room > WORTH_KEEPING)
+	if (!buf->n && buf->room > LARGEST_IDLE_BUFFER)
 		buf_free(buf);
 }
 
@@ -111,10 +111,10 @@ yajl_val devtools_next(DevTools *devtools)
 	return devtools->message;
 }
 
-yajl_val devtools_await(DevTools *devtools, int id, Millis patience)
+yajl_val devtools_await(DevTools *devtools, int id, Millis timeout)
 {
 	Stopwatch watch = stopwatch_start();
-	while (stopwatch_read(&watch) < patience && devtools_exchange(devtools)) {
+	while (stopwatch_read(&watch) < timeout && devtools_exchange(devtools)) {
 		for (yajl_val message; (message = devtools_next(devtools));)
 			if (message_number(message, "id") == id)
 				return message;

@@ -29,7 +29,7 @@ bool devtools_exchange(DevTools *devtools);
 /* Takes the next message that has been read, or gives NULL. It is valid until the next call. */
 yajl_val devtools_next(DevTools *devtools);
 /* Waits for the answer to a command, and drops all before it. NULL if none comes in time. */
-yajl_val devtools_await(DevTools *devtools, int id, Millis patience);
+yajl_val devtools_await(DevTools *devtools, int id, Millis timeout);
 
 static inline bool devtools_has_unsent(const DevTools *devtools)
 {

@@ -1,12 +1,12 @@
 // Looks at a page between rounds, and returns its markup once it is ready. It runs in a world of
 // its own, which shares the DOM but nothing that the page's scripts may have replaced.
-//	quiet     the round has ended, and no request is open
-//	calm      nor was one made in the round
-//	restless  there have been too many rounds to go on waiting for a calm one
-//	scroll    it may be scrolled to its end once more
-//	patient   a match of `selector` is not enough: the page must also be calm or restless
-//	last      its time is up
-async ({selector, quiet, scroll, calm, restless, patient, last, limit}) => {
+//	quiet       the round has ended, and no request is open
+//	idle        no request was made in the round either
+//	polling     there have been too many rounds to go on waiting for an idle one
+//	scroll      it may be scrolled to its end once more
+//	needsQuiet  a match of `selector` is not enough: the page must also be idle or polling
+//	last        its time is up
+async ({selector, quiet, scroll, idle, polling, needsQuiet, last, limit}) => {
 	const shadowRoots = (root, found = []) => {
 		for (const {shadowRoot} of root.querySelectorAll('*')) {
 			if (shadowRoot) {
@@ -106,16 +106,16 @@ async ({selector, quiet, scroll, calm, restless, patient, last, limit}) => {
 	};
 
 	const underWay = globalThis.plan?.length > 0;
-	if (quiet && (underWay || (scroll && (calm || restless))))
+	if (quiet && (underWay || (scroll && (idle || polling))))
 		globalThis.plan = scrollOn(underWay ? plan : planScroll());
 	else if (!underWay)
 		globalThis.plan = null;
 	const scrolled = underWay || plan !== null, scrolling = plan?.length > 0;
-	const delegated = !dispatchEvent(new Event('swim-delegated', {cancelable: true}));
+	const threadsBusy = !dispatchEvent(new Event('swim-threads', {cancelable: true}));
 	const found = !selector ||
 		[document, ...shadowRoots(document)].some(root => root.querySelector(selector));
-	const done = !scrolled && (restless || (calm && !delegated));
-	if (last || (found && (done || !patient))) {
+	const done = !scrolled && (polling || (idle && !threadsBusy));
+	if (last || (found && (done || !needsQuiet))) {
 		const html = markup();
 		try {
 			sessionStorage.clear();
@@ -127,5 +127,5 @@ async ({selector, quiet, scroll, calm, restless, patient, last, limit}) => {
 	// Observers of size and visibility are called only when a frame is drawn.
 	if (quiet)
 		await new Promise(requestAnimationFrame);
-	return {scrolled, scrolling, delegated};
+	return {scrolled, scrolling, threadsBusy};
 }

@@ -15,11 +15,11 @@ enum { MOST_REQUESTS = 5000 /* of one page */ };
 static void fulfil(Tab *tab, const char *id, const Answer *answer)
 {
 	Buf headers = {0};
-	if (answer->lasting)
+	if (answer->cacheable)
 		buf_add(&headers, S("Cache-Control: max-age=31536000\0"));
-	header_lines_copy(&headers, answer->headers,
-			  answer->lasting ? S(DROPPED_HEADERS CACHING_HEADERS) : S(DROPPED_HEADERS),
-			  '\0');
+	header_lines_copy(
+		&headers, answer->headers,
+		answer->cacheable ? S(DROPPED_HEADERS CACHING_HEADERS) : S(DROPPED_HEADERS), '\0');
 	/* The browser wants a phrase for any status that it does not know. */
 	tab_send(
 		tab, "Fetch.fulfillRequest",
@@ -76,14 +76,14 @@ static void allow_preflight(Tab *tab, const char *id, yajl_val request)
 }
 
 /* Returns false for what adds nothing to the DOM: images, fonts, media, beacons and reports. */
-static bool need_of(Str type, Need *need)
+static bool read_type(Str name, ResourceType *type)
 {
-	*need = str_eq(type, S("Script"))        ? NEEDS_SCRIPT
-		: str_eq(type, S("Stylesheet"))  ? NEEDS_STYLE
-		: str_eq(type, S("EventSource")) ? NEEDS_EVENTS
-		: str_eq(type, S("Document"))    ? NEEDS_FRAME
-						 : NEEDS_DATA;
-	return *need != NEEDS_DATA || str_listed(S("XHR Fetch Other"), ' ', type);
+	*type = str_eq(name, S("Script"))        ? RESOURCE_SCRIPT
+		: str_eq(name, S("Stylesheet"))  ? RESOURCE_STYLE
+		: str_eq(name, S("EventSource")) ? RESOURCE_EVENTS
+		: str_eq(name, S("Document"))    ? RESOURCE_FRAME
+						 : RESOURCE_DATA;
+	return *type != RESOURCE_DATA || str_listed(S("XHR Fetch Other"), ' ', name);
 }
 
 /* Returns false for a prefetch. */
@@ -95,7 +95,7 @@ static bool read_headers(BrowserRequest *request, yajl_val headers, Buf *lines)
 		if (header_is_among(PREFETCH_HEADERS, name))
 			return false;
 		if (str_case_eq(name, S("Accept")) && str_eq(value, S("text/event-stream")))
-			request->need = NEEDS_EVENTS;
+			request->type = RESOURCE_EVENTS;
 		if (str_case_eq(name, S("Content-Type")))
 			request->content_type = value;
 		else
@@ -106,26 +106,26 @@ static bool read_headers(BrowserRequest *request, yajl_val headers, Buf *lines)
 }
 
 /* Returns false if the request is not to be made. */
-static bool pass_on(Tab *tab, BrowserRequest *request, yajl_val event)
+static bool pass_to_owner(Tab *tab, BrowserRequest *request, yajl_val event)
 {
 	PageProgress *page = &tab->page;
 	Buf headers = {0}, data = {0};
-	bool wanted = need_of(str_of(message_text(event, "resourceType")), &request->need) &&
-		      read_headers(request, message_part(event, "request.headers"), &headers) &&
-		      page->requests++ < MOST_REQUESTS;
-	if (wanted) {
+	bool allowed = read_type(str_of(message_text(event, "resourceType")), &request->type) &&
+		       read_headers(request, message_part(event, "request.headers"), &headers) &&
+		       page->requests++ < MOST_REQUESTS;
+	if (allowed) {
 		yajl_val parts = message_part(event, "request.postDataEntries");
 		for (size_t i = 0; YAJL_IS_ARRAY(parts) && i < parts->u.array.len; i++)
 			message_add_bytes(&data, parts->u.array.values[i], "bytes");
 		request->data = buf_str(&data);
 		page->open_requests++;
 		page->active = true;
-		page->streams |= request->need == NEEDS_EVENTS;
+		page->streams |= request->type == RESOURCE_EVENTS;
 		tab->visit.on_request(tab->visit.owner, request);
 	}
 	buf_free(&headers);
 	buf_free(&data);
-	return wanted;
+	return allowed;
 }
 
 /* Returns false if the request is not to be made. */
@@ -150,7 +150,7 @@ static bool route(Tab *tab, BrowserRequest *request, yajl_val event)
 	if (!page->documents)
 		return false;
 	if (!str_eq(request->method, S("OPTIONS")))
-		return pass_on(tab, request, event);
+		return pass_to_owner(tab, request, event);
 	allow_preflight(tab, request->id, message_part(event, "request"));
 	return true;
 }

@@ -8,9 +8,9 @@
 #define WAIT_STEP ((Millis)200)
 /* Real time, for other threads to do what they were given. */
 #define THREAD_WAIT ((Millis)500)
-/* Real time after --render-time: for each step of wind_up, and for all of them. */
-#define WIND_UP_STEP SECOND
-#define WIND_UP_TIME (5 * SECOND)
+/* Real time after --render-time: for each step of finish_overdue, and for all of them. */
+#define OVERDUE_STEP SECOND
+#define OVERDUE_TIME (5 * SECOND)
 /* A page that makes requests in so many rounds on end is polling. */
 enum { MOST_ROUNDS = 4 };
 
@@ -49,7 +49,7 @@ static bool is_quiet(const PageProgress *page)
 }
 
 /* Whether the page must go quiet, rather than be taken as soon as it has what --wait-for names. */
-static bool is_patient(const Options *options)
+static bool waits_for_quiet(const Options *options)
 {
 	return !opt_has(options, OPT_WAIT_FOR) || opt_int(options, OPT_SCROLL);
 }
@@ -68,7 +68,7 @@ static void take_markup(Tab *tab, yajl_val seen)
 	bool fits =
 		YAJL_IS_STRING(html) && (int64_t)buf_set(&tab->html, str_of(html->u.string)).n <=
 						opt_int(tab->options, OPT_MAX_SIZE);
-	bool went_quiet = page->calm && !page->overdue && !page->streams;
+	bool went_quiet = page->idle && !page->overdue && !page->streams;
 	page->rendering.end = fits ? VISIT_RENDERED : VISIT_TOO_LARGE;
 	page->rendering.settled =
 		message_flag(seen, "found") && (went_quiet || opt_has(tab->options, OPT_WAIT_FOR));
@@ -84,7 +84,7 @@ static void on_inspected(Tab *tab, yajl_val answer)
 		take_markup(tab, seen);
 		return;
 	}
-	if (page->taking) {
+	if (page->last_look) {
 		tab_fail(tab, VISIT_FAILED, "the page's DOM cannot be read");
 		return;
 	}
@@ -93,7 +93,7 @@ static void on_inspected(Tab *tab, yajl_val answer)
 	page->scrolls += scrolled && !page->scrolling;
 	page->active |= scrolled;
 	page->rounds = scrolled ? 0 : page->rounds;
-	if (message_flag(seen, "delegated"))
+	if (message_flag(seen, "threadsBusy"))
 		page->wake = page->watch.counted + THREAD_WAIT;
 	else if (!page->inspected || page->rounds >= MOST_ROUNDS)
 		page->wake = page->watch.counted + WAIT_STEP;
@@ -103,26 +103,26 @@ static void on_world(Tab *tab, yajl_val answer)
 {
 	PageProgress *page = &tab->page;
 	const Options *options = tab->options;
-	bool quiet = page->inspected && !page->taking;
+	bool quiet = page->inspected && !page->last_look;
 	tab_await(
 		tab, on_inspected,
 		tab_send(
 			tab, "Runtime.callFunctionOn",
 			"{'executionContextId':%d,'functionDeclaration':%s,'awaitPromise':true,"
 			"'returnByValue':true,'arguments':[{'value':{'selector':%S,'quiet':%b,"
-			"'scroll':%b,'calm':%b,'restless':%b,'patient':%b,'last':%b,'limit':%d}}]}",
+			"'scroll':%b,'idle':%b,'polling':%b,'needsQuiet':%b,'last':%b,'limit':%d}}]}",
 			(int)message_number(answer, "result.executionContextId"), inspect_script,
 			opt_str(options, OPT_WAIT_FOR), quiet,
-			quiet && page->scrolls < opt_int(options, OPT_SCROLL), quiet && page->calm,
-			quiet && page->rounds >= MOST_ROUNDS, is_patient(options), page->taking,
-			(int)opt_int(options, OPT_MAX_SIZE)));
+			quiet && page->scrolls < opt_int(options, OPT_SCROLL), quiet && page->idle,
+			quiet && page->rounds >= MOST_ROUNDS, waits_for_quiet(options),
+			page->last_look, (int)opt_int(options, OPT_MAX_SIZE)));
 }
 
 static void inspect(Tab *tab)
 {
 	PageProgress *page = &tab->page;
 	page->inspected = is_quiet(page);
-	page->calm = !page->active;
+	page->idle = !page->active;
 	page->active &= !page->inspected;
 	tab_await(tab, on_world,
 		  tab_send(tab, "Page.createIsolatedWorld", "{'frameId':%s,'worldName':'swim'}",
@@ -130,20 +130,20 @@ static void inspect(Tab *tab)
 }
 
 /* The page gets to finish its round, without the responses that it waits for if need be. */
-static void wind_up(Tab *tab, Millis late)
+static void finish_overdue(Tab *tab, Millis late)
 {
 	PageProgress *page = &tab->page;
 	if (!page->overdue) {
 		page->overdue = true;
 		tab->awaited = 0;
 		tab->visit.on_overdue(tab->visit.owner);
-	} else if (!page->taking && (!page->clock_runs || late > 2 * WIND_UP_STEP)) {
-		page->taking = true;
+	} else if (!page->last_look && (!page->clock_runs || late > 2 * OVERDUE_STEP)) {
+		page->last_look = true;
 		inspect(tab);
-	} else if (!page->taking && !page->hurried && late > WIND_UP_STEP) {
-		page->hurried = true;
+	} else if (!page->last_look && !page->clock_forced && late > OVERDUE_STEP) {
+		page->clock_forced = true;
 		run_clock(tab, "advance", ROUND);
-	} else if (late > WIND_UP_TIME) {
+	} else if (late > OVERDUE_TIME) {
 		tab_fail(tab, VISIT_FAILED,
 			 "a script of the page was still running after --render-time");
 	}
@@ -154,11 +154,11 @@ void settle_tick(Tab *tab, Millis taken)
 	PageProgress *page = &tab->page;
 	Millis late = taken - opt_int(tab->options, OPT_RENDER_TIME);
 	if (late >= 0)
-		wind_up(tab, late);
+		finish_overdue(tab, late);
 	else if (tab->awaited || taken < page->wake)
 		return;
 	else if (page->inspected)
 		run_round(tab);
-	else if (is_quiet(page) || !is_patient(tab->options))
+	else if (is_quiet(page) || !waits_for_quiet(tab->options))
 		inspect(tab);
 }

@@ -6,9 +6,9 @@
 #include "render/tab_state.h"
 
 /* How long the browser may take over a step that runs none of this page's scripts. */
-#define BROWSER_PATIENCE MINUTE
+#define BROWSER_TIMEOUT MINUTE
 /* In a used tab, the last page may loop as it is unloaded. */
-#define UNLOAD_PATIENCE (3 * SECOND)
+#define UNLOAD_TIMEOUT (3 * SECOND)
 /* A tab's process grows with each page, so it is replaced after this many. */
 enum { MOST_VISITS = 50 };
 
@@ -241,9 +241,9 @@ void tab_tick(Tab *tab)
 	Millis taken = stopwatch_read(&tab->page.watch);
 	if (phase == PAGE_RUNNING)
 		settle_tick(tab, taken);
-	else if (phase == PAGE_LOADING && tab->visits > 1 && taken > UNLOAD_PATIENCE)
+	else if (phase == PAGE_LOADING && tab->visits > 1 && taken > UNLOAD_TIMEOUT)
 		tab_fail(tab, VISIT_LOST, "the tab does not answer");
-	else if (taken > BROWSER_PATIENCE)
+	else if (taken > BROWSER_TIMEOUT)
 		tab_fail(tab, VISIT_NO_BROWSER, "the browser does not answer");
 }
 

@@ -18,11 +18,11 @@ typedef struct {
 	int documents, requests, open_requests;
 	int rounds, scrolls;
 	bool clock_runs, scrolling;
-	bool inspected;                /* since the last round ended */
-	bool active;                   /* it has made a request since then */
-	bool calm;                     /* it had made none when it was last inspected */
-	bool streams;                  /* it listens for events, so it may never be complete */
-	bool overdue, hurried, taking; /* the steps after --render-time */
+	bool inspected; /* since the last round ended */
+	bool active;    /* it has made a request since it was last inspected */
+	bool idle;      /* it made no request in the last round */
+	bool streams;   /* it listens for events, so it may never be complete */
+	bool overdue, clock_forced, last_look; /* the steps after --render-time */
 	Rendering rendering;
 } PageProgress;
 

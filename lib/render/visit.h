@@ -12,17 +12,23 @@ enum { BROWSER_BODY_LIMIT = 64 << 20 };
 
 typedef struct {
 	int status;
-	Str headers;  /* a line each */
-	Str body;     /* without its Content-Encoding */
-	bool lasting; /* the tab may keep it for later pages */
+	Str headers;    /* a line each */
+	Str body;       /* without its Content-Encoding */
+	bool cacheable; /* the tab may keep it for later pages */
 } Answer;
 
-typedef enum { NEEDS_SCRIPT, NEEDS_STYLE, NEEDS_DATA, NEEDS_EVENTS, NEEDS_FRAME } Need;
+typedef enum {
+	RESOURCE_SCRIPT,
+	RESOURCE_STYLE,
+	RESOURCE_DATA,
+	RESOURCE_EVENTS,
+	RESOURCE_FRAME
+} ResourceType;
 
 /* Valid only during the call that gets it. */
 typedef struct {
 	const char *id;
-	Need need;
+	ResourceType type;
 	const Url *url;
 	Str method, headers, content_type, data;
 } BrowserRequest;

@@ -35,7 +35,7 @@ costs_its_page() {
 
 @test "bare URLs, links and items take the page's ID, and replace the scanner" {
 	printf 'x\r\n\n/d/x\nlink\t-\ty\tdetail\ta b\tpriority=2\nitem\t-\tq\t-\ta=1\0\xFF\tb=\\t\nitem\t-\t-\t-\t{"a":\t"\\n"}' >printed
-	same "$(page_of '<a href=/no>' id=9 | swim-extract -x 'cat printed' | grep -v ^page)" "$(
+	same "$(page_of '<a href=/no>' id=9 | extract -x 'cat printed' | grep -v ^page)" "$(
 		record link 9 http://h/d/x - - rel=exec
 		record link 9 http://h/d/y detail 'a b' 'priority=2&rel=exec'
 		record item 9 q - 'a=1\x00\xFF' 'b=\t'

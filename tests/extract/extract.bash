@@ -16,11 +16,16 @@ page_from() {
 	printf '\t.\n'
 }
 
+# extract [OPTION...]: swim-extract, for a pipeline that would lose its exit status. A failure shows
+# as a record of each kind, so that no check can pass over it.
+extract() {
+	swim-extract "$@" || printf "%s\t-\tstatus=$?\t-\t-\tstatus=$?\n" link item page
+}
+
 # links [OPTION...]: extracts the pages on stdin, and prints the links' URLs on one line, without
-# the origin http://h. A failure shows among them, so that it cannot pass for having no links.
+# the origin http://h.
 links() {
-	{ swim-extract "$@" || record link - "status=$?"; } |
-		awk -F'\t' '$1 == "link" { sub("^http://h/", "/", $3); print $3 }' | paste -sd' '
+	extract "$@" | awk -F'\t' '$1 == "link" { sub("^http://h/", "/", $3); print $3 }' | paste -sd' '
 }
 
 # finds URLS BODY [OPTION...]: an HTML page with that body has these links.
@@ -30,12 +35,12 @@ finds() {
 
 # items [OPTION...]: likewise prints each item's name and fields, with | between them.
 items() {
-	swim-extract "$@" | grep '^item' | cut -f3,5- | tr '\t' '|'
+	extract "$@" | grep '^item' | cut -f3,5- | tr '\t' '|'
 }
 
 # metas [OPTION...]: likewise prints each page's META.
 metas() {
-	swim-extract "$@" | grep '^page' | cut -f6
+	extract "$@" | grep '^page' | cut -f6
 }
 
 # repeat COUNT TEXT: prints TEXT that many times, with the count so far in place of each @.

@@ -5,7 +5,7 @@ load extract
 
 @test "a page's links come before it, absolute and once each, and the page is unchanged" {
 	page_of '<a href=x>\t\xFF\\</a><a href="/d/x#a"><a href="//u:pw@o/"><a href=mailto:a@b>' id=7 meta=depth=1 >in
-	same "$(swim-extract <in)" "$(
+	same "$(extract <in)" "$(
 		record link 7 http://h/d/x - - rel=a
 		record link 7 http://o/ - - rel=a
 		sed 's/depth=1/&\&note=miscoded/' in
@@ -24,8 +24,8 @@ load extract
 		page_of '<a href=x>' meta=follow=0
 		page_of - 'meta=body=unchanged&unprocessed=exit'
 	} >in
-	same "$(swim-extract <in)" "$(cat in)"
-	same "$(swim-extract -x 'echo x' <in)" "$(cat in)"
+	same "$(extract <in)" "$(cat in)"
+	same "$(extract -x 'echo x' <in)" "$(cat in)"
 }
 
 @test "a malformed line is reported by number and dropped, and the rest goes on" {
@@ -45,7 +45,7 @@ swim-extract: line 5: page record is cut short"
 
 @test "records saved with a byte order mark and CRLF give the same result" {
 	page_of '<a href=x>' >in
-	same "$({ printf '\xEF\xBB\xBF' && sed 's/$/\r/' in; } | swim-extract)" "$(swim-extract <in)"
+	same "$({ printf '\xEF\xBB\xBF' && sed 's/$/\r/' in; } | extract)" "$(extract <in)"
 }
 
 @test "extracting again clears the earlier fault, base and charset" {

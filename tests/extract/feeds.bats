@@ -36,7 +36,7 @@ urlset_is_read() {
 		page_of '<sitemapindex><sitemap><loc>http://h/s</loc></sitemap></sitemapindex>'
 		page_of '<urlset><url><loc>http://h/a</loc></url></urlset>'
 	} >in
-	same "$(swim-extract <in | grep ^link | cut -f6 | paste -sd' ')" 'rel=sitemap rel=loc'
+	same "$(extract <in | grep ^link | cut -f6 | paste -sd' ')" 'rel=sitemap rel=loc'
 }
 
 @test "text is a sitemap when its link or its name says so, or it is a seed" {
@@ -65,7 +65,7 @@ urlset_is_read() {
 
 @test "other XML and other gzip files have no links" {
 	same "$(page_of '<data><url><loc>http://h/no</loc></url></data>' type=text/xml | links)" ''
-	same "$(echo http://h/no | gzip | head -c 20 | page_from type=application/gzip | swim-extract | cut -f1,6)" "page$TAB-"
+	same "$(echo http://h/no | gzip | head -c 20 | page_from type=application/gzip | extract | cut -f1,6)" "page$TAB-"
 }
 
 @test "no entity is loaded or expanded, and that is said" {

@@ -16,7 +16,7 @@ load extract
 
 @test "area, frame and iframe are links, and say so in rel" {
 	page_of '<area href=/a><frame src=/f><iframe src=/i></iframe><iframe src=""></iframe><img src=/no>' >in
-	same "$(swim-extract <in | grep ^link | cut -f6 | paste -sd' ')" 'rel=area rel=frame rel=iframe'
+	same "$(extract <in | grep ^link | cut -f6 | paste -sd' ')" 'rel=area rel=frame rel=iframe'
 }
 
 @test "comments hold no links, and end where a browser ends them" {

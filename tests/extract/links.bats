@@ -59,7 +59,7 @@ tagged() {
 @test "links that are no valid URL are noted in the page's META, within bounds" {
 	same "$(page_of '<a href=http://><a href=" http:// "><a href="//a b/"><a href=mailto:x><a href=javascript:>' | metas)" \
 		"$(page_of '<a href=http://><a href="//a b/">' | metas)"
-	same "$(page_of '<a href=http://>' | swim-extract | metas)" 'invalid-link=http://'
+	same "$(page_of '<a href=http://>' | extract | metas)" 'invalid-link=http://'
 	page_of "$(repeat 60 "<a href=http://[@$(repeat 300 x)>")" | metas | tr '&' '\n' >noted
 	same "$(wc -l <noted) $(grep -c 'x\{200\}' noted)" '50 0'
 }

@@ -32,7 +32,7 @@ quote|text=Three four|tag=|raw=|author='
 }
 
 @test "--visit replaces the scanner, and --to names the links' handler" {
-	same "$(page_of "$LISTING" | swim-extract --visit a.next --visit .author --to author -e 'href=(/n.)' --to other | grep ^link | cut -f3,4,6)" "$(
+	same "$(page_of "$LISTING" | extract --visit a.next --visit .author --to author -e 'href=(/n.)' --to other | grep ^link | cut -f3,4,6)" "$(
 		record http://h/d/2 - rel=selector
 		record http://h/a/x author rel=selector
 		record http://h/no other rel=regex
@@ -61,7 +61,7 @@ quote|text=Three four|tag=|raw=|author='
 @test "selectors work on XML, and pass over what is not markup" {
 	page_of '<rss><item><link>/a</link><pubDate>today</pubDate><dc:creator>Z</dc:creator></item></rss>' type=text/xml >in
 	same "$(items --item i=item --field d=pubDate --field 'c=dc\:creator' --url-field u=link <in)" 'i|d=today|c=Z|u=http://h/a'
-	same "$(page_of '<p>x' type=image/png | swim-extract --field p=p | cut -f1)" page
+	same "$(page_of '<p>x' type=image/png | extract --field p=p | cut -f1)" page
 }
 
 @test "CSS: types, classes, attributes and lists" {

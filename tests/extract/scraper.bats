@@ -85,16 +85,20 @@ swim: --field oops=h33 matched nothing'
 	swim -q "${RULES[@]}" "$SITE/"
 	local before asked
 	before=$(cksum swim.db) asked=$(requests | wc -l)
-	same "$(swim --try "$SITE/old" | jq -c '[.isbn, .price]')" '["222",2]'
-	same "$(swim --try --on other --first-field t=h3 --handler other "$SITE/p2" | jq -r .t)" Odd
+	run -0 --separate-stderr swim --try "$SITE/old"
+	same "$(jq -c '[.isbn, .price]' <<<"$output")" '["222",2]'
+	run -0 --separate-stderr swim --try --on other --first-field t=h3 --handler other "$SITE/p2"
+	same "$(jq -r .t <<<"$output")" Odd
 	same "$(cksum swim.db) $(requests | wc -l)" "$before $asked"
 }
 
 @test "--try takes a command or a filter, and fails when a page does" {
 	shop
 	# shellcheck disable=SC2016 # the command expands it
-	same "$(swim --try --args 7 -x 'echo "{\"n\":$SWIM_ARGS}"' "$SITE/" | jq .n)" 7
-	same "$(swim --try --filter 'swim-extract --visit a.next' "$SITE/")" "$SITE/p2"
+	run -0 --separate-stderr swim --try --args 7 -x 'echo "{\"n\":$SWIM_ARGS}"' "$SITE/"
+	same "$(jq .n <<<"$output")" 7
+	run -0 --separate-stderr swim --try --filter 'swim-extract --visit a.next' "$SITE/"
+	same "$output" "$SITE/p2"
 	run -1 swim --try -x 'exit 3' "$SITE/"
 	run -1 swim --try "$SITE/404"
 	has "$output" 'its status is 404'
@@ -107,8 +111,11 @@ swim: --field oops=h33 matched nothing'
 	reply /s 'body={"n":1}' times=1
 	reply /s 'body={"n":2}'
 	swim -q --data-json '[1]' -x cat "$SITE/s"
-	same "$(swim --try --data-json '[1]' -x cat "$SITE/s" | jq .n)" 1
-	same "$(swim --try --data-json '[2]' -x cat "$SITE/s" | jq .n) $(swim --try -x cat "$SITE/s" | jq .n)" '2 2'
+	run -0 --separate-stderr swim --try --data-json '[1]' -x cat "$SITE/s"
+	same "$(jq .n <<<"$output")" 1
+	swim --try --data-json '[2]' -x cat "$SITE/s" >post
+	swim --try -x cat "$SITE/s" >get
+	same "$(jq .n post get | paste -sd' ')" '2 2'
 	same "$(header_sent /s :data | paste -sd' ')" '[1] [2] -'
 	same "$(swim-export items | jq -r ._data) $(swim-export items --format tsv | cut -f1,4 | paste -s)" $'[1] n\t_data\t1\t[1]'
 }
@@ -155,10 +162,14 @@ swim: --field o=h1 never matched, since no page or item reached it"
 	reply /shell 'body=<title>App</title><noscript>Turn <a href=#>it</a> on</noscript><div id=app>Loading...</div><script src=a.js></script>'
 	reply /fine 'body=<script>go()</script><p>Text'
 	reply /data 'body=<script type=application/ld+json>{}</script>'
-	has "$(swim -q --run 1 "$SITE/nofollow" 2>&1)" '1 page says nofollow, so the crawl ended there; --ignore-nofollow'
-	has "$(swim --run 2 "$SITE/legacy" 2>&1)" '1 page is not valid in its encoding; --charset'
-	has "$(swim --run 3 "$SITE/shell" 2>&1)" '1 page has scripts but no text and no links; --render'
-	same "$(swim --run 4 --ignore-nofollow --charset cp1251 "$SITE"/{nofollow,legacy,fine,data} 2>&1 | wc -l)" 1
+	run -0 swim -q --run 1 "$SITE/nofollow"
+	has "$output" '1 page says nofollow, so the crawl ended there; --ignore-nofollow'
+	run -0 swim --run 2 "$SITE/legacy"
+	has "$output" '1 page is not valid in its encoding; --charset'
+	run -0 swim --run 3 "$SITE/shell"
+	has "$output" '1 page has scripts but no text and no links; --render'
+	run -0 swim --run 4 --ignore-nofollow --charset cp1251 "$SITE"/{nofollow,legacy,fine,data}
+	same "${#lines[@]}" 1
 }
 
 @test "the manual's scrapers get every quotation, from detail pages and from three kinds of API" {

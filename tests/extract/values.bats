@@ -45,7 +45,7 @@ ld() {
 
 @test "a JSON object on a line is an item, and a command sees its request and the headers" {
 	page_of '{"results":[{"a":1},{"a":2}],"next":"?p=2"}' type=application/json >in
-	same "$(swim-extract -x 'jq -cr ".results[], .next"' <in | grep -v ^page | cut -f1,3,5 | tr '\t\n' ': ')" \
+	same "$(extract -x 'jq -cr ".results[], .next"' <in | grep -v ^page | cut -f1,3,5 | tr '\t\n' ': ')" \
 		'item:-:{"a":1} item:-:{"a":2} link:http://h/d/p?p=2:- '
 	# shellcheck disable=SC2016 # the command expands them
 	local show='echo "$SWIM_METHOD|$SWIM_DATA|$SWIM_RESPONSE_HEADERS" >seen'

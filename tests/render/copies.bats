@@ -56,7 +56,8 @@ load render
 	swim-export --run copy pages --format mirror --folder two >/dev/null
 	diff -r one/127* two/127*
 
-	same "$(swim --try --field p=p "$SITE/#/one" 2>/dev/null | jq -r .p)" '#/one'
+	run -0 --separate-stderr swim --try --field p=p "$SITE/#/one"
+	same "$(jq -r .p <<<"$output")" '#/one'
 }
 
 @test "an outage of the API behind a shell costs no page" {

@@ -15,7 +15,8 @@ load render
 	mkdir memory unload
 	(cd unload && urls /leaves /1 | render --tabs 1) &
 	(cd memory && urls /grows /buffers /1 | render --tabs 1)
-	wait %1 %2
+	wait %1
+	wait %2
 	has "$(field /loops 6)" error=render
 	same "$(said /1) $(said /2)" "fine fine"
 	cd memory
@@ -63,6 +64,7 @@ held() {
 	kill -9 "$(pgrep -P "$PID" -x swim-render)"
 	eventually no_browsers
 	finish
+	same "$status" 1
 
 	TMPDIR=$PWD start swim --render "${UNSANDBOXED[@]}" "$SITE/"
 	eventually held 2

@@ -171,8 +171,10 @@ load render
 @test "a crawl that found only shells is rendered after swim-redo, though they have not changed" {
 	serve
 	reply / 'body=<body><script>document.write("<h1>Built</h1>")</script>' 'etag="1"'
-	has "$(swim "$SITE/" 2>&1)" "--render runs the scripts"
-	has "$(crawl --field h=h1 "$SITE/" 2>&1)" "to render them, run swim-redo"
+	run -0 swim "$SITE/"
+	has "$output" "--render runs the scripts"
+	run -0 crawl --field h=h1 "$SITE/"
+	has "$output" "to render them, run swim-redo"
 	swim-redo --older-than 0
 	TMPDIR=$PWD swim
 	same "$(swim-export items | jq -r .h)" Built

@@ -11,7 +11,7 @@
  * does however the parent dies, the kernel sends SIGKILL to the child's whole group. The child does
  * this itself, before its program runs, since the parent may be killed at any moment.
  */
-static void tie(int reading_end)
+static void die_with_parent(int reading_end)
 {
 	setpgid(0, 0);
 	fcntl(reading_end, F_SETFD, 0);
@@ -56,7 +56,7 @@ int child_start(Child *child, char *const *argv, char *const *environment, const
 	pid_t pid = fork_blocked();
 	int error = pid < 0 ? errno : 0;
 	if (pid == 0) {
-		tie(lifeline[0]);
+		die_with_parent(lifeline[0]);
 		reset_signals();
 		for (int fd = 0; fd < 3; fd++)
 			dup2(fds[fd], fd);

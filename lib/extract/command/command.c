@@ -119,7 +119,7 @@ CommandStart command_start(Command *command, char *const *argv, Page *page, Mill
 	close_open(&command->error_fd);
 	if (!ready || error == EAGAIN || error == ENOMEM || error == EMFILE || error == ENFILE) {
 		failure_set("cannot start a command: %s", strerror(error));
-		return COMMAND_NO_MEANS;
+		return COMMAND_NO_RESOURCES;
 	}
 	page_fail(page, error == ENOENT ? "missing" : "cannot-run", "cannot run %s: %s", argv[0],
 		  error == ENOEXEC ? "it needs a #! line" : strerror(error));
@@ -141,7 +141,7 @@ static void pass_on_errors(Command *command)
 {
 	Buf text = {0};
 	if (read_some(&command->error_fd, &text)) {
-		command->complained = true;
+		command->wrote_errors = true;
 		io_write(STDERR_FILENO, buf_str(&text));
 	}
 	buf_free(&text);
@@ -155,7 +155,7 @@ static void check_status(const Command *command, Page *page, int status)
 		return;
 	}
 	/* grep exits 1 if it finds nothing. So does Python if it crashes, but not in silence. */
-	bool silent = !command->output.n && !command->complained;
+	bool silent = !command->output.n && !command->wrote_errors;
 	if (WEXITSTATUS(status) > (silent ? 1 : 0))
 		page_fail(page, WEXITSTATUS(status) == 127 ? "missing" : "exit",
 			  "the command exited with status %d", WEXITSTATUS(status));

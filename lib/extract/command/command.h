@@ -12,14 +12,13 @@ typedef struct {
 	int output_fd, error_fd; /* to poll, or -1 once they have ended */
 	Millis deadline;
 	Buf output;
-	bool complained; /* it has written to stderr */
+	bool wrote_errors;
 } Command;
 
 typedef enum {
 	COMMAND_RUNNING,
-	COMMAND_REFUSED,  /* the program cannot be run, so the page has failed */
-	COMMAND_NO_MEANS, /* this machine is out of processes, memory or descriptors: see failure()
-			   */
+	COMMAND_REFUSED,      /* the program cannot be run, so the page has failed */
+	COMMAND_NO_RESOURCES, /* no processes, memory or descriptors; see failure() */
 } CommandStart;
 
 /* Starts a program with the page's body on its stdin. */

@@ -1,4 +1,4 @@
-/* Every value is escaped afresh, so that it cannot spoil the stream. */
+/* Every value is escaped again, so that a command cannot print a malformed record. */
 #include "extract/command/command_output.h"
 
 #include "base/error.h"
@@ -44,8 +44,7 @@ static bool add_link(Page *page, const Record *link, FieldBuffers *values)
 	return true;
 }
 
-/* Unescaped control characters are either JSON's white space or within a string, where \u serves.
- */
+/* A tab or CR becomes a space. Other controls can only be in a string, and get a \u escape. */
 static void add_json(Buf *out, Str json)
 {
 	buf_addc(out, '\t');

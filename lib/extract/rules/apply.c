@@ -1,7 +1,6 @@
-#include "extract/rules/apply.h"
-
+/* Runs the rules on a page. */
 #include "base/json.h"
-#include "extract/rules/rule_values.h"
+#include "extract/rules/selection.h"
 #include "record/meta.h"
 
 typedef struct {
@@ -10,7 +9,7 @@ typedef struct {
 	Page *page;
 	size_t level; /* how many --detail links in a row led to the page */
 	Buf text;
-} Application;
+} Extraction;
 
 /* The rel of a --detail link is "detail", then "detail-2" on a detail page, and so on. */
 static size_t detail_level(const Rules *rules, const Record *page)
@@ -23,40 +22,40 @@ static size_t detail_level(const Rules *rules, const Record *page)
 	return !rel.n || (str_to_int(rel, &level) && level > 0) ? (size_t)level : 0;
 }
 
-static void count(Application *application, const Rule *rule, size_t matches)
+static void count(Extraction *extraction, const Rule *rule, size_t matches)
 {
 	if (rule->number == IMPLIED_RULE)
 		return;
-	RuleMatches *each = &application->rules->matches.rules.at[rule->number];
+	RuleMatches *each = &extraction->rules->matches.rules.at[rule->number];
 	each->pages = 1;
 	each->count += (int64_t)matches;
 }
 
-static size_t read_values(Application *application, Rule *rule, xmlNode *from)
+static size_t read_values(Extraction *extraction, Rule *rule, xmlNode *from)
 {
-	selection_read(&application->selection, rule, from);
-	count(application, rule, rule->values.ends.n);
+	selection_read(&extraction->selection, rule, from);
+	count(extraction, rule, rule->values.ends.n);
 	return rule->values.ends.n;
 }
 
-static void add_links(Application *application, Rule *rule)
+static void add_links(Extraction *extraction, Rule *rule)
 {
-	size_t links = read_values(application, rule, (xmlNode *)application->selection.tree);
+	size_t links = read_values(extraction, rule, (xmlNode *)extraction->selection.tree);
 	for (size_t i = 0; i < links; i++)
-		page_link(application->page, &(Link){.url = rule_value(rule, i),
-						     .handler = rule->name,
-						     .rel = "selector"});
+		page_link(extraction->page, &(Link){.url = rule_value(rule, i),
+						    .handler = rule->name,
+						    .rel = "selector"});
 }
 
 /* Follows the link that a --detail rule has found, and says so in the item's META. */
-static void add_detail_link(Application *application, const Rule *detail, Buf *meta)
+static void add_detail_link(Extraction *extraction, const Rule *detail, Buf *meta)
 {
 	Str url = rule_value(detail, 0);
 	meta_add(meta, "detail", url);
 	meta_add_int(meta, "continued", (int64_t)detail->part);
 	Buf rel = {0};
 	buf_printf(&rel, detail->level > 1 ? "detail-%zu" : "detail", detail->level);
-	page_link(application->page, &(Link){.url = url, .rel = buf_cstr(&rel)});
+	page_link(extraction->page, &(Link){.url = url, .rel = buf_cstr(&rel)});
 	buf_free(&rel);
 }
 
@@ -82,7 +81,7 @@ static void add_json_field(Buf *out, const Rule *field, size_t count)
 	buf_add(out, list ? S("]") : S(""));
 }
 
-/* The fields from `unread` on belong to a detail page. They stay empty if that never comes. */
+/* The fields from `unread` on are read on a detail page. Here they are added empty. */
 static void add_fields(Page *page, const Rule *first, const Rule *unread, bool json)
 {
 	Buf *out = &page->found;
@@ -103,39 +102,39 @@ static void add_fields(Page *page, const Rule *first, const Rule *unread, bool j
  * Reads the fields after `start`, which is an --item or a --detail, up to any next --detail.
  * Adds them as an item or a part of one, unless none matched. Returns whether it did.
  */
-static bool add_item(Application *application, const Rule *item, Rule *start, xmlNode *node)
+static bool add_item(Extraction *extraction, const Rule *item, Rule *start, xmlNode *node)
 {
-	Buf *meta = &application->text;
+	Buf *meta = &extraction->text;
 	meta->n = 0;
 	if (start != item)
 		meta_add_int(meta, "part", (int64_t)start->part);
 	bool any = false;
 	Rule *rule = start + 1;
 	for (; rule < item->end && rule->kind != OPT_DETAIL; rule++)
-		any |= read_values(application, rule, node) > 0;
-	if (rule < item->end && read_values(application, rule, node)) {
-		add_detail_link(application, rule, meta);
+		any |= read_values(extraction, rule, node) > 0;
+	if (rule < item->end && read_values(extraction, rule, node)) {
+		add_detail_link(extraction, rule, meta);
 		any = true;
 	}
 	if (any) {
-		page_item(application->page, item->name, buf_str(meta));
-		add_fields(application->page, start + 1, rule, item->as_json);
-		page_item_end(application->page);
+		page_item(extraction->page, item->name, buf_str(meta));
+		add_fields(extraction->page, start + 1, rule, item->as_json);
+		page_item_end(extraction->page);
 	}
 	return any;
 }
 
-static bool add_items(Application *application, Rule *item)
+static bool add_items(Extraction *extraction, Rule *item)
 {
-	Selection *selection = &application->selection;
+	Selection *selection = &extraction->selection;
 	xmlXPathObject *result = selection_run(selection, item, (xmlNode *)selection->tree);
 	if (result && result->type != XPATH_NODESET)
-		page_fail(application->page, "bad-selector", "--item: its XPath gives no nodes");
+		page_fail(extraction->page, "bad-selector", "--item: its XPath gives no nodes");
 	const xmlNodeSet *nodes = result ? result->nodesetval : NULL;
-	count(application, item, nodes ? (size_t)nodes->nodeNr : 0);
+	count(extraction, item, nodes ? (size_t)nodes->nodeNr : 0);
 	bool any = false;
-	for (int i = 0; nodes && i < nodes->nodeNr && !application->page->fault; i++)
-		any |= add_item(application, item, item, nodes->nodeTab[i]);
+	for (int i = 0; nodes && i < nodes->nodeNr && !extraction->page->fault; i++)
+		any |= add_item(extraction, item, item, nodes->nodeTab[i]);
 	xmlXPathFreeObject(result);
 	return any;
 }
@@ -144,13 +143,13 @@ static bool add_items(Application *application, Rule *item)
  * A detail page may first have been reached in another way, as a seed or under --links, and a URL
  * is fetched only once. So the parts are also read on any page that is not clearly a listing.
  */
-static void add_parts(Application *application, Rule *item)
+static void add_parts(Extraction *extraction, Rule *item)
 {
 	for (Rule *rule = item + 1; rule < item->end; rule++)
 		if (rule->kind == OPT_DETAIL &&
-		    (!application->level || application->level == rule->level) &&
-		    selection_has_tree(&application->selection))
-			add_item(application, item, rule, (xmlNode *)application->selection.tree);
+		    (!extraction->level || extraction->level == rule->level) &&
+		    selection_has_tree(&extraction->selection))
+			add_item(extraction, item, rule, (xmlNode *)extraction->selection.tree);
 }
 
 bool rules_cover(const Rules *rules, const Record *page, Str handler)
@@ -161,33 +160,33 @@ bool rules_cover(const Rules *rules, const Record *page, Str handler)
 	return !handler.n && detail_level(rules, page);
 }
 
-static void apply(Application *application, Rule *rule, Str handler)
+static void apply(Extraction *extraction, Rule *rule, Str handler)
 {
-	Selection *selection = &application->selection;
-	bool own = str_eq(rule->handler, handler) && (handler.n || !application->level);
+	Selection *selection = &extraction->selection;
+	bool own = str_eq(rule->handler, handler) && (handler.n || !extraction->level);
 	if (own && rule->kind == OPT_REGEX)
-		count(application, rule, regex_apply(&rule->regex, application->page, rule->name));
+		count(extraction, rule, regex_apply(&rule->regex, extraction->page, rule->name));
 	else if (own && rule->kind == OPT_VISIT && selection_has_tree(selection))
-		add_links(application, rule);
+		add_links(extraction, rule);
 	if (rule->kind != OPT_ITEM)
 		return;
-	Str meta = application->page->record.field[F_META];
-	bool has_items = own && selection_has_tree(selection) && add_items(application, rule);
+	Str meta = extraction->page->record.field[F_META];
+	bool has_items = own && selection_has_tree(selection) && add_items(extraction, rule);
 	if (!has_items || (meta_has(meta, "rel") && !meta_is(meta, "rel", "selector")))
-		add_parts(application, rule);
+		add_parts(extraction, rule);
 }
 
 void rules_apply(Rules *rules, Page *page, Str handler)
 {
-	Application application = {.rules = rules,
-				   .selection.page = page,
-				   .page = page,
-				   .level = detail_level(rules, &page->record)};
+	Extraction extraction = {.rules = rules,
+				 .selection.page = page,
+				 .page = page,
+				 .level = detail_level(rules, &page->record)};
 	for (size_t i = 0; i < rules->list.n; i++)
 		rules->list.at[i].has_values = false;
 	for (size_t i = 0; i < rules->list.n && !page->fault; i++)
-		apply(&application, &rules->list.at[i], handler);
+		apply(&extraction, &rules->list.at[i], handler);
 	matches_write(&rules->matches, &page->notes);
-	selection_free(&application.selection);
-	buf_free(&application.text);
+	selection_free(&extraction.selection);
+	buf_free(&extraction.text);
 }

@@ -76,7 +76,7 @@ static Str unwrapped(Str text)
 
 bool json_from_page(Buf *out, Str text)
 {
-	/* Within its item, and there within a list, it lies two levels deeper. */
+	/* In an item's list it will be nested two levels deeper, so check that depth too. */
 	buf_set(out, S("[["));
 	json_compact(out, unwrapped(text));
 	Str value = str_from(buf_str(out), 2);
@@ -99,7 +99,7 @@ typedef struct {
 
 static Str find(Str json, Str path, int depth);
 
-static void see_member(void *context, Str name, Str value)
+static void search_member(void *context, Str name, Str value)
 {
 	Search *search = context;
 	bool by_name = search->step.name.n;
@@ -119,11 +119,11 @@ static Str find(Str json, Str path, int depth)
 	Search search = {
 		.path = path, .after_step = path, .in_list = json.p[0] == '[', .depth = depth};
 	take_step(&search.after_step, &search.step);
-	/* What is not in a list is the first of a list of one. */
+	/* [0] of a value that is not a list is that value. */
 	if (!search.in_list && !search.step.name.n && !search.step.index)
 		return find(json, search.after_step, depth);
 	if (depth < SEARCH_DEPTH)
-		fields_visit_json(json, see_member, &search);
+		fields_visit_json(json, search_member, &search);
 	return search.found;
 }
 

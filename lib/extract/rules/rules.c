@@ -2,7 +2,7 @@
 #include "extract/rules/rules.h"
 
 #include "base/error.h"
-#include "extract/rules/handler.h"
+#include "extract/handler.h"
 #include "extract/rules/json_path.h"
 
 /* Splits NAME=SELECTOR. The test of the name catches a selector typed without one. */
@@ -106,7 +106,7 @@ static bool is_complete(const RuleReader *reader, OptionId next)
 	return true;
 }
 
-/* A name that is given twice makes one list, which cannot also have a fixed shape. */
+/* Plain fields of one name merge into a list. An item that is written as JSON cannot do that. */
 static bool check_names(const Rule *item)
 {
 	for (const Rule *a = item + 1; a < item->end; a++)

@@ -38,6 +38,11 @@ typedef struct {
 bool rules_init(Rules *rules, const Options *options);
 void rules_free(Rules *rules);
 
+/* Whether any rule is meant for this page. An empty `handler` stands for pages that name none. */
+bool rules_cover(const Rules *rules, const Record *page, Str handler);
+/* Adds what the rules find, and notes how often each matched. */
+void rules_apply(Rules *rules, Page *page, Str handler);
+
 static inline Str rule_value(const Rule *rule, size_t index)
 {
 	const size_t *ends = rule->values.ends.at;

@@ -1,4 +1,4 @@
-#include "extract/rules/handler.h"
+#include "extract/handler.h"
 
 #include "base/error.h"
 

@@ -1,4 +1,4 @@
-#include "extract/rules/rule_values.h"
+#include "extract/rules/selection.h"
 
 #include "base/error.h"
 #include "base/json.h"

@@ -1,6 +1,6 @@
-/* What one rule's selector finds on a page. */
-#ifndef SWIM_RULE_VALUES_H
-#define SWIM_RULE_VALUES_H
+/* Runs the selectors of rules on one page, and reads the values that they match. */
+#ifndef SWIM_SELECTION_H
+#define SWIM_SELECTION_H
 
 #include "extract/page.h"
 #include "extract/rules/node_text.h"

@@ -1,6 +1,6 @@
 /* Going to a page as a browser does, one request at a time. Each function dies if it fails. */
-#ifndef SWIM_VISIT_H
-#define SWIM_VISIT_H
+#ifndef SWIM_NAVIGATION_H
+#define SWIM_NAVIGATION_H
 
 #include "fetch/fetcher.h"
 #include "html/document.h"
@@ -10,27 +10,27 @@ typedef struct {
 	const Options *options;
 	Fetcher *fetcher;
 	Url typed;
-} Visitor;
+} Navigator;
 
-/* Where a visit ended. Empty when zeroed. */
+/* The page at the end of any redirects. Empty when zeroed. */
 typedef struct {
 	Url url;
-	char *place; /* the URL for messages: without its query, which may hold a secret */
+	char *shown_url; /* for messages: it lacks the query, which may hold a secret */
 	int status;
 	Buf type, headers, body;
 	Document document;
 	xmlDoc *tree; /* NULL unless it is HTML */
 	Forms forms;
-} LoginVisit;
+} LoginPage;
 
 /* Fetches the typed URL, through its redirects. */
-void visit_typed(Visitor *visitor, LoginVisit *visit);
+void navigate_to_login(Navigator *navigator, LoginPage *page);
 /* Sends a form of the page `from`, and follows the redirects. */
-void visit_submit(Visitor *visitor, LoginVisit *visit, const Url *from,
-		  const Submission *submission);
-void visit_free(LoginVisit *visit);
+void navigate_by_form(Navigator *navigator, LoginPage *page, const Url *from,
+		      const Submission *submission);
+void login_page_free(LoginPage *page);
 
 /* Dies unless a form that was served by `from` may send its password to `to`. */
-void visitor_check_target(const Visitor *visitor, const Url *from, const Url *to);
+void check_form_target(const Navigator *navigator, const Url *from, const Url *to);
 
 #endif
