@@ -57,7 +57,7 @@ costs_its_page() {
 @test "a handler's name is never a path or a command line" {
 	handler one 'touch ran'
 	for name in ../handlers/one "$PWD/handlers/one" .. 'one\x00'; do
-		same "$(page_of x "handler=$name" | metas)" unprocessed=bad-handler
+		same "$(page_of x "handler=$name" | metas)" $'unprocessed=bad-handler\nstatus=1'
 	done
 	same "$(page_of x 'handler=one; touch ran' | metas)" unprocessed=missing
 	[ ! -e ran ]
@@ -69,7 +69,7 @@ costs_its_page() {
 	echo true >handlers/bare
 	chmod +x handlers/bare
 	for name in absent plain bare; do page_of x handler=$name; done >in
-	same "$(metas <in 2>errors | paste -sd' ')" 'unprocessed=missing unprocessed=cannot-run unprocessed=cannot-run'
+	same "$(metas <in 2>errors | paste -sd' ')" 'unprocessed=missing unprocessed=cannot-run unprocessed=cannot-run status=1'
 	has "$(cat errors)" 'cannot run handlers/absent: No such file'
 	has "$(cat errors)" 'handlers/bare: it needs a #! line'
 }

@@ -26,7 +26,7 @@ spoils() {
 @test "a command that succeeds may write to stderr, however much" {
 	page_of x | swim-extract -x 'yes | head -c 300000 >&2; echo /a; echo last >/dev/stderr' >out 2>errors
 	same "$(cut -f1 out | paste -sd' ') $(wc -c <errors) $(tail -1 errors)" 'link page 300005 last'
-	same "$(page_of x | metas --exec-time 0.3 -x 'yes >&2' 2>/dev/null)" unprocessed=timeout
+	same "$(page_of x | metas --exec-time 0.3 -x 'yes >&2' 2>/dev/null)" $'unprocessed=timeout\nstatus=1'
 }
 
 @test "a link or an item that could not be stored is shown with the cause" {

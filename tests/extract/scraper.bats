@@ -113,9 +113,9 @@ swim: --field oops=h33 matched nothing'
 	swim -q --data-json '[1]' -x cat "$SITE/s"
 	run -0 --separate-stderr swim --try --data-json '[1]' -x cat "$SITE/s"
 	same "$(jq .n <<<"$output")" 1
-	swim --try --data-json '[2]' -x cat "$SITE/s" >post
-	swim --try -x cat "$SITE/s" >get
-	same "$(jq .n post get | paste -sd' ')" '2 2'
+	swim --try --data-json '[2]' -x cat "$SITE/s" >posted
+	swim --try -x cat "$SITE/s" >got
+	same "$(jq .n posted got | paste -sd' ')" '2 2'
 	same "$(header_sent /s :data | paste -sd' ')" '[1] [2] -'
 	same "$(swim-export items | jq -r ._data) $(swim-export items --format tsv | cut -f1,4 | paste -s)" $'[1] n\t_data\t1\t[1]'
 }
