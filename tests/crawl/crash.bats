@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Kill anything at any time.
 load ../helpers
+set -o pipefail
 
 PAGES=120
 ITEMS=(--links -e '<title>Page (?P<number>\d+)')
@@ -30,6 +31,7 @@ asked_at_least_or_over() {
 			if [ $victim = all ]; then target=-$PID; else target=$(pgrep -g "$PID" -x $victim || true); fi
 			kill -9 -- "$target" 2>/dev/null || true
 			finish
+			[[ $status == @(0|1|137) ]] # finished before the kill, lost a stage, or killed
 			eventually gone "$PID"
 			# What was committed is never asked for again.
 			swim-ls --state 'done' | sed "s|$SITE||" >../committed.$kill
@@ -40,7 +42,8 @@ asked_at_least_or_over() {
 		for kill in 1 2 3; do
 			same "$(requests | tail -n "+$(($(<../mark.$kill) + 1))" | grep -Fxf ../committed.$kill)" ""
 		done
-		same "$(swim-ls -o tries | sort -u)" 1
+		printed=$(swim-ls -o tries | sort -u)
+		same "$printed" 1
 	done
 	has "$(<../messages)" "swim-extract was killed by signal 9"
 }
@@ -78,7 +81,7 @@ asked_at_least_or_over() {
 		pages=$(head -c "$cut" ../whole | grep -c $'\t\\.$' || true)
 		for through in cat 'awk 1'; do
 			cp ../start.db swim.db
-			head -c "$cut" ../whole | $through | swim-mark 2>/dev/null || true
+			head -c "$cut" ../whole | $through | swim-mark 2>/dev/null || same $? 1
 			same "$cut: $(sqlite3 swim.db "SELECT (SELECT count(*) FROM urls WHERE state = 'done'),
 				(SELECT count(*) - 3 FROM urls), (SELECT count(*) FROM items)")" "$cut: $pages|$pages|$pages"
 		done
@@ -150,18 +153,20 @@ asked_at_least_or_over() {
 }
 
 @test "a read-only database can be read, and a crawl names the cause" {
-	swim-seed http://127.0.0.1:9/
+	serve
+	swim-seed "$SITE/"
 	chmod a-w swim.db
 	as_user=()
 	[ "$(id -u)" -ne 0 ] || as_user=(setpriv --bounding-set -dac_override)
 	run -1 "${as_user[@]}" swim
 	has "$output" "swim.db is read-only"
-	same "$("${as_user[@]}" swim-ls)" http://127.0.0.1:9/
+	run -0 "${as_user[@]}" swim-ls
+	same "$output" "$SITE/"
 	rm -f swim.db-*
 	chmod a-w .
-	run "${as_user[@]}" swim-ls
+	run -0 "${as_user[@]}" swim-ls
 	chmod u+w .
-	same "$output" http://127.0.0.1:9/
+	same "$output" "$SITE/"
 }
 
 @test "after a kill, the run can be read though nothing can be written" {
@@ -170,7 +175,7 @@ asked_at_least_or_over() {
 	eventually counted running 1000
 	kill -9 -- "-$PID"
 	eventually gone "$PID"
-	run -0 bash -c 'ulimit -f 32 && swim-ls | wc -l && swim-status'
+	run -0 bash -o pipefail -c 'ulimit -f 32 && swim-ls | wc -l && swim-status'
 	same "${lines[0]}" 1000
 }
 
@@ -178,11 +183,14 @@ asked_at_least_or_over() {
 	serve
 	reply '*' tree=$PAGES
 	swim-seed "$SITE"/p{1..9}
-	run bash -c 'swim-next -f | swim-fetch | swim-extract | head -1'
-	has "$output" "the next stage closed the pipe"
-	same "$(swim-ls -o state,tries | sort -u)" "pending${TAB}0"
+	swim-next -f 2>>messages | swim-fetch 2>>messages | swim-extract 2>>messages | head -1 || statuses=("${PIPESTATUS[@]}")
+	same "${statuses[0]}" 75
+	has "$(<messages)" "the next stage closed the pipe"
+	printed=$(swim-ls -o state,tries | sort -u)
+	same "$printed" "pending${TAB}0"
 	swim -q
-	same "$(swim-ls --state 'done' | wc -l)" $PAGES
+	printed=$(swim-ls --state 'done' | wc -l)
+	same "$printed" $PAGES
 }
 
 @test "output to a full disk is an error that names it" {

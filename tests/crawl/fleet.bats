@@ -3,6 +3,7 @@
 # shellcheck disable=SC2016 # the workers expand these commands
 load ../helpers
 load ../cluster/site
+set -o pipefail
 
 # Starts the workers a and b, and sets FLEET to a command that reaches them.
 workers() {
@@ -17,9 +18,10 @@ workers() {
 	eventually test -s ~/ssh/a.pid -a -s ~/ssh/b.pid
 }
 
-# crawl ARGUMENT...: starts the loop of rounds, with these for swim-fleet.
+# crawl ARGUMENT...: starts the loop of rounds, with these for swim-fleet. It exits 0 if the run is
+# then finished, and 75 if not.
 crawl() {
-	start bash -c 'while swim-next -n 10000 | "$@" | swim-mark --fail-empty; do :; done' - \
+	start bash -c 'while swim-next -n 10000 | "$@" | swim-mark --fail-empty; do :; done; swim-status -q' - \
 		"${FLEET[@]}" "$@" 2>>messages
 }
 
@@ -47,7 +49,7 @@ jobs_for() {
 	swim-seed --rate 10 "${SEEDS[@]}"
 	crawl -S a,b "swim-fetch -A \$WORKER | $EXTRACT"
 	finish
-	same "$(<messages)" ""
+	same "$status $(<messages)" "0 "
 	same "$(requests | wc -l)" 32
 	same "$(agents | cut -d' ' -f2 | sort -u | paste -sd' ')" "a b"
 	each_host_spans 0.26 3
@@ -102,10 +104,12 @@ jobs_for() {
 	kill -9 -- "-$(<~/ssh/b/group)"
 	cut_off b
 	finish
+	same "$status" 0
 	has "$(<messages)" "swim-fleet: b:"
 	lacks "$(<messages)" "swim-fleet: a:"
 	lacks "$(<messages)" "swim-mark"
-	same "$(swim-ls -o tries | sort -u)" 1
+	printed=$(swim-ls -o tries | sort -u)
+	same "$printed" 1
 	each_host_spans 0.26 3
 	same_as_alone
 }
@@ -118,12 +122,13 @@ jobs_for() {
 	swim-seed "$SITE/"
 	crawl -S b,b
 	finish
+	same "$status" 75
 	has "$(<messages)" "swim-fleet: b:${TAB}jobs that did not come back: 1 of 1 (exit status 255)"
 	has "$(<messages)" "no worker sent anything back"
 	same "$(listed -o state,tries)" pending:0
 	crawl -S b,b,a,b
 	finish
-	swim-status -q
+	same "$status" 0
 	requested /
 }
 
@@ -137,10 +142,10 @@ jobs_for() {
 	eventually asked_at_least 2
 	cut_off b
 	eventually gone "$(<~/ssh/b/group)"
-	run ! gone "$(<~/ssh/a/group)"
+	run -1 gone "$(<~/ssh/a/group)"
 	kill -9 -- "-$PID"
 	eventually gone "$(<~/ssh/a/group)"
-	run ! asked_at_least 20
+	run -1 asked_at_least 20
 }
 
 @test "on a signal, the workers hand back what they have not started" {
@@ -166,7 +171,8 @@ jobs_for() {
 	lacks "$(<home)" '<p>'
 	same "$(zcat ~/ssh/[ab]/pages.warc.gz | grep -ao '<p>.*</p>' | sort | paste -sd' ')" \
 		'<p>one</p> <p>two</p>'
-	same "$(swim-cat | grep -o 'warc-file=[^&]*' | sort -u | wc -l)" 2
+	printed=$(swim-cat | grep -o 'warc-file=[^&]*' | sort -u | wc -l)
+	same "$printed" 2
 	swim-status -q
 }
 
@@ -176,7 +182,10 @@ jobs_for() {
 	workers
 	examples "$ROOT/man/swim-fleet.1" |
 		sed "s,https://example.org,$SITE,; s,swim-fleet,& --ssh 'ssh -F $HOME/ssh/config'," | sh -e
-	same "$(requests | wc -l) $(swim-cat | grep -c warc-file=)" "10 5"
+	printed=$(swim-cat | grep -c warc-file=)
+	same "$(requests | wc -l) $printed" "15 5" # two crawls on the workers, and one that is split
+	printed=$(for n in 0 1; do swim-ls -d part$n.db --state 'done' | wc -l; done | sort | paste -sd' ')
+	same "$printed" "0 5"
 }
 
 @test "wrong usage is refused, and an empty round reaches nobody" {
@@ -189,7 +198,8 @@ jobs_for() {
 	has "$output" "quote it"
 	run -0 swim-fleet -S a --ssh 'touch reached #' </dev/null
 	same "$output$(ls)" ""
-	same "$(swim-fleet --version)" "$(swim-next --version | sed s/next/fleet/)"
+	run -0 swim-fleet --version
+	same "$output" "$(swim-next --version | sed s/next/fleet/)"
 }
 
 @test "the command arrives as it was typed, whatever the worker's login shell" {
@@ -200,7 +210,8 @@ jobs_for() {
 	command=$'! false && printf %s \'a\\b "$c" \\\\0 !d\' >typed\n\tcat'
 	for shell in tcsh bash dash; do
 		rm -f typed
-		same "$(jobs_for http://a.test/ | swim-fleet --ssh ./login -S $shell "$command")" "$(jobs_for http://a.test/)"
+		jobs_for http://a.test/ | swim-fleet --ssh ./login -S $shell "$command" >back
+		same "$(<back)" "$(jobs_for http://a.test/)"
 		same "$(<typed)" 'a\b "$c" \\0 !d'
 	done
 }
@@ -212,7 +223,9 @@ jobs_for() {
 	swim-seed --hash-routes "$SITE/"
 	crawl -S a 'swim-render $([ "$(id -u)" != 0 ] || echo --no-sandbox) | swim-extract --links --field h=h1'
 	finish
-	same "$(swim-export items | jq -r .h | paste -sd,)" "at,at #/next"
+	same "$status" 0
+	printed=$(swim-export items | jq -r .h | paste -sd,)
+	same "$printed" "at,at #/next"
 }
 
 @test "an outage of every host costs the workers no page" {
@@ -226,6 +239,7 @@ jobs_for() {
 	until swim-status -q; do
 		SWIM_WAIT_SCALE=0.05 crawl -S a,b "swim-fetch | $EXTRACT"
 		finish
+		[[ $status == @(0|75) ]]
 	done
 	same_as_alone
 }

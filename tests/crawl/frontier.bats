@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Scope, depth, order and runs. These tests answer jobs themselves, and make no request.
 load ../helpers
+set -o pipefail
 
 A=http://a.test
 
@@ -18,7 +19,8 @@ A=http://a.test
 	count=1
 	for scope in prefix host domain any; do
 		swim-seed --scope $scope </dev/null
-		same "$scope $(swim-ls --state pending | wc -l)" "$scope $((count++))"
+		printed=$(swim-ls --state pending | wc -l)
+		same "$scope $printed" "$scope $((count++))"
 	done
 }
 
@@ -133,7 +135,8 @@ A=http://a.test
 	swim-drop old
 	[ "$(stat -c %s swim.db)" -lt $((size / 2)) ]
 	same "$(sqlite3 swim.db 'SELECT DISTINCT run FROM urls; SELECT count(*) FROM links')" $'default\n1'
-	same "$(swim-cat --body $A/)" body
+	printed=$(swim-cat --body $A/)
+	same "$printed" body
 }
 
 @test "a row in the seed table is a seed, and a bad one keeps its error" {
@@ -150,7 +153,8 @@ A=http://a.test
 	swim-seed $A/ http://b.test/
 	visit $A/ /a http://c.test/
 	lease | grep b.test | answer 404 | swim-mark
-	same "$(swim-status --json | jq -c '[.finished, .pending, .done, .failed, .skipped, .status, .hosts[0].origin]')" \
+	printed=$(swim-status --json | jq -c '[.finished, .pending, .done, .failed, .skipped, .status, .hosts[0].origin]')
+	same "$printed" \
 		'[false,1,1,1,1,{"200":1,"404":1},"http://a.test"]'
 	run -0 swim-status
 	has "$output" "status 404  1"

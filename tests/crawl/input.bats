@@ -1,24 +1,28 @@
 #!/usr/bin/env bats
 # Bad input gets a clear error and loses nothing. These tests make no request.
 load ../helpers
+set -o pipefail
 
 @test "a seed list works as people save it" {
 	printf '\xEF\xBB\xBFa.test\r\n\r\n# a comment\r\n  http://b.test/x  \r\n\t\r\nc.test:8443/y#top' | swim-seed
-	same "$(swim-ls | paste -sd' ')" "https://a.test/ http://b.test/x https://c.test:8443/y"
+	printed=$(swim-ls | paste -sd' ')
+	same "$printed" "https://a.test/ http://b.test/x https://c.test:8443/y"
 }
 
 @test "a bad seed is reported by its line, and stops nothing" {
 	run -1 swim-seed <<<$'a.test\nftp://b.test/\nhttp://\nc.test'
 	has "${lines[0]}" "swim-seed: line 2: "
 	has "${lines[1]}" "swim-seed: line 3: "
-	same "$(swim-ls | paste -sd' ')" "https://a.test/ https://c.test/"
+	printed=$(swim-ls | paste -sd' ')
+	same "$printed" "https://a.test/ https://c.test/"
 }
 
 @test "a line past the limit is refused, and the next is read" {
 	{ head -c 3000000 /dev/zero | tr '\0' a && printf '\na.test\n'; } >list
 	run -1 swim-seed <list
 	has "$output" "line 1: longer than the limit"
-	same "$(swim-ls)" https://a.test/
+	printed=$(swim-ls)
+	same "$printed" https://a.test/
 }
 
 @test "link records are seeds, with their handler, arguments and META" {
@@ -94,7 +98,8 @@ load ../helpers
 	awk 'BEGIN { for (n = 60000; n > 0; n--) print n == 9 ? "ftp://x" : "h" n % 3 ".test/" n }' >list
 	run -1 swim-seed <list
 	has "$output" "line 59992: "
-	same "$(swim-ls -o url | cut -d/ -f3 | uniq | paste -sd' ')" "h0.test h2.test h1.test"
+	printed=$(swim-ls -o url | cut -d/ -f3 | uniq | paste -sd' ')
+	same "$printed" "h0.test h2.test h1.test"
 	swim-ls -o url --match h0 | cut -d/ -f3- | cmp - <(grep h0 list)
 }
 
@@ -137,7 +142,8 @@ load ../helpers
 
 @test "text from a record cannot forge a column or reach the terminal as a code" {
 	swim-seed --args $'a\tb\n\033[2J' --handler "x'); DROP TABLE request; --" a.test
-	same "$(swim-ls -o args,handler)" "a\\tb\\n\\x1B[2J${TAB}x'); DROP TABLE request; --"
+	printed=$(swim-ls -o args,handler)
+	same "$printed" "a\\tb\\n\\x1B[2J${TAB}x'); DROP TABLE request; --"
 	run -1 swim-mark <<<$'\033[2Jboo'
 	has "$output" '\x1B[2Jboo'
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Who holds which jobs, silence, and several pipelines on one file.
 load ../helpers
+set -o pipefail
 
 A=http://a.test
 
@@ -13,7 +14,8 @@ A=http://a.test
 	has "$output" "stop it first"
 	kill -9 -- "-$PID"
 	eventually gone "$PID"
-	same "$(lease | wc -l) $(swim-ls -o tries | sort -u)" "3 0"
+	printed=$(swim-ls -o tries | sort -u)
+	same "$(lease | wc -l) $printed" "3 0"
 }
 
 @test "detached leases outlive swim-next, until they expire or are taken back" {
@@ -39,7 +41,7 @@ A=http://a.test
 
 @test "a dropped job is counted even when swim-mark starts late and ends at once" {
 	swim-seed $A/
-	swim-next 2>messages | grep nothing | { cat && swim-mark; } || true
+	swim-next 2>messages | grep nothing | { cat && swim-mark; } || same "${PIPESTATUS[*]}" "0 1 0"
 	has "$(<messages)" "1 job did not come back"
 }
 
@@ -52,7 +54,7 @@ A=http://a.test
 
 @test "-f gives up on a stage that buffers, and what that held is still committed" {
 	swim-seed $A/
-	statuses=$(swim-next -f --lease 0.3 2>messages | sort | answer | swim-mark && echo "${PIPESTATUS[*]}")
+	statuses=$(swim-next -f --lease 0.3 2>messages | sort | answer | swim-mark || echo "${PIPESTATUS[*]}")
 	same "$statuses" "75 0 0 0"
 	has "$(<messages)" "a stage buffers"
 	swim-status -q
@@ -138,7 +140,8 @@ A=http://a.test
 	reply '127.0.0.2*' tree=100
 	start swim "$SITE"/{1..300} "$OTHER/"
 	eventually counted 'done' 100
-	same "$(swim-ls --state 'done' | grep -c "$OTHER")" 100
+	printed=$(swim-ls --state 'done' | grep -c "$OTHER")
+	same "$printed" 100
 }
 
 @test "time spent suspended is not silence" {
@@ -151,7 +154,7 @@ A=http://a.test
 	sleep 0.1
 	answer <held | swim-mark
 	finish
-	same "$(<status)" 0
+	same "$(<status) $status" "0 0"
 }
 
 @test "a wait for another program's transaction is announced" {

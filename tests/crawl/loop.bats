@@ -2,6 +2,7 @@
 # The loop, by hand and through swim.
 # shellcheck disable=SC2154 # bats sets stderr
 load ../helpers
+set -o pipefail
 
 tree_paths() {
 	echo /
@@ -13,7 +14,8 @@ crawled_tree() {
 	local paths
 	mapfile -t paths < <(tree_paths "$1")
 	requested "${paths[@]}"
-	same "$(swim-ls --state 'done' | wc -l)" "$1"
+	printed=$(swim-ls --state 'done' | wc -l)
+	same "$printed" "$1"
 	swim-status -q
 }
 
@@ -31,7 +33,6 @@ crawled_tree() {
 	serve
 	reply '*' tree=200
 	swim-seed "$SITE/"
-	set -o pipefail
 	swim-next -f | swim-fetch | swim-extract | swim-mark
 	crawled_tree 200
 }
@@ -68,7 +69,8 @@ crawled_tree() {
 	swim-extract <pages.tsv >found.tsv
 	swim-mark <found.tsv
 	swim-mark <found.tsv
-	same "$(swim-ls -o state,tries | paste -sd' ')" "done${TAB}1 pending${TAB}0 pending${TAB}0"
+	printed=$(swim-ls -o state,tries | paste -sd' ')
+	same "$printed" "done${TAB}1 pending${TAB}0 pending${TAB}0"
 	run -75 swim-status -q
 }
 
@@ -98,7 +100,8 @@ crawled_tree() {
 	page /a
 	swim -e '<a.*?href="(?P<url>.*?)">' -j 4 --rate 20 -d crawl/site.db "$SITE/"
 	requested / /a
-	same "$(swim-ls -d crawl/site.db --state 'done' | wc -l)" 2
+	printed=$(swim-ls -d crawl/site.db --state 'done' | wc -l)
+	same "$printed" 2
 }
 
 @test "swim says when it resumes, adds a site, or finds the run finished" {
@@ -127,7 +130,8 @@ crawled_tree() {
 	page / /missing
 	run -0 swim -q "$SITE/"
 	same "$output" ""
-	same "$(swim-ls --state failed -o url,status,reason)" "$SITE/missing${TAB}404${TAB}http-404"
+	printed=$(swim-ls --state failed -o url,status,reason)
+	same "$printed" "$SITE/missing${TAB}404${TAB}http-404"
 	reply /moved status=301 'header=Location: /nowhere'
 	run -1 swim --run second "$SITE/moved"
 	has "$output" "could not fetch $SITE/nowhere: http-404"
@@ -140,7 +144,8 @@ crawled_tree() {
 	page /
 	run -1 swim --tries 1 "$SITE/"
 	run -0 swim --tries 1 "$SITE/"
-	same "$(swim-ls -o state)" 'done'
+	printed=$(swim-ls -o state)
+	same "$printed" 'done'
 }
 
 @test "the pipeline that --dry-run prints does the crawl, and printing it touches nothing" {
@@ -149,7 +154,8 @@ crawled_tree() {
 	swim --dry-run -d "it's here/a.db" --rate 500 --exclude 'p19$' "$SITE/" >../script
 	same "$(ls)" ""
 	sh -e ../script
-	same "$(swim-ls -d "it's here/a.db" --state 'done' | wc -l)" 19
+	printed=$(swim-ls -d "it's here/a.db" --state 'done' | wc -l)
+	same "$printed" 19
 }
 
 @test "swim finds its stages beside itself, also through a link" {

@@ -2,6 +2,7 @@
 # Pipelines that share a host, and what other users of the machine can see.
 # shellcheck disable=SC2016 # the inner shells expand these
 load ../helpers
+set -o pipefail
 
 A=http://a.test
 
@@ -43,12 +44,13 @@ A=http://a.test
 @test "a round's jobs go to nobody else while its swim-mark is late" {
 	swim-seed $A/
 	export -f answer
-	start bash -c 'swim-next | answer | { until [ -e go ]; do sleep 0.02; done; swim-mark; }'
+	start bash -o pipefail -c 'swim-next | answer | { until [ -e go ]; do sleep 0.02; done; swim-mark; }'
 	eventually counted running 1
 	sleep 1.2
 	run -75 swim-next
 	touch go
 	finish
+	same "$status" 0
 	counted 'done' 1
 }
 
@@ -85,6 +87,7 @@ A=http://a.test
 	done
 	exec 7>&-
 	finish
+	same "$status" 0
 	same "$(listed --state pending)" "a.test/x?id=1 a.test/x"
 }
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # A URL fails only for its own fault. The waits before retries and probes are scaled down.
 load ../helpers
+set -o pipefail
 
 scale_waits() {
 	export SWIM_WAIT_SCALE=$1
@@ -58,7 +59,8 @@ is_down() {
 		SWIM_WAIT_SCALE=0.01 run -75 swim --per-host 2 "$SITE/"
 		[[ $output =~ "$SITE has been down since 20"[-0-9T:]+"Z; 180 of its URLs wait" ]]
 		lacks "$output" finished
-		same "$(swim-ls --state pending -o tries | sort -u) $(swim-status --json | jq -r '.down[].origin')" "0 $SITE"
+		printed=$(swim-ls --state pending -o tries | sort -u && swim-status --json | jq -r '.down[].origin')
+		same "$printed" $'0\n'"$SITE"
 		[ "$(requests | wc -l)" -lt 50 ]
 		reply '*' "${SHAPE[@]}"
 		swim -q
@@ -90,7 +92,7 @@ is_down() {
 	outage 5 30 status=503
 	swim-seed "$SITE/"
 	until swim-status -q; do
-		swim-next 2>/dev/null | swim-fetch | swim-extract | swim-mark
+		swim-next 2>/dev/null | swim-fetch | swim-extract | swim-mark || same "${PIPESTATUS[*]}" "75 0 0 0"
 	done
 	like_unbroken
 	outage 5 12 status=502
@@ -112,7 +114,8 @@ is_down() {
 		reply '*' body=ok
 		[ $kind != refuse ] || serve 2 "$PORT"
 		finish "$crawler"
-		same "$status $(swim-ls -o state | sort | uniq -c | xargs)" "0 31 done"
+		printed=$(swim-ls -o state | sort | uniq -c | xargs)
+		same "$status $printed" "0 31 done"
 	done
 }
 
@@ -137,7 +140,8 @@ is_down() {
 	for n in {20..59}; do reply "/p$n" status=500; done
 	: >"$SERVER/log"
 	swim -q "$SITE/"
-	same "$(swim-ls --state failed -o tries,reason | sort | uniq -c | xargs)" "40 3 http-500"
+	printed=$(swim-ls --state failed -o tries,reason | sort | uniq -c | xargs)
+	same "$printed" "40 3 http-500"
 	counted 'done' 60
 	same "$(requests | grep -c '^/p[2-5][0-9]$')" 120
 	[ "$(requests | wc -l)" -lt 200 ]
@@ -152,8 +156,10 @@ is_down() {
 	reply '127.0.0.3*' hangup
 	reply 127.0.0.4/robots.txt status=502
 	swim -q --check-external --per-host 1 "$SITE/"
-	same "$(swim-ls --state failed -o reason | sort | uniq -c | xargs)" "20 host-down 1 network"
-	same "$(swim-ls --state failed -o reason,url | grep -v host-down)" "network${TAB}http://127.0.0.3:$PORT/x"
+	printed=$(swim-ls --state failed -o reason | sort | uniq -c | xargs)
+	same "$printed" "20 host-down 1 network"
+	printed=$(swim-ls --state failed -o reason,url | grep -v host-down)
+	same "$printed" "network${TAB}http://127.0.0.3:$PORT/x"
 }
 
 @test "--give-up fails the URLs of a host that stays down, and 0 charges every try" {
@@ -204,6 +210,7 @@ is_down() {
 		eventually asked_at_least $((reached += 10 + RANDOM % 10))
 		kill -9 "$(pgrep -g "$PID" -x $victim)" 2>/dev/null || kill -9 "$PID"
 		finish
+		[[ $status == @(1|137) ]] # it lost a stage, or was killed
 		eventually gone "$PID"
 	done
 	swim -q --wait "$SITE/"
@@ -218,7 +225,7 @@ is_down() {
 	for _ in {1..5}; do lease | answer 0 error=dns | swim-mark; done
 	same "$(listed -o state,tries)" "done:1 pending:0 pending:0"
 	while swim-next >jobs.tsv && grep -q ^job jobs.tsv; do
-		{ grep -v gone jobs.tsv | answer && grep gone jobs.tsv | answer 0 error=dns; } | swim-mark
+		{ sed /gone/d jobs.tsv | answer && sed '/gone/!d' jobs.tsv | answer 0 error=dns; } | swim-mark
 	done
 	same "$(listed -o state,tries,reason)" "done:1:- done:1:- failed:3:dns"
 }
@@ -232,14 +239,15 @@ is_down() {
 		swim-seed "http://first.test/$n"
 		sleep 0.07
 		lease >jobs.tsv
-		grep -e new.test -e probe=1 jobs.tsv | answer 0 error=dns >pages.tsv
-		grep -v -e new.test -e probe=1 jobs.tsv | answer >>pages.tsv
+		awk '/new.test|probe=1/' jobs.tsv | answer 0 error=dns >pages.tsv
+		awk '!/new.test|probe=1/' jobs.tsv | answer >>pages.tsv
 		swim-mark <pages.tsv
 		swim-seed "http://first.test/$n/more"
 		visit "http://first.test/$n/more"
 	done
 	same "$(listed http://new.test/ -o state,tries)" pending:0
-	has "$(swim-status)" "the resolver"
+	printed=$(swim-status)
+	has "$printed" "the resolver"
 	until swim-status -q; do lease | answer | swim-mark; done
 	counted 'done' 18
 }
@@ -266,7 +274,8 @@ is_down() {
 	reply /p3 status=502 crash=0.3
 	reply /p4 hangup crash=0.3
 	SWIM_WAIT_SCALE=0.02 timeout 60 swim -q --wait --tries 2 "$SITE/"
-	same "$(swim-ls --state failed | sort | xargs)" "$SITE/p3 $SITE/p4"
+	printed=$(swim-ls --state failed | sort | xargs)
+	same "$printed" "$SITE/p3 $SITE/p4"
 	counted 'done' 28
 }
 

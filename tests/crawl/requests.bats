@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # What makes a request: its data, its being a requisite, a guessed sitemap, a seed's redirect.
 load ../helpers
+set -o pipefail
 
 A=http://a.test
 
@@ -35,7 +36,8 @@ A=http://a.test
 	for meta in method=DELETE 'method=GET&data=1' 'data=1&content-type=a%0D%0AX:1'; do
 		run -1 swim-seed <<<"$(record link - $A/ - - "$meta")"
 	done
-	same "$(swim-ls)" ""
+	printed=$(swim-ls)
+	same "$printed" ""
 }
 
 @test "a requisite is fetched whatever the scope, depth or budget, and leads to no page" {
@@ -89,7 +91,8 @@ A=http://a.test
 	reply /en status=304 'header=ETag: "2"'
 	swim -q "$SITE/"
 	for _ in 1 2; do swim-redo "$SITE/en" && swim -q; done
-	same "$(header_sent /en If-None-Match | paste -sd' ') $(swim-cat --body "$SITE/en")" '- "1" "2" ok'
+	printed=$(swim-cat --body "$SITE/en")
+	same "$(header_sent /en If-None-Match | paste -sd' ') $printed" '- "1" "2" ok'
 }
 
 @test "a malformed link or item from a filter never lets its page count as extracted" {
@@ -101,7 +104,8 @@ A=http://a.test
 	run -1 swim-mark <input
 	has "$output" "line 1: link has priority=0.5, which is not a whole number"
 	has "$output" "line 5: the fields of a record are separated by tabs"
-	same "$(swim-ls --unprocessed | wc -l)" 4
+	printed=$(swim-ls --unprocessed | wc -l)
+	same "$printed" 4
 }
 
 @test "--fail-unprocessed makes pages that were not extracted an error" {
@@ -122,9 +126,11 @@ A=http://a.test
 }
 
 @test "the lease follows the longest that a request may take" {
-	has "$(swim --dry-run -m 1000 $A/)" "--lease 1090"
+	printed=$(swim --dry-run -m 1000 $A/)
+	has "$printed" "--lease 1090"
 	for option in --max-time=0 --large-files=big; do
-		has "$(swim --dry-run $option $A/)" "--lease 31536000"
+		printed=$(swim --dry-run $option $A/)
+		has "$printed" "--lease 31536000"
 	done
 }
 
@@ -133,12 +139,14 @@ A=http://a.test
 	reply / body=posted times=2
 	reply / body=got
 	swim --data page=1 "$SITE/"
-	same "$(swim-cat --body "$SITE/")" posted
+	printed=$(swim-cat --body "$SITE/")
+	same "$printed" posted
 	swim --data page=2 "$SITE/"
 	run -1 swim-cat --body "$SITE/"
 	has "$output" 'the answers to 2 POSTs'
 	swim "$SITE/"
-	same "$(swim-cat --body "$SITE/")" got
+	printed=$(swim-cat --body "$SITE/")
+	same "$printed" got
 }
 
 @test "the items before a torn page are dropped with it, and not added to its repeat" {
@@ -146,7 +154,8 @@ A=http://a.test
 	page=$(lease | answer)
 	item=$(record item "$(cut -f2 <<<"$page")" - - a=1)
 	run -1 swim-mark <<<"$(printf '%s\n' "$item" "${page%body*}" "$item" "$page")"
-	same "$(swim-export items | wc -l)" 1
+	printed=$(swim-export items | wc -l)
+	same "$printed" 1
 }
 
 @test "one swim-mark gives a URL that it knows a shorter path" {

@@ -1,16 +1,19 @@
 #!/usr/bin/env bats
 # What a run remembers, finishing now to expand later, and filters under swim.
 load ../helpers
+set -o pipefail
 
 @test "swim alone resumes with the scope, limits and rules that the run began with" {
 	serve
 	reply / 'body=[/a] [/secret] <a href=/html>'
 	page /a
 	swim --drain --rate 50 -j 2 --exclude secret -e '\[(.*?)\]' "$SITE/"
-	has "$(swim --dry-run)" "swim-fetch --rate 50 -j 2 | swim-extract -e '\\[(.*?)\\]' | swim-mark"
+	printed=$(swim --dry-run)
+	has "$printed" "swim-fetch --rate 50 -j 2 | swim-extract -e '\\[(.*?)\\]' | swim-mark"
 	swim --rate 60
 	requested / /a
-	has "$(swim --dry-run)" "swim-fetch -j 2 --rate 60 |"
+	printed=$(swim --dry-run)
+	has "$printed" "swim-fetch -j 2 --rate 60 |"
 }
 
 @test "a command is never run from the database, and resuming without it shows the line to type" {
@@ -22,11 +25,12 @@ load ../helpers
 		run -2 swim --rate 9
 		same "${lines[1]}" "  swim --rate 9 $option 'touch '\\''ran'\\''; cat >/dev/null'"
 		[ ! -e ran ]
-		eval "${lines[1]}" || true
+		eval "${lines[1]}"
 		[ -e ran ]
 	done
 	swim --forget filter
-	same "$(swim-ls --unprocessed)" ""
+	printed=$(swim-ls --unprocessed)
+	same "$printed" ""
 }
 
 @test "--drain fetches what is queued, and a later swim expands without fetching that again" {
@@ -39,7 +43,8 @@ load ../helpers
 	requested / /old
 	swim
 	requested / /old /a /new
-	same "$(swim-ls --unprocessed)" ""
+	printed=$(swim-ls --unprocessed)
+	same "$printed" ""
 }
 
 @test "unprocessed pages can be expanded by hand" {
@@ -142,8 +147,10 @@ load ../helpers
 	same "$status $(header_sent / Token | paste -sd' ')" "0 hush1 -"
 	same "$(header_sent / Authorization | paste -sd' ')" "Basic $(printf me:hush2 | base64) -"
 	has "$(<environment)" SWIM_URL
-	lacks "$stages$(<environment)$(sqlite3 swim.db .dump)$(swim-cat)" hush
-	lacks "$(swim --dry-run -d new.db -H 'Token: hush1' "http://me:hush2@a.test/")" hush
+	printed=$(swim-cat)
+	lacks "$stages$(<environment)$(sqlite3 swim.db .dump)$printed" hush
+	printed=$(swim --dry-run -d new.db -H 'Token: hush1' "http://me:hush2@a.test/")
+	lacks "$printed" hush
 }
 
 @test "a run that began with credentials is not resumed without them, nor lends them to another site" {
@@ -176,7 +183,8 @@ load ../helpers
 }
 
 @test "grep as a filter may be given nothing, when all work is far off" {
-	swim-seed http://127.0.0.1:9/
+	serve
+	swim-seed "$SITE/"
 	lease | answer 429 retry-after=86400 | swim-mark
 	run -75 swim --filter 'grep .'
 }
@@ -195,11 +203,13 @@ load ../helpers
 	serve
 	reply / 'body=one two'
 	swim -e '(?P<word>one)' "$SITE/"
-	lacks "$(swim -e '(?P<word>one)' --procs 2 2>&1)" rules
+	printed=$(swim -e '(?P<word>one)' --procs 2 2>&1)
+	lacks "$printed" rules
 	run -0 swim -e '(?P<word>two)'
 	has "${lines[0]}" "the rules of extraction have changed"
 	eval "${lines[1]}"
-	same "$(swim-export items | jq -r .word)" two
+	printed=$(swim-export items | jq -r .word)
+	same "$printed" two
 	requested /
 }
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Outcomes, tries, waiting, and queueing again.
 load ../helpers
+set -o pipefail
 
 A=http://a.test
 
@@ -23,7 +24,8 @@ A=http://a.test
 	swim "$SITE/"
 	same "$(listed -o state,status,tries)" "done:200:1 done:200:2 failed:502:3"
 	same "$(sqlite3 swim.db "SELECT group_concat(status) FROM responses WHERE url LIKE '%flaky'")" 500,200
-	same "$(swim-cat --body "$SITE/down")" sorry
+	printed=$(swim-cat --body "$SITE/down")
+	same "$printed" sorry
 	awk '$3 == "/down" { at[++n] = $1 } END { exit !(at[2] - at[1] >= 1 && at[3] - at[2] >= 2) }' "$SERVER/log"
 }
 
@@ -59,7 +61,8 @@ A=http://a.test
 		run -75 swim "$SITE/4"
 		same "$(requests 127.0.0.1)" /1
 	done
-	has "$(swim-status)" "4 URLs of $SITE wait until"
+	printed=$(swim-status)
+	has "$printed" "4 URLs of $SITE wait until"
 }
 
 @test "--wait stays for work that is far off" {
@@ -97,7 +100,8 @@ A=http://a.test
 	visit $A/ http://elsewhere.test/
 	swim-redo $A/
 	lease | answer 503 | swim-mark
-	same "$(swim-cat | cut -f7) $(sqlite3 swim.db 'SELECT count(*) FROM links')" "200 1"
+	printed=$(swim-cat | cut -f7)
+	same "$printed $(sqlite3 swim.db 'SELECT count(*) FROM links')" "200 1"
 	same "$(listed $A/ -o state,status)" failed:503
 }
 

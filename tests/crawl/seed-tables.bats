@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Seeds as people save them from a spreadsheet or another crawler.
 load ../helpers
+set -o pipefail
 
 # seeds FORMAT: seeds a new database from that printf format, and lists what was queued.
 seeds() {
@@ -30,7 +31,8 @@ seeds() {
 	while IFS='>' read -r table cut; do
 		run -1 seeds "$table"
 		has "$output" "$cut"
-		same "${#lines[@]}:$(swim-ls)" 1:
+		printed=$(swim-ls)
+		same "${#lines[@]}:$printed" 1:
 	done <<-'END'
 		https://a.test/a.html,First page\nhttps://a.test/b,Second\n>cut -d',' -f1
 		name;homepage\nAnn;https://a.test/a\n>cut -d';' -f2
@@ -44,7 +46,8 @@ seeds() {
 @test "a row whose URL may have been cut at a comma is reported, and the others are queued" {
 	run -1 seeds 'url,title\nhttps://a.test/x,y,Title\nhttps://a.test/b,B\n'
 	has "$output" "line 2: it has more cells than the header"
-	same "$(swim-ls)" https://a.test/b
+	printed=$(swim-ls)
+	same "$printed" https://a.test/b
 }
 
 @test "URLs that hold commas stay a list, and link records stay records" {
@@ -60,7 +63,8 @@ seeds() {
 	for packer in gzip zstd 'iconv -t UTF-16' 'iconv -t UTF-16BE'; do
 		$packer <list >packed
 		run -1 swim-seed <packed
-		same "${#lines[@]}:$(swim-ls)" 1:
+		printed=$(swim-ls)
+		same "${#lines[@]}:$printed" 1:
 		has "$output" "the input: it looks like"
 	done
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # Logout links, and a session that ends in mid-crawl.
 load ../helpers
+set -o pipefail
 
 # member PATH [HREF...]: a page that only a session shows.
 member() {
@@ -99,7 +100,8 @@ crawl() {
 	reply /sso status=302 'header=Location: /login'
 	run -1 crawl
 	has "$output" "not logged in: $SITE/login does not show 'Signed in', and no page has matched"
-	same "$(listed -o url,state) $(swim-cat | wc -l)" "127.0.0.1:$PORT/:pending 0"
+	printed=$(swim-cat | wc -l)
+	same "$(listed -o url,state) $printed" "127.0.0.1:$PORT/:pending 0"
 	members
 	crawl
 	same "$(snapshot)" "$(snapshot unbroken.db)"

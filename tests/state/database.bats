@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The database among other programs: moved, locked, read-only, copied, or of an older format.
 load ../helpers
+set -o pipefail
 
 A=http://a.test
 
@@ -36,14 +37,16 @@ unprivileged() {
 	sqlite3 swim.db "INSERT INTO seed (url) VALUES ('$A/waiting')"
 	start sqlite3 swim.db 'BEGIN IMMEDIATE' '.shell touch locked; sleep 60'
 	eventually test -e locked
-	same "$(timeout 20 swim-status --json | jq .pending)" 1
+	printed=$(timeout 20 swim-status --json | jq .pending)
+	same "$printed" 1
 }
 
 @test "a reader without write access leaves no file behind" {
 	swim-seed $A/
 	rm swim.db-lock
 	chmod a-w swim.db
-	same "$(unprivileged swim-ls) $(echo *)" "$A/ swim.db"
+	printed=$(unprivileged swim-ls)
+	same "$printed $(echo *)" "$A/ swim.db"
 }
 
 @test "a copy by VACUUM INTO is crawled in WAL mode" {
@@ -84,9 +87,9 @@ open("locked", "w"); time.sleep(60)'
 	format_1
 	before=$(snapshot)
 	for write in 1 5 12; do
-		run strace -o /dev/null -P "$PWD/swim.db-wal" -e trace=pwrite64 \
+		run -137 strace -o /dev/null -P "$PWD/swim.db-wal" -e trace=pwrite64 \
 			-e inject=pwrite64:signal=KILL:when=$write swim-seed $A/
-		same "$status $(format) $(snapshot)" "137 1 $before"
+		same "$(format) $(snapshot)" "1 $before"
 	done
 }
 
@@ -99,7 +102,8 @@ open("locked", "w"); time.sleep(60)'
 	eventually test -e locked
 	run -1 swim-seed $A/
 	has "$output" "an older swim is crawling swim.db"
-	same "$(swim-ls | wc -l) $(format)" "77 1"
+	printed=$(swim-ls | wc -l)
+	same "$printed $(format)" "77 1"
 }
 
 @test "a clock that is set back makes no wait longer" {

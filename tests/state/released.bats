@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # What each release wrote and accepted still works. tests/released/freeze makes the files.
 load ../helpers
+set -o pipefail
 
 thaw() {
 	rm -f swim.db*
@@ -26,8 +27,10 @@ thaw() {
 		swim --proxy "$SITE"
 		same "$(requests | grep -v robots | sort | paste -sd' ')" \
 			"http://frozen.test/busy http://frozen.test/leased http://frozen.test/waiting"
-		same "$(swim-cat --body http://frozen.test/waiting)" new
-		has "$(swim-cat --body http://frozen.test/p70)" 'Café /p70 1'
+		printed=$(swim-cat --body http://frozen.test/waiting)
+		same "$printed" new
+		printed=$(swim-cat --body http://frozen.test/p70)
+		has "$printed" 'Café /p70 1'
 		same "$(listed --state failed,skipped -o url,reason)" "frozen.test/gone:http-404 other.test/:scope"
 		same "$(sqlite3 swim.db 'PRAGMA integrity_check')" ok
 	done
