@@ -1,4 +1,4 @@
-/* A growing run of bytes, empty when zeroed. Setting `n` to 0 keeps the memory for reuse. */
+/* A growing array of bytes, empty when zeroed. Setting `n` to 0 keeps the memory for reuse. */
 #ifndef SWIM_BUF_H
 #define SWIM_BUF_H
 
@@ -34,7 +34,7 @@ static inline void buf_addc(Buf *buf, char c)
 	buf->n++;
 }
 
-/* The contents, good until the buffer next changes. */
+/* The contents. They are valid until the buffer next changes. */
 static inline Str buf_str(const Buf *buf)
 {
 	return (Str){buf->p ? buf->p : "", buf->n};

@@ -11,22 +11,23 @@ typedef int64_t Millis;
 #define HOUR (60 * MINUTE)
 #define DAY (24 * HOUR)
 
-/* Since 1970: for times that are stored or passed on. */
+/* The time since 1970. Use it for times that are stored or passed to another program. */
 Millis clock_now(void);
-/* Since some fixed moment, and never set back: for waiting. */
+/* The monotonic clock, which is never set back. Use it to time waits. */
 Millis clock_steady(void);
 int64_t clock_steady_micros(void);
 
-/* A wait before a retry or a probe. Tests shorten them all by setting SWIM_WAIT_SCALE below 1. */
+/* Scales a wait before a retry or a probe by SWIM_WAIT_SCALE, which tests set below 1. */
 Millis clock_scaled(Millis wait);
 
 /* Times a wait, without the time for which the process was suspended, as by Ctrl-Z. */
 typedef struct {
-	Millis looked, counted;
+	Millis looked;  /* clock_steady() at the last reading */
+	Millis counted; /* the time counted up to that reading */
 } Stopwatch;
 
 Stopwatch stopwatch_start(void);
-/* Call it each second: a much longer gap is taken for a suspension. */
+/* Returns the time counted so far. Call it each second: a gap of 2 s counts as a suspension. */
 Millis stopwatch_read(Stopwatch *watch);
 
 /* Appends a time as 2026-12-25T17:30:00Z. */

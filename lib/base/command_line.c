@@ -1,4 +1,4 @@
-/* Options as they are typed and as --help shows them. getopt_long would accept abbreviations. */
+/* Parses command lines and prints --help. getopt_long is not used: it accepts abbreviations. */
 #include "base/error.h"
 #include "base/options.h"
 
@@ -22,7 +22,7 @@ static const char *const headings[HEADING_COUNT] = {
 	[HEADING_GENERAL] = "General",
 };
 
-static OptionId option_lettered(char letter, Program program)
+static OptionId option_with_letter(char letter, Program program)
 {
 	OptionId id = 0;
 	while (id < OPTION_COUNT &&
@@ -59,7 +59,7 @@ static bool take_long(Options *options, Program program, char ***words)
 static bool take_letters(Options *options, Program program, char ***words)
 {
 	for (char *letter = **words + 1; *letter; letter++) {
-		OptionId id = option_lettered(*letter, program);
+		OptionId id = option_with_letter(*letter, program);
 		if (id == OPTION_COUNT)
 			return fail("unknown option -%c", *letter);
 		if (option_table[id].type != FLAG)

@@ -31,7 +31,7 @@ __attribute__((format(printf, 2, 0))) static void write_line(const char *name, c
 	for (Str rest = buf_str(&message); rest.n;) {
 		uint32_t c;
 		size_t length = utf8_decode(rest, &c);
-		/* A command may span lines within its quotes. */
+		/* report_bare keeps newlines and tabs, since a quoted argument may hold them. */
 		if (length && (!is_control(c) || (!*name && (c == '\n' || c == '\t')))) {
 			buf_add(&line, str_upto(rest, length));
 		} else {

@@ -12,7 +12,7 @@ static void set(Heap *heap, size_t place, HeapNode *node)
 }
 
 /* Fills the gap at `place` with `node`, moving the gap up or down to where the node belongs. */
-static void settle(Heap *heap, size_t place, HeapNode *node)
+static void sift(Heap *heap, size_t place, HeapNode *node)
 {
 	for (; place > 1 && heap_before(node, node_at(heap, place / 2)); place /= 2)
 		set(heap, place, node_at(heap, place / 2));
@@ -31,7 +31,7 @@ void heap_put(Heap *heap, HeapNode *node, void *member, int64_t key, int64_t tie
 	if (!node->place)
 		PUSH(*heap, node);
 	*node = (HeapNode){member, key, tie, node->place ? node->place : heap->n};
-	settle(heap, node->place, node);
+	sift(heap, node->place, node);
 }
 
 void heap_remove(Heap *heap, HeapNode *node)
@@ -40,6 +40,6 @@ void heap_remove(Heap *heap, HeapNode *node)
 		return;
 	HeapNode *last = heap->at[--heap->n];
 	if (last != node)
-		settle(heap, node->place, last);
+		sift(heap, node->place, last);
 	node->place = 0;
 }

@@ -8,11 +8,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* In no heap when zeroed. */
+/* A member's entry. The least `key` comes first, and the least `tie` among equal keys. */
 typedef struct {
 	void *member;
 	int64_t key, tie;
-	size_t place; /* from 1 */
+	size_t place; /* its position in the heap, from 1; 0 if it is in none */
 } HeapNode;
 
 /* Empty when zeroed. Its owner frees `at`. */
@@ -29,13 +29,13 @@ static inline void *heap_first(const Heap *heap)
 	return heap->n ? heap->at[0]->member : NULL;
 }
 
-/* That key, or INT64_MAX. */
+/* The least key, or INT64_MAX if the heap is empty. */
 static inline int64_t heap_least(const Heap *heap)
 {
 	return heap->n ? heap->at[0]->key : INT64_MAX;
 }
 
-/* Adds a node, or moves it if it is there. */
+/* Adds a node, or changes its key if it is already in the heap. */
 void heap_put(Heap *heap, HeapNode *node, void *member, int64_t key, int64_t tie);
 /* Removes a node if it is there. */
 void heap_remove(Heap *heap, HeapNode *node);

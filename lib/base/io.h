@@ -12,14 +12,15 @@ typedef struct {
 	bool too_long; /* that line passed the limit, and was returned empty */
 	bool unended;  /* that line had no newline */
 	bool at_end;   /* the input has ended, though lines may remain */
-	bool skipping;
+	bool skipping; /* the line being read is too long, and is being discarded */
 	Buf buf;
-	size_t start, scanned;
+	size_t start;   /* where in `buf` the next line begins */
+	size_t scanned; /* how far `buf` has been searched for a newline */
 } LineReader;
 
-/* Reads once, so it blocks only when poll(2) would. Lines returned earlier go stale. */
+/* Reads once, so it does not block on a readable `fd`. Lines returned earlier become invalid. */
 bool lines_fill(LineReader *reader);
-/* Takes the next line already read, without its LF or CRLF or the input's byte order mark. */
+/* Takes the next line, without LF, CRLF or byte order mark. False if no whole line is buffered. */
 bool lines_next(LineReader *reader, Str *line);
 
 /* Writes all of `bytes`. */

@@ -5,7 +5,7 @@
 
 #include <yajl/yajl_parse.h>
 
-/* SQLite reads no deeper since 3.42. */
+/* Since version 3.42, SQLite refuses JSON that is nested deeper than this. */
 enum { JSON_DEPTH_LIMIT = 1000 };
 
 void json_add_string(Buf *out, Str text)

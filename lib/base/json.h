@@ -1,4 +1,4 @@
-/* Writing JSON. SQLite does the reading. */
+/* Writes JSON strings and validates JSON. To read JSON, use SQLite's functions. */
 #ifndef SWIM_JSON_H
 #define SWIM_JSON_H
 

@@ -11,7 +11,7 @@ struct MapEntry {
 };
 
 /* The pointer to the key's entry, or the NULL that ends its bucket. */
-static MapEntry **place_of(const Map *map, Str key, uint64_t hash)
+static MapEntry **find_slot(const Map *map, Str key, uint64_t hash)
 {
 	MapEntry **at = &map->buckets[hash & (map->size - 1)];
 	while (*at && !((*at)->hash == hash && str_eq((Str){(*at)->key, (*at)->length}, key)))
@@ -47,7 +47,7 @@ static void *remove_at(Map *map, MapEntry **at)
 
 void *map_get(const Map *map, Str key)
 {
-	MapEntry *entry = map->n ? *place_of(map, key, str_hash(key)) : NULL;
+	MapEntry *entry = map->n ? *find_slot(map, key, str_hash(key)) : NULL;
 	return entry ? entry->value : NULL;
 }
 
@@ -56,7 +56,7 @@ void map_put(Map *map, Str key, void *value)
 	if (map->n >= map->size)
 		grow(map);
 	uint64_t hash = str_hash(key);
-	MapEntry **at = place_of(map, key, hash);
+	MapEntry **at = find_slot(map, key, hash);
 	if (!*at) {
 		*at = mem_new(sizeof(MapEntry) + key.n);
 		(*at)->hash = hash;
@@ -70,7 +70,7 @@ void map_put(Map *map, Str key, void *value)
 
 void *map_take(Map *map, Str key)
 {
-	MapEntry **at = map->n ? place_of(map, key, str_hash(key)) : NULL;
+	MapEntry **at = map->n ? find_slot(map, key, str_hash(key)) : NULL;
 	return at && *at ? remove_at(map, at) : NULL;
 }
 

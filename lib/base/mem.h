@@ -9,7 +9,7 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
-/* Says so and exits 1. For when a library cannot allocate. */
+/* Reports that memory has run out, and exits 1. Call it when a library cannot allocate. */
 _Noreturn void mem_exhausted(void);
 
 /* Zeroed memory, and realloc(3). Neither returns NULL; the caller frees. */
@@ -23,13 +23,13 @@ void *mem_resize(void *memory, size_t size) __attribute__((returns_nonnull));
 		size_t n, room;                                                                    \
 	}
 
-/* Appends a value to an ARRAY. Pointers into the array may go stale. */
+/* Appends a value to an ARRAY. The array may move, so pointers into it become invalid. */
 #define PUSH(array, ...)                                                                           \
 	((array).at = mem_grow((array).at, &(array).room, (array).n + 1,                           \
 			       sizeof(__typeof__(*(array).at))),                                   \
 	 (array).at[(array).n] = (__VA_ARGS__), (void)(array).n++)
 
-/* Makes room for `count` elements, at least doubling it when it moves. */
+/* Returns the array with room for `count` elements. When `room` grows, it at least doubles. */
 void *mem_grow(void *array, size_t *room, size_t count, size_t size)
 	__attribute__((returns_nonnull));
 

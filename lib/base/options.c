@@ -11,8 +11,8 @@ const Option option_table[OPTION_COUNT] = {
 #undef OPTION
 };
 
-/* A number with one of `units` after it, or with none for `plain`. */
-static bool scaled(Str text, Str units, const double *factors, double plain, double *value)
+/* Parses a number and multiplies it by the factor of its unit letter, or by `plain` without one. */
+static bool parse_with_unit(Str text, Str units, const double *factors, double plain, double *value)
 {
 	size_t unit = text.n ? str_find(units, ascii_lower(text.p[text.n - 1])) : units.n;
 	text.n -= unit < units.n;
@@ -42,11 +42,11 @@ static const char *convert(const Option *option, Str text, double *value)
 	case NUMBER:
 		return str_to_number(text, value) ? NULL : "a number such as 2 or 0.5";
 	case DURATION:
-		return scaled(text, S("smhdw"), times, SECOND, value)
+		return parse_with_unit(text, S("smhdw"), times, SECOND, value)
 			       ? NULL
 			       : "seconds, or a time such as 90s, 5m, 20h or 7d";
 	case SIZE:
-		return scaled(text, S("kmg"), sizes, 1, value)
+		return parse_with_unit(text, S("kmg"), sizes, 1, value)
 			       ? NULL
 			       : "bytes, or a size such as 500K or 16M";
 	case FLAG:
@@ -67,9 +67,9 @@ bool options_add(Options *options, OptionId id, Str value)
 {
 	const Option *option = &option_table[id];
 	double number;
-	const char *wanted = convert(option, value, &number);
-	if (wanted)
-		return fail("--%s takes %s, not '%.*s'", option->name, wanted, FMT(value));
+	const char *expected = convert(option, value, &number);
+	if (expected)
+		return fail("--%s takes %s, not '%.*s'", option->name, expected, FMT(value));
 	if (option->least && number < number_of(option, option->least))
 		return fail("--%s takes at least %s, not '%.*s'", option->name, option->least,
 			    FMT(value));

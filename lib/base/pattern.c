@@ -4,7 +4,7 @@
 
 enum { MATCH_LIMIT = 10000000, STACK_START = 32 << 10, STACK_LIMIT = 8 << 20, MESSAGE_SIZE = 256 };
 
-static void explain(int code)
+static void note_error(int code)
 {
 	PCRE2_UCHAR message[MESSAGE_SIZE];
 	pcre2_get_error_message(code, message, sizeof message);
@@ -18,7 +18,7 @@ bool pattern_compile(Pattern *pattern, const char *text, uint32_t flags)
 	*pattern = (Pattern){.code = pcre2_compile((PCRE2_SPTR)text, PCRE2_ZERO_TERMINATED, flags,
 						   &code, &offset, NULL)};
 	if (!pattern->code) {
-		explain(code);
+		note_error(code);
 		return fail("bad pattern '%s': %s at offset %zu", text, failure(), offset);
 	}
 	pcre2_jit_compile(pattern->code, PCRE2_JIT_COMPLETE);
@@ -43,7 +43,7 @@ Match pattern_find(Pattern *pattern, Str subject, size_t offset)
 		return MATCH_FOUND;
 	if (code == PCRE2_ERROR_NOMATCH)
 		return MATCH_NONE;
-	explain(code);
+	note_error(code);
 	return MATCH_GAVE_UP;
 }
 

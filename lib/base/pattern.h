@@ -1,4 +1,4 @@
-/* PCRE2 patterns, compiled to machine code and with a bound on the work of one match. */
+/* PCRE2 patterns, compiled to machine code and with a limit on the work of one match. */
 #ifndef SWIM_PATTERN_H
 #define SWIM_PATTERN_H
 

@@ -1,4 +1,4 @@
-/* Text as a pointer and a length. A Str owns nothing, may hold any bytes and ends in no NUL. */
+/* Text as a pointer and a length. A Str owns nothing, may hold any bytes and needs no NUL. */
 #ifndef SWIM_STR_H
 #define SWIM_STR_H
 
@@ -114,7 +114,7 @@ bool str_to_number(Str s, double *value);
 
 /* A copy that ends in a NUL. The caller frees it. */
 char *str_dup(Str s) __attribute__((returns_nonnull));
-/* XXH3. The database stores these, so the function cannot change. */
+/* The XXH3 hash. The database stores these hashes, so the function must not change. */
 uint64_t str_hash(Str s);
 
 #endif

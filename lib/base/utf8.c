@@ -34,7 +34,7 @@ void utf8_add(Buf *out, uint32_t character)
 		buf_addc(out, (char)(0x80 | (character >> 6 * more & 0x3F)));
 }
 
-/* Every page is checked, and most of a page is ASCII. */
+/* utf8_valid skips ASCII a block at a time: it checks every page, and most of a page is ASCII. */
 enum { BLOCK_SIZE = 32 };
 
 static bool block_is_ascii(const char *block)

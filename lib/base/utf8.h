@@ -18,7 +18,7 @@ static inline bool is_control(uint32_t c)
 	return c < 0x20 || (c >= 0x7F && c <= 0x9F) || c == 0x2028 || c == 0x2029;
 }
 
-/* Appends text for a terminal. Stray bytes and controls, but tabs and line ends, become \xHH. */
+/* Appends text for a terminal. Bad bytes and controls become \xHH; tabs and line ends stay. */
 void utf8_add_printable(Buf *out, Str text);
 
 #endif
