@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # --help, and the shell completions that read it.
 load ../helpers
+set -o pipefail
 
 # heading_of OPTION: the heading that it stands under in $output.
 heading_of() {
@@ -45,5 +46,6 @@ completed() {
 	run -0 completed swim-export --format m
 	same "$output" mirror
 	run -0 completed swim swim -
-	same "$(wc -w <<<"$output")" "$(swim --help | grep -cE '^  (-.,|   ) --')"
+	printed=$(swim --help | grep -cE '^  (-.,|   ) --')
+	same "$(wc -w <<<"$output")" "$printed"
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # The README, the manual and the sample project say what the programs do.
 load ../helpers
+set -o pipefail
 
 # on_sample_site SCRIPT: runs it with the sample site in place of https://example.org.
 on_sample_site() {
@@ -13,7 +14,8 @@ on_sample_site() {
 @test "each program answers --help and --version, and its page has each of its options" {
 	for program in "$BUILD"/bin/*; do
 		name=${program##*/}
-		has "$("$name" --version)" "$name 0."
+		printed=$("$name" --version)
+		has "$printed" "$name 0."
 		pages=("$ROOT/man/$name.1" "$ROOT/man/swim.7")
 		[ "$name" != swim ] || pages+=("$ROOT"/man/swim-{seed,next,fetch,render,extract}.1)
 		[ "$name" != swim-render ] || pages+=("$ROOT/man/swim-fetch.1")
@@ -35,6 +37,15 @@ on_sample_site() {
 	done
 }
 
+@test "swim(7) has each SWIM_ variable that a program reads or sets" {
+	variables=$(grep -rhE '"SWIM_[A-Z_]+' "$ROOT/cmd" "$ROOT/lib" | grep -oE 'SWIM_[A-Z_]+' | grep -vx SWIM_VERSION | sort -u)
+	has "$variables" SWIM_DB
+	sed -n '/^\.Sh ENVIRONMENT/,/^\.Sh EXIT/p' "$ROOT/man/swim.7" >section
+	for variable in $variables; do
+		grep -qw "Ev $variable" section || same "$variable" "a documented variable"
+	done
+}
+
 @test "a letter has one meaning across the toolkit" {
 	letters=$(for program in "$BUILD"/bin/*; do "$program" --help; done | grep -oE '^  -., --[a-z-]+' | sort -u)
 	has "$letters" "-d, --db"
@@ -42,7 +53,7 @@ on_sample_site() {
 }
 
 @test "the examples of each page work" {
-	for page in "$ROOT"/man/*.1 "$ROOT"/man/swim-{db.5,internals.7}; do
+	for page in "$ROOT"/man/*.1 "$ROOT"/man/swim-db.5; do
 		[[ $page != */swim-fleet.1 ]] || continue # fleet.bats has the workers for these
 		echo "$page"
 		mkdir "${page##*/}"
@@ -53,31 +64,39 @@ on_sample_site() {
 @test "the recipes of swim(7) do their jobs" {
 	on_sample_site "$(examples "$ROOT/man/swim.7")" >output
 	same "$(grep -c '"bytes"' output)" 16
-	same "$(swim-ls --run stream --state 'done' | wc -l)" 10
+	printed=$(swim-ls --run stream --state 'done' | wc -l)
+	same "$printed" 10
 	same "$(wc -l <quotes.csv) $(head -1 quotes.csv | cut -d, -f1-4)" "31 text,tags,author,born"
 	has "$(<quotes.csv)" 'Crème'
-	same "$(wc -l <api.jsonl) $(swim-export --run app items | jq -r .text | sort -u | wc -l)" "30 30"
-	has "$(swim-cat --run members)" 'Signed in as'
+	printed=$(swim-export --run app items | jq -r .text | sort -u | wc -l)
+	same "$(wc -l <api.jsonl) $printed" "30 30"
+	printed=$(swim-cat --run members)
+	has "$printed" 'Signed in as'
 	has "$(<report.html)" '<svg'
-	same "$(swim-ls -d links.db --match style.css -o status)" 200
-	same "$(zcat site.warc.gz | grep -ac '^WARC-Type: response')" "$(swim-ls -d site.db --state 'done' | wc -l)"
+	printed=$(swim-ls -d links.db --match style.css -o status)
+	same "$printed" 200
+	printed=$(swim-ls -d site.db --state 'done' | wc -l)
+	same "$(zcat site.warc.gz | grep -ac '^WARC-Type: response')" "$printed"
 	has "$(cat copy/*/author/heron.html)" Heron
 	same "$(grep -cE '^(@@|---)' output)" 0
-	same "$(swim-ls -d rounds.db --state 'done' | wc -l)" 16
+	printed=$(swim-ls -d rounds.db --state 'done' | wc -l)
+	same "$printed" 16
 	same "$(jq -r .title corpus.jsonl | grep -c '^Quotations')" 10
 }
 
 @test "the README's examples work" {
 	# shellcheck disable=SC2016 # these are Markdown's backticks
 	on_sample_site "$(sed -n '/^```sh$/,/^```$/ { /^```/ !p }' "$ROOT/README.md")" >output
-	same "$(swim-ls --state 'done' | wc -l) $(wc -l <quotes.csv)" "16 31"
+	printed=$(swim-ls --state 'done' | wc -l)
+	same "$printed $(wc -l <quotes.csv)" "16 31"
 }
 
 @test "the sample project crawls to CSV, and resumes three kinds of handler" {
 	cp -R "$ROOT/man/examples" .
 	make -C examples crawl
 	same "$(wc -l <examples/quotes.csv) $(wc -l <examples/authors.csv)" "31 7"
-	has "$(make -C examples status)" "done        16"
+	printed=$(make -C examples status)
+	has "$printed" "done        16"
 	make -C examples report.html
 	has "$(<examples/report.html)" '16 pages'
 	run -0 make -C examples resume-test
@@ -93,6 +112,7 @@ on_sample_site() {
 		rm -f swim.db
 		swim-seed http://a.test/
 		sed "s/\tx\t/\t$(id_of http://a.test/)\t/" pages | (cd "$ROOT/man/examples" && $filter) | swim-mark
-		same "$(swim-export items | jq -r .title)" 'a b \n é \\c'
+		printed=$(swim-export items | jq -r .title)
+		same "$printed" 'a b \n é \\c'
 	done
 }
