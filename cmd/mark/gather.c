@@ -83,15 +83,23 @@ static Group *open_group(Gatherer *gatherer, Str id)
 	return gatherer->last;
 }
 
+/* An item is kept with its data as JSON, which checking it has built anyway. */
 static bool add_found(Gatherer *gatherer, const Record *record, long number)
 {
-	Finding finding = {.number = number, .length = record->line.n};
+	Finding finding = {.number = number};
+	bool item = record->kind == RECORD_ITEM;
 	note_if_plain(&finding, record);
-	if (!finding.url_length && !finding_check(record))
+	if (item ? !item_check(record, &gatherer->json)
+		 : !finding.url_length && !finding_check(record))
 		return false;
 	Group *group = open_group(gatherer, record->field[F_ID]);
+	Str line = record->line;
 	finding.start = group->found.n;
-	buf_add(&group->found, record->line);
+	buf_add(&group->found,
+		str_upto(line, item ? (size_t)(record->field[F_ITEM_DATA].p - line.p) : line.n));
+	if (item)
+		buf_add(&group->found, buf_str(&gatherer->json));
+	finding.length = group->found.n - finding.start;
 	PUSH(group->findings, finding);
 	gatherer->usual_count = group->findings.n;
 	return true;
@@ -218,6 +226,7 @@ bool gather_finish(Gatherer *gatherer, Batch *batch)
 	map_free(&gatherer->spoiled, NULL);
 	codec_free(&gatherer->codec);
 	buf_free(&gatherer->body);
+	buf_free(&gatherer->json);
 	buf_free(&gatherer->last_id);
 	return !count || fail("line %ld: the links or items of %zu page%s came without it; "
 			      "such a job stays pending",

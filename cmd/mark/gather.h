@@ -17,7 +17,7 @@ typedef struct {
 	Map closed;  /* the last attempt of each request whose page has come, in blocks */
 	Map spoiled; /* the IDs of malformed links and items whose page is yet to come */
 	Codec codec;
-	Buf body;
+	Buf body, json;
 	bool saw_page;
 } Gatherer;
 

@@ -10,6 +10,18 @@ void headers_add(Buf *headers, Str line)
 	buf_add(headers, str_trim(line));
 }
 
+bool headers_next(Str *headers, Str name, Str *value)
+{
+	while (headers->n) {
+		Str line = str_cut(headers, '\n');
+		if (str_case_eq(str_cut(&line, ':'), name)) {
+			*value = str_trim(line);
+			return true;
+		}
+	}
+	return false;
+}
+
 Str headers_get(Str headers, Str name)
 {
 	Str value;

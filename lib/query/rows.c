@@ -220,10 +220,12 @@ const Row *rows_find_request(Rows *rows, Str url, Str method, Str data)
 {
 	leave_row(rows);
 	Run *run = run_current(rows->state);
-	if (!run || !url_parse(&rows->url, url, NULL, S("")))
-		return NULL;
+	Url parsed = {.keeps_route = true};
 	Post post = {.is = str_eq(method, S("POST")), .data = data};
-	return rows_get(rows, frontier_find_request(rows->state, run, &rows->url, post));
+	bool valid = run && url_parse(&parsed, url, NULL, S(""));
+	int64_t request = valid ? frontier_find_request(rows->state, run, &parsed, post) : 0;
+	url_free(&parsed);
+	return rows_get(rows, request);
 }
 
 Str rows_url(Rows *rows, int64_t id)

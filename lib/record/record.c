@@ -130,15 +130,3 @@ void record_rewrite(Buf *out, const Record *record, Str meta)
 		record_add_escaped(out, i == F_META ? meta : record->field[i]);
 	buf_addc(out, '\n');
 }
-
-bool headers_next(Str *headers, Str name, Str *value)
-{
-	while (headers->n) {
-		Str line = str_cut(headers, '\n');
-		if (str_case_eq(str_cut(&line, ':'), name)) {
-			*value = str_trim(line);
-			return true;
-		}
-	}
-	return false;
-}

@@ -3,6 +3,7 @@
 #define SWIM_RECORD_H
 
 #include "base/io.h"
+#include "http/headers.h"
 
 /* The longest line: a body of BODY_LIMIT bytes, each escaped, and the other fields. */
 #define BODY_LIMIT ((size_t)256 << 20)
@@ -50,8 +51,5 @@ void record_end(Buf *out, RecordKind kind);
 void field_add(Buf *out, Str value);
 /* Appends a job, page or link with `meta` in place of its META. */
 void record_rewrite(Buf *out, const Record *record, Str meta);
-
-/* Takes the next `name` header from a page's unescaped HEADERS, and moves `headers` past it. */
-bool headers_next(Str *headers, Str name, Str *value);
 
 #endif

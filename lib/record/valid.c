@@ -4,21 +4,30 @@
 #include "base/json.h"
 #include "record/item.h"
 #include "record/keys.h"
-#include "record/meta.h"
+#include "record/post.h"
+
+static bool link_check(const Record *link)
+{
+	Post post;
+	PostText text = {0};
+	Str meta = link->field[F_META];
+	bool ok = meta_check(meta, RECORD_LINK) && post_from_meta(&post, meta, &text);
+	post_text_free(&text);
+	return ok || fail("link has %s", failure());
+}
+
+bool item_check(const Record *item, Buf *json)
+{
+	if (!meta_check(item->field[F_ITEM_META], RECORD_ITEM))
+		return fail("item has %s", failure());
+	return item_json(item, json) &&
+	       (json_check(buf_str(json)) || fail("item is not valid JSON: %s", failure()));
+}
 
 bool finding_check(const Record *record)
 {
-	bool link = record->kind == RECORD_LINK;
-	if (!meta_check(record->field[link ? F_META : F_ITEM_META], record->kind))
-		return fail("%s has %s", link ? "link" : "item", failure());
-	Str meta = record->field[F_META];
-	if (link)
-		return !(meta_has(meta, "data") &&
-			 (meta_is(meta, "method", "GET") || meta_is(meta, "method", "get"))) ||
-		       fail("link has data, which a GET cannot send");
 	Buf json = {0};
-	bool ok = item_json(record, &json) &&
-		  (json_check(buf_str(&json)) || fail("item is not valid JSON: %s", failure()));
+	bool ok = record->kind == RECORD_LINK ? link_check(record) : item_check(record, &json);
 	buf_free(&json);
 	return ok;
 }

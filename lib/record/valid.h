@@ -6,5 +6,7 @@
 
 /* Checks a parsed link's or item's META and data. If it fails, failure() says why. */
 bool finding_check(const Record *record);
+/* As finding_check for an item, and replaces `json` with its data as an object. */
+bool item_check(const Record *item, Buf *json);
 
 #endif

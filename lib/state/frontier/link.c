@@ -2,24 +2,6 @@
 
 #include "record/meta.h"
 
-void post_from_meta(Post *post, Str meta, LinkText *text)
-{
-	if (meta_has(meta, "data") ||
-	    str_case_eq(meta_text(meta, "method", &text->type), S("POST")))
-		*post = (Post){true, meta_text(meta, "data", &text->data),
-			       meta_text(meta, "content-type", &text->type)};
-}
-
-void post_to_meta(Buf *meta, Post post)
-{
-	if (!post.is)
-		return;
-	meta_add(meta, "method", S("POST"));
-	meta_add(meta, "data", post.data);
-	if (post.type.n)
-		meta_add(meta, "content-type", post.type);
-}
-
 void new_url_from_link(NewUrl *found, const Record *link, LinkText *text)
 {
 	Str meta = link->field[F_META];
@@ -32,7 +14,7 @@ void new_url_from_link(NewUrl *found, const Record *link, LinkText *text)
 	found->has_priority |= meta_has(meta, "priority");
 	found->requisite = meta_is(meta, "requisite", "1");
 	found->logout = meta_is(meta, "logout", "1");
-	post_from_meta(&found->post, meta, text);
+	post_from_meta(&found->post, meta, &text->post);
 	text->meta.n = 0;
 	for (Str rest = meta; rest.n;) {
 		Str pair = str_cut(&rest, '&');
@@ -50,6 +32,5 @@ void link_text_free(LinkText *text)
 	buf_free(&text->handler);
 	buf_free(&text->args);
 	buf_free(&text->meta);
-	buf_free(&text->data);
-	buf_free(&text->type);
+	post_text_free(&text->post);
 }

@@ -158,7 +158,7 @@ static bool adopt(Marker *marker, const Record *page, int64_t *attempt)
 		return fail("page's URL: %s", failure());
 	Run *run = run_named(state, str_of(state->run_name), true);
 	NewUrl found = {.url = &marker->url, .seed = true};
-	post_from_meta(&found.post, meta, &marker->text);
+	post_from_meta(&found.post, meta, &marker->text.post);
 	bool archived = meta_is(meta, "archived", "1");
 	if (run && found.url->route_length && meta_has(meta, "rendered") &&
 	    !opt_has(&run->settings, OPT_HASH_ROUTES))

@@ -2,7 +2,6 @@
 
 #include "charset/charset.h"
 #include "http/status.h"
-#include "record/item.h"
 #include "record/meta.h"
 #include "state/frontier/frontier.h"
 #include "state/frontier/request.h"
@@ -143,8 +142,7 @@ static void store_redirect(Marker *marker, const Record *page)
 static void store_item(Marker *marker, const Record *item, int64_t *extraction, int64_t earlier)
 {
 	Db *db = &marker->state->db;
-	item_json(item, &marker->json);
-	SqlValue data = Text(buf_str(&marker->json)),
+	SqlValue data = Text(item->field[F_ITEM_DATA]),
 		 name = Text(record_value(item, F_ITEM_NAME, &marker->scratch));
 
 	if (!*extraction)
