@@ -11,10 +11,9 @@ again() {
 differs() {
 	local expected=()
 	while [ $# -gt 0 ] && [ "$1" != -- ]; do expected+=("$1") && shift; done
-	run --separate-stderr swim-diff "${@:2}"
+	run "-$((${#expected[@]} > 0))" --separate-stderr swim-diff "${@:2}"
 	output=${output//$SITE/}
 	same "${output//$TAB/ }" "$(printf '%s\n' "${expected[@]}")"
-	same "$status" $((${#expected[@]} > 0))
 }
 
 @test "at first all is added, and then only what has changed" {

@@ -49,7 +49,8 @@ changes() {
 	swim "$SITE/"
 	run -1 swim-cat --previous "$SITE/"
 	has "$output" 'no previous version'
-	same "$(swim-cat --previous)" ''
+	run -0 --separate-stderr swim-cat --previous
+	same "$output" ''
 	reply / type=text/plain "body=$(seq 2 21 | sed 's/$/\r/')"$'\nend'
 	again
 	swim-cat --previous --body "$SITE/" >body
@@ -112,7 +113,7 @@ posted() {
 	page /
 	swim "$SITE/"
 	again
-	run --separate-stderr swim-diff --compare items
+	run -0 --separate-stderr swim-diff --compare items
 	has "$stderr" 'nothing to compare'
 	swim --run with --item p=p --field text=. "$SITE/"
 	run -0 swim-diff --compare items with with

@@ -27,7 +27,8 @@ for row in csv.reader(open(0, newline="", encoding="utf-8"), strict=True):
 @test "an item is one JSON object, with its page and kind beside its fields" {
 	store "quote${TAB}text=a\\nb${TAB}tag=x${TAB}tag=y" $'-\t{ "id": 12345678901234567890,\r"n": {"a": [1.10]} }' \
 		"empty$TAB{ }"
-	same "$(swim-export items)" '{"text":"a\nb","tag":["x","y"],"_url":"'$URL'","_name":"quote"}
+	run -0 --separate-stderr swim-export items
+	same "$output" '{"text":"a\nb","tag":["x","y"],"_url":"'$URL'","_name":"quote"}
 {"id": 12345678901234567890,"n": {"a": [1.10]},"_url":"'$URL'","_name":null}
 {"_url":"'$URL'","_name":"empty"}'
 }
@@ -66,13 +67,16 @@ for row in csv.reader(open(0, newline="", encoding="utf-8"), strict=True):
 		"'@h|'=1+1|'@SUM(A1)|'+A1|'-2+3|'$TAB =1|'＝1|-5|+1.5e3|-.5|a=b|-"
 	same "$(swim-export items --format tsv | cut -f1 | paste -sd'|')" \
 		"'@h|'=1+1|'@SUM(A1)|'+A1|'-2+3|'\\t =1|'＝1|-5|+1.5e3|-.5|a=b|\\x2D"
-	lacks "$(swim-export items --format csv --keep-formulas)" "'"
+	run -0 --separate-stderr swim-export items --format csv --keep-formulas
+	lacks "$output" "'"
 }
 
 @test "a quote or a semicolon does not let a formula out of its cell" {
 	store "-${TAB}a=\"=1+1\"${TAB}b=x;=1+1"
-	has "$(swim-export items --format tsv)" '\x22=1+1"'
-	has "$(swim-export items --format csv)" '"x;=1+1"'
+	run -0 --separate-stderr swim-export items --format tsv
+	has "$output" '\x22=1+1"'
+	run -0 --separate-stderr swim-export items --format csv
+	has "$output" '"x;=1+1"'
 }
 
 @test "every format is UTF-8 with no control codes, whatever an item holds" {
@@ -81,13 +85,15 @@ for row in csv.reader(open(0, newline="", encoding="utf-8"), strict=True):
 		swim-export items --format $format >out
 		python3 -c 'assert all(c.isprintable() or c in "\t\r\n" for c in open("out", encoding="utf-8").read())'
 	done
-	has "$(swim-export items --format csv)" '\x1B[2J'
+	run -0 --separate-stderr swim-export items --format csv
+	has "$output" '\x1B[2J'
 	same "$(swim-export items | jq -ac '.b // empty')" '"\u009b\u007f\u2028\ufffd\ud83d\ude00\ufffd\u001b"'
 }
 
 @test "--name picks a kind, and an unknown one lists the kinds" {
 	store "quote${TAB}a=1" "author${TAB}b=2" "-${TAB}c=3"
-	same "$(swim-export items --name author --format tsv)" "$(record b _url _name && record 2 $URL author)"
+	run -0 --separate-stderr swim-export items --name author --format tsv
+	same "$output" "$(record b _url _name && record 2 $URL author)"
 	same "$(swim-export items --name - | jq -r .c)" 3
 	for format in jsonl csv; do
 		run -1 swim-export items --name quotes --format $format
@@ -199,7 +205,8 @@ swim-export: the bodies of 2 pages in all were not kept"
 	lease | answer 503 | swim-mark
 	same "$(listed -o status)" 503
 	same "$(swim-export pages --status 2xx | jq .status) $(swim-cat --status 2xx | cut -f7)" "200 200"
-	same "$(swim-cat --status 5xx)" ""
+	run -0 --separate-stderr swim-cat --status 5xx
+	same "$output" ""
 }
 
 @test "a run with POSTs has their method and data in its tables, graph and file names" {
@@ -210,7 +217,8 @@ swim-export: the bodies of 2 pages in all were not kept"
 		'url,method,data http://h/,GET, http://h/s,POST,p=1 http://h/s,POST,p=2/3'
 	same "$(swim-export links --format tsv | cut -f2,4- | xargs)" \
 		'target method data source_method source_data http://h/s POST p=1 GET - http://h/s POST p=2/3 GET -'
-	has "$(swim-export links --format dot)" '"http://h/s POST p=1"'
+	run -0 --separate-stderr swim-export links --format dot
+	has "$output" '"http://h/s POST p=1"'
 	same "$(swim-export pages --format files --folder out | cut -f2 | xargs)" 'h/index.html h/s@POST-p=1 h/s@POST-p=2%2F3'
 	same "$(swim-export pages --format mirror --folder copy | cut -f2 | xargs)" 'h/index.html h/s@POST-p=1.html h/s@POST-p=2%2F3.html'
 }

@@ -110,7 +110,8 @@ export_files() {
 	swim --type application/pdf "$SITE/"
 	swim-export pages --type application/pdf --format files --folder pdfs
 	same "$(cd pdfs/* && echo *)" 'a.pdf get'
-	same "$(swim-ls --type 'IMAGE/*' --type text/css)" "$SITE/i.png"
+	run -0 --separate-stderr swim-ls --type 'IMAGE/*' --type text/css
+	same "$output" "$SITE/i.png"
 	same "$(swim-cat --type 'text/*' | wc -l)" 2
 	run -2 swim-ls --type pdf
 	has "$output" "--type takes media types such as text/html or image/*, not 'pdf'"

@@ -133,5 +133,6 @@ survives() {
 	run -1 swim-diff
 	same "$(cut -f1,2 <<<"$output" | xargs)" 'changed http://h/a added http://h/c'
 	import old.warc
-	same "$(swim-cat --body http://h/a)" new
+	run -0 --separate-stderr swim-cat --body http://h/a
+	same "$output" new
 }

@@ -56,11 +56,13 @@ crawl() {
 	reply / 'body=<p><b>5</b>'
 	swim-seed "$SITE/"
 	crawl --item offer=p --field price=b
-	has "$(swim-export items)" price
+	run -0 --separate-stderr swim-export items
+	has "$output" price
 	reply / body=nothing
 	swim-redo --older-than 0
 	crawl --item offer=p --field price=b
-	same "$(swim-export items)" ''
+	run -0 --separate-stderr swim-export items
+	same "$output" ''
 }
 
 @test "what brings no new body passes through in order" {

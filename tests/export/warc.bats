@@ -52,6 +52,6 @@ metadata /down - -'
 }
 
 @test "gzip is not written to a terminal" {
-	run python3 -c 'import pty; pty.spawn(["swim-export", "pages", "--format", "warc"])' </dev/null
+	run -0 python3 -c 'import pty; pty.spawn(["swim-export", "pages", "--format", "warc"])' </dev/null
 	has "$output" 'will not write gzip to a terminal'
 }
