@@ -126,8 +126,8 @@ static bool print_bodies_of_input(void)
 static bool print_archive(const char *path)
 {
 	bool from_stdin = strcmp(path, "-") == 0, ok = true;
-	Importer importer = {.source.fd = from_stdin ? STDIN_FILENO : open(path, O_RDONLY)};
-	if (importer.source.fd < 0) {
+	Importer importer = {.archive.fd = from_stdin ? STDIN_FILENO : open(path, O_RDONLY)};
+	if (importer.archive.fd < 0) {
 		report("%s: %s", path, strerror(errno));
 		return false;
 	}
@@ -142,7 +142,7 @@ static bool print_archive(const char *path)
 		report("%s: passed over %zu revisits or answers to requests that swim does not make",
 		       path, importer.passed_over);
 	if (!from_stdin)
-		close(importer.source.fd);
+		close(importer.archive.fd);
 	importer_free(&importer);
 	return ok;
 }

@@ -14,21 +14,21 @@ typedef struct {
 	bool unified, different;
 } Diff;
 
-static bool is_there(int status)
+static bool page_exists(int status)
 {
 	return status >= 200 && status < 400;
 }
 
 /* What became of the URL, or NULL. `later.row` is NULL if a finished run never met it. */
-static const char *judge(Versions *versions)
+static const char *change_of(Versions *versions)
 {
 	Version *earlier = &versions->earlier, *later = &versions->later;
 	int before = earlier->page.status, after = later->page.status;
-	if (!is_there(before))
-		return is_there(after) ? "added" : NULL;
+	if (!page_exists(before))
+		return page_exists(after) ? "added" : NULL;
 	if (later->row && status_temporary(after))
 		return NULL;
-	if (!later->row || !is_there(after))
+	if (!later->row || !page_exists(after))
 		return status_ok(before) ? "gone" : "changed";
 	if (status_ok(before) && status_ok(after))
 		return versions_differ(versions) ? "changed" : NULL;
@@ -39,10 +39,10 @@ static const char *judge(Versions *versions)
 	return str_eq(buf_str(&earlier->content), buf_str(&later->content)) ? NULL : "changed";
 }
 
-/* A version that is not there has no label, and one that is has its URL and its time. */
+/* Labels a version with its URL and time. One that does not exist has no label. */
 static DiffSide side_of(const Version *version, Buf *label)
 {
-	if (!is_there(version->page.status))
+	if (!page_exists(version->page.status))
 		return (DiffSide){S(""), S("")};
 	buf_printf(label, "%.*s\t", FMT(version->row->url));
 	clock_format(label, version->page.fetched);
@@ -67,7 +67,7 @@ static void print_changes(Versions *versions)
 
 static void print_change(Diff *diff, const Row *row)
 {
-	const char *change = judge(&diff->versions);
+	const char *change = change_of(&diff->versions);
 	Buf *out = &diff->versions.listing->out;
 	if (!change)
 		return;
@@ -106,7 +106,7 @@ static void compare_fetches(Diff *diff, Listing *run)
 	}
 }
 
-/* Every URL of the second run. The other Rows pause, since listing_next may write. */
+/* Compares each URL of the second run. The first's Rows pause, since listing_next may block. */
 static void compare_runs(Diff *diff, Listing *first, Listing *second)
 {
 	diff->versions.listing = second;
@@ -125,7 +125,7 @@ static void find_absent(Diff *diff, Listing *first, Listing *second)
 	load(&diff->versions.later, second->rows, NULL, rows_page);
 	for (const Row *row; (row = listing_next(first)); rows_pause(second->rows)) {
 		load(&diff->versions.earlier, first->rows, row, rows_page);
-		if (is_there(diff->versions.earlier.page.status) && !find_in(second, row))
+		if (page_exists(diff->versions.earlier.page.status) && !find_in(second, row))
 			print_change(diff, row);
 	}
 }

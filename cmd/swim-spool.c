@@ -65,7 +65,7 @@ static void print_page(Spooler *spooler, Record page, int64_t offset, int64_t le
 	Buf *meta = &spooler->meta;
 	meta->n = 0;
 	meta_copy_except(meta, page.field[F_META], BY_SPOOL);
-	/* A page that could not be extracted takes its body home, to be extracted there. */
+	/* An unprocessed page keeps its body, so that it can be extracted from the database. */
 	if (!meta_has(page.field[F_META], "unprocessed")) {
 		meta_add(meta, "body", S("omitted"));
 		page.field[F_BODY] = S("");
@@ -77,8 +77,8 @@ static void print_page(Spooler *spooler, Record page, int64_t offset, int64_t le
 	record_rewrite(&spooler->out, &page, buf_str(meta));
 }
 
-/* One wait for the disk serves all that one read brought. */
-static void release(Spooler *spooler)
+/* Writes the records of one read with one sync, and then passes them on. */
+static void write_held(Spooler *spooler)
 {
 	int64_t offset = 0;
 	if (spooler->warc.n && !spool_append(&spooler->spool, buf_str(&spooler->warc), &offset))
@@ -111,7 +111,7 @@ static bool filter(Spooler *spooler)
 				hold(spooler, &record, reader.unended);
 			}
 		}
-		release(spooler);
+		write_held(spooler);
 	}
 	buf_free(&reader.buf);
 	return ok;

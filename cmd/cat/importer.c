@@ -23,14 +23,14 @@ static Str target_of(const Importer *importer)
 }
 
 /* Prints the held response, as the answer to the waiting request if that is for its URL. */
-static void release(Importer *importer)
+static void print_held(Importer *importer)
 {
 	ArchivedRequest *request = &importer->request;
 	Str url = buf_str(&importer->held_url);
 	if (!url.n)
 		return;
 	bool answers = str_eq(url, buf_str(&request->url));
-	if (answers && request->alien) {
+	if (answers && request->unsupported) {
 		importer->passed_over++;
 	} else {
 		Buf *out = &importer->out;
@@ -64,10 +64,10 @@ static void take_request(Importer *importer, Str url)
 		if (type.n)
 			meta_add(&request->meta, "content-type", type);
 	}
-	request->alien =
+	request->unsupported =
 		posted ? !request->meta.n || !meta_check(buf_str(&request->meta), RECORD_PAGE)
 		       : method.n && !str_eq(method, S("GET"));
-	release(importer);
+	print_held(importer);
 }
 
 static void add_time(Buf *meta, Str date)
@@ -107,7 +107,7 @@ static void read_resource(Importer *importer)
 	message->body = buf_str(&importer->record.block);
 }
 
-/* Holds the page even if its body is too large, which is a fault all the same. */
+/* Holds a response. One whose body is too large is held without it, and reported. */
 static bool take_response(Importer *importer, Str url, bool is_resource)
 {
 	Message *message = &importer->message;
@@ -137,7 +137,7 @@ static bool take_response(Importer *importer, Str url, bool is_resource)
 	record_add(rest, headers_mask_cookies(buf_str(&message->headers), &importer->scratch));
 	record_add(rest, too_large ? S("") : message->body);
 	if (str_eq(url, buf_str(&importer->request.url)))
-		release(importer);
+		print_held(importer);
 	return !too_large ||
 	       fail("its body is left out, being larger than %zu MiB", BODY_LIMIT >> 20);
 }
@@ -153,7 +153,7 @@ static bool take_record(Importer *importer)
 	if (str_case_eq(type, S("request"))) {
 		take_request(importer, url);
 	} else if (is_resource || is_revisit || str_case_eq(type, S("response"))) {
-		release(importer);
+		print_held(importer);
 		importer->passed_over += is_revisit;
 		bool ok = is_revisit || take_response(importer, url, is_resource);
 		importer->request.url.n = 0;
@@ -165,10 +165,10 @@ static bool take_record(Importer *importer)
 ImportResult importer_step(Importer *importer)
 {
 	bool was_searching = importer->searching;
-	WarcResult result = warc_record_read(&importer->source, &importer->record, was_searching);
+	WarcResult result = warc_record_read(&importer->archive, &importer->record, was_searching);
 	importer->searching = result == WARC_DAMAGED;
 	if (result != WARC_WHOLE) {
-		release(importer);
+		print_held(importer);
 		importer->request.url.n = 0;
 	}
 	if (result == WARC_END)
@@ -189,5 +189,5 @@ void importer_free(Importer *importer)
 	for (size_t i = 0; i < COUNT(buffers); i++)
 		buf_free(buffers[i]);
 	message_free(&importer->message);
-	source_free(&importer->source);
+	archive_free(&importer->archive);
 }

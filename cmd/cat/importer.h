@@ -7,16 +7,16 @@
 
 /* What a request record says. */
 typedef struct {
-	Buf url;    /* empty if there is none */
-	Buf meta;   /* its method, data and type, if it was a POST */
-	bool alien; /* no page can stand for its answer, as for a HEAD */
+	Buf url;          /* empty if there is none */
+	Buf meta;         /* its method, data and type, if it was a POST */
+	bool unsupported; /* swim makes no such request: a HEAD, for example */
 } ArchivedRequest;
 
-/* Set `source.fd` and zero the rest. The owner calls importer_free. */
+/* Set `archive.fd` and zero the rest. The owner calls importer_free. */
 typedef struct {
-	Source source;
+	Archive archive;
 	Buf out;            /* page records, for the owner to write */
-	size_t passed_over; /* revisits, and responses that no page can stand for */
+	size_t passed_over; /* revisits, and answers to unsupported requests */
 	bool searching;     /* for the first record after damage */
 	WarcRecord record;
 	Message message;

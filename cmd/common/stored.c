@@ -1,9 +1,9 @@
 #include "common/stored.h"
 
 #include "base/error.h"
+#include "http/headers.h"
 #include "http/status.h"
 #include "record/meta.h"
-#include "record/record.h"
 #include "url/url.h"
 
 const Row *stored_next(Listing *listing, StoredPage *page)
@@ -68,7 +68,7 @@ Str stored_location(const Row *row, const StoredPage *page, Buf *out)
 	if (!status_redirects(page->status) || !headers_next(&headers, S("Location"), &location))
 		return S("");
 	Url base = {.keeps_route = true}, target = {0};
-	/* The route is shown where it is known to count. */
+	/* A hash route names a page only in a crawl that renders, so elsewhere it is dropped. */
 	target.keeps_route = href_has_route(row->url) || meta_has(page->meta, "rendered");
 	bool valid = url_parse(&base, row->url, NULL, S("")) &&
 		     url_parse_location(&target, location, &base);

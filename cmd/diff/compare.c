@@ -1,7 +1,7 @@
 #include "diff/compare.h"
 
 #include "base/error.h"
-#include "diff/steady.h"
+#include "base/map.h"
 #include "http/status.h"
 #include "record/meta.h"
 #include "record/record.h"
@@ -103,21 +103,61 @@ bool version_read(Versions *versions, Version *version)
 	return true;
 }
 
-static void steady(Versions *versions)
+/* How many more times the later version has a line. */
+typedef struct {
+	int64_t in_main, in_whole;
+	bool shown; /* by either version; --main may also read what a page hides */
+} LineGain;
+
+static void count_lines(Map *gains, Str text, int64_t in_main, int64_t in_whole)
+{
+	while (text.n) {
+		Str line = str_cut(&text, '\n');
+		LineGain *gain = map_get(gains, line);
+		if (!gain)
+			map_put(gains, line, gain = mem_new(sizeof *gain));
+		gain->in_main += in_main;
+		gain->in_whole += in_whole;
+		gain->shown |= in_whole != 0;
+	}
+}
+
+/*
+ * --main judges a line partly by its surroundings, so a new menu can tip a doubtful line in or out
+ * of the main text. This drops each line that the two pages have equally often and their main
+ * texts do not.
+ */
+static void drop_rejudged_lines(Versions *versions)
 {
 	Version *both[] = {&versions->earlier, &versions->later};
-	Buf wholes[2] = {0};
 	PageText *page = &versions->reader->page;
-	for (size_t i = 0; i < COUNT(both); i++) {
+	Map gains = {0};
+	Buf whole = {0};
+	for (int i = 0; i < 2; i++) {
 		TextSource source = text_source(both[i]->row, &both[i]->page, S(""));
 		read_body(versions, both[i], &source.body);
 		page_text_read(page, &(TextRequest){0}, &source);
-		add_line(&wholes[i], &page->title);
-		add_line(&wholes[i], &page->text);
+		whole.n = 0;
+		add_line(&whole, &page->title);
+		add_line(&whole, &page->text);
+		count_lines(&gains, buf_str(&both[i]->content), i ? 1 : -1, 0);
+		count_lines(&gains, buf_str(&whole), 0, i ? 1 : -1);
 	}
-	steady_main_texts((Buf *[]){&both[0]->content, &both[1]->content}, wholes);
-	buf_free(&wholes[0]);
-	buf_free(&wholes[1]);
+	for (int i = 0; i < 2; i++) {
+		Buf kept = {0};
+		for (Str text = buf_str(&both[i]->content); text.n;) {
+			Str line = str_cut(&text, '\n');
+			const LineGain *gain = map_get(&gains, line);
+			if (gain->in_main && !gain->in_whole && gain->shown)
+				continue;
+			buf_add(&kept, line);
+			buf_addc(&kept, '\n');
+		}
+		buf_free(&both[i]->content);
+		both[i]->content = kept;
+	}
+	buf_free(&whole);
+	map_free(&gains, free);
 }
 
 static bool contents_differ(const Versions *versions)
@@ -139,6 +179,6 @@ bool versions_differ(Versions *versions)
 		return false;
 	if (versions->reader->request.main && contents_differ(versions) &&
 	    !is_about_large_file(versions) && document_is_html(&versions->reader->page.document))
-		steady(versions);
+		drop_rejudged_lines(versions);
 	return contents_differ(versions);
 }

@@ -12,9 +12,9 @@ typedef struct {
 } Member;
 
 typedef struct {
-	Str name;       /* of the item */
-	int64_t wanted; /* the number of its next part */
-	Buf meta;       /* of the last part that was found */
+	Str name;          /* of the item */
+	int64_t next_part; /* the number of its next part */
+	Buf meta;          /* of the last part that was found */
 	Map by_name;
 	ARRAY(Member *) members;
 } Join;
@@ -44,7 +44,7 @@ static void free_member(void *value)
 static void see_part(void *context, Str name, Str meta, Str json)
 {
 	Join *join = context;
-	if (meta_int(meta, "part", 0) != join->wanted || !str_eq(name, join->name))
+	if (meta_int(meta, "part", 0) != join->next_part || !str_eq(name, join->name))
 		return;
 	fields_visit_json(json, set_member, join);
 	buf_set(&join->meta, meta);
@@ -57,9 +57,10 @@ bool details_join(Rows *rows, Str name, Str meta, Str json, Buf *out)
 	buf_set(&join.meta, meta);
 	bool whole = true;
 	/* The numbers of an item's parts only rise, so no chain of them is a circle. */
-	for (int64_t next; (next = meta_int(buf_str(&join.meta), "continued", 0)) > join.wanted;) {
+	for (int64_t next;
+	     (next = meta_int(buf_str(&join.meta), "continued", 0)) > join.next_part;) {
 		StoredPage page;
-		join.wanted = next;
+		join.next_part = next;
 		whole = redirects_follow(rows, meta_text(buf_str(&join.meta), "detail", out),
 					 (Str){0}, &page) &&
 			status_ok(page.status);

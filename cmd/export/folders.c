@@ -73,10 +73,10 @@ static bool locate(void *context, Url *target, Str *fragment, Buf *href)
 	/* A link must be spelled as the crawl spelled it to be found. */
 	EACH_OPTION (use, &copier->settings, OPT_STRIP_PARAM)
 		url_strip_param(target, str_of(use->value));
-	const FilePlace *place = mirror_find_url(&copier->mirror, target, fragment);
-	if (place && !(fragment->n && place->path == copier->path.p))
-		mirror_add_href(href, copier->path, str_of(place->path));
-	return place;
+	const TreeEntry *file = mirror_find_url(&copier->mirror, target, fragment);
+	if (file && !(fragment->n && file->path == copier->path.p))
+		mirror_add_href(href, copier->path, str_of(file->path));
+	return file;
 }
 
 /* A page that names no type is HTML if it starts like HTML, as it was when it was crawled. */
@@ -127,25 +127,25 @@ static void plan_redirects(Copier *copier, MirrorIndex *index)
 	must(rows_close(rows));
 }
 
-static bool write_copy(Copier *copier, FilePlace *place)
+static bool write_copy(Copier *copier, TreeEntry *file)
 {
 	Exporter *exporter = copier->exporter;
 	const StoredPage *page = &exporter->page;
 	PageBody content;
 	if (!exporter_content(exporter, &content))
 		return false;
-	copier->path = str_of(place->path);
+	copier->path = str_of(file->path);
 	if (!content.path)
 		content.bytes = rewrite_page(&copier->rewriter,
 					     &(Original){exporter->row->url, page->meta, page->type,
 							 page->headers, content.bytes});
 	Millis modified = header_date(headers_get(page->headers, S("Last-Modified")));
-	place->written =
+	file->written =
 		folder_write(&copier->mirror.folder, copier->path, &content, MAX(modified, 0));
-	if (!place->written)
+	if (!file->written)
 		listing_fault(&exporter->listing, exporter->row);
 	page_body_close(&content);
-	return place->written;
+	return file->written;
 }
 
 static void write_copies(Copier *copier, MirrorIndex *index)
@@ -158,13 +158,13 @@ static void write_copies(Copier *copier, MirrorIndex *index)
 				exporter_content(exporter, &none); /* says why it has none */
 			continue;
 		}
-		/* A page that a running crawl has added since the plan has no place. */
-		FilePlace *place =
+		/* A page that a running crawl has added since the plan has no file. */
+		TreeEntry *file =
 			mirror_find(&copier->mirror,
 				    mirror_key(&copier->mirror, &exporter->request), &(Str){0});
-		if (place && (place->written || write_copy(copier, place))) {
-			mirror_index_add_page(index, exporter->row->url, place);
-			print_path(exporter, str_of(place->path));
+		if (file && (file->written || write_copy(copier, file))) {
+			mirror_index_add_page(index, exporter->row->url, file);
+			print_path(exporter, str_of(file->path));
 		}
 	}
 }

@@ -13,7 +13,7 @@ typedef struct {
 typedef struct Items Items;
 struct Items {
 	Exporter *exporter;
-	Str wanted; /* by --name */
+	Str kind; /* that --name selects */
 	void (*take)(Items *items, Str name, Str json);
 	int64_t count, incomplete;
 	Buf url, data; /* of the present page */
@@ -27,7 +27,7 @@ static void visit_item(void *context, Str name, Str meta, Str json)
 {
 	Items *items = context;
 	if (meta_has(meta, "part") ||
-	    (items->wanted.n && !str_eq(items->wanted, name.n ? name : S("-"))))
+	    (items->kind.n && !str_eq(items->kind, name.n ? name : S("-"))))
 		return;
 	items->count++;
 	if (!items->held.n && !meta_has(meta, "continued")) {
@@ -74,8 +74,8 @@ static void each_item(Items *items, void (*take)(Items *items, Str name, Str jso
 		rows_items(exporter->listing.rows, &exporter->page, visit_item, items);
 		take_held(items);
 	}
-	if (items->wanted.n && !items->count)
-		must(rows_check_item_name(exporter->listing.rows, items->wanted));
+	if (items->kind.n && !items->count)
+		must(rows_check_item_name(exporter->listing.rows, items->kind));
 }
 
 static void print_object(Items *items, Str name, Str json)
@@ -143,7 +143,7 @@ static void print_table(Items *items)
 
 void export_items(Exporter *exporter)
 {
-	Items items = {.exporter = exporter, .wanted = opt_str(exporter->options, OPT_ITEM_NAME)};
+	Items items = {.exporter = exporter, .kind = opt_str(exporter->options, OPT_ITEM_NAME)};
 	if (exporter->table.format == TABLE_JSONL)
 		each_item(&items, print_object);
 	else

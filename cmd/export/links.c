@@ -1,5 +1,4 @@
-/* Links as a table or a graph. */
-#include "export/dot.h"
+/* Links as a table, or as a graph in Graphviz's DOT language. */
 #include "export/exporter.h"
 #include "query/posts.h"
 #include "url/percent.h"
@@ -36,6 +35,26 @@ typedef struct {
 	Buf source, target;
 } Graph;
 
+/* Graphviz refuses a quoted string of 16 KiB, but joins several with +. */
+enum { PIECE = 2048 };
+
+/* A node's name is also its label, where a backslash or an &entity; would have a meaning. */
+static void add_name(Buf *out, Str url)
+{
+	bool entities = str_find(url, ';') < url.n;
+	buf_addc(out, '"');
+	for (size_t i = 0; i < url.n; i++) {
+		if (i && i % PIECE == 0)
+			buf_add(out, S("\" + \""));
+		if (url.p[i] == '"' || url.p[i] == '\\')
+			buf_addc(out, '\\');
+		buf_addc(out, url.p[i]);
+		if (url.p[i] == '&' && entities)
+			buf_add(out, S("amp;"));
+	}
+	buf_addc(out, '"');
+}
+
 /* Each POST to a URL is a node of its own. */
 static Str node_name(Buf *name, const Row *row)
 {
@@ -50,18 +69,24 @@ static Str node_name(Buf *name, const Row *row)
 static void print_edge(void *context, const Row *target, Str rel)
 {
 	Graph *graph = context;
-	dot_add_link(graph->out, buf_str(&graph->source), node_name(&graph->target, target), rel);
+	buf_addc(graph->out, '\t');
+	add_name(graph->out, buf_str(&graph->source));
+	buf_add(graph->out, S(" -> "));
+	add_name(graph->out, node_name(&graph->target, target));
+	buf_add(graph->out, str_eq(rel, S("redirect")) ? S(" [style=dashed];\n") : S(";\n"));
 }
 
 void export_dot(Exporter *exporter)
 {
 	Graph graph = {.out = &exporter->listing.out};
-	dot_begin(graph.out);
+	buf_add(graph.out, S("strict digraph links {\n\trankdir=LR;\n\tnode [shape=box];\n"));
 	while (exporter_next(exporter)) {
-		dot_add_page(graph.out, node_name(&graph.source, exporter->row));
+		buf_addc(graph.out, '\t');
+		add_name(graph.out, node_name(&graph.source, exporter->row));
+		buf_add(graph.out, S(";\n"));
 		rows_targets(exporter->listing.rows, &exporter->page, print_edge, &graph);
 	}
-	dot_end(graph.out);
+	buf_add(graph.out, S("}\n"));
 	buf_free(&graph.source);
 	buf_free(&graph.target);
 }

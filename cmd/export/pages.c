@@ -1,7 +1,7 @@
 /* Pages as a table or a WARC file. */
 #include "common/cli.h"
+#include "common/reading.h"
 #include "export/exporter.h"
-#include "export/text_columns.h"
 #include "export/warc.h"
 #include "query/posts.h"
 #include "record/meta.h"
@@ -27,12 +27,25 @@ static void set_facts(Exporter *exporter, Buf *scratch)
 	table_set_or_null(table, S("error"), meta_text(page->meta, "error", scratch));
 }
 
+static void set_text(TextReader *reader, Exporter *exporter)
+{
+	TextSource source = text_source(exporter->row, &exporter->page, S(""));
+	bool known = exporter_body(exporter, &source.body);
+	if (!reading_read(reader, &source)) {
+		listing_fault(&exporter->listing, exporter->row);
+		known = false;
+	}
+	reading_set_columns(reader, &exporter->table, known);
+}
+
 void export_pages(Exporter *exporter)
 {
 	Table *table = &exporter->table;
 	Buf scratch = {0};
 	table_add_columns(table, S("url status type size depth fetched location error"));
-	TextReader *text = text_columns_add(exporter);
+	TextReader *text = NULL;
+	if (opt_has(exporter->options, OPT_WITH_TEXT) || reading_is_asked(exporter->options))
+		reading_add_columns(text = reading_start(exporter->options), table);
 	exporter->has_posts = rows_have_posts(exporter->listing.rows);
 	if (exporter->has_posts)
 		table_add_columns(table, S("method data"));
@@ -40,7 +53,7 @@ void export_pages(Exporter *exporter)
 	while (exporter_next(exporter)) {
 		set_facts(exporter, &scratch);
 		if (text)
-			text_columns_set(text, exporter);
+			set_text(text, exporter);
 		if (exporter->has_posts) {
 			table_set(table, S("method"), exporter->row->method);
 			table_set_or_null(table, S("data"), exporter->row->data);

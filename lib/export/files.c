@@ -11,7 +11,7 @@ static void add_name(Files *files, Str part, Str query)
 	files->name.n = 0;
 	percent_decode(&files->name, part);
 	buf_add(&files->name, query);
-	file_name_add(&files->wanted, buf_str(&files->name), FOR_LINUX);
+	file_name_add(&files->preferred, buf_str(&files->name), FOR_LINUX);
 }
 
 /* Sets `url`, and `query` to what tells it from other requests for its path. */
@@ -25,24 +25,24 @@ static bool read_request(Files *files, const PageRequest *request)
 	return true;
 }
 
-/* The path that `files->url` would like, with that query. */
-static Str want(Files *files, Str query)
+/* The path of `files->url` with that query, if nothing else has it. */
+static Str preferred_path(Files *files, Str query)
 {
 	Str rest = str_from(url_path(&files->url), 1);
-	files->wanted.n = 0;
+	files->preferred.n = 0;
 	add_name(files, url_host(&files->url), url_port(&files->url));
-	buf_addc(&files->wanted, '/');
-	while (str_find(rest, '/') < rest.n && files->wanted.n < DEEPEST) {
+	buf_addc(&files->preferred, '/');
+	while (str_find(rest, '/') < rest.n && files->preferred.n < DEEPEST) {
 		add_name(files, str_cut(&rest, '/'), S(""));
-		buf_addc(&files->wanted, '/');
+		buf_addc(&files->preferred, '/');
 	}
-	files->folders = files->wanted.n;
+	files->folders = files->preferred.n;
 	add_name(files, rest.n ? rest : S("index.html"), query);
-	return buf_str(&files->wanted);
+	return buf_str(&files->preferred);
 }
 
-/* The body that has this path, which is the one given if it was free. */
-static int64_t *claim(Map *paths, Str path, int64_t body_id)
+/* The id of the body that has this path. A free path goes to `body_id`. */
+static int64_t *owner_of(Map *paths, Str path, int64_t body_id)
 {
 	int64_t *owner = map_get(paths, path);
 	if (!owner) {
@@ -53,37 +53,37 @@ static int64_t *claim(Map *paths, Str path, int64_t body_id)
 	return owner;
 }
 
-static bool take(Map *paths, Str path, int64_t body_id)
+static bool claim(Map *paths, Str path, int64_t body_id)
 {
-	return *claim(paths, path, body_id) == body_id;
+	return *owner_of(paths, path, body_id) == body_id;
 }
 
 void files_plan(Files *files, const PageRequest *request, int64_t body_id)
 {
 	if (!read_request(files, request))
 		return;
-	Str path = want(files, S(""));
+	Str path = preferred_path(files, S(""));
 	for (size_t n = 0; n < files->folders; n++)
 		if (path.p[n] == '/')
-			*claim(&files->taken, str_upto(path, n), NOBODY) = NOBODY;
+			*owner_of(&files->taken, str_upto(path, n), NOBODY) = NOBODY;
 	if (!files->query.n)
-		claim(&files->taken, path, body_id);
-	else if (!request->method.n && !take(&files->queried, path, body_id))
-		*claim(&files->queried, path, NOBODY) = NOBODY;
+		owner_of(&files->taken, path, body_id);
+	else if (!request->method.n && !claim(&files->queried, path, body_id))
+		*owner_of(&files->queried, path, NOBODY) = NOBODY;
 }
 
 /* A query that tells no pages apart is left out: style.css?v=2 is style.css on the server. */
 static Str choose_path(Files *files, bool is_get, int64_t body_id)
 {
-	Str query = buf_str(&files->query), wanted = want(files, S(""));
-	if (query.n && !(is_get && take(&files->queried, wanted, body_id) &&
-			 take(&files->taken, wanted, body_id)))
-		wanted = want(files, query);
-	buf_set(&files->path, wanted);
+	Str query = buf_str(&files->query), preferred = preferred_path(files, S(""));
+	if (query.n && !(is_get && claim(&files->queried, preferred, body_id) &&
+			 claim(&files->taken, preferred, body_id)))
+		preferred = preferred_path(files, query);
+	buf_set(&files->path, preferred);
 	for (uint64_t mark = str_hash(url_text(&files->url)) + (is_get ? 0 : str_hash(query));
-	     !take(&files->taken, buf_str(&files->path), body_id); mark++) {
+	     !claim(&files->taken, buf_str(&files->path), body_id); mark++) {
 		files->path.n = files->folders;
-		file_name_add_marked(&files->path, str_from(wanted, files->folders), mark);
+		file_name_add_marked(&files->path, str_from(preferred, files->folders), mark);
 	}
 	return buf_str(&files->path);
 }
@@ -101,7 +101,7 @@ void files_free(Files *files)
 	map_free(&files->taken, free);
 	map_free(&files->queried, free);
 	url_free(&files->url);
-	buf_free(&files->wanted);
+	buf_free(&files->preferred);
 	buf_free(&files->path);
 	buf_free(&files->name);
 	buf_free(&files->query);

@@ -10,8 +10,8 @@ typedef struct {
 	Map taken;   /* for each path, its body's id, or 0 for a folder */
 	Map queried; /* likewise for URLs with their query left out, or 0 if they differ */
 	Url url;
-	size_t folders; /* the length of those in `wanted` */
-	Buf query, wanted, path, name;
+	size_t folders; /* the length of those in `preferred` */
+	Buf query, preferred, path, name;
 } Files;
 
 /* Call it for all pages before naming any. Those with one `body_id`, above 0, may share a file. */

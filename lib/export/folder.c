@@ -77,7 +77,7 @@ static bool enter(Folder *folder, Str path)
 	return folder->inner_fd >= 0;
 }
 
-static bool comes_next(void *fd, Str piece)
+static bool file_goes_on_with(void *fd, Str piece)
 {
 	char old[64 << 10];
 	while (piece.n) {
@@ -96,14 +96,15 @@ static bool set_time(int fd, Millis modified)
 }
 
 /* Whether the file has that body already, and now that time too. */
-static bool keep(int folder, const char *name, const PageBody *body, Millis modified)
+static bool is_current(int folder, const char *name, const PageBody *body, Millis modified)
 {
 	int fd = openat(folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 	if (fd < 0)
 		return false;
 	struct stat file;
 	bool same = fstat(fd, &file) == 0 && S_ISREG(file.st_mode) &&
-		    file.st_size == page_body_size(body) && page_body_read(body, comes_next, &fd);
+		    file.st_size == page_body_size(body) &&
+		    page_body_read(body, file_goes_on_with, &fd);
 	/* A file with other links shares its time with them. */
 	if (same && modified && file.st_mtime != modified / SECOND)
 		same = file.st_nlink == 1 && set_time(fd, modified);
@@ -135,7 +136,7 @@ bool folder_write(Folder *folder, Str path, const PageBody *body, Millis modifie
 	if (enter(folder, str_upto(path, start))) {
 		buf_set(&folder->name, str_from(path, start));
 		const char *name = buf_cstr(&folder->name);
-		if (keep(folder->inner_fd, name, body, modified) ||
+		if (is_current(folder->inner_fd, name, body, modified) ||
 		    replace(folder->inner_fd, name, body, modified))
 			return true;
 	}

@@ -20,13 +20,13 @@ static bool failed(const char *path)
 }
 
 /* Whether either is the start of the other, as a torn file may stop anywhere. */
-static bool agrees(const Bytef *bytes, size_t count, Str start)
+static bool starts_alike(const Bytef *bytes, size_t count, Str start)
 {
 	return memcmp(bytes, start.p, MIN(count, start.n)) == 0;
 }
 
 /* Moves `end` past each whole record. Fails unless what is left could be the start of another. */
-static bool pass_records(const Spool *spool, z_stream *zlib, int64_t *end)
+static bool skip_whole_records(const Spool *spool, z_stream *zlib, int64_t *end)
 {
 	Bytef in[READ_STEP], out[READ_STEP];
 	for (;;) {
@@ -39,11 +39,12 @@ static bool pass_records(const Spool *spool, z_stream *zlib, int64_t *end)
 			zlib->avail_in = (uInt)count;
 		}
 		bool first = !zlib->total_out;
-		bool ok = zlib->total_in || agrees(zlib->next_in, zlib->avail_in, S("\x1F\x8B"));
+		bool ok = zlib->total_in ||
+			  starts_alike(zlib->next_in, zlib->avail_in, S("\x1F\x8B"));
 		zlib->next_out = out;
 		zlib->avail_out = sizeof out;
 		int result = inflate(zlib, Z_NO_FLUSH);
-		if (!ok || result < 0 || (first && !agrees(out, zlib->total_out, S("WARC/"))))
+		if (!ok || result < 0 || (first && !starts_alike(out, zlib->total_out, S("WARC/"))))
 			return fail("%s has no gzipped WARC record at byte %lld; name another file",
 				    spool->path, (long long)*end);
 		if (result == Z_STREAM_END) {
@@ -59,7 +60,7 @@ static bool find_end(const Spool *spool, int64_t from, int64_t *end)
 	if (inflateInit2(&zlib, GZIP_WINDOW) != Z_OK)
 		abort(); /* out of memory */
 	*end = from;
-	bool ok = pass_records(spool, &zlib, end);
+	bool ok = skip_whole_records(spool, &zlib, end);
 	inflateEnd(&zlib);
 	return ok;
 }
@@ -89,7 +90,7 @@ static bool write_end(const Spool *spool, int64_t end)
 }
 
 /* Cuts off a torn record. FILE.end may be left over from another file of this name. */
-static bool mend(const Spool *spool, int64_t *end)
+static bool cut_torn_record(const Spool *spool, int64_t *end)
 {
 	off_t size = lseek(spool->fd, 0, SEEK_END);
 	int64_t known = read_end(spool);
@@ -102,7 +103,7 @@ static bool append_locked(Spool *spool, Str records, int64_t *offset)
 {
 	Buf info = {0};
 	int64_t end;
-	if (!mend(spool, &end))
+	if (!cut_torn_record(spool, &end))
 		return false;
 	if (end == 0)
 		warc_add_info(spool->warc, &info);

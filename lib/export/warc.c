@@ -1,9 +1,9 @@
 #include "export/warc.h"
 
 #include "export/warc_digest.h"
+#include "http/headers.h"
 #include "record/escape.h"
 #include "record/meta.h"
-#include "record/record.h"
 
 #define ZLIB_CONST
 #include <uuid.h>
@@ -174,7 +174,7 @@ static void add_target(Warc *warc, const WarcPage *page)
 }
 
 /* Whether a header speaks of the bytes on the wire, before libcurl undid chunks and coding. */
-static bool is_of_wire(Str name, bool coded)
+static bool describes_wire(Str name, bool coded)
 {
 	Str names = coded ? S("Content-Length Transfer-Encoding Content-Encoding "
 			      "Content-MD5 Content-Digest Repr-Digest Digest")
@@ -204,7 +204,7 @@ static void add_http_head(Buf *out, const WarcPage *page)
 		size_t colon = str_find(line, ':');
 		if (colon == 0 || colon == line.n)
 			continue;
-		if (is_of_wire(str_trim(str_upto(line, colon)), coded))
+		if (describes_wire(str_trim(str_upto(line, colon)), coded))
 			buf_add(out, S("X-Crawler-"));
 		add_line(out, line);
 	}

@@ -27,8 +27,7 @@ void decoder_free(Decoder *decoder);
 
 /* Whether it may take many megabytes of memory once it is fed, as brotli and zstd do. */
 bool decoder_is_heavy(const Decoder *decoder);
-/* If these bytes look like one whole gzip member and that is the coding, their decoded size; else
- * 0. */
+/* The decoded size of these bytes if they seem to be one whole gzip member, or else 0. */
 size_t decoder_gzip_size(const Decoder *decoder, Str bytes);
 /* Decodes such a member to `out` at twice the speed of decoder_feed. Fails if it was not one. */
 bool decoder_gunzip(Str bytes, char *out, size_t size);

@@ -1,9 +1,9 @@
 /* A document's tags are all read before any URL is reported: base and robots may stand anywhere. */
 #include "scan/scan.h"
 
-#include "record/record.h"
+#include "http/headers.h"
 #include "scan/anchor.h"
-#include "scan/layer.h"
+#include "scan/source_map.h"
 #include "scan/stylesheet.h"
 #include "scan/tag_pass.h"
 #include "scan/values.h"
@@ -14,7 +14,7 @@ typedef struct {
 	bool *stopped;
 	TagPass pass;
 	Url *base;
-	Layer layer; /* the value being read */
+	SourceMap map; /* the value being read */
 	Buf anchor_text;
 } Reader;
 
@@ -24,11 +24,11 @@ static void visit(Reader *reader, const Mention *mention)
 		*reader->stopped = !reader->scan->visit(reader->scan->context, mention);
 }
 
-/* A value that is being read, and the layer whose text holds its URLs. */
+/* A value that is being read, and the map whose text holds its URLs. */
 typedef struct {
 	Reader *reader;
 	const Value *value;
-	const Layer *layer;
+	const SourceMap *map;
 } Cursor;
 
 static void report_url(void *context, Str url, Str spelling)
@@ -48,8 +48,8 @@ static void report_url(void *context, Str url, Str spelling)
 	/* The tokenizer gives an attribute without a value a text that is not in the document. */
 	if ((reader->pass.wanted & WANT_SOURCE) &&
 	    (uintptr_t)value->source.p - (uintptr_t)reader->pass.text.p <= reader->pass.text.n) {
-		mention.source = layer_source(cursor->layer, spelling);
-		mention.escaped = layer_depth(cursor->layer);
+		mention.source = source_map_find(cursor->map, spelling);
+		mention.escaped = source_map_depth(cursor->map);
 	}
 	visit(reader, &mention);
 }
@@ -58,11 +58,11 @@ static void read_srcdoc(const Reader *outer, Str text);
 
 static void read_value(Reader *reader, const Value *value)
 {
-	Cursor cursor = {reader, value, reader->layer.outer};
+	Cursor cursor = {reader, value, reader->map.outer};
 	Str text = value->source, url;
 	if (value->reading != AS_SHEET) {
-		cursor.layer = &reader->layer;
-		text = layer_decode(&reader->layer, text, reader->pass.wanted & WANT_SOURCE);
+		cursor.map = &reader->map;
+		text = source_map_decode(&reader->map, text, reader->pass.wanted & WANT_SOURCE);
 	}
 	switch (value->reading) {
 	case AS_URL:
@@ -97,7 +97,7 @@ static bool repeats_target(const Value *value, Str *previous)
 	return same;
 }
 
-/* They come first, so that a caller who keeps one link to each URL keeps the one that tells. */
+/* Reports logout links first, since a caller may keep only the first link to each URL. */
 static void read_logouts(Reader *reader)
 {
 	for (size_t i = 0; i < reader->pass.values.list.n; i++) {
@@ -117,7 +117,7 @@ static void set_base(Reader *reader, const Url *fallback)
 	    !url_parse(reader->base, href, fallback, str_of(reader->scan->document->charset))) {
 		url_copy(reader->base, fallback);
 	} else if (reader->base->text.n > URL_LIMIT) {
-		/* Every relative link repeats it, which must not multiply the work. */
+		/* Every relative link would repeat so long a base, and multiply the work. */
 		*reader->stopped = reader->scan->long_base = true;
 		url_copy(reader->base, fallback);
 	}
@@ -139,10 +139,10 @@ static void read_values(Reader *reader, const Url *fallback_base)
 	free(reader->pass.values.list.at);
 	buf_free(&reader->pass.values.scratch);
 	buf_free(&reader->anchor_text);
-	layer_free(&reader->layer);
+	source_map_free(&reader->map);
 }
 
-static void obey_nofollow(Reader *reader)
+static void apply_nofollow(Reader *reader)
 {
 	if (reader->pass.nofollow && !(reader->pass.wanted & WANT_NOFOLLOW))
 		reader->pass.wanted &= ~(unsigned)WANT_LINKS;
@@ -151,14 +151,14 @@ static void obey_nofollow(Reader *reader)
 /* HTML Standard, 2.4.1: unless it has a base element, such a document has its parent's base. */
 static void read_srcdoc(const Reader *outer, Str text)
 {
-	if (layer_depth(&outer->layer) > SRCDOC_DEPTH)
+	if (source_map_depth(&outer->map) > SRCDOC_DEPTH)
 		return;
 	Url base = {0};
 	Reader reader = {outer->scan, outer->stopped,
 			 .pass = {.text = text, .wanted = outer->pass.wanted}, .base = &base,
-			 .layer.outer = &outer->layer};
+			 .map.outer = &outer->map};
 	tag_pass_run(&reader.pass);
-	obey_nofollow(&reader);
+	apply_nofollow(&reader);
 	read_values(&reader, outer->base);
 	url_free(&base);
 }
@@ -197,7 +197,7 @@ void scan_run(Scan *scan)
 	else if (document->syntax == SYNTAX_CSS && (scan->wanted & WANT_ASSETS))
 		PUSH(reader.pass.values.list,
 		     (Value){document->text, .reading = AS_SHEET, .kind = WANT_ASSETS});
-	obey_nofollow(&reader);
+	apply_nofollow(&reader);
 	scan->nofollow = (scan->wanted & ~reader.pass.wanted) != 0;
 	read_headers(&reader);
 	read_values(&reader, scan->url);

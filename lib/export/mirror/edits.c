@@ -32,8 +32,7 @@ typedef struct {
 	size_t in_text, in_bytes;
 } Alignment;
 
-/* Offsets must be asked for in order. An edit starts and ends at a delimiter or in ASCII after one.
- */
+/* Offsets must come in rising order, and lie at a delimiter or in the ASCII after one. */
 static size_t offset_in_bytes(Alignment *both, size_t offset)
 {
 	if (both->text.p == both->bytes.p)

@@ -19,9 +19,9 @@ enum { DEEPEST = 300, LONGEST_LIST_LINE = 1 << 20 };
 
 /* What a request leads to. */
 typedef struct {
-	FilePlace *place; /* in this export or an earlier one */
-	bool exported;    /* in this one */
-	char *fragment;   /* that its redirects give, with the #, or NULL */
+	TreeEntry *file; /* in this export or an earlier one */
+	bool exported;   /* in this one */
+	char *fragment;  /* that its redirects give, with the #, or NULL */
 } MirrorTarget;
 
 static Str key_of(Mirror *mirror, const Url *url, const PageRequest *request)
@@ -56,20 +56,20 @@ static bool is_safe_name(Mirror *mirror, Str name)
 	return str_eq(name, buf_str(&mirror->name));
 }
 
-/* The list is a file like any other, so its paths are trusted no more than a server's. */
-static bool reserve(Mirror *mirror, Str line)
+/* Reserves the path on a line of the list. Anyone may have edited it, so it is checked. */
+static bool read_list_line(Mirror *mirror, Str line)
 {
 	Str path = line, key = str_cut(&path, '\t'), name = str_cut(&path, '/');
-	const FilePlace *outer = NULL;
+	const TreeEntry *outer = NULL;
 	for (; path.n && is_safe_name(mirror, name); name = str_cut(&path, '/'))
-		outer = places_folder(&mirror->places, outer, name);
+		outer = file_tree_folder(&mirror->tree, outer, name);
 	if (!outer || !is_safe_name(mirror, name))
 		return false;
 	bool is_new;
-	FilePlace *place = places_file(&mirror->places, outer, name, &is_new);
-	target_for(mirror, key)->place = place;
+	TreeEntry *file = file_tree_file(&mirror->tree, outer, name, &is_new);
+	target_for(mirror, key)->file = file;
 	buf_printf(&mirror->list, "%.*s\n", FMT(line));
-	return !place->is_folder;
+	return !file->is_folder;
 }
 
 static bool read_list(Mirror *mirror)
@@ -82,7 +82,7 @@ static bool read_list(Mirror *mirror)
 	bool ok = true;
 	while (ok && !reader.at_end && (ok = lines_fill(&reader)))
 		for (Str line; ok && lines_next(&reader, &line);)
-			ok = !line.n || reserve(mirror, line) ||
+			ok = !line.n || read_list_line(mirror, line) ||
 			     fail("line %ld is not a URL and a path", reader.number);
 	buf_free(&reader.buf);
 	close(fd);
@@ -93,7 +93,7 @@ bool mirror_open(Mirror *mirror, const char *folder)
 {
 	*mirror = (Mirror){.url.keeps_route = true};
 	bool is_new;
-	places_file(&mirror->places, NULL, S(MIRROR_INDEX), &is_new);
+	file_tree_file(&mirror->tree, NULL, S(MIRROR_INDEX), &is_new);
 	return folder_open(&mirror->folder, folder) &&
 	       (read_list(mirror) ||
 		fail("%s/" LIST_NAME ": %s; remove it to name the files anew", folder, failure()));
@@ -109,23 +109,23 @@ static void free_target(void *value)
 void mirror_close(Mirror *mirror)
 {
 	folder_close(&mirror->folder);
-	places_free(&mirror->places);
+	file_tree_free(&mirror->tree);
 	map_free(&mirror->targets, free_target);
 	url_free(&mirror->url);
-	Buf *buffers[] = {&mirror->list, &mirror->key, &mirror->wanted, &mirror->name,
+	Buf *buffers[] = {&mirror->list, &mirror->key, &mirror->preferred, &mirror->name,
 			  &mirror->variant};
 	for (size_t i = 0; i < COUNT(buffers); i++)
 		buf_free(buffers[i]);
 }
 
-/* Appends `name` to the wanted path, made safe. */
-static void want_name(Mirror *mirror)
+/* Appends `name` to the preferred path, made safe. */
+static void add_safe_name(Mirror *mirror)
 {
-	file_name_add(&mirror->wanted, buf_str(&mirror->name), FOR_ANY_SYSTEM);
+	file_name_add(&mirror->preferred, buf_str(&mirror->name), FOR_ANY_SYSTEM);
 }
 
 /* style.css?v=2 is style@v=2.css, and doku.php?id=start is doku.php@id=start.html. */
-static void want_file(Mirror *mirror, Str last, const PageRequest *request, Str type)
+static void add_file_name(Mirror *mirror, Str last, const PageRequest *request, Str type)
 {
 	Buf *name = &mirror->name, *variant = &mirror->variant;
 	name->n = variant->n = 0;
@@ -140,43 +140,43 @@ static void want_file(Mirror *mirror, Str last, const PageRequest *request, Str 
 	buf_add(name, str_of(extension));
 	buf_add(name, extension_needed(buf_str(name), type));
 	free(extension);
-	want_name(mirror);
+	add_safe_name(mirror);
 }
 
-/* The path that the request would like: HOST+PORT/PATH. */
-static Str want(Mirror *mirror, const PageRequest *request, Str type)
+/* The request's path if nothing else has it: HOST+PORT/PATH. */
+static Str preferred_path(Mirror *mirror, const PageRequest *request, Str type)
 {
 	Str rest = str_from(url_path(&mirror->url), 1), port = url_port(&mirror->url);
-	mirror->wanted.n = 0;
+	mirror->preferred.n = 0;
 	buf_set(&mirror->name, url_host(&mirror->url));
 	if (port.n)
 		buf_printf(&mirror->name, "+%.*s", FMT(str_from(port, 1)));
 	for (;;) {
-		want_name(mirror);
-		buf_addc(&mirror->wanted, '/');
-		if (str_find(rest, '/') == rest.n || mirror->wanted.n >= DEEPEST)
+		add_safe_name(mirror);
+		buf_addc(&mirror->preferred, '/');
+		if (str_find(rest, '/') == rest.n || mirror->preferred.n >= DEEPEST)
 			break;
 		mirror->name.n = 0;
 		percent_decode(&mirror->name, str_cut(&rest, '/'));
 	}
-	want_file(mirror, rest, request, type);
-	return buf_str(&mirror->wanted);
+	add_file_name(mirror, rest, request, type);
+	return buf_str(&mirror->preferred);
 }
 
-/* The file at `path`, or beside it with a mark if that is another's. */
-static FilePlace *choose_place(Mirror *mirror, Str path, uint64_t occupant, uint64_t mark)
+/* The file at `path` or, if that holds other content, one beside it with a mark. */
+static TreeEntry *choose_file(Mirror *mirror, Str path, uint64_t content_key, uint64_t mark)
 {
-	const FilePlace *outer = NULL;
+	const TreeEntry *outer = NULL;
 	while (str_find(path, '/') < path.n)
-		outer = places_folder(&mirror->places, outer, str_cut(&path, '/'));
+		outer = file_tree_folder(&mirror->tree, outer, str_cut(&path, '/'));
 	bool is_new;
-	FilePlace *place = places_file(&mirror->places, outer, path, &is_new);
-	while (!is_new && place->occupant != occupant) {
+	TreeEntry *file = file_tree_file(&mirror->tree, outer, path, &is_new);
+	while (!is_new && file->content_key != content_key) {
 		mirror->name.n = 0;
 		file_name_add_marked(&mirror->name, path, mark++);
-		place = places_file(&mirror->places, outer, buf_str(&mirror->name), &is_new);
+		file = file_tree_file(&mirror->tree, outer, buf_str(&mirror->name), &is_new);
 	}
-	return place;
+	return file;
 }
 
 void mirror_plan_page(Mirror *mirror, const PageRequest *request, Str type, int64_t body_id)
@@ -184,17 +184,17 @@ void mirror_plan_page(Mirror *mirror, const PageRequest *request, Str type, int6
 	Str key = mirror_key(mirror, request);
 	if (!key.n)
 		return;
-	Str wanted = want(mirror, request, type);
+	Str preferred = preferred_path(mirror, request, type);
 	MirrorTarget *target = target_for(mirror, key);
-	/* One body under two folders has two meanings, if it has relative links. */
-	uint64_t occupant = (str_hash(wanted) + 2 * (uint64_t)body_id) | 1;
-	const FilePlace *old = target->place;
-	if (!old || (old->occupant && old->occupant != occupant) ||
+	/* Relative links differ from folder to folder, so only pages of one path share a file. */
+	uint64_t content_key = (str_hash(preferred) + 2 * (uint64_t)body_id) | 1;
+	const TreeEntry *old = target->file;
+	if (!old || (old->content_key && old->content_key != content_key) ||
 	    extension_needed(str_of(strrchr(old->path, '/') + 1), type).n) {
-		target->place = choose_place(mirror, wanted, occupant, str_hash(key));
-		buf_printf(&mirror->list, "%.*s\t%s\n", FMT(key), target->place->path);
+		target->file = choose_file(mirror, preferred, content_key, str_hash(key));
+		buf_printf(&mirror->list, "%.*s\t%s\n", FMT(key), target->file->path);
 	}
-	target->place->occupant = occupant;
+	target->file->content_key = content_key;
 	target->exported = true;
 }
 
@@ -205,7 +205,7 @@ void mirror_plan_redirect(Mirror *mirror, Str from, const PageRequest *to, Str f
 		return;
 	MirrorTarget *target = target_for(mirror, from);
 	free(target->fragment);
-	*target = (MirrorTarget){end->place, true, fragment.n ? str_dup(fragment) : NULL};
+	*target = (MirrorTarget){end->file, true, fragment.n ? str_dup(fragment) : NULL};
 }
 
 bool mirror_save_plan(Mirror *mirror)
@@ -216,7 +216,7 @@ bool mirror_save_plan(Mirror *mirror)
 	return ok;
 }
 
-FilePlace *mirror_find(const Mirror *mirror, Str key, Str *fragment)
+TreeEntry *mirror_find(const Mirror *mirror, Str key, Str *fragment)
 {
 	const MirrorTarget *target = map_get(&mirror->targets, key);
 	/* A hash route that is no page of its own is a part of the page without it. */
@@ -227,10 +227,10 @@ FilePlace *mirror_find(const Mirror *mirror, Str key, Str *fragment)
 	/* RFC 9110, 10.2.2: a redirect keeps the link's fragment, unless it gives its own. */
 	if (target->fragment)
 		*fragment = str_of(target->fragment);
-	return target->place;
+	return target->file;
 }
 
-FilePlace *mirror_find_url(Mirror *mirror, const Url *url, Str *fragment)
+TreeEntry *mirror_find_url(Mirror *mirror, const Url *url, Str *fragment)
 {
 	return mirror_find(mirror, key_of(mirror, url, NULL), fragment);
 }

@@ -6,18 +6,18 @@
 #define SWIM_MIRROR_H
 
 #include "export/folder.h"
-#include "export/mirror/places.h"
+#include "export/mirror/file_tree.h"
 #include "export/page_request.h"
 
 #define MIRROR_INDEX "index.html"
 
 typedef struct {
 	Folder folder;
-	Places places;
+	FileTree tree;
 	Map targets; /* by the key of each request */
 	Buf list;    /* a line of key and path for each name ever given */
 	Url url;
-	Buf key, wanted, name, variant;
+	Buf key, preferred, name, variant;
 } Mirror;
 
 /* Opens the folder, and reads the names that earlier exports gave. */
@@ -37,8 +37,8 @@ bool mirror_save_plan(Mirror *mirror);
 /* What the mirror knows a request by. It is valid until the next call on the mirror. */
 Str mirror_key(Mirror *mirror, const PageRequest *request);
 /* The file that a request leads to, through any redirects, or NULL. These may change `fragment`. */
-FilePlace *mirror_find(const Mirror *mirror, Str key, Str *fragment);
-FilePlace *mirror_find_url(Mirror *mirror, const Url *url, Str *fragment);
+TreeEntry *mirror_find(const Mirror *mirror, Str key, Str *fragment);
+TreeEntry *mirror_find_url(Mirror *mirror, const Url *url, Str *fragment);
 
 /* Appends the relative URL that leads from one path in the folder to another. */
 void mirror_add_href(Buf *out, Str from, Str to);

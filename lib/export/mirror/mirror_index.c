@@ -1,5 +1,7 @@
 #include "export/mirror/mirror_index.h"
 
+#include "html/reference.h"
+
 enum { MOST_OTHERS = 10000 };
 
 void mirror_index_add_seed(MirrorIndex *index, const PageRequest *request)
@@ -8,39 +10,34 @@ void mirror_index_add_seed(MirrorIndex *index, const PageRequest *request)
 	buf_printf(&index->seeds, "%.*s\t%.*s\n", FMT(key), FMT(request->url));
 }
 
-static void add_item(Buf *out, Str url, const FilePlace *place)
+static void add_item(Buf *out, Str url, const TreeEntry *file)
 {
 	buf_add(out, S("<li><a href=\""));
-	mirror_add_href(out, S(MIRROR_INDEX), str_of(place->path));
+	mirror_add_href(out, S(MIRROR_INDEX), str_of(file->path));
 	buf_add(out, S("\">"));
-	for (size_t i = 0; i < url.n; i++) {
-		if (url.p[i] == '&' || url.p[i] == '<')
-			buf_printf(out, "&#%d;", url.p[i]);
-		else
-			buf_addc(out, url.p[i]);
-	}
+	html_escape(out, url, "");
 	buf_add(out, S("</a>\n"));
 }
 
-void mirror_index_add_page(MirrorIndex *index, Str url, const FilePlace *place)
+void mirror_index_add_page(MirrorIndex *index, Str url, const TreeEntry *file)
 {
 	if (index->other_count++ < MOST_OTHERS)
-		add_item(&index->others, url, place);
+		add_item(&index->others, url, file);
 }
 
 bool mirror_index_write(MirrorIndex *index)
 {
 	Buf items = {0}, page = {0};
-	const FilePlace *first = NULL;
+	const TreeEntry *first = NULL;
 	bool several = false;
 	for (Str rest = buf_str(&index->seeds); rest.n;) {
 		Str key = str_cut(&rest, '\t'), url = str_cut(&rest, '\n');
-		const FilePlace *place = mirror_find(index->mirror, key, &(Str){0});
-		if (!place || place == first)
+		const TreeEntry *file = mirror_find(index->mirror, key, &(Str){0});
+		if (!file || file == first)
 			continue;
-		add_item(&items, url, place);
+		add_item(&items, url, file);
 		several = first;
-		first = first ? first : place;
+		first = first ? first : file;
 	}
 	buf_add(&page, S("<!doctype html>\n<meta charset=\"utf-8\">\n<title>Mirror</title>\n"));
 	if (first && !several) {

@@ -1,5 +1,4 @@
-/* The index.html at the top of a mirror. It leads to the seeds or, if none is there, to the pages.
- */
+/* The index.html at the top of a mirror. It links to the seeds, or else to the pages. */
 #ifndef SWIM_MIRROR_INDEX_H
 #define SWIM_MIRROR_INDEX_H
 
@@ -14,7 +13,7 @@ typedef struct {
 } MirrorIndex;
 
 void mirror_index_add_seed(MirrorIndex *index, const PageRequest *request);
-void mirror_index_add_page(MirrorIndex *index, Str url, const FilePlace *place);
+void mirror_index_add_page(MirrorIndex *index, Str url, const TreeEntry *file);
 /* Call it once the pages are written. */
 bool mirror_index_write(MirrorIndex *index);
 void mirror_index_free(MirrorIndex *index);

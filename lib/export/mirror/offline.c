@@ -2,19 +2,19 @@
 
 #include "html/raw_text.h"
 #include "html/tokenizer.h"
-#include "scan/layer.h"
+#include "scan/source_map.h"
 #include "scan/values.h"
 
 typedef struct {
 	Edits *edits;
 	const char *charset;
 	bool rendered, xml;
-	const Layer *layer; /* whose text is being read, within a srcdoc */
+	const SourceMap *map; /* whose text is being read, within a srcdoc */
 } Editor;
 
 static void remove_between(const Editor *editor, const char *start, const char *end)
 {
-	edits_add(editor->edits, layer_source(editor->layer, (Str){start, (size_t)(end - start)}),
+	edits_add(editor->edits, source_map_find(editor->map, (Str){start, (size_t)(end - start)}),
 		  S(""));
 }
 
@@ -60,11 +60,11 @@ static void edit_attributes(const Editor *editor, const Token *tag, const char *
 			remove_attribute(editor, attribute, tag_end);
 	}
 	Str srcdoc = tag->element == EL_IFRAME ? token_attribute(tag, S("srcdoc")) : S("");
-	if (srcdoc.n && layer_depth(editor->layer) < SRCDOC_DEPTH) {
-		Layer layer = {.outer = editor->layer};
-		Editor inner = {editor->edits, .rendered = editor->rendered, .layer = &layer};
-		edit_tags(&inner, layer_decode(&layer, srcdoc, true));
-		layer_free(&layer);
+	if (srcdoc.n && source_map_depth(editor->map) < SRCDOC_DEPTH) {
+		SourceMap map = {.outer = editor->map};
+		Editor inner = {editor->edits, .rendered = editor->rendered, .map = &map};
+		edit_tags(&inner, source_map_decode(&map, srcdoc, true));
+		source_map_free(&map);
 	}
 }
 

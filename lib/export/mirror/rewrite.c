@@ -4,34 +4,26 @@
 #include "charset/charset.h"
 #include "export/mirror/offline.h"
 #include "html/charset_label.h"
+#include "html/reference.h"
 #include "record/meta.h"
 #include "scan/scan.h"
 #include "url/percent.h"
 
-/* Appends a character reference for `c`, whose own ampersand is escaped for each further layer. */
-static void add_reference(Buf *out, char c, size_t layers)
+/* Escapes a URL, which is printable ASCII without spaces, for its place in the source. */
+static Str escape_url(Rewriter *rewriter, const Mention *mention)
 {
-	buf_addc(out, '&');
-	while (--layers)
-		buf_add(out, S("amp;"));
-	if (c == '&')
-		buf_add(out, S("amp;"));
-	else
-		buf_printf(out, "#%d;", c);
-}
-
-/* Spells a URL, which is printable ASCII without spaces, as its place in the source requires. */
-static Str spell(Buf *out, Str url, const Mention *mention)
-{
+	Buf *url = &rewriter->href, *out = &rewriter->escaped;
 	out->n = 0;
-	for (size_t i = 0; i < url.n; i++) {
-		char c = url.p[i];
-		if (mention->in_css && strchr("\\'\"()", c))
-			buf_add_hex(out, S("\\0000"), c);
-		else if (mention->escaped && strchr("&'\"", c))
-			add_reference(out, c, mention->escaped);
+	for (size_t i = 0; i < url->n; i++) {
+		if (mention->in_css && strchr("\\'\"()", url->p[i]))
+			buf_add_hex(out, S("\\0000"), url->p[i]);
 		else
-			buf_addc(out, c);
+			buf_addc(out, url->p[i]);
+	}
+	for (size_t i = 0; i < mention->escaped; i++) {
+		buf_set(url, buf_str(out));
+		out->n = 0;
+		html_escape(out, buf_str(url), "\"'");
 	}
 	return buf_str(out);
 }
@@ -69,8 +61,7 @@ static bool rewrite_url(void *context, const Mention *mention)
 		percent_encode(href, str_from(fragment, 1), IN_QUERY);
 	}
 	if (!str_eq(buf_str(href), value))
-		edits_add(&rewriter->edits, mention->source,
-			  spell(&rewriter->spelled, buf_str(href), mention));
+		edits_add(&rewriter->edits, mention->source, escape_url(rewriter, mention));
 	return true;
 }
 
@@ -96,7 +87,7 @@ static const char *charset_to_declare(const Document *document, const Original *
 		return NULL;
 	if (declared || document->charset || charset_in_headers(page->headers))
 		return actual;
-	/* No one has said, so the browser may guess again, unless UTF-8 is plain to see. */
+	/* With no encoding declared, leave it to the browser's guess unless the body is UTF-8. */
 	return document->syntax == SYNTAX_HTML && !is_ascii(page->body) && utf8_valid(page->body)
 		       ? actual
 		       : NULL;
@@ -161,6 +152,6 @@ void rewriter_free(Rewriter *rewriter)
 	url_free(&rewriter->base);
 	url_free(&rewriter->target);
 	buf_free(&rewriter->href);
-	buf_free(&rewriter->spelled);
+	buf_free(&rewriter->escaped);
 	buf_free(&rewriter->out);
 }

@@ -17,7 +17,7 @@ typedef struct {
 	Document document;
 	Edits edits;
 	Url url, base, target;
-	Buf href, spelled, out;
+	Buf href, escaped, out;
 } Rewriter;
 
 /* A response, with its fields unescaped. */

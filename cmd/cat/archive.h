@@ -1,12 +1,12 @@
 /* The bytes of an archive, which may be in gzip, as a stream that can go on after damage. */
-#ifndef SWIM_SOURCE_H
-#define SWIM_SOURCE_H
+#ifndef SWIM_ARCHIVE_H
+#define SWIM_ARCHIVE_H
 
 #include "base/buf.h"
 
 #include <zlib.h>
 
-/* Set `fd` and zero the rest. The owner calls source_free. */
+/* Set `fd` and zero the rest. The owner calls archive_free. */
 typedef struct {
 	int fd;
 	Str text;    /* read and not yet taken; the caller takes from its start */
@@ -19,19 +19,19 @@ typedef struct {
 	int64_t read_again;  /* bytes, while recovering */
 	z_stream zlib;
 	Buf raw_bytes, text_bytes;
-} Source;
+} Archive;
 
 /* Adds to `text`. Returns false at the end, or if it is `broken`. */
-bool source_fill(Source *source);
+bool archive_fill(Archive *archive);
 /* Where `text` starts in the file: in gzip, where its member does. */
-int64_t source_offset(const Source *source);
+int64_t archive_offset(const Archive *archive);
 /* With no text left, reads on to the end of a gzip member if that is next, to check its sum. */
-void source_check_member(Source *source);
+void archive_check_member(Archive *archive);
 /*
  * After damage in the record that starts at `offset`, goes to where the next may start. A file
  * that can seek is searched from just past that offset, and a pipe from where it is.
  */
-void source_recover(Source *source, int64_t offset);
-void source_free(Source *source);
+void archive_recover(Archive *archive, int64_t offset);
+void archive_free(Archive *archive);
 
 #endif
