@@ -29,7 +29,8 @@ typedef enum {
 	LOGIN = 1 << 15,
 	TEXT_FILTER = 1 << 16,
 	REPORT = 1 << 17,
-	EVERY_PROGRAM = (1 << 18) - 1,
+	CHECK = 1 << 18,
+	EVERY_PROGRAM = (1 << 19) - 1,
 	FETCHERS = FETCH | RENDER,
 	CLIENTS = FETCHERS | LOGIN, /* whatever speaks HTTP */
 	DATABASE_PROGRAMS =
