@@ -59,7 +59,7 @@ costs_its_page() {
 	for name in ../handlers/one "$PWD/handlers/one" .. 'one\x00'; do
 		same "$(page_of x "handler=$name" | metas)" $'unprocessed=bad-handler\nstatus=1'
 	done
-	same "$(page_of x 'handler=one; touch ran' | metas)" unprocessed=missing
+	same "$(page_of x 'handler=one; touch ran' | metas)" $'unprocessed=missing\nstatus=1'
 	[ ! -e ran ]
 }
 
