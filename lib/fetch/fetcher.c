@@ -131,7 +131,9 @@ bool fetcher_add_host(Fetcher *fetcher, const Record *host)
 Job *fetcher_request(Fetcher *fetcher, const CallerRequest *request)
 {
 	Job *job = job_of_caller(request->url, request->headers);
-	if (!payload_set(&job->payload, request->method, request->data, request->content_type)) {
+	if (!post_make(&job->post, request->method, request->data, request->content_type,
+		       &job->post_text)) {
+		failure_set("the request has %s", failure());
 		job_free(job);
 		return NULL;
 	}

@@ -1,8 +1,9 @@
 #include "common/link_check/link_map.h"
 
+#include "common/redirects.h"
+#include "http/headers.h"
 #include "http/status.h"
 #include "record/meta.h"
-#include "record/record.h"
 #include "url/url.h"
 
 static const char *keep_text(LinkMap *map, Str text)
@@ -13,19 +14,13 @@ static const char *keep_text(LinkMap *map, Str text)
 	return kept;
 }
 
-static Str header_of(const StoredPage *page, Str name)
-{
-	Str headers = page->headers, value;
-	return headers_next(&headers, name, &value) ? value : (Str){0};
-}
-
 /* Whether the site turned a program away, and might well serve a person. 999 is LinkedIn's way. */
 static bool is_turned_away(const Row *row, const StoredPage *page)
 {
 	if (row->status == 429 || row->status == 999)
 		return true;
 	return (row->status == 403 || row->status == 503) && page->status == row->status &&
-	       str_case_eq(header_of(page, S("cf-mitigated")), S("challenge"));
+	       str_case_eq(headers_get(page->headers, S("cf-mitigated")), S("challenge"));
 }
 
 static void judge_failure(LinkMap *map, Target *target, const Row *row, const StoredPage *page)
@@ -63,13 +58,13 @@ static void note_redirect(void *target, int64_t id, Str rel)
 
 static void read_redirect(LinkMap *map, Target *target, const Row *row, const StoredPage *page)
 {
-	Str location = header_of(page, S("Location"));
+	Str location = headers_get(page->headers, S("Location"));
 	Str fragment = str_from(location, str_find(location, '#'));
 	if (fragment.n)
 		target->fragment = keep_text(map, str_from(fragment, 1));
 	map->has_fragments |= fragment.n > 0;
 	target->wants_cookie =
-		header_of(page, S("Set-Cookie")).n && !meta_has(page->meta, "cookie");
+		headers_get(page->headers, S("Set-Cookie")).n && !meta_has(page->meta, "cookie");
 	if (!target->next_id && status_redirects(page->status) && !is_valid_location(row, location))
 		target->cause = "bad-redirect";
 }
@@ -103,30 +98,37 @@ Target *link_map_find(const LinkMap *map, int64_t id)
 	return map->n ? bsearch(&id, map->at, map->n, sizeof(Target), by_id) : NULL;
 }
 
-static void mark_loop(Target *start)
+/* What the redirects of one chain say. */
+typedef struct {
+	const LinkMap *map;
+	const char *fragment;
+	bool wants_cookie;
+} Walk;
+
+static int64_t step(void *context, int64_t id)
 {
-	bool wants_cookie = start->wants_cookie;
-	for (const Target *member = start->next; member != start; member = member->next)
-		wants_cookie |= member->wants_cookie;
-	for (Target *member = start; !member->end; member = member->next) {
-		member->end = member;
-		member->loops = true;
-		member->cause = wants_cookie ? CAUSE_COOKIES : "redirects";
-		member->unchecked = wants_cookie;
-	}
+	Walk *walk = context;
+	const Target *target = link_map_find(walk->map, id);
+	walk->fragment = target->fragment ? target->fragment : walk->fragment;
+	walk->wants_cookie |= target->wants_cookie;
+	return target->next ? target->next_id : 0;
 }
 
-/* Sets where a redirect ends, from the URL that it leads to, whose own end is known. */
-static void follow(Target *redirect)
+static void find_end(LinkMap *map, Target *start)
 {
-	const Target *next = redirect->next;
-	redirect->end = next->end;
-	redirect->hops = next->hops + 1;
-	if (next->fragment)
-		redirect->fragment = next->fragment;
-	/* A site may also redirect to ever new URLs until its cookie comes back. */
-	Target *end = redirect->end;
-	if (redirect->wants_cookie && !end->loops && str_eq(str_of(end->cause), S("redirects"))) {
+	Walk walk = {.map = map};
+	RedirectChain chain = redirects_walk(start->id, step, &walk);
+	Target *end = start->end = link_map_find(map, chain.end);
+	start->hops = chain.hops;
+	start->fragment = walk.fragment;
+	if (end == start) {
+		start->loops = chain.loops;
+		start->cause = "redirects";
+		map->has_faults = true;
+	}
+	/* A site may loop, or redirect to ever new URLs, until its cookie comes back. */
+	if (walk.wants_cookie && (end == start || !chain.loops) &&
+	    str_eq(str_of(end->cause), S("redirects"))) {
 		end->cause = CAUSE_COOKIES;
 		end->unchecked = true;
 	}
@@ -137,28 +139,11 @@ void link_map_finish(LinkMap *map)
 	for (size_t i = 0; i < map->n; i++) {
 		Target *target = &map->at[i];
 		target->next = target->next_id ? link_map_find(map, target->next_id) : NULL;
-		target->end = target->next ? NULL : target;
+		target->end = target;
 	}
-	/* Each walk stops where an earlier one has been, so that no redirect is followed twice. */
-	ARRAY(Target *) path = {0};
-	for (size_t i = 0; i < map->n; i++) {
-		Target *target = &map->at[i];
-		for (; !target->end && !target->visited; target = target->next) {
-			target->visited = true;
-			PUSH(path, target);
-		}
-		if (!target->end) {
-			mark_loop(target);
-			map->has_faults = true;
-		}
-		while (path.n) {
-			target = path.at[--path.n];
-			target->visited = false;
-			if (!target->end)
-				follow(target);
-		}
-	}
-	free(path.at);
+	for (size_t i = 0; i < map->n; i++)
+		if (map->at[i].next)
+			find_end(map, &map->at[i]);
 }
 
 void link_map_free(LinkMap *map)

@@ -1,5 +1,6 @@
 #include "fetch/queue/job.h"
 
+#include "base/error.h"
 #include "http/headers.h"
 #include "http/status.h"
 #include "record/keys.h"
@@ -41,13 +42,15 @@ static void read_meta(Job *job, Buf *scratch)
 	Str meta = job_meta(job);
 	job->priority = meta_int(meta, "priority", 0);
 	job->public_only = meta_is(meta, "public-only", "1");
-	if (url_text(&job->url).n && !payload_from_meta(&job->payload, meta))
+	if (url_text(&job->url).n && !post_from_meta(&job->post, meta, &job->post_text)) {
+		failure_set("the job has %s", failure());
 		url_free(&job->url);
+	}
 	Str referer = meta_text(meta, "referer", scratch);
 	if (referer.n && !url_parse(&job->referer, referer, NULL, S("")))
 		url_free(&job->referer);
 	/* RFC 9110, 13.1.2: a POST whose condition fails gets a 412, not a 304. */
-	if (!job->payload.post) {
+	if (!job->post.is) {
 		add_etag(job, meta_text(meta, "etag", scratch));
 		add_header(job, S("If-Modified-Since"), meta_text(meta, "modified", scratch));
 	}
@@ -72,7 +75,7 @@ Job *job_of_record(const Record *record)
 	buf_add(&job->fields, buf_str(&scratch));
 	read_meta(job, &scratch);
 	/* A bare URL cannot have data, so a POST is written as a job without an ID. */
-	job->outside_crawl = job->payload.post && !record->field[F_ID].n;
+	job->outside_crawl = job->post.is && !record->field[F_ID].n;
 	buf_free(&scratch);
 	return job;
 }
@@ -146,7 +149,7 @@ void job_free(Job *job)
 	buf_free(&job->fields);
 	buf_free(&job->headers);
 	buf_free(&job->cookie);
-	payload_free(&job->payload);
+	post_text_free(&job->post_text);
 	free(job);
 }
 
@@ -184,7 +187,7 @@ Request job_request(Job *job)
 		.fresh_connection = meta_is(meta, "probe", "1") && !meta_has(meta, "session"),
 		.url = &job->url,
 		.typed = &job->typed,
-		.payload = &job->payload,
+		.post = job->post,
 		.headers = buf_str(&job->headers),
 		.referer = &job->referer,
 		.prefers_html = purpose != FOR_ROBOTS && purpose != FOR_SITEMAP && !is_asset(meta),
@@ -210,7 +213,7 @@ bool job_redirect(Job *job, const Response *response)
 		job->allowed = false;
 		/* Fetch Standard, "HTTP-redirect fetch": only these two keep a POST. */
 		if (response->status != 307 && response->status != 308)
-			payload_free(&job->payload);
+			job->post = (Post){0};
 	}
 	url_free(&target);
 	return found;

@@ -23,7 +23,8 @@ struct Job {
 	Buf fields; /* ID to META as they are printed, with a tab before each */
 	size_t meta_start;
 	Url referer; /* empty if there is none */
-	Payload payload;
+	Post post;
+	PostText post_text;
 	Buf headers; /* to send, a line each */
 	bool public_only;
 	bool outside_crawl; /* no crawl would follow its redirect, so -L does */

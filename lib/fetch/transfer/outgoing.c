@@ -23,17 +23,17 @@ void outgoing_offer(Outgoing *outgoing, Str name, Str value)
 		mem_exhausted();
 }
 
-static void set_payload(Outgoing *outgoing, CURL *easy, const Payload *payload)
+static void set_post(Outgoing *outgoing, CURL *easy, Post post)
 {
-	if (!payload->post) {
+	if (!post.is) {
 		curl_easy_setopt(easy, CURLOPT_HTTPGET, 1L);
 		return;
 	}
-	Str data = buf_str(&payload->data);
+	Str data = post.data;
 	curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)data.n);
 	curl_easy_setopt(easy, CURLOPT_POSTFIELDS, data.p);
-	if (payload->type.n)
-		outgoing_offer(outgoing, S("Content-Type"), buf_str(&payload->type));
+	if (post.type.n)
+		outgoing_offer(outgoing, S("Content-Type"), post.type);
 	/* With no value, it keeps libcurl from waiting for a 100 Continue. */
 	outgoing_offer(outgoing, S("Expect"), S(""));
 }
@@ -54,7 +54,7 @@ void outgoing_prepare(Outgoing *outgoing, const Client *client, CURL *easy, cons
 	outgoing->headers =
 		credentials_apply(&client->credentials, easy, request->url, request->typed,
 				  request->own_cookies ? request->cookie : S(""));
-	set_payload(outgoing, easy, request->payload);
+	set_post(outgoing, easy, request->post);
 	for (Str lines = request->headers; lines.n;) {
 		Str value = str_cut(&lines, '\n'), name = str_cut(&value, ':');
 		outgoing_offer(outgoing, name, str_trim(value));
@@ -67,7 +67,7 @@ void outgoing_prepare(Outgoing *outgoing, const Client *client, CURL *easy, cons
 		offer_referer(outgoing, request->referer, request->url);
 
 	/* As curl --json does. */
-	if (str_case_starts(buf_str(&request->payload->type), S("application/json")))
+	if (str_case_starts(request->post.type, S("application/json")))
 		outgoing_offer(outgoing, S("Accept"), S("application/json"));
 	else if (request->prefers_html)
 		outgoing_offer(outgoing, S("Accept"), S(ACCEPT_PAGE));

@@ -2,8 +2,8 @@
 #ifndef SWIM_OUTGOING_H
 #define SWIM_OUTGOING_H
 
-#include "fetch/payload.h"
 #include "fetch/transfer/client.h"
+#include "record/post.h"
 
 /* What a request is for, which decides how much of the body is downloaded. */
 typedef enum {
@@ -18,7 +18,7 @@ typedef enum {
 
 typedef struct {
 	const Url *url, *typed; /* see credentials_apply */
-	const Payload *payload;
+	Post post;
 	Str headers;        /* a line each; one that -H also gives is left out */
 	const Url *referer; /* the page that led here; it may be empty */
 	bool prefers_html;

@@ -18,7 +18,7 @@ void receiver_expect(Receiver *receiver, const Request *request, Outgoing *outgo
 		(PartialFile){.folder = receiver->client->large_files, .url = request->url};
 	Buf range = {0};
 	Str validator;
-	if (receiver->partial.folder && !receiver->ranged && !request->payload->post &&
+	if (receiver->partial.folder && !receiver->ranged && !request->post.is &&
 	    partial_find(&receiver->partial, &range, &validator)) {
 		outgoing_offer(outgoing, S("Range"), buf_str(&range));
 		outgoing_offer(outgoing, S("If-Range"), validator);
@@ -81,7 +81,7 @@ static bool open_content(Receiver *receiver)
 		body_may_be_sitemap(receiver->client, request, buf_str(&receiver->type));
 	if (receiver->partial.folder && status_ok(receiver->status)) {
 		content->partial = &receiver->partial;
-		if (receiver->status == 200 && !request->payload->post)
+		if (receiver->status == 200 && !request->post.is)
 			content->resume_headers = receiver_headers(receiver);
 	}
 	return content_begin(content);

@@ -21,7 +21,7 @@ void transfer_pool_free(TransferPool *pool);
 /* When transfer_take may next have one, if nothing comes from the network; or NEVER. */
 Micros transfer_pool_due(const TransferPool *pool);
 
-/* The URLs and the payload must stay as they are until the transfer has been taken. */
+/* The URLs and the POST's text must stay as they are until the transfer has been taken. */
 Transfer *transfer_start(TransferPool *pool, const Request *request);
 /* A transfer that has ended, or NULL. The response is valid until transfer_release. */
 Transfer *transfer_take(TransferPool *pool, void **owner, Response *response);
