@@ -2,7 +2,7 @@
 
 #include "common/cli.h"
 
-static const char *const declared_columns[DECLARED_COUNT] = {"author", "published", "language",
+static const char *const metadata_columns[METADATA_COUNT] = {"author", "published", "language",
 							     "description"};
 
 bool reading_is_asked(const Options *options)
@@ -32,7 +32,7 @@ bool reading_read(TextReader *reader, const TextSource *source)
 {
 	bool ok = page_text_read(&reader->page, &reader->request, source);
 	reader->unmatched += reader->page.unmatched && source->body.n;
-	return ok || fail("--content: %s", failure());
+	return ok || (reader->request.content && fail("--content: %s", failure()));
 }
 
 void reading_finish(TextReader *reader)
@@ -48,8 +48,8 @@ void reading_finish(TextReader *reader)
 void reading_add_columns(const TextReader *reader, Table *table)
 {
 	table_add_columns(table, S("title text"));
-	for (size_t i = 0; reader->request.declared && i < DECLARED_COUNT; i++)
-		table_add_column(table, str_of(declared_columns[i]));
+	for (size_t i = 0; reader->request.declared && i < METADATA_COUNT; i++)
+		table_add_column(table, str_of(metadata_columns[i]));
 }
 
 void reading_set_columns(const TextReader *reader, Table *table, bool known)
@@ -57,6 +57,6 @@ void reading_set_columns(const TextReader *reader, Table *table, bool known)
 	const PageText *page = &reader->page;
 	(known ? table_set : table_set_or_null)(table, S("title"), buf_str(&page->title));
 	(known ? table_set : table_set_or_null)(table, S("text"), buf_str(&page->text));
-	for (size_t i = 0; reader->request.declared && i < DECLARED_COUNT; i++)
-		table_set_or_null(table, str_of(declared_columns[i]), buf_str(&page->declared[i]));
+	for (size_t i = 0; reader->request.declared && i < METADATA_COUNT; i++)
+		table_set_or_null(table, str_of(metadata_columns[i]), buf_str(&page->metadata[i]));
 }

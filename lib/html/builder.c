@@ -1,64 +1,63 @@
 #include "html/builder.h"
 
-/* libxml2 walks an element's attributes to add one. */
-enum { NODE_LIMIT = 2000000, ATTRIBUTE_LIMIT = 512 };
-
-static void count_node(Builder *builder)
+static uint32_t add_node(Builder *builder, DomNode node)
 {
-	if (++builder->nodes > NODE_LIMIT)
-		builder->over_limit = "its tree has more than 2000000 nodes";
+	PUSH(builder->dom->nodes, node);
+	PUSH(builder->links, (NodeLinks){0});
+	builder->work++;
+	return (uint32_t)builder->links.n - 1;
 }
 
-static const xmlChar *name_of(Builder *builder, Str source)
+void builder_start(Builder *builder)
 {
-	Buf *name = &builder->name;
-	name->n = 0;
-	html_decode(name, source, IN_RAW_TEXT);
-	for (size_t i = 0; i < name->n && !builder->xml; i++)
-		name->p[i] = ascii_lower(name->p[i]);
-	return BAD_CAST buf_cstr(name);
+	Dom *dom = builder->dom;
+	dom->nodes.n = dom->attributes.n = dom->text.n = builder->work = 0;
+	add_node(builder, (DomNode){0});
 }
 
-void builder_add_attributes(Builder *builder, xmlNode *node, const Token *tag)
+void builder_add_attributes(Builder *builder, uint32_t index, const Token *tag)
 {
-	size_t count = tag->attributes.n;
-	for (const xmlAttr *had = node->properties; had; had = had->next)
-		count++;
-	if (count > ATTRIBUTE_LIMIT)
-		builder->over_limit = "an element has more than 512 attributes";
-	for (size_t i = 0; i < tag->attributes.n && !builder->over_limit; i++) {
-		const xmlChar *name = name_of(builder, tag->attributes.at[i].name);
-		if (xmlHasProp(node, name))
+	Dom *dom = builder->dom;
+	DomNode *node = node_at(builder, index);
+	for (size_t i = 0; i < tag->attributes.n && node->size <= ATTRIBUTE_LIMIT; i++) {
+		if (dom_attribute(dom, node, tag->attributes.at[i].name).p)
 			continue;
-		builder->value.n = 0;
-		html_decode(&builder->value, tag->attributes.at[i].value, IN_ATTRIBUTE);
-		xmlNewProp(node, name, BAD_CAST buf_cstr(&builder->value));
-		count_node(builder);
+		if (node->start + node->size != dom->attributes.n) { /* they must stay together */
+			for (uint32_t j = 0; j < node->size; j++)
+				PUSH(dom->attributes, dom->attributes.at[node->start + j]);
+			node->start = (uint32_t)dom->attributes.n - node->size;
+		}
+		PUSH(dom->attributes, tag->attributes.at[i]);
+		node->size++;
 	}
 }
 
-xmlNode *builder_new_element(Builder *builder, const Token *tag)
+uint32_t builder_new_element(Builder *builder, const Token *tag)
 {
-	xmlNode *node = xmlNewDocNode(builder->tree, NULL, name_of(builder, tag->text), NULL);
-	node->extra = (unsigned short)(tag->foreign ? EL_UNKNOWN : tag->element);
-	builder_add_attributes(builder, node, tag);
-	count_node(builder);
-	return node;
+	Dom *dom = builder->dom;
+	size_t start = dom->attributes.n, count = tag->attributes.n;
+	if (start + count > dom->attributes.room)
+		dom->attributes.at = mem_grow(dom->attributes.at, &dom->attributes.room,
+					      start + count, sizeof(Attribute));
+	for (size_t i = 0; i < count; i++)
+		dom->attributes.at[dom->attributes.n++] = tag->attributes.at[i];
+	builder->work += count;
+	return add_node(builder, (DomNode){.name = tag->text,
+					   .start = (uint32_t)start,
+					   .size = (uint32_t)count,
+					   .element = tag->foreign ? EL_UNKNOWN : tag->element,
+					   .foreign = tag->foreign});
 }
 
-xmlNode *builder_copy_element(Builder *builder, xmlNode *original)
+uint32_t builder_copy_element(Builder *builder, uint32_t original)
 {
 	enum { BYTES_A_NODE = 128 }; /* so that copies of a long value count for their size */
-	xmlNode *node = xmlNewDocNode(builder->tree, NULL, original->name, NULL);
-	node->extra = original->extra;
-	for (const xmlAttr *each = original->properties; each; each = each->next) {
-		xmlNewProp(node, each->name, each->children->content);
-		builder->nodes +=
-			1 + (size_t)(xmlStrlen(each->name) + xmlStrlen(each->children->content)) /
-				    BYTES_A_NODE;
+	DomNode copy = *node_at(builder, original);
+	for (uint32_t i = 0; i < copy.size; i++) {
+		const Attribute *each = &builder->dom->attributes.at[copy.start + i];
+		builder->work += 1 + (each->name.n + each->value.n) / BYTES_A_NODE;
 	}
-	count_node(builder);
-	return node;
+	return add_node(builder, copy);
 }
 
 static bool holds_only_table_parts(Element element)
@@ -67,42 +66,54 @@ static bool holds_only_table_parts(Element element)
 	       (element_is(element, TABLE_PART) && !element_is(element, SCOPE));
 }
 
-static bool may_stand_in_table(const xmlNode *node)
+static bool may_stand_in_table(const Dom *dom, const DomNode *node)
 {
-	Element element = node_element(node);
-	if (element == EL_INPUT) {
-		const xmlAttr *type = xmlHasProp(node, BAD_CAST "type");
-		return type && xmlStrcasecmp(type->children->content, BAD_CAST "hidden") == 0;
-	}
-	return xmlIsBlankNode(node) || element_is(element, TABLE_PART) || element == EL_SCRIPT ||
-	       element == EL_STYLE || element == EL_TEMPLATE || element == EL_FORM;
+	Element element = node->element;
+	if (node->is_text)
+		return !str_trim(dom_text(dom, node)).n;
+	if (element == EL_INPUT)
+		return str_case_eq(dom_attribute(dom, node, S("type")), S("hidden"));
+	return element_is(element, TABLE_PART) || element == EL_SCRIPT || element == EL_STYLE ||
+	       element == EL_TEMPLATE || element == EL_FORM;
 }
 
-/* Foster parenting (13.2.6.1). xmlAddChild is not used: it joins texts in quadratic time. */
-void builder_place(Builder *builder, xmlNode *parent, xmlNode *node)
+/* Foster parenting (13.2.6.1). */
+void builder_place(Builder *builder, uint32_t parent, uint32_t node)
 {
-	xmlNode *next = NULL;
-	if (!builder->xml && holds_only_table_parts(node_element(parent)) &&
-	    !may_stand_in_table(node)) {
-		size_t table = depth_in_scope(builder, EL_TABLE, SCOPE);
-		next = table ? builder->open[table] : NULL;
-		parent = next ? next->parent : parent;
+	DomNode *nodes = builder->dom->nodes.at;
+	NodeLinks *links = builder->links.at;
+	uint32_t next = 0;
+	if (!builder->xml && holds_only_table_parts(nodes[parent].element) &&
+	    !may_stand_in_table(builder->dom, &nodes[node])) {
+		next = builder->open[depth_in_scope(builder, EL_TABLE, SCOPE)];
+		parent = next ? nodes[next].parent : parent;
+		builder->out_of_order = true;
 	}
-	node->parent = parent;
-	node->next = next;
-	node->prev = next ? next->prev : parent->last;
-	*(node->prev ? &node->prev->next : &parent->children) = node;
-	*(next ? &next->prev : &parent->last) = node;
+	uint32_t *before = next ? &links[next].previous : &links[parent].last;
+	nodes[node].parent = parent;
+	links[node].next = next;
+	links[node].previous = *before;
+	links[*before].next = node;
+	*before = node;
 }
 
-xmlNode *builder_open(Builder *builder, xmlNode *node)
+void builder_unlink(Builder *builder, uint32_t node)
+{
+	NodeLinks *links = builder->links.at, own = links[node];
+	links[own.previous].next = own.next;
+	*(own.next ? &links[own.next].previous : &links[node_at(builder, node)->parent].last) =
+		own.previous;
+	builder->out_of_order = true;
+}
+
+uint32_t builder_open(Builder *builder, uint32_t node)
 {
 	builder->depth -= builder->depth == DEPTH_LIMIT;
 	builder_place(builder, builder->open[builder->depth], node);
 	return builder->open[++builder->depth] = node;
 }
 
-xmlNode *builder_open_implied(Builder *builder, Element element)
+uint32_t builder_open_implied(Builder *builder, Element element)
 {
 	Token tag = {.text = element_name(element), .element = element};
 	return builder_open(builder, builder_new_element(builder, &tag));
@@ -110,12 +121,15 @@ xmlNode *builder_open_implied(Builder *builder, Element element)
 
 void builder_flush_text(Builder *builder)
 {
-	if (builder->text.n && builder->depth) {
+	size_t size = builder->dom->text.n - builder->placed_text;
+	if ((size || builder->raw_text.n) && builder->depth)
 		builder_place(builder, builder->open[builder->depth],
-			      xmlNewDocText(builder->tree, BAD_CAST buf_cstr(&builder->text)));
-		count_node(builder);
-	}
-	builder->text.n = 0;
+			      add_node(builder, (DomNode){.name = builder->raw_text,
+							  .start = (uint32_t)builder->placed_text,
+							  .size = (uint32_t)size,
+							  .is_text = true}));
+	builder->placed_text += size;
+	builder->raw_text = (Str){0};
 }
 
 size_t depth_in_scope(const Builder *builder, Element element, unsigned barrier)
@@ -127,4 +141,44 @@ size_t depth_in_scope(const Builder *builder, Element element, unsigned barrier)
 			break;
 	}
 	return 0;
+}
+
+/* Numbers a subtree backwards from `end`, in the `next` of its links. Returns its root's number. */
+static uint32_t number_nodes(NodeLinks *links, uint32_t root, uint32_t end)
+{
+	for (uint32_t child = links[root].last; child; child = links[child].previous)
+		end = number_nodes(links, child, end);
+	return links[root].next = end - 1;
+}
+
+static void sort_nodes(Builder *builder)
+{
+	DomNode *nodes = builder->dom->nodes.at;
+	NodeLinks *links = builder->links.at;
+	uint32_t count = (uint32_t)builder->links.n;
+	number_nodes(links, 0, count);
+	for (uint32_t i = 0; i < count; i++) {
+		nodes[i].parent = links[nodes[i].parent].next;
+		nodes[i].form = links[nodes[i].form].next;
+		nodes[i].end = links[i].next; /* where it belongs, until it is there */
+	}
+	for (uint32_t i = 0; i < count; i++) {
+		while (nodes[i].end != i) {
+			DomNode displaced = nodes[nodes[i].end];
+			nodes[nodes[i].end] = nodes[i];
+			nodes[i] = displaced;
+		}
+	}
+}
+
+void builder_finish(Builder *builder)
+{
+	if (builder->out_of_order)
+		sort_nodes(builder);
+	DomNode *nodes = builder->dom->nodes.at;
+	for (uint32_t i = (uint32_t)builder->links.n; i--;) {
+		nodes[i].end = MAX(nodes[i].end, i + 1);
+		nodes[nodes[i].parent].end = MAX(nodes[nodes[i].parent].end, nodes[i].end);
+	}
+	free(builder->links.at);
 }

@@ -2,7 +2,7 @@
 
 #include "charset/charset.h"
 #include "html/tokenizer.h"
-#include "http/content_type.h"
+#include "http/headers.h"
 
 enum { PRESCAN_SIZE = 1024 };
 

@@ -3,7 +3,7 @@
 enum { SAME_LIMIT = 3, ADOPTION_ROUNDS = 8, ADOPTION_COPIES = 3 };
 
 /* The node's index among `count`, or `count` if it is not there. */
-static size_t index_of(xmlNode *const *nodes, size_t count, const xmlNode *node)
+static size_t index_of(const uint32_t *nodes, size_t count, uint32_t node)
 {
 	for (size_t i = count; i-- > 0;)
 		if (nodes[i] == node)
@@ -11,13 +11,13 @@ static size_t index_of(xmlNode *const *nodes, size_t count, const xmlNode *node)
 	return count;
 }
 
-static void remove_at(xmlNode **nodes, size_t *count, size_t index)
+static void remove_at(uint32_t *nodes, size_t *count, size_t index)
 {
 	for (--*count; index < *count; index++)
 		nodes[index] = nodes[index + 1];
 }
 
-static void insert_at(xmlNode **nodes, size_t *count, size_t index, xmlNode *node)
+static void insert_at(uint32_t *nodes, size_t *count, size_t index, uint32_t node)
 {
 	for (size_t i = (*count)++; i > index; i--)
 		nodes[i] = nodes[i - 1];
@@ -25,7 +25,7 @@ static void insert_at(xmlNode **nodes, size_t *count, size_t index, xmlNode *nod
 }
 
 /* Its depth, or 0 if it is closed. */
-static size_t depth_of(const Builder *builder, const xmlNode *node)
+static size_t depth_of(const Builder *builder, uint32_t node)
 {
 	size_t depth = builder->depth;
 	while (depth && builder->open[depth] != node)
@@ -33,22 +33,25 @@ static size_t depth_of(const Builder *builder, const xmlNode *node)
 	return depth;
 }
 
-static bool alike(const xmlNode *a, const xmlNode *b)
+static bool alike(const Dom *dom, const DomNode *a, const DomNode *b)
 {
-	const xmlAttr *x = a->properties, *y = b->properties;
-	for (; x && y; x = x->next, y = y->next)
-		if (!xmlStrEqual(x->name, y->name) ||
-		    !xmlStrEqual(x->children->content, y->children->content))
+	if (a->element != b->element || a->size != b->size)
+		return false;
+	for (uint32_t i = 0; i < a->size; i++) {
+		const Attribute *x = &dom->attributes.at[a->start + i];
+		const Attribute *y = &dom->attributes.at[b->start + i];
+		if (!str_case_eq(x->name, y->name) || !str_eq(x->value, y->value))
 			return false;
-	return !x && !y;
+	}
+	return true;
 }
 
-void formatting_push(Builder *builder, xmlNode *node)
+void formatting_push(Builder *builder, uint32_t node)
 {
-	xmlNode **active = builder->active;
+	uint32_t *active = builder->active;
 	size_t same = 0;
 	for (size_t i = builder->active_count; node && i-- > 0 && active[i];)
-		if (active[i]->extra == node->extra && alike(active[i], node) &&
+		if (alike(builder->dom, node_at(builder, active[i]), node_at(builder, node)) &&
 		    ++same == SAME_LIMIT)
 			remove_at(active, &builder->active_count, i);
 	if (builder->active_count == FORMATTING_LIMIT)
@@ -64,7 +67,7 @@ void formatting_clear_to_marker(Builder *builder)
 
 void formatting_reopen(Builder *builder)
 {
-	xmlNode **active = builder->active;
+	uint32_t *active = builder->active;
 	size_t i = builder->active_count;
 	while (i && active[i - 1] && !depth_of(builder, active[i - 1]))
 		i--;
@@ -78,11 +81,11 @@ void formatting_reopen(Builder *builder)
  */
 static void adopt(Builder *builder, size_t depth, size_t block_depth)
 {
-	xmlNode **open = builder->open, **active = builder->active;
-	xmlNode *formatting = open[depth], *block = open[block_depth], *moved = block;
-	xmlNode *bookmark = formatting;
+	uint32_t *open = builder->open, *active = builder->active;
+	uint32_t formatting = open[depth], block = open[block_depth], moved = block;
+	uint32_t bookmark = formatting;
 	size_t open_count = builder->depth + 1, *active_count = &builder->active_count;
-	xmlUnlinkNode(block);
+	builder_unlink(builder, block);
 	for (size_t i = block_depth - 1; i > depth; i--) {
 		size_t entry = index_of(active, *active_count, open[i]);
 		if (entry == *active_count || block_depth - i > ADOPTION_COPIES) {
@@ -99,10 +102,13 @@ static void adopt(Builder *builder, size_t depth, size_t block_depth)
 	builder->depth = depth - 1;
 	builder_place(builder, open[depth - 1], moved);
 
-	xmlNode *copy = builder_copy_element(builder, formatting);
-	for (xmlNode *child; (child = block->children); builder->nodes++) {
-		xmlUnlinkNode(child);
-		builder_place(builder, copy, child);
+	uint32_t copy = builder_copy_element(builder, formatting);
+	NodeLinks *links = builder->links.at;
+	links[copy].last = links[block].last;
+	links[block].last = 0;
+	for (uint32_t child = links[copy].last; child; child = links[child].previous) {
+		node_at(builder, child)->parent = copy;
+		builder->work++;
 	}
 	builder_place(builder, block, copy);
 	size_t entry = index_of(active, *active_count, formatting);
@@ -117,10 +123,11 @@ static void adopt(Builder *builder, size_t depth, size_t block_depth)
 
 bool formatting_end(Builder *builder, Element element)
 {
-	xmlNode **active = builder->active;
+	uint32_t *active = builder->active;
 	for (int round = 0; round < ADOPTION_ROUNDS; round++) {
 		size_t after = builder->active_count;
-		while (after && active[after - 1] && node_element(active[after - 1]) != element)
+		while (after && active[after - 1] &&
+		       node_at(builder, active[after - 1])->element != element)
 			after--;
 		if (!after || !active[after - 1])
 			return round > 0;

@@ -143,22 +143,22 @@ void body_start(Builder *builder, const Token *tag)
 	Element element = tag->element;
 	if (!make_place(builder, element))
 		return;
-	bool in_table = depth_in_scope(builder, EL_TABLE, SCOPE);
-	xmlNode *node = builder_open(builder, builder_new_element(builder, tag));
+	bool form_in_table = element == EL_FORM && depth_in_scope(builder, EL_TABLE, SCOPE);
+	uint32_t node = builder_open(builder, builder_new_element(builder, tag));
 	if (element == EL_FORM)
 		builder->form = node;
-	node->psvi = builder->form;
-	if (element_is(element, VOID) || (element == EL_FORM && in_table))
+	node_at(builder, node)->form = builder->form;
+	if (element_is(element, VOID) || form_in_table)
 		builder->depth--;
 	else if (element_is(element, FORMATTING) || has_marker(element))
-		formatting_push(builder, has_marker(element) ? NULL : node);
+		formatting_push(builder, has_marker(element) ? 0 : node);
 }
 
 /* "Any other end tag": it reaches past no special element. */
 static void end_other(Builder *builder, const Token *tag)
 {
 	for (size_t depth = builder->depth; depth; depth--) {
-		if (str_case_eq(str_of((const char *)builder->open[depth]->name), tag->text)) {
+		if (str_case_eq(node_at(builder, builder->open[depth])->name, tag->text)) {
 			close_at(builder, depth);
 			return;
 		}
@@ -179,7 +179,7 @@ static size_t heading_depth(const Builder *builder)
 static void end_form(Builder *builder)
 {
 	size_t depth = depth_in_scope(builder, EL_FORM, SCOPE);
-	builder->form = NULL;
+	builder->form = 0;
 	if (!depth)
 		return;
 	close_implied(builder, EL_UNKNOWN);

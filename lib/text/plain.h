@@ -1,10 +1,15 @@
-/* An outline as plain text. */
+/* A page as plain text. */
 #ifndef SWIM_PLAIN_H
 #define SWIM_PLAIN_H
 
-#include "text/outline.h"
+#include "html/dom.h"
+
+/* Appends `text` with one space for each run of white space, and none at the start of a line. */
+void text_collapse(Buf *out, Str text);
+/* Removes white space from the end. */
+void text_trim(Buf *out);
 
 /* Appends what is not hidden within a node. Each block takes a line of its own. */
-void plain_write(Buf *out, const Outline *outline, uint32_t node);
+void plain_write(Buf *out, const Dom *dom, uint32_t node);
 
 #endif

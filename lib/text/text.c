@@ -1,11 +1,16 @@
 #include "text/text.h"
 
+#include "html/tokenizer.h"
+#include "html/tree.h"
 #include "record/meta.h"
-#include "text/code_block.h"
-#include "text/main_content.h"
-#include "text/markdown.h"
+#include "text/main/main_content.h"
+#include "text/markdown/code_block.h"
+#include "text/markdown/markdown.h"
 #include "text/plain.h"
-#include "text/selected.h"
+#include "text/visible.h"
+
+/* These keep the memory that one page takes under about 1 GB. */
+enum { NODE_LIMIT = 10000000, MAIN_NODE_LIMIT = 3000000 };
 
 /* The first <title> that is neither an image's, in SVG, nor a template's. */
 static void read_title(PageText *page)
@@ -35,8 +40,8 @@ static void read_title(PageText *page)
 void page_text_read_title(PageText *page, const TextSource *source)
 {
 	page->title.n = page->text.n = 0;
-	for (size_t i = 0; i < DECLARED_COUNT; i++)
-		page->declared[i].n = 0;
+	for (size_t i = 0; i < METADATA_COUNT; i++)
+		page->metadata[i].n = 0;
 	page->document.default_charset = meta_text(source->meta, "charset", &page->scratch);
 	document_read(&page->document, source->type, source->headers, source->body);
 	page->readable = document_is_html(&page->document) || str_eq(source->type, S("text/plain"));
@@ -49,10 +54,9 @@ void page_text_read_title(PageText *page, const TextSource *source)
 static bool find_base(PageText *page, const TextSource *source, Url *base)
 {
 	Str href = {0}, final = meta_text(source->meta, "final", &page->scratch);
-	for (size_t i = 0; i < page->outline.nodes.n && !href.p; i++)
-		if (page->outline.nodes.at[i].element == EL_BASE)
-			href = outline_attribute(&page->outline, &page->outline.nodes.at[i],
-						 S("href"));
+	for (size_t i = 0; i < page->dom.nodes.n && !href.p; i++)
+		if (page->dom.nodes.at[i].element == EL_BASE)
+			href = dom_attribute(&page->dom, &page->dom.nodes.at[i], S("href"));
 	Url own = {0};
 	bool has_url = url_parse(&own, final.n ? final : source->url, NULL, S(""));
 	bool has_base =
@@ -65,33 +69,32 @@ static bool find_base(PageText *page, const TextSource *source, Url *base)
 	return has_url || has_base;
 }
 
-/* Replaces the outline with one of the parts that the selector matches. */
-static bool keep_selected(PageText *page, const Query *query, Str url)
-{
-	page->scratch.n = 0;
-	bool ok = selected_write(&page->scratch, query, &page->document, url);
-	page->unmatched = ok && !page->scratch.n;
-	outline_read(&page->outline, buf_str(&page->scratch), true);
-	return ok;
-}
-
 static bool read_html(PageText *page, const TextRequest *request, const TextSource *source)
 {
-	outline_read(&page->outline, page->document.text, page->document.syntax == SYNTAX_XHTML);
+	size_t limit = request->content ? TREE_NODE_LIMIT
+		       : request->main  ? MAIN_NODE_LIMIT
+					: NODE_LIMIT;
+	if (!html_parse(&page->dom, &page->document, limit))
+		return false;
+	visible_mark(&page->dom);
 	if (request->declared)
-		declared_read(page->declared, &page->outline, source->headers);
+		metadata_read(page->metadata, &page->dom, source->headers);
 	Url base = {0};
 	bool has_base = request->markdown && find_base(page, source, &base);
-	bool ok = !request->content || keep_selected(page, request->content, source->url);
+	if (request->content && !visible_keep_matches(&page->dom, request->content, source->url)) {
+		url_free(&base);
+		return false;
+	}
+	page->unmatched = request->content && page->dom.nodes.n == 1;
 	if (request->main)
-		main_content_keep(&page->outline);
+		main_content_keep(&page->dom);
 	if (request->markdown)
-		markdown_write(&page->text, &page->outline, has_base ? &base : NULL,
+		markdown_write(&page->text, &page->dom, has_base ? &base : NULL,
 			       str_of(page->document.charset));
 	else
-		plain_write(&page->text, &page->outline, 0);
+		plain_write(&page->text, &page->dom, 0);
 	url_free(&base);
-	return ok;
+	return true;
 }
 
 bool page_text_read(PageText *page, const TextRequest *request, const TextSource *source)
@@ -117,9 +120,9 @@ void page_text_free(PageText *page)
 {
 	buf_free(&page->title);
 	buf_free(&page->text);
-	for (size_t i = 0; i < DECLARED_COUNT; i++)
-		buf_free(&page->declared[i]);
+	for (size_t i = 0; i < METADATA_COUNT; i++)
+		buf_free(&page->metadata[i]);
 	buf_free(&page->document.decoded);
-	outline_free(&page->outline);
+	dom_free(&page->dom);
 	buf_free(&page->scratch);
 }

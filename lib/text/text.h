@@ -4,8 +4,8 @@
 
 #include "html/document.h"
 #include "select/query.h"
-#include "text/declared.h"
-#include "text/spacing.h"
+#include "text/metadata.h"
+#include "text/plain.h"
 
 /* Zeroed, it asks for all of the text, plain. */
 typedef struct {
@@ -23,17 +23,18 @@ typedef struct {
 /* Empty when zeroed. Reading into it again reuses its memory. All of its text is valid UTF-8. */
 typedef struct {
 	Buf title, text;
-	Buf declared[DECLARED_COUNT];
+	Buf metadata[METADATA_COUNT];
 	bool readable;  /* it is HTML or plain text; any other type has no text */
 	bool unmatched; /* it is HTML, and `content` matched nothing */
 	Document document;
-	Outline outline;
+	Dom dom;
 	Buf scratch;
 } PageText;
 
 /*
  * HTML loses its scripts, styles and hidden elements. Runs of white space become one space outside
- * <pre>, and blocks take lines of their own. Plain text is only decoded. Only `content` can fail.
+ * <pre>, and blocks take lines of their own. Plain text is only decoded.
+ * Fails if the page is too large, or `content` cannot be evaluated; failure() says why.
  */
 bool page_text_read(PageText *page, const TextRequest *request, const TextSource *source);
 /* Reads only the title, which is much quicker. */

@@ -18,8 +18,8 @@ static size_t read_as(const TextRequest *request, Str type, Str body)
 	page_text_read(&page, request,
 		       &(TextSource){.url = S("http://h/d/p"), .type = type, .body = body});
 	require(utf8_valid(buf_str(&page.title)) && utf8_valid(buf_str(&page.text)));
-	for (size_t i = 0; i < DECLARED_COUNT; i++)
-		require(utf8_valid(buf_str(&page.declared[i])));
+	for (size_t i = 0; i < METADATA_COUNT; i++)
+		require(utf8_valid(buf_str(&page.metadata[i])));
 	size_t letters = count_letters(&page.text);
 	page_text_free(&page);
 	return letters;

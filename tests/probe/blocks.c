@@ -1,11 +1,13 @@
 /*
- * Shows lib/text/model/train.py the pages as the model sees them. The pages are the files named.
+ * Shows lib/text/main/train.py the pages as the model sees them. The pages are the files named.
  *	blocks clues FILE...	prints a line for each block: its page's number, clues and text
  *	blocks features FILE...	reads a belief for each block and writes its features, as floats
  */
 #include "common/cli.h"
-#include "text/clues.h"
-#include "text/features.h"
+#include "html/parser.h"
+#include "text/main/clues.h"
+#include "text/main/features.h"
+#include "text/visible.h"
 
 #include <stdio.h>
 #include <zlib.h>
@@ -34,11 +36,11 @@ static void show_clues(Buf *out, const Blocks *blocks, int page)
 		const Block *block = &blocks->at[i];
 		buf_printf(out, "%d\t%.0f\t", page, block->contents.text);
 		for (uint32_t node = block->longest; node;
-		     node = blocks->outline->nodes.at[node].parent)
+		     node = blocks->dom->nodes.at[node].parent)
 			clues_of_element(blocks, node, add_clue, out);
 		clues_of_text(blocks, block, add_clue, out);
 		buf_addc(out, '\t');
-		block_add_text(out, blocks->outline, block, SIZE_MAX);
+		block_add_text(out, blocks->dom, block, SIZE_MAX);
 		buf_addc(out, '\n');
 	}
 }
@@ -60,12 +62,14 @@ static void show_features(Buf *out, Blocks *blocks)
 int main(int argc, char **argv)
 {
 	Buf source = {0}, out = {0};
-	Outline outline = {0};
+	Dom dom = {0};
 	Blocks blocks = {0};
 	for (int i = 2; i < argc; i++, cli_spill(&out)) {
 		read_file(&source, argv[i]);
-		outline_read(&outline, buf_str(&source), false);
-		blocks_cut(&blocks, &outline);
+		Document document = {.syntax = SYNTAX_HTML, .text = buf_str(&source)};
+		must(html_parse(&dom, &document, SIZE_MAX));
+		visible_mark(&dom);
+		blocks_cut(&blocks, &dom);
 		if (strcmp(argv[1], "clues") == 0)
 			show_clues(&out, &blocks, i - 2);
 		else
@@ -73,7 +77,7 @@ int main(int argc, char **argv)
 	}
 	cli_finish(&out);
 	blocks_free(&blocks);
-	outline_free(&outline);
+	dom_free(&dom);
 	buf_free(&source);
 	return 0;
 }

@@ -5,7 +5,7 @@
 #ifndef SWIM_CLUES_H
 #define SWIM_CLUES_H
 
-#include "text/blocks.h"
+#include "text/main/blocks.h"
 
 /* A clue is in lower case, after a mark of its kind: "<nav", ".footer" or "=subscribe". */
 typedef void ClueVisitor(void *context, Str clue);

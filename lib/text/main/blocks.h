@@ -2,7 +2,7 @@
 #ifndef SWIM_BLOCKS_H
 #define SWIM_BLOCKS_H
 
-#include "text/outline.h"
+#include "html/dom.h"
 
 /* What a block or an element holds. Amounts of text are in bytes, so that any script has them. */
 typedef struct {
@@ -27,19 +27,19 @@ typedef struct {
 
 /* Empty when zeroed. Cutting again reuses its memory. */
 typedef struct {
-	const Outline *outline;
+	const Dom *dom;
 	Block *at;
 	size_t n, room;
-	Contents *contents; /* of each node of the outline */
+	Contents *contents; /* of each node of the page */
 } Blocks;
 
 /*
  * Some pages hide all that they have to say until a script has run. An element that is hidden by
  * an attribute, and has far more text than the page shows, is therefore revealed first.
  */
-void blocks_cut(Blocks *blocks, Outline *outline);
+void blocks_cut(Blocks *blocks, Dom *dom);
 /* Appends a block's text, stopping at the first node that takes `out` past `limit` bytes. */
-void block_add_text(Buf *out, const Outline *outline, const Block *block, size_t limit);
+void block_add_text(Buf *out, const Dom *dom, const Block *block, size_t limit);
 void blocks_free(Blocks *blocks);
 
 #endif

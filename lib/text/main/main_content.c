@@ -1,8 +1,7 @@
-#include "text/main_content.h"
+#include "text/main/main_content.h"
 
-#include "text/clues.h"
-#include "text/features.h"
-#include "text/mend.h"
+#include "text/main/clues.h"
+#include "text/main/features.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -21,14 +20,14 @@ typedef struct {
 } DecisionTree;
 
 static const DecisionTree forest[TREES] = {
-#include "text/model/trees.def"
+#include "text/main/trees.def"
 };
 
 static const struct {
 	const char *clue;
 	float weight;
 } weights[] = {
-#include "text/model/weights.def"
+#include "text/main/weights.def"
 };
 
 /* Most clues have no weight, and a page has thousands. Looking them up in a Map is too slow. */
@@ -81,11 +80,11 @@ static void believe_clues(Blocks *blocks)
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 	pthread_once(&once, index_weights);
-	const Outline *outline = blocks->outline;
-	float *sums = mem_new(outline->nodes.n * sizeof *sums); /* of each node and its ancestors */
+	const Dom *dom = blocks->dom;
+	float *sums = mem_new(dom->nodes.n * sizeof *sums); /* of each node and its ancestors */
 	add_weight(&sums[0], S("always"));
-	for (uint32_t i = 1; i < outline->nodes.n; i++) {
-		sums[i] = sums[outline->nodes.at[i].parent];
+	for (uint32_t i = 1; i < dom->nodes.n; i++) {
+		sums[i] = sums[dom->nodes.at[i].parent];
 		if (blocks->contents[i].text > 0 && sums[i] > -CLEAR_ODDS - 1)
 			clues_of_element(blocks, i, add_weight, &sums[i]);
 	}
@@ -155,10 +154,55 @@ static float find_cutoff(const Blocks *blocks)
 }
 
 /* Hides the text, images and rules among some nodes. The elements that hold them stay. */
-static void hide_between(Outline *outline, uint32_t start, uint32_t end)
+static void hide_between(Dom *dom, uint32_t start, uint32_t end)
 {
-	for (OutlineNode *node = outline->nodes.at + start; node < outline->nodes.at + end; node++)
+	for (DomNode *node = dom->nodes.at + start; node < dom->nodes.at + end; node++)
 		node->hidden |= node->is_text || node->element == EL_IMG || node->element == EL_HR;
+}
+
+/* The table or list that a block is a row or an item of; or 0. */
+static uint32_t container_of(const DomNode *nodes, const Block *block)
+{
+	uint32_t part = block->holder;
+	if (nodes[part].element == EL_P)
+		part = nodes[part].parent;
+	Element element = nodes[part].element;
+	if (element != EL_TR && element != EL_LI && element != EL_DT && element != EL_DD)
+		return 0;
+	uint32_t container = nodes[part].parent;
+	return element_is(nodes[container].element, TABLE_PART) ? nodes[container].parent
+								: container;
+}
+
+static void complete_containers(Blocks *blocks)
+{
+	const DomNode *nodes = blocks->dom->nodes.at;
+	float *kept = mem_new(blocks->dom->nodes.n * sizeof *kept); /* text, within each node */
+	for (size_t i = 0; i < blocks->n; i++)
+		kept[blocks->at[i].first] = blocks->at[i].kept ? blocks->at[i].contents.text : 0;
+	for (size_t i = blocks->dom->nodes.n - 1; i; i--)
+		kept[nodes[i].parent] += kept[i];
+	for (size_t i = 0; i < blocks->n; i++) {
+		uint32_t container = container_of(nodes, &blocks->at[i]);
+		blocks->at[i].kept |=
+			container && kept[container] > 0.6F * blocks->contents[container].text;
+	}
+	free(kept);
+}
+
+/* Keeps the rest of a table or list that is mostly kept, and the headings and code of kept text. */
+static void fill_gaps(Blocks *blocks)
+{
+	complete_containers(blocks);
+	/* From the end, so that a heading above a heading is kept too. An h1 repeats the title. */
+	for (size_t i = blocks->n - 1; i--;) {
+		Block *block = &blocks->at[i];
+		Element element = blocks->dom->nodes.at[block->holder].element;
+		if (element_is(element, HEADING) && element != EL_H1)
+			block->kept |= block[1].kept && !block->contents.linked;
+		else if (element == EL_PRE)
+			block->kept |= block[1].kept || (i && block[-1].kept);
+	}
 }
 
 static void choose(Blocks *blocks)
@@ -168,13 +212,13 @@ static void choose(Blocks *blocks)
 	float cutoff = find_cutoff(blocks);
 	for (size_t i = 0; i < blocks->n; i++)
 		blocks->at[i].kept = blocks->at[i].belief >= cutoff;
-	mend_holes(blocks);
+	fill_gaps(blocks);
 }
 
-void main_content_keep(Outline *outline)
+void main_content_keep(Dom *dom)
 {
 	Blocks blocks = {0};
-	blocks_cut(&blocks, outline);
+	blocks_cut(&blocks, dom);
 	if (blocks.n)
 		choose(&blocks);
 	/* An image between two blocks that are kept is kept too. */
@@ -184,9 +228,9 @@ void main_content_keep(Outline *outline)
 		if (!block->kept)
 			continue;
 		if (!i || !block[-1].kept)
-			hide_between(outline, kept_until, block->first);
+			hide_between(dom, kept_until, block->first);
 		kept_until = block->last + 1;
 	}
-	hide_between(outline, kept_until, (uint32_t)outline->nodes.n);
+	hide_between(dom, kept_until, (uint32_t)dom->nodes.n);
 	blocks_free(&blocks);
 }

@@ -1,16 +1,16 @@
-#include "text/markdown.h"
+#include "text/markdown/markdown.h"
 
-#include "text/code_block.h"
-#include "text/destination.h"
-#include "text/grid.h"
-#include "text/margin.h"
-#include "text/phrase.h"
-#include "text/spacing.h"
+#include "text/markdown/code_block.h"
+#include "text/markdown/destination.h"
+#include "text/markdown/grid.h"
+#include "text/markdown/margin.h"
+#include "text/markdown/phrase.h"
+#include "text/plain.h"
 
 #include <stdio.h>
 
 typedef struct {
-	Outline *outline;
+	Dom *dom;
 	Destinations destinations;
 	Margin margin;
 	Phrase phrase;
@@ -22,17 +22,16 @@ static void write_node(MarkdownWriter *writer, uint32_t index, PhraseStyle style
 
 static void write_children(MarkdownWriter *writer, uint32_t parent, PhraseStyle style)
 {
-	EACH_CHILD(child, writer->outline, parent)
+	EACH_CHILD(child, writer->dom, parent)
 	write_node(writer, child, style);
 }
 
-static Str attribute(MarkdownWriter *writer, const OutlineNode *node, Str name)
+static Str attribute(MarkdownWriter *writer, const DomNode *node, Str name)
 {
-	return str_trim(
-		html_value(outline_attribute(writer->outline, node, name), &writer->scratch));
+	return str_trim(html_value(dom_attribute(writer->dom, node, name), &writer->scratch));
 }
 
-static Str url_in(MarkdownWriter *writer, const OutlineNode *node, Str name)
+static Str url_in(MarkdownWriter *writer, const DomNode *node, Str name)
 {
 	return destination_of(&writer->destinations, attribute(writer, node, name));
 }
@@ -66,13 +65,13 @@ static void write_heading(MarkdownWriter *writer, uint32_t index, PhraseStyle st
 	gather_line(writer, index, style);
 	if (!writer->phrase.runs.n)
 		return;
-	int level = 1 + (int)(writer->outline->nodes.at[index].element - EL_H1);
+	int level = 1 + (int)(writer->dom->nodes.at[index].element - EL_H1);
 	buf_printf(&writer->block, "%.*s ", level, "######");
 	phrase_write(&writer->phrase, &writer->block, IN_HEADING);
 	write_block(writer);
 }
 
-static int64_t number_in(MarkdownWriter *writer, const OutlineNode *node, Str name, int64_t usual)
+static int64_t number_in(MarkdownWriter *writer, const DomNode *node, Str name, int64_t usual)
 {
 	int64_t number;
 	bool valid = str_to_int(attribute(writer, node, name), &number);
@@ -81,14 +80,14 @@ static int64_t number_in(MarkdownWriter *writer, const OutlineNode *node, Str na
 
 static void write_list(MarkdownWriter *writer, uint32_t list, PhraseStyle style)
 {
-	const OutlineNode *nodes = writer->outline->nodes.at;
+	const DomNode *nodes = writer->dom->nodes.at;
 	Margin *margin = &writer->margin;
 	bool ordered = nodes[list].element == EL_OL, begun = false;
 	int64_t number = number_in(writer, &nodes[list], S("start"), 1);
 	char marker[24] = "- ";
 	/* CommonMark 5.2: a list may follow a line of text at once, if it starts from 1. */
 	bool tight = nodes[nodes[list].parent].element == EL_LI;
-	EACH_CHILD(child, writer->outline, list)
+	EACH_CHILD(child, writer->dom, list)
 	{
 		if (nodes[child].hidden)
 			continue;
@@ -139,7 +138,7 @@ static void write_grid(MarkdownWriter *writer, const Grid *grid, PhraseStyle sty
 	for (const GridCell *cell = grid->at; cell < grid->at + grid->n; cell++) {
 		bool in_header = grid->has_header && !cell->row;
 		PhraseStyle own = style;
-		if (!in_header && writer->outline->nodes.at[cell->node].element == EL_TH)
+		if (!in_header && writer->dom->nodes.at[cell->node].element == EL_TH)
 			own.typeface |= BOLD;
 		for (; column <= cell->column; column++)
 			buf_add(out, S("| "));
@@ -160,10 +159,10 @@ static void write_grid(MarkdownWriter *writer, const Grid *grid, PhraseStyle sty
 static void write_table(MarkdownWriter *writer, uint32_t table, PhraseStyle style)
 {
 	Grid grid = {0};
-	bool holds_data = grid_read(&grid, writer->outline, table) && grid.n;
+	bool holds_data = grid_read(&grid, writer->dom, table) && grid.n;
 	/* The caption, and whatever else is in no cell, goes first. */
 	for (size_t i = 0; holds_data && i < grid.n; i++)
-		writer->outline->nodes.at[grid.at[i].node].hidden = true;
+		writer->dom->nodes.at[grid.at[i].node].hidden = true;
 	write_children(writer, table, style);
 	end_paragraph(writer);
 	writer->margin.tight = false;
@@ -172,7 +171,7 @@ static void write_table(MarkdownWriter *writer, uint32_t table, PhraseStyle styl
 	free(grid.at);
 }
 
-static void write_image(MarkdownWriter *writer, const OutlineNode *image, PhraseStyle style)
+static void write_image(MarkdownWriter *writer, const DomNode *image, PhraseStyle style)
 {
 	Str source = url_in(writer, image, S("data-src"));
 	if (!source.n)
@@ -180,17 +179,17 @@ static void write_image(MarkdownWriter *writer, const OutlineNode *image, Phrase
 	style.link = destination_use(&writer->destinations, style.link);
 	Str description = attribute(writer, image, S("alt"));
 	/* An empty alt says that the image is only decoration. */
-	if (source.n && (description.n || !outline_attribute(writer->outline, image, S("alt")).p))
+	if (source.n && (description.n || !dom_attribute(writer->dom, image, S("alt")).p))
 		phrase_add_image(&writer->phrase, description, source, style);
 }
 
 static void write_structure(MarkdownWriter *writer, uint32_t index, PhraseStyle style)
 {
-	Element element = writer->outline->nodes.at[index].element;
+	Element element = writer->dom->nodes.at[index].element;
 	if (element_is(element, HEADING)) {
 		write_heading(writer, index, style);
 	} else if (element_is(element, PRESERVES)) {
-		code_block_of_element(&writer->block, writer->outline, index);
+		code_block_of_element(&writer->block, writer->dom, index);
 		write_block(writer);
 	} else if (element == EL_UL || element == EL_OL || element == EL_MENU) {
 		write_list(writer, index, style);
@@ -210,19 +209,22 @@ static void write_structure(MarkdownWriter *writer, uint32_t index, PhraseStyle 
 
 static void write_node(MarkdownWriter *writer, uint32_t index, PhraseStyle style)
 {
-	const OutlineNode *node = &writer->outline->nodes.at[index];
+	const DomNode *node = &writer->dom->nodes.at[index];
 	Element element = node->element;
 	if (node->hidden)
 		return;
 	if (node->is_text) {
-		style.link = destination_use(&writer->destinations, style.link);
-		phrase_add(&writer->phrase, outline_text(writer->outline, node), style);
+		if (str_trim(dom_text(writer->dom, node)).n)
+			style.link = destination_use(&writer->destinations, style.link);
+		phrase_add(&writer->phrase, dom_text(writer->dom, node), style);
 	} else if (element == EL_BR) {
 		if (writer->phrase.gap == '\n')
 			end_paragraph(writer);
 		phrase_break_line(&writer->phrase);
+		write_children(writer, index, style); /* in XHTML it may be left open */
 	} else if (element == EL_IMG) {
 		write_image(writer, node, style);
+		write_children(writer, index, style);
 	} else if (element_is(element, OWN_LINE) || element == EL_TD || element == EL_TH) {
 		end_paragraph(writer);
 		(writer->one_line ? write_children : write_structure)(writer, index, style);
@@ -238,11 +240,10 @@ static void write_node(MarkdownWriter *writer, uint32_t index, PhraseStyle style
 	}
 }
 
-void markdown_write(Buf *out, Outline *outline, const Url *base, Str charset)
+void markdown_write(Buf *out, Dom *dom, const Url *base, Str charset)
 {
-	MarkdownWriter writer = {.outline = outline,
-				 .destinations = {.base = base, .charset = charset},
-				 .margin.out = out};
+	MarkdownWriter writer = {
+		.dom = dom, .destinations = {.base = base, .charset = charset}, .margin.out = out};
 	write_children(&writer, 0, (PhraseStyle){0});
 	end_paragraph(&writer);
 	phrase_free(&writer.phrase);

@@ -1,4 +1,4 @@
-#include "text/margin.h"
+#include "text/markdown/margin.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "text/features.h"
+#include "text/main/features.h"
 
 #include <assert.h>
 
@@ -42,20 +42,20 @@ static bool is_landmark(Element element)
 
 static bool holds(const Survey *survey, uint32_t outer, uint32_t inner)
 {
-	return outer <= inner && inner < survey->blocks->outline->nodes.at[outer].end;
+	return outer <= inner && inner < survey->blocks->dom->nodes.at[outer].end;
 }
 
 static void place_regions(Survey *survey)
 {
-	const Outline *outline = survey->blocks->outline;
+	const Dom *dom = survey->blocks->dom;
 	const Contents *contents = survey->blocks->contents;
-	for (uint32_t i = 1; i < outline->nodes.n; i++) {
-		uint32_t parent = outline->nodes.at[i].parent;
+	for (uint32_t i = 1; i < dom->nodes.n; i++) {
+		uint32_t parent = dom->nodes.at[i].parent;
 		Region *region = &survey->regions[i], *outer = &survey->regions[parent];
 		region->depth = outer->depth + 1;
 		region->group =
 			contents[parent].blocks > contents[i].blocks ? parent : outer->group;
-		region->section = is_landmark(outline->nodes.at[i].element) ? i : outer->section;
+		region->section = is_landmark(dom->nodes.at[i].element) ? i : outer->section;
 	}
 }
 
@@ -72,7 +72,7 @@ static void sum_blocks(Survey *survey)
 	float best_title = -1;
 	for (size_t i = 0; i < blocks->n; i++) {
 		const Block *block = &blocks->at[i];
-		Element element = blocks->outline->nodes.at[block->holder].element;
+		Element element = blocks->dom->nodes.at[block->holder].element;
 		float likely = block->belief * block->contents.text;
 		sums.belief = block->belief;
 		survey->steps[i] = sums;
@@ -96,12 +96,12 @@ static void sum_blocks(Survey *survey)
 
 static void sum_regions(Survey *survey)
 {
-	const Outline *outline = survey->blocks->outline;
+	const Dom *dom = survey->blocks->dom;
 	Region *regions = survey->regions;
 	float total = survey->steps[survey->blocks->n].likely, best_fit = 0;
-	for (uint32_t i = (uint32_t)outline->nodes.n; i--;) {
+	for (uint32_t i = (uint32_t)dom->nodes.n; i--;) {
 		if (i)
-			regions[outline->nodes.at[i].parent].likely += regions[i].likely;
+			regions[dom->nodes.at[i].parent].likely += regions[i].likely;
 		if (regions[i].direct > regions[survey->core].direct)
 			survey->core = i;
 		float fit = share(regions[i].likely, survey->blocks->contents[i].text + total);
@@ -110,23 +110,22 @@ static void sum_regions(Survey *survey)
 			survey->body = i;
 		}
 	}
-	for (uint32_t i = 1; i < outline->nodes.n; i++)
+	for (uint32_t i = 1; i < dom->nodes.n; i++)
 		regions[i].meeting = holds(survey, i, survey->core)
 					     ? i
-					     : regions[outline->nodes.at[i].parent].meeting;
+					     : regions[dom->nodes.at[i].parent].meeting;
 }
 
 static void read_page_type(Survey *survey)
 {
-	const Outline *outline = survey->blocks->outline;
-	for (size_t i = 0; i < outline->nodes.n; i++) {
-		const OutlineNode *node = &outline->nodes.at[i];
+	const Dom *dom = survey->blocks->dom;
+	for (size_t i = 0; i < dom->nodes.n; i++) {
+		const DomNode *node = &dom->nodes.at[i];
 		if (node->element != EL_META)
 			continue;
-		Str property = outline_attribute(outline, node, S("property"));
-		Str type = str_eq(property, S("og:type"))
-				   ? outline_attribute(outline, node, S("content"))
-				   : property;
+		Str property = dom_attribute(dom, node, S("property"));
+		Str type = str_eq(property, S("og:type")) ? dom_attribute(dom, node, S("content"))
+							  : property;
 		survey->is_article |= str_eq(type, S("article"));
 		survey->is_product |= str_starts(type, S("product"));
 	}
@@ -136,7 +135,7 @@ Survey *survey_new(const Blocks *blocks)
 {
 	Survey *survey = mem_new(sizeof *survey);
 	survey->blocks = blocks;
-	survey->regions = mem_new(blocks->outline->nodes.n * sizeof(Region));
+	survey->regions = mem_new(blocks->dom->nodes.n * sizeof(Region));
 	survey->steps = mem_new((blocks->n + 1) * sizeof(Step));
 	read_page_type(survey);
 	place_regions(survey);
@@ -156,7 +155,7 @@ void survey_free(Survey *survey)
 
 static float *describe_text(float *to, const Survey *survey, const Block *block)
 {
-	Element element = survey->blocks->outline->nodes.at[block->holder].element;
+	Element element = survey->blocks->dom->nodes.at[block->holder].element;
 	float size = block->contents.text;
 	*to++ = size;
 	*to++ = share(block->contents.linked, size);

@@ -1,8 +1,8 @@
-#include "text/blocks.h"
+#include "text/main/blocks.h"
 
-#include "text/spacing.h"
+#include "text/plain.h"
 
-enum { PROSE_LENGTH = 80, SAMPLE_LENGTH = 120, LEAST_WITHHELD = 2000 };
+enum { PROSE_LENGTH = 80, SAMPLE_LENGTH = 120, LEAST_REVEALED = 2000 };
 
 /* What the elements around some text say of it. */
 typedef struct {
@@ -12,7 +12,9 @@ typedef struct {
 
 typedef struct {
 	Blocks *blocks;
-	bool in_block; /* the last block takes the next text */
+	bool in_block;  /* the last block takes the next text */
+	size_t longest; /* the length of its longest text */
+	Buf collapsed;
 } Cutter;
 
 static void count_characters(Block *block, Str text)
@@ -36,53 +38,60 @@ static void count_characters(Block *block, Str text)
 		block->final = '.';
 }
 
-static void add_text(Cutter *cutter, uint32_t index, TextStyle setting)
+static void add_text(Cutter *cutter, uint32_t index, TextStyle style)
 {
 	Blocks *blocks = cutter->blocks;
-	const OutlineNode *nodes = blocks->outline->nodes.at;
-	Str text = str_trim(outline_text(blocks->outline, &nodes[index]));
+	Str text = str_trim(dom_text(blocks->dom, &blocks->dom->nodes.at[index]));
 	if (!text.n || str_eq(text, S("\xC2\xA0")))
 		return;
+	if (!style.preserved) {
+		cutter->collapsed.n = 0;
+		text_collapse(&cutter->collapsed, text);
+		text = buf_str(&cutter->collapsed);
+	}
 	if (!cutter->in_block) {
-		PUSH(*blocks, (Block){.first = index, .holder = setting.holder, .longest = index});
+		PUSH(*blocks, (Block){.first = index, .holder = style.holder, .longest = index});
 		blocks->at[blocks->n - 1].contents.blocks = blocks->contents[index].blocks = 1;
 		cutter->in_block = true;
+		cutter->longest = 0;
 	}
 	Block *block = &blocks->at[blocks->n - 1];
 	float size = (float)text.n;
 	block->last = index;
-	if (nodes[index].size > nodes[block->longest].size)
+	if (text.n > cutter->longest) {
 		block->longest = index;
+		cutter->longest = text.n;
+	}
 	block->hash = block->hash * 31 + str_hash(text);
 	block->contents.text += blocks->contents[index].text = size;
-	block->contents.linked += blocks->contents[index].linked = setting.linked ? size : 0;
-	block->bold += setting.bold ? size : 0;
-	block->italic += setting.italic ? size : 0;
+	block->contents.linked += blocks->contents[index].linked = style.linked ? size : 0;
+	block->bold += style.bold ? size : 0;
+	block->italic += style.italic ? size : 0;
 	count_characters(block, text);
 }
 
-static TextStyle setting_within(TextStyle setting, Element element, uint32_t index)
+static TextStyle style_within(TextStyle style, Element element, uint32_t index)
 {
-	if (element_is(element, OWN_LINE) && !setting.preserved)
-		setting.holder = index;
-	setting.linked |= element == EL_A || element == EL_BUTTON;
-	setting.bold |= element == EL_B || element == EL_STRONG;
-	setting.italic |= element == EL_I || element == EL_EM || element == EL_SMALL;
-	setting.preserved |= element_is(element, PRESERVES);
-	return setting;
+	if (element_is(element, OWN_LINE) && !style.preserved)
+		style.holder = index;
+	style.linked |= element == EL_A || element == EL_BUTTON;
+	style.bold |= element == EL_B || element == EL_STRONG;
+	style.italic |= element == EL_I || element == EL_EM || element == EL_SMALL;
+	style.preserved |= element_is(element, PRESERVES);
+	return style;
 }
 
-static void cut_children(Cutter *cutter, uint32_t parent, TextStyle setting)
+static void cut_children(Cutter *cutter, uint32_t parent, TextStyle style)
 {
-	const Outline *outline = cutter->blocks->outline;
-	EACH_CHILD(child, outline, parent)
+	const Dom *dom = cutter->blocks->dom;
+	EACH_CHILD(child, dom, parent)
 	{
-		const OutlineNode *node = &outline->nodes.at[child];
+		const DomNode *node = &dom->nodes.at[child];
 		Element element = node->element;
 		if (node->hidden)
 			continue;
 		if (node->is_text) {
-			add_text(cutter, child, setting);
+			add_text(cutter, child, style);
 			continue;
 		}
 		cutter->blocks->contents[child] = (Contents){
@@ -91,10 +100,9 @@ static void cut_children(Cutter *cutter, uint32_t parent, TextStyle setting)
 			.headings = element_is(element, HEADING),
 			.fields = (float)(element == EL_INPUT || element == EL_BUTTON ||
 					  element == EL_SELECT || element == EL_TEXTAREA)};
-		bool joins =
-			!element_is(element, OWN_LINE) || element == EL_BR || setting.preserved;
+		bool joins = !element_is(element, OWN_LINE) || element == EL_BR || style.preserved;
 		cutter->in_block &= joins;
-		cut_children(cutter, child, setting_within(setting, element, child));
+		cut_children(cutter, child, style_within(style, element, child));
 		cutter->in_block &= joins;
 	}
 }
@@ -106,9 +114,9 @@ static void add_up_contents(Blocks *blocks)
 		own->prose = own->text - own->linked >= PROSE_LENGTH ? own->text - own->linked : 0;
 		blocks->contents[blocks->at[i].first].prose = own->prose;
 	}
-	for (size_t i = blocks->outline->nodes.n - 1; i; i--) {
+	for (size_t i = blocks->dom->nodes.n - 1; i; i--) {
 		const Contents *part = &blocks->contents[i];
-		Contents *whole = &blocks->contents[blocks->outline->nodes.at[i].parent];
+		Contents *whole = &blocks->contents[blocks->dom->nodes.at[i].parent];
 		whole->text += part->text;
 		whole->linked += part->linked;
 		whole->blocks += part->blocks;
@@ -144,48 +152,50 @@ static void count_copies(Blocks *blocks)
 }
 
 /* How much text a node shows, or would if it did not hide. */
-static size_t text_within(const Outline *outline, uint32_t root)
+static size_t text_within(const Dom *dom, uint32_t root)
 {
 	size_t size = 0;
-	for (uint32_t i = root + 1; i < outline->nodes.at[root].end;) {
-		const OutlineNode *node = &outline->nodes.at[i];
-		size += node->is_text ? node->size : 0;
+	for (uint32_t i = root + 1; i < dom->nodes.at[root].end;) {
+		const DomNode *node = &dom->nodes.at[i];
+		size += node->is_text ? str_trim(dom_text(dom, node)).n : 0;
 		i = node->hides ? node->end : i + 1;
 	}
 	return size;
 }
 
-static void reveal_withheld(Outline *outline)
+static void reveal_hidden_page(Dom *dom)
 {
-	OutlineNode *nodes = outline->nodes.at;
-	size_t enough = MAX(2 * text_within(outline, 0), LEAST_WITHHELD);
-	for (uint32_t i = 1; i < outline->nodes.n; i++) {
+	DomNode *nodes = dom->nodes.at;
+	size_t enough = MAX(2 * text_within(dom, 0), LEAST_REVEALED);
+	for (uint32_t i = 1; i < dom->nodes.n; i++) {
 		bool within_hidden = nodes[nodes[i].parent].hidden;
 		if (nodes[i].hides && !within_hidden && nodes[i].element &&
-		    !element_is(nodes[i].element, UNSEEN) && text_within(outline, i) > enough)
+		    !element_is(nodes[i].element, UNSEEN) && text_within(dom, i) > enough)
 			nodes[i].hides = false;
 		nodes[i].hidden = nodes[i].hides || within_hidden;
 	}
 }
 
-void blocks_cut(Blocks *blocks, Outline *outline)
+void blocks_cut(Blocks *blocks, Dom *dom)
 {
-	reveal_withheld(outline);
-	blocks->outline = outline;
+	reveal_hidden_page(dom);
+	blocks->dom = dom;
 	blocks->n = 0;
 	free(blocks->contents);
-	blocks->contents = mem_new(outline->nodes.n * sizeof(Contents));
-	cut_children(&(Cutter){.blocks = blocks}, 0, (TextStyle){0});
+	blocks->contents = mem_new(dom->nodes.n * sizeof(Contents));
+	Cutter cutter = {.blocks = blocks};
+	cut_children(&cutter, 0, (TextStyle){0});
+	buf_free(&cutter.collapsed);
 	add_up_contents(blocks);
 	count_copies(blocks);
 }
 
-void block_add_text(Buf *out, const Outline *outline, const Block *block, size_t limit)
+void block_add_text(Buf *out, const Dom *dom, const Block *block, size_t limit)
 {
 	for (uint32_t i = block->first; i <= block->last && out->n < limit; i++) {
-		const OutlineNode *node = &outline->nodes.at[i];
+		const DomNode *node = &dom->nodes.at[i];
 		if (node->is_text && !node->hidden)
-			text_collapse(out, str_upto(outline_text(outline, node), limit));
+			text_collapse(out, str_upto(dom_text(dom, node), limit));
 		else if (node->element == EL_BR || element_is(node->element, TABLE_PART))
 			text_collapse(out, S(" "));
 	}

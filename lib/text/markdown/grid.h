@@ -2,7 +2,7 @@
 #ifndef SWIM_GRID_H
 #define SWIM_GRID_H
 
-#include "text/outline.h"
+#include "html/dom.h"
 
 typedef struct {
 	uint32_t node, row, column;
@@ -20,6 +20,6 @@ typedef struct {
  * Reads a table's rows, but for those with nothing to show. Returns false for a table that only
  * lays out a page: one without two columns, or whose cells hold headings, code blocks or tables.
  */
-bool grid_read(Grid *grid, const Outline *outline, uint32_t table);
+bool grid_read(Grid *grid, const Dom *dom, uint32_t table);
 
 #endif

@@ -1,46 +1,46 @@
-#include "text/grid.h"
+#include "text/markdown/grid.h"
 
 /* Spans count only in the first columns, so that a few bytes cannot ask for a vast table. */
 enum { SPANNED_COLUMNS = 64 };
 
 typedef struct {
 	Grid *grid;
-	const Outline *outline;
+	const Dom *dom;
 	int64_t covered[SPANNED_COLUMNS]; /* for how many more rows a cell above takes each */
 } GridReader;
 
-static bool is_cell(const OutlineNode *node)
+static bool is_cell(const DomNode *node)
 {
 	return !node->hidden && (node->element == EL_TD || node->element == EL_TH);
 }
 
-static bool shows_something(const Outline *outline, uint32_t parent)
+static bool shows_something(const Dom *dom, uint32_t parent)
 {
-	for (uint32_t i = parent; i < outline->nodes.at[parent].end; i++) {
-		const OutlineNode *node = &outline->nodes.at[i];
-		if (!node->hidden && (node->is_text ? str_trim(outline_text(outline, node)).n > 0
-						    : node->element == EL_IMG))
+	for (uint32_t i = parent; i < dom->nodes.at[parent].end; i++) {
+		const DomNode *node = &dom->nodes.at[i];
+		if (!node->hidden &&
+		    (node->is_text ? str_trim(dom_text(dom, node)).n > 0 : node->element == EL_IMG))
 			return true;
 	}
 	return false;
 }
 
-static int64_t span_of(const Outline *outline, const OutlineNode *cell, Str name)
+static int64_t span_of(const Dom *dom, const DomNode *cell, Str name)
 {
 	int64_t span;
-	bool valid = str_to_int(str_trim(outline_attribute(outline, cell, name)), &span);
+	bool valid = str_to_int(str_trim(dom_attribute(dom, cell, name)), &span);
 	return valid && span >= 0 ? span : 1;
 }
 
 static void read_row(GridReader *reader, uint32_t row, bool in_head)
 {
 	Grid *grid = reader->grid;
-	const Outline *outline = reader->outline;
-	bool shown = shows_something(outline, row), all_headers = true;
+	const Dom *dom = reader->dom;
+	bool shown = shows_something(dom, row), all_headers = true;
 	uint32_t column = 0;
-	EACH_CHILD(child, outline, row)
+	EACH_CHILD(child, dom, row)
 	{
-		const OutlineNode *cell = &outline->nodes.at[child];
+		const DomNode *cell = &dom->nodes.at[child];
 		if (!is_cell(cell))
 			continue;
 		while (column < SPANNED_COLUMNS && reader->covered[column])
@@ -49,9 +49,9 @@ static void read_row(GridReader *reader, uint32_t row, bool in_head)
 			PUSH(*grid, (GridCell){child, grid->rows, column});
 			grid->columns = MAX(grid->columns, column + 1);
 		}
-		all_headers &= cell->element == EL_TH || !shows_something(outline, child);
-		int64_t across = span_of(outline, cell, S("colspan"));
-		int64_t down = span_of(outline, cell, S("rowspan"));
+		all_headers &= cell->element == EL_TH || !shows_something(dom, child);
+		int64_t across = span_of(dom, cell, S("colspan"));
+		int64_t down = span_of(dom, cell, S("rowspan"));
 		do {
 			if (column < SPANNED_COLUMNS)
 				reader->covered[column] = down ? down : INT64_MAX;
@@ -65,9 +65,9 @@ static void read_row(GridReader *reader, uint32_t row, bool in_head)
 
 static void read_rows(GridReader *reader, uint32_t parent, bool in_head)
 {
-	EACH_CHILD(child, reader->outline, parent)
+	EACH_CHILD(child, reader->dom, parent)
 	{
-		const OutlineNode *node = &reader->outline->nodes.at[child];
+		const DomNode *node = &reader->dom->nodes.at[child];
 		if (node->hidden)
 			continue;
 		if (node->element == EL_TR)
@@ -79,9 +79,9 @@ static void read_rows(GridReader *reader, uint32_t parent, bool in_head)
 	}
 }
 
-static bool lays_out_page(const Outline *outline, uint32_t table)
+static bool lays_out_page(const Dom *dom, uint32_t table)
 {
-	const OutlineNode *nodes = outline->nodes.at;
+	const DomNode *nodes = dom->nodes.at;
 	bool has_headers = false, has_headings = false;
 	for (uint32_t i = table + 1; i < nodes[table].end; i++) {
 		if (nodes[i].element == EL_TABLE || element_is(nodes[i].element, PRESERVES))
@@ -90,13 +90,13 @@ static bool lays_out_page(const Outline *outline, uint32_t table)
 		has_headings |= element_is(nodes[i].element, HEADING);
 	}
 	return (has_headings && !has_headers) ||
-	       str_eq(outline_attribute(outline, &nodes[table], S("role")), S("presentation"));
+	       str_eq(dom_attribute(dom, &nodes[table], S("role")), S("presentation"));
 }
 
-bool grid_read(Grid *grid, const Outline *outline, uint32_t table)
+bool grid_read(Grid *grid, const Dom *dom, uint32_t table)
 {
-	if (lays_out_page(outline, table))
+	if (lays_out_page(dom, table))
 		return false;
-	read_rows(&(GridReader){.grid = grid, .outline = outline}, table, false);
+	read_rows(&(GridReader){.grid = grid, .dom = dom}, table, false);
 	return grid->columns > 1 || grid->has_header;
 }

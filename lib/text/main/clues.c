@@ -1,4 +1,4 @@
-#include "text/clues.h"
+#include "text/main/clues.h"
 
 enum { LONGEST_WORD = 16, WORDS_OF_ATTRIBUTE = 8, WORDS_OF_TEXT = 10 };
 
@@ -33,13 +33,14 @@ static bool names_a_purpose(Str attribute)
 
 void clues_of_element(const Blocks *blocks, uint32_t index, ClueVisitor *visit, void *context)
 {
-	const OutlineNode *node = &blocks->outline->nodes.at[index];
+	const DomNode *node = &blocks->dom->nodes.at[index];
 	if (node->is_text || blocks->contents[index].text > 0.9F * blocks->contents[0].text)
 		return;
-	if (node->element != EL_DIV && node->element != EL_SPAN)
+	if (node->element != EL_DIV && node->element != EL_SPAN && node->element != EL_BODY &&
+	    node->element != EL_HTML)
 		visit_words(node->name, '<', 1, visit, context);
 	for (uint32_t i = 0; i < node->size; i++) {
-		const Attribute *attribute = &blocks->outline->attributes.at[node->start + i];
+		const Attribute *attribute = &blocks->dom->attributes.at[node->start + i];
 		if (names_a_purpose(attribute->name))
 			visit_words(attribute->value, '.', WORDS_OF_ATTRIBUTE, visit, context);
 		else if (str_eq(attribute->name, S("aria-hidden")) &&
@@ -52,9 +53,9 @@ void clues_of_text(const Blocks *blocks, const Block *block, ClueVisitor *visit,
 {
 	size_t count = WORDS_OF_TEXT;
 	for (uint32_t i = block->first; i <= block->last && count; i++) {
-		const OutlineNode *node = &blocks->outline->nodes.at[i];
+		const DomNode *node = &blocks->dom->nodes.at[i];
 		if (node->is_text && !node->hidden)
-			count = visit_words(outline_text(blocks->outline, node), '=', count, visit,
+			count = visit_words(dom_text(blocks->dom, node), '=', count, visit,
 					    context);
 	}
 }

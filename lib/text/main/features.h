@@ -1,9 +1,9 @@
-/* The numbers by which the model judges a block. A change here needs lib/text/model/train.py run.
+/* The numbers by which the model judges a block. A change here needs lib/text/main/train.py run.
  */
 #ifndef SWIM_FEATURES_H
 #define SWIM_FEATURES_H
 
-#include "text/blocks.h"
+#include "text/main/blocks.h"
 
 enum { FEATURE_COUNT = 98 };
 

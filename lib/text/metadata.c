@@ -1,43 +1,42 @@
-#include "text/declared.h"
+#include "text/metadata.h"
 
 #include "base/json.h"
-#include "record/record.h"
+#include "http/headers.h"
 #include "text/plain.h"
-#include "text/spacing.h"
 #include "url/url.h"
 
 #include <yajl/yajl_tree.h>
 
 /* Where a value may be declared. Of two for one value, the earlier here wins. */
 static const struct {
-	Declared value;
+	MetadataField value;
 	const char *attribute, *name; /* JSON-LD has no attribute */
 } sources[] = {
-	{DECLARED_AUTHOR, NULL, "author"},
-	{DECLARED_AUTHOR, "name", "author"},
-	{DECLARED_AUTHOR, "name", "citation_author"},
-	{DECLARED_AUTHOR, "name", "dc.creator"},
-	{DECLARED_AUTHOR, "name", "dcterms.creator"},
-	{DECLARED_AUTHOR, "name", "article:author"},
-	{DECLARED_AUTHOR, "itemprop", "author"},
-	{DECLARED_AUTHOR, "rel", "author"},
-	{DECLARED_PUBLISHED, "name", "article:published_time"},
-	{DECLARED_PUBLISHED, NULL, "datePublished"},
-	{DECLARED_PUBLISHED, "itemprop", "datePublished"},
-	{DECLARED_PUBLISHED, "name", "citation_publication_date"},
-	{DECLARED_PUBLISHED, "name", "dcterms.issued"},
-	{DECLARED_PUBLISHED, "name", "dc.date.issued"},
-	{DECLARED_PUBLISHED, "name", "dc.date"},
-	{DECLARED_PUBLISHED, "name", "date"},
-	{DECLARED_LANGUAGE, "http-equiv", "content-language"},
-	{DECLARED_LANGUAGE, "name", "dc.language"},
-	{DECLARED_LANGUAGE, NULL, "inLanguage"},
-	{DECLARED_LANGUAGE, "name", "og:locale"},
-	{DECLARED_DESCRIPTION, "name", "description"},
-	{DECLARED_DESCRIPTION, "name", "og:description"},
-	{DECLARED_DESCRIPTION, "name", "twitter:description"},
-	{DECLARED_DESCRIPTION, "name", "dc.description"},
-	{DECLARED_DESCRIPTION, NULL, "description"},
+	{METADATA_AUTHOR, NULL, "author"},
+	{METADATA_AUTHOR, "name", "author"},
+	{METADATA_AUTHOR, "name", "citation_author"},
+	{METADATA_AUTHOR, "name", "dc.creator"},
+	{METADATA_AUTHOR, "name", "dcterms.creator"},
+	{METADATA_AUTHOR, "name", "article:author"},
+	{METADATA_AUTHOR, "itemprop", "author"},
+	{METADATA_AUTHOR, "rel", "author"},
+	{METADATA_PUBLISHED, "name", "article:published_time"},
+	{METADATA_PUBLISHED, NULL, "datePublished"},
+	{METADATA_PUBLISHED, "itemprop", "datePublished"},
+	{METADATA_PUBLISHED, "name", "citation_publication_date"},
+	{METADATA_PUBLISHED, "name", "dcterms.issued"},
+	{METADATA_PUBLISHED, "name", "dc.date.issued"},
+	{METADATA_PUBLISHED, "name", "dc.date"},
+	{METADATA_PUBLISHED, "name", "date"},
+	{METADATA_LANGUAGE, "http-equiv", "content-language"},
+	{METADATA_LANGUAGE, "name", "dc.language"},
+	{METADATA_LANGUAGE, NULL, "inLanguage"},
+	{METADATA_LANGUAGE, "name", "og:locale"},
+	{METADATA_DESCRIPTION, "name", "description"},
+	{METADATA_DESCRIPTION, "name", "og:description"},
+	{METADATA_DESCRIPTION, "name", "twitter:description"},
+	{METADATA_DESCRIPTION, "name", "dc.description"},
+	{METADATA_DESCRIPTION, NULL, "description"},
 };
 
 /* An element that holds more nodes than this is a box about the value, not the value. */
@@ -46,25 +45,26 @@ enum { LARGEST_VALUE = 64 };
 enum { LARGEST_JSON = 1 << 20, MOST_AUTHORS = 100, MOST_THINGS = 100 };
 
 typedef struct {
-	const Outline *outline;
+	const Dom *dom;
 	Buf *values;
-	size_t source_of[DECLARED_COUNT]; /* of each value that is not empty */
+	size_t source_of[METADATA_COUNT]; /* of each value that is not empty */
 	Str lang;                         /* of the html element, which wins over all of those */
 	Buf text;
-} DeclaredReader;
+} MetadataReader;
 
-static bool is_wanted(const DeclaredReader *reader, size_t source)
+/* Whether a value from this source would replace the one that has been found. */
+static bool would_win(const MetadataReader *reader, size_t source)
 {
-	Declared value = sources[source].value;
+	MetadataField value = sources[source].value;
 	return !reader->values[value].n || source < reader->source_of[value];
 }
 
-static void offer(DeclaredReader *reader, size_t source, Str text)
+static void offer(MetadataReader *reader, size_t source, Str text)
 {
-	Declared value = sources[source].value;
+	MetadataField value = sources[source].value;
 	text = str_trim(text);
 	if (!text.n ||
-	    (value == DECLARED_AUTHOR && str_case_starts(url_scheme_of(text), S("http"))))
+	    (value == METADATA_AUTHOR && str_case_starts(url_scheme_of(text), S("http"))))
 		return;
 	reader->values[value].n = 0;
 	text_collapse(&reader->values[value], text);
@@ -72,31 +72,31 @@ static void offer(DeclaredReader *reader, size_t source, Str text)
 }
 
 /* Microdata, HTML Standard 5.2.4: the value is an attribute, the name of an item, or the text. */
-static Str value_of_element(DeclaredReader *reader, uint32_t index)
+static Str value_of_element(MetadataReader *reader, uint32_t index)
 {
-	const Outline *outline = reader->outline;
-	const OutlineNode *nodes = outline->nodes.at;
+	const Dom *dom = reader->dom;
+	const DomNode *nodes = dom->nodes.at;
 	if (nodes[index].end - index > LARGEST_VALUE)
 		return S("");
 	for (uint32_t i = nodes[index].end; --i > index;)
-		if (str_eq(outline_attribute(outline, &nodes[i], S("itemprop")), S("name")))
+		if (str_eq(dom_attribute(dom, &nodes[i], S("itemprop")), S("name")))
 			return value_of_element(reader, i);
-	Str source = outline_attribute(outline, &nodes[index], S("content"));
+	Str source = dom_attribute(dom, &nodes[index], S("content"));
 	if (!source.p)
-		source = outline_attribute(outline, &nodes[index], S("datetime"));
+		source = dom_attribute(dom, &nodes[index], S("datetime"));
 	if (source.p)
 		return html_value(source, &reader->text);
 	reader->text.n = 0;
-	plain_write(&reader->text, outline, index);
+	plain_write(&reader->text, dom, index);
 	return buf_str(&reader->text);
 }
 
-static void read_attribute(DeclaredReader *reader, uint32_t index, const char *attribute, Str name)
+static void read_attribute(MetadataReader *reader, uint32_t index, const char *attribute, Str name)
 {
 	for (size_t i = 0; name.n && i < COUNT(sources); i++)
 		if (ascii_lower(name.p[0]) == sources[i].name[0] && sources[i].attribute &&
 		    strcmp(sources[i].attribute, attribute) == 0 &&
-		    str_case_eq(name, str_of(sources[i].name)) && is_wanted(reader, i))
+		    str_case_eq(name, str_of(sources[i].name)) && would_win(reader, i))
 			offer(reader, i, value_of_element(reader, index));
 }
 
@@ -122,7 +122,7 @@ static Str name_of(yajl_val value, yajl_val graph)
 	return name;
 }
 
-static void offer_json(DeclaredReader *reader, size_t source, yajl_val value, yajl_val graph)
+static void offer_json(MetadataReader *reader, size_t source, yajl_val value, yajl_val graph)
 {
 	bool list = YAJL_IS_ARRAY(value);
 	reader->text.n = 0;
@@ -136,7 +136,7 @@ static void offer_json(DeclaredReader *reader, size_t source, yajl_val value, ya
 }
 
 /* Only the page's own things count, not the reviews or comments within them, nor its site. */
-static void read_things(DeclaredReader *reader, yajl_val thing, yajl_val graph)
+static void read_things(MetadataReader *reader, yajl_val thing, yajl_val graph)
 {
 	for (size_t i = 0; YAJL_IS_ARRAY(thing) && i < MIN(thing->u.array.len, MOST_THINGS); i++)
 		read_things(reader, thing->u.array.values[i], graph ? graph : thing);
@@ -145,19 +145,19 @@ static void read_things(DeclaredReader *reader, yajl_val thing, yajl_val graph)
 		       string_of(member(thing, "@type"))))
 		return;
 	for (size_t i = 0; i < COUNT(sources); i++)
-		if (!sources[i].attribute && is_wanted(reader, i))
+		if (!sources[i].attribute && would_win(reader, i))
 			offer_json(reader, i, member(thing, sources[i].name), graph);
 	read_things(reader, member(thing, "@graph"), NULL);
 	read_things(reader, member(thing, "mainEntity"), graph);
 }
 
-static void read_json(DeclaredReader *reader, Str json)
+static void read_json(MetadataReader *reader, Str json)
 {
 	/* Most of the JSON-LD on the web is lists of products and the like, not worth parsing. */
 	bool useful = false;
 	for (size_t i = 0; i < COUNT(sources) && !useful; i++)
-		useful = !sources[i].attribute && is_wanted(reader, i) &&
-			 (sources[i].value != DECLARED_LANGUAGE || !reader->lang.n) &&
+		useful = !sources[i].attribute && would_win(reader, i) &&
+			 (sources[i].value != METADATA_LANGUAGE || !reader->lang.n) &&
 			 str_contains(json, str_of(sources[i].name));
 	if (!useful || json.n > LARGEST_JSON || !json_check(json)) /* which also bounds its depth */
 		return;
@@ -168,36 +168,41 @@ static void read_json(DeclaredReader *reader, Str json)
 	free(text);
 }
 
-static void read_element(DeclaredReader *reader, uint32_t index)
+static void read_element(MetadataReader *reader, uint32_t index)
 {
-	const Outline *outline = reader->outline;
-	const OutlineNode *node = &outline->nodes.at[index];
-	read_attribute(reader, index, "itemprop", outline_attribute(outline, node, S("itemprop")));
+	const Dom *dom = reader->dom;
+	const DomNode *node = &dom->nodes.at[index];
+	read_attribute(reader, index, "itemprop", dom_attribute(dom, node, S("itemprop")));
 	if (node->element == EL_META) {
-		read_attribute(reader, index, "name", outline_attribute(outline, node, S("name")));
-		read_attribute(reader, index, "name",
-			       outline_attribute(outline, node, S("property")));
+		read_attribute(reader, index, "name", dom_attribute(dom, node, S("name")));
+		read_attribute(reader, index, "name", dom_attribute(dom, node, S("property")));
 		read_attribute(reader, index, "http-equiv",
-			       outline_attribute(outline, node, S("http-equiv")));
+			       dom_attribute(dom, node, S("http-equiv")));
 	} else if (node->element == EL_A) {
-		read_attribute(reader, index, "rel", outline_attribute(outline, node, S("rel")));
-	} else if (node->element == EL_SCRIPT && node->end > index + 1 && node[1].is_text) {
-		read_json(reader, outline_text(outline, node + 1));
+		read_attribute(reader, index, "rel", dom_attribute(dom, node, S("rel")));
+	} else if (node->element == EL_SCRIPT && node->end > index + 1 && node[1].is_text &&
+		   str_case_starts(dom_attribute(dom, node, S("type")), S("application/ld+json"))) {
+		Buf source = {0}, json = {0};
+		dom_add_text(&source, dom, node + 1);
+		text_collapse(&json, buf_str(&source)); /* many have line breaks within strings */
+		read_json(reader, buf_str(&json));
+		buf_free(&source);
+		buf_free(&json);
 	} else if (node->element == EL_HTML && !reader->lang.n) {
-		reader->lang = outline_attribute(outline, node, S("lang"));
+		reader->lang = dom_attribute(dom, node, S("lang"));
 		if (!reader->lang.n)
-			reader->lang = outline_attribute(outline, node, S("xml:lang"));
+			reader->lang = dom_attribute(dom, node, S("xml:lang"));
 	}
 }
 
-void declared_read(Buf values[DECLARED_COUNT], const Outline *outline, Str headers)
+void metadata_read(Buf values[METADATA_COUNT], const Dom *dom, Str headers)
 {
-	DeclaredReader reader = {.outline = outline, .values = values};
-	for (uint32_t i = 0; i < outline->nodes.n; i++)
-		if (!outline->nodes.at[i].is_text && outline->nodes.at[i].size)
+	MetadataReader reader = {.dom = dom, .values = values};
+	for (uint32_t i = 0; i < dom->nodes.n; i++)
+		if (!dom->nodes.at[i].is_text && dom->nodes.at[i].size)
 			read_element(&reader, i);
 	Str language = reader.lang;
-	Buf *found = &values[DECLARED_LANGUAGE];
+	Buf *found = &values[METADATA_LANGUAGE];
 	if (str_trim(language).n ||
 	    (!found->n && headers_next(&headers, S("Content-Language"), &language))) {
 		found->n = 0;

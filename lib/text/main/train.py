@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Learns the model of --main, and writes it to weights.def and trees.def beside this script.
 
-    make testers && lib/text/model/train.py build/probe/blocks DATA
+    make train-text TEXT_DATA=DATA
 
 DATA has html/ID.html.gz, and truth.jsonl.gz with the id, type and main_content of each page.
 It needs python3-sklearn. Every fifth page is kept aside, and never learned from; the other pages

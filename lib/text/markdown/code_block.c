@@ -1,6 +1,6 @@
-#include "text/code_block.h"
+#include "text/markdown/code_block.h"
 
-#include "text/phrase.h"
+#include "text/markdown/phrase.h"
 #include "text/plain.h"
 
 void code_block_add(Buf *out, Str code, Str language)
@@ -18,11 +18,11 @@ void code_block_add(Buf *out, Str code, Str language)
 }
 
 /* The HTML Standard suggests class="language-c" on the <code>; some pages put it on the <pre>. */
-static Str language_of(const Outline *outline, uint32_t pre)
+static Str language_of(const Dom *dom, uint32_t pre)
 {
-	const OutlineNode *nodes = outline->nodes.at;
+	const DomNode *nodes = dom->nodes.at;
 	for (uint32_t i = pre; i < MIN(pre + 3, nodes[pre].end); i++) {
-		for (Str classes = outline_attribute(outline, &nodes[i], S("class")); classes.n;) {
+		for (Str classes = dom_attribute(dom, &nodes[i], S("class")); classes.n;) {
 			Str name = str_cut(&classes, ' '), prefix = str_cut(&name, '-');
 			size_t length = 0;
 			while (length < name.n &&
@@ -36,11 +36,11 @@ static Str language_of(const Outline *outline, uint32_t pre)
 	return S("");
 }
 
-void code_block_of_element(Buf *out, const Outline *outline, uint32_t pre)
+void code_block_of_element(Buf *out, const Dom *dom, uint32_t pre)
 {
 	Buf code = {0};
-	plain_write(&code, outline, pre);
+	plain_write(&code, dom, pre);
 	if (code.n)
-		code_block_add(out, buf_str(&code), language_of(outline, pre));
+		code_block_add(out, buf_str(&code), language_of(dom, pre));
 	buf_free(&code);
 }

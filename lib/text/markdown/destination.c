@@ -1,4 +1,4 @@
-#include "text/destination.h"
+#include "text/markdown/destination.h"
 
 enum { ALLOWANCE = 64 << 20 };
 

@@ -1,4 +1,4 @@
-#include "text/phrase.h"
+#include "text/markdown/phrase.h"
 
 #include "base/utf8.h"
 

@@ -1,0 +1,63 @@
+/* A parsed page: its elements and text as one array, in document order. parser.h builds it. */
+#ifndef SWIM_DOM_H
+#define SWIM_DOM_H
+
+#include "html/token.h"
+
+typedef struct {
+	Str name;             /* an element's, as in the source; or the source of raw text */
+	uint32_t parent, end; /* its descendants are the nodes after it and before `end` */
+	uint32_t start, size; /* its part of Dom.text, or for an element of Dom.attributes */
+	uint32_t form;        /* the form that was open when it was parsed, or 0 */
+	Element element : 8;  /* EL_UNKNOWN for text, and for what is foreign */
+	bool is_text : 1;
+	bool foreign : 1; /* an element of SVG or MathML */
+	bool hides : 1;   /* for readers to set: it hides itself and all within it */
+	bool hidden : 1;  /* for readers to set: it is left out of the text */
+} DomNode;
+
+/* Empty when zeroed. It points into its source. Parsing into it again reuses its memory. */
+typedef struct {
+	ARRAY(DomNode) nodes; /* the first stands for the document */
+	ARRAY(Attribute) attributes;
+	Buf text; /* valid UTF-8. Scripts and styles are left in the source, since few are read */
+	bool xml;
+} Dom;
+
+/* Loops over the indexes of a node's children. */
+#define EACH_CHILD(child, dom, parent)                                                             \
+	for (uint32_t child = (parent) + 1; (child) < (dom)->nodes.at[parent].end;                 \
+	     (child) = (dom)->nodes.at[child].end)
+
+/* The source of an element's attribute, for html_value. Its `p` is NULL if there is none. */
+static inline Str dom_attribute(const Dom *dom, const DomNode *node, Str name)
+{
+	for (uint32_t i = 0; i < node->size && !node->is_text; i++) {
+		const Attribute *attribute = &dom->attributes.at[node->start + i];
+		if (attribute->name.n == name.n && str_case_eq(attribute->name, name))
+			return attribute->value;
+	}
+	return (Str){0};
+}
+
+/* The characters of a text node. Empty for the raw text of a script or a style. */
+static inline Str dom_text(const Dom *dom, const DomNode *node)
+{
+	return (Str){buf_str(&dom->text).p + node->start, node->size};
+}
+
+/* Appends the characters of any text node. */
+static inline void dom_add_text(Buf *out, const Dom *dom, const DomNode *node)
+{
+	buf_add(out, dom_text(dom, node));
+	html_decode(out, node->name, IN_RAW_TEXT);
+}
+
+static inline void dom_free(Dom *dom)
+{
+	free(dom->nodes.at);
+	free(dom->attributes.at);
+	buf_free(&dom->text);
+}
+
+#endif

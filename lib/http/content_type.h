@@ -1,1 +1,0 @@
-#include "http/headers.h"

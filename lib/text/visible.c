@@ -1,0 +1,120 @@
+#include "text/visible.h"
+
+#include "html/tree.h"
+
+static bool displays_none(Str style)
+{
+	bool none = false;
+	while (style.n) {
+		Str value = str_cut(&style, ';');
+		if (str_case_eq(str_trim(str_cut(&value, ':')), S("display")))
+			none = str_case_eq(str_trim(str_cut(&value, '!')), S("none"));
+	}
+	return none;
+}
+
+static bool is_never_shown(const DomNode *node)
+{
+	if (node->foreign)
+		return element_is(element_named(node->name), UNSEEN);
+	return element_is(node->element, UNSEEN) && node->element != EL_DESC;
+}
+
+static bool is_hidden_by_attribute(const Dom *dom, const DomNode *node)
+{
+	/* A page that hides its body shows it again by script. */
+	if (node->is_text || node->element == EL_HTML || node->element == EL_BODY)
+		return false;
+	/* What is hidden "until-found" is shown to whoever searches the page, so it is text. */
+	Str hidden = dom_attribute(dom, node, S("hidden"));
+	return (hidden.p && !str_case_eq(hidden, S("until-found"))) ||
+	       displays_none(dom_attribute(dom, node, S("style")));
+}
+
+void visible_mark(Dom *dom)
+{
+	DomNode *nodes = dom->nodes.at;
+	for (DomNode *node = nodes + 1; node < nodes + dom->nodes.n; node++) {
+		node->hides = is_never_shown(node) || is_hidden_by_attribute(dom, node);
+		node->hidden = node->hides || nodes[node->parent].hidden;
+	}
+}
+
+/* Appends `count` nodes, which are a subtree that had the index `from`, within a div. */
+static void add_match(Dom *matches, const DomNode *subtree, uint32_t from, uint32_t count)
+{
+	uint32_t div = (uint32_t)matches->nodes.n, shift = div + 1 - from;
+	PUSH(matches->nodes,
+	     (DomNode){.name = S("div"), .element = EL_DIV, .end = div + 1 + count});
+	for (uint32_t i = 0; i < count; i++) {
+		DomNode node = subtree[i];
+		node.parent = i ? node.parent + shift : div;
+		node.end += shift;
+		node.hides = i ? node.hides : is_never_shown(&node);
+		node.hidden = node.hides || matches->nodes.at[node.parent].hidden;
+		PUSH(matches->nodes, node);
+	}
+}
+
+/* Frees the string. */
+static void add_string(Dom *matches, Dom *dom, xmlChar *string)
+{
+	Str text = str_of((const char *)string);
+	DomNode node = {.end = 1,
+			.start = (uint32_t)dom->text.n,
+			.size = (uint32_t)text.n,
+			.is_text = true};
+	buf_add(&dom->text, text);
+	add_match(matches, &node, 0, 1);
+	xmlFree(string);
+}
+
+static void add_matches(Dom *matches, Dom *dom, const xmlNodeSet *set)
+{
+	uint32_t copied_until = 0;
+	for (int i = 0; set && i < set->nodeNr; i++) {
+		xmlNode *node = set->nodeTab[i];
+		if (node->type == XML_NAMESPACE_DECL)
+			continue;
+		bool is_value = node->type != XML_DOCUMENT_NODE && !node_original(node);
+		const xmlNode *owner = node;
+		while (owner && !node_original(owner))
+			owner = owner->parent;
+		uint32_t index = owner ? (uint32_t)(node_original(owner) - dom->nodes.at) : 0;
+		if (index < copied_until)
+			continue;
+		if (is_value) {
+			add_string(matches, dom, xmlNodeGetContent(node));
+			continue;
+		}
+		DomNode *match = &dom->nodes.at[index];
+		if (match->is_text && !match->size) /* a script's or a style's */
+			add_string(matches, dom, xmlNodeGetContent(node));
+		else
+			add_match(matches, match, index, match->end - index);
+		copied_until = match->end;
+	}
+}
+
+bool visible_keep_matches(Dom *dom, const Query *query, Str url)
+{
+	xmlDoc *tree = tree_from_dom(dom);
+	if (!tree)
+		return false;
+	xmlXPathContext *context = query_context(tree, url, S(""));
+	xmlXPathObject *result = query_run(query, context, (xmlNode *)tree);
+	Dom matches = {0};
+	PUSH(matches.nodes, (DomNode){0});
+	bool ok = result;
+	if (ok && result->type == XPATH_NODESET)
+		add_matches(&matches, dom, result->nodesetval);
+	else if (ok)
+		add_string(&matches, dom, xmlXPathCastToString(result));
+	matches.nodes.at[0].end = (uint32_t)matches.nodes.n;
+	free(dom->nodes.at);
+	memcpy(&dom->nodes, &matches.nodes, sizeof dom->nodes);
+	xmlXPathFreeObject(result);
+	xmlXPathFreeContext(context);
+	xmlFreeDoc(tree);
+	return ok;
+}
