@@ -22,7 +22,15 @@ typedef struct {
 } Token;
 
 /* The source of the first attribute of that name. Its `p` is NULL if there is none. */
-Str token_attribute(const Token *token, Str name);
+static inline Str token_attribute(const Token *token, Str name)
+{
+	for (size_t i = 0; i < token->attributes.n; i++) {
+		const Attribute *attribute = &token->attributes.at[i];
+		if (attribute->name.n == name.n && str_case_eq(attribute->name, name))
+			return attribute->value;
+	}
+	return (Str){0};
+}
 
 /* An XML name without its prefix. */
 static inline Str local_name(Str name)

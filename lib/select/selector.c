@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/utf8.h"
+#include "select/simple_selectors.h"
 
 #include <libxml/chvalid.h>
 
@@ -21,68 +22,42 @@ static const struct {
 	{"descendant::", "ancestor::"},
 };
 
-bool selector_take(Selector *selector, char c)
-{
-	bool next = selector->rest.n && selector->rest.p[0] == c;
-	selector->rest = str_from(selector->rest, next);
-	return next;
-}
+static bool list_as_condition(Selector *selector, Buf *out);
+static bool list_as_relative_condition(Selector *selector, Buf *out);
 
-bool selector_unexpected(const Selector *selector)
+/* One test of an element. Those that hold a list of selectors are translated here. */
+static bool translate_test(Selector *selector, Buf *out, Str type)
 {
-	if (!selector->rest.n)
-		return fail("the selector ends too soon");
-	return fail("the selector is not understood from '%.*s' on", FMT(selector->rest));
-}
-
-/* XPath's strings have no escapes. */
-void xpath_add_string(Buf *out, Str text)
-{
-	if (!str_contains(text, S("'"))) {
-		buf_printf(out, "'%.*s'", FMT(text));
-		return;
+	Str start = selector->rest;
+	Str name =
+		selector_take(selector, ':') ? css_name(&selector->rest, &selector->name) : S("");
+	bool negated = str_case_eq(name, S("not")), relative = str_case_eq(name, S("has"));
+	if (!(negated || relative || str_case_eq(name, S("is")) || str_case_eq(name, S("where"))) ||
+	    !selector_take(selector, '(')) {
+		selector->rest = start;
+		return selector_take_test(selector, out, type);
 	}
-	buf_add(out, S("concat('"));
-	for (size_t i = 0; i < text.n; i++)
-		buf_add(out, text.p[i] == '\'' ? S("',\"'\",'") : (Str){text.p + i, 1});
-	buf_add(out, S("')"));
+	buf_add(out, negated ? S("not(") : S(""));
+	bool ok = (relative ? list_as_relative_condition : list_as_condition)(selector, out);
+	buf_add(out, negated ? S(")") : S(""));
+	return ok && (selector_take(selector, ')') || selector_unexpected(selector));
 }
 
-void xpath_add_name(Buf *out, Str name)
+/* The tests of one element, such as a.next[href], as a node test and predicates. */
+static bool translate_compound(Selector *selector, Buf *out)
 {
-	bool plain = ascii_letter(name.p[0]);
-	for (size_t i = 0; i < name.n; i++)
-		plain &= (name.p[i] >= 'a' && name.p[i] <= 'z') || ascii_digit(name.p[i]) ||
-			 name.p[i] == '-';
-	if (plain) {
-		buf_add(out, name);
-		return;
+	size_t before = selector->rest.n;
+	Buf type = {0};
+	selector_take_type(selector, &type);
+	buf_add(out, buf_str(&type));
+	bool ok = true;
+	while (ok && selector->rest.n && str_contains(S("#.[:"), str_upto(selector->rest, 1))) {
+		buf_addc(out, '[');
+		ok = translate_test(selector, out, buf_str(&type));
+		buf_addc(out, ']');
 	}
-	char *lower = str_dup(name);
-	for (char *c = lower; *c; c++)
-		*c = ascii_lower(*c);
-	buf_add(out, S("*[name()="));
-	xpath_add_string(out, name);
-	buf_add(out, S(" or name()="));
-	xpath_add_string(out, str_of(lower));
-	buf_addc(out, ']');
-	free(lower);
-}
-
-bool selector_take_attribute(Selector *selector, Buf *out)
-{
-	Buf *name = &selector->name;
-	if (!css_name(&selector->rest, name).n)
-		return selector_unexpected(selector);
-	if (selector_take(selector, ':')) {
-		if (!css_name(&selector->rest, &selector->value).n)
-			return selector_unexpected(selector);
-		buf_addc(name, ':');
-		buf_add(name, buf_str(&selector->value));
-	}
-	buf_addc(out, '@');
-	xpath_add_name(out, buf_str(name));
-	return true;
+	buf_free(&type);
+	return ok && (selector->rest.n < before || selector_unexpected(selector));
 }
 
 /* Takes any combinator, and returns its index in `axes`. */
@@ -114,12 +89,12 @@ static bool complex_as_test(Selector *selector, Buf *out)
 {
 	Buf test = {0};
 	css_skip_spaces(&selector->rest);
-	bool ok = simple_selectors_translate(selector, &test);
+	bool ok = translate_compound(selector, &test);
 	while (ok && goes_on(selector)) {
 		Buf left = test;
 		size_t combinator = take_combinator(selector);
 		test = (Buf){0};
-		ok = simple_selectors_translate(selector, &test);
+		ok = translate_compound(selector, &test);
 		if (combinator == ANY_SIBLING)
 			buf_printf(&test, "[swim-before(/descendant::%.*s)>0]", FMT(left));
 		else
@@ -141,7 +116,7 @@ static bool complex_as_path(Selector *selector, Buf *out)
 {
 	for (;; buf_addc(out, '/')) {
 		buf_add(out, str_of(axes[take_combinator(selector)].forward));
-		if (!simple_selectors_translate(selector, out))
+		if (!translate_compound(selector, out))
 			return false;
 		if (!goes_on(selector))
 			return true;
@@ -154,7 +129,7 @@ static bool complex_as_relative_condition(Selector *selector, Buf *out)
 	size_t combinator = take_combinator(selector);
 	buf_add(out, str_of(combinator == ANY_SIBLING ? "swim-after(/descendant::"
 						      : axes[combinator].forward));
-	bool ok = simple_selectors_translate(selector, out);
+	bool ok = translate_compound(selector, out);
 	if (ok && goes_on(selector)) {
 		buf_addc(out, '[');
 		ok = complex_as_relative_condition(selector, out);
@@ -175,12 +150,12 @@ static bool list(Selector *selector, Buf *out, bool (*member)(Selector *, Buf *)
 	return ok;
 }
 
-bool list_as_condition(Selector *selector, Buf *out)
+static bool list_as_condition(Selector *selector, Buf *out)
 {
 	return list(selector, out, complex_as_condition, S(" or "));
 }
 
-bool list_as_relative_condition(Selector *selector, Buf *out)
+static bool list_as_relative_condition(Selector *selector, Buf *out)
 {
 	return list(selector, out, complex_as_relative_condition, S(" or "));
 }

@@ -1,6 +1,6 @@
-/* The CSS tests of one element as XPath: its type, classes, attributes and pseudo-classes. */
+#include "select/simple_selectors.h"
+
 #include "base/error.h"
-#include "select/selector.h"
 
 #define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define LOWER "abcdefghijklmnopqrstuvwxyz"
@@ -35,6 +35,71 @@ static const struct {
 	{"last-of-type", "not(following-sibling::%[1])"},
 	{"only-of-type", "not(preceding-sibling::%[1] or following-sibling::%[1])"},
 };
+
+bool selector_take(Selector *selector, char c)
+{
+	bool next = selector->rest.n && selector->rest.p[0] == c;
+	selector->rest = str_from(selector->rest, next);
+	return next;
+}
+
+bool selector_unexpected(const Selector *selector)
+{
+	if (!selector->rest.n)
+		return fail("the selector ends too soon");
+	return fail("the selector is not understood from '%.*s' on", FMT(selector->rest));
+}
+
+/* XPath's strings have no escapes. */
+static void xpath_add_string(Buf *out, Str text)
+{
+	if (!str_contains(text, S("'"))) {
+		buf_printf(out, "'%.*s'", FMT(text));
+		return;
+	}
+	buf_add(out, S("concat('"));
+	for (size_t i = 0; i < text.n; i++)
+		buf_add(out, text.p[i] == '\'' ? S("',\"'\",'") : (Str){text.p + i, 1});
+	buf_add(out, S("')"));
+}
+
+/* A test for an element or attribute of that name, in lower case or as it is written. */
+static void xpath_add_name(Buf *out, Str name)
+{
+	bool plain = ascii_letter(name.p[0]);
+	for (size_t i = 0; i < name.n; i++)
+		plain &= (name.p[i] >= 'a' && name.p[i] <= 'z') || ascii_digit(name.p[i]) ||
+			 name.p[i] == '-';
+	if (plain) {
+		buf_add(out, name);
+		return;
+	}
+	char *lower = str_dup(name);
+	for (char *c = lower; *c; c++)
+		*c = ascii_lower(*c);
+	buf_add(out, S("*[name()="));
+	xpath_add_string(out, name);
+	buf_add(out, S(" or name()="));
+	xpath_add_string(out, str_of(lower));
+	buf_addc(out, ']');
+	free(lower);
+}
+
+bool selector_take_attribute(Selector *selector, Buf *out)
+{
+	Buf *name = &selector->name;
+	if (!css_name(&selector->rest, name).n)
+		return selector_unexpected(selector);
+	if (selector_take(selector, ':')) {
+		if (!css_name(&selector->rest, &selector->value).n)
+			return selector_unexpected(selector);
+		buf_addc(name, ':');
+		buf_add(name, buf_str(&selector->value));
+	}
+	buf_addc(out, '@');
+	xpath_add_name(out, buf_str(name));
+	return true;
+}
 
 static void fill(Buf *out, const char *template, Str subject, Str value)
 {
@@ -179,19 +244,10 @@ static bool translate_function(Selector *selector, Buf *out, Str name, Str type)
 	if (str_listed(S("nth-child nth-last-child nth-of-type nth-last-of-type"), ' ', name))
 		return translate_nth(selector, out, str_contains(name, S("last")),
 				     str_ends(name, S("type")) ? type : S("*"));
-	if (str_eq(name, S("has")))
-		return list_as_relative_condition(selector, out);
-	if (str_eq(name, S("is")) || str_eq(name, S("where")))
-		return list_as_condition(selector, out);
 	if (str_eq(name, S("contains")))
 		return take_value(selector) &&
 		       compare(out, '*', S("normalize-space()"), buf_str(&selector->value));
-	if (!str_eq(name, S("not")))
-		return fail("the pseudo-class :%.*s() is not supported", FMT(name));
-	buf_add(out, S("not("));
-	bool ok = list_as_condition(selector, out);
-	buf_addc(out, ')');
-	return ok;
+	return fail("the pseudo-class :%.*s() is not supported", FMT(name));
 }
 
 static bool translate_pseudo(Selector *selector, Buf *out, Str type)
@@ -220,7 +276,7 @@ static bool translate_pseudo(Selector *selector, Buf *out, Str type)
 	return fail("the pseudo-class :%.*s is not supported", FMT(name));
 }
 
-static bool translate_test(Selector *selector, Buf *out, Str type)
+bool selector_take_test(Selector *selector, Buf *out, Str type)
 {
 	if (selector_take(selector, '['))
 		return translate_attribute(selector, out);
@@ -232,21 +288,10 @@ static bool translate_test(Selector *selector, Buf *out, Str type)
 	       compare(out, id ? '=' : '~', id ? S("@id") : S("@class"), buf_str(&selector->value));
 }
 
-bool simple_selectors_translate(Selector *selector, Buf *out)
+void selector_take_type(Selector *selector, Buf *out)
 {
-	size_t before = selector->rest.n;
-	Buf type = {0};
 	if (!selector_take(selector, '*') && css_name(&selector->rest, &selector->name).n)
-		xpath_add_name(&type, buf_str(&selector->name));
+		xpath_add_name(out, buf_str(&selector->name));
 	else
-		buf_addc(&type, '*');
-	buf_add(out, buf_str(&type));
-	bool ok = true;
-	while (ok && selector->rest.n && str_contains(S("#.[:"), str_upto(selector->rest, 1))) {
-		buf_addc(out, '[');
-		ok = translate_test(selector, out, buf_str(&type));
-		buf_addc(out, ']');
-	}
-	buf_free(&type);
-	return ok && (selector->rest.n < before || selector_unexpected(selector));
+		buf_addc(out, '*');
 }

@@ -2,9 +2,10 @@
 # --markdown, checked by what cmark-gfm makes of it.
 # shellcheck disable=SC2016 # these are Markdown's backticks
 load ../helpers
+load text
 
 markdown() {
-	swim-text --html --markdown --base http://a.test/d/p
+	printed swim-text --html --markdown --base http://a.test/d/p
 }
 
 render() {
@@ -39,7 +40,7 @@ becomes() {
 @test "links and images are absolute, and scripts are no links" {
 	becomes '<a href="x(1)?a&amp;copy;#f g">a <b>b</b></a>!<a href=/><img src=i alt="[c]"></a><a href="javascript:x">d</a> <a href=mailto:a@a.test>e</a>' \
 		'<p><a href="http://a.test/d/x(1)?a&amp;copy;#f%20g">a <strong>b</strong></a>!<a href="http://a.test/"><img src="http://a.test/d/i" alt="[c]" /></a>d <a href="mailto:a@a.test">e</a></p>'
-	same "$(swim-text --html --markdown <<<'<a href=../x>a</a>')" '[a](../x)'
+	same "$(printed swim-text --html --markdown <<<'<a href=../x>a</a>')" '[a](../x)'
 }
 
 @test "a table keeps its columns through spans, and marks the headers of rows" {
@@ -74,7 +75,7 @@ becomes() {
 }
 
 @test "a plain text file becomes a block of code" {
-	same "$(record page - http://a.test/ - - - 200 text/plain - '# a\r\n  *b*\n' . | swim-text --markdown | jq -r .text)" $'```\n# a\n  *b*\n```'
+	same "$(record page - http://a.test/ - - - 200 text/plain - '# a\r\n  *b*\n' . | printed swim-text --markdown | jq -r .text)" $'```\n# a\n  *b*\n```'
 }
 
 @test "a long URL around many paragraphs does not multiply the output without bound" {

@@ -3,15 +3,16 @@
 # shellcheck disable=SC2016,SC2154 # these are Markdown's backticks; run sets $stderr
 load ../helpers
 load article
+load text
 
 # text HTML [OPTION...]: its text, with | between lines.
 text() {
-	swim-text --html "${@:2}" <<<"$1" | paste -sd'|'
+	printed swim-text --html "${@:2}" <<<"$1" | paste -sd'|'
 }
 
 # declared HTML [HEADERS]: its author, date, language and description.
 declared() {
-	record page - http://a.test/ - - - 200 text/html "${2:--}" "$1" . | swim-text --main |
+	record page - http://a.test/ - - - 200 text/html "${2:--}" "$1" . | printed swim-text --main |
 		jq -r '[.author, .published, .language, .description] | map(. // "-") | join("|")'
 }
 
@@ -21,6 +22,23 @@ declared() {
 	same "$(text '<table><tr hidden><td>no<tr><td hidden>no<td>a</table><input hidden>b')" 'a|b'
 	same "$(text '<body hidden><p hidden=until-found>a<p style="display:none;display:block">b<p style="--display:none">c')" 'a|b|c'
 	same "$(text '<p>a<p hidden>no' --markdown) $(text '<p>a<p hidden>no' --main)" 'a a'
+}
+
+@test "misnested tags hide what they hide in a browser" {
+	for option in '' --main --markdown; do
+		same "$(text '<b hidden><p>no</b>yes</p>' $option) $(text '<table hidden>yes' $option)" 'yes yes'
+	done
+	same "$(text '<table><tr><td>b</td>a</table>c')" 'a|b|c'
+}
+
+@test "a page with too many nodes is refused by name, and the others are printed" {
+	{
+		record page - http://a.test/large - - - 200 text/html - "$(yes '<p>x' | head -1500001 | tr -d '\n')" .
+		record page - http://a.test/ - - - 200 text/html - small .
+	} >pages
+	run -1 --separate-stderr swim-text --main <pages
+	has "$stderr" 'line 1: its tree has more than 3000000 nodes'
+	same "$(jq -c .text <<<"$output" | paste -sd' ')" 'null "small"'
 }
 
 @test "--main keeps an article whole, and drops what surrounds it, with or without telling names" {
@@ -71,10 +89,10 @@ declared() {
 	reply / "body=$(article 'First.')"
 	swim --depth 0 "$SITE/"
 	fields='{url, status, type, title, text, author, published, language, description}'
-	same "$(swim-cat | swim-text --main --markdown | jq -c .)" "$(swim-export pages --main --markdown | jq -c "$fields")"
-	same "$(swim-export pages --text --content h2 --format tsv | cut -f2- | grep -o 'title.*\|News.*')" \
+	same "$(swim-cat | printed swim-text --main --markdown | jq -c .)" "$(printed swim-export pages --main --markdown | jq -c "$fields")"
+	same "$(printed swim-export pages --text --content h2 --format tsv | cut -f2- | grep -o 'title.*\|News.*')" \
 		"$(record title text author published language description && record News 'What comes next' - - en -)"
-	lacks "$(swim-export pages --text --format tsv | head -1)" author
+	lacks "$(printed swim-export pages --text --format tsv | head -1)" author
 }
 
 @test "a record's charset is used, and a missing body is null" {
@@ -82,7 +100,7 @@ declared() {
 		record page - http://a.test/ - - charset=windows-1252 200 text/html - 'caf\xe9' .
 		record link - http://a.test/ - - -
 		record page - http://a.test/ - - body=omitted 200 text/html - - .
-	} | swim-text | jq -c .text | paste -sd' ')" '"café" null'
+	} | printed swim-text | jq -c .text | paste -sd' ')" '"café" null'
 }
 
 @test "wrong input and wrong usage are named" {
@@ -101,11 +119,11 @@ declared() {
 @test "a page nested 20,000 deep loses no word" {
 	for tag in div blockquote 'ul><li' 'table><tr><td' b; do
 		for option in '' --markdown; do
-			same "$(yes "<$tag>x " | head -20000 | swim-text --html $option | tr -cd x | wc -c)" 20000
+			same "$(yes "<$tag>x " | head -20000 | printed swim-text --html $option | tr -cd x | wc -c)" 20000
 		done
 	done
 }
 
 @test "--html sends no escape code to the terminal" {
-	same "$(printf '<meta charset=utf-8><pre>a\e[2J\tb\302\233</pre>' | swim-text --html)" 'a\x1B[2J'"$TAB"'b\xC2\x9B'
+	same "$(printf '<meta charset=utf-8><pre>a\e[2J\tb\302\233</pre>' | printed swim-text --html)" 'a\x1B[2J'"$TAB"'b\xC2\x9B'
 }
