@@ -40,7 +40,7 @@ static const struct {
 };
 
 /* An element that holds more nodes than this is a box about the value, not the value. */
-enum { LARGEST_VALUE = 64 };
+enum { LARGEST_VALUE = 128 };
 /* Bounds on the search through JSON-LD. */
 enum { LARGEST_JSON = 1 << 20, MOST_AUTHORS = 100, MOST_THINGS = 100 };
 
