@@ -1,6 +1,7 @@
 /* swim-drop: deletes a run, or the old versions of its pages. */
 #include "common/cli.h"
-#include "state/frontier/edit.h"
+#include "drop/delete.h"
+#include "frontier/tidy.h"
 
 int main(int argc, char **argv)
 {
@@ -18,15 +19,15 @@ int main(int argc, char **argv)
 		die_usage(
 			"name the run to delete (the usual one is 'default'), or give --old-versions");
 
-	State *state = state_open(options, STATE_WRITE);
+	State *state = tidy_open(options, STATE_WRITE);
 	must(state);
 	if (versions) {
 		Millis age = opt_int(options, OPT_OLDER_THAN);
 		int64_t dropped;
-		must(state_drop_versions(state, by_age ? &age : NULL, &dropped));
+		must(delete_versions(state, by_age ? &age : NULL, &dropped));
 		report("%lld old response%s deleted", (long long)dropped, dropped == 1 ? "" : "s");
 	} else {
-		must(state_drop_run(state));
+		must(delete_run(state));
 	}
 	state_close(state);
 	return EXIT_SUCCESS;

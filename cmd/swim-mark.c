@@ -1,8 +1,8 @@
 /* swim-mark: commits each page with its links and items. */
 #include "common/cli.h"
 #include "common/stop.h"
+#include "mark/commit.h"
 #include "mark/input.h"
-#include "state/mark/mark.h"
 
 #include <unistd.h>
 

@@ -3,7 +3,9 @@
 #include "common/cli.h"
 #include "common/downstream.h"
 #include "common/stop.h"
-#include "state/lease/lease.h"
+#include "next/lease.h"
+#include "state/lock.h"
+#include "state/transaction.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -56,7 +58,7 @@ static RoundEnd send_jobs(Next *next)
 {
 	while (next->sent < next->jobs.n) {
 		if (!await(next, STDOUT_FILENO, POLLOUT, MIN(SECOND, next->patience))) {
-			int64_t out = state_jobs_out(next->state);
+			int64_t out = lease_count_out(next->state);
 			must(out >= 0);
 			if (!note_jobs_out(next, 0, out))
 				return SILENCE;
@@ -113,8 +115,7 @@ static RoundEnd step(Next *next)
 	int64_t room = stream ? MIN(STREAM_STEP, STREAM_JOBS - next->out) : next->allowed;
 	room = stream && room < WORTH_A_LEASE ? 0 : room;
 	Outlook outlook;
-	must(state_lease(next->state, next->style, MIN(room, next->allowed), &next->jobs,
-			 &outlook));
+	must(lease_jobs(next->state, next->style, MIN(room, next->allowed), &next->jobs, &outlook));
 	next->allowed -= outlook.leased;
 	if (!note_jobs_out(next, outlook.leased, outlook.out))
 		return SILENCE;
@@ -139,7 +140,7 @@ static RoundEnd step(Next *next)
 static int find_last_stage(Next *next)
 {
 	for (int last = 0, before = -1;; before = last) {
-		if ((next->mark_seen = state_mark_at_work(next->state, next->started)))
+		if ((next->mark_seen = lock_mark_near(next->state->lock, next->started)))
 			return 0;
 		if ((last = downstream_end()) == before)
 			return last;
@@ -148,15 +149,15 @@ static int find_last_stage(Next *next)
 }
 
 /* Ends the output, which makes every filter flush, and stays while a swim-mark is at work. */
-static RoundEnd see_jobs_home(Next *next, RoundEnd ending)
+static RoundEnd wait_for_jobs(Next *next, RoundEnd ending)
 {
 	int last = next->out ? find_last_stage(next) : 0;
 	close(STDOUT_FILENO);
 	for (;;) {
-		bool at_work = state_mark_at_work(next->state, next->started);
+		bool at_work = lock_mark_near(next->state->lock, next->started);
 		next->mark_seen |= at_work;
 		at_work |= !next->mark_seen && downstream_alive(last);
-		int64_t out = state_jobs_out(next->state);
+		int64_t out = lease_count_out(next->state);
 		must(out >= 0);
 		if (!note_jobs_out(next, 0, out))
 			return SILENCE;
@@ -168,7 +169,7 @@ static RoundEnd see_jobs_home(Next *next, RoundEnd ending)
 }
 
 /* Says what became of jobs that are still out. */
-static JobsFate account(const Next *next, RoundEnd ending)
+static JobsFate fate_of_jobs(const Next *next, RoundEnd ending)
 {
 	const char *why = "a stage dropped their records, or died";
 	if (ending == SILENCE)
@@ -178,7 +179,7 @@ static JobsFate account(const Next *next, RoundEnd ending)
 		why = "the next stage closed the pipe";
 	else if (ending == STOPPED)
 		return JOBS_CUT;
-	else if (!next->mark_seen && !state_mark_came(next->state, next->started))
+	else if (!next->mark_seen && !lock_mark_since(next->state->lock, next->started))
 		return JOBS_UNSENT;
 	if (next->out)
 		report("%lld job%s did not come back, and will go out again: %s",
@@ -208,23 +209,23 @@ int main(int argc, char **argv)
 		     .last_busy = clock_steady(),
 		     .patience = opt_int(options, OPT_LEASE)};
 	stop_wake_on(LEASE_SIGNAL);
-	must((next.state = state_open(options, STATE_WRITE)));
+	must((next.state = tidy_open(options, STATE_WRITE)));
 
 	RoundEnd ending = GOING;
 	while (ending == GOING)
 		ending = stop_asked() ? STOPPED : step(&next);
 
 	if (detach && ending == ROUND_OVER) {
-		must(state_detach(next.state, opt_int(options, OPT_DETACH)));
+		must(lease_detach(next.state, opt_int(options, OPT_DETACH)));
 	} else {
 		if (piped && ending != SILENCE)
-			ending = see_jobs_home(&next, ending);
+			ending = wait_for_jobs(&next, ending);
 		if (ending == ROUND_OVER && stop_asked())
 			ending = STOPPED;
-		must(state_release(next.state, account(&next, ending)));
+		must(lease_end(next.state, fate_of_jobs(&next, ending)));
 		/* Whoever runs this again wants to know at once whether an outage is over. */
 		if (ending == NOTHING_DUE)
-			must(state_probe_at_once(next.state));
+			must(tidy_restart(next.state, ROUND_ENDED));
 	}
 	state_close(next.state);
 	buf_free(&next.jobs);

@@ -1,8 +1,8 @@
 /* swim-redo: queues URLs again. */
 #include "common/cli.h"
 #include "common/listing.h"
+#include "frontier/redo.h"
 #include "http/status.h"
-#include "state/frontier/edit.h"
 
 enum { STEP = 4096 };
 
@@ -50,8 +50,8 @@ int main(int argc, char **argv)
 		}
 		more = requests.n == STEP;
 		rows_pause(listing.rows);
-		must(!new_fetch || state_begin_fetch(listing.state));
-		must(state_redo(listing.state, requests.at, requests.n, &queued));
+		must(!new_fetch || redo_begin_fetch(listing.state));
+		must(redo_requests(listing.state, requests.at, requests.n, &queued));
 	}
 	free(requests.at);
 	report("%lld URL%s queued again", (long long)queued, queued == 1 ? "" : "s");

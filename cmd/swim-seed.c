@@ -1,6 +1,7 @@
 /* swim-seed: adds URLs to a run, and sets its scope, depth and tries. */
 #include "common/cli.h"
 #include "common/seeding.h"
+#include "frontier/settings.h"
 
 #include <unistd.h>
 
@@ -19,14 +20,14 @@ int main(int argc, char **argv)
 	Options *options =
 		cli_start(SEED, argc, argv, "[URL...]",
 			  "Add URLs to a run: the arguments, or else the lines of stdin.");
-	if (!state_check_settings(options))
+	if (!settings_check(options))
 		die_usage("%s", failure());
 	/* A change of settings typed at a terminal does not wait for a list. */
 	if (!options->operands.n && !(isatty(STDIN_FILENO) && changes_settings(options)))
 		PUSH(options->operands, "-");
 
 	State *state = state_open(options, STATE_CREATE);
-	must(state && state_configure(state, options));
+	must(state && settings_store(state, options));
 	SeedCounts counts = seed_operands(state, options);
 	state_close(state);
 	return counts.refused ? EXIT_FAILURE : EXIT_SUCCESS;

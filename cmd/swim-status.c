@@ -2,6 +2,7 @@
 #include "base/json.h"
 #include "common/cli.h"
 #include "common/figures.h"
+#include "frontier/tidy.h"
 
 #include <unistd.h>
 
@@ -111,7 +112,7 @@ int main(int argc, char **argv)
 {
 	const Options *options = cli_start(STATUS, argc, argv, NULL,
 					   "Count a run's URLs by state, status and host.");
-	State *state = state_open(options, STATE_READ);
+	State *state = tidy_open(options, STATE_READ);
 	must(state);
 	bool finished;
 	while (!(finished = show(state, options)) && opt_has(options, OPT_WATCH))

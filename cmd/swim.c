@@ -3,7 +3,8 @@
 #include "common/seeding.h"
 #include "common/stop.h"
 #include "extract/rules/handler.h"
-#include "state/lease/pipeline.h"
+#include "frontier/settings.h"
+#include "frontier/tidy.h"
 #include "swim/crawl.h"
 #include "swim/ending.h"
 #include "swim/resume.h"
@@ -104,7 +105,7 @@ static int run(State *state, const Options *given, const Options *options, bool 
 {
 	Millis began = clock_steady();
 	Summary summary;
-	must(state_probe_at_once(state) && state_summary(state, 0, &summary));
+	must(tidy_restart(state, CRAWL_RESTARTED) && state_summary(state, 0, &summary));
 	Counts before = summary.counts;
 	bool idle = !counts_left(&before) && !opt_has(given, OPT_EXTRACT_AGAIN) &&
 		    (!summary.unprocessed || opt_has(options, OPT_DRAIN));
@@ -151,14 +152,14 @@ int main(int argc, char **argv)
 	Options spelled = {0}, stored = {0};
 	resume_take_logins(given, &spelled);
 	add_implied_options(given);
-	if (!state_check_settings(given))
+	if (!settings_check(given))
 		die_usage("%s", failure());
 	bool dry = opt_has(given, OPT_DRY_RUN);
 	if (!given->operands.n && !dry && access(state_path(given), F_OK) != 0)
 		die_usage("give a URL to crawl: there is no %s to resume", state_path(given));
 
 	/* If this fails for another reason than a new file or run, it fails again below. */
-	State *state = state_open(given, STATE_PEEK);
+	State *state = tidy_open(given, STATE_PEEK);
 	if (state) {
 		must(state_settings(state, &stored));
 		state_close(state);
@@ -178,10 +179,10 @@ int main(int argc, char **argv)
 	} else {
 		try_options(&options, opt_has(&options, OPT_RENDER) ? RENDER : FETCH);
 		try_options(&options, EXTRACT);
-		must((state = state_open(given, given->operands.n ? STATE_CREATE : STATE_WRITE)));
-		bool existed = state_has_site(state, S(""));
+		must((state = tidy_open(given, given->operands.n ? STATE_CREATE : STATE_WRITE)));
+		bool existed = seed_on_origin(state, S(""));
 		seeds_announce(state, given);
-		must(state_configure(state, given));
+		must(settings_store(state, given));
 		SeedCounts seeds = seed_operands(state, given);
 		if (!seeds.added && !seeds.known && (seeds.refused || !existed))
 			die("there is no URL to crawl");
@@ -189,7 +190,7 @@ int main(int argc, char **argv)
 		if (!opt_has(given, OPT_EXTRACT_AGAIN))
 			resume_note_new_rules(&stored, &options, state);
 		if (resume_authorise(&stored, given, state)) {
-			must(state_configure(state, given));
+			must(settings_store(state, given));
 			options_free(&options);
 			options = resume_options(&stored, given);
 		}

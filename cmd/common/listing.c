@@ -2,6 +2,7 @@
 
 #include "base/io.h"
 #include "common/cli.h"
+#include "frontier/tidy.h"
 
 enum { WORTH_A_WRITE = 128 << 10 };
 
@@ -19,7 +20,7 @@ Listing listing_start(const Options *options, size_t skip, OpenMode access)
 			die_usage("give URLs or --%s, not both", option_table[selectors[i]].name);
 	if (!rows_check(options))
 		die_usage("%s", failure());
-	must((listing.state = state_open(options, access)));
+	must((listing.state = tidy_open(options, access)));
 	must((listing.rows = rows_open(listing.state, options)));
 	return listing;
 }

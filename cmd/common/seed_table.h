@@ -2,7 +2,7 @@
 #ifndef SWIM_SEED_TABLE_H
 #define SWIM_SEED_TABLE_H
 
-#include "state/frontier/seed.h"
+#include "frontier/seed.h"
 
 /* Zeroed, it stands for a plain list. */
 typedef struct {

@@ -14,7 +14,7 @@ typedef ARRAY(SeedLine) SeedLines;
 static void commit(State *state, const Options *options, SeedLines *seeds, SeedCounts *counts)
 {
 	if (seeds->n)
-		must(state_seed(state, options, seeds->at, seeds->n, counts));
+		must(seed_add(state, options, seeds->at, seeds->n, counts));
 	seeds->n = 0;
 }
 

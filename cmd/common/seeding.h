@@ -2,7 +2,7 @@
 #ifndef SWIM_SEEDING_H
 #define SWIM_SEEDING_H
 
-#include "state/frontier/seed.h"
+#include "frontier/seed.h"
 
 /* Seeds each operand, and the lines of stdin for a `-`. Dies if the database or the input fails. */
 SeedCounts seed_operands(State *state, const Options *options);

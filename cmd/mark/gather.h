@@ -3,7 +3,7 @@
 #define SWIM_GATHER_H
 
 #include "base/map.h"
-#include "record/group.h"
+#include "mark/group.h"
 
 /* Frees the groups, and leaves an empty batch. */
 void batch_free(Batch *batch);

@@ -1,9 +1,9 @@
 #include "swim/resume.h"
 
 #include "common/cli.h"
+#include "frontier/seed.h"
+#include "frontier/settings.h"
 #include "query/summary.h"
-#include "state/frontier/seed.h"
-#include "state/lease/lease.h"
 #include "swim/plan.h"
 #include "url/url.h"
 
@@ -33,8 +33,8 @@ void resume_take_logins(Options *given, Options *spelled)
 void resume_check_needed(const Options *stored, const Options *given)
 {
 	Options kept = {0};
-	state_merge_settings(&kept, stored);
-	state_merge_settings(&kept, given);
+	settings_merge(&kept, stored);
+	settings_merge(&kept, given);
 	Buf line = {0};
 	const char *missing = NULL;
 	for (size_t i = 0; i < given->given.n; i++)
@@ -81,7 +81,7 @@ static Options seed_origins(const Options *given, State *state)
 	Buf lines = {0};
 	Url url = {0};
 	if (state)
-		must(state_seed_origins(state, &lines));
+		must(seed_list_origins(state, &lines));
 	for (size_t i = 0; !state && i < given->operands.n; i++)
 		if (url_parse_typed(&url, str_of(given->operands.at[i])))
 			buf_printf(&lines, "%.*s\n", FMT(url_origin(&url)));
@@ -148,8 +148,8 @@ static void stretch_lease(Options *options)
 Options resume_options(const Options *stored, const Options *given)
 {
 	Options settings = {0}, options = {0};
-	state_merge_settings(&settings, stored);
-	state_merge_settings(&settings, given);
+	settings_merge(&settings, stored);
+	settings_merge(&settings, given);
 	for (size_t i = 0; i < settings.given.n; i++) {
 		const Given *use = &settings.given.at[i];
 		if (!(option_table[use->id].traits & NEEDED) && !opt_has(given, use->id))

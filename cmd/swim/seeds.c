@@ -2,11 +2,11 @@
 
 #include "common/cli.h"
 #include "common/redirects.h"
+#include "frontier/redo.h"
+#include "frontier/seed.h"
 #include "http/status.h"
 #include "query/rows.h"
 #include "record/meta.h"
-#include "state/frontier/edit.h"
-#include "state/frontier/seed.h"
 #include "url/url.h"
 
 void seeds_announce(State *state, const Options *given)
@@ -15,8 +15,8 @@ void seeds_announce(State *state, const Options *given)
 	Buf last = {0};
 	for (size_t i = 0; i < given->operands.n; i++)
 		if (url_parse_typed(&url, str_of(given->operands.at[i])) &&
-		    !str_eq(url_origin(&url), buf_str(&last)) && state_has_site(state, S("")) &&
-		    !state_has_site(state, buf_set(&last, url_origin(&url))))
+		    !str_eq(url_origin(&url), buf_str(&last)) && seed_on_origin(state, S("")) &&
+		    !seed_on_origin(state, buf_set(&last, url_origin(&url))))
 			report("adding the site %.*s to the existing run '%s' in %s",
 			       FMT(url_origin(&url)), state_run_name(given), state_path(given));
 	buf_free(&last);
@@ -34,7 +34,7 @@ void seeds_retry(State *state, const Options *given)
 			PUSH(failed, row->id);
 	}
 	int64_t queued = 0;
-	must(rows_close(rows) && (!failed.n || state_redo(state, failed.at, failed.n, &queued)));
+	must(rows_close(rows) && (!failed.n || redo_requests(state, failed.at, failed.n, &queued)));
 	free(failed.at);
 }
 

@@ -3,7 +3,6 @@
 #include "base/io.h"
 #include "common/cli.h"
 #include "common/stop.h"
-#include "state/lease/lease.h"
 
 #include <errno.h>
 #include <fcntl.h>

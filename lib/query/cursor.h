@@ -1,9 +1,9 @@
-/* What the files of read/ share: where a listing has got to. */
+/* What the files of lib/query share: where a listing has got to. */
 #ifndef SWIM_CURSOR_H
 #define SWIM_CURSOR_H
 
 #include "query/row.h"
-#include "state/store/store.h"
+#include "state/transaction.h"
 
 struct Rows {
 	State *state;

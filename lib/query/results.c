@@ -1,7 +1,7 @@
 #include "query/results.h"
 
 #include "record/meta.h"
-#include "state/frontier/run.h"
+#include "state/run.h"
 
 bool state_visit_notes(State *state, void (*visit)(void *context, Str meta), void *context)
 {

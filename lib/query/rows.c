@@ -1,10 +1,10 @@
 #include "query/rows.h"
 
+#include "frontier/frontier.h"
 #include "http/media_type.h"
 #include "http/status.h"
 #include "query/cursor.h"
-#include "state/frontier/frontier.h"
-#include "state/frontier/run.h"
+#include "state/run.h"
 
 enum { ROWS_PER_TRANSACTION = 8192 };
 

@@ -3,10 +3,10 @@
 #include "query/rows.h"
 #include "record/id.h"
 #include "record/meta.h"
+#include "record/post.h"
 #include "record/record.h"
-#include "state/frontier/link.h"
-#include "state/frontier/run.h"
-#include "state/store/bodies.h"
+#include "state/bodies.h"
+#include "state/run.h"
 
 static bool read_page(Rows *rows, int64_t id, Buf *text, StoredPage *page)
 {

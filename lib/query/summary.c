@@ -1,8 +1,8 @@
 #include "query/summary.h"
 
-#include "state/frontier/run.h"
-#include "state/lease/pipeline.h"
-#include "state/store/store.h"
+#include "frontier/tidy.h"
+#include "state/run.h"
+#include "state/transaction.h"
 
 #define LATELY (10 * SECOND)
 
@@ -22,7 +22,7 @@ static void read_counts(State *state, SqlValue run, Counts *counts)
 
 bool state_counts(State *state, Counts *counts)
 {
-	if (!pipeline_tidy_if_able(state))
+	if (!tidy_up_if_able(state))
 		return false;
 	state_begin(state, false);
 	read_counts(state, Int(run_id(state)), counts);
@@ -64,7 +64,7 @@ bool state_summary(State *state, int64_t sites, Summary *summary)
 {
 	Db *db = &state->db;
 	*summary = (Summary){0};
-	if (!pipeline_tidy_if_able(state))
+	if (!tidy_up_if_able(state))
 		return false;
 	state_begin(state, false);
 	SqlValue run = Int(run_id(state));
@@ -103,14 +103,18 @@ bool state_summary(State *state, int64_t sites, Summary *summary)
 	row = db_query(
 		db,
 		"SELECT origin, pending, running, done, failed, skipped, 0, '', down FROM health "
-		"JOIN site ON site.id = health.site WHERE health.run = ? AND down AND (probes OR witness IS NULL) "
+		"JOIN site ON site.id = health.site WHERE health.run = ? AND down AND (confirmed OR witness IS NULL) "
 		"AND pending + running + failed ORDER BY down LIMIT ?",
 		run, Int(sites));
 	read_sites(db, row, &summary->down);
 	summary->network_down = db_int(
-		db, "SELECT min(down) FROM health WHERE run = ? AND down AND site IN (0, -2)", run);
-	summary->any_answer =
-		db_int(db, "SELECT witness FROM health WHERE run = ? AND site = 0", run);
+		db,
+		"SELECT min(down) FROM health WHERE run = ? AND down AND subject IN ('network', 'resolver')",
+		run);
+	summary->any_answer = db_int(
+		db,
+		"SELECT max(witness) FROM health WHERE run = ? AND site = 0 AND subject = 'network'",
+		run);
 	return state_commit(state);
 }
 

@@ -1,4 +1,4 @@
-/* Inside libstate: what an ID says. It is written TOKEN-REQUEST-ATTEMPT. */
+/* What an ID says. It is written TOKEN-REQUEST-ATTEMPT. */
 #ifndef SWIM_ID_H
 #define SWIM_ID_H
 

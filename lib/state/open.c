@@ -1,10 +1,9 @@
 /* Opening and closing a State. */
 #include "base/io.h"
-#include "state/frontier/run.h"
-#include "state/lease/pipeline.h"
-#include "state/store/lock.h"
-#include "state/store/schema.h"
-#include "state/store/store.h"
+#include "state/lock.h"
+#include "state/run.h"
+#include "state/schema.h"
+#include "state/transaction.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -73,7 +72,7 @@ static bool open_file(State *state, const char *path, OpenMode mode)
 }
 
 /* A reader moves an older file up if it can do so at once, and else reads it as it is. */
-static bool read_older_format(State *state)
+static bool read_older_format(State *state, int64_t version)
 {
 	Db *db = &state->db;
 	db->impatient = true;
@@ -84,7 +83,7 @@ static bool read_older_format(State *state)
 	if (state->lock >= 0)
 		close(state->lock);
 	state->lock = -1;
-	return schema_disguise(db);
+	return schema_disguise(db, version);
 }
 
 static bool open_database(State *state, const char *path, OpenMode mode)
@@ -96,35 +95,18 @@ static bool open_database(State *state, const char *path, OpenMode mode)
 	if (version == 0 && mode != STATE_CREATE)
 		return fail("%s is empty; start a crawl first", path);
 
-	/* NORMAL cannot corrupt the file. A power cut can undo the last commits, each as a whole.
-	 */
+	/* NORMAL cannot corrupt the file, though a power cut can undo the last commits. */
 	db_script(db, "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000;"
 		      "PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 0");
 	if (mode != STATE_PEEK && !sqlite3_db_readonly(db->sqlite, "main"))
 		state->lock = lock_open(sqlite3_db_filename(db->sqlite, "main"));
 	bool current = version == swim_schema.version;
 	if (mode < STATE_WRITE)
-		return !db->failed && (current || read_older_format(state));
+		return !db->failed && (current || read_older_format(state, version));
 	if (state->lock < 0)
 		return false;
 	schema_use_wal(db);
 	return !db->failed && (current || schema_migrate(db, &swim_schema, state->lock));
-}
-
-static bool find_run(State *state, OpenMode mode)
-{
-	Db *db = &state->db;
-	if (!(mode == STATE_WRITE ? pipeline_tidy(state) : pipeline_tidy_if_able(state)))
-		return false;
-	if (run_id(state))
-		return true;
-	sqlite3_stmt *names =
-		db_query(db, "SELECT coalesce(group_concat(name, ', '), 'none') FROM run");
-	if (db_row(db, names))
-		failure_set("%s has no run '%s'; it has: %.*s", db->path, state->run_name,
-			    FMT(column_str(names, 0)));
-	db_done(names);
-	return false;
 }
 
 State *state_open(const Options *options, OpenMode access)
@@ -132,8 +114,7 @@ State *state_open(const Options *options, OpenMode access)
 	State *state = mem_new(sizeof *state);
 	state->lock = state->file = -1;
 	state->run_name = str_dup(str_of(state_run_name(options)));
-	if (open_database(state, state_path(options), access) &&
-	    (access == STATE_CREATE || find_run(state, access)))
+	if (open_database(state, state_path(options), access))
 		return state;
 	state_close(state);
 	return NULL;
@@ -144,15 +125,12 @@ void state_close(State *state)
 	db_close(&state->db);
 	if (state->file >= 0)
 		close(state->file);
-	free(state->shortened.at);
 	if (state->lock >= 0)
 		close(state->lock);
 	for (size_t i = 0; i < state->runs.n; i++)
 		run_free(state->runs.at[i]);
 	free(state->runs.at);
 	free(state->run_name);
-	seen_free(&state->seen);
-	map_free(&state->warned, NULL);
 	buf_free(&state->dictionary.text);
 	buf_free(&state->key);
 	buf_free(&state->root);

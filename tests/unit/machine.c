@@ -1,6 +1,6 @@
 /* The state machine, under seeded random sequences of all that can happen to a crawl. */
+#include "frontier/redo.h"
 #include "scratch.h"
-#include "state/frontier/edit.h"
 
 enum { PAGES = 40, LINKS = 3, HOSTS = 3, SITES = 25, STEPS = 60 };
 
@@ -61,8 +61,8 @@ static bool turn(Scratch *scratch, bool faults, Buf *late)
 	db_script(&scratch->state->db,
 		  "UPDATE request SET due = 1 WHERE due; UPDATE host SET due = 0;"
 		  "UPDATE site SET ready = 1 WHERE ready; UPDATE health SET probe_at = 0");
-	CHECK(state_lease(scratch->state, (LeaseStyle)check_random(3), 1 + check_random(5), &jobs,
-			  &outlook));
+	CHECK(lease_jobs(scratch->state, (LeaseStyle)check_random(3), 1 + check_random(5), &jobs,
+			 &outlook));
 	Record job;
 	for (Str rest = buf_str(&jobs); rest.n && record_parse(&job, str_cut(&rest, '\n'));) {
 		uint32_t fate = faults ? check_random(8) : 0;
@@ -87,7 +87,7 @@ static bool turn(Scratch *scratch, bool faults, Buf *late)
 static void set_depth(Scratch *scratch, uint32_t depth)
 {
 	options_add(&scratch->options, OPT_DEPTH, (Str){&"0123456789"[depth], 1});
-	CHECK(state_configure(scratch->state, &scratch->options));
+	CHECK(settings_store(scratch->state, &scratch->options));
 }
 
 static void upset(Scratch *scratch, Buf *late)
@@ -95,13 +95,13 @@ static void upset(Scratch *scratch, Buf *late)
 	int64_t request = 1 + check_random(PAGES), queued = 0;
 	switch (check_random(8)) {
 	case 0:
-		CHECK(state_release(scratch->state, (JobsFate)check_random(3)));
+		CHECK(lease_end(scratch->state, (JobsFate)check_random(3)));
 		break;
 	case 1:
 		set_depth(scratch, check_random(4));
 		break;
 	case 2:
-		CHECK(state_redo(scratch->state, &request, 1, &queued));
+		CHECK(redo_requests(scratch->state, &request, 1, &queued));
 		break;
 	case 3:
 		scratch_mark(scratch, buf_str(late));
@@ -162,14 +162,14 @@ static void crawl_one_site(void)
 	}
 
 	set_depth(&scratch, 3);
-	CHECK(state_release(scratch.state, JOBS_CUT));
+	CHECK(lease_end(scratch.state, JOBS_CUT));
 	/* A URL whose tries were spent fails only once its host has answered again. */
 	for (int pass = 0; pass < 2; pass++) {
 		for (int64_t request = 1, queued = 0; request <= PAGES; request++)
 			if (db_int(&scratch.state->db,
 				   "SELECT state = 'failed' FROM request WHERE id = ?",
 				   Int(request)))
-				CHECK(state_redo(scratch.state, &request, 1, &queued));
+				CHECK(redo_requests(scratch.state, &request, 1, &queued));
 		while (turn(&scratch, false, &late))
 			continue;
 	}

@@ -1,11 +1,12 @@
 /* Migrations, and the plans of the statements that a crawl runs for each page. */
-#include "state/store/schema.h"
+#include "state/schema.h"
 
 #include "scratch.h"
 
 static bool migrate(Scratch *scratch, const char *second, const char *third)
 {
-	const char *steps[] = {swim_schema.steps[0], swim_schema.steps[1], second, third};
+	const char *steps[] = {swim_schema.steps[0], swim_schema.steps[1], swim_schema.steps[2],
+			       second, third};
 	Db db;
 	bool ok = db_open(&db, buf_cstr(&scratch->path), SQLITE_OPEN_READWRITE) &&
 		  schema_migrate(&db, &(Schema){steps, COUNT(steps)}, -1);
@@ -22,7 +23,7 @@ static void an_older_file_takes_each_missing_step_once(void)
 	for (int times = 0; times < 2; times++)
 		CHECK(migrate(&scratch, "ALTER TABLE request ADD COLUMN more DEFAULT 1",
 			      "UPDATE request SET more = more + 1"));
-	CHECK(db_int(db, "PRAGMA user_version") == 4);
+	CHECK(db_int(db, "PRAGMA user_version") == 5);
 	CHECK(db_int(db, "SELECT count(*) FROM urls") == 1);
 	CHECK(db_int(db, "SELECT more FROM request") == 2);
 	scratch_close(&scratch);
@@ -34,7 +35,7 @@ static void a_migration_that_fails_changes_nothing(void)
 	scratch_open(&scratch);
 	scratch_seed(&scratch, S("http://a.test/"));
 	CHECK(!migrate(&scratch, "DELETE FROM request", "UPDATE nothing SET x = 1"));
-	CHECK(db_int(&scratch.state->db, "PRAGMA user_version") == 2);
+	CHECK(db_int(&scratch.state->db, "PRAGMA user_version") == 3);
 	CHECK(db_int(&scratch.state->db, "SELECT count(*) FROM urls") == 1);
 	scratch_close(&scratch);
 }
@@ -61,7 +62,7 @@ static void crawl_a_little(Scratch *scratch)
 	scratch_seed(scratch, S("http://a.test/"));
 	for (int round = 0; round < 3; round++) {
 		jobs.n = out.n = 0;
-		CHECK(state_lease(scratch->state, LEASE_STREAM, 10, &jobs, &outlook) &&
+		CHECK(lease_jobs(scratch->state, LEASE_STREAM, 10, &jobs, &outlook) &&
 		      outlook.leased);
 		Record job;
 		for (Str rest = buf_str(&jobs);
@@ -77,7 +78,7 @@ static void crawl_a_little(Scratch *scratch)
 		}
 		scratch_mark(scratch, buf_str(&out));
 	}
-	CHECK(state_release(scratch->state, JOBS_CUT));
+	CHECK(lease_end(scratch->state, JOBS_CUT));
 	buf_free(&jobs);
 	buf_free(&out);
 }

@@ -3,11 +3,12 @@
 #define SWIM_SCRATCH_H
 
 #include "check.h"
+#include "frontier/seed.h"
+#include "frontier/settings.h"
+#include "mark/commit.h"
 #include "mark/gather.h"
-#include "state/frontier/seed.h"
-#include "state/lease/lease.h"
-#include "state/mark/mark.h"
-#include "state/store/store.h"
+#include "next/lease.h"
+#include "state/transaction.h"
 
 #include <unistd.h>
 
@@ -30,7 +31,7 @@ static inline void scratch_open(Scratch *scratch)
 	options_add(&scratch->options, OPT_DB, buf_str(&scratch->path));
 	options_add(&scratch->options, OPT_RATE, S("0"));
 	scratch->state = state_open(&scratch->options, STATE_CREATE);
-	if (!scratch->state || !state_configure(scratch->state, &scratch->options))
+	if (!scratch->state || !settings_store(scratch->state, &scratch->options))
 		abort();
 	db_script(&scratch->state->db, "PRAGMA synchronous = OFF");
 	scratch->marker = marker_new(scratch->state, &scratch->options, 0, &scratch->progress);
@@ -54,7 +55,7 @@ static inline void scratch_close(Scratch *scratch)
 static inline void scratch_seed(Scratch *scratch, Str url)
 {
 	SeedCounts counts = {0};
-	CHECK(state_seed(scratch->state, &scratch->options, &(SeedLine){url, 1}, 1, &counts));
+	CHECK(seed_add(scratch->state, &scratch->options, &(SeedLine){url, 1}, 1, &counts));
 }
 
 /* Appends a job as a page. */

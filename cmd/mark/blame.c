@@ -1,0 +1,157 @@
+#include "mark/blame.h"
+
+#include "http/media_type.h"
+#include "http/status.h"
+#include "mark/session.h"
+#include "record/meta.h"
+
+#define FIRST_BACKOFF SECOND
+#define LONGEST_BACKOFF (40 * SECOND)
+
+static SiteHealth health_of(const Marker *marker)
+{
+	return health_load(marker->state, marker->request.run, marker->request.site);
+}
+
+/* Without a wait, a job has only run out of patience while its robots.txt was being fetched. */
+static Untried why_untried(Str meta)
+{
+	if (meta_is(meta, "reason", "robots") && meta_time(meta, "wait", 0))
+		return ROBOTS_FAILS;
+	return meta_is(meta, "reason", "host-down") ? HOST_SEEMS_DOWN
+	       : meta_is(meta, "reason", "rest")    ? HOST_RESTS
+						    : NO_TIME;
+}
+
+/* An event with what the request and its page or job say. */
+static Event event_of(Marker *marker, EventKind kind, const Record *record)
+{
+	const RequestRow *request = &marker->request;
+	Str meta = record->field[F_META];
+	Event event = {.kind = kind,
+		       .request = request->id,
+		       .leased = request->leased,
+		       .checking = request->checking};
+	if (record->kind == RECORD_JOB) {
+		event.untried = why_untried(meta);
+		event.wait = meta_time(meta, "wait", 0);
+	} else {
+		event.symptom = symptom_of(
+			record->status,
+			record->status ? S("") : meta_text(meta, "error", &marker->scratch));
+		event.gone = record->status == 404 || record->status == 410;
+	}
+	return event;
+}
+
+void blame_note_page(Marker *marker, const Record *page)
+{
+	const RequestRow *request = &marker->request;
+	/* Most pages were leased along with the last, and say nothing new. */
+	if (request->site == marker->noted_site && request->leased == marker->noted_lease)
+		return;
+	Event event = event_of(marker, ANSWERED, page);
+	if (event.symptom != ANSWER)
+		return;
+	marker->noted_site = request->site;
+	marker->noted_lease = request->leased;
+	event.good_witness = !request->checking &&
+			     (page->status == 304 ||
+			      (status_ok(page->status) && media_type_is_html(page->field[F_TYPE])));
+	SiteHealth health = health_of(marker);
+	health_note(&health, event);
+}
+
+static bool is_retriable(const Run *run, const Record *page, Symptom symptom)
+{
+	Str list = opt_str(&run->settings, OPT_RETRY_ON), meta = page->field[F_META];
+	if (meta_is(meta, "gave-up", "1"))
+		return false;
+	if (page->status == 0)
+		return symptom_of_outage(symptom) || meta_is(meta, "error", "render");
+	return str_eq(list, S("all")) || status_listed(list, page->status);
+}
+
+/* Doubles with each try, plus up to a quarter so that retries do not come in step. */
+static Millis backoff(int64_t tries)
+{
+	uint16_t chance;
+	sqlite3_randomness(sizeof chance, &chance);
+	Millis wait = clock_scaled(MIN(FIRST_BACKOFF << MIN(tries, 16), LONGEST_BACKOFF));
+	return wait + wait * chance / UINT16_MAX / 4;
+}
+
+static Outcome outcome_of_failure(Marker *marker, const Record *page)
+{
+	const RequestRow *request = &marker->request;
+	SiteHealth health = health_of(marker);
+	Event event = event_of(marker, ATTEMPT_FAILED, page);
+	int64_t tries = request->max_tries ? request->max_tries
+					   : opt_int(&request->run->settings, OPT_TRIES);
+	event.tries_left = tries - request->tries - 1;
+	event.wait = MAX(backoff(request->tries), meta_time(page->field[F_META], "retry-after", 0));
+	event.retriable = is_retriable(request->run, page, event.symptom);
+	event.suspect = health_suspects(&health, request->id);
+	Action action = health_note(&health, event);
+	if (action.move == FAIL)
+		return (Outcome){.state = FAILED, .charged = true};
+	return (Outcome){.state = PENDING,
+			 .due = action.due,
+			 .charged = action.move != AWAIT_ANSWER,
+			 .doubted = action.move != RETRY,
+			 .spent = action.move == FAIL_AFTER_ANSWER};
+}
+
+Outcome blame_page(Marker *marker, const Record *page, Buf *reason)
+{
+	const RequestRow *request = &marker->request;
+	Str meta = page->field[F_META];
+	if (page->status >= 200 && page->status < 400)
+		return (Outcome){.state = DONE, .charged = true};
+	if (request->guessed && page->status >= 400 && !status_temporary(page->status))
+		return (Outcome){.state = SKIPPED, .reason = S("no-sitemap")};
+	if (page->status)
+		buf_printf(reason, "http-%d", page->status);
+	else if (!meta_text(meta, "error", reason).n)
+		buf_add(reason, S("network"));
+
+	Outcome outcome = {.state = FAILED, .charged = true};
+	if (str_listed(S("robots private logout"), ' ', buf_str(reason)))
+		outcome = (Outcome){.state = SKIPPED};
+	else if (!request->skipped && !meta_is(meta, "archived", "1"))
+		outcome = outcome_of_failure(marker, page);
+	outcome.reason = buf_str(reason);
+	return outcome;
+}
+
+void blame_hand_back(Marker *marker, const Record *job)
+{
+	State *state = marker->state;
+	int64_t request = marker->request.id;
+	SiteHealth health = health_of(marker);
+	Action action = health_note(&health, event_of(marker, HANDED_BACK, job));
+	Str reason = meta_text(job->field[F_META], "reason", &marker->scratch);
+	if (action.move == FAIL_AS_HOST_DOWN)
+		request_fail(state, request, S("host-down"));
+	else if (action.move == FAIL_AFTER_ANSWER)
+		request_doubt(state, request, &(Outcome){.reason = S("host-down"), .spent = true});
+	else if (action.move == AWAIT_ANSWER)
+		request_doubt(state, request, &(Outcome){.reason = reason, .due = action.due});
+	else
+		request_hand_back(state, request, action.due, reason);
+}
+
+void blame_probe(Marker *marker, Group *group, const Record *record)
+{
+	const RequestRow *request = &marker->request;
+	SiteHealth health = health_of(marker);
+	if (request->open)
+		request_hand_back(marker->state, request->id, 0, S(""));
+	Event event = event_of(marker, PROBE_ENDED, record);
+	event.matched = health.host.of[THE_SESSION].prober == request->id &&
+			record->kind == RECORD_PAGE && session_shown(marker, group, record);
+	if (health_note(&health, event).move == LOGGED_OUT)
+		session_end(marker, record, health.host.of[THE_SESSION].witness);
+	else if (event.matched)
+		marker->confirmed = request->run;
+}

@@ -1,0 +1,48 @@
+#include "mark/hosts.h"
+
+#include "record/keys.h"
+#include "record/meta.h"
+
+static void store_robots(Db *db, Str origin, const Record *record)
+{
+	Buf meta = {0}, text = {0};
+	meta_copy_stored(&meta, record->field[F_HOST_META], RECORD_HOST);
+	db_run(db, "REPLACE INTO robots VALUES (?, ?, ?)", Text(origin), Text(buf_str(&meta)),
+	       Blob(record_value(record, F_HOST_ROBOTS, &text)));
+	buf_free(&meta);
+	buf_free(&text);
+}
+
+bool host_store(State *state, const Record *record)
+{
+	Db *db = &state->db;
+	Str meta = record->field[F_HOST_META];
+	/* The clock that wrote it may have been ahead of ours. */
+	Millis ahead = MAX(meta_time(meta, "time", 0) - state->now, 0);
+	Url url = {0};
+	bool ok = url_parse(&url, record->field[F_HOST_ORIGIN], NULL, S("")) ||
+		  fail("host record's origin: %s", failure());
+	int64_t host =
+		ok ? db_int(db, "SELECT id FROM host WHERE name = ?", Text(url_host(&url))) : 0;
+	if (host) {
+		db_run(db,
+		       "UPDATE host SET due = max(due, ?2), delay = iif(?3 < 0, delay, ?3), "
+		       "slow = iif(?4 < 0, slow, ?4) WHERE id = ?1",
+		       Int(host), Int(meta_time(meta, "due", 0) - ahead),
+		       Int(meta_time(meta, "delay", -1)), Int(meta_time(meta, "slow", -1)));
+		if (meta_has(meta, "tolerate"))
+			db_run(db, "UPDATE site SET tolerance = ? WHERE host = ? AND origin = ?",
+			       Int(meta_int(meta, "tolerate", USUAL_TOLERANCE)), Int(host),
+			       Text(url_origin(&url)));
+		if (meta_has(meta, "failures"))
+			db_run(db,
+			       "UPDATE site SET failures = ?, failed_at = ? WHERE host = ? AND origin = ? AND failures >= 0",
+			       Int(meta_int(meta, "failures", 0)),
+			       Int(meta_time(meta, "failed", 0)), Int(host),
+			       Text(url_origin(&url)));
+		if (meta_has(meta, "robots"))
+			store_robots(db, url_origin(&url), record);
+	}
+	url_free(&url);
+	return ok;
+}

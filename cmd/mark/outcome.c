@@ -1,0 +1,184 @@
+#include "mark/outcome.h"
+
+#include "frontier/decision.h"
+#include "frontier/sitemaps.h"
+#include "http/status.h"
+#include "mark/blame.h"
+#include "mark/findings.h"
+#include "record/keys.h"
+#include "record/meta.h"
+#include "state/bodies.h"
+#include "state/request.h"
+
+/* The reader packs by a guess at what the run wants, which is seldom wrong. */
+static int64_t store_body(Marker *marker, Body *body, bool pack)
+{
+	Str bytes;
+	if (body->stored.packed != pack && body_unpack(&marker->codec, body->stored, &bytes))
+		body_set(body, &marker->codec, buf_set(&marker->scratch, bytes), pack);
+	return bodies_store(marker->state, marker->request.run, body);
+}
+
+/* Why the page's links and items cannot be taken now; empty if they can. */
+static Str why_unprocessed(Marker *marker, const Group *group, const Record *page, Buf *scratch)
+{
+	Str meta = page->field[F_META];
+	bool whole = status_ok(page->status) && !meta_has(meta, "body");
+	if (meta_has(meta, "unprocessed"))
+		return meta_text(meta, "unprocessed", scratch).n ? buf_str(scratch) : S("unknown");
+	if (group->spoiled)
+		return S("bad-output");
+	if (opt_has(marker->options, OPT_DRAIN) && (whole || status_redirects(page->status)))
+		return S("drain");
+	/* A link named its handler while it was being fetched. */
+	if (whole && marker->request.handler.n && !page->field[F_HANDLER].n)
+		return S("new-handler");
+	return S("");
+}
+
+/* The extraction that the page now has: what came with it, or else what it had. */
+static int64_t extract(Marker *marker, const Group *group, const Record *page, Str unprocessed)
+{
+	RequestRow *request = &marker->request;
+	Str meta = page->field[F_META];
+	if (unprocessed.n || opt_has(marker->options, OPT_DRAIN))
+		return status_ok(page->status) ? request->page.extraction : 0;
+	if (request->seed && opt_has(&request->run->settings, OPT_SITEMAPS))
+		sitemaps_queue(&marker->frontier, request->run, url_origin(&request->url));
+	/* A page that swim-spool took the body from was extracted before that. */
+	if (status_ok(page->status) && meta_has(meta, "body") && !meta_has(meta, "warc-file") &&
+	    !group->found.n)
+		return request->page.extraction;
+	return findings_store(marker, group, page);
+}
+
+static int64_t store_response(Marker *marker, Group *group, const Record *page, Str unprocessed,
+			      bool settled, bool current)
+{
+	const RequestRow *request = &marker->request;
+	Db *db = &marker->state->db;
+	Str meta = page->field[F_META];
+	Bodies bodies = bodies_named(opt_str(
+		opt_has(marker->options, OPT_BODIES) ? marker->options : &request->run->settings,
+		OPT_BODIES));
+	marker->progress->bodies = bodies;
+	/* Even under --bodies none, a page that could not be extracted keeps its body. */
+	bool keep = page->status && !meta_has(meta, "body") &&
+		    ((bodies != BODIES_NONE && !meta_is(meta, "unwanted", "1")) || unprocessed.n);
+	int64_t body = keep ? store_body(marker, &group->body, bodies != BODIES_RAW) : 0;
+	int64_t extraction = current ? extract(marker, group, page, unprocessed) : 0;
+
+	marker->meta.n = 0;
+	meta_copy_stored(&marker->meta, meta, RECORD_PAGE);
+	int64_t size = meta_has(meta, "file") ? MAX(meta_int(meta, "size", 0), 0)
+					      : (int64_t)group->body.stored.size;
+	db_run(db, "UPDATE run SET attempts = attempts + 1, bytes = bytes + ?2 WHERE id = ?1",
+	       Int(request->run->id), Int(size));
+	return db_insert(
+		db,
+		"INSERT OR FAIL INTO response (request, attempt, fetched, status, settled, body, "
+		"extraction, type, meta, headers) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		Int(request->id), Int(request->attempts + 1),
+		Int(meta_time(meta, "time", marker->state->now)), Int(page->status), Int(settled),
+		Id(body), Id(extraction), Text(record_value(page, F_TYPE, &marker->scratch)),
+		Text(buf_str(&marker->meta)),
+		Text(record_value(page, F_HEADERS, &marker->headers)));
+}
+
+/* The host record says this too, but a filter may have dropped that. */
+static void rest_host(Marker *marker, Str meta)
+{
+	Millis wait = meta_time(meta, "retry-after", 0);
+	Millis now = marker->state->now;
+	Millis answered = MIN(meta_time(meta, "time", now) + meta_time(meta, "elapsed", 0), now);
+	if (wait)
+		db_run(&marker->state->db, "UPDATE host SET due = max(due, ?2) WHERE name = ?1",
+		       Text(url_host(&marker->request.url)), Int(answered + wait));
+}
+
+/* RFC 9111, 4.3.4: the validators of a 304 take the place of the stored page's. */
+static void renew_validators(Marker *marker, const Record *page)
+{
+	static const char *const names[] = {"ETag", "Last-Modified"};
+	Db *db = &marker->state->db;
+	for (size_t i = 0; i < COUNT(names); i++) {
+		Str name = str_of(names[i]),
+		    headers = record_value(page, F_HEADERS, &marker->headers), fresh, stale;
+		if (!headers_next(&headers, name, &fresh))
+			continue;
+		sqlite3_stmt *row = db_query(db, "SELECT headers FROM response WHERE id = ?",
+					     Int(marker->request.page.id));
+		if (!db_row(db, row))
+			return;
+		Str old = column_str(row, 0), rest = old;
+		Buf *renewed = &marker->scratch;
+		renewed->n = 0;
+		if (!headers_next(&rest, name, &stale))
+			buf_printf(renewed, "%.*s\n%s: %.*s", FMT(old), names[i], FMT(fresh));
+		else if (!str_eq(stale, fresh))
+			buf_printf(renewed, "%.*s%.*s%.*s",
+				   FMT(str_upto(old, (size_t)(stale.p - old.p))), FMT(fresh),
+				   FMT(str_from(old, (size_t)(stale.p - old.p) + stale.n)));
+		db_done(row);
+		if (renewed->n)
+			db_run(db, "UPDATE response SET headers = ?2 WHERE id = ?1",
+			       Int(marker->request.page.id), Text(buf_str(renewed)));
+	}
+}
+
+void outcome_store(Marker *marker, Group *group, const Record *page)
+{
+	State *state = marker->state;
+	const RequestRow *request = &marker->request;
+	Str meta = page->field[F_META];
+	Buf reason = {0}, why = {0};
+	Outcome outcome = blame_page(marker, page, &reason);
+
+	/* Neither a 304 nor a passing fault takes the place of a settled page. */
+	bool settled = outcome.state == DONE ||
+		       (outcome.state == FAILED && !status_temporary(page->status));
+	bool unchanged = page->status == 304 && request->page.settled;
+	bool current = !unchanged && (settled || !request->page.settled);
+	Str unprocessed = current ? why_unprocessed(marker, group, page, &why) : S("");
+
+	outcome.status = unchanged ? request->page.status : page->status;
+	request_conclude(state, request->id, &outcome);
+	int64_t response =
+		store_response(marker, group, page, unprocessed, settled && !unchanged, current);
+	if (current)
+		db_run(&state->db,
+		       "UPDATE request SET response = ?2, unprocessed = ?3 WHERE id = ?1",
+		       Int(request->id), Int(response), Text(unprocessed));
+	if (unchanged)
+		renew_validators(marker, page);
+	if (request->seed && decision_root_waits(request->run, &request->url) &&
+	    outcome.state != PENDING)
+		decision_add_answered_root(state, request->run, request->id, &request->url);
+	rest_host(marker, meta);
+	buf_free(&reason);
+	buf_free(&why);
+}
+
+void outcome_store_again(Marker *marker, const Group *group, const Record *page)
+{
+	Db *db = &marker->state->db;
+	const RequestRow *request = &marker->request;
+	if (opt_has(marker->options, OPT_DRAIN))
+		return;
+	Buf why = {0};
+	Str unprocessed = why_unprocessed(marker, group, page, &why);
+	SqlValue old = Id(request->page.extraction), id = Int(request->id);
+	db_run(db, "UPDATE response SET extraction = ?2 WHERE id = ?1", Int(request->page.id),
+	       Id(extract(marker, group, page, unprocessed)));
+	marker->meta.n = 0;
+	meta_copy_stored(&marker->meta, page->field[F_META], RECORD_PAGE);
+	if (!unprocessed.n)
+		db_run(db, "UPDATE response SET meta = ?2 WHERE id = ?1", Int(request->page.id),
+		       Text(buf_str(&marker->meta)));
+	db_run(db, "UPDATE request SET unprocessed = ?2 WHERE id = ?1", id, Text(unprocessed));
+	if (!db_int(db, "SELECT 1 FROM response WHERE request = ? AND extraction = ?", id, old)) {
+		db_run(db, "DELETE FROM item WHERE extraction = ?", old);
+		db_run(db, "DELETE FROM extraction WHERE id = ?", old);
+	}
+	buf_free(&why);
+}

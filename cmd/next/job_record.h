@@ -1,0 +1,13 @@
+/* Writing a request as a job record. */
+#ifndef SWIM_JOB_RECORD_H
+#define SWIM_JOB_RECORD_H
+
+#include "state/transaction.h"
+
+/* Appends the job of the request's next attempt. */
+void job_record_add(State *state, const Run *run, int64_t request, Buf *out);
+/* Appends a probe of the request `page`, with an ID that names `request`. */
+void job_record_add_probe(State *state, const Run *run, int64_t request, int64_t page, bool session,
+			  Buf *out);
+
+#endif

@@ -1,0 +1,245 @@
+#include "frontier/frontier.h"
+
+#include "frontier/decision.h"
+#include "state/run.h"
+#include "url/address.h"
+#include "url/normal.h"
+
+/* Caches a site's row id for the length of one transaction. */
+typedef struct {
+	int64_t id;
+	bool rooted; /* the run is known to have its root, where that does not depend on the path */
+} SiteCache;
+
+static int64_t find_site(Db *db, const Run *run, const Url *url, bool create)
+{
+	SqlValue name = Text(url_host(url)), origin = Text(url_origin(url));
+	int64_t host = db_int(db, "SELECT id FROM host WHERE name = ?", name), site = 0;
+	if (host)
+		site = db_int(db, "SELECT id FROM site WHERE host = ? AND origin = ? AND run = ?",
+			      Int(host), origin, Int(run->id));
+	if (site || !create)
+		return site;
+	if (!host)
+		host = db_insert(db, "INSERT OR FAIL INTO host (name) VALUES (?)", name);
+	return db_insert(db, "INSERT OR FAIL INTO site (host, origin, run) VALUES (?, ?, ?)",
+			 Int(host), origin, Int(run->id));
+}
+
+static SiteCache *enter_site(Frontier *frontier, const Run *run, const Url *url)
+{
+	State *state = frontier->state;
+	if (frontier->transaction != state->transaction)
+		map_free(&frontier->sites, free);
+	frontier->transaction = state->transaction;
+	buf_set(&state->key, (Str){(const char *)&run->id, sizeof run->id});
+	buf_add(&state->key, url_origin(url));
+	SiteCache *site = map_get(&frontier->sites, buf_str(&state->key));
+	if (!site) {
+		site = mem_new(sizeof *site);
+		*site = (SiteCache){.id = find_site(&state->db, run, url, true)};
+		map_put(&frontier->sites, buf_str(&state->key), site);
+	}
+	return site;
+}
+
+static void strip(const Run *run, Url *url)
+{
+	if (url->route_length && !opt_has(&run->settings, OPT_HASH_ROUTES))
+		url_drop_route(url);
+	EACH_OPTION (use, &run->settings, OPT_STRIP_PARAM)
+		url_strip_param(url, str_of(use->value));
+}
+
+static Str key_of(State *state, const Url *url, Post post)
+{
+	state->key.n = 0;
+	url_key(&state->key, url);
+	if (post.is) {
+		buf_addc(&state->key, '\n');
+		buf_add(&state->key, post.data);
+	}
+	return buf_str(&state->key);
+}
+
+static int64_t find_request(State *state, int64_t site, const NewUrl *found)
+{
+	return db_int(&state->db, "SELECT id FROM request WHERE site = ? AND key = ?", Int(site),
+		      Text(key_of(state, found->url, found->post)));
+}
+
+int64_t frontier_find_request(State *state, Run *run, Url *url, Post post)
+{
+	strip(run, url);
+	return find_request(state, find_site(&state->db, run, url, false),
+			    &(NewUrl){.url = url, .post = post});
+}
+
+int64_t frontier_find(State *state, Run *run, Url *url, int64_t after)
+{
+	strip(run, url);
+	return db_int(
+		&state->db,
+		"SELECT min(id) FROM request WHERE site = ?1 AND key >= ?2 AND key < ?2 || char(11) AND +id > ?3",
+		Int(find_site(&state->db, run, url, false)), Text(key_of(state, url, (Post){0})),
+		Int(after));
+}
+
+typedef struct {
+	int64_t request, parent, depth;
+	bool seed;
+} Path;
+
+static void add_root_of(State *state, Run *run, int64_t request)
+{
+	Url url = {0};
+	sqlite3_stmt *row = db_query(&state->db, "SELECT url, attempts FROM request WHERE id = ?",
+				     Int(request));
+	bool valid = db_row(&state->db, row) && url_parse(&url, column_str(row, 0), NULL, S(""));
+	valid = valid && (column_int(row, 1) || !decision_root_waits(run, &url));
+	db_done(row);
+	if (valid)
+		decision_add_root(state, run, &url);
+	url_free(&url);
+}
+
+/* Gives a request a shorter path. frontier_settle passes that on to its links. */
+static void shorten(Frontier *frontier, Run *run, Path path)
+{
+	State *state = frontier->state;
+	if (!db_run(&state->db,
+		    "UPDATE request SET parent = iif(depth > ?3 OR ?2 IS NULL, ?2, parent), "
+		    "depth = ?3, seed = ?4 WHERE id = ?1 AND (depth > ?3 OR seed < ?4)",
+		    Int(path.request), Id(path.parent), Int(path.depth), Int(path.seed)))
+		return;
+	if (path.seed)
+		add_root_of(state, run, path.request);
+	decision_review(state, run, path.request);
+	PUSH(frontier->shortened, path.request);
+}
+
+void frontier_settle(Frontier *frontier)
+{
+	State *state = frontier->state;
+	enum { TOKEN, TARGET, REDIRECT, DEPTH, SEED_PAGE };
+	Db *db = &state->db;
+	for (size_t i = 0; i < frontier->shortened.n; i++) {
+		int64_t source = frontier->shortened.at[i];
+		ARRAY(Path) paths = {0};
+		Run *run = NULL;
+		sqlite3_stmt *link = db_query(
+			db,
+			"SELECT token, target, edge.rel = 'redirect', depth, seed FROM request r "
+			"CROSS JOIN run ON run.id = r.run CROSS JOIN edge WHERE r.id = ?1 AND source = ?1",
+			Int(source));
+		while (db_row(db, link)) {
+			bool redirect = column_int(link, REDIRECT);
+			run = run_of_token(state, column_str(link, TOKEN));
+			PUSH(paths, (Path){column_int(link, TARGET), source,
+					   column_int(link, DEPTH) + !redirect,
+					   column_int(link, SEED_PAGE) && redirect});
+		}
+		for (size_t each = 0; run && each < paths.n; each++)
+			shorten(frontier, run, paths.at[each]);
+		free(paths.at);
+	}
+	frontier->shortened.n = 0;
+}
+
+static void name_handler(Frontier *frontier, int64_t request, const NewUrl *found)
+{
+	State *state = frontier->state;
+	Db *db = &state->db;
+	if (db_run(db,
+		   "UPDATE request SET handler = ?2, args = ?3 WHERE id = ?1 AND handler IS NULL "
+		   "AND (state != 'done' OR unprocessed IS NOT NULL)",
+		   Int(request), Text(found->handler), Text(found->args)))
+		return;
+	/* New rules may name a handler for a page that the old ones fetched without. */
+	if (found->again &&
+	    db_run(db,
+		   "UPDATE request SET handler = ?2, args = ?3, unprocessed = 'new-handler' WHERE id = ?1 "
+		   "AND handler IS NULL AND NOT seed AND NOT checking AND response IS NOT NULL",
+		   Int(request), Text(found->handler), Text(found->args)))
+		return;
+	Str key = {(const char *)&request, sizeof request};
+	sqlite3_stmt *row = db_query(db,
+				     "SELECT coalesce('the handler ' || handler, 'no handler') "
+				     "FROM request WHERE id = ? AND handler IS NOT ?",
+				     Int(request), Text(found->handler));
+	if (db_row(db, row) && !map_get(&frontier->warned, key)) {
+		report("%.*s came first with %.*s, so it does not go to %.*s",
+		       FMT(url_text(found->url)), FMT(column_str(row, 0)), FMT(found->handler));
+		map_put(&frontier->warned, key, state);
+	}
+	db_done(row);
+}
+
+static void update(Frontier *frontier, Run *run, int64_t request, const NewUrl *found)
+{
+	State *state = frontier->state;
+	Db *db = &state->db;
+	if (found->handler.n)
+		name_handler(frontier, request, found);
+	if (found->has_priority)
+		request_set_priority(state, request, found->priority, !found->parent);
+	if (found->tries)
+		db_run(db,
+		       "UPDATE request SET max_tries = max(coalesce(max_tries, 0), ?2) WHERE id = ?1",
+		       Int(request), Int(found->tries));
+
+	sqlite3_stmt *row = db_query(
+		db,
+		"SELECT depth > ?2 OR seed < ?3, hops > ?4 OR follow < ?5 OR (?6 AND requisite IS NULL) "
+		"FROM request WHERE id = ?1",
+		Int(request), Int(found->depth), Int(found->seed), Int(found->hops),
+		Int(!found->check_only), Int(found->requisite));
+	bool known = db_row(db, row);
+	bool shorter = known && column_int(row, 0), freer = known && column_int(row, 1);
+	db_done(row);
+	if (freer) {
+		db_run(db,
+		       "UPDATE request SET hops = min(hops, ?2), follow = max(follow, ?3), "
+		       "requisite = coalesce(requisite, ?4) WHERE id = ?1",
+		       Int(request), Int(found->hops), Int(!found->check_only),
+		       Id(found->requisite));
+		decision_review(state, run, request);
+	}
+	if (found->logout)
+		db_run(db, "UPDATE request SET logout = 1 WHERE id = ? AND logout IS NULL",
+		       Int(request));
+	if (shorter)
+		shorten(frontier, run, (Path){request, found->parent, found->depth, found->seed});
+}
+
+int64_t frontier_add(Frontier *frontier, Run *run, const NewUrl *found)
+{
+	State *state = frontier->state;
+	strip(run, found->url);
+	SiteCache *site = enter_site(frontier, run, found->url);
+	if (found->seed && !site->rooted && !decision_root_waits(run, found->url)) {
+		decision_add_root(state, run, found->url);
+		site->rooted = run->scope.reach != SCOPE_PREFIX;
+	}
+	if (found->seed && !found->parent && !run->private && host_is_private(url_host(found->url)))
+		run->private =
+			db_run(&state->db, "UPDATE run SET private = 1 WHERE id = ?", Int(run->id));
+
+	/* A seed is likely to be new, and a link is not. */
+	int64_t request = found->seed ? 0 : find_request(state, site->id, found);
+	if (!request &&
+	    (request = request_add(state, run, site->id, key_of(state, found->url, found->post),
+				   found, decide(state, run, found))))
+		return request;
+	if (!request)
+		request = find_request(state, site->id, found);
+	update(frontier, run, request, found);
+	return request;
+}
+
+void frontier_free(Frontier *frontier)
+{
+	map_free(&frontier->sites, free);
+	map_free(&frontier->warned, NULL);
+	free(frontier->shortened.at);
+}

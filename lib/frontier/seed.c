@@ -1,0 +1,204 @@
+#include "frontier/seed.h"
+
+#include "frontier/frontier.h"
+#include "record/meta.h"
+#include "record/valid.h"
+#include "state/run.h"
+
+enum { LONG_LIST = 10000, SEEDS_PER_COMMIT = 50000 };
+
+typedef struct {
+	NewUrl given; /* by the options */
+	NewUrl found; /* by the last line */
+	Str run;      /* that it names, if any */
+	Url url;
+	LinkText text;
+	Buf scratch, run_text;
+	Frontier frontier;
+} Seeder;
+
+/* A good line, and the key that it is sorted by. */
+typedef struct {
+	uint64_t key;
+	size_t index;
+} Turn;
+
+typedef ARRAY(Turn) Turns;
+
+static bool read_line(Seeder *seeder, Str line)
+{
+	Record link;
+	seeder->found = seeder->given;
+	seeder->run = S("");
+	if (!record_parse(&link, line))
+		return false;
+	if (link.kind == RECORD_LINK) {
+		if (!finding_check(&link))
+			return false;
+		new_url_from_link(&seeder->found, &link, &seeder->text);
+		seeder->run = meta_text(link.field[F_META], "run", &seeder->run_text);
+		line = record_value(&link, F_URL, &seeder->scratch);
+	} else if (link.kind < RECORD_OTHER) {
+		return fail("only URLs and link records are seeds; keep those with grep ^link");
+	}
+	return url_parse_typed(&seeder->url, line);
+}
+
+/* Reports the bad lines, and gives the others with a hash of their origin. */
+static Turns check_lines(Seeder *seeder, const SeedLine *seeds, size_t count, SeedCounts *counts)
+{
+	Turns turns = {0};
+	for (size_t i = 0; i < count; i++) {
+		if (read_line(seeder, seeds[i].text)) {
+			PUSH(turns, (Turn){str_hash(url_origin(&seeder->url)), i});
+			if (seeder->url.login.n && !counts->with_login++)
+				report("%.*s: its user and password are not stored; give them to swim-fetch --login",
+				       FMT(url_text(&seeder->url)));
+		} else if (seeds[i].line) {
+			report("line %ld: %s", seeds[i].line, failure());
+		} else {
+			report("argument %zu: %s", i + 1, failure());
+		}
+	}
+	counts->refused += (int64_t)(count - turns.n);
+	return turns;
+}
+
+static int by_key_and_index(const void *left, const void *right)
+{
+	const Turn *a = left, *b = right;
+	if (a->key != b->key)
+		return a->key < b->key ? -1 : 1;
+	return (a->index > b->index) - (a->index < b->index);
+}
+
+/*
+ * The indexes go by site, so in a mixed list each URL would rewrite pages of its own. This brings
+ * a site's URLs together. Both the sites and each one's URLs keep their order.
+ */
+static void group_by_site(Turn *turns, size_t count)
+{
+	qsort(turns, count, sizeof *turns, by_key_and_index);
+	Turn first = turns[0];
+	for (size_t i = 0; i < count; i++) {
+		first = turns[i].key == first.key ? first : turns[i];
+		turns[i].key = first.index;
+	}
+	qsort(turns, count, sizeof *turns, by_key_and_index);
+}
+
+static int64_t last_request(State *state)
+{
+	return db_int(&state->db, "SELECT max(id) FROM request");
+}
+
+static void add_lines(State *state, Seeder *seeder, const SeedLine *seeds, const Turn *turns,
+		      size_t count, SeedCounts *counts)
+{
+	state_begin(state, true);
+	Run *own = run_named(state, str_of(state->run_name), true);
+	int64_t before = last_request(state);
+	for (size_t i = 0; i < count && state_ok(state); i++) {
+		/* Out of order, each line would otherwise wait for main memory. */
+		if (i + 2 < count) {
+			__builtin_prefetch(&seeds[turns[i + 2].index]);
+			__builtin_prefetch(seeds[turns[i + 1].index].text.p);
+		}
+		read_line(seeder, seeds[turns[i].index].text);
+		Run *run = seeder->run.n ? run_named(state, seeder->run, true) : own;
+		if (run)
+			frontier_add(&seeder->frontier, run, &seeder->found);
+	}
+	frontier_settle(&seeder->frontier);
+	int64_t added = last_request(state) - before;
+	counts->added += added;
+	counts->known += (int64_t)count - added;
+	state_commit(state);
+}
+
+static Post post_of(const Options *options)
+{
+	if (opt_has(options, OPT_DATA_JSON))
+		return (Post){true, opt_str(options, OPT_DATA_JSON), S("application/json")};
+	return (Post){opt_has(options, OPT_DATA), opt_str(options, OPT_DATA), S("")};
+}
+
+bool seed_add(State *state, const Options *options, const SeedLine *seeds, size_t count,
+	      SeedCounts *counts)
+{
+	Seeder seeder = {.frontier = {.state = state},
+			 .url = {.keeps_route = true},
+			 .given = {.url = &seeder.url,
+				   .seed = true,
+				   .post = post_of(options),
+				   .handler = opt_str(options, OPT_HANDLER),
+				   .args = opt_str(options, OPT_ARGS),
+				   .priority = opt_int(options, OPT_PRIORITY),
+				   .has_priority = opt_has(options, OPT_PRIORITY)}};
+	Turns turns = check_lines(&seeder, seeds, count, counts);
+	if (turns.n > LONG_LIST) {
+		group_by_site(turns.at, turns.n);
+		db_script(&state->db, "PRAGMA cache_size = -32000");
+	}
+	for (size_t i = 0; i < turns.n && state_ok(state); i += SEEDS_PER_COMMIT)
+		add_lines(state, &seeder, seeds, turns.at + i, MIN(turns.n - i, SEEDS_PER_COMMIT),
+			  counts);
+	free(turns.at);
+	frontier_free(&seeder.frontier);
+	url_free(&seeder.url);
+	link_text_free(&seeder.text);
+	buf_free(&seeder.scratch);
+	buf_free(&seeder.run_text);
+	return state_ok(state);
+}
+
+void seed_take_inbox(State *state)
+{
+	Db *db = &state->db;
+	Url url = {.keeps_route = true};
+	Frontier frontier = {.state = state};
+	sqlite3_stmt *row = db_query(db, "SELECT id, url, coalesce(nullif(run, ''), 'default'), "
+					 "handler, args, tries FROM seed WHERE error IS NULL");
+	while (db_row(db, row)) {
+		NewUrl found = {.url = &url,
+				.seed = true,
+				.handler = column_str(row, 3),
+				.args = column_str(row, 4),
+				.tries = column_int(row, 5)};
+		int64_t id = column_int(row, 0);
+		if (!url_parse_typed(&url, column_str(row, 1))) {
+			report("row %lld of the seed table: %s", (long long)id, failure());
+			db_run(db, "UPDATE seed SET error = ?2 WHERE id = ?1", Int(id),
+			       Text(str_of(failure())));
+			continue;
+		}
+		Run *run = run_named(state, column_str(row, 2), true);
+		if (run)
+			frontier_add(&frontier, run, &found);
+	}
+	frontier_settle(&frontier);
+	frontier_free(&frontier);
+	db_run(db, "DELETE FROM seed WHERE error IS NULL");
+	url_free(&url);
+}
+
+bool seed_on_origin(State *state, Str origin)
+{
+	return db_int(&state->db,
+		      "SELECT 1 FROM site CROSS JOIN request r ON r.site = site.id "
+		      "WHERE site.run = ?1 AND origin = coalesce(?2, origin) AND seed LIMIT 1",
+		      Int(run_id(state)), Text(origin));
+}
+
+bool seed_list_origins(State *state, Buf *out)
+{
+	Db *db = &state->db;
+	sqlite3_stmt *row =
+		db_query(db,
+			 "SELECT DISTINCT origin FROM request r JOIN site ON site.id = r.site "
+			 "WHERE r.run = ? AND seed AND parent IS NULL",
+			 Int(run_id(state)));
+	while (db_row(db, row))
+		buf_printf(out, "%.*s\n", FMT(column_str(row, 0)));
+	return !db->failed;
+}

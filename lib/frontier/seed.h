@@ -1,0 +1,31 @@
+/* Adding seeds to a run that settings_store has made. */
+#ifndef SWIM_SEED_H
+#define SWIM_SEED_H
+
+#include "state/state.h"
+
+typedef struct {
+	Str text;  /* a URL as a person types it, or a link record */
+	long line; /* for messages; 0 for an argument */
+} SeedLine;
+
+typedef struct {
+	int64_t added, known, refused, with_login;
+} SeedCounts;
+
+/*
+ * Adds the seeds, with the --handler, --args, --priority and data in `options`.
+ * A bad one is reported and counted. Fails only when the database does.
+ */
+bool seed_add(State *state, const Options *options, const SeedLine *seeds, size_t count,
+	      SeedCounts *counts);
+
+/* Within a transaction: queues the rows that other programs have put in the seed table. */
+void seed_take_inbox(State *state);
+
+/* Whether the run has a seed on this origin, or with an empty `origin`, any seed. */
+bool seed_on_origin(State *state, Str origin);
+/* Appends the origins of the seeds that were typed, each with a newline. */
+bool seed_list_origins(State *state, Buf *out);
+
+#endif

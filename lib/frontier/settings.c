@@ -1,0 +1,157 @@
+#include "frontier/settings.h"
+
+#include "base/json.h"
+#include "frontier/decision.h"
+#include "frontier/sitemaps.h"
+#include "http/status.h"
+#include "record/keys.h"
+#include "state/run.h"
+
+static void copy_settings(Options *to, const Options *from)
+{
+	for (size_t i = 0; i < from->given.n; i++)
+		options_add(to, from->given.at[i].id, str_of(from->given.at[i].value));
+}
+
+static bool is_setting(OptionId id)
+{
+	return id < OPTION_COUNT && (option_table[id].traits & (REMEMBERED | NEEDED));
+}
+
+static OptionId forgotten(const Given *use)
+{
+	return option_named(str_of(use->value + strspn(use->value, "-")), SWIM);
+}
+
+static bool check_data(const Options *given)
+{
+	Str json = opt_str(given, OPT_DATA_JSON), form = opt_str(given, OPT_DATA);
+	if (json.n && form.n)
+		return fail("give --data or --data-json, not both");
+	if (json.n + form.n > DATA_LIMIT)
+		return fail("a request's data may be %d KiB at most", DATA_LIMIT >> 10);
+	if (str_starts(form, S("@")) || str_starts(json, S("@")))
+		return fail(
+			"data is not read from a file; write \"$(cat FILE)\" in place of @FILE");
+	return !json.n || json_check(json) || fail("--data-json: %s", failure());
+}
+
+static bool check_expect(const Options *given)
+{
+	Pattern pattern;
+	if (!opt_has(given, OPT_EXPECT))
+		return true;
+	if (!pattern_compile(&pattern, opt_text(given, OPT_EXPECT), 0))
+		return fail("--expect: %s", failure());
+	pattern_free(&pattern);
+	return true;
+}
+
+bool settings_check(const Options *given)
+{
+	EACH_OPTION (use, given, OPT_FORGET)
+		if (!is_setting(forgotten(use)))
+			return fail("--forget: a run remembers no option '%s'", use->value);
+	Str retry_on = opt_str(given, OPT_RETRY_ON);
+	if (!str_listed(S("all none"), ' ', retry_on) && !status_list_check(retry_on))
+		return fail("--retry-on: %s", failure());
+	if (!check_data(given) || !check_expect(given))
+		return false;
+	Scope scope;
+	bool ok = scope_init(&scope, given);
+	scope_free(&scope);
+	return ok;
+}
+
+/* Extraction rules mean something only in their order, so they are replaced as one. */
+static bool is_rule(OptionId id)
+{
+	return (option_table[id].programs & EXTRACT) && (option_table[id].traits & MANY);
+}
+
+static void add_setting(Options *settings, const Given *use)
+{
+	const Option *option = &option_table[use->id];
+	char *path = option->traits & PATH ? realpath(use->value, NULL) : NULL;
+	bool hidden = (option->traits & SECRET) && option->type != FLAG;
+	options_add(settings, use->id, hidden ? S("...") : str_of(path ? path : use->value));
+	free(path);
+}
+
+void settings_merge(Options *settings, const Options *given)
+{
+	EACH_OPTION (use, given, OPT_FORGET)
+		options_remove(settings, forgotten(use));
+	for (size_t i = 0; i < given->given.n; i++)
+		for (OptionId id = 0; id < OPTION_COUNT; id++)
+			if (id == given->given.at[i].id ||
+			    (is_rule(id) && is_rule(given->given.at[i].id)))
+				options_remove(settings, id);
+	for (size_t i = 0; i < given->given.n; i++)
+		if (is_setting(given->given.at[i].id))
+			add_setting(settings, &given->given.at[i]);
+}
+
+static void queue_all_sitemaps(State *state, Run *run)
+{
+	Buf origins = {0};
+	sqlite3_stmt *row =
+		db_query(&state->db,
+			 "SELECT DISTINCT origin FROM request r JOIN site ON site.id = r.site "
+			 "WHERE r.run = ? AND seed",
+			 Int(run->id));
+	while (db_row(&state->db, row))
+		buf_printf(&origins, "%.*s\n", FMT(column_str(row, 0)));
+	Frontier frontier = {.state = state};
+	for (Str rest = buf_str(&origins); rest.n;)
+		sitemaps_queue(&frontier, run, str_cut(&rest, '\n'));
+	frontier_free(&frontier);
+	buf_free(&origins);
+}
+
+static void apply_settings(State *state, Run *run, const Options *old)
+{
+	static const OptionId rules[] = {OPT_SCOPE, OPT_INCLUDE,   OPT_EXCLUDE,
+					 OPT_DEPTH, OPT_MAX_PAGES, OPT_CHECK_EXTERNAL};
+	bool changed = false;
+	for (size_t i = 0; i < COUNT(rules); i++)
+		changed |= opt_differs(old, &run->settings, rules[i]);
+	if (changed)
+		decision_review_all(state, run, opt_differs(old, &run->settings, OPT_SCOPE));
+	if (opt_differs(old, &run->settings, OPT_NO_ROBOTS) ||
+	    opt_differs(old, &run->settings, OPT_USER_AGENT))
+		decision_review_refused(state, run, "robots");
+	if (opt_differs(old, &run->settings, OPT_ALLOW_PRIVATE) ||
+	    opt_differs(old, &run->settings, OPT_PUBLIC_ONLY))
+		decision_review_refused(state, run, "private");
+	if (opt_differs(old, &run->settings, OPT_FOLLOW_LOGOUT) ||
+	    opt_differs(old, &run->settings, OPT_COOKIE) ||
+	    opt_differs(old, &run->settings, OPT_COOKIE_JAR))
+		decision_review_refused(state, run, "logout");
+	if (opt_has(&run->settings, OPT_SITEMAPS) && !opt_has(old, OPT_SITEMAPS))
+		queue_all_sitemaps(state, run);
+}
+
+bool settings_store(State *state, const Options *given)
+{
+	Db *db = &state->db;
+	Options old = {0}, now = {0};
+	state_begin(state, true);
+	Run *run = run_named(state, str_of(state->run_name), true);
+	if (run) {
+		copy_settings(&old, &run->settings);
+		copy_settings(&now, &old);
+		settings_merge(&now, given);
+		db_run(db, "DELETE FROM setting WHERE run = ?", Int(run->id));
+		for (size_t i = 0; i < now.given.n; i++)
+			db_run(db, "INSERT INTO setting (run, name, value) VALUES (?, ?, ?)",
+			       Int(run->id), Text(str_of(option_table[now.given.at[i].id].name)),
+			       Text(str_of(now.given.at[i].value)));
+		db_run(db, "UPDATE run SET version = version + 1 WHERE id = ?", Int(run->id));
+		if (run_current(state))
+			apply_settings(state, run, &old);
+	}
+	options_free(&old);
+	options_free(&now);
+	return state_commit(state);
+}

@@ -1,0 +1,185 @@
+#include "state/request.h"
+
+enum { REVISITS = 20 };
+
+bool request_is_running(State *state, int64_t request)
+{
+	return db_int(&state->db, "SELECT state = 'running' FROM request WHERE id = ?",
+		      Int(request));
+}
+
+int64_t request_add(State *state, const Run *run, int64_t site, Str key, const NewUrl *found,
+		    Decision decision)
+{
+	Db *db = &state->db;
+	Str first = decision.skip ? S("skipped") : S("pending");
+	if (!db_run(db,
+		    "INSERT OR IGNORE INTO request (run, site, key, url, state, reason, gate, checking, depth, "
+		    "parent, seed, hops, follow, rel, handler, args, meta, priority, max_tries, created, "
+		    "updated, method, data, content_type, requisite, confined, logout) "
+		    "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?20, ?20, ?, ?, ?, ?, ?, ?)",
+		    Int(run->id), Int(site), Text(key), Text(url_text(found->url)), Text(first),
+		    Text(str_of(decision.skip)), Text(decision.gate), Int(decision.checking),
+		    Int(found->depth), Id(found->parent), Int(found->seed), Int(found->hops),
+		    Int(!found->check_only), Text(found->rel), Text(found->handler),
+		    Text(found->args), Text(found->meta), Int(found->priority), Id(found->tries),
+		    Int(state->now), Text(found->post.is ? S("POST") : S("")),
+		    Text(found->post.data), Text(found->post.type), Id(found->requisite),
+		    Id(decision.confined), Id(found->logout)))
+		return 0;
+	counts_note(&state->counts,
+		    &(CountedRequest){run->id, site, first, -1, found->priority, state->now}, 1);
+	return sqlite3_last_insert_rowid(db->sqlite);
+}
+
+void request_decide(State *state, int64_t request, Decision decision)
+{
+	db_run(&state->db,
+	       "UPDATE request SET state = iif(?2 IS NULL, 'pending', 'skipped'), reason = ?2, "
+	       "gate = ?3, checking = ?4, confined = ?6, tries = 0, due = 0, doubted = NULL, spent = NULL, "
+	       "pipeline = NULL, updated = ?5 "
+	       "WHERE id = ?1 AND NOT (state = 'skipped' AND reason IS ?2 AND gate IS ?3)",
+	       Int(request), Text(str_of(decision.skip)), Text(decision.gate),
+	       Int(decision.checking), Int(state->now), Id(decision.confined));
+}
+
+void request_skip_over_budget(State *state, const Run *run)
+{
+	db_run(&state->db,
+	       "UPDATE request SET state = 'skipped', reason = 'max-pages', gate = 'max-pages', "
+	       "updated = ?2 WHERE state = 'pending' AND status IS NULL AND requisite IS NULL "
+	       "AND id NOT IN (SELECT request FROM held) "
+	       "AND site IN (SELECT id FROM site WHERE run = ?1 AND ready IS NOT NULL)",
+	       Int(run->id), Int(state->now));
+}
+
+void request_set_priority(State *state, int64_t request, int64_t priority, bool lower)
+{
+	/* Setting the state to itself fires the trigger. */
+	db_run(&state->db,
+	       "UPDATE request SET priority = ?2, state = state WHERE id = ?1 AND (priority < ?2 OR ?3)",
+	       Int(request), Int(priority), Int(lower));
+}
+
+void request_lease(State *state, int64_t request)
+{
+	db_run(&state->db,
+	       "UPDATE OR FAIL request SET state = 'running', pipeline = ?2, updated = ?3 WHERE id = ?1",
+	       Int(request), Int(state->pipeline), Int(state->now));
+}
+
+void request_hand_back(State *state, int64_t request, Millis due, Str reason)
+{
+	db_run(&state->db,
+	       "UPDATE request SET state = 'pending', pipeline = NULL, due = ?2, "
+	       "reason = coalesce(?3, reason), updated = ?4 WHERE id = ?1",
+	       Int(request), Int(due), Text(reason), Int(state->now));
+}
+
+void request_release(State *state, int64_t pipeline, bool lost)
+{
+	db_run(&state->db,
+	       "UPDATE request SET state = 'pending', pipeline = NULL, missed = missed + ?2, "
+	       "reason = iif(?2, 'did not come back', reason), updated = ?3 WHERE pipeline = ?1",
+	       Int(pipeline), Int(lost), Int(state->now));
+}
+
+void request_conclude(State *state, int64_t request, const Outcome *outcome)
+{
+	db_run(&state->db,
+	       "UPDATE OR FAIL request SET state = ?2, reason = ?3, status = ?4, due = ?5, "
+	       "tries = tries + ?6, attempts = attempts + 1, missed = 0, pipeline = NULL, "
+	       "doubted = ?8, spent = ?9, updated = ?7, gate = iif(checking OR confined, gate, NULL) WHERE id = ?1",
+	       Int(request), Text(str_of(state_names[outcome->state])), Text(outcome->reason),
+	       Int(outcome->status), Int(outcome->due), Int(outcome->charged), Int(state->now),
+	       Id(outcome->doubted ? state->now : 0), Id(outcome->spent));
+}
+
+void request_doubt(State *state, int64_t request, const Outcome *outcome)
+{
+	db_run(&state->db,
+	       "UPDATE request SET state = 'pending', pipeline = NULL, reason = ?2, due = ?3, "
+	       "spent = ?4, doubted = ?5, updated = ?5 WHERE id = ?1",
+	       Int(request), Text(outcome->reason), Int(outcome->due), Id(outcome->spent),
+	       Int(state->now));
+}
+
+void request_fail(State *state, int64_t request, Str reason)
+{
+	db_run(&state->db,
+	       "UPDATE request SET state = 'failed', reason = coalesce(?2, reason), pipeline = NULL, "
+	       "doubted = NULL, spent = NULL, updated = ?3 WHERE id = ?1",
+	       Int(request), Text(reason), Int(state->now));
+}
+
+void request_give_up(State *state, int64_t site, bool all)
+{
+	db_run(&state->db,
+	       "UPDATE request SET state = 'failed', reason = 'host-down', doubted = NULL, spent = NULL, "
+	       "updated = ?3 WHERE state = 'pending' AND site = ?1 AND (?2 OR checking)",
+	       Int(site), Int(all), Int(state->now));
+}
+
+void request_forgive(State *state, int64_t site)
+{
+	db_run(&state->db,
+	       "UPDATE request SET tries = 0, spent = NULL, due = 0 "
+	       "WHERE state = 'pending' AND site = ? AND (tries OR spent OR due)",
+	       Int(site));
+}
+
+void request_retry_failed(State *state, const Run *run)
+{
+	if (counts_of(&state->counts, &state->db, run->id, FAILED))
+		db_run(&state->db,
+		       "UPDATE request SET state = 'pending', tries = 0, due = 0, updated = ?2 "
+		       "WHERE run = ?1 AND state = 'failed' AND (status IN (408, 429) OR status / 100 = 5)",
+		       Int(run->id), Int(state->now));
+}
+
+void request_drop_held(State *state)
+{
+	db_run(&state->db, "UPDATE request SET doubted = NULL "
+			   "WHERE id IN (SELECT request FROM held) AND reason = 'session'");
+	db_run(&state->db, "DELETE FROM held");
+}
+
+void request_forget(State *state, int64_t request)
+{
+	Db *db = &state->db;
+	sqlite3_stmt *row = db_query(
+		db, "SELECT run, site, state, coalesce(status, -1) FROM request WHERE id = ?",
+		Int(request));
+	while (db_row(db, row))
+		counts_note(&state->counts,
+			    &(CountedRequest){column_int(row, 0), column_int(row, 1),
+					      column_str(row, 2), (int)column_int(row, 3), 0, 0},
+			    -1);
+	/* Probes need a page that exists, and the one that led here was answered well too. */
+	db_run(db,
+	       "UPDATE health SET witness = (SELECT up.id FROM request r JOIN request up ON up.id = r.parent "
+	       "WHERE r.id = ?1 AND health.site IN (0, up.site)) WHERE witness = ?1",
+	       Int(request));
+	db_run(db, "DELETE FROM response WHERE request = ?", Int(request));
+	db_run(db, "DELETE FROM request WHERE id = ?", Int(request));
+}
+
+void request_revisit(State *state, int64_t request, Str url, bool new_cookie)
+{
+	db_run(&state->db,
+	       "UPDATE request SET state = 'pending', url = ?2, tries = 0, returns = returns + 1 "
+	       "WHERE id = ?1 AND state = 'done' AND status / 100 = 3 AND returns < ?4 "
+	       "AND (url != ?2 OR ?3)",
+	       Int(request), Text(url), Int(new_cookie), Int(REVISITS));
+}
+
+bool request_redo(State *state, int64_t request)
+{
+	return db_run(
+		&state->db,
+		"UPDATE request SET state = 'pending', reason = 'redo', tries = 0, due = 0, "
+		"missed = 0, returns = 0, doubted = NULL, spent = NULL, pipeline = NULL, updated = ?2 WHERE id = ?1 "
+		"AND (state != 'skipped' OR reason IN ('robots', 'private', 'logout', 'no-sitemap')) "
+		"AND (state != 'running' OR pipeline IN (SELECT id FROM pipeline WHERE expires))",
+		Int(request), Int(state->now));
+}

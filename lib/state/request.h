@@ -1,0 +1,81 @@
+/*
+ * The one place where a URL changes state, with a function for each transition. swim-internals(7)
+ * draws them. A trigger reports each change to counts.c.
+ */
+#ifndef SWIM_REQUEST_H
+#define SWIM_REQUEST_H
+
+#include "record/post.h"
+#include "state/transaction.h"
+
+/* A URL on its way into a run. */
+typedef struct {
+	Url *url; /* loses the parameters that the run strips */
+	Str rel, handler, args, meta;
+	Post post;
+	int64_t parent, depth, hops, priority, tries;
+	bool seed, check_only, has_priority, requisite, logout;
+	bool again; /* the page that links to it is being extracted again */
+} NewUrl;
+
+/* What the run's rules say of a URL. */
+typedef struct {
+	const char *skip; /* the reason, or NULL to fetch it */
+	Str gate;         /* what would change that: a seed with this root, or "max-pages" */
+	bool checking;    /* it is requested, but neither kept nor followed */
+	bool confined;    /* it is fetched only as a requisite, so it leads to no page */
+} Decision;
+
+/* What an attempt means for its request. */
+typedef struct {
+	UrlState state;
+	Str reason;
+	int status;
+	Millis due;   /* of the next attempt, if it is pending */
+	bool charged; /* it used up a try */
+	bool doubted; /* the fault may not be its own, so it waits for a good answer */
+	bool spent;   /* after which it fails */
+} Outcome;
+
+bool request_is_running(State *state, int64_t request);
+
+/* New, to pending or skipped. Returns the request, or 0 if the site has one with that key. */
+int64_t request_add(State *state, const Run *run, int64_t site, Str key, const NewUrl *found,
+		    Decision decision);
+/* Any, to pending or skipped with fresh tries, because the rules decide otherwise now. */
+void request_decide(State *state, int64_t request, Decision decision);
+/* Pending to skipped, for all that were never requested: --max-pages is used up. */
+void request_skip_over_budget(State *state, const Run *run);
+/* No change of state, but its site must hear of it. Without `lower`, it only ever rises. */
+void request_set_priority(State *state, int64_t request, int64_t priority, bool lower);
+
+/* Pending to running, in this process's pipeline. */
+void request_lease(State *state, int64_t request);
+/* Running to pending, at no cost. An empty `reason` keeps the last. */
+void request_hand_back(State *state, int64_t request, Millis due, Str reason);
+/* Running to pending, for all of a pipeline. If they were `lost`, they go behind the others. */
+void request_release(State *state, int64_t pipeline, bool lost);
+/* Running to done, failed, skipped or pending, after an attempt. */
+void request_conclude(State *state, int64_t request, const Outcome *outcome);
+
+/* Running to pending, without an attempt, until there has been a good answer. */
+void request_doubt(State *state, int64_t request, const Outcome *outcome);
+/* Pending or running to failed, without an attempt. An empty `reason` keeps the last. */
+void request_fail(State *state, int64_t request, Str reason);
+/* Pending to failed as host-down: all of a site's, or those that are only checked. */
+void request_give_up(State *state, int64_t site, bool all);
+/* A site's pending requests get their tries back, and are due. */
+void request_forgive(State *state, int64_t site);
+/* Failed to pending, for all of the run that failed for a temporary reason. */
+void request_retry_failed(State *state, const Run *run);
+/* Drops the pages that wait for their session to be confirmed. They stay pending. */
+void request_drop_held(State *state);
+/* Any to none: deletes a request that should never have been found, with its responses. */
+void request_forget(State *state, int64_t request);
+
+/* Done to pending, for a redirect that came back to it spelled otherwise, or with a new cookie. */
+void request_revisit(State *state, int64_t request, Str url, bool new_cookie);
+/* To pending with fresh tries. False if the rules skip it, or a live pipeline holds it. */
+bool request_redo(State *state, int64_t request);
+
+#endif

@@ -1,0 +1,24 @@
+/* The file's format, and moving an older file up to it. */
+#ifndef SWIM_SCHEMA_H
+#define SWIM_SCHEMA_H
+
+#include "state/db.h"
+
+/* steps[n] is the SQL that turns format n into n + 1, where format 0 is an empty file. */
+typedef struct {
+	const char *const *steps;
+	int64_t version;
+} Schema;
+
+extern const Schema swim_schema;
+
+/* Finds the file's format, and writes nothing. Fails if it is not ours, or is newer. */
+bool schema_version(Db *db, const Schema *schema, int64_t *version);
+/* Puts the file in WAL mode, which a new file and a copy by VACUUM INTO are not in. */
+void schema_use_wal(Db *db);
+/* Takes all the steps that the file lacks in one transaction, unless `lock` shows it in use. */
+bool schema_migrate(Db *db, const Schema *schema, int lock);
+/* Makes a file of an older format readable on this connection, and leaves it as it is. */
+bool schema_disguise(Db *db, int64_t version);
+
+#endif
