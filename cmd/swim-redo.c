@@ -10,7 +10,8 @@ enum { STEP = 4096 };
 static void settle_states(Options *options)
 {
 	bool chosen = opt_has(options, OPT_STATUS) || opt_has(options, OPT_MATCH) ||
-		      opt_has(options, OPT_OLDER_THAN) || opt_has(options, OPT_UNPROCESSED);
+		      opt_has(options, OPT_OF_TYPE) || opt_has(options, OPT_OLDER_THAN) ||
+		      opt_has(options, OPT_UNPROCESSED);
 	if (opt_has(options, OPT_DETACHED) && (options->operands.n || opt_has(options, OPT_STATE)))
 		die_usage("--detached cannot go with URLs or --state");
 	if (options->operands.n)

@@ -188,7 +188,7 @@ visit() {
 
 # listed [OPTION...]: swim-ls on one line, with : between columns and no http://.
 listed() {
-	swim-ls "$@" | sed 's|http://||g' | tr '\t' : | paste -sd' '
+	{ swim-ls "$@" || echo "swim-ls exited $?"; } | sed 's|http://||g' | tr '\t' : | paste -sd' '
 }
 
 # snapshot [DATABASE]: what a crawl has found, in an order that does not depend on timing.

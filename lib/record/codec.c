@@ -5,7 +5,7 @@
 
 #include <zstd.h>
 
-/* Chosen by measurement; swim-internals(7) has the figures. */
+/* Chosen by measurement; tests/bench/README.md has the figures. */
 enum { LEVEL = 1, HASH_LOG = 14, MIN_MATCH = 7 };
 enum { DICTIONARY_SIZE = 256 << 10, SAMPLE_SIZE = 16 << 10, PAGES_PER_SAMPLE = 4 };
 
