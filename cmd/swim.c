@@ -2,7 +2,7 @@
 #include "common/cli.h"
 #include "common/seeding.h"
 #include "common/stop.h"
-#include "extract/rules/handler.h"
+#include "extract/handler.h"
 #include "frontier/settings.h"
 #include "frontier/tidy.h"
 #include "swim/crawl.h"

@@ -1,1 +1,0 @@
-#include "extract/handler.h"
