@@ -35,7 +35,7 @@ static bool print_page(TextFilter *filter, const Record *record)
 	reading_set_columns(filter->reader, table,
 			    ok && record->status && !meta_has(source.meta, "body"));
 	table_end_line(table);
-	return ok;
+	return ok || fail("%.*s: %s", FMT(source.url), failure());
 }
 
 static bool print_records(TextReader *reader)

@@ -14,6 +14,7 @@ typedef struct {
 	bool foreign : 1; /* an element of SVG or MathML */
 	bool hides : 1;   /* for readers to set: it hides itself and all within it */
 	bool hidden : 1;  /* for readers to set: it is left out of the text */
+	bool removed : 1; /* for readers to set: the user has taken it out */
 } DomNode;
 
 /* Empty when zeroed. It points into its source. Parsing into it again reuses its memory. */

@@ -7,6 +7,9 @@
 
 #include <yajl/yajl_tree.h>
 
+const char *const metadata_names[METADATA_COUNT] = {"author", "published", "language",
+						    "description"};
+
 /* Where a value may be declared. Of two for one value, the earlier here wins. */
 static const struct {
 	MetadataField value;

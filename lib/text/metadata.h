@@ -12,8 +12,10 @@ typedef enum {
 	METADATA_COUNT
 } MetadataField;
 
-/* Fills empty `values`, each with one line as the page wrote it. What is not declared stays empty.
- */
+/* "author" and so on, as the fields of records are named. */
+extern const char *const metadata_names[METADATA_COUNT];
+
+/* Fills empty `values`, each with one line as the page wrote it, if it did. */
 void metadata_read(Buf values[METADATA_COUNT], const Dom *dom, Str headers);
 
 #endif

@@ -1,5 +1,7 @@
 #include "text/text.h"
 
+#include "base/error.h"
+#include "html/markup.h"
 #include "html/tokenizer.h"
 #include "html/tree.h"
 #include "record/meta.h"
@@ -69,43 +71,49 @@ static bool find_base(PageText *page, const TextSource *source, Url *base)
 	return has_url || has_base;
 }
 
-static bool read_html(PageText *page, const TextRequest *request, const TextSource *source)
+static bool is_title_removed(const Dom *dom)
 {
-	size_t limit = request->content ? TREE_NODE_LIMIT
-		       : request->main  ? MAIN_NODE_LIMIT
-					: NODE_LIMIT;
-	if (!html_parse(&page->dom, &page->document, limit))
-		return false;
-	visible_mark(&page->dom);
-	if (request->declared)
-		metadata_read(page->metadata, &page->dom, source->headers);
-	Url base = {0};
-	bool has_base = request->markdown && find_base(page, source, &base);
-	if (request->content && !visible_keep_matches(&page->dom, request->content, source->url)) {
-		url_free(&base);
-		return false;
-	}
-	page->unmatched = request->content && page->dom.nodes.n == 1;
-	if (request->main)
-		main_content_keep(&page->dom);
-	if (request->markdown)
-		markdown_write(&page->text, &page->dom, has_base ? &base : NULL,
-			       str_of(page->document.charset));
-	else
-		plain_write(&page->text, &page->dom, 0);
-	url_free(&base);
-	return true;
+	for (size_t i = 0; i < dom->nodes.n; i++)
+		if (dom->nodes.at[i].element == EL_TITLE)
+			return dom->nodes.at[i].removed;
+	return false;
 }
 
-bool page_text_read(PageText *page, const TextRequest *request, const TextSource *source)
+static bool read_html(PageText *page, const TextRequest *request, const TextSource *source)
 {
-	page_text_read_title(page, source);
-	if (document_is_html(&page->document))
-		return read_html(page, request, source);
-	if (!page->readable)
-		return true;
+	Dom *dom = &page->dom;
+	bool selects = request->content || request->removed.n;
+	if (!html_parse(dom, &page->document,
+			selects         ? TREE_NODE_LIMIT
+			: request->main ? MAIN_NODE_LIMIT
+					: NODE_LIMIT))
+		return request->content && fail("--content: %s", failure());
+	visible_mark(dom, 0);
+	if (request->declared)
+		metadata_read(page->metadata, dom, source->headers);
+	Url base = {0};
+	bool has_base = request->markdown && find_base(page, source, &base);
+	bool ok = !selects || visible_select(dom, request->content, &request->removed, source->url);
+	page->unmatched = ok && request->content && dom->nodes.n == 1;
+	if (request->removed.n && is_title_removed(dom))
+		page->title.n = 0;
+	if (ok && request->main)
+		main_content_keep(dom);
+	if (ok && request->markdown)
+		markdown_write(&page->text, dom,
+			       (Destinations){.base = has_base ? &base : NULL,
+					      .charset = str_of(page->document.charset),
+					      .relinker = request->relinker});
+	else if (ok)
+		plain_write(&page->text, dom, 0);
+	url_free(&base);
+	return ok;
+}
+
+static void read_plain(PageText *page, const TextRequest *request)
+{
 	document_repair(&page->document);
-	buf_add(&page->text, page->document.text);
+	buf_set(&page->text, page->document.text);
 	if (request->markdown) {
 		text_trim(&page->text);
 		Str lines = str_upto(page->document.text, page->text.n);
@@ -113,7 +121,48 @@ bool page_text_read(PageText *page, const TextRequest *request, const TextSource
 		if (lines.n)
 			code_block_add(&page->text, lines, S(""));
 	}
+}
+
+bool page_text_read(PageText *page, const TextRequest *request, const TextSource *source)
+{
+	page_text_read_title(page, source);
+	if (document_is_html(&page->document))
+		return read_html(page, request, source);
+	if (page->readable)
+		read_plain(page, request);
 	return true;
+}
+
+void page_text_take_plain(PageText *page, const TextRequest *request, Str text)
+{
+	page->document =
+		(Document){.syntax = SYNTAX_PLAIN, .text = text, .decoded = page->document.decoded};
+	page->readable = true;
+	page->unmatched = false;
+	read_plain(page, request);
+}
+
+bool markdown_of_node(Buf *out, const xmlNode *node, const Url *base, Str charset)
+{
+	Buf source = {0}, markdown = {0};
+	Element element = node_element(node);
+	bool cell = element == EL_TD || element == EL_TH || element == EL_CAPTION;
+	buf_add(&source, element_is(element, TABLE_PART) && !cell ? S("<table>") : S("<body>"));
+	markup_add(&source, node);
+	Dom dom = {0};
+	bool ok = html_parse(&dom, &(Document){.syntax = SYNTAX_HTML, .text = buf_str(&source)},
+			     NODE_LIMIT);
+	if (ok) {
+		/* After the document, html, head and body comes the node, which shows even if
+		 * hidden. */
+		visible_mark(&dom, 4);
+		markdown_write(&markdown, &dom, (Destinations){.base = base, .charset = charset});
+		buf_add(out, buf_str(&markdown));
+	}
+	dom_free(&dom);
+	buf_free(&source);
+	buf_free(&markdown);
+	return ok;
 }
 
 void page_text_free(PageText *page)

@@ -3,15 +3,19 @@
 #define SWIM_TEXT_H
 
 #include "html/document.h"
-#include "select/query.h"
+#include "text/markdown/destination.h"
 #include "text/metadata.h"
 #include "text/plain.h"
+#include "text/visible.h"
 
 /* Zeroed, it asks for all of the text, plain. */
 typedef struct {
 	bool main;            /* only the main content */
+	bool comments;        /* and then the comments of its readers */
 	const Query *content; /* only what this matches */
+	Queries removed;      /* without what these match */
 	bool markdown;
+	Relinker relinker;
 	bool declared; /* also what the page declares of itself */
 } TextRequest;
 
@@ -37,8 +41,13 @@ typedef struct {
  * Fails if the page is too large, or `content` cannot be evaluated; failure() says why.
  */
 bool page_text_read(PageText *page, const TextRequest *request, const TextSource *source);
+/* Replaces the text of the page that was last read with this, which is taken as UTF-8. */
+void page_text_take_plain(PageText *page, const TextRequest *request, Str text);
 /* Reads only the title, which is much quicker. */
 void page_text_read_title(PageText *page, const TextSource *source);
 void page_text_free(PageText *page);
+
+/* Appends a node of html/tree.h as Markdown. `base` and `charset` are as for url_parse. */
+bool markdown_of_node(Buf *out, const xmlNode *node, const Url *base, Str charset);
 
 #endif

@@ -1,5 +1,6 @@
 #include "text/visible.h"
 
+#include "base/error.h"
 #include "html/tree.h"
 
 static bool displays_none(Str style)
@@ -31,11 +32,12 @@ static bool is_hidden_by_attribute(const Dom *dom, const DomNode *node)
 	       displays_none(dom_attribute(dom, node, S("style")));
 }
 
-void visible_mark(Dom *dom)
+void visible_mark(Dom *dom, uint32_t shown)
 {
 	DomNode *nodes = dom->nodes.at;
 	for (DomNode *node = nodes + 1; node < nodes + dom->nodes.n; node++) {
-		node->hides = is_never_shown(node) || is_hidden_by_attribute(dom, node);
+		node->hides = is_never_shown(node) ||
+			      (node != nodes + shown && is_hidden_by_attribute(dom, node));
 		node->hidden = node->hides || nodes[node->parent].hidden;
 	}
 }
@@ -81,7 +83,7 @@ static void add_matches(Dom *matches, Dom *dom, const xmlNodeSet *set)
 		while (owner && !node_original(owner))
 			owner = owner->parent;
 		uint32_t index = owner ? (uint32_t)(node_original(owner) - dom->nodes.at) : 0;
-		if (index < copied_until)
+		if (index < copied_until || dom->nodes.at[index].removed)
 			continue;
 		if (is_value) {
 			add_string(matches, dom, xmlNodeGetContent(node));
@@ -96,24 +98,64 @@ static void add_matches(Dom *matches, Dom *dom, const xmlNodeSet *set)
 	}
 }
 
-bool visible_keep_matches(Dom *dom, const Query *query, Str url)
+static bool keep_matches(Dom *dom, const Query *query, xmlXPathContext *context)
 {
-	xmlDoc *tree = tree_from_dom(dom);
-	if (!tree)
-		return false;
-	xmlXPathContext *context = query_context(tree, url, S(""));
-	xmlXPathObject *result = query_run(query, context, (xmlNode *)tree);
+	xmlXPathObject *result = query_run(query, context, (xmlNode *)context->doc);
+	if (!result)
+		return fail("--content: %s", failure());
 	Dom matches = {0};
 	PUSH(matches.nodes, (DomNode){0});
-	bool ok = result;
-	if (ok && result->type == XPATH_NODESET)
+	if (result->type == XPATH_NODESET)
 		add_matches(&matches, dom, result->nodesetval);
-	else if (ok)
+	else
 		add_string(&matches, dom, xmlXPathCastToString(result));
 	matches.nodes.at[0].end = (uint32_t)matches.nodes.n;
 	free(dom->nodes.at);
 	memcpy(&dom->nodes, &matches.nodes, sizeof dom->nodes);
 	xmlXPathFreeObject(result);
+	return true;
+}
+
+/* A block or a cell stays, empty, so that the words and the columns around it stay apart. */
+static void remove_subtree(Dom *dom, uint32_t root)
+{
+	DomNode *nodes = dom->nodes.at;
+	if (nodes[root].removed)
+		return;
+	Element element = nodes[root].element;
+	bool stays = element_is(element, OWN_LINE | TABLE_PART) && !element_is(element, VOID);
+	nodes[root].removed = true;
+	nodes[root].hides |= !stays;
+	nodes[root].hidden |= !stays;
+	for (uint32_t i = root + 1; i < nodes[root].end; i++)
+		nodes[i].removed = nodes[i].hides = nodes[i].hidden = true;
+}
+
+static bool remove_matches(Dom *dom, const Query *query, xmlXPathContext *context)
+{
+	xmlXPathObject *result = query_run(query, context, (xmlNode *)context->doc);
+	if (!result)
+		return fail("--remove: %s", failure());
+	bool ok = result->type == XPATH_NODESET;
+	for (int i = 0; ok && i < xmlXPathNodeSetGetLength(result->nodesetval); i++) {
+		const DomNode *match = node_original(result->nodesetval->nodeTab[i]);
+		if ((ok = match))
+			remove_subtree(dom, (uint32_t)(match - dom->nodes.at));
+	}
+	xmlXPathFreeObject(result);
+	return ok || fail("--remove: the selector must match elements, not attributes or values");
+}
+
+bool visible_select(Dom *dom, const Query *content, const Queries *removed, Str url)
+{
+	xmlDoc *tree = tree_from_dom(dom);
+	if (!tree)
+		return false;
+	xmlXPathContext *context = query_context(tree, url, S(""));
+	bool ok = true;
+	for (size_t i = 0; ok && i < removed->n; i++)
+		ok = remove_matches(dom, &removed->at[i], context);
+	ok = ok && (!content || keep_matches(dom, content, context));
 	xmlXPathFreeContext(context);
 	xmlFreeDoc(tree);
 	return ok;

@@ -5,13 +5,16 @@
 #include "html/dom.h"
 #include "select/query.h"
 
-/* Hides scripts and the like, and what the page hides by an attribute. */
-void visible_mark(Dom *dom);
+/* Hides scripts and the like, and what the page hides by an attribute, but for the node `shown`. */
+void visible_mark(Dom *dom, uint32_t shown);
+
+typedef ARRAY(Query) Queries;
 
 /*
- * Leaves only what the selector matches, each match on lines of its own. A match within another is
- * not repeated, and a hidden one is shown. Fails if the page is too large for selectors.
+ * Empties the elements that `removed` match. Then, unless `content` is NULL, leaves only what that
+ * matches, each match on lines of its own. A match within another is not repeated, and a hidden
+ * one is shown. Fails if the page is too large for selectors.
  */
-bool visible_keep_matches(Dom *dom, const Query *query, Str url);
+bool visible_select(Dom *dom, const Query *content, const Queries *removed, Str url);
 
 #endif

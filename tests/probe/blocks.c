@@ -68,7 +68,7 @@ int main(int argc, char **argv)
 		read_file(&source, argv[i]);
 		Document document = {.syntax = SYNTAX_HTML, .text = buf_str(&source)};
 		must(html_parse(&dom, &document, SIZE_MAX));
-		visible_mark(&dom);
+		visible_mark(&dom, 0);
 		blocks_cut(&blocks, &dom);
 		if (strcmp(argv[1], "clues") == 0)
 			show_clues(&out, &blocks, i - 2);

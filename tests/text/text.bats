@@ -37,7 +37,7 @@ declared() {
 		record page - http://a.test/ - - - 200 text/html - small .
 	} >pages
 	run -1 --separate-stderr swim-text --main <pages
-	has "$stderr" 'line 1: its tree has more than 3000000 nodes'
+	has "$stderr" 'line 1: http://a.test/large: its tree has more than 3000000 nodes'
 	same "$(jq -c .text <<<"$output" | paste -sd' ')" 'null "small"'
 }
 

@@ -169,7 +169,7 @@ static void reveal_hidden_page(Dom *dom)
 	size_t enough = MAX(2 * text_within(dom, 0), LEAST_REVEALED);
 	for (uint32_t i = 1; i < dom->nodes.n; i++) {
 		bool within_hidden = nodes[nodes[i].parent].hidden;
-		if (nodes[i].hides && !within_hidden && nodes[i].element &&
+		if (nodes[i].hides && !nodes[i].removed && !within_hidden && nodes[i].element &&
 		    !element_is(nodes[i].element, UNSEEN) && text_within(dom, i) > enough)
 			nodes[i].hides = false;
 		nodes[i].hidden = nodes[i].hides || within_hidden;

@@ -18,6 +18,11 @@ Str destination_of(Destinations *destinations, Str value)
 	if (url_parse(&destinations->resolved, value, destinations->base, destinations->charset)) {
 		buf_add(&url, url_text(&destinations->resolved));
 		buf_add(&url, str_from(value, str_find(value, '#')));
+		const Relinker *relinker = &destinations->relinker;
+		Buf href = {0};
+		if (relinker->relink && relinker->relink(relinker->context, buf_str(&url), &href))
+			buf_set(&url, buf_str(&href));
+		buf_free(&href);
 	} else if (stays_as_written(destinations, value)) {
 		buf_add(&url, value);
 	}

@@ -7,10 +7,20 @@
 
 #include "url/url.h"
 
-/* Set the first two, as for url_parse, and zero the rest. With no base, URLs may stay relative. */
+/*
+ * If `relink` is set, it is given the absolute URL of each link and image, with any #fragment. To
+ * have another target written, it appends that to the empty `href` and returns true.
+ */
+typedef struct {
+	bool (*relink)(void *context, Str url, Buf *href);
+	void *context;
+} Relinker;
+
+/* Set the first three and zero the rest. With no base, URLs may stay relative. */
 typedef struct {
 	const Url *base;
-	Str charset;
+	Str charset; /* as for url_parse */
+	Relinker relinker;
 	ARRAY(char *) made;
 	size_t spent;
 	Url resolved;

@@ -240,10 +240,9 @@ static void write_node(MarkdownWriter *writer, uint32_t index, PhraseStyle style
 	}
 }
 
-void markdown_write(Buf *out, Dom *dom, const Url *base, Str charset)
+void markdown_write(Buf *out, Dom *dom, Destinations destinations)
 {
-	MarkdownWriter writer = {
-		.dom = dom, .destinations = {.base = base, .charset = charset}, .margin.out = out};
+	MarkdownWriter writer = {.dom = dom, .destinations = destinations, .margin.out = out};
 	write_children(&writer, 0, (PhraseStyle){0});
 	end_paragraph(&writer);
 	phrase_free(&writer.phrase);

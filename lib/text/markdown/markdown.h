@@ -3,12 +3,9 @@
 #define SWIM_MARKDOWN_H
 
 #include "html/dom.h"
-#include "url/url.h"
+#include "text/markdown/destination.h"
 
-/*
- * Writes what is not hidden to an empty `out`. Links are resolved as by url_parse. If `base` is
- * NULL, relative ones stay as they are.
- */
-void markdown_write(Buf *out, Dom *dom, const Url *base, Str charset);
+/* Writes what is not hidden to an empty `out`. `destinations` is newly set. */
+void markdown_write(Buf *out, Dom *dom, Destinations destinations);
 
 #endif
