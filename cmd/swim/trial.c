@@ -202,6 +202,7 @@ static bool print_results(Str records, const Options *options)
 	}
 	cli_finish(&printer.out);
 	diagnosis_say_matches(&printer.diagnosis);
+	diagnosis_say_incomplete(&printer.diagnosis);
 	diagnosis_say_notes(&printer.diagnosis, options);
 	diagnosis_free(&printer.diagnosis);
 	free(printer.found.at);

@@ -6,7 +6,10 @@
 #include "extract/feed.h"
 
 #include "html/tokenizer.h"
+#include "record/meta.h"
 #include "scan/values.h"
+
+#include <time.h>
 
 enum { KEPT_DEPTH = 16 };
 
@@ -28,7 +31,8 @@ typedef struct {
 	Url bases[KEPT_DEPTH]; /* and the xml:base within each */
 	const char *rel;       /* of the open entry, or NULL */
 	Buf text;
-	Buf guid; /* of the open item, if that is a URL */
+	Buf lastmod; /* of the open entry of a sitemap, as META */
+	Buf guid;    /* of the open item, if that is a URL */
 	bool in_guid, linked;
 	bool has_entities; /* entities of its own */
 } Feed;
@@ -41,7 +45,55 @@ static void add_entry(Feed *feed, Str url, const char *rel)
 	else if (str_trim(url).n &&
 		 url_parse(&page->resolved, url, &feed->bases[feed->depth], S("")))
 		page_link(page, &(Link){.url = buf_set(&page->scratch, url_text(&page->resolved)),
+					.meta = feed->rel ? buf_str(&feed->lastmod) : S(""),
 					.rel = rel});
+}
+
+/* Reads a W3C datetime, or gives -1. One with no time stands for the end of its day, month or year.
+ */
+static int64_t seconds_of(const char *text)
+{
+	static const char *const formats[] = {"%Y-%m-%dT%T", "%Y-%m-%d %T", "%Y-%m-%dT%R",
+					      "%Y-%m-%d",    "%Y-%m",       "%Y"};
+	for (size_t i = 0; i < COUNT(formats); i++) {
+		struct tm parts = {.tm_mon = 11,
+				   .tm_mday = 31,
+				   .tm_hour = 23,
+				   .tm_min = 59,
+				   .tm_sec = 59},
+			  zone = {0};
+		const char *rest = strptime(text, formats[i], &parts);
+		if (!rest)
+			continue;
+		rest += strspn(rest, ".0123456789");
+		if (*rest && !strptime(rest, "%z", &zone))
+			return -1;
+		return timegm(&parts) - zone.tm_gmtoff;
+	}
+	return -1;
+}
+
+/* An entry's lastmod usually follows its loc, so this looks ahead to the end of the entry. */
+static void find_lastmod(Feed *feed, Str entry, Str rest)
+{
+	feed->lastmod.n = 0;
+	for (str_cut(&rest, '<'); rest.n;) {
+		Str text = str_cut(&rest, '<'), tag = str_cut(&text, '>');
+		tag = str_from(tag, str_starts(tag, S("/")));
+		if (str_starts(local_name(tag), entry))
+			return;
+		if (!str_eq(local_name(tag), S("lastmod")))
+			continue;
+		if (!str_trim(text).n && str_starts(rest, S("![CDATA["))) {
+			rest = str_from(rest, S("![CDATA[").n);
+			text = str_cut(&rest, ']');
+		}
+		buf_set(&feed->text, str_trim(text));
+		int64_t seconds = seconds_of(buf_cstr(&feed->text));
+		if (seconds > 0)
+			meta_add_int(&feed->lastmod, "lastmod", seconds);
+		return;
+	}
 }
 
 static void open_element(Feed *feed, const Token *tag)
@@ -103,6 +155,8 @@ void scan_feed(Page *page, Str xml)
 		if (token->kind == TOKEN_START)
 			feed.rel = NULL;
 		bool opens = token->kind == TOKEN_START && feed.depth + 1 < KEPT_DEPTH;
+		if (opens && str_listed(S("url sitemap"), ' ', local_name(token->text)))
+			find_lastmod(&feed, local_name(token->text), tokenizer.rest);
 		if (opens)
 			open_element(&feed, token);
 		if (token->kind == TOKEN_END || (opens && token->self_closing))
@@ -113,6 +167,7 @@ void scan_feed(Page *page, Str xml)
 	for (size_t i = 0; i < KEPT_DEPTH; i++)
 		url_free(&feed.bases[i]);
 	buf_free(&feed.text);
+	buf_free(&feed.lastmod);
 	buf_free(&feed.guid);
 	tokenizer_free(&tokenizer);
 }

@@ -9,7 +9,8 @@ bool state_visit_notes(State *state, void (*visit)(void *context, Str meta), voi
 	sqlite3_stmt *row =
 		db_query(&state->db,
 			 "SELECT p.meta FROM response p CROSS JOIN request r ON r.id = p.request "
-			 "WHERE (instr(p.meta, 'matched=') OR instr(p.meta, 'note=')) "
+			 "WHERE (instr(p.meta, 'matched=') OR instr(p.meta, 'note=') "
+			 "OR instr(p.meta, 'rendered=')) "
 			 "AND r.response = p.id AND +r.run = ?",
 			 Int(run_id(state)));
 	while (db_row(&state->db, row))

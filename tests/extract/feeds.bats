@@ -94,3 +94,12 @@ urlset_is_read() {
 	done
 	[ "$count" -ge 15 ]
 }
+
+@test "an entry of a sitemap has its lastmod, wherever that stands" {
+	page_of '<urlset><url><loc>/a</loc><lastmod>1970-01-02</lastmod></url><url><loc>/none</loc></url>
+		<url><lastmod> 1970-01-01T02:00:01.5+01:00 </lastmod><loc>/b</loc></url>
+		<url><loc>/c</loc><lastmod><![CDATA[1970-01-01T00:01:00Z]]></lastmod></url>
+		<url><loc>/bad</loc><lastmod>1970-01-01T25</lastmod></url></urlset>' type=text/xml >in
+	same "$(extract <in | grep ^link | cut -f6 | paste -sd' ')" \
+		'lastmod=172799&rel=loc rel=loc lastmod=3601&rel=loc lastmod=60&rel=loc rel=loc'
+}
