@@ -76,6 +76,16 @@ static bool has_one_of(Str name, Str extensions)
 	return false;
 }
 
+Str extension_type(Str name)
+{
+	for (size_t i = 0; i < COUNT(table); i++) {
+		Str types = str_of(table[i].types);
+		if (has_one_of(name, str_of(table[i].extensions)))
+			return str_cut(&types, ' ');
+	}
+	return S("application/octet-stream");
+}
+
 Str extension_needed(Str name, Str type)
 {
 	bool misleads = has_one_of(name, S(MISLEADING));

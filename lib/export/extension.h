@@ -6,5 +6,7 @@
 
 /* The extension, with its dot, that `name` must gain to pass for that type; empty if none. */
 Str extension_needed(Str name, Str type);
+/* The media type that a static host would give a file of that name. */
+Str extension_type(Str name);
 
 #endif

@@ -74,6 +74,8 @@ Wanted link_kind(Str relations, Str type, const char **rel)
 				      "apple-touch-icon-precomposed modulepreload")))
 		return WANT_ASSETS;
 	type = str_trim(str_cut(&type, ';'));
+	if (has_any_word(relations, S("canonical")))
+		*rel = "canonical";
 	if (has_any_word(relations, S("next")))
 		*rel = "next";
 	else if (has_any_word(relations, S("prev previous")))

@@ -117,14 +117,14 @@ bool link_header_next(Str *value, HeaderLink *link)
 }
 
 /* "otherbot: noindex, nofollow" is for that crawler, but "max-image-preview: none" is a setting. */
-bool says_nofollow(Str directives)
+bool robots_directives_have(Str directives, Str words)
 {
 	bool ours = true;
 	while (take_while(&directives, ",;:" SPACES), directives.n) {
 		Str word = take_until(&directives, ",;:" SPACES);
 		take_while(&directives, SPACES);
 		if (!str_starts(directives, S(":"))) {
-			if (ours && has_any_word(word, S("nofollow none")))
+			if (ours && has_any_word(word, words))
 				return true;
 		} else if (str_case_starts(word, S("max-")) ||
 			   str_case_eq(word, S("unavailable_after"))) {

@@ -17,8 +17,14 @@ typedef struct {
 /* Takes the next link of a Link header's value, and moves `value` past it. */
 bool link_header_next(Str *value, HeaderLink *link);
 
-/* Whether a robots meta element's content, or an X-Robots-Tag, tells swim not to follow links. */
-bool says_nofollow(Str directives);
+/* Whether a robots meta element's content, or an X-Robots-Tag, gives swim any of these words. */
+bool robots_directives_have(Str directives, Str words);
+
+static inline bool says_nofollow(Str directives)
+{
+	return robots_directives_have(directives, S("nofollow none"));
+}
+
 /* Whether any of `words`, which single spaces separate, is among those of `list`, in any case. */
 bool has_any_word(Str list, Str words);
 
