@@ -32,7 +32,7 @@ typedef enum {
 	CHECK = 1 << 18,
 	EVERY_PROGRAM = (1 << 19) - 1,
 	FETCHERS = FETCH | RENDER,
-	CLIENTS = FETCHERS | LOGIN, /* whatever speaks HTTP */
+	CLIENTS = FETCHERS | LOGIN | CHECK, /* whatever speaks HTTP */
 	DATABASE_PROGRAMS =
 		EVERY_PROGRAM & ~(FETCH | RENDER | LOGIN | EXTRACT | SPOOL | TEXT_FILTER),
 } Program;

@@ -243,9 +243,10 @@ void fetcher_pause_host(Fetcher *fetcher, Str name, bool paused)
 		map_put(&fetcher->paused, name, fetcher);
 	else
 		map_take(&fetcher->paused, name);
-	Host *host = map_get(&fetcher->hosts, name);
-	if (host)
-		queue_review_now(fetcher, host);
+	Host *hosts[] = {map_get(&fetcher->hosts, name), map_get(&fetcher->hosts, LOCAL_HOST)};
+	for (size_t i = 0; i < COUNT(hosts); i++)
+		if (hosts[i])
+			queue_review_now(fetcher, hosts[i]);
 }
 
 const char *fetcher_fault(const Fetcher *fetcher)

@@ -140,3 +140,15 @@ basic() {
 	same "$(meta page error)" 'private private'
 	has "$(cat err)" 'the proxy looks up names'
 }
+
+@test "a cookie that the site sets or removes takes the place of that of -b NAME=VALUE" {
+	serve
+	reply /app/set 'header=Set-Cookie: sid=app; Path=/app'
+	reply /set 'header=Set-Cookie: sid=v1; Path=/; HttpOnly'
+	reply /remove 'header=Set-Cookie: theme=; Max-Age=0'
+	urls /app/set /app/a /apple /set /b /remove /c | swim-fetch -j1 -b 'sid=v0; theme=dark' -c jar >out
+	same "$(for path in /app/a /apple /b /c; do header_sent $path Cookie; done | paste -sd'|')" \
+		'sid=app; theme=dark|sid=v0; theme=dark|sid=v1; theme=dark|sid=v1'
+	urls /d | swim-fetch -b sid=v0 -c jar >out
+	same "$(header_sent /d Cookie)" sid=v1
+}

@@ -151,3 +151,10 @@ part_has() {
 	has "$output" 'the text of large files is not read: 2 of these pages'
 	lacks "$output" 'only checked'
 }
+
+@test "--max-time ends a body with no length that drips for ever" {
+	serve_file ''
+	reply /endless "file=$PWD/one" endless=0.1 'etag="1"'
+	urls /endless | timeout 20 swim-fetch "${LARGE[@]}" --max-time 1 >out
+	same "$(meta page error) $(asked /endless)" 'timeout 1'
+}

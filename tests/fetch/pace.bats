@@ -153,3 +153,27 @@ load fetch
 	swim-fetch <again >out
 	same "$(meta host failures) $(column page 7)" '0 404 404 404'
 }
+
+@test "after an outage of 503s the usual pace returns at once, unless the host refuses that" {
+	serve
+	export SWIM_WAIT_SCALE=0.2
+	reply '*' body=x
+	reply '*' status=503 times=5
+	jobs_for "$SITE" 10 | swim-fetch -j1 >out
+	same "$(meta host slow)" '0.02 0.04 0.08 0.16 0.32 0.02 0'
+	reply '*' body=x
+	reply '*' status=429 times=5
+	reply /7 status=429
+	jobs_for "$SITE" 8 | swim-fetch -j1 >out
+	same "$(meta host slow)" '0.02 0.04 0.08 0.16 0.32 0.02 0.32 0.28'
+}
+
+@test "an origin that refuses everything gets no more requests than one that is down" {
+	serve 2
+	reply '*' status=403
+	{
+		host "$SITE" tolerate=3 && jobs_for "$SITE" 9
+		host "$OTHER" tolerate=3 && jobs_for "$OTHER" 9 | sed 's/-$/follow=0/'
+	} | swim-fetch --per-host 1 >out
+	same "$(requests 127.0.0.1 | wc -l) $(requests 127.0.0.2 | wc -l) $(count job)" '3 9 6'
+}

@@ -171,3 +171,21 @@ coded() {
 	urls /big | TMPDIR=tmp swim-fetch --max-size 40M | cut -f10 | tr -d '\n' | cmp - big
 	same "$(ls tmp)" ''
 }
+
+@test "a 304 for another version than the stored one is fetched in full, in the same job" {
+	serve
+	old='Wed, 01 Jan 2020 00:00:00 GMT' stored=modified=Thu%2C%2001%20Jan%202026%2000:00:00%20GMT
+	reply '*' body=whole
+	reply /date status=304 "header=Last-Modified: $old" times=1
+	reply /tag status=304 'header=ETag: "2"' times=1
+	reply /weak status=304 'header=ETag: W/"1"' "header=Last-Modified: $old"
+	reply /silent status=304
+	{
+		job "$SITE/date" "$stored"
+		job "$SITE/tag" etag=%221%22
+		job "$SITE/weak" "etag=%221-gzip%22&$stored"
+		job "$SITE/silent" "$stored"
+	} | swim-fetch -j1 >out
+	same "$(column page 7) $(column page 10)" '200 200 304 304 whole whole - -'
+	same "$(header_sent /date If-Modified-Since | tail -1) $(header_sent /tag If-None-Match | tail -1)" '- -'
+}

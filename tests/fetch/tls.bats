@@ -75,6 +75,27 @@ seen_at_least() {
 	same "$(sort -u seen | wc -l)" 3
 }
 
+@test "a link whose server leaves out the intermediate certificate is unchecked, and a self-signed one is broken" {
+	serve_tls
+	mv cert.pem root.pem && mv key.pem root.key
+	mkdir public && echo "<a href=$SECURE/1>x</a>" >public/index.html
+	run -1 swim-check --check-external "${NAMED[@]}" public
+	has "$output" "public/index.html:1: certificate $SECURE/1"
+
+	kill "$PID" && finish
+	sign() {
+		openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj "/CN=$1" \
+			-addext subjectAltName=DNS:site.test -CA "$2.pem" -CAkey "$2.key" -keyout "$1.key" -out "$1.pem" 2>/dev/null
+	}
+	sign middle root && sign leaf middle
+	mv leaf.pem cert.pem && mv leaf.key key.pem
+	start nginx -p "$PWD" -c nginx.conf -e errors </dev/null
+	eventually test -s nginx.pid
+	run -0 swim-check --check-external "${NAMED[@]}" --cacert root.pem public
+	has "$output" "unchecked (certificate): $SECURE/1"
+	has "$output" 'intermediate certificate'
+}
+
 @test "a certificate that is untrusted or names another host fails, unless -k is given" {
 	serve_tls http2
 	jobs_for "$SECURE" 2 | swim-fetch "${NAMED[@]}" >out

@@ -4,9 +4,9 @@
 #include "fetch/queue/job_output.h"
 #include "fetch/queue/origin.h"
 #include "fetch/queue/queue.h"
-#include "record/meta.h"
 
-enum { MOST_REPEATS = 5, MOST_HOPS = 20, MOST_ROBOTS_HOPS = 5 /* RFC 9309, 2.3.1.2 */ };
+enum { MOST_REPEATS = 5, REPEATS_OVER_HTTP_2 = 1 };
+enum { MOST_HOPS = 20, MOST_ROBOTS_HOPS = 5 /* RFC 9309, 2.3.1.2 */ };
 
 static void discard(Fetcher *fetcher, Job *job)
 {
@@ -111,13 +111,17 @@ void finish_request(Fetcher *fetcher, Job *job, const Response *response)
 	if (response->retry_after)
 		pace_rest(&host->pace, fetcher->now + MICROS(response->retry_after));
 
-	if (response->resumable || (response->unanswered && job->repeats++ < MOST_REPEATS)) {
+	/* libcurl does not always say that a server has asked for HTTP/1.1, so that is tried. */
+	if (response->unanswered && job->url.https && job->repeats == REPEATS_OVER_HTTP_2)
+		client_add_quirk(&fetcher->client, &job->url, QUIRK_HTTP_1);
+	if (response->resumable || (response->unanswered && job->repeats++ < MOST_REPEATS) ||
+	    job_drop_conditions(job, response)) {
 		finish_or_queue(fetcher, job);
 		return;
 	}
 	Response outcome = *response;
 	if (job->kind == JOB_RECORD)
-		origin_count(origin, response, meta_is(job_meta(job), "probe", "1"));
+		origin_count(origin, response, job_meta(job));
 	if (job->kind != JOB_ROBOTS) {
 		origin_learn(origin, response, fetcher->now);
 		outcome.gave_up =

@@ -7,6 +7,7 @@ Host *host_new(Str name)
 	Host *host = mem_new(sizeof *host);
 	host->name = str_dup(name);
 	host->loopback = host_is_loopback(name);
+	host->local = str_eq(name, LOCAL_HOST);
 	host->pace = PACE_UNASKED;
 	host->printed.delay = -1;
 	return host;

@@ -8,6 +8,9 @@
 
 /* A host that takes longer to answer is slow. */
 #define SLOW_ANSWER MICROS(2 * SECOND)
+/* What is known of a real host says nothing of a folder, so folders have a name that no host can.
+ */
+#define LOCAL_HOST S("/")
 
 typedef struct Host Host;
 
@@ -44,6 +47,7 @@ struct Origin {
 struct Host {
 	char *name;
 	bool loopback;
+	bool local; /* it stands for the folders of --local, which have no robots.txt and no rate */
 	Origin *origins;
 	Pace pace;
 	int in_flight, unsent;

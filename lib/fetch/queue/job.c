@@ -200,6 +200,43 @@ Request job_request(Job *job)
 	};
 }
 
+/* RFC 9110, 8.8.3.2: the weak comparison. Apache's ending for a coding is passed over too. */
+static Str opaque_tag(Str etag)
+{
+	etag = str_from(etag, str_starts(etag, S("W/")) ? 2 : 0);
+	const Str endings[] = {S("-gzip\""), S("-br\""), S("\"")};
+	for (size_t i = 0; i < COUNT(endings); i++)
+		if (str_ends(etag, endings[i]))
+			return str_upto(etag, etag.n - endings[i].n);
+	return etag;
+}
+
+/* RFC 9111, 4.3.4: a 304 is about the stored page only if it has that page's validators. */
+static bool names_other_version(Str meta, Str headers)
+{
+	Buf scratch = {0};
+	Str etag = headers_get(headers, S("ETag")), stored = meta_text(meta, "etag", &scratch);
+	bool other;
+	if (etag.n && stored.n) {
+		other = !str_eq(opaque_tag(etag), opaque_tag(stored));
+	} else {
+		Millis date = header_date(headers_get(headers, S("Last-Modified"))),
+		       stored_date = header_date(meta_text(meta, "modified", &scratch));
+		other = date >= 0 && stored_date >= 0 && date != stored_date;
+	}
+	buf_free(&scratch);
+	return other;
+}
+
+bool job_drop_conditions(Job *job, const Response *response)
+{
+	if (response->status != 304 || job->kind != JOB_RECORD || !job->headers.n ||
+	    !names_other_version(job_meta(job), response->headers))
+		return false;
+	job->headers.n = 0; /* a job record has no others */
+	return true;
+}
+
 bool job_redirect(Job *job, const Response *response)
 {
 	if (!status_redirects(response->status))

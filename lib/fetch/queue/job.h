@@ -60,6 +60,8 @@ static inline Str job_meta(const Job *job)
 /* Describes its request. That points into the job, and lacks `on_sent` and `context`. */
 Request job_request(Job *job);
 
+/* After a 304 for another version than the stored one, makes the job ask in full. */
+bool job_drop_conditions(Job *job, const Response *response);
 /* Points the job at a redirect's target. Returns false if there is none that can be fetched. */
 bool job_redirect(Job *job, const Response *response);
 

@@ -2,6 +2,7 @@
 
 #include "http/status.h"
 #include "record/keys.h"
+#include "record/meta.h"
 
 #define ROBOTS_LIFE MICROS(DAY) /* RFC 9309, 2.4 */
 #define REFUSAL_LIFE MICROS(MINUTE)
@@ -95,14 +96,23 @@ bool origin_seems_down(const Origin *origin)
 	return origin->tolerance && origin->streak > origin->tolerance;
 }
 
-void origin_count(Origin *origin, const Response *response, bool probe)
+static bool is_refusal(const Response *response)
 {
+	return response->status == 401 || response->status == 403 ||
+	       error_among(response, S("certificate"));
+}
+
+void origin_count(Origin *origin, const Response *response, Str meta)
+{
+	bool probe = meta_is(meta, "probe", "1");
+	/* A site whose links are only checked may well refuse each of them. */
+	bool refused = is_refusal(response) && (probe || !meta_is(meta, "follow", "0"));
 	int64_t before = origin->tolerance;
-	if (!status_temporary(response->status)) {
+	if (!refused && !status_temporary(response->status)) {
 		origin->streak = 0;
 		origin->tolerance = probe || before == INT32_MAX ? before : USUAL_TOLERANCE;
-	} else if ((response->status || error_among(response, S("timeout network"))) && !probe &&
-		   before && !origin_seems_down(origin) && ++origin->streak == before) {
+	} else if ((refused || response->status || error_among(response, S("timeout network"))) &&
+		   !probe && before && !origin_seems_down(origin) && ++origin->streak == before) {
 		/* If it turns out to be up, these URLs are broken, and many more may be. */
 		origin->tolerance = MIN(2 * before, INT32_MAX - 1);
 		origin->streak = INT32_MAX;

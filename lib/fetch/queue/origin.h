@@ -9,8 +9,8 @@ void origin_set_robots(Origin *origin, int status, Str text, Str agent, Micros e
 bool origin_learn_robots(Origin *origin, const Response *response, Str agent, Micros now);
 /* Takes in the response to any other request. */
 void origin_learn(Origin *origin, const Response *response, Micros now);
-/* Counts the response to a job record towards its tolerance. */
-void origin_count(Origin *origin, const Response *response, bool probe);
+/* Counts the response to a job record with that META towards its tolerance. */
+void origin_count(Origin *origin, const Response *response, Str meta);
 /* Whether it has failed too often in a row, so that only swim-next's probes should ask it. */
 bool origin_seems_down(const Origin *origin);
 /* Forgets how it has failed, so that it is asked again at once. */

@@ -17,27 +17,34 @@ void queue_review_now(Fetcher *fetcher, Host *host)
 void queue_apply_rate(const Fetcher *fetcher, Host *host)
 {
 	double rate = fetcher->limits.rate;
-	host->pace.rated = interval_of_rate(rate >= 0        ? rate
+	host->pace.rated = interval_of_rate(host->local      ? 0
+					    : rate >= 0      ? rate
 					    : host->loopback ? 0
 							     : fetcher->defaults.rate);
 }
 
-Origin *queue_origin(Fetcher *fetcher, const Url *url)
+static Origin *origin_on_host(Fetcher *fetcher, const Url *url, Str name)
 {
-	Host *host = map_get(&fetcher->hosts, url_host(url));
+	Host *host = map_get(&fetcher->hosts, name);
 	if (!host) {
-		host = host_new(url_host(url));
+		host = host_new(name);
 		host->turn = fetcher->counter++;
-		map_put(&fetcher->hosts, url_host(url), host);
+		map_put(&fetcher->hosts, name, host);
 	}
 	queue_apply_rate(fetcher, host);
 	queue_review_now(fetcher, host);
 	return host_origin(host, url_origin(url));
 }
 
+Origin *queue_origin(Fetcher *fetcher, const Url *url)
+{
+	return origin_on_host(fetcher, url, url_host(url));
+}
+
 void queue_add(Fetcher *fetcher, Job *job)
 {
-	job->origin = queue_origin(fetcher, &job->url);
+	bool local = local_site_of(&fetcher->client.local, &job->url);
+	job->origin = origin_on_host(fetcher, &job->url, local ? LOCAL_HOST : url_host(&job->url));
 	heap_put(&job->origin->queue, &job->in_queue, job, -job->priority, job->order);
 	job->origin->host->callers += job->kind == JOB_CALLER;
 	if (job->kind == JOB_RECORD) {

@@ -5,16 +5,19 @@
 #include "fetch/queue/triage.h"
 
 #define IDLE_LIFE MICROS(MINUTE)
-enum { LOOPBACK_CONNECTIONS = 16 };
+enum { LOOPBACK_CONNECTIONS = 16, LOCAL_FILES = 8 };
 
 static bool host_has_slot(const Fetcher *fetcher, const Host *host)
 {
 	const Limits *limits = &fetcher->limits;
-	if (host->lane != LANE_CALLER && map_get(&fetcher->paused, str_of(host->name)))
+	Str name = url_host(&host->next_job->url);
+	if (host->lane != LANE_CALLER && map_get(&fetcher->paused, name))
 		return false;
 	/* Requests that connect at once would be sent at once, however they were started. */
 	if (host->unsent && pace_interval(&host->pace))
 		return false;
+	if (host->local)
+		return host->in_flight < LOCAL_FILES;
 	if (limits->per_host > 0)
 		return host->in_flight < limits->per_host;
 	if (!host->loopback)

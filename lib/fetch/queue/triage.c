@@ -43,7 +43,7 @@ static Response refusal_of(const Fetcher *fetcher, Job *job)
 {
 	const Origin *origin = job->origin;
 	bool public_only = fetcher->client.public_only || job->public_only;
-	if (public_only && host_is_private(url_host(&job->url)))
+	if (public_only && !origin->host->local && host_is_private(url_host(&job->url)))
 		return refusal("private", "the host's address is not public");
 	if (url_text(&job->url).n > URL_LIMIT)
 		return refusal("url", "the URL is over 8 KiB");
@@ -125,7 +125,7 @@ Job *triage(Fetcher *fetcher, Origin *origin, Micros *wake)
 		*wake = MIN(*wake, until);
 		return NULL;
 	}
-	if (fetcher->agent.n && origin->expires <= fetcher->now) {
+	if (fetcher->agent.n && !origin->host->local && origin->expires <= fetcher->now) {
 		if (!origin->awaits_robots)
 			queue_add(fetcher, job_for_robots(job));
 		origin->awaits_robots = true;

@@ -38,6 +38,14 @@ static bool add_resolve(Client *client, const char *rule)
 	return ok || fail("--resolve takes HOST:PORT:ADDRESS, not '%s'", rule);
 }
 
+static bool add_local(Client *client, Str value)
+{
+	Str folder = value, prefix = str_cut(&folder, '=');
+	if (!prefix.n || !folder.n)
+		return fail("--local takes PREFIX=DIR, such as https://example.org/=public");
+	return local_sites_add(&client->local, prefix, folder) || fail("--local: %s", failure());
+}
+
 static bool check_proxy(const char *proxy)
 {
 	CURLU *url = curl_url();
@@ -71,6 +79,8 @@ static bool check_options(Client *client, const Options *options)
 	ok = ok && media_types_check(options, OPT_TYPE);
 	EACH_OPTION (use, options, OPT_RESOLVE)
 		ok = ok && add_resolve(client, use->value);
+	EACH_OPTION (use, options, OPT_LOCAL)
+		ok = ok && add_local(client, str_of(use->value));
 	EACH_OPTION (use, options, OPT_PROXY)
 		ok = ok && check_proxy(use->value);
 	return ok;
@@ -111,6 +121,7 @@ static long limit_of(const Options *options, OptionId id)
 bool client_open(Client *client, const Options *options)
 {
 	client->options = options;
+	client->credentials.jar = &client->cookies;
 	client->user_agent = opt_text(options, OPT_USER_AGENT);
 	client->max_time = limit_of(options, OPT_MAX_TIME);
 	client->public_only = opt_has(options, OPT_PUBLIC_ONLY);
@@ -137,6 +148,7 @@ void client_close(Client *client)
 	credentials_free(&client->credentials);
 	map_free(&client->quirks, free);
 	free(client->large_files);
+	local_sites_free(&client->local);
 	curl_share_cleanup(client->share);
 	curl_slist_free_all(client->resolve);
 	curl_global_cleanup();

@@ -7,6 +7,7 @@
 #include "fetch/transfer/cookies.h"
 #include "fetch/transfer/credentials.h"
 #include "fetch/transfer/event_loop.h"
+#include "fetch/transfer/local_site.h"
 
 /* What an origin has been found to need. */
 typedef enum {
@@ -31,6 +32,7 @@ typedef struct {
 	Certificates certificates;
 	Credentials credentials;
 	Cookies cookies;
+	LocalSites local;
 	EventLoop loop;
 	CURLSH *share;
 	struct curl_slist *resolve;

@@ -55,8 +55,6 @@ static int on_connected(void *context, char *remote, char *local, int remote_por
 	}
 	/* When a connection ends with no answer, libcurl would ask again out of turn. */
 	if (connection->sent) {
-		if (strstr(connection->curl_detail, "HTTP_1_1_REQUIRED"))
-			client_add_quirk(connection->client, request->url, QUIRK_HTTP_1);
 		connection->unanswered = true;
 		cause_set(connection->cause, "network", "the connection closed with no answer");
 		return CURL_PREREQFUNC_ABORT;

@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/io.h"
+#include "http/headers.h"
+#include "url/address.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,7 +13,10 @@
 
 #define SAVE_INTERVAL MICROS(SECOND)
 #define LATEST_EXPIRY ((int64_t)1 << 50)
-enum { LINE_LIMIT = 64 << 10, COOKIE_FIELDS = 7, EXPIRY = 4 };
+enum {
+	LINE_LIMIT = 64 << 10,
+};
+enum { DOMAIN, SUBDOMAINS, COOKIE_PATH, SECURE, EXPIRY, NAME, COOKIE_FIELDS = 7 };
 
 /*
  * Appends an expiry as libcurl reads it, where 0 marks a session cookie. Browser extensions mark
@@ -140,6 +145,7 @@ void cookies_free(Cookies *cookies)
 {
 	curl_easy_cleanup(cookies->store);
 	free(cookies->jar);
+	map_free(&cookies->set, NULL);
 }
 
 void cookies_list(const Cookies *cookies, Buf *out)
@@ -149,6 +155,82 @@ void cookies_list(const Cookies *cookies, Buf *out)
 	for (const struct curl_slist *cookie = all; cookie; cookie = cookie->next)
 		buf_printf(out, "%s\n", cookie->data);
 	curl_slist_free_all(all);
+}
+
+static Str name_of(Str pair)
+{
+	return str_trim(str_cut(&pair, '='));
+}
+
+static Str set_key(const Url *url, Str name, Buf *key)
+{
+	key->n = 0;
+	buf_printf(key, "%.*s %.*s", FMT(url_host(url)), FMT(name));
+	return buf_str(key);
+}
+
+void cookies_note_set(Cookies *cookies, const Url *url, Str headers, Str given)
+{
+	Buf key = {0};
+	for (Str value; headers_next(&headers, S("Set-Cookie"), &value);)
+		for (Str rest = given; rest.n;)
+			if (str_eq(name_of(str_cut(&rest, ';')), name_of(value)))
+				map_put(&cookies->set, set_key(url, name_of(value), &key), cookies);
+	buf_free(&key);
+}
+
+/* RFC 6265, 5.1.3 */
+static bool domain_matches(const Str *field, Str host)
+{
+	Str domain = field[DOMAIN];
+	domain = str_from(domain, str_starts(domain, S("#HttpOnly_")) ? strlen("#HttpOnly_") : 0);
+	domain = str_from(domain, str_starts(domain, S(".")));
+	return str_case_eq(host, domain) ||
+	       (str_eq(field[SUBDOMAINS], S("TRUE")) && str_ends(host, domain) &&
+		host.p[host.n - domain.n - 1] == '.');
+}
+
+/* RFC 6265, 5.1.4 */
+static bool path_matches(Str own, Str path)
+{
+	return str_starts(path, own) &&
+	       (path.n == own.n || str_ends(own, S("/")) || path.p[own.n] == '/');
+}
+
+/* A cookie that the host has set, and that is stored for no path of it, has been removed. */
+static bool is_replaced(Str stored, const Url *url, Str name, bool was_set)
+{
+	bool is_stored = false;
+	while (stored.n) {
+		Str line = str_cut(&stored, '\n'), field[COOKIE_FIELDS];
+		for (size_t i = 0; i < COOKIE_FIELDS; i++)
+			field[i] = str_cut(&line, '\t');
+		int64_t expiry = 0;
+		str_to_int(field[EXPIRY], &expiry);
+		if (!str_eq(field[NAME], name) || !domain_matches(field, url_host(url)) ||
+		    (expiry && expiry < clock_now() / SECOND))
+			continue;
+		if (path_matches(field[COOKIE_PATH], url_path(url)) &&
+		    (url->https || !str_eq(field[SECURE], S("TRUE")) ||
+		     host_is_loopback(url_host(url))))
+			return true;
+		is_stored = true;
+	}
+	return was_set && !is_stored;
+}
+
+void cookies_add_given(const Cookies *cookies, const Url *url, Str given, Buf *header)
+{
+	Buf stored = {0}, key = {0};
+	cookies_list(cookies, &stored);
+	while (given.n) {
+		Str pair = str_trim(str_cut(&given, ';')), name = name_of(pair);
+		bool was_set = map_get(&cookies->set, set_key(url, name, &key));
+		if (pair.n && !is_replaced(buf_str(&stored), url, name, was_set))
+			buf_printf(header, "%s%.*s", header->n ? "; " : "", FMT(pair));
+	}
+	buf_free(&stored);
+	buf_free(&key);
 }
 
 bool cookies_save(Cookies *cookies)

@@ -2,8 +2,10 @@
 #ifndef SWIM_COOKIES_H
 #define SWIM_COOKIES_H
 
+#include "base/map.h"
 #include "base/microseconds.h"
 #include "base/options.h"
+#include "url/url.h"
 
 #include <curl/curl.h>
 
@@ -11,6 +13,7 @@
 typedef struct {
 	CURL *store; /* a handle that only reaches the shared cookies; NULL when they are off */
 	char *jar;
+	Map set; /* "HOST NAME" for each cookie of -b NAME=VALUE that the host has set since */
 	bool changed;
 	Micros next_save;
 } Cookies;
@@ -25,6 +28,11 @@ bool cookies_turn_on(Cookies *cookies, CURLSH *share);
 bool cookies_add(Cookies *cookies, Str line);
 /* Appends such a line for each cookie. */
 void cookies_list(const Cookies *cookies, Buf *out);
+
+/* Notes which of the `given` "NAME=VALUE; ..." a response's Set-Cookie headers name. */
+void cookies_note_set(Cookies *cookies, const Url *url, Str headers, Str given);
+/* Appends those of the `given` that the site has neither replaced nor removed for this URL. */
+void cookies_add_given(const Cookies *cookies, const Url *url, Str given, Buf *header);
 
 /* When the jar should next be saved, or NEVER. */
 static inline Micros cookies_due(const Cookies *cookies)

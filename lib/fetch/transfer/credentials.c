@@ -102,7 +102,7 @@ struct curl_slist *credentials_apply(const Credentials *credentials, CURL *easy,
 	Buf cookies = {0};
 	buf_add(&cookies, cookie);
 	if (trusted && credentials->cookie)
-		buf_printf(&cookies, "%s%s", cookie.n ? "; " : "", credentials->cookie);
+		cookies_add_given(credentials->jar, url, str_of(credentials->cookie), &cookies);
 	curl_easy_setopt(easy, CURLOPT_COOKIE, cookies.n ? buf_cstr(&cookies) : NULL);
 	buf_free(&cookies);
 	curl_easy_setopt(easy, CURLOPT_NETRC,

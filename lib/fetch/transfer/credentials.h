@@ -2,11 +2,7 @@
 #ifndef SWIM_CREDENTIALS_H
 #define SWIM_CREDENTIALS_H
 
-#include "base/map.h"
-#include "base/options.h"
-#include "url/url.h"
-
-#include <curl/curl.h>
+#include "fetch/transfer/cookies.h"
 
 /* Empty when zeroed. */
 typedef struct {
@@ -14,6 +10,7 @@ typedef struct {
 	Map logins;     /* from origin to its own "user:password" */
 	ARRAY(const char *) headers;
 	const char *user, *cookie;
+	const Cookies *jar; /* whose cookies take the place of `cookie` */
 	bool netrc;
 } Credentials;
 

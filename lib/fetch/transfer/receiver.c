@@ -87,9 +87,9 @@ static bool open_content(Receiver *receiver)
 	return content_begin(content);
 }
 
-/* Decides from the headers whether to read the body. */
-static bool end_headers(Receiver *receiver)
+bool receiver_take_headers(Receiver *receiver, int status)
 {
+	receiver->status = status;
 	receiver->headers_done = true;
 	receiver->set_cookie = headers_get(buf_str(&receiver->headers), S("Set-Cookie")).n > 0;
 	if (receiver->status == 407)
@@ -127,7 +127,7 @@ static bool take_header(Receiver *receiver, Str line)
 	} else if (receiver->status < 200) {
 		receiver->status = 0;
 	} else {
-		return end_headers(receiver);
+		return receiver_take_headers(receiver, receiver->status);
 	}
 	return true;
 }

@@ -28,6 +28,8 @@ typedef struct {
 void receiver_init(Receiver *receiver, Client *client, CURL *easy);
 /* Gets ready for the response. To resume a large file, it adds to the request's headers. */
 void receiver_expect(Receiver *receiver, const Request *request, Outgoing *outgoing);
+/* Call it once `headers` is complete. Returns whether to read the body. */
+bool receiver_take_headers(Receiver *receiver, int status);
 /* Whether the response is of use without the rest of its body. */
 bool receiver_can_spare_body(const Receiver *receiver);
 /*

@@ -3,16 +3,18 @@
 #include "base/error.h"
 #include "fetch/body/large_file.h"
 #include "fetch/transfer/connection.h"
-#include "fetch/transfer/receiver.h"
+#include "fetch/transfer/local_response.h"
 
 #define LOOK_INTERVAL MICROS(SECOND)
 #define FILE_LOOK_INTERVAL MICROS(10)
+enum { ENDLESS_PROGRESS = 16 << 20 };
 
 struct Transfer {
 	Client *client;
 	CURL *easy;
 	unsigned quirks;
 	bool uses_jar;
+	bool local; /* a folder has answered it, so libcurl never has it */
 	Request request;
 	Outgoing outgoing;
 	Connection connection;
@@ -20,7 +22,7 @@ struct Transfer {
 	LargeFile file;
 	HeapNode in_active;
 	Micros started, deadline, elapsed;
-	int64_t size_seen; /* of a large file, at the last look */
+	int64_t size_seen; /* of a large file, when it last made progress */
 	char curl_detail[CURL_ERROR_SIZE];
 };
 
@@ -63,57 +65,6 @@ static void look_again(TransferPool *pool, Transfer *transfer, Micros when)
 	heap_put(&pool->active, &transfer->in_active, transfer, when, 0);
 }
 
-Transfer *transfer_start(TransferPool *pool, const Request *request)
-{
-	Client *client = pool->client;
-	unsigned quirks = client_quirks(client, request->url);
-	/* A handle that has used the jar cannot be made to leave it alone. */
-	bool usual = !quirks && !request->own_cookies;
-	Transfer *transfer = usual && pool->spare.n ? pool->spare.at[--pool->spare.n]
-						    : transfer_new(client, quirks);
-	if (client->cookies.store && !request->own_cookies && !transfer->uses_jar) {
-		curl_easy_setopt(transfer->easy, CURLOPT_COOKIEFILE, "");
-		transfer->uses_jar = true;
-	}
-	transfer->request = *request;
-	transfer->connection = (Connection){.client = client,
-					    .request = &transfer->request,
-					    .cause = &transfer->receiver.cause,
-					    .curl_detail = transfer->curl_detail};
-	connection_prepare(&transfer->connection, transfer->easy);
-	outgoing_prepare(&transfer->outgoing, client, transfer->easy, request);
-	receiver_expect(&transfer->receiver, &transfer->request, &transfer->outgoing);
-	curl_easy_setopt(transfer->easy, CURLOPT_HTTPHEADER, transfer->outgoing.headers);
-
-	Millis limit = request->listen ? request->listen : client->max_time;
-	transfer->started = clock_steady_micros();
-	transfer->deadline = limit ? transfer->started + MICROS(limit) : NEVER;
-	transfer->size_seen = 0;
-	look_again(pool, transfer, MIN(transfer->deadline, transfer->started + LOOK_INTERVAL));
-	loop_add(&client->loop, transfer->easy);
-	return transfer;
-}
-
-static bool is_resumable(const Transfer *transfer)
-{
-	return transfer->receiver.content.in_file && transfer->receiver.partial.headers.n;
-}
-
-/* The time limit is kept here and not by libcurl, since the response can move it. */
-static bool is_overdue(const TransferPool *pool, Transfer *transfer, Micros now)
-{
-	const Receiver *receiver = &transfer->receiver;
-	if (receiver->content.in_file && receiver->partial.size != transfer->size_seen) {
-		transfer->size_seen = receiver->partial.size;
-		if (transfer->deadline != NEVER)
-			transfer->deadline = now + MICROS(pool->client->max_time);
-	}
-	if (receiver_can_spare_body(receiver))
-		transfer->deadline = MIN(transfer->deadline, now + LOOK_INTERVAL);
-	return now >= transfer->deadline || receiver->cause.error ||
-	       (pool->stopping && is_resumable(transfer));
-}
-
 /* The requests that shared a dead connection may be sent again, at no cost to their URLs. */
 static void retire_connection(TransferPool *pool, const Transfer *transfer)
 {
@@ -147,6 +98,76 @@ static void conclude(TransferPool *pool, Transfer *transfer, CURLcode result)
 	connection_note_sent(&transfer->connection);
 }
 
+static void answer_locally(TransferPool *pool, Transfer *transfer, const LocalSite *site)
+{
+	local_respond(site, &transfer->receiver);
+	transfer->elapsed = clock_steady_micros() - transfer->started;
+	conclude(pool, transfer, CURLE_OK);
+	look_again(pool, transfer, 0);
+}
+
+Transfer *transfer_start(TransferPool *pool, const Request *request)
+{
+	Client *client = pool->client;
+	unsigned quirks = client_quirks(client, request->url);
+	/* A handle that has used the jar cannot be made to leave it alone. */
+	bool usual = !quirks && !request->own_cookies;
+	Transfer *transfer = usual && pool->spare.n ? pool->spare.at[--pool->spare.n]
+						    : transfer_new(client, quirks);
+	if (client->cookies.store && !request->own_cookies && !transfer->uses_jar) {
+		curl_easy_setopt(transfer->easy, CURLOPT_COOKIEFILE, "");
+		transfer->uses_jar = true;
+	}
+	transfer->request = *request;
+	transfer->connection = (Connection){.client = client,
+					    .request = &transfer->request,
+					    .cause = &transfer->receiver.cause,
+					    .curl_detail = transfer->curl_detail};
+	connection_prepare(&transfer->connection, transfer->easy);
+	outgoing_prepare(&transfer->outgoing, client, transfer->easy, request);
+	receiver_expect(&transfer->receiver, &transfer->request, &transfer->outgoing);
+	curl_easy_setopt(transfer->easy, CURLOPT_HTTPHEADER, transfer->outgoing.headers);
+
+	Millis limit = request->listen ? request->listen : client->max_time;
+	transfer->started = clock_steady_micros();
+	transfer->deadline = limit ? transfer->started + MICROS(limit) : NEVER;
+	transfer->size_seen = 0;
+	look_again(pool, transfer, MIN(transfer->deadline, transfer->started + LOOK_INTERVAL));
+	const LocalSite *site = local_site_of(&client->local, request->url);
+	if ((transfer->local = site))
+		answer_locally(pool, transfer, site);
+	else
+		loop_add(&client->loop, transfer->easy);
+	return transfer;
+}
+
+static bool is_resumable(const Transfer *transfer)
+{
+	return transfer->receiver.content.in_file && transfer->receiver.partial.headers.n;
+}
+
+static bool has_no_length(const Transfer *transfer)
+{
+	return transfer->receiver.content.length < 0 && transfer->receiver.partial.length < 0;
+}
+
+/* The time limit is kept here and not by libcurl, since the response can move it. */
+static bool is_overdue(const TransferPool *pool, Transfer *transfer, Micros now)
+{
+	const Receiver *receiver = &transfer->receiver;
+	/* A body with no length may never end, so a trickle does not count as progress. */
+	int64_t progress = has_no_length(transfer) ? ENDLESS_PROGRESS : 1;
+	if (receiver->content.in_file && receiver->partial.size - transfer->size_seen >= progress) {
+		transfer->size_seen = receiver->partial.size;
+		if (transfer->deadline != NEVER)
+			transfer->deadline = now + MICROS(pool->client->max_time);
+	}
+	if (receiver_can_spare_body(receiver))
+		transfer->deadline = MIN(transfer->deadline, now + LOOK_INTERVAL);
+	return now >= transfer->deadline || receiver->cause.error ||
+	       (pool->stopping && is_resumable(transfer));
+}
+
 static void flush_files(TransferPool *pool)
 {
 	for (size_t i = 0; pool->client->bodies.unwritten && i < pool->active.n; i++) {
@@ -175,7 +196,7 @@ static Transfer *next_ended(TransferPool *pool)
 	}
 	for (Micros now = clock_steady_micros(); heap_least(&pool->active) <= now;) {
 		Transfer *transfer = heap_first(&pool->active);
-		if (!transfer->file.running) {
+		if (!transfer->file.running && !transfer->local) {
 			if (!is_overdue(pool, transfer, now)) {
 				look_again(pool, transfer,
 					   MIN(transfer->deadline, now + LOOK_INTERVAL));
@@ -204,7 +225,12 @@ Transfer *transfer_take(TransferPool *pool, void **owner, Response *response)
 	Cause *cause = &receiver->cause;
 	*owner = transfer->request.owner;
 	*response = (Response){.started = transfer->started, .elapsed = transfer->elapsed};
-	pool->client->cookies.changed |= receiver->set_cookie && transfer->uses_jar;
+	if (receiver->set_cookie && transfer->uses_jar) {
+		pool->client->cookies.changed = true;
+		cookies_note_set(&pool->client->cookies, transfer->request.url,
+				 buf_str(&receiver->headers),
+				 str_of(pool->client->credentials.cookie));
+	}
 	if (transfer->file.failure)
 		cause_set_ours(cause, transfer->file.failure);
 	else if (!cause->error && !spill_buffer_read(&receiver->content.plain, &response->body))
@@ -219,8 +245,10 @@ Transfer *transfer_take(TransferPool *pool, void **owner, Response *response)
 	response->detail = cause->detail;
 	response->ours = cause->ours;
 	response->unanswered = transfer->connection.unanswered || receiver->restart;
-	response->resumable = is_resumable(transfer) &&
-			      (pool->stopping || receiver->partial.size > receiver->partial.found);
+	bool trickled = has_no_length(transfer) && strcmp(cause->error, "timeout") == 0;
+	response->resumable =
+		is_resumable(transfer) &&
+		(pool->stopping || (!trickled && receiver->partial.size > receiver->partial.found));
 	return transfer;
 }
 
@@ -247,7 +275,8 @@ void transfer_release(TransferPool *pool, Transfer *transfer)
 
 void transfer_abort(TransferPool *pool, Transfer *transfer)
 {
-	loop_remove(&pool->client->loop, transfer->easy);
+	if (!transfer->local)
+		loop_remove(&pool->client->loop, transfer->easy);
 	connection_note_sent(&transfer->connection);
 	transfer_release(pool, transfer);
 }
