@@ -26,19 +26,18 @@ static int64_t print_chain(Listing *listing, Columns *columns, const char *url)
 	return (int64_t)chain.n;
 }
 
-static void report_unchecked(Listing *listing, const LinkCheck *check)
+static void report_unchecked(Listing *listing, const LinkCheck *check, const LinkMap *map)
 {
-	bool wants_cookies = false;
 	for (size_t i = 0; i < check->bad.n; i++) {
 		const BadLink *link = &check->bad.at[i];
 		if (link->unchecked)
 			report("unchecked (%s): %s%s%s", link->cause, link->target,
 			       *link->page ? " on " : "", link->page);
-		wants_cookies |= strcmp(link->cause, CAUSE_COOKIES) == 0;
 	}
-	if (wants_cookies)
-		report("some links redirect until a cookie is sent back; to check them, turn cookies "
-		       "on with swim -c FILE");
+	link_check_advise(check, map);
+	if (check->allowed)
+		report("%lld URL%s excluded or accepted", (long long)check->allowed,
+		       check->allowed == 1 ? "" : "s");
 	if (check->unread)
 		report("unchecked (no-body): the anchors of the links on %lld page%s",
 		       (long long)check->unread, check->unread == 1 ? "" : "s");
@@ -55,6 +54,7 @@ static void report_unchecked(Listing *listing, const LinkCheck *check)
 
 static int64_t print_broken(Listing *listing, const Options *options)
 {
+	Allowances allowances = allowances_read(options);
 	LinkMap map = {0};
 	for (const Row *row; (row = listing_next(listing));) {
 		StoredPage page = {0};
@@ -63,7 +63,8 @@ static int64_t print_broken(Listing *listing, const Options *options)
 	}
 	link_map_finish(&map);
 	LinkCheck check = {.anchors = opt_has(options, OPT_ANCHORS),
-			   .texts = opt_has(options, OPT_LINK_TEXT)};
+			   .texts = opt_has(options, OPT_LINK_TEXT),
+			   .allowances = &allowances};
 	ProgressLine progress = progress_line_start();
 	link_check_run(&check, &map, listing->rows, &progress);
 	progress_line_clear(&progress);
@@ -84,7 +85,8 @@ static int64_t print_broken(Listing *listing, const Options *options)
 		count++;
 	}
 	listing_flush(listing);
-	report_unchecked(listing, &check);
+	report_unchecked(listing, &check, &map);
+	allowances_free(&allowances);
 	bad_links_free(&check.bad);
 	link_map_free(&map);
 	return count;
@@ -92,8 +94,8 @@ static int64_t print_broken(Listing *listing, const Options *options)
 
 static void refuse_selectors(const Options *options, OptionId mode)
 {
-	static const OptionId others[] = {OPT_STATE,       OPT_STATUS, OPT_MATCH, OPT_OLDER_THAN,
-					  OPT_UNPROCESSED, OPT_WHY,    OPT_BROKEN};
+	static const OptionId others[] = {OPT_STATE,      OPT_STATUS,      OPT_MATCH, OPT_OF_TYPE,
+					  OPT_OLDER_THAN, OPT_UNPROCESSED, OPT_WHY,   OPT_BROKEN};
 	const char *name = option_table[mode].name;
 	if (!opt_has(options, mode))
 		return;
@@ -112,9 +114,11 @@ int main(int argc, char **argv)
 	refuse_selectors(options, OPT_BROKEN);
 	if (opt_has(options, OPT_BROKEN) && opt_has(options, OPT_COLUMNS))
 		die_usage("--broken has columns of its own");
-	if (!opt_has(options, OPT_BROKEN) &&
-	    (opt_has(options, OPT_ANCHORS) || opt_has(options, OPT_LINK_TEXT)))
-		die_usage("--anchors and --link-text are only for --broken");
+	static const OptionId for_broken[] = {OPT_ANCHORS, OPT_LINK_TEXT, OPT_EXCLUDE_FROM,
+					      OPT_ACCEPT_STATUS};
+	for (size_t i = 0; i < COUNT(for_broken); i++)
+		if (opt_has(options, for_broken[i]) && !opt_has(options, OPT_BROKEN))
+			die_usage("--%s is only for --broken", option_table[for_broken[i]].name);
 	Columns columns = columns_read(opt_str(options, OPT_COLUMNS));
 	const char *why = opt_text(options, OPT_WHY);
 

@@ -25,6 +25,9 @@ static void print_tsv(Buf *out, const Audit *audit)
 	table_free(&table);
 	if (counts_left(&audit->summary.counts))
 		report("the crawl is not finished, so these findings are incomplete");
+	if (audit->unknown_canonicals)
+		report("the canonical URL of %lld of the pages is unchecked; see --check-external",
+		       (long long)audit->unknown_canonicals);
 	if (audit->unread)
 		report("no body was kept for %lld of the pages, so their titles, duplicates and "
 		       "anchors are unchecked",

@@ -141,6 +141,8 @@ static void add_implied_options(Options *given)
 	if (!renders && (opt_has(given, OPT_RENDER_MATCH) || opt_has(given, OPT_WAIT_FOR) ||
 			 opt_has(given, OPT_SCROLL)))
 		renders = options_add(given, OPT_RENDER, S(""));
+	if (opt_has(given, OPT_CHECK_EXTERNAL) && !opt_has(given, OPT_FILTER))
+		options_add(given, OPT_CANONICALS, S(""));
 	if (renders && !opt_has(given, OPT_HASH_ROUTES))
 		options_add(given, OPT_HASH_ROUTES, S(""));
 }

@@ -15,7 +15,8 @@ Options *cli_start(Program program, int argc, char **argv, const char *operands,
 		   const char *summary)
 {
 	const char *name = program_invocation_short_name;
-	if (program == DIFF) /* as in diff(1), 1 means that there are differences */
+	if (program == DIFF ||
+	    program == CHECK) /* as in diff(1), 1 means that something is found */
 		failure_status = EXIT_USAGE;
 	signal(SIGXFSZ, SIG_IGN); /* so that the write fails, and is reported */
 	if (!options_parse(&options, program, argc, argv))

@@ -5,6 +5,8 @@
 #include "query/summary.h"
 
 typedef enum {
+	FOUND_NEW, /* these two repeat the findings that differ from those of the pass before */
+	FOUND_FIXED,
 	FOUND_BROKEN,
 	FOUND_ANCHOR,
 	FOUND_LOOP,
@@ -13,7 +15,15 @@ typedef enum {
 	FOUND_DUPLICATE_TITLE,
 	FOUND_DUPLICATE_CONTENT,
 	FOUND_SITEMAP_ONLY,
-	FOUND_UNCHECKED,
+	FOUND_MISSING_DESCRIPTION,
+	FOUND_DUPLICATE_DESCRIPTION,
+	FOUND_MISSING_H1,
+	FOUND_MISSING_ALT,
+	FOUND_BAD_CANONICAL,
+	FOUND_NOINDEX,
+	FOUND_HREFLANG,
+	FOUND_MIXED_CONTENT,
+	FOUND_UNCHECKED, /* from here on, they are not faults */
 	FOUND_SLOW,
 	FOUND_LARGE,
 	FOUND_SKIPPED,
@@ -48,9 +58,11 @@ typedef struct {
 	char *run, *seed; /* the run's name, and its first seed or NULL */
 	Summary summary;
 	Millis began, ended;
-	int64_t pages, unread; /* HTML pages, and those of them whose bodies are not at hand */
-	int64_t outside;       /* URLs that were skipped for their scope, and so not checked */
-	bool has_sitemap;
+	int64_t pages, unread;      /* HTML pages, and those of them whose bodies are not at hand */
+	int64_t outside;            /* URLs that were skipped for their scope, and so not checked */
+	int64_t unknown_canonicals; /* pages whose canonical URL was not fetched */
+	bool has_sitemap, has_https, has_translations;
+	bool compared; /* with the pass before */
 	Millis median_time;
 	Bars statuses, types, depths, times;
 	Findings findings[FOUND_KINDS];
@@ -64,6 +76,8 @@ typedef struct {
 } FindingText;
 
 void audit_add(Audit *audit, FindingKind kind, FindingText found);
+/* Adds what is new since an earlier audit, and what is fixed. */
+void audit_compare(Audit *audit, const Audit *before);
 void audit_free(Audit *audit);
 
 #endif

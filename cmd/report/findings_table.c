@@ -4,8 +4,8 @@
 #include "report/markup.h"
 
 /* The limit in bytes holds the whole report under 5 MB, however long its URLs are. */
-enum { MOST_ROWS = 50, MOST_OF_GROUP = 10, MOST_BYTES = 250 << 10, LONGEST_TEXT = 200 };
-enum { DIGEST_ROWS = 20, DIGEST_OF_GROUP = 3 };
+enum { MOST_BYTES = 170 << 10, LONGEST_TEXT = 200 };
+enum { MOST_ROWS = 50, MOST_GROUPED_ROWS = 150, MOST_OF_GROUP = 10, MOST_OF_TARGET = 5 };
 
 typedef struct {
 	const AuditFinding **members;
@@ -33,37 +33,89 @@ static void write_cause(Buf *out, Str cause)
 	buf_add(out, str_of(words));
 }
 
+/* The text that a cell shows, and that findings are grouped by. */
+static const char *text_of(const Cell *cell, const AuditFinding *finding)
+{
+	const char *target = finding->field[FIELD_TARGET];
+	return cell->style == AS_TARGET && *target ? target : finding->field[cell->field];
+}
+
+static void write_target(const TableWriter *writer, Str url, Str cause)
+{
+	if (str_eq(cause, S("invalid-link")))
+		markup_text(writer->out, url, LONGEST_TEXT);
+	else
+		markup_link(writer->out, url, writer->origin);
+	if (str_eq(cause, S("anchor")))
+		return;
+	buf_add(writer->out, S(" <span class=\"cause error\">"));
+	write_cause(writer->out, cause);
+	buf_add(writer->out, S("</span>"));
+}
+
+static void write_urls(const TableWriter *writer, Str urls, bool steps)
+{
+	while (urls.n) {
+		buf_add(writer->out, steps ? S("<div class=\"hop\">") : S("<div>"));
+		markup_link(writer->out, str_cut(&urls, ' '), writer->origin);
+		buf_add(writer->out, S("</div>"));
+	}
+}
+
+static const char *title_of_kind(const char *name)
+{
+	const Section *section = sections;
+	while (strcmp(finding_names[section->kind], name) != 0)
+		section++;
+	return section->title;
+}
+
 static void write_value(const TableWriter *writer, const Cell *cell, const AuditFinding *finding)
 {
 	Buf *out = writer->out;
-	const char *text = finding->field[cell->field];
+	const char *text = text_of(cell, finding);
 	Str value = str_of(text);
-	bool invalid = cell->field == FIELD_URL &&
-		       strcmp(finding->field[FIELD_DETAIL], "invalid-link") == 0;
-	if (cell->style == AS_WORDS || invalid) {
+	switch (cell->style) {
+	case AS_LINK:
+	case AS_HOLDER:
+		if (!value.n && cell->style == AS_LINK)
+			buf_add(out, S("<span class=\"aside\">where the crawl started</span>"));
+		else if (value.n)
+			markup_link(out, value, writer->origin);
+		break;
+	case AS_TARGET:
+		write_target(writer, value, str_of(finding->field[FIELD_DETAIL]));
+		break;
+	case AS_DETOUR:
+		if (*finding->field[FIELD_TARGET])
+			markup_link(out, value, writer->origin);
+		break;
+	case AS_PATH:
+	case AS_LIST:
+		write_urls(writer, value, cell->style == AS_PATH);
+		break;
+	case AS_KIND:
+		buf_add(out, str_of(title_of_kind(text)));
+		break;
+	case AS_WORDS:
+	case AS_NUMBER:
 		markup_text(out, value, LONGEST_TEXT);
-	} else if (cell->style == AS_LINK && !value.n) {
-		buf_add(out, S("<span class=\"aside\">where the crawl started</span>"));
-	} else if (cell->style == AS_LINK || cell->style == AS_ROUTE) {
-		markup_link(out, value, writer->origin);
-	} else if (cell->style == AS_CAUSE) {
+		break;
+	case AS_CAUSE:
 		write_cause(out, value);
-	} else if (cell->style == AS_SECONDS) {
+		break;
+	case AS_SECONDS:
 		buf_printf(out, "%s s", text);
-	} else if (cell->style == AS_BYTES) {
+		break;
+	case AS_BYTES:
 		figures_add_bytes(out, strtoll(text, NULL, 10));
-	}
-	bool shows_path = cell->style == AS_PATH || cell->style == AS_ROUTE;
-	for (Str path = str_of(finding->field[FIELD_TARGET]); shows_path && path.n;) {
-		buf_add(out, S("<div class=\"hop\">"));
-		markup_link(out, str_cut(&path, ' '), writer->origin);
-		buf_add(out, S("</div>"));
+		break;
 	}
 }
 
 static const char *class_of(const Cell *cell)
 {
-	return cell->style >= AS_SECONDS ? " class=\"figure\"" : "";
+	return cell->style >= AS_NUMBER ? " class=\"figure\"" : "";
 }
 
 static void write_row(TableWriter *writer, const AuditFinding *finding)
@@ -87,12 +139,13 @@ static bool has_room(const TableWriter *writer)
 	return writer->out->n - writer->start < MOST_BYTES;
 }
 
-/* There are few causes, and each is worth naming. */
+/* There are few causes and few kinds, and each is worth naming. */
 static bool wants_another_group(const TableWriter *writer)
 {
-	size_t most = writer->section->is_digest ? DIGEST_ROWS : MOST_ROWS;
+	CellStyle style = writer->section->group.style;
 	return has_room(writer) &&
-	       (writer->rows < most || writer->section->group.style == AS_CAUSE);
+	       (writer->rows < (style == AS_TARGET ? MOST_GROUPED_ROWS : MOST_ROWS) ||
+		style == AS_CAUSE || style == AS_KIND);
 }
 
 static void write_more(const TableWriter *writer, size_t count)
@@ -108,9 +161,9 @@ static void write_more(const TableWriter *writer, size_t count)
 static void write_group(TableWriter *writer, const FindingGroup *group)
 {
 	const Section *section = writer->section;
-	size_t shown = 0, most = section->is_digest     ? DIGEST_OF_GROUP
-				 : section->group.style ? MOST_OF_GROUP
-							: MOST_ROWS;
+	size_t shown = 0, most = section->group.style == AS_TARGET ? MOST_OF_TARGET
+				 : section->group.style            ? MOST_OF_GROUP
+								   : MOST_ROWS;
 	buf_add(writer->out, S("<tbody>\n"));
 	if (section->group.style) {
 		buf_printf(writer->out, "<tr><th colspan=\"%zu\" scope=\"rowgroup\">",
@@ -130,11 +183,11 @@ static void write_group(TableWriter *writer, const FindingGroup *group)
 	buf_add(writer->out, S("</tbody>\n"));
 }
 
-static int by_field(const void *a, const void *b, void *field)
+static int by_text(const void *a, const void *b, void *cell)
 {
 	const AuditFinding *x = *(const AuditFinding *const *)a,
 			   *y = *(const AuditFinding *const *)b;
-	int order = strcmp(x->field[*(FindingField *)field], y->field[*(FindingField *)field]);
+	int order = strcmp(text_of(cell, x), text_of(cell, y));
 	return order ? order : (x > y) - (x < y);
 }
 
@@ -149,13 +202,13 @@ static int by_size(const void *a, const void *b)
 static FindingGroups group_findings(const Section *section, const AuditFinding **all, size_t count)
 {
 	FindingGroups groups = {0};
-	FindingField field = section->group.field;
+	Cell cell = section->group;
 	if (section->group.style)
-		qsort_r(all, count, sizeof(AuditFinding *), by_field, &field);
+		qsort_r(all, count, sizeof(AuditFinding *), by_text, &cell);
 	PUSH(groups, (FindingGroup){all, 1});
 	for (size_t i = 1; i < count; i++) {
 		if (section->group.style &&
-		    strcmp(all[i]->field[field], all[i - 1]->field[field]) != 0)
+		    strcmp(text_of(&cell, all[i]), text_of(&cell, all[i - 1])) != 0)
 			PUSH(groups, (FindingGroup){all + i, 0});
 		groups.at[groups.n - 1].n++;
 	}
@@ -174,7 +227,7 @@ static void write_head(const TableWriter *writer)
 	buf_add(writer->out, S("</tr></thead>\n"));
 }
 
-size_t findings_table_write(Buf *out, const Section *section, const Findings *findings, Str origin)
+void findings_table_write(Buf *out, const Section *section, const Findings *findings, Str origin)
 {
 	TableWriter writer = {.out = out, .start = out->n, .section = section, .origin = origin};
 	while (writer.columns < COUNT(section->cells) && section->cells[writer.columns].style)
@@ -186,14 +239,12 @@ size_t findings_table_write(Buf *out, const Section *section, const Findings *fi
 
 	buf_add(out, S("<table>\n"));
 	write_head(&writer);
-	size_t left = findings->n, largest = groups.at[0].n;
+	size_t left = findings->n;
 	for (size_t i = 0; i < groups.n && wants_another_group(&writer); i++) {
-		if (section->is_digest && groups.at[i].n < 2)
-			break;
 		write_group(&writer, &groups.at[i]);
 		left -= groups.at[i].n;
 	}
-	if (left && !section->is_digest) {
+	if (left) {
 		buf_add(out, S("<tfoot>"));
 		write_more(&writer, left);
 		buf_add(out, S("</tfoot>\n"));
@@ -201,5 +252,4 @@ size_t findings_table_write(Buf *out, const Section *section, const Findings *fi
 	buf_add(out, S("</table>\n"));
 	free(groups.at);
 	free(all);
-	return largest;
 }

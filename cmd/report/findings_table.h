@@ -4,10 +4,7 @@
 
 #include "report/sections.h"
 
-/*
- * Writes the largest groups first. A long table is cut, and says by how much. Returns the size of
- * the largest group.
- */
-size_t findings_table_write(Buf *out, const Section *section, const Findings *findings, Str origin);
+/* Writes the largest groups first. A long table is cut, and says by how much. */
+void findings_table_write(Buf *out, const Section *section, const Findings *findings, Str origin);
 
 #endif

@@ -11,7 +11,7 @@ static const char style[] =
 #include "report_style.inc"
 	;
 
-static const char *const severity_names[] = {"error", "warning", "note"};
+static const char *const severity_names[] = {"error", "warning", "note", "good"};
 
 enum { LONGEST_NAME = 100 };
 
@@ -75,6 +75,11 @@ static bool was_checked(const Audit *audit, FindingKind kind)
 {
 	if (kind == FOUND_SITEMAP_ONLY)
 		return audit->has_sitemap;
+	if ((kind == FOUND_NOINDEX && !audit->has_sitemap) ||
+	    (kind == FOUND_MIXED_CONTENT && !audit->has_https) ||
+	    (kind == FOUND_HREFLANG && !audit->has_translations) ||
+	    (kind == FOUND_BAD_CANONICAL && audit->unknown_canonicals))
+		return false;
 	if (kind == FOUND_BROKEN || kind == FOUND_LOOP || kind == FOUND_CHAIN)
 		return audit->began;
 	return audit->pages > audit->unread;
@@ -85,8 +90,6 @@ static void write_checklist(Buf *out, const Audit *audit)
 	Buf failed = {0}, passed = {0};
 	for (const Section *section = sections; section->severity != NOTE; section++) {
 		size_t count = audit->findings[section->kind].n;
-		if (section->is_digest)
-			continue;
 		if (count) {
 			buf_printf(&failed,
 				   "<li><a href=\"#%s\"><span class=\"tag %s\">%s</span> %s <b>",
@@ -113,6 +116,9 @@ static void write_checklist(Buf *out, const Audit *audit)
 	if (passed.n)
 		buf_printf(out, "<ul class=\"passed\">\n%s</ul>\n", buf_cstr(&passed));
 	write_caveat(out, audit->outside, "URL", "outside the site, linked to but not checked.");
+	write_caveat(
+		out, audit->unknown_canonicals, "page",
+		"with a canonical URL that was not checked; see <code>--check-external</code>.");
 	buf_add(out, S("</section>\n"));
 	buf_free(&failed);
 	buf_free(&passed);
@@ -188,26 +194,23 @@ static void write_overview(Buf *out, const Audit *audit)
 	buf_add(out, S("</dl>\n<div class=\"charts\">\n"));
 	write_chart(out, "Statuses", &audit->statuses, true);
 	write_chart(out, "Content types", &audit->types, false);
-	write_chart(out, "Depth, in links from the start", &audit->depths, false);
+	write_chart(out, "Pages, by clicks from the start", &audit->depths, false);
 	write_chart(out, "Response times", &audit->times, false);
 	buf_add(out, S("</div>\n</section>\n"));
 }
 
 static void write_section(Buf *out, const Section *section, const Findings *findings, Str origin)
 {
-	size_t start = out->n;
-	buf_printf(out, "<section id=\"%s%s\">\n<h2>%s", finding_names[section->kind],
-		   section->is_digest ? "-digest" : "", section->title);
-	if (section->noun && !section->is_digest) {
+	buf_printf(out, "<section id=\"%s\">\n<h2>%s", finding_names[section->kind],
+		   section->title);
+	if (section->noun) {
 		buf_printf(out, " <span class=\"tag %s\">", severity_names[section->severity]);
 		markup_count(out, (int64_t)findings->n, section->noun);
 		buf_add(out, S("</span>"));
 	}
 	buf_printf(out, "</h2>\n<p>%s</p>\n", section->advice);
-	size_t largest = findings_table_write(out, section, findings, origin);
+	findings_table_write(out, section, findings, origin);
 	buf_add(out, S("</section>\n"));
-	if (section->is_digest && largest < 2)
-		out->n = start;
 }
 
 void report_write_html(Buf *out, const Audit *audit)
@@ -216,6 +219,13 @@ void report_write_html(Buf *out, const Audit *audit)
 	if (audit->seed)
 		url_parse(&seed, str_of(audit->seed), NULL, S(""));
 	write_header(out, audit, &seed);
+	for (const Section *change = changes; change < changes + COUNT(changes); change++)
+		if (audit->findings[change->kind].n)
+			write_section(out, change, &audit->findings[change->kind],
+				      url_origin(&seed));
+	if (audit->compared && !audit->findings[FOUND_NEW].n && !audit->findings[FOUND_FIXED].n)
+		buf_add(out,
+			S("<section>\n<h2>Nothing is new or fixed since the last pass</h2>\n</section>\n"));
 	write_checklist(out, audit);
 	write_overview(out, audit);
 	for (const Section *section = sections; section->title; section++)

@@ -2,82 +2,25 @@
 
 #include "common/cli.h"
 #include "common/link_check/link_check.h"
-#include "common/link_check/written_links.h"
-#include "common/reading.h"
 #include "http/media_type.h"
 #include "http/status.h"
+#include "report/clicks.h"
+#include "report/page_checks.h"
 #include "report/statistics.h"
 
 enum { LONGEST_PATH = 20 }; /* of redirects, as far as it is spelled out */
-
-/* The first page that had some title or body. */
-typedef struct {
-	int64_t id;
-	bool reported;
-} FirstCopy;
 
 typedef struct {
 	Audit *audit;
 	Listing *listing;
 	LinkMap map;
-	Map titles, bodies;      /* of FirstCopy */
-	ARRAY(int64_t) pages;    /* the ids of the HTML pages */
-	ARRAY(int64_t) to_visit; /* of what a walk along the links has yet to visit */
-	PageText text;
+	PageChecks *pages;
 	Buf url, other, scratch;
 } Inspector;
 
 static Str url_of(Inspector *inspector, int64_t id, Buf *out)
 {
 	return buf_set(out, rows_url(inspector->listing->rows, id));
-}
-
-/* Pages that are alike have the same detail: their title, or else the first one's URL. */
-static void check_alike(Inspector *inspector, FindingKind kind, Str key, const Row *row)
-{
-	Map *seen = kind == FOUND_DUPLICATE_TITLE ? &inspector->titles : &inspector->bodies;
-	FirstCopy *original = map_get(seen, key);
-	if (!original) {
-		map_put(seen, key, original = mem_new(sizeof *original));
-		original->id = row->id;
-		return;
-	}
-	Str first = url_of(inspector, original->id, &inspector->url);
-	Str detail = kind == FOUND_DUPLICATE_TITLE ? key : first;
-	if (!original->reported)
-		audit_add(inspector->audit, kind, (FindingText){.url = first, .detail = detail});
-	audit_add(inspector->audit, kind, (FindingText){.url = row->url, .detail = detail});
-	original->reported = true;
-}
-
-static void inspect_page(Inspector *inspector, const Row *row, const StoredPage *page)
-{
-	Audit *audit = inspector->audit;
-	TextSource source = text_source(row, page, S(""));
-	if (!status_ok(page->status) || row->checking || !media_type_is_html(page->type))
-		return;
-	audit->pages++;
-	PUSH(inspector->pages, row->id);
-	if (!page->body || !rows_body(inspector->listing->rows, page, &source.body)) {
-		if (page->body)
-			listing_fault(inspector->listing, row);
-		audit->unread++;
-		return;
-	}
-	/* Neither the answer to a POST nor a 204 is a page that a search could show. */
-	if (str_eq(row->method, S("POST")) || page->status == 204)
-		return;
-	page_text_read_title(&inspector->text, &source);
-	Str title = buf_str(&inspector->text.title);
-	if (title.n)
-		check_alike(inspector, FOUND_DUPLICATE_TITLE, title, row);
-	else
-		audit_add(audit, FOUND_MISSING_TITLE,
-			  (FindingText){.url = row->url,
-					.page = url_of(inspector, row->parent, &inspector->url)});
-	/* Equal bodies are stored once. */
-	check_alike(inspector, FOUND_DUPLICATE_CONTENT,
-		    (Str){(const char *)&page->body, sizeof page->body}, row);
 }
 
 static bool is_home_page(Str url)
@@ -98,8 +41,10 @@ static void inspect_row(Inspector *inspector, const Row *row, const StoredPage *
 	}
 	audit->has_sitemap |= str_starts(row->rel, S("sitemap")) && status_ok(page->status);
 	audit->has_sitemap |= str_eq(row->rel, S("loc"));
-	if (row->seed || (is_home_page(row->url) && !row->checking))
-		PUSH(inspector->to_visit, row->id);
+	Target *target = &inspector->map.at[inspector->map.n - 1];
+	/* swim-check makes a seed of every file, but a visitor starts at the first. */
+	target->is_start = row->seed && (inspector->map.n == 1 || !str_eq(row->rel, S(REL_FILE)));
+	target->is_home = is_home_page(row->url) && !row->checking;
 	if (str_eq(row->state, S("skipped")) && !str_eq(row->reason, S("no-sitemap")))
 		audit_add(audit, FOUND_SKIPPED,
 			  (FindingText){.url = row->url,
@@ -109,7 +54,11 @@ static void inspect_row(Inspector *inspector, const Row *row, const StoredPage *
 	if (row->unprocessed.n)
 		audit_add(audit, FOUND_UNCHECKED,
 			  (FindingText){.url = row->url, .detail = S("unprocessed")});
-	inspect_page(inspector, row, page);
+	if (!status_ok(page->status) || row->checking)
+		return;
+	target->is_page = media_type_is_html(page->type);
+	audit->pages += target->is_page;
+	page_checks_add(inspector->pages, row, page, target);
 }
 
 static void check_links(Inspector *inspector, ProgressLine *progress)
@@ -159,50 +108,9 @@ static void check_redirect(Inspector *inspector, const Target *start)
 	buf_free(&hops);
 }
 
-static void walk_link(void *context, int64_t id, Str rel)
-{
-	Inspector *inspector = context;
-	Target *target = link_map_find(&inspector->map, id);
-	if (target && !target->visited && !str_listed(S("sitemap loc"), ' ', rel)) {
-		target->visited = true;
-		PUSH(inspector->to_visit, id);
-	}
-}
-
-/* Walks from the seeds and home pages as a visitor could, and reports what it never reaches. */
-static void check_sitemap(Inspector *inspector, ProgressLine *progress)
-{
-	enum { PAGES_PER_TRANSACTION = 1024 };
-	Rows *rows = inspector->listing->rows;
-	for (size_t i = 0; i < inspector->to_visit.n; i++) {
-		const Row *row = rows_get(rows, inspector->to_visit.at[i]);
-		StoredPage page;
-		link_map_find(&inspector->map, inspector->to_visit.at[i])->visited = true;
-		if (row && rows_page(rows, row, &page))
-			rows_link_ids(rows, &page, walk_link, inspector);
-		if (i % PAGES_PER_TRANSACTION == 0)
-			rows_pause(rows);
-		progress_line_show(progress, "comparing with the sitemap", i, inspector->map.n);
-	}
-	for (size_t i = 0; i < inspector->pages.n; i++) {
-		const Target *page = link_map_find(&inspector->map, inspector->pages.at[i]);
-		const Row *row = page->visited ? NULL : rows_get(rows, page->id);
-		if (row)
-			audit_add(inspector->audit, FOUND_SITEMAP_ONLY,
-				  (FindingText){
-					  .url = row->url,
-					  .page = url_of(inspector, row->parent, &inspector->url)});
-	}
-}
-
 static void inspector_free(Inspector *inspector)
 {
 	link_map_free(&inspector->map);
-	map_free(&inspector->titles, free);
-	map_free(&inspector->bodies, free);
-	free(inspector->pages.at);
-	free(inspector->to_visit.at);
-	page_text_free(&inspector->text);
 	buf_free(&inspector->url);
 	buf_free(&inspector->other);
 	buf_free(&inspector->scratch);
@@ -210,7 +118,8 @@ static void inspector_free(Inspector *inspector)
 
 void inspect_run(Audit *audit, Listing *listing)
 {
-	Inspector inspector = {.audit = audit, .listing = listing};
+	Inspector inspector = {
+		.audit = audit, .listing = listing, .pages = page_checks_new(audit, listing)};
 	must(state_summary(listing->state, 0, &audit->summary));
 	size_t total = 0;
 	for (size_t i = 0; i < STATE_COUNT; i++)
@@ -231,8 +140,8 @@ void inspect_run(Audit *audit, Listing *listing)
 	check_links(&inspector, &progress);
 	for (size_t i = 0; i < inspector.map.n; i++)
 		check_redirect(&inspector, &inspector.map.at[i]);
-	if (audit->has_sitemap)
-		check_sitemap(&inspector, &progress);
+	page_checks_finish(inspector.pages, &inspector.map);
+	clicks_count(audit, &inspector.map, listing->rows, &progress);
 	progress_line_clear(&progress);
 	inspector_free(&inspector);
 }

@@ -4,15 +4,20 @@
 
 #include "report/audit.h"
 
-typedef enum { ERROR, WARNING, NOTE } Severity;
+typedef enum { ERROR, WARNING, NOTE, GOOD } Severity;
 
 /* How a field is shown. */
 typedef enum {
 	AS_LINK = 1,
-	AS_ROUTE, /* a link, and below it the finding's target */
-	AS_PATH,  /* URLs that spaces separate */
+	AS_HOLDER, /* a link, or nothing */
+	AS_TARGET, /* where a link ends, and what is wrong there */
+	AS_DETOUR, /* a link, if it redirects */
+	AS_PATH,   /* URLs that spaces separate, as steps */
+	AS_LIST,   /* URLs that spaces separate */
+	AS_KIND,   /* the name of a finding */
 	AS_WORDS,
 	AS_CAUSE,
+	AS_NUMBER, /* from here on, they are aligned as figures */
 	AS_SECONDS,
 	AS_BYTES,
 } CellStyle;
@@ -27,13 +32,14 @@ typedef struct {
 	FindingKind kind;
 	Severity severity;
 	const char *title, *noun, *advice;
-	Cell group;     /* if it has one, findings that share this field go together */
-	Cell cells[3];  /* of each finding */
-	bool is_digest; /* a second view of the next one's findings, to show if any share a group */
+	Cell group;    /* if it has one, findings that share this field go together */
+	Cell cells[3]; /* of each finding */
 } Section;
 
 /* In the order of the report. The last has no title. */
 extern const Section sections[];
+/* What is new and what is fixed, which lead the report after a second pass. */
+extern const Section changes[2];
 
 /* A status or a reason in a few plain words, or NULL. */
 const char *cause_in_words(Str cause);

@@ -12,7 +12,6 @@ typedef struct {
 
 struct Statistics {
 	Map statuses, types; /* of Bars */
-	int64_t depths[MOST_BARS];
 	ARRAY(Millis) times;
 	Ranked slowest[TOP_COUNT], largest[TOP_COUNT];
 	Buf label;
@@ -54,7 +53,6 @@ void statistics_add(Statistics *statistics, const Row *row, const StoredPage *pa
 	if (!status_ok(page->status) || row->checking)
 		return;
 	count(&statistics->types, page->type.n ? page->type : S("none given"));
-	statistics->depths[MIN(MAX(row->depth, 0), MOST_BARS - 1)]++;
 	rank(statistics->largest,
 	     (Ranked){row->id, page->body ? page->size : meta_int(page->meta, "size", 0)});
 	Millis time = meta_time(page->meta, "elapsed", -1);
@@ -98,21 +96,6 @@ static void chart_commonest(Bars *bars, Map *counts, int (*order)(const void *, 
 	qsort(bars->at, bars->n, sizeof(Bar), order);
 	if (others)
 		PUSH(*bars, (Bar){str_dup(S("others")), others});
-}
-
-static void chart_depths(const Statistics *statistics, Bars *bars)
-{
-	size_t end = MOST_BARS;
-	while (end && !statistics->depths[end - 1])
-		end--;
-	for (size_t i = 0; i < end; i++) {
-		Buf label = {0};
-		buf_printf(&label, "%zu%s", i,
-			   i == MOST_BARS - 1 ? " or more"
-			   : i                ? ""
-					      : " (start)");
-		PUSH(*bars, (Bar){buf_cstr(&label), statistics->depths[i]});
-	}
 }
 
 static int by_time(const void *a, const void *b)
@@ -159,7 +142,6 @@ void statistics_finish(Statistics *statistics, Rows *rows, Audit *audit)
 {
 	chart_commonest(&audit->statuses, &statistics->statuses, by_label);
 	chart_commonest(&audit->types, &statistics->types, by_count);
-	chart_depths(statistics, &audit->depths);
 	chart_times(statistics, audit);
 	add_top(statistics, rows, audit, FOUND_SLOW);
 	add_top(statistics, rows, audit, FOUND_LARGE);

@@ -2,6 +2,7 @@
 
 #include "common/cli.h"
 #include "common/stop.h"
+#include "swim/external.h"
 #include "swim/stages.h"
 
 #include <errno.h>
@@ -125,7 +126,8 @@ int crawl(State *state, const Options *options)
 		       options,
 		       progress_start(opt_has(options, OPT_TERSE) ? NULL : state),
 		       {.rate = 0}};
-	bool expand = !opt_has(options, OPT_DRAIN);
+	bool expand = !opt_has(options, OPT_DRAIN), retried = false;
+	Millis began = clock_now();
 	int result = opt_has(options, OPT_EXTRACT_AGAIN)   ? extract_again(&crawl)
 		     : expand && look(&crawl)->unprocessed ? replay(&crawl)
 							   : EXIT_SUCCESS;
@@ -137,6 +139,8 @@ int crawl(State *state, const Options *options)
 									: stream(&crawl);
 		if (result == EXIT_SUCCESS && expand && look(&crawl)->untried)
 			result = replay(&crawl);
+		if (result == EXIT_SUCCESS && !retried && !counts_left(&look(&crawl)->counts))
+			retried = external_retry(state, options, began);
 	}
 	summary_free(&crawl.summary);
 	progress_free(&crawl.progress);

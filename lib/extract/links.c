@@ -33,6 +33,14 @@ static void note_invalid(Collector *collector, Str value)
 static bool add_link(void *context, const Mention *mention)
 {
 	Collector *collector = context;
+	if (mention->kind == WANT_OTHERS) {
+		/* With a META of its own, it does not hide an anchor to the same URL. */
+		if (strcmp(mention->rel, "canonical") == 0)
+			page_link(collector->page, &(Link){.url = mention->value,
+							   .base = mention->base,
+							   .meta = S("rel=canonical")});
+		return !collector->page->fault;
+	}
 	/* All links such as #top lead to the page itself, so only the first is resolved. */
 	if (mention->kind == WANT_LINKS && mention->base == &collector->page->base &&
 	    str_starts(mention->value, S("#")) && !href_has_route(mention->value)) {

@@ -171,3 +171,24 @@ broken() {
 	same "$output" ''
 	has "$stderr" "unchecked (host-down): $SITE/down"
 }
+
+@test "--exclude-from and --accept-status let links pass, with a count" {
+	serve
+	page / /old /members /gone
+	reply /old status=301 'header=Location: /drafts/a'
+	reply /members status=403
+	swim "$SITE/"
+	echo /drafts/ >ignore
+	broken --exclude-from ignore --accept-status 401-403
+	same "$output" '404 /gone / /gone'
+	has "$stderr" '2 URLs excluded or accepted'
+	run -2 swim-ls --accept-status 403
+}
+
+@test "no condition can hide a broken link" {
+	swim-seed http://a.test/
+	for condition in --type=image/png --match=a --state=done --status=404 --older-than=1 --unprocessed; do
+		run -2 swim-ls --broken --fail-if-any "$condition"
+		run -2 swim-ls --why http://a.test/ "$condition"
+	done
+}

@@ -9,6 +9,11 @@ titled() {
 	reply "$1" "body=$body"
 }
 
+# whole PATH [HTML...]: a page with no fault, unless the HTML, which comes first, gives it one.
+whole() {
+	reply "$1" "body=${*:2}<title>$1</title><meta name=description content='About $1'><h1>Heading</h1>"
+}
+
 # found KIND: those findings, without the origin and the empty fields at the end.
 found() {
 	{ swim-report --format tsv || printf '%s\texit %s\n' "$1" $?; } | sed -n "s|$SITE||g; s/\(\t-\)*$//; s/^$1\t//p" | tr '\t' ' '
@@ -52,9 +57,9 @@ shown() {
 	same "$(found slowest | grep '^/bare' | awk '{ print ($2 >= 0.5) }')" 1
 
 	swim-report >report.html
-	same "$(shown '.checklist b')" '2 links|1 loop|1 link|1 chain|1 page|3 pages|2 pages|2 pages'
+	same "$(shown '.checklist b')" '2 links|1 loop|1 link|1 chain|1 page|3 pages|8 pages|8 pages|2 pages|2 pages'
 	same "$(shown '//figure[1]//text')" '200|9|301|3|302|2|404|1'
-	has "$(shown '#broken-link tbody')" 'On / (home page) 2 links|/old|/dead|to /old 404 Not found'
+	has "$(shown '#broken-link tbody')" 'To /dead 404 Not found 1 link|/ (home page) to /old /old'
 }
 
 @test "text from pages stays text, and the file loads nothing" {
@@ -82,7 +87,7 @@ shown() {
 
 @test "what was not looked at is not called good" {
 	serve
-	titled / Home
+	whole /
 	swim "$SITE/"
 	swim-report >report.html
 	same "$(shown 'main > :first-child h2')" 'Nothing was found that needs fixing'
@@ -117,4 +122,68 @@ shown() {
 	swim "$SITE/"
 	same "$(found duplicate-title)$(found duplicate-content)$(found missing-title)" ''
 	same "$(found largest | wc -l)" 3
+}
+
+@test "each finding about a page's tags is made for the page that has the fault, and no other" {
+	serve
+	whole / "$(printf '<a href=%s></a>' /{bare,blank,twin1,twin2,copy,images,to-gone,to-moved,to-fine,en,de,fr,hidden,'both'} /linked-gone)" \
+		'<link rel=canonical href=/>'
+	reply /bare 'body=<title>Bare</title><template><h1>no</h1><meta name=description content=no></template>'
+	reply /blank 'body=<title>Blank</title><meta name=description content=" "><h1> </h1>text'
+	whole /twin1 '<meta name=DESCRIPTION content="The  same"><link rel=canonical href=/twin1>'
+	whole /twin2 '<meta name=description content="The same">'
+	whole /copy '<title>/twin1</title><meta name=description content="The same"><link rel=canonical href=/twin1>'
+	whole /images '<img src=a.png><img src=b.png alt=""><img alt src=c.png><img src=d.png role=presentation><img src=e.png>'
+	whole /to-gone '<link rel=canonical href=/gone>'
+	whole /both '<link rel=canonical href=/linked-gone><a href=/linked-gone></a>'
+	reply /to-moved 'body=<title>M</title><meta name=description content=M><h1><img alt=Logo></h1>' 'header=Link: </moved>; rel=canonical'
+	reply /moved status=301 'header=Location: /'
+	whole /to-fine '<link rel=canonical href=/>'
+	whole /en "$(printf '<link rel=alternate hreflang=%s href=/%s>' en en de de fr fr x-default fr)"
+	whole /de '<link rel=alternate hreflang=en href=en>'
+	whole /fr '<a href=/en></a>'
+	whole /hidden '<meta name=robots content=noindex>'
+	whole /listed '<meta name=robots content="NOINDEX, follow">'
+	reply /a.pdf type=application/pdf body=x 'header=X-Robots-Tag: noindex'
+	reply /sitemap.xml type=text/xml "body=<urlset>$(printf "<url><loc>$SITE%s</loc></url>" /en /listed /a.pdf)</urlset>"
+	swim --sitemaps --check-external "$SITE/"
+
+	same "$(found missing-description | sort)" $'/bare - /\n/blank - /'
+	same "$(found missing-h1 | sort)" $'/bare - /\n/blank - /'
+	same "$(found duplicate-description | sort)" $'/twin1 The same\n/twin2 The same'
+	same "$(found duplicate-title)$(found mixed-content)" ''
+	same "$(found missing-alt)" '/images 2 - - /a.png /e.png'
+	same "$(found bad-canonical | sort)" $'/both 404 - - /linked-gone\n/to-gone 404 - - /gone\n/to-moved redirect - - /moved'
+	same "$(found broken-link)" $'/linked-gone 404 /\n/linked-gone 404 /both'
+	same "$(found noindex-in-sitemap | sort)" $'/a.pdf - /sitemap.xml\n/listed - /sitemap.xml'
+	same "$(found hreflang-no-return | cut -d' ' -f1,5)" '/en /fr'
+
+	swim --run plain "$SITE/"
+	same "$(asked /gone)" 1
+	swim-report --run plain >report.html
+	has "$(shown .caveat)" '2 pages with a canonical URL that was not checked'
+}
+
+@test "what an https page loads over http is mixed content, and what it links to is not" {
+	mkdir public
+	echo '<a href=clean></a><link rel=stylesheet href=a.css><script src=http://b.test/a.js></script><iframe src=http://b.test/f></iframe>' >public/index.html
+	echo '<a href=http://b.test/></a><img src=//b.test/i.png><link rel=canonical href=http://b.test/>' >public/clean.html
+	echo 'p { background: url(http://b.test/p.png) }' >public/a.css
+	SITE=https://a.test
+	swim --assets --local "$SITE=public" "$SITE"
+	same "$(found mixed-content)" $'/ 2 - - http://b.test/a.js http://b.test/f\n/a.css 1 - - http://b.test/p.png'
+}
+
+@test "the chart counts clicks from a seed, whatever the sitemap lists" {
+	serve
+	page / /a
+	page /a /old
+	reply /old status=301 'header=Location: /b'
+	page /b /c
+	page /c
+	page /lost
+	reply /sitemap.xml type=text/xml "body=<urlset>$(printf "<url><loc>$SITE%s</loc></url>" / /a /b /c /lost)</urlset>"
+	swim --sitemaps "$SITE/"
+	swim-report >report.html
+	same "$(shown '//figure[3]//text')" '0 (start)|1|1|1|2|1|3|1|no path|1'
 }

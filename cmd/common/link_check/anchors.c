@@ -17,7 +17,8 @@ static void add_anchor(Anchors *anchors, Str source, Buf *scratch)
 
 void anchors_read(Anchors *anchors, const Document *document)
 {
-	Tokenizer tokenizer = {.rest = document->text, .xml = document->syntax == SYNTAX_XHTML};
+	Tokenizer tokenizer = {
+		.rest = document->text, .xml = document->syntax == SYNTAX_XHTML, .tags_only = true};
 	Buf scratch = {0};
 	size_t templates = 0; /* whose content is no part of the page */
 	for (const Token *tag; (tag = token_next(&tokenizer));) {
@@ -58,9 +59,9 @@ bool fragment_needs_anchor(Str fragment)
 	return needs;
 }
 
-static bool has_name(const Anchors *anchors, const Buf *name)
+static bool has_name(const Anchors *anchors, Str name)
 {
-	uint64_t hash = str_hash(buf_str(name));
+	uint64_t hash = str_hash(name);
 	return anchors->n && bsearch(&hash, anchors->at, anchors->n, sizeof hash, by_value);
 }
 
@@ -69,6 +70,8 @@ bool anchors_have(const Anchors *anchors, Str fragment)
 {
 	Buf encoded = {0}, decoded = {0};
 	fragment = without_directive(fragment);
+	if (has_name(anchors, fragment) && str_find(fragment, '%') == fragment.n)
+		return true;
 	for (size_t i = 0; i < fragment.n; i++) {
 		char c = fragment.p[i];
 		if (c == '\t' || c == '\n' || c == '\r')
@@ -79,7 +82,7 @@ bool anchors_have(const Anchors *anchors, Str fragment)
 			buf_addc(&encoded, c);
 	}
 	percent_decode(&decoded, buf_str(&encoded));
-	bool found = has_name(anchors, &encoded) || has_name(anchors, &decoded);
+	bool found = has_name(anchors, buf_str(&encoded)) || has_name(anchors, buf_str(&decoded));
 	buf_free(&encoded);
 	buf_free(&decoded);
 	return found;

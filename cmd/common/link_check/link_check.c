@@ -1,12 +1,15 @@
 #include "common/link_check/link_check.h"
 
+#include "base/error.h"
 #include "common/link_check/anchors.h"
-#include "common/link_check/written_links.h"
 #include "http/media_type.h"
 #include "http/status.h"
 #include "record/meta.h"
+#include "scan/scan.h"
 
 enum { PAGES_PER_TRANSACTION = 1024 };
+/* As much of an invalid link as swim-extract notes. */
+enum { LONGEST_INVALID_LINK = 200 };
 
 /* What a fragment can name on the page of some Target. */
 typedef struct {
@@ -14,60 +17,117 @@ typedef struct {
 	Anchors anchors;
 } PageAnchors;
 
+/* A link of the page in hand that the crawl found to be bad. */
+typedef struct {
+	const Target *target; /* NULL if it is no valid URL */
+	char *href;           /* only then */
+	bool listed;
+} Fault;
+
 typedef struct {
 	LinkCheck *check;
 	LinkMap *map;
 	Rows *rows;
 	PageAnchors *pages; /* for each Target, if anchors are checked */
 	Map by_url;         /* the Targets of the written links seen so far */
-	Document document;
+	Map allowed;        /* the URLs of the targets that the allowances let pass */
+	Document other;     /* a page whose anchors are read */
 
-	/* Of the page in hand: */
+	/* The page in hand. It is copied, since looking up its links moves the Rows. */
 	Target *source;
-	Buf url, meta;
-	ARRAY(Target *) faulty; /* what it links to that ends badly */
-	WrittenLinks written;
-	Map texts; /* of its links, by the bytes of a Target's id or by an invalid href */
+	Url url, base, resolved;
+	Buf body, type, headers;
+	Document document;
+	Map faults;    /* by the bytes of a Target's id, or by an invalid href */
+	size_t offset; /* up to which its lines are counted */
+	uint32_t line;
+	bool bad_anchor;
+	Buf last_href; /* without its fragment; the next link often differs only in that */
+	const Target *last_target;
 } Checker;
 
-static char *url_of(Checker *checker, const Target *target, const char *fragment)
+void stored_document(Document *document, const StoredPage *page, Str body)
+{
+	Buf charset = {0};
+	document->default_charset = meta_text(page->meta, "charset", &charset);
+	document_read(document, page->type, page->headers, body);
+	document->default_charset = S("");
+	buf_free(&charset);
+}
+
+static char *url_of(Checker *checker, const Target *target, Str fragment)
 {
 	Buf url = {0};
 	buf_add(&url, rows_url(checker->rows, target->id));
-	if (fragment)
-		buf_printf(&url, "#%s", fragment);
-	return buf_cstr(&url);
+	if (fragment.p)
+		buf_printf(&url, "#%.*s", FMT(fragment));
+	char *text = str_dup(buf_str(&url));
+	buf_free(&url);
+	return text;
 }
 
-static void add_bad(Checker *checker, BadLink bad, const char *text)
+static void set_place(Checker *checker, BadLink *bad, const char *source)
 {
-	bad.page = str_dup(buf_str(&checker->url));
-	bad.text = str_dup(str_of(text));
+	Str text = checker->document.text;
+	size_t offset = (size_t)(source - text.p);
+	if (offset < checker->offset)
+		checker->offset = checker->line = 0;
+	for (; checker->offset < offset; checker->offset++)
+		checker->line += text.p[checker->offset] == '\n';
+	bad->line = checker->line + 1;
+	bad->offset = (uint32_t)offset + 1;
+}
+
+/* `mention` is NULL if the link was not seen in the page's text. */
+static void add_bad(Checker *checker, BadLink bad, const Mention *mention)
+{
+	bad.page = str_dup(checker->source ? url_text(&checker->url) : S(""));
+	bad.text = str_dup(mention ? mention->text : S(""));
+	if (mention && mention->source.p)
+		set_place(checker, &bad, mention->source.p);
 	PUSH(checker->check->bad, bad);
 }
 
-static void add_failure(Checker *checker, const Target *target, const char *text)
+static void add_fault(Checker *checker, Fault *fault, const Mention *mention)
 {
+	const Target *target = fault->target;
+	fault->listed = true;
 	add_bad(checker,
-		(BadLink){.cause = target->end->cause,
-			  .target = url_of(checker, target->end, NULL),
-			  .link = url_of(checker, target, NULL),
-			  .unchecked = target->end->unchecked},
-		text);
+		target ? (BadLink){.cause = target->end->cause,
+				   .target = url_of(checker, target->end, (Str){0}),
+				   .link = url_of(checker, target, (Str){0}),
+				   .unchecked = target->end->unchecked,
+				   .external = target->end->external}
+		       : (BadLink){.cause = "invalid-link",
+				   .target = str_dup(str_of(fault->href)),
+				   .link = str_dup(str_of(fault->href))},
+		mention);
 }
 
-/* The request for a written link's URL, in whatever spelling the crawl first met it; or NULL. */
-static Target *target_of(Checker *checker, const WrittenLink *link)
+/* The request for a link's URL, in whatever spelling the crawl first met it; or NULL. */
+static const Target *find_target(Checker *checker, Str href, const Url *base)
 {
-	if (!link->valid)
+	if (!url_parse(&checker->resolved, href, base, str_of(checker->document.charset)))
 		return NULL;
-	Target *target = map_get(&checker->by_url, str_of(link->url));
+	Str url = url_text(&checker->resolved);
+	Target *target = map_get(&checker->by_url, url);
 	if (target)
 		return target;
-	const Row *row = rows_find_request(checker->rows, str_of(link->url), S("GET"), S(""));
+	const Row *row = rows_find_request(checker->rows, url, S("GET"), S(""));
 	if (row && (target = link_map_find(checker->map, row->id)))
-		map_put(&checker->by_url, str_of(link->url), target);
+		map_put(&checker->by_url, url, target);
 	return target;
+}
+
+static const Target *target_of(Checker *checker, const Mention *mention)
+{
+	Str href = str_upto(mention->value, str_find(mention->value, '#') + 1);
+	if (mention->base != &checker->base)
+		return find_target(checker, href, mention->base);
+	if (!href.n || !str_eq(href, buf_str(&checker->last_href)))
+		checker->last_target =
+			find_target(checker, buf_set(&checker->last_href, href), mention->base);
+	return checker->last_target;
 }
 
 static const PageAnchors *anchors_of(Checker *checker, const Target *target)
@@ -77,33 +137,60 @@ static const PageAnchors *anchors_of(Checker *checker, const Target *target)
 		return found;
 	const Row *row = rows_get(checker->rows, target->id);
 	StoredPage page;
+	Str body;
 	found->kind = ANYTHING; /* as in a PDF, or a URL that the crawl was not to fetch */
 	if (!row || !rows_page(checker->rows, row, &page) || !status_ok(page.status))
 		return found;
-	if (!stored_document(&checker->document, checker->rows, &page)) {
+	if (!page.body || !rows_body(checker->rows, &page, &body)) {
 		found->kind = media_type_is_html(page.type) || !page.type.n ? UNKNOWN : ANYTHING;
-	} else if (document_is_html(&checker->document)) {
+		return found;
+	}
+	stored_document(&checker->other, &page, body);
+	if (document_is_html(&checker->other)) {
 		found->kind = ONLY_ANCHORS;
-		anchors_read(&found->anchors, &checker->document);
+		anchors_read(&found->anchors, &checker->other);
 	}
 	return found;
 }
 
-/* A redirect passes a fragment on, unless its Location has one (RFC 9110, 10.2.2). */
-static void check_fragment(Checker *checker, const WrittenLink *link, const Target *target)
+/* What follows the #. Its `p` is NULL if there is none. */
+static Str own_fragment(const Mention *mention)
 {
-	const char *fragment = target->fragment ? target->fragment : link->fragment;
-	if (target->end->cause || !fragment_needs_anchor(str_of(fragment)))
-		return;
+	Str value = str_trim(mention->value);
+	size_t hash = str_find(value, '#');
+	return hash < value.n ? str_from(value, hash + 1) : (Str){0};
+}
+
+/* A redirect passes a fragment on, unless its Location has one (RFC 9110, 10.2.2). */
+static Str final_fragment(const Mention *mention, const Target *target)
+{
+	return target->fragment ? str_of(target->fragment) : own_fragment(mention);
+}
+
+/* The anchors of the link's target if they lack its fragment; otherwise NULL. */
+static const PageAnchors *lacking_anchors(Checker *checker, const Mention *mention,
+					  const Target *target)
+{
+	if (!checker->check->anchors || !target || target->end->cause ||
+	    mention->kind != WANT_LINKS)
+		return NULL;
+	Str fragment = final_fragment(mention, target);
+	if (!fragment.n)
+		return NULL;
 	const PageAnchors *found = anchors_of(checker, target->end);
-	if (found->kind == ANYTHING || anchors_have(&found->anchors, str_of(fragment)))
-		return;
-	add_bad(checker,
-		(BadLink){.cause = found->kind == UNKNOWN ? "no-body" : "anchor",
-			  .target = url_of(checker, target->end, fragment),
-			  .link = url_of(checker, target, link->fragment),
-			  .unchecked = found->kind == UNKNOWN},
-		link->text);
+	return found->kind == ANYTHING || anchors_have(&found->anchors, fragment) ||
+			       !fragment_needs_anchor(fragment)
+		       ? NULL
+		       : found;
+}
+
+static bool look_for_bad_anchor(void *context, const Mention *mention)
+{
+	Checker *checker = context;
+	if (checker->map->has_fragments || own_fragment(mention).n)
+		checker->bad_anchor =
+			lacking_anchors(checker, mention, target_of(checker, mention));
+	return !checker->bad_anchor;
 }
 
 static Str key_of(const Target *target)
@@ -111,75 +198,132 @@ static Str key_of(const Target *target)
 	return (Str){(const char *)&target->id, sizeof target->id};
 }
 
-static void check_written_links(Checker *checker)
+static bool list_if_bad(void *context, const Mention *mention)
 {
-	for (size_t i = 0; i < checker->written.n; i++) {
-		WrittenLink *link = &checker->written.at[i];
-		const Target *target = target_of(checker, link);
-		Str key = target ? key_of(target) : str_of(link->url);
-		if (*link->text && (!target || target->end->cause) &&
-		    !map_get(&checker->texts, key))
-			map_put(&checker->texts, key, link->text);
-		if (target && checker->check->anchors)
-			check_fragment(checker, link, target);
-	}
+	Checker *checker = context;
+	const Target *target = target_of(checker, mention);
+	Fault *fault = map_get(&checker->faults,
+			       target ? key_of(target)
+				      : str_upto(str_trim(mention->value), LONGEST_INVALID_LINK));
+	if (fault)
+		add_fault(checker, fault, mention);
+	const PageAnchors *found = lacking_anchors(checker, mention, target);
+	if (found)
+		add_bad(checker,
+			(BadLink){.cause = found->kind == UNKNOWN ? "no-body" : "anchor",
+				  .target = url_of(checker, target->end,
+						   final_fragment(mention, target)),
+				  .link = url_of(checker, target, own_fragment(mention)),
+				  .unchecked = found->kind == UNKNOWN,
+				  .external = target->end->external},
+			mention);
+	return true;
 }
 
+static void scan_links(Checker *checker, unsigned wanted, bool (*visit)(void *, const Mention *))
+{
+	checker->last_href.n = checker->offset = checker->line = 0;
+	scan_run(&(Scan){.document = &checker->document,
+			 .type = buf_str(&checker->type),
+			 .headers = buf_str(&checker->headers),
+			 .url = &checker->url,
+			 .base = &checker->base,
+			 .wanted = wanted | WANT_LINKS | WANT_NOFOLLOW,
+			 .visit = visit,
+			 .context = checker});
+}
+
+static void note_fault(Checker *checker, Str key, const Target *target)
+{
+	if (map_get(&checker->faults, key))
+		return;
+	Fault *fault = mem_new(sizeof *fault);
+	*fault = (Fault){target, target ? NULL : str_dup(key), false};
+	map_put(&checker->faults, key, fault);
+}
+
+/* No visitor follows a canonical link, so swim-report judges those by itself. */
 static void note_link(void *context, int64_t id, Str rel)
 {
 	Checker *checker = context;
-	Target *target = str_eq(rel, S("redirect")) ? NULL : link_map_find(checker->map, id);
-	if (target && !target->linked_by)
+	Target *target = link_map_find(checker->map, id);
+	if (!target || str_eq(rel, S("redirect")) || str_eq(rel, S("canonical")))
+		return;
+	if (!target->linked_by)
 		target->linked_by = checker->source;
-	if (target && target->end->cause)
-		PUSH(checker->faulty, target);
+	if (target->end->cause)
+		note_fault(checker, key_of(target), target);
 }
 
-static void read_written_links(Checker *checker, const Row *row, const StoredPage *page)
+/* Reads the page's text if the check needs it, and returns whether it did. */
+static bool read_page(Checker *checker, const Row *row, const StoredPage *page)
 {
 	LinkCheck *check = checker->check;
-	bool texts = check->texts && (checker->faulty.n || meta_has(page->meta, "invalid-link"));
-	if ((!texts && !check->anchors) || !status_ok(page->status) || row->checking)
-		return;
-	if (page->type.n && !media_type_is_html(page->type))
-		return;
-	if (stored_document(&checker->document, checker->rows, page))
-		written_links_read(&checker->written, row->url, page, &checker->document,
-				   !texts && !checker->map->has_fragments);
-	else
-		check->unread += check->anchors;
+	bool html = !page->type.n || media_type_is_html(page->type);
+	bool needed = (check->anchors && html) ||
+		      (checker->faults.n && (check->every_link || (check->texts && html)));
+	if (!needed || !status_ok(page->status) || row->checking)
+		return false;
+	Str body;
+	if (!page->body || !rows_body(checker->rows, page, &body)) {
+		check->unread += check->anchors && html;
+		return false;
+	}
+	buf_set(&checker->type, page->type);
+	buf_set(&checker->headers, page->headers);
+	stored_document(&checker->document, page, buf_set(&checker->body, body));
+	return true;
+}
+
+/* The scanner reports no link of a sitemap or a feed, but such a URL stands there in full. */
+static bool end_fault(void *value, void *context)
+{
+	Checker *checker = context;
+	Fault *fault = value;
+	Str text = checker->document.text;
+	if (!fault->listed) {
+		Mention mention = {0};
+		Str url = fault->target ? rows_url(checker->rows, fault->target->id) : S("");
+		if (url.n && text.n && checker->check->every_link)
+			mention.source.p = memmem(text.p, text.n, url.p, url.n);
+		add_fault(checker, fault, &mention);
+	}
+	free(fault->href);
+	free(fault);
+	return true;
 }
 
 static void check_page(Checker *checker, Target *source)
 {
+	const LinkCheck *check = checker->check;
 	const Row *row = rows_get(checker->rows, source->id);
 	StoredPage page;
-	if (!row || !rows_page(checker->rows, row, &page))
+	if (!row || !rows_page(checker->rows, row, &page) ||
+	    !url_parse(&checker->url, row->url, NULL, S("")))
 		return;
 	checker->source = source;
-	checker->faulty.n = 0;
-	buf_set(&checker->url, row->url);
-	buf_set(&checker->meta, page.meta);
-	rows_link_ids(checker->rows, &page, note_link, checker);
-	read_written_links(checker, row, &page);
-
-	/* From here on the Rows move, so `row` and `page` are stale. */
-	check_written_links(checker);
-	for (size_t i = 0; i < checker->faulty.n; i++)
-		add_failure(checker, checker->faulty.at[i],
-			    map_get(&checker->texts, key_of(checker->faulty.at[i])));
+	checker->document.text = S("");
+	checker->bad_anchor = false;
+	if (checker->map->has_faults || check->every_page)
+		rows_link_ids(checker->rows, &page, note_link, checker);
 	Buf scratch = {0};
-	for (Str rest = buf_str(&checker->meta), href; meta_next(&rest, "invalid-link", &href);) {
-		href = meta_decode(href, &scratch);
-		add_bad(checker,
-			(BadLink){.cause = "invalid-link",
-				  .target = str_dup(href),
-				  .link = str_dup(href)},
-			map_get(&checker->texts, href));
-	}
+	for (Str rest = page.meta, href; meta_next(&rest, "invalid-link", &href);)
+		note_fault(checker, meta_decode(href, &scratch), NULL);
 	buf_free(&scratch);
-	map_free(&checker->texts, NULL);
-	written_links_free(&checker->written);
+
+	if (read_page(checker, row, &page)) {
+		/* Most pages have nothing wrong, and a scan without texts and lines is much
+		 * quicker. */
+		if (!checker->faults.n)
+			scan_links(checker, 0, look_for_bad_anchor);
+		if (checker->faults.n || checker->bad_anchor)
+			scan_links(checker,
+				   WANT_TEXT | (check->every_link ? WANT_ASSETS | WANT_SOURCE : 0),
+				   list_if_bad);
+	}
+	map_sweep(&checker->faults, end_fault, checker);
+	map_free(&checker->faults, NULL);
+	checker->source = NULL;
 }
 
 static int by_urls(const BadLink *a, const BadLink *b)
@@ -187,10 +331,11 @@ static int by_urls(const BadLink *a, const BadLink *b)
 	int order = strcmp(a->target, b->target);
 	order = order ? order : strcmp(a->page, b->page);
 	order = order ? order : strcmp(a->link, b->link);
-	return order ? order : strcmp(a->cause, b->cause);
+	order = order ? order : strcmp(a->cause, b->cause);
+	return order ? order : (a->line > b->line) - (a->line < b->line);
 }
 
-/* Of several links from one page to one place, one that has a text comes first. */
+/* Of several links from one page to one URL, one that has a text comes first. */
 static int by_urls_then_text(const void *left, const void *right)
 {
 	const BadLink *a = left, *b = right;
@@ -207,20 +352,35 @@ static void free_bad(BadLink *bad)
 	free(bad->text);
 }
 
-/* Keeps one of the links that differ only in their text. */
-static void sort_bad_links(BadLinks *links)
+static bool is_allowed(Allowances *allowances, const BadLink *bad)
 {
-	BadLink *bad = links->at;
-	size_t kept = 0;
-	if (bad)
-		qsort(bad, links->n, sizeof *bad, by_urls_then_text);
-	for (size_t i = 0; bad && i < links->n; i++) {
-		if (kept && by_urls(&bad[kept - 1], &bad[i]) == 0)
+	return allowances && (allowances_accept(allowances, bad->cause) ||
+			      allowances_exclude(allowances, str_of(bad->link)) ||
+			      allowances_exclude(allowances, str_of(bad->target)));
+}
+
+/* Sorts the links from `first` on, and drops those that are allowed or differ only in their text.
+ */
+static void sift(Checker *checker, size_t first)
+{
+	LinkCheck *check = checker->check;
+	BadLink *bad = check->bad.at;
+	size_t count = check->bad.n, kept = first;
+	if (count > first)
+		qsort(bad + first, count - first, sizeof *bad, by_urls_then_text);
+	for (size_t i = first; i < count; i++) {
+		bool repeats = i + 1 < count && by_urls(&bad[i], &bad[i + 1]) == 0;
+		if (repeats) {
+			free_bad(&bad[i + 1]);
+			bad[i + 1] = bad[i];
+		} else if (is_allowed(check->allowances, &bad[i])) {
+			map_put(&checker->allowed, str_of(bad[i].target), checker);
 			free_bad(&bad[i]);
-		else
+		} else {
 			bad[kept++] = bad[i];
+		}
 	}
-	links->n = kept;
+	check->bad.n = kept;
 }
 
 void bad_links_free(BadLinks *links)
@@ -230,33 +390,57 @@ void bad_links_free(BadLinks *links)
 	free(links->at);
 }
 
+static void checker_free(Checker *checker)
+{
+	for (size_t i = 0; checker->pages && i < checker->map->n; i++)
+		free(checker->pages[i].anchors.at);
+	free(checker->pages);
+	map_free(&checker->by_url, NULL);
+	map_free(&checker->allowed, NULL);
+	url_free(&checker->url);
+	url_free(&checker->base);
+	url_free(&checker->resolved);
+	Buf *buffers[] = {
+		&checker->document.decoded, &checker->other.decoded, &checker->body, &checker->type,
+		&checker->headers,          &checker->last_href};
+	for (size_t i = 0; i < COUNT(buffers); i++)
+		buf_free(buffers[i]);
+}
+
 void link_check_run(LinkCheck *check, LinkMap *map, Rows *rows, ProgressLine *progress)
 {
 	if (!map->n || (!map->has_faults && !check->anchors && !check->every_page))
 		return;
-	Checker checker = {.check = check, .map = map, .rows = rows};
+	Checker checker = {.check = check, .map = map, .rows = rows, .url.keeps_route = true};
 	if (check->anchors)
 		checker.pages = mem_new(map->n * sizeof(PageAnchors));
 	for (size_t i = 0; i < map->n; i++) {
 		Target *target = &map->at[i];
+		size_t first = check->bad.n;
 		if (i % PAGES_PER_TRANSACTION == 0)
 			rows_pause(rows);
-		checker.url.n = 0;
 		if (target->given && target->end->cause)
-			add_failure(&checker, target, NULL);
+			add_fault(&checker, &(Fault){.target = target}, NULL);
 		if (target->has_findings)
 			check_page(&checker, target);
+		sift(&checker, first);
 		progress_line_show(progress, "checking links", i, map->n);
 	}
 	rows_pause(rows);
-	sort_bad_links(&check->bad);
+	sift(&checker, 0);
+	check->allowed = (int64_t)checker.allowed.n;
+	checker_free(&checker);
+}
 
-	for (size_t i = 0; checker.pages && i < map->n; i++)
-		free(checker.pages[i].anchors.at);
-	free(checker.pages);
-	free(checker.faulty.at);
-	map_free(&checker.by_url, NULL);
-	buf_free(&checker.document.decoded);
-	buf_free(&checker.url);
-	buf_free(&checker.meta);
+void link_check_advise(const LinkCheck *check, const LinkMap *map)
+{
+	bool wants_cookies = false;
+	for (size_t i = 0; i < check->bad.n; i++)
+		wants_cookies |= strcmp(check->bad.at[i].cause, CAUSE_COOKIES) == 0;
+	if (wants_cookies)
+		report("some links redirect until a cookie is sent back; to check them, turn cookies "
+		       "on with swim -c FILE");
+	if (map->lacks_issuer)
+		report("some certificates have an unknown issuer, as when the server leaves out its "
+		       "intermediate certificate, which browsers find for themselves");
 }

@@ -2,8 +2,10 @@
 #ifndef SWIM_LINK_CHECK_H
 #define SWIM_LINK_CHECK_H
 
+#include "common/link_check/allowances.h"
 #include "common/link_check/link_map.h"
 #include "common/link_check/progress_line.h"
+#include "html/document.h"
 
 typedef struct {
 	const char *cause; /* a status, an error such as dns, or "anchor"; the LinkMap may own it */
@@ -11,21 +13,32 @@ typedef struct {
 	char *page;        /* one that links to it; empty for a seed */
 	char *link;        /* the URL that the page gives, which may redirect to the target */
 	char *text;
+	uint32_t line, offset; /* of the link in the page, from 1; 0 if they are not known */
 	bool unchecked;
+	bool external; /* the target is outside the site */
 } BadLink;
 
 typedef ARRAY(BadLink) BadLinks;
 
-/* Set the first three and zero the rest. */
+/* Set the first five and zero the rest. */
 typedef struct {
 	bool anchors;    /* also check fragments */
 	bool texts;      /* find the text of each bad link */
+	bool every_link; /* list a link each time that it stands in a page, with its line */
 	bool every_page; /* set each Target.linked_by, even if there is nothing wrong to look for */
+	Allowances *allowances; /* or NULL */
+
 	BadLinks bad;    /* sorted by target, page and link; the caller frees them */
+	int64_t allowed; /* targets that would be bad without the allowances */
 	int64_t unread;  /* pages whose fragments are unknown, for want of their bodies */
 } LinkCheck;
 
 void link_check_run(LinkCheck *check, LinkMap *map, Rows *rows, ProgressLine *progress);
 void bad_links_free(BadLinks *links);
+/* Says on stderr what a user can do about the unchecked links, if anything. */
+void link_check_advise(const LinkCheck *check, const LinkMap *map);
+
+/* Decodes a stored page, whose body is given. */
+void stored_document(Document *document, const StoredPage *page, Str body);
 
 #endif

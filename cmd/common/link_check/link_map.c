@@ -23,16 +23,29 @@ static bool is_turned_away(const Row *row, const StoredPage *page)
 	       str_case_eq(headers_get(page->headers, S("cf-mitigated")), S("challenge"));
 }
 
+/* A browser fetches an intermediate certificate that the server leaves out (RFC 5280, 4.2.2.1). */
+static bool lacks_issuer(const StoredPage *page)
+{
+	Buf detail = {0};
+	bool lacks = str_contains(meta_text(page->meta, "detail", &detail),
+				  S("unable to get local issuer"));
+	buf_free(&detail);
+	return lacks;
+}
+
 static void judge_failure(LinkMap *map, Target *target, const Row *row, const StoredPage *page)
 {
-	bool unreached = str_listed(S("robots private too-large host-down"), ' ', row->reason);
+	bool unreached = str_listed(S("robots private too-large host-down repeats too-long"), ' ',
+				    row->reason);
+	bool no_issuer = str_eq(row->reason, S("certificate")) && lacks_issuer(page);
+	map->lacks_issuer |= no_issuer;
 	Buf cause = {0};
 	if (row->status > 0 && !unreached && str_eq(row->state, S("failed")))
 		buf_add_int(&cause, row->status);
 	else
 		buf_add(&cause, row->reason);
 	target->cause = keep_text(map, buf_str(&cause));
-	target->unchecked = unreached || is_turned_away(row, page);
+	target->unchecked = unreached || no_issuer || is_turned_away(row, page);
 	buf_free(&cause);
 }
 
@@ -72,12 +85,15 @@ static void read_redirect(LinkMap *map, Target *target, const Row *row, const St
 void link_map_add(LinkMap *map, Rows *rows, const Row *row, const StoredPage *page)
 {
 	Target target = {.id = row->id,
-			 .given = !row->parent && !str_eq(row->rel, S("sitemap-guess")),
+			 .given = !row->parent && !str_eq(row->rel, S("sitemap-guess")) &&
+				  !(str_eq(row->rel, S(REL_FILE)) && row->status == 404),
+			 .external = row->checking,
+			 .answered = str_eq(row->state, S("done")),
 			 .has_findings =
 				 page->extraction || (status_ok(page->status) && !row->checking)};
 	if (str_eq(row->state, S("failed")) ||
 	    (str_eq(row->state, S("skipped")) &&
-	     str_listed(S("robots private redirects"), ' ', row->reason))) {
+	     str_listed(S("robots private redirects repeats too-long"), ' ', row->reason))) {
 		judge_failure(map, &target, row, page);
 	} else if (row->status / 100 == 3 && page->status / 100 == 3) {
 		rows_link_ids(rows, page, note_redirect, &target);

@@ -20,7 +20,14 @@ typedef struct Target {
 	bool loops;        /* it is on a circle of redirects */
 	bool wants_cookie; /* it redirects, and sets a cookie that was not kept */
 	bool has_findings; /* its page was extracted */
-	bool visited;      /* free for a walk to use */
+	bool external;     /* it is outside the site */
+	bool answered;     /* a request for it is done */
+
+	/* For swim-report: */
+	bool is_page;                    /* it is HTML, and of the site */
+	bool was_read;                   /* its body was at hand */
+	bool is_start, is_home, visited; /* for the walk that counts clicks */
+	bool noindex, in_sitemap;
 } Target;
 
 /* Empty when zeroed. */
@@ -29,6 +36,7 @@ typedef struct {
 	size_t n, room;
 	Map texts; /* owns the causes and fragments */
 	bool has_faults, has_fragments;
+	bool lacks_issuer; /* some certificate was signed by an unknown one */
 } LinkMap;
 
 /* Adds a request, in the order of rows_next. `page` is zeroed if it has none. */
@@ -38,6 +46,9 @@ void link_map_finish(LinkMap *map);
 /* NULL for a request that was added to the run since. */
 Target *link_map_find(const LinkMap *map, int64_t id);
 void link_map_free(LinkMap *map);
+
+/* The rel of a seed that swim-check made of a file. The file may be gone by the next pass. */
+#define REL_FILE "file"
 
 /* The cause of a circle of redirects that a browser, with its cookies, would probably leave. */
 #define CAUSE_COOKIES "cookies"

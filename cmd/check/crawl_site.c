@@ -1,0 +1,129 @@
+#include "check/crawl_site.h"
+
+#include "base/io.h"
+#include "common/cli.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* What can hold links. Of anything else, the status is enough. */
+#define TYPES_WITH_LINKS                                                                           \
+	"text/html,application/xhtml+xml,text/css,image/svg+xml,text/xml,application/xml,"         \
+	"application/rss+xml,application/atom+xml,text/javascript,application/javascript"
+
+typedef ARRAY(char *) Words;
+
+static void add(Words *words, OptionId id, const char *value)
+{
+	Buf word = {0};
+	buf_printf(&word, "--%s%s%s", option_table[id].name, *value ? "=" : "", value);
+	PUSH(*words, buf_cstr(&word));
+}
+
+/* A secret goes by the environment, which ps(1) does not show. */
+static void pass_on(Words *words, const Options *given, OptionId id)
+{
+	Buf secrets = {0};
+	EACH_OPTION (use, given, id) {
+		if (option_table[id].traits & SECRET)
+			buf_printf(&secrets, "%s%s", secrets.n ? "\n" : "", use->value);
+		else
+			add(words, id, use->value);
+	}
+	if (secrets.n)
+		setenv(option_table[id].variable, buf_cstr(&secrets), 1);
+	buf_free(&secrets);
+}
+
+/* All of a folder is read whatever the patterns say, so there they must fail at its prefix. */
+static void add_exclusions(Words *words, const Site *site, const Allowances *allowances)
+{
+	Buf text = {0};
+	for (size_t i = 0; i < allowances->exclusions.n; i++) {
+		text.n = 0;
+		if (site->folder)
+			buf_printf(&text, "\\A\\Q%.*s\\E(*COMMIT)(*FAIL)|",
+				   FMT(url_text(&site->local.at->prefix)));
+		buf_add(&text, str_of(allowances->exclusions.at[i].text));
+		add(words, OPT_EXCLUDE, buf_cstr(&text));
+	}
+	buf_free(&text);
+}
+
+static void add_folder(Words *words, const Site *site)
+{
+	const LocalSite *local = site->local.at;
+	Buf value = {0};
+	buf_printf(&value, "%.*s=%s", FMT(url_text(&local->prefix)), local->folder);
+	add(words, OPT_LOCAL, buf_cstr(&value));
+	add(words, OPT_SCOPE, url_path(&local->prefix).n > 1 ? "prefix" : "host");
+	add(words, OPT_MAX_SIZE, option_table[OPT_MAX_SIZE].most);
+	PUSH(*words, str_dup(S("-")));
+	buf_free(&value);
+}
+
+static void add_options(Words *words, const Site *site, const Options *given, bool kept)
+{
+	static const OptionId flags[] = {OPT_TERSE, OPT_ASSETS, OPT_IGNORE_NOFOLLOW};
+	for (size_t i = 0; i < COUNT(flags); i++)
+		add(words, flags[i], "");
+	add(words, OPT_TYPE, TYPES_WITH_LINKS);
+	if (site->folder)
+		add_folder(words, site);
+	if (kept) {
+		add(words, OPT_CANONICALS, "");
+		//AGAIN
+	}
+	for (OptionId id = 0; id < OPTION_COUNT; id++) {
+		const Option *option = &option_table[id];
+		if (!(option->programs & CHECK) || !(option->programs & SWIM))
+			continue;
+		/* Each check is what its own command line says, whatever the last one said. */
+		if (kept && (option->traits & (REMEMBERED | NEEDED)))
+			add(words, OPT_FORGET, option->name);
+		if (id != OPT_EXCLUDE)
+			pass_on(words, given, id);
+	}
+}
+
+static _Noreturn void become_swim(const Site *site, const Options *given,
+				  const Allowances *allowances, bool kept)
+{
+	char *self = realpath("/proc/self/exe", NULL);
+	if (!self)
+		die("cannot find swim's own folder: /proc/self/exe: %s", strerror(errno));
+	Buf path = {0};
+	buf_printf(&path, "%.*s/swim", (int)(strrchr(self, '/') - self), self);
+	Words words = {0};
+	PUSH(words, "swim");
+	add_options(&words, site, given, kept);
+	add_exclusions(&words, site, allowances);
+	for (size_t i = 0; !site->folder && i < given->operands.n; i++)
+		PUSH(words, (char *)given->operands.at[i]);
+	PUSH(words, NULL);
+
+	int seeds = memfd_create("seeds", MFD_CLOEXEC);
+	if (seeds < 0 || !io_write(seeds, buf_str(&site->seeds)) || lseek(seeds, 0, SEEK_SET) != 0 ||
+	    dup2(seeds, STDIN_FILENO) < 0)
+		die("cannot pass the list of files on: %s", strerror(errno));
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	execv(buf_cstr(&path), words.at);
+	die("cannot run %s: %s", path.p, strerror(errno));
+}
+
+int crawl_site(const Site *site, const Options *given, const Allowances *allowances, bool kept)
+{
+	pid_t child = fork();
+	if (child == 0)
+		become_swim(site, given, allowances, kept);
+	int status;
+	if (child < 0 || waitpid(child, &status, 0) < 0)
+		die("cannot run swim: %s", strerror(errno));
+	if (WIFSIGNALED(status))
+		die("swim was killed by signal %d", WTERMSIG(status));
+	return WEXITSTATUS(status);
+}

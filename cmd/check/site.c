@@ -1,0 +1,170 @@
+#include "check/site.h"
+
+#include "common/cli.h"
+#include "common/link_check/link_map.h"
+#include "export/extension.h"
+#include "http/media_type.h"
+#include "record/record.h"
+#include "url/percent.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+typedef struct {
+	Site *site;
+	Buf path, url;
+	int64_t strays;
+} Walk;
+
+static void add_seed(Site *site, Str url)
+{
+	record_begin(&site->seeds, RECORD_LINK);
+	for (int field = F_ID; field <= F_META; field++)
+		record_add(&site->seeds, field == F_URL    ? url
+					 : field == F_META ? S("rel=" REL_FILE)
+							   : S(""));
+	record_end(&site->seeds, RECORD_LINK);
+}
+
+static bool leads_out(const Walk *walk, const char *link)
+{
+	Str folder = str_of(walk->site->local.at->folder);
+	char *real = realpath(link, NULL);
+	bool inside = str_starts(str_of(real), folder) && real && strchr("/", real[folder.n]);
+	free(real);
+	return !inside;
+}
+
+static void walk_folder(Walk *walk);
+
+static void walk_entry(Walk *walk, const struct dirent *entry)
+{
+	Str name = str_of(entry->d_name), type = extension_type(name);
+	buf_printf(&walk->path, "/%s", entry->d_name);
+	size_t folder_end = walk->url.n;
+	for (size_t i = 0; i < name.n; i++) {
+		if (name.p[i] == '%' || percent_needed(name.p[i], IN_PATH))
+			buf_add_hex(&walk->url, S("%"), name.p[i]);
+		else
+			buf_addc(&walk->url, name.p[i]);
+	}
+	struct stat file;
+	int kind = entry->d_type;
+	if (kind == DT_UNKNOWN && lstat(buf_cstr(&walk->path), &file) == 0)
+		kind = IFTODT(file.st_mode);
+
+	if (kind == DT_DIR) {
+		buf_addc(&walk->url, '/');
+		walk_folder(walk);
+	} else if (kind == DT_LNK && leads_out(walk, buf_cstr(&walk->path))) {
+		walk->strays++;
+	} else if ((kind == DT_REG || kind == DT_LNK) &&
+		   (media_type_is_html(type) || str_eq(type, S("text/css")))) {
+		walk->site->pages += media_type_is_html(type);
+		add_seed(walk->site, str_eq(name, S("index.html"))
+					     ? str_upto(buf_str(&walk->url), folder_end)
+					     : buf_str(&walk->url));
+	}
+}
+
+static int is_entry(const struct dirent *entry)
+{
+	return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
+}
+
+static void walk_folder(Walk *walk)
+{
+	struct dirent **entries = NULL;
+	int count = scandir(buf_cstr(&walk->path), &entries, is_entry, alphasort);
+	if (count < 0) {
+		report("cannot read %s: %s", walk->path.p, strerror(errno));
+		walk->site->unreadable++;
+	}
+	size_t path_length = walk->path.n, url_length = walk->url.n;
+	for (int i = 0; i < count; i++) {
+		walk_entry(walk, entries[i]);
+		walk->path.n = path_length;
+		walk->url.n = url_length;
+		free(entries[i]);
+	}
+	free(entries);
+}
+
+static void list_folder(Site *site)
+{
+	Walk walk = {.site = site};
+	buf_add(&walk.path, str_of(site->folder));
+	/* The top is a seed even if it has no page, since that puts all the folder in the scope. */
+	add_seed(site, buf_set(&walk.url, url_text(&site->local.at->prefix)));
+	walk_folder(&walk);
+	if (walk.strays)
+		report("symbolic links that lead out of %s, or nowhere, count as missing: %lld",
+		       site->folder, (long long)walk.strays);
+	if (!site->pages)
+		die("%s has no HTML file, so there is nothing to check", site->folder);
+	buf_free(&walk.path);
+	buf_free(&walk.url);
+}
+
+static bool is_url(const char *operand)
+{
+	return str_case_starts(str_of(operand), S("http://")) ||
+	       str_case_starts(str_of(operand), S("https://"));
+}
+
+Site site_open(const Options *options)
+{
+	Site site = {0};
+	if (!options->operands.n)
+		die_usage("give a folder, or a site's URL");
+	for (size_t i = 0; i < options->operands.n; i++)
+		if (!is_url(options->operands.at[i]))
+			site.folder = options->operands.at[i];
+	const char *base = opt_text(options, OPT_PUBLISHED_AT);
+	if (!site.folder && base)
+		die_usage("--base is only for a folder");
+	if (!site.folder)
+		return site;
+	if (options->operands.n > 1)
+		die_usage("give one folder, or URLs that start with http:// or https://");
+	if (opt_has(options, OPT_SCOPE))
+		die_usage("--scope is only for a live site");
+
+	Buf prefix = {0};
+	buf_printf(&prefix, "%s%s", !base || *base == '/' ? NO_BASE : "", base ? base : "");
+	if (str_find(buf_str(&prefix), '=') < prefix.n)
+		die_usage("--base cannot hold a =");
+	Url url = {0};
+	if (!url_parse_typed(&url, buf_str(&prefix)))
+		die_usage("--base: %s", failure());
+	if (!local_sites_add(&site.local, buf_str(&prefix), str_of(site.folder)))
+		die("%s; give a folder, or a URL that starts with http:// or https://", failure());
+	url_free(&url);
+	buf_free(&prefix);
+	list_folder(&site);
+	return site;
+}
+
+void site_free(Site *site)
+{
+	local_sites_free(&site->local);
+	buf_free(&site->seeds);
+}
+
+Str site_file(const Site *site, Str page, Buf *out)
+{
+	Url url = {0};
+	Buf name = {0};
+	buf_set(out, page);
+	if (site->folder && url_parse(&url, page, NULL, S("")) &&
+	    local_site_of(&site->local, &url) &&
+	    local_site_find(site->local.at, &url, &name) == 200) {
+		Str folder = buf_set(out, str_of(site->folder));
+		buf_add(out, str_ends(folder, S("/")) ? S("") : S("/"));
+		buf_add(out, buf_str(&name));
+	}
+	url_free(&url);
+	buf_free(&name);
+	return buf_str(out);
+}

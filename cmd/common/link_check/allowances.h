@@ -1,0 +1,35 @@
+/* Which faults a link check lets pass: --exclude, --exclude-from and --accept-status. */
+#ifndef SWIM_ALLOWANCES_H
+#define SWIM_ALLOWANCES_H
+
+#include "base/options.h"
+#include "base/pattern.h"
+
+typedef struct {
+	Pattern pattern;
+	char *text;
+} Exclusion;
+
+typedef struct {
+	ARRAY(Exclusion) exclusions;
+	Str statuses;
+	Str hidden; /* the start of URLs that the user neither sees nor matches, or empty */
+} Allowances;
+
+/* Dies, naming the file and line, if a pattern is bad. */
+Allowances allowances_read(const Options *options);
+void allowances_free(Allowances *allowances);
+
+/* Whether a pattern matches the URL, either as it is or with its escapes decoded. */
+bool allowances_exclude(Allowances *allowances, Str url);
+/* Whether a link's cause is a status that is accepted. */
+bool allowances_accept(const Allowances *allowances, const char *cause);
+
+/* The URL as the user sees it. */
+static inline Str allowances_show(const Allowances *allowances, Str url)
+{
+	Str rest = str_starts(url, allowances->hidden) ? str_from(url, allowances->hidden.n) : url;
+	return str_starts(rest, S("/")) ? rest : url;
+}
+
+#endif

@@ -1,0 +1,103 @@
+/* swim-check: has swim crawl a folder or a site, and prints each broken link with its line. */
+#include "check/crawl_site.h"
+#include "check/scratch.h"
+#include "check/verdict.h"
+#include "common/cli.h"
+#include "common/listing.h"
+#include "frontier/tidy.h"
+#include "http/media_type.h"
+#include "http/status.h"
+#include "query/summary.h"
+
+#include <signal.h>
+
+static void use_scratch_database(Options *options)
+{
+	char *folder = scratch_folder();
+	Buf path = {0};
+	buf_printf(&path, "%s/swim.db", folder);
+	options_add(options, OPT_DB, buf_str(&path));
+	buf_free(&path);
+	free(folder);
+}
+
+static bool is_unfinished(const Options *options)
+{
+	State *state = tidy_open(options, STATE_PEEK);
+	Counts counts;
+	bool unfinished = state && state_counts(state, &counts) && counts_left(&counts);
+	if (state)
+		state_close(state);
+	return unfinished;
+}
+
+static void count_row(Totals *totals, const Row *row, const StoredPage *page)
+{
+	if (str_eq(row->state, S("skipped"))) {
+		totals->outside += str_eq(row->reason, S("scope"));
+		totals->excluded += str_eq(row->reason, S("excluded"));
+	} else if (str_listed(S("pending running"), ' ', row->state) || row->unprocessed.n) {
+		++*(row->checking ? &totals->pending_outside : &totals->pending);
+	} else {
+		totals->requested++;
+		totals->pages +=
+			!row->checking && status_ok(row->status) && media_type_is_html(page->type);
+	}
+}
+
+static int judge(const Site *site, Options *options, Allowances *allowances)
+{
+	Options database = {0};
+	options_add(&database, OPT_DB, opt_str(options, OPT_DB));
+	options_add(&database, OPT_RUN, opt_str(options, OPT_RUN));
+	Listing listing = listing_start(&database, 0, STATE_READ);
+	LinkMap map = {0};
+	Totals totals = {0};
+	for (const Row *row; (row = listing_next(&listing));) {
+		StoredPage page = {0};
+		rows_page(listing.rows, row, &page);
+		count_row(&totals, row, &page);
+		link_map_add(&map, listing.rows, row, &page);
+	}
+	link_map_finish(&map);
+
+	LinkCheck check = {
+		.anchors = true, .texts = true, .every_link = true, .allowances = allowances};
+	ProgressLine progress = progress_line_start();
+	link_check_run(&check, &map, listing.rows, &progress);
+	progress_line_clear(&progress);
+	listing_finish(&listing);
+	link_check_advise(&check, &map);
+	int status = verdict_print(site, options, &check, &totals);
+	bad_links_free(&check.bad);
+	link_map_free(&map);
+	options_free(&database);
+	return status;
+}
+
+int main(int argc, char **argv)
+{
+	Options *options =
+		cli_start(CHECK, argc, argv, "FOLDER | URL...",
+			  "Check the links, assets and anchors of a built or a live site.");
+	bool kept = opt_typed(options, OPT_DB);
+	if (!kept && opt_has(options, OPT_OLDER_THAN))
+		die_usage("--older-than needs -d, which keeps the last check");
+	Allowances allowances = allowances_read(options);
+	allowances.hidden = S(NO_BASE);
+	Site site = site_open(options);
+	signal(SIGCHLD, SIG_DFL);
+	if (!kept)
+		use_scratch_database(options);
+
+	/* The rest of a pass that was cut short would not show what has changed since. */
+	if (kept && is_unfinished(options))
+		crawl_site(&site, options, &allowances, kept);
+	int status = crawl_site(&site, options, &allowances, kept);
+	/* After any other status, swim has said what went wrong. */
+	status = status == EXIT_SUCCESS || status == EXIT_AGAIN ? judge(&site, options, &allowances)
+								: EXIT_USAGE;
+	site_free(&site);
+	allowances_free(&allowances);
+	return status;
+}

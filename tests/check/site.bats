@@ -1,0 +1,84 @@
+#!/usr/bin/env bats
+# swim-check on a live site, and on the links that leave a site.
+# shellcheck disable=SC2154 # run sets stderr
+load ../helpers
+
+# check STATUS [ARGUMENT...]
+check() {
+	run "-$1" --separate-stderr swim-check "${@:2}"
+}
+
+@test "a live site's broken links are printed under their pages' URLs, and no other site is asked" {
+	serve 2
+	reply / "body=<a href=/old>a</a>"$'\n'"<a href=/members>b</a><img src=$OTHER/i.png>"$'\n<a href=/skip>c</a>'
+	reply /old status=301 'header=Location: /gone'
+	reply /members status=401
+	echo skip >ignore
+	check 1 --exclude-from ignore -H 'X-Key: 1' "$SITE/"
+	same "$output" "$SITE/:1: 404 $SITE/old"$'\n'"$SITE/:2: 401 $SITE/members"
+	requested / /old /gone /members
+	same "$(header_sent /old X-Key)" 1
+	check 0 --exclude 'skip|gone' --accept-status 401,403 "$SITE/"
+	same "$(ls)" ignore
+}
+
+@test "a site that is down, or closed to robots in whole or in part, is not called good" {
+	serve
+	check 2 "$SITE/"
+	has "$stderr" http-404
+	page / /private
+	page /private
+	reply /robots.txt $'body=User-agent: *\nDisallow: /private'
+	check 2 "$SITE/"
+	has "$stderr" "unchecked (robots): $SITE/private on $SITE/"
+	check 0 --no-robots "$SITE/"
+	check 2 --no-robots "$SITE/" "$SITE/none"
+	kill -9 "$SERVER_PID"
+	SWIM_WAIT_SCALE=0.01 check 2 "$SITE/"
+	has "$stderr" connect
+}
+
+@test "a check that is stopped exits 2 and leaves no file" {
+	serve
+	reply / until=never
+	mkdir tmp
+	TMPDIR=$PWD/tmp start swim-check "$SITE/"
+	eventually asked_at_least 1
+	kill "$PID"
+	finish
+	same "$status $(ls tmp)" '2 '
+	gone "$PID"
+}
+
+@test "other sites that turn robots away are counted, and fail no build" {
+	serve 5
+	mkdir public
+	printf '<a href="%s">x</a>\n' "http://127.0.0."{2:"$PORT"/busy,3:"$PORT"/999,4:"$PORT"/closed,5:"$PORT"/challenge} >public/index.html
+	reply /busy status=429
+	reply /999 status=999
+	reply 127.0.0.4/robots.txt $'body=User-agent: *\nDisallow: /'
+	reply /challenge status=403 'header=cf-mitigated: challenge'
+	SWIM_WAIT_SCALE=0.01 check 0 --check-external public
+	has "$stderr" '4 URLs unchecked'
+	has "$stderr" "unchecked (429): $OTHER/busy on public/index.html"
+}
+
+@test "a host that is down for a moment is tried again at the end, and one that stays down is broken" {
+	serve
+	mkdir public
+	site=$SITE port=$PORT
+	printf '<a href="%s">x</a>\n' "$site"/{1..40} >public/index.html
+	page '*'
+	kill -9 "$SERVER_PID"
+	SWIM_WAIT_SCALE=0.01 check 1 --check-external public
+	same "$(grep -c ': connect ' <<<"$output")" 40
+
+	SWIM_WAIT_SCALE=0.3 start swim-check --check-external public 2>err
+	checker=$PID
+	eventually grep -q 'trying 40 external URLs again' err
+	kill -STOP -- "-$checker"
+	serve 1 "$port"
+	kill -CONT -- "-$checker"
+	finish "$checker"
+	same "$status $(requests | wc -l)" '0 40'
+}
