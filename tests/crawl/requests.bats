@@ -88,11 +88,11 @@ A=http://a.test
 	serve
 	reply / status=300 'header=Location: /en'
 	reply /en body=ok 'header=ETag: "1"' times=1
-	reply /en status=304 'header=ETag: "2"'
+	reply /en status=304 'header=ETag: W/"1"'
 	swim -q "$SITE/"
 	for _ in 1 2; do swim-redo "$SITE/en" && swim -q; done
 	printed=$(swim-cat --body "$SITE/en")
-	same "$(header_sent /en If-None-Match | paste -sd' ') $printed" '- "1" "2" ok'
+	same "$(header_sent /en If-None-Match | paste -sd' ') $printed" '- "1" W/"1" ok'
 }
 
 @test "a malformed link or item from a filter never lets its page count as extracted" {
