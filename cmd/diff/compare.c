@@ -1,12 +1,11 @@
 #include "diff/compare.h"
 
+#include "base/digest.h"
 #include "base/error.h"
 #include "base/map.h"
 #include "http/status.h"
 #include "record/meta.h"
 #include "record/record.h"
-
-#include <nettle/sha2.h>
 
 static void add_item(void *content, Str name, Str meta, Str json)
 {
@@ -55,13 +54,9 @@ static bool read_digest(Versions *versions, Version *version)
 	buf_printf(out, "sha256 %.*s", FMT(given));
 	bool known = given.n || read_body(versions, version, &body);
 	if (known && !given.n) {
-		uint8_t digest[SHA256_DIGEST_SIZE];
-		struct sha256_ctx hash;
-		sha256_init(&hash);
-		sha256_update(&hash, body.n, (const uint8_t *)body.p);
-		sha256_digest(&hash, sizeof digest, digest);
-		for (size_t i = 0; i < sizeof digest; i++)
-			buf_printf(out, "%02x", digest[i]);
+		Digest digest = digest_start(&nettle_sha256);
+		digest_feed(&digest, body);
+		digest_add_hex(out, &digest);
 	}
 	buf_addc(out, '\n');
 	buf_free(&scratch);

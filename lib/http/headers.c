@@ -166,26 +166,70 @@ Millis headers_retry_after(Str headers)
 	return MIN(MAX(wait, 0), LONGEST_RETRY_AFTER);
 }
 
-Str headers_mask_cookies(Str headers, Buf *out)
+static bool name_ends(Str name, Str suffix)
+{
+	return name.n >= suffix.n && str_case_eq(str_from(name, name.n - suffix.n), suffix);
+}
+
+/* A pair with no = is all value (RFC 6265bis, 5.6). */
+static void add_masked_cookie(Buf *out, Str value)
+{
+	Str pair = str_upto(value, str_find(value, ';'));
+	size_t equals = str_find(pair, '=');
+	buf_add(out, equals < pair.n ? str_upto(pair, equals + 1) : S(" "));
+	buf_add(out, S("***"));
+	buf_add(out, str_from(value, pair.n));
+}
+
+/* Masks the user and password of a URL. In a Link header, each < starts another. */
+static void add_masked_urls(Buf *out, Str value)
+{
+	while (value.n) {
+		Str url = str_upto(value, 1 + str_find(str_from(value, 1), '<'));
+		value = str_from(value, url.n);
+		size_t start = 0;
+		while (start < url.n && !strchr("/?#", url.p[start]))
+			start++;
+		bool has_host = str_starts(str_from(url, start), S("//"));
+		size_t host = start += has_host ? 2 : 0;
+		for (size_t i = start; has_host && i < url.n && !strchr("/\\?#>", url.p[i]); i++)
+			host = url.p[i] == '@' ? i : host;
+		buf_add(out, str_upto(url, start));
+		buf_add(out, host > start ? S("***") : S(""));
+		buf_add(out, str_from(url, host));
+	}
+}
+
+/* Whether a header echoes a request's credentials, under their own name or another. */
+static bool echoes_credentials(Str name, Str value)
+{
+	value = str_trim(value);
+	Str scheme = str_cut(&value, ' ');
+	return name_ends(name, S("Authorization")) ||
+	       ((str_eq(scheme, S("Basic")) || str_eq(scheme, S("Bearer"))) && value.n &&
+		str_find(value, ' ') == value.n && !name_ends(name, S("Authenticate")));
+}
+
+Str headers_mask(Str headers, bool cookies, Buf *out)
 {
 	out->n = 0;
 	while (headers.n) {
-		Str line = str_cut(&headers, '\n'), value = line, name = str_cut(&value, ':');
+		Str line = str_cut(&headers, '\n'), value = line;
+		Str name = str_trim(str_cut(&value, ':'));
 		if (out->n)
 			buf_addc(out, '\n');
-		if (!str_case_eq(str_trim(name), S("Set-Cookie")) &&
-		    !str_case_eq(str_trim(name), S("Set-Cookie2"))) {
-			buf_add(out, line);
-			continue;
-		}
-		/* A pair with no = is all value (RFC 6265bis, 5.6). */
-		Str pair = str_upto(value, str_find(value, ';'));
-		size_t equals = str_find(pair, '=');
-		buf_add(out, name);
-		buf_addc(out, ':');
-		buf_add(out, equals < pair.n ? str_upto(pair, equals + 1) : S(" "));
-		buf_add(out, S("***"));
-		buf_add(out, str_from(value, pair.n));
+		buf_add(out, str_upto(line, line.n - value.n));
+		if (cookies &&
+		    (str_case_eq(name, S("Set-Cookie")) || str_case_eq(name, S("Set-Cookie2"))))
+			add_masked_cookie(out, value);
+		else if (echoes_credentials(name, value) ||
+			 (cookies && name_ends(name, S("Cookie"))))
+			buf_add(out, S(" ***"));
+		else if (name_ends(name, S("Location")) || str_case_eq(name, S("Refresh")) ||
+			 str_case_eq(name, S("Link")))
+			add_masked_urls(out, value);
+		else
+			buf_add(out, value);
 	}
 	return buf_str(out);
 }

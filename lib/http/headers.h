@@ -34,8 +34,12 @@ typedef struct {
 bool headers_content_range(Str headers, ContentRange *range);
 /* The wait that Retry-After asks for, or 0. */
 Millis headers_retry_after(Str headers);
-/* Replaces `out` with the headers, less the value of each cookie, and returns them. */
-Str headers_mask_cookies(Str headers, Buf *out);
+/*
+ * Replaces `out` with the headers, and returns them. *** stands for the user and password of a URL,
+ * for echoed credentials and, if `cookies` is set, for the value of each cookie.
+ */
+Str headers_mask(Str headers, bool cookies, Buf *out);
+#define headers_mask_cookies(headers, out) headers_mask(headers, true, out)
 
 /* Whether text is a token, such as a header's name (RFC 9110, 5.6.2). */
 bool header_is_token(Str text);

@@ -10,6 +10,11 @@ static inline bool media_type_is_html(Str type)
 	return str_eq(type, S("text/html")) || str_eq(type, S("application/xhtml+xml"));
 }
 
+static inline bool media_type_is_script(Str type)
+{
+	return str_ends(type, S("javascript")) || str_ends(type, S("ecmascript"));
+}
+
 /* Checks each use of that option. */
 bool media_types_check(const Options *options, OptionId id);
 /* Whether any use of it lists that type. */
