@@ -7,7 +7,7 @@
 
 /* The attributes of each HTML element, with spaces between them. */
 static const struct {
-	const char *links, *assets, *srcsets, *others;
+	const char *frames, *assets, *srcsets, *others;
 } holders[ELEMENT_COUNT] = {
 	[EL_AUDIO] = {.assets = "src data-src"},
 	[EL_BASE] = {.others = "href"},
@@ -16,8 +16,8 @@ static const struct {
 	[EL_BUTTON] = {.others = "formaction"},
 	[EL_EMBED] = {.assets = "src"},
 	[EL_FORM] = {.others = "action"},
-	[EL_FRAME] = {.links = "src"},
-	[EL_IFRAME] = {.links = "src data-src"},
+	[EL_FRAME] = {.frames = "src"},
+	[EL_IFRAME] = {.frames = "src data-src"},
 	[EL_IMAGE] = {.assets = "src"},
 	[EL_IMG] = {.assets = "src " LAZY_SRC, .srcsets = SRCSETS, .others = "longdesc"},
 	[EL_INPUT] = {.others = "formaction"},
@@ -110,7 +110,8 @@ static void add_svg_assets(Values *values, const Token *tag)
 	const char *href = href_name(tag);
 	if (tag->element != EL_A &&
 	    !str_starts(attributes_value(values, tag, str_of(href)), S("#")))
-		add_named(values, tag, href, (Value){.kind = WANT_ASSETS});
+		add_named(values, tag, href,
+			  (Value){.kind = WANT_ASSETS, .is_use = str_eq(tag->text, S("use"))});
 	add_named(values, tag, SVG_PAINTS, (Value){.reading = AS_STYLE, .kind = WANT_ASSETS});
 }
 
@@ -137,8 +138,9 @@ static void add_rest(Values *values, const Token *tag, unsigned wanted)
 	Element element = tag->element;
 	if (holders[element].others && (wanted & WANT_OTHERS))
 		add_named(values, tag, holders[element].others, (Value){.kind = WANT_OTHERS});
-	if (holders[element].links && (wanted & WANT_LINKS))
-		add_named(values, tag, holders[element].links, (Value){.kind = WANT_LINKS});
+	Wanted frame_kind = wanted & WANT_FRAMES ? WANT_ASSETS : WANT_LINKS;
+	if (holders[element].frames && (wanted & frame_kind))
+		add_named(values, tag, holders[element].frames, (Value){.kind = frame_kind});
 	if (element == EL_LINK)
 		add_link_element(values, tag, wanted);
 	else if (element == EL_IFRAME)
@@ -148,7 +150,7 @@ static void add_rest(Values *values, const Token *tag, unsigned wanted)
 void attributes_mark_holders(bool marks[ELEMENT_COUNT], unsigned wanted)
 {
 	for (size_t i = 0; i < ELEMENT_COUNT; i++)
-		marks[i] = holders[i].links || (holders[i].assets && (wanted & WANT_ASSETS)) ||
+		marks[i] = holders[i].frames || (holders[i].assets && (wanted & WANT_ASSETS)) ||
 			   (holders[i].others && (wanted & WANT_OTHERS));
 	marks[EL_A] = marks[EL_AREA] = marks[EL_LINK] = true;
 	marks[EL_INPUT] |= wanted & WANT_ASSETS;

@@ -13,12 +13,21 @@ typedef enum {
 	WANT_TEXT = 1 << 4,     /* the text of anchors */
 	WANT_SOURCE = 1 << 5,   /* where each URL stands */
 	WANT_LOGOUTS = 1 << 6,  /* anchors that log out are reported as such, and before the rest */
-	WANT_TARGETS =
-		1 << 7, /* of anchors in a row that differ only in fragment, just the first */
+	WANT_TARGETS = 1 << 7,  /* of anchors in a row to one page, only the first */
+	WANT_FRAMES = 1 << 8,   /* frames count as assets, and not as links */
 } Wanted;
 
-/* How a value is read. AS_SHEET is CSS without character references. */
-typedef enum { AS_URL, AS_REFRESH, AS_SRCSET, AS_STYLE, AS_SHEET, AS_DOCUMENT } Reading;
+/* How a value is read. From AS_SHEET on, it has no character references. */
+typedef enum {
+	AS_URL,
+	AS_REFRESH,
+	AS_SRCSET,
+	AS_STYLE,
+	AS_DOCUMENT,
+	AS_SHEET,
+	AS_MODULE,
+	AS_IMPORT_MAP
+} Reading;
 
 /* A piece of source with URLs in it. */
 typedef struct {
@@ -28,6 +37,7 @@ typedef struct {
 	Wanted kind;
 	Str content; /* of an anchor: what follows its tag, up to the next anchor */
 	bool may_log_out, logout;
+	bool is_use; /* the href of SVG's use element */
 } Value;
 
 /* Empty when zeroed. The owner frees `list.at` and `scratch`. */

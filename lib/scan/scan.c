@@ -1,8 +1,11 @@
 /* A document's tags are all read before any URL is reported: base and robots may stand anywhere. */
 #include "scan/scan.h"
 
+#include "base/map.h"
 #include "http/headers.h"
+#include "http/media_type.h"
 #include "scan/anchor.h"
+#include "scan/modules.h"
 #include "scan/source_map.h"
 #include "scan/stylesheet.h"
 #include "scan/tag_pass.h"
@@ -16,6 +19,7 @@ typedef struct {
 	Url *base;
 	SourceMap map; /* the value being read */
 	Buf anchor_text;
+	Map module_folders; /* the URL that an import map gives each prefix, such as lib/ */
 } Reader;
 
 static void visit(Reader *reader, const Mention *mention)
@@ -42,16 +46,55 @@ static void report_url(void *context, Str url, Str spelling)
 			   .value = url,
 			   .base = reader->base,
 			   .logout = value->logout,
-			   .in_css = in_css};
+			   .is_use = value->is_use,
+			   .in_css = in_css,
+			   .in_script = value->reading >= AS_MODULE};
 	if ((reader->pass.wanted & WANT_TEXT) && value->content.n)
 		mention.text = anchor_text(value->content, reader->pass.xml, &reader->anchor_text);
 	/* The tokenizer gives an attribute without a value a text that is not in the document. */
-	if ((reader->pass.wanted & WANT_SOURCE) &&
+	if ((reader->pass.wanted & WANT_SOURCE) && spelling.p &&
 	    (uintptr_t)value->source.p - (uintptr_t)reader->pass.text.p <= reader->pass.text.n) {
 		mention.source = source_map_find(cursor->map, spelling);
 		mention.escaped = source_map_depth(cursor->map);
 	}
 	visit(reader, &mention);
+}
+
+/* HTML Standard, 8.1.5.2: the longest prefix in the import map gives a name its folder. */
+static void report_named_module(Cursor *cursor, Str name)
+{
+	enum { LONGEST_PREFIX = 256 };
+	for (size_t n = MIN(name.n, LONGEST_PREFIX); n; n--) {
+		const char *folder = name.p[n - 1] == '/' ? map_get(&cursor->reader->module_folders,
+								    str_upto(name, n))
+							  : NULL;
+		if (!folder)
+			continue;
+		Buf url = {0};
+		buf_printf(&url, "%s%.*s", folder, FMT(str_from(name, n)));
+		report_url(cursor, buf_str(&url), (Str){0});
+		buf_free(&url);
+		return;
+	}
+}
+
+static void report_module(void *context, Str name, Str specifier, Str spelling)
+{
+	Cursor *cursor = context;
+	Map *folders = &cursor->reader->module_folders;
+	if (!specifier_is_url(specifier)) {
+		if (!name.n)
+			report_named_module(cursor, specifier);
+	} else if (!str_ends(name, S("/"))) {
+		report_url(cursor, specifier, spelling);
+	} else {
+		if (!map_get(folders, name) && specifier.n <= URL_LIMIT)
+			map_put(folders, name, str_dup(specifier));
+		Value folder = *cursor->value;
+		folder.kind = WANT_OTHERS;
+		folder.rel = "folder";
+		report_url(&(Cursor){cursor->reader, &folder, cursor->map}, specifier, spelling);
+	}
 }
 
 static void read_srcdoc(const Reader *outer, Str text);
@@ -60,7 +103,7 @@ static void read_value(Reader *reader, const Value *value)
 {
 	Cursor cursor = {reader, value, reader->map.outer};
 	Str text = value->source, url;
-	if (value->reading != AS_SHEET) {
+	if (value->reading < AS_SHEET) {
 		cursor.map = &reader->map;
 		text = source_map_decode(&reader->map, text, reader->pass.wanted & WANT_SOURCE);
 	}
@@ -79,6 +122,12 @@ static void read_value(Reader *reader, const Value *value)
 	case AS_STYLE:
 	case AS_SHEET:
 		stylesheet_urls(text, report_url, &cursor);
+		break;
+	case AS_MODULE:
+		modules_imported(text, report_module, &cursor);
+		break;
+	case AS_IMPORT_MAP:
+		modules_mapped(text, report_module, &cursor);
 		break;
 	case AS_DOCUMENT:
 		read_srcdoc(reader, text);
@@ -139,6 +188,7 @@ static void read_values(Reader *reader, const Url *fallback_base)
 	free(reader->pass.values.list.at);
 	buf_free(&reader->pass.values.scratch);
 	buf_free(&reader->anchor_text);
+	map_free(&reader->module_folders, free);
 	source_map_free(&reader->map);
 }
 
@@ -197,6 +247,9 @@ void scan_run(Scan *scan)
 	else if (document->syntax == SYNTAX_CSS && (scan->wanted & WANT_ASSETS))
 		PUSH(reader.pass.values.list,
 		     (Value){document->text, .reading = AS_SHEET, .kind = WANT_ASSETS});
+	else if (media_type_is_script(scan->type) && (scan->wanted & WANT_ASSETS))
+		PUSH(reader.pass.values.list,
+		     (Value){document->text, "script", AS_MODULE, .kind = WANT_ASSETS});
 	apply_nofollow(&reader);
 	scan->nofollow = (scan->wanted & ~reader.pass.wanted) != 0;
 	read_headers(&reader);

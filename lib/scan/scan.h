@@ -1,6 +1,7 @@
 /*
- * The link scanner. It reports each URL of a response's headers and of its HTML, SVG or CSS to a
- * visitor. Extraction, mirrors and the check of anchors all use it, so they cannot disagree.
+ * The link scanner. It reports each URL of a response's headers and of its HTML, SVG, CSS or
+ * JavaScript to a visitor. Extraction, mirrors and the check of anchors all use it, so they cannot
+ * disagree.
  */
 #ifndef SWIM_SCAN_H
 #define SWIM_SCAN_H
@@ -17,10 +18,12 @@ typedef struct {
 	const Url *base; /* what it is relative to */
 	Str text;        /* of an anchor, under WANT_TEXT: its words, with single spaces between */
 	bool logout;     /* under WANT_LOGOUTS: the anchor's text, title or label logs out */
+	bool is_use;     /* it is the href of SVG's use element */
 
 	/* Under WANT_SOURCE: the piece of the document's text that spells it, and how it does. */
-	Str source;     /* `p` is NULL for a header, or an attribute without a value */
+	Str source;     /* `p` is NULL if no piece does, as for a header */
 	bool in_css;    /* it has the escapes of CSS */
+	bool in_script; /* or those of a JavaScript string */
 	size_t escaped; /* and, over those, that many layers of character references */
 } Mention;
 

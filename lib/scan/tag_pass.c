@@ -69,6 +69,19 @@ static void see_prolog(TagPass *pass)
 	}
 }
 
+/* How to read the text after a start tag, or AS_URL if it has no URLs. */
+static Reading reading_of_text(Values *values, const Token *tag)
+{
+	if (tag->element == EL_STYLE)
+		return AS_SHEET;
+	if (tag->element != EL_SCRIPT || token_attribute(tag, S("src")).p)
+		return AS_URL;
+	Str type = attributes_value(values, tag, S("type"));
+	return str_case_eq(type, S("module"))      ? AS_MODULE
+	       : str_case_eq(type, S("importmap")) ? AS_IMPORT_MAP
+						   : AS_URL;
+}
+
 void tag_pass_run(TagPass *pass)
 {
 	if (pass->xml)
@@ -77,21 +90,23 @@ void tag_pass_run(TagPass *pass)
 	attributes_mark_holders(matters, pass->wanted);
 	matters[EL_BASE] = matters[EL_META] = matters[EL_TEMPLATE] = true;
 	bool styles = matters[EL_STYLE] = pass->wanted & WANT_ASSETS;
+	Reading reading = AS_URL;
 	Tokenizer tokenizer = {.rest = pass->text, .xml = pass->xml, .tags_only = true};
 	for (const Token *token; (token = token_next(&tokenizer));) {
 		if (token->kind == TOKEN_START &&
 		    (matters[token->element] || (styles && attributes_may_style(token)))) {
 			see_start(pass, token, tokenizer.rest);
-			/* The only text of any use here is a style sheet's. */
-			tokenizer.tags_only = token->element != EL_STYLE;
+			reading = reading_of_text(&pass->values, token);
+			tokenizer.tags_only = reading == AS_URL;
 		} else if (token->kind != TOKEN_TEXT) {
 			pass->templates -= token->element == EL_TEMPLATE &&
 					   token->kind == TOKEN_END && pass->templates;
 			tokenizer.tags_only = true;
 		} else if (!tokenizer.tags_only) {
-			Reading reading = token->place == IN_RAW_TEXT ? AS_SHEET : AS_STYLE;
+			bool has_references = reading == AS_SHEET && token->place != IN_RAW_TEXT;
 			PUSH(pass->values.list,
-			     (Value){token->text, .reading = reading, .kind = WANT_ASSETS});
+			     (Value){token->text, "script", has_references ? AS_STYLE : reading,
+				     .kind = WANT_ASSETS});
 		}
 	}
 	tokenizer_free(&tokenizer);
