@@ -8,8 +8,6 @@
 #include "record/record.h"
 #include "url/url.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -123,30 +121,6 @@ static bool print_bodies_of_input(void)
 	return ok;
 }
 
-static bool print_archive(const char *path)
-{
-	bool from_stdin = strcmp(path, "-") == 0, ok = true;
-	Importer importer = {.archive.fd = from_stdin ? STDIN_FILENO : open(path, O_RDONLY)};
-	if (importer.archive.fd < 0) {
-		report("%s: %s", path, strerror(errno));
-		return false;
-	}
-	for (ImportResult result; (result = importer_step(&importer)) != IMPORT_END;) {
-		if (result == IMPORT_FAULT)
-			report("%s: %s", from_stdin ? "stdin" : path, failure());
-		ok &= result != IMPORT_FAULT;
-		cli_spill(&importer.out);
-	}
-	must(io_flush(&importer.out));
-	if (importer.passed_over)
-		report("%s: passed over %zu revisits or answers to requests that swim does not make",
-		       path, importer.passed_over);
-	if (!from_stdin)
-		close(importer.archive.fd);
-	importer_free(&importer);
-	return ok;
-}
-
 /* Operands are further files, so that a pattern of the shell can follow --warc. */
 static bool print_archives(const Options *options)
 {
@@ -156,12 +130,14 @@ static bool print_archives(const Options *options)
 			die_usage("--warc prints every response, and does not go with --%s",
 				  option_table[id].name);
 	}
-	bool ok = true;
-	io_widen(STDOUT_FILENO);
+	ARRAY(const char *) paths = {0};
 	EACH_OPTION (use, options, OPT_WARC)
-		ok &= print_archive(use->value);
+		PUSH(paths, use->value);
 	for (size_t i = 0; i < options->operands.n; i++)
-		ok &= print_archive(options->operands.at[i]);
+		PUSH(paths, options->operands.at[i]);
+	io_widen(STDOUT_FILENO);
+	bool ok = import_archives(paths.at, paths.n);
+	free(paths.at);
 	return ok;
 }
 

@@ -1,5 +1,6 @@
 /* swim-export: writes a run's items, pages or links in a format for other programs. */
 #include "common/cli.h"
+#include "common/reading.h"
 #include "export/exporter.h"
 
 #include <unistd.h>
@@ -67,6 +68,8 @@ int main(int argc, char **argv)
 				 .out = &exporter.listing.out};
 	check_usage(options, jobs[job].run, exporter.table.format);
 
+	exporter.skips_originals = opt_has(options, OPT_FOLDER) ||
+				   opt_has(options, OPT_WITH_TEXT) || reading_is_asked(options);
 	exporter.listing = listing_start(options, 1, STATE_READ);
 	jobs[job].run(&exporter);
 	bool ok = listing_finish(&exporter.listing);

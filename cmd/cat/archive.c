@@ -1,6 +1,7 @@
 #include "cat/archive.h"
 
 #include "base/error.h"
+#include "base/io.h"
 #include "export/warc.h"
 
 #include <errno.h>
@@ -32,6 +33,12 @@ static bool read_raw(Archive *archive)
 		continue;
 	if (count < 0)
 		archive->broken = !fail("%s", strerror(errno));
+	if (count > 0 && archive->copy >= 0 &&
+	    !io_write(archive->copy, (Str){room, (size_t)count})) {
+		archive->copy_failure = str_dup(str_of(failure()));
+		close(archive->copy);
+		archive->copy = -1;
+	}
 	archive->ended = count <= 0;
 	archive->raw.n += (size_t)MAX(count, 0);
 	archive->read_so_far += MAX(count, 0);

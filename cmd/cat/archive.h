@@ -6,12 +6,14 @@
 
 #include <zlib.h>
 
-/* Set `fd` and zero the rest. The owner calls archive_free. */
+/* Set the first two and zero the rest. The owner calls archive_free. */
 typedef struct {
 	int fd;
-	Str text;    /* read and not yet taken; the caller takes from its start */
-	bool broken; /* gzip data is damaged, or reading failed; failure() says how */
-	bool ended;  /* there is no more after `raw` */
+	int copy; /* a file that gets all that is read, or -1; it becomes -1 if that fails */
+	char *copy_failure; /* why it did; the owner frees it */
+	Str text;           /* read and not yet taken; the caller takes from its start */
+	bool broken;        /* gzip data is damaged, or reading failed; failure() says how */
+	bool ended;         /* there is no more after `raw` */
 	bool begun, packed, in_member;
 	Str raw;             /* read from the file and not yet unpacked */
 	int64_t read_so_far; /* the file's offset at the end of `raw` */

@@ -1,193 +1,249 @@
 #include "cat/importer.h"
 
-#include "base/error.h"
-#include "http/headers.h"
-#include "record/keys.h"
-#include "record/meta.h"
-#include "url/url.h"
+#include "base/io.h"
+#include "cat/archived_page.h"
+#include "common/cli.h"
+#include "common/temporary.h"
 
-#include <time.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
 
-static Str field_of(const Importer *importer, Str name)
+typedef struct {
+	const char *path, *name;
+	int fd;        /* for the second reading of stdin or a pipe, or else -1 */
+	int64_t start; /* where that begins */
+	char *lost;    /* why a pipe could not be copied, or NULL */
+	bool opened;
+} InputFile;
+
+typedef struct {
+	Catalog catalog;
+	const InputFile *file;
+	WarcRecord record, previous;
+	ArchivedRequest request; /* of the last request record */
+	ArchivedPage page;
+	Buf out;
+	int64_t number;  /* of the last record */
+	int64_t waiting; /* that of the first page not printed yet, or 0 */
+	int64_t unprinted, unsupported, spare_conversions;
+	bool faulty;
+} Importer;
+
+static void report_fault(Importer *importer, const WarcRecord *record)
 {
-	return headers_get(buf_str(&importer->record.fields), name);
+	report("%s: the record at byte %lld: %s", importer->file->name, (long long)record->offset,
+	       failure());
+	importer->faulty = true;
 }
 
-/* WARC 1.0's grammar had it in angle brackets, and wget keeps to that. */
-static Str target_of(const Importer *importer)
+static void print_answer(Importer *importer, const WarcRecord *record)
 {
-	Str url = field_of(importer, S("WARC-Target-URI"));
-	if (str_starts(url, S("<")) && str_ends(url, S(">")))
-		return (Str){url.p + 1, url.n - 2};
-	return url;
-}
-
-/* Prints the held response, as the answer to the waiting request if that is for its URL. */
-static void print_held(Importer *importer)
-{
-	ArchivedRequest *request = &importer->request;
-	Str url = buf_str(&importer->held_url);
-	if (!url.n)
-		return;
-	bool answers = str_eq(url, buf_str(&request->url));
-	if (answers && request->unsupported) {
-		importer->passed_over++;
-	} else {
-		Buf *out = &importer->out;
-		meta_copy(&importer->held_meta, answers ? buf_str(&request->meta) : S(""));
-		record_begin(out, RECORD_PAGE);
-		record_add(out, S(""));
-		record_add(out, url);
-		record_add(out, S(""));
-		record_add(out, S(""));
-		record_add_escaped(out, buf_str(&importer->held_meta));
-		buf_add(out, buf_str(&importer->held_rest));
-		record_end(out, RECORD_PAGE);
-	}
-	importer->held_url.n = 0;
-	request->url.n = answers ? 0 : request->url.n;
-}
-
-static void take_request(Importer *importer, Str url)
-{
-	ArchivedRequest *request = &importer->request;
-	Message *message = &importer->message;
-	message_read_head(message, buf_str(&importer->record.block));
-	Str method = str_cut(&message->start_line, ' ');
-	bool posted = str_eq(method, S("POST"));
-	buf_set(&request->url, url);
-	request->meta.n = 0;
-	if (posted && message_decode_body(message, false)) {
-		Str type = headers_get(buf_str(&message->headers), S("Content-Type"));
-		meta_add(&request->meta, "method", method);
-		meta_add(&request->meta, "data", str_upto(message->body, DATA_LIMIT + 1));
-		if (type.n)
-			meta_add(&request->meta, "content-type", type);
-	}
-	request->unsupported =
-		posted ? !request->meta.n || !meta_check(buf_str(&request->meta), RECORD_PAGE)
-		       : method.n && !str_eq(method, S("GET"));
-	print_held(importer);
-}
-
-static void add_time(Buf *meta, Str date)
-{
-	struct tm parts = {0};
-	char *text = str_dup(date);
-	const char *rest = strptime(text, "%Y-%m-%dT%T", &parts);
-	if (rest && timegm(&parts) > 0) {
-		Millis fraction = *rest == '.' && ascii_digit(rest[1])
-					  ? (Millis)(MIN(strtod(rest, NULL), 0.999) * SECOND + 0.5)
-					  : 0;
-		meta_add_time(meta, "time", timegm(&parts) * SECOND + fraction);
-	}
-	free(text);
-}
-
-/* swim's own archives mark a rendered page, with the URL at which its scripts left it. */
-static void add_rendering(Buf *meta, Str url, Str left_at)
-{
-	Url final = {.keeps_route = true};
-	if (left_at.n)
-		meta_add_int(meta, "rendered", 1);
-	if (left_at.n && !str_eq(left_at, url) && url_parse(&final, left_at, NULL, S("")))
-		meta_add(meta, "final", url_text(&final));
-	url_free(&final);
-}
-
-/* A resource record has a body and a type, and nothing of HTTP. */
-static void read_resource(Importer *importer)
-{
-	Message *message = &importer->message;
-	message->status = 200;
-	message->too_large = false;
-	message->headers.n = 0;
-	buf_printf(&message->headers, "Content-Type: %.*s",
-		   FMT(field_of(importer, S("Content-Type"))));
-	message->body = buf_str(&importer->record.block);
-}
-
-/* Holds a response. One whose body is too large is held without it, and reported. */
-static bool take_response(Importer *importer, Str url, bool is_resource)
-{
-	Message *message = &importer->message;
-	Str truncated = field_of(importer, S("WARC-Truncated"));
-	if (is_resource)
-		read_resource(importer);
+	if (importer->request.unsupported)
+		importer->unsupported++;
 	else
-		message_read_head(message, buf_str(&importer->record.block));
-	if (!message->status)
-		return fail("it holds no HTTP response");
-	if (!importer->record.too_large && !message_decode_body(message, truncated.n))
-		return false;
-	bool too_large = importer->record.too_large || message->too_large;
-
-	Buf *meta = &importer->held_meta, *rest = &importer->held_rest;
-	meta->n = rest->n = 0;
-	add_time(meta, field_of(importer, S("WARC-Date")));
-	meta_add_int(meta, "archived", 1);
-	add_rendering(meta, url, field_of(importer, S("Swim-Rendered-URI")));
-	if (too_large || (truncated.n && !message->body.n))
-		meta_add(meta, "body", S("omitted"));
-	else if (truncated.n)
-		meta_add(meta, "truncated", truncated);
-	buf_set(&importer->held_url, url);
-	buf_printf(rest, "\t%d", message->status);
-	record_add(rest, headers_media_type(buf_str(&message->headers), &importer->scratch));
-	record_add(rest, headers_mask_cookies(buf_str(&message->headers), &importer->scratch));
-	record_add(rest, too_large ? S("") : message->body);
-	if (str_eq(url, buf_str(&importer->request.url)))
-		print_held(importer);
-	return !too_large ||
-	       fail("its body is left out, being larger than %zu MiB", BODY_LIMIT >> 20);
+		archived_page_print(&importer->page, record, &importer->request, &importer->out);
+	cli_spill(&importer->out);
 }
 
-static bool take_record(Importer *importer)
+/* Prints a response as the answer to `request`. Returns whether it could be read. */
+static bool print_page(Importer *importer, const WarcRecord *record, bool lacks_segments)
 {
-	Str type = field_of(importer, S("WARC-Type")), url = target_of(importer);
-	Str scheme = url_scheme_of(url);
-	if (!str_case_eq(scheme, S("http")) && !str_case_eq(scheme, S("https")))
-		return true;
-	bool is_resource = str_case_eq(type, S("resource")),
-	     is_revisit = str_case_eq(type, S("revisit"));
-	if (str_case_eq(type, S("request"))) {
-		take_request(importer, url);
-	} else if (is_resource || is_revisit || str_case_eq(type, S("response"))) {
-		print_held(importer);
-		importer->passed_over += is_revisit;
-		bool ok = is_revisit || take_response(importer, url, is_resource);
-		importer->request.url.n = 0;
-		return ok;
+	importer->unprinted--;
+	bool readable = archived_page_read(&importer->page, record, lacks_segments);
+	if (readable)
+		print_answer(importer, record);
+	if (!readable ||
+	    (importer->page.message.too_large &&
+	     !fail("its body is left out, being larger than %zu MiB", BODY_LIMIT >> 20)))
+		report_fault(importer, record);
+	return readable;
+}
+
+static bool names_as_concurrent(const WarcRecord *record, const WarcRecord *other)
+{
+	Str id = warc_field(other, "WARC-Record-ID");
+	return id.n && str_eq(warc_field(record, "WARC-Concurrent-To"), id);
+}
+
+static bool answers(const WarcRecord *response, const WarcRecord *request)
+{
+	return warc_is_page(response) && !warc_is_segment(response) &&
+	       request->type == WARC_REQUEST &&
+	       str_eq(warc_url(response, "WARC-Target-URI"),
+		      warc_url(request, "WARC-Target-URI")) &&
+	       (names_as_concurrent(response, request) || names_as_concurrent(request, response));
+}
+
+static void read_first_time(Importer *importer)
+{
+	WarcRecord *record = &importer->record, *previous = &importer->previous;
+	if (record->type == WARC_REQUEST)
+		archived_request_read(&importer->request, record);
+	int64_t number = catalog_add(&importer->catalog, record, &importer->request);
+	if (warc_is_page(record) || record->type == WARC_CONVERSION) {
+		importer->unprinted++;
+		importer->waiting = importer->waiting ? importer->waiting : number;
 	}
-	return true;
-}
-
-ImportResult importer_step(Importer *importer)
-{
-	bool was_searching = importer->searching;
-	WarcResult result = warc_record_read(&importer->archive, &importer->record, was_searching);
-	importer->searching = result == WARC_DAMAGED;
-	if (result != WARC_WHOLE) {
-		print_held(importer);
-		importer->request.url.n = 0;
+	const WarcRecord *page = importer->waiting == number ? record : previous;
+	if (importer->waiting >= number - 1 && importer->unprinted == 1 &&
+	    answers(page, page == record ? previous : record)) {
+		print_page(importer, page, false);
+		importer->waiting = 0;
 	}
-	if (result == WARC_END)
-		return IMPORT_END;
-	/* While searching, a start that leads nowhere is most likely a part of the same damage. */
-	if (result == WARC_WHOLE ? take_record(importer)
-				 : was_searching && !importer->record.fields.n)
-		return IMPORT_MORE;
-	failure_set("the record at byte %lld: %s", (long long)importer->record.offset, failure());
-	return IMPORT_FAULT;
+	WarcRecord spare = *previous;
+	*previous = *record;
+	*record = spare;
 }
 
-void importer_free(Importer *importer)
+static void read_second_time(Importer *importer)
 {
-	Buf *buffers[] = {&importer->out,         &importer->record.fields, &importer->record.block,
-			  &importer->request.url, &importer->request.meta,  &importer->held_url,
-			  &importer->held_meta,   &importer->held_rest,     &importer->scratch};
-	for (size_t i = 0; i < COUNT(buffers); i++)
-		buf_free(buffers[i]);
-	message_free(&importer->message);
-	archive_free(&importer->archive);
+	Catalog *catalog = &importer->catalog;
+	WarcRecord *record = &importer->record, *revisit = &importer->previous;
+	if (!warc_is_page(record) && record->type != WARC_CONVERSION)
+		return;
+	int64_t number = catalog_find(catalog, record, importer->number);
+	if (!number)
+		return;
+	importer->number = number;
+	if (record->type == WARC_CONVERSION &&
+	    catalog_has_page(catalog, warc_url(record, "WARC-Target-URI"))) {
+		importer->spare_conversions++;
+		importer->unprinted--;
+		return;
+	}
+	bool lacks_segments = warc_is_segment(record) && !catalog_join_segments(catalog, record);
+	if (lacks_segments)
+		report_fault(importer, record);
+	bool is_read = importer->waiting && number >= importer->waiting;
+	if (is_read) {
+		catalog_request(catalog, number, &importer->request);
+		if (!print_page(importer, record, lacks_segments))
+			return;
+	}
+	while ((number = catalog_take_revisit(catalog, record, revisit))) {
+		is_read = is_read || archived_page_read(&importer->page, record, lacks_segments);
+		catalog_request(catalog, number, &importer->request);
+		if (is_read)
+			print_answer(importer, revisit);
+	}
+}
+
+/* Reads a file to its end. Damage is reported only the first time. */
+static void read_records(Importer *importer, Archive *archive, bool again)
+{
+	WarcRecord *record = &importer->record;
+	int64_t unended = 0;
+	WarcResult result = WARC_WHOLE;
+	for (bool searching; searching = result == WARC_DAMAGED,
+			     (result = warc_record_read(archive, record, searching)) != WARC_END;) {
+		unended += result == WARC_WHOLE && record->unended;
+		if (result == WARC_WHOLE && record->type != WARC_OTHER)
+			(again ? read_second_time : read_first_time)(importer);
+		/* While searching, a start that leads nowhere is most likely the same damage. */
+		else if (result == WARC_DAMAGED && !again && (!searching || record->fields.n))
+			report_fault(importer, record);
+	}
+	if (unended && !again)
+		report("%s: records that lack the blank lines at their end, and were read all the "
+		       "same: %lld",
+		       importer->file->name, (long long)unended);
+}
+
+static int open_file(Importer *importer, const InputFile *file)
+{
+	int fd = strcmp(file->path, "-") == 0 ? dup(STDIN_FILENO) : open(file->path, O_RDONLY);
+	if (fd < 0) {
+		report("%s: %s", file->name, strerror(errno));
+		importer->faulty = true;
+	}
+	return fd;
+}
+
+static void read_file(Importer *importer, InputFile *file)
+{
+	Archive archive = {.fd = open_file(importer, file), .copy = -1};
+	file->opened = archive.fd >= 0;
+	if (!file->opened)
+		return;
+	file->start = lseek(archive.fd, 0, SEEK_CUR);
+	bool is_pipe = file->start < 0;
+	if (is_pipe && (archive.copy = temporary_file()) < 0)
+		archive.copy_failure = str_dup(str_of(failure()));
+	importer->file = file;
+	read_records(importer, &archive, false);
+	file->fd = archive.copy;
+	file->lost = archive.copy_failure;
+	file->start = MAX(file->start, 0);
+	close(archive.fd);
+	archive_free(&archive);
+}
+
+static void read_file_again(Importer *importer, InputFile *file)
+{
+	if (file->lost) {
+		report("%s must be read twice, but no temporary copy could be kept: %s; name a file",
+		       file->name, file->lost);
+		importer->faulty = true;
+		return;
+	}
+	Archive archive = {.fd = file->fd >= 0 ? dup(file->fd) : open_file(importer, file),
+			   .copy = -1};
+	if (archive.fd < 0)
+		return;
+	lseek(archive.fd, file->start, SEEK_SET);
+	importer->file = file;
+	read_records(importer, &archive, true);
+	close(archive.fd);
+	archive_free(&archive);
+}
+
+static void report_count(int64_t count, const char *what)
+{
+	if (count)
+		report("passed over %s: %lld", what, (long long)count);
+}
+
+static void report_rest(Importer *importer)
+{
+	int64_t segments = catalog_left(&importer->catalog, WARC_CONTINUATION);
+	report_count(importer->unsupported, "answers to requests that swim does not make");
+	report_count(importer->spare_conversions, "conversions of pages that are there themselves");
+	report_count(catalog_left(&importer->catalog, WARC_REVISIT),
+		     "revisits whose original is not in these files");
+	report_count(segments, "segments whose earlier parts are not in these files");
+	report_count(importer->unprinted, "responses that could not be read a second time");
+	importer->faulty |= segments || importer->unprinted;
+	must(!importer->catalog.db.failed);
+}
+
+bool import_archives(const char *const *paths, size_t count)
+{
+	Importer importer = {0};
+	InputFile *files = mem_new(count * sizeof *files);
+	catalog_open(&importer.catalog);
+	for (size_t i = 0; i < count; i++) {
+		files[i] =
+			(InputFile){paths[i], strcmp(paths[i], "-") ? paths[i] : "stdin", .fd = -1};
+		read_file(&importer, &files[i]);
+	}
+	bool again = importer.waiting || catalog_left(&importer.catalog, WARC_REVISIT);
+	if (again)
+		catalog_finish(&importer.catalog);
+	for (size_t i = 0; i < count; i++) {
+		if (again && files[i].opened)
+			read_file_again(&importer, &files[i]);
+		if (files[i].fd >= 0)
+			close(files[i].fd);
+		free(files[i].lost);
+	}
+	cli_finish(&importer.out);
+	report_rest(&importer);
+	free(files);
+	db_close(&importer.catalog.db);
+	warc_record_free(&importer.record);
+	warc_record_free(&importer.previous);
+	archived_page_free(&importer.page);
+	buf_free(&importer.request.meta);
+	return !importer.faulty;
 }

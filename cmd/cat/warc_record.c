@@ -1,14 +1,43 @@
 #include "cat/warc_record.h"
 
+#include "base/digest.h"
 #include "base/error.h"
-#include "export/warc_digest.h"
+#include "export/warc.h"
 #include "http/headers.h"
-#include "record/record.h"
 
 enum { LONGEST_HEAD = 1 << 20 };
 
 #define VERSION_START S("WARC/")
-#define BLOCK_LIMIT (BODY_LIMIT + LONGEST_HEAD)
+
+Str warc_field(const WarcRecord *record, const char *name)
+{
+	return headers_get(buf_str(&record->fields), str_of(name));
+}
+
+/* WARC 1.0's grammar had it in angle brackets, and wget keeps to that. */
+Str warc_url(const WarcRecord *record, const char *name)
+{
+	Str url = warc_field(record, name);
+	if (str_starts(url, S("<")) && str_ends(url, S(">")))
+		url = (Str){url.p + 1, url.n - 2};
+	return str_from(url, str_starts(url, RENDERED_PREFIX) ? RENDERED_PREFIX.n : 0);
+}
+
+static WarcType type_of(const WarcRecord *record)
+{
+	static const char *const names[] = {
+		[WARC_REQUEST] = "request",   [WARC_RESPONSE] = "response",
+		[WARC_RESOURCE] = "resource", [WARC_CONVERSION] = "conversion",
+		[WARC_REVISIT] = "revisit",   [WARC_CONTINUATION] = "continuation"};
+	Str scheme = url_scheme_of(warc_url(record, "WARC-Target-URI"));
+	bool is_web = str_case_eq(scheme, S("http")) || str_case_eq(scheme, S("https"));
+	Str name = warc_field(record, "WARC-Type");
+	for (WarcType type = WARC_REQUEST; type < COUNT(names); type++)
+		if (str_case_eq(name, str_of(names[type])) &&
+		    (is_web || (type == WARC_CONTINUATION && !scheme.n)))
+			return type;
+	return WARC_OTHER;
+}
 
 static bool has_bytes(Archive *archive, size_t count)
 {
@@ -65,30 +94,30 @@ static bool read_fields(Archive *archive, Buf *fields)
 }
 
 /* A digest of another kind than the usual one is taken on trust. */
-static bool check_digest(const WarcRecord *record, struct sha1_ctx *hash)
+static bool check_digest(const WarcRecord *record, Digest *hash)
 {
-	Str stated = headers_get(buf_str(&record->fields), S("WARC-Block-Digest"));
+	Str stated = warc_field(record, "WARC-Block-Digest");
 	Buf actual = {0};
-	warc_digest_add(&actual, hash);
+	buf_add(&actual, S("sha1:"));
+	digest_add_base32(&actual, hash);
 	bool ok = stated.n != actual.n || !str_case_starts(stated, S("sha1:")) ||
 		  str_case_eq(stated, buf_str(&actual));
 	buf_free(&actual);
 	return ok || fail("its content does not match its digest");
 }
 
-static bool read_block(Archive *archive, WarcRecord *record, struct sha1_ctx *hash)
+static bool read_block(Archive *archive, WarcRecord *record, Digest *hash)
 {
 	int64_t left;
-	if (!str_to_int(headers_get(buf_str(&record->fields), S("Content-Length")), &left) ||
-	    left < 0)
+	if (!str_to_int(warc_field(record, "Content-Length"), &left) || left < 0)
 		return fail("it has no valid Content-Length");
-	record->too_large = (uint64_t)left > BLOCK_LIMIT;
+	record->too_large = (uint64_t)left > WARC_BLOCK_LIMIT;
 	size_t kept = record->too_large ? LONGEST_HEAD : (size_t)left;
 	for (record->block.n = 0; left;) {
 		if (!has_bytes(archive, 1))
 			return ends_early(archive);
 		Str piece = str_upto(archive->text, (size_t)MIN(left, (int64_t)archive->text.n));
-		warc_digest_feed(hash, piece);
+		digest_feed(hash, piece);
 		buf_add(&record->block, str_upto(piece, kept - record->block.n));
 		archive->text = str_from(archive->text, piece.n);
 		left -= (int64_t)piece.n;
@@ -96,8 +125,8 @@ static bool read_block(Archive *archive, WarcRecord *record, struct sha1_ctx *ha
 	return true;
 }
 
-/* Two newlines end a record. Some writers give fewer, but none gives anything else. */
-static bool read_end(Archive *archive)
+/* Two newlines end a record. Some writers give fewer, or none. */
+static bool read_end(Archive *archive, WarcRecord *record)
 {
 	size_t newlines = 0;
 	do {
@@ -109,7 +138,9 @@ static bool read_end(Archive *archive)
 		 (newlines += skip_newlines(archive)));
 	if (archive->broken && !archive->text.n)
 		return false;
-	return newlines || !archive->text.n ||
+	record->unended = !newlines && archive->text.n;
+	return !record->unended ||
+	       (has_bytes(archive, VERSION_START.n) && str_starts(archive->text, VERSION_START)) ||
 	       fail("it does not end where its Content-Length says");
 }
 
@@ -120,10 +151,9 @@ static bool read_record(Archive *archive, WarcRecord *record)
 	if (!str_starts(archive->text, VERSION_START))
 		return fail("it does not start with WARC/");
 	archive->text = str_from(archive->text, VERSION_START.n);
-	struct sha1_ctx hash;
-	sha1_init(&hash);
+	Digest hash = digest_start(&nettle_sha1);
 	return read_fields(archive, &record->fields) && read_block(archive, record, &hash) &&
-	       read_end(archive) && check_digest(record, &hash);
+	       read_end(archive, record) && check_digest(record, &hash);
 }
 
 WarcResult warc_record_read(Archive *archive, WarcRecord *record, bool searching)
@@ -136,8 +166,16 @@ WarcResult warc_record_read(Archive *archive, WarcRecord *record, bool searching
 	if (!archive->text.n && !archive->broken)
 		return WARC_END;
 	record->offset = archive_offset(archive);
-	if (read_record(archive, record))
+	if (read_record(archive, record)) {
+		record->type = type_of(record);
 		return WARC_WHOLE;
+	}
 	archive_recover(archive, record->offset);
 	return WARC_DAMAGED;
+}
+
+void warc_record_free(WarcRecord *record)
+{
+	buf_free(&record->fields);
+	buf_free(&record->block);
 }

@@ -3,7 +3,7 @@
 #define SWIM_EXPORTER_H
 
 #include "common/stored.h"
-#include "export/page_body.h"
+#include "export/folder.h"
 #include "export/table.h"
 #include "record/meta.h"
 
@@ -12,37 +12,29 @@ typedef struct {
 	Listing listing;
 	Table table;
 	Bodiless bodiless;
-	bool has_posts; /* so a table has columns for them */
-	const Row *row; /* the present one, and its request and page */
+	bool has_posts;       /* so a table has columns for them */
+	bool skips_originals; /* the first responses of rendered pages, which --capture keeps */
+	const Row *row;       /* the present one, and its request and page */
 	PageRequest request;
 	StoredPage page;
 } Exporter;
 
-static inline bool exporter_next(Exporter *exporter)
-{
-	exporter->row = stored_next(&exporter->listing, &exporter->page);
-	if (exporter->row)
-		exporter->request = stored_request(exporter->row);
-	return exporter->row;
-}
+/* Goes to the next selected page. */
+bool exporter_next(Exporter *exporter);
+/* Opens all of the run's URLs, selected or not, or dies. The caller calls rows_close. */
+Rows *exporter_all_rows(const Exporter *exporter, State *state);
 
-static inline bool exporter_body(Exporter *exporter, Str *body)
-{
-	return stored_body(&exporter->listing, exporter->listing.rows, exporter->row,
-			   &exporter->page, &exporter->bodiless, body);
-}
+/* The present page's body. If it has none, the cause is counted or reported. */
+bool exporter_body(Exporter *exporter, Str *body);
+/* As exporter_body, but also for a large file. The caller calls page_body_close. */
+bool exporter_content(Exporter *exporter, PageBody *content);
+/* A number above 0 that pages with one body share. */
+int64_t exporter_content_id(const Exporter *exporter);
 
-/* Likewise, but also for a large file. The caller calls page_body_close. */
-static inline bool exporter_content(Exporter *exporter, PageBody *content)
-{
-	*content = (PageBody){0};
-	if (!meta_has(exporter->page.meta, "file"))
-		return exporter_body(exporter, &content->bytes);
-	if (page_body_open(content, exporter->page.meta))
-		return true;
-	listing_fault(&exporter->listing, exporter->row);
-	return false;
-}
+/* Prints the present page's URL and file. */
+void exporter_print_path(Exporter *exporter, Str path);
+/* Reports that its file could not be written. Dies if no other can be either. */
+void exporter_write_fault(Exporter *exporter, const Folder *folder);
 
 /* As tables. */
 void export_items(Exporter *exporter);

@@ -46,12 +46,12 @@ void folder_close(Folder *folder)
 	buf_free(&folder->name);
 }
 
-/* Opens the folder `name` within `outer`, and makes it if need be. Returns -1 on failure. */
-static int open_inner(int outer, const char *name)
+/* Opens the folder `name` within `outer`, and may make it. Returns -1 on failure. */
+static int open_inner(int outer, const char *name, bool create)
 {
 	int flags = O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
 	int fd = openat(outer, name, flags);
-	if (fd < 0 && errno == ENOENT && mkdirat(outer, name, 0777) == 0)
+	if (fd < 0 && errno == ENOENT && create && mkdirat(outer, name, 0777) == 0)
 		fd = openat(outer, name, flags);
 	if (fd < 0 && (errno == ENOTDIR || errno == ELOOP))
 		failure_set("'%s' is a file or a symbolic link, not a folder", name);
@@ -61,16 +61,16 @@ static int open_inner(int outer, const char *name)
 }
 
 /* Makes `inner_fd` the folder at `path`, which is empty or ends in a slash. */
-static bool enter(Folder *folder, Str path)
+static bool enter(Folder *folder, Str path, bool create)
 {
 	if (folder->inner_fd >= 0 && str_eq(path, buf_str(&folder->inner)))
 		return true;
 	leave_inner(folder);
 	buf_set(&folder->inner, path);
-	folder->inner_fd = open_inner(folder->fd, ".");
+	folder->inner_fd = open_inner(folder->fd, ".", false);
 	while (folder->inner_fd >= 0 && path.n) {
 		buf_set(&folder->name, str_cut(&path, '/'));
-		int fd = open_inner(folder->inner_fd, buf_cstr(&folder->name));
+		int fd = open_inner(folder->inner_fd, buf_cstr(&folder->name), create);
 		leave_inner(folder);
 		folder->inner_fd = fd;
 	}
@@ -124,21 +124,79 @@ static bool replace(int folder, const char *name, const PageBody *body, Millis m
 	if (close(fd) != 0 && ok)
 		ok = failed();
 	ok = ok && (renameat(folder, PART, folder, name) == 0 || failed());
+	int cause = errno;
 	if (!ok)
 		unlinkat(folder, PART, 0);
+	errno = cause;
 	return ok;
+}
+
+/* Enters the folder of a file, and returns the file's name; or NULL. */
+static const char *reach(Folder *folder, Str path, bool create)
+{
+	const char *slash = memrchr(path.p, '/', path.n);
+	size_t start = slash ? (size_t)(slash + 1 - path.p) : 0;
+	if (!enter(folder, str_upto(path, start), create))
+		return NULL;
+	buf_set(&folder->name, str_from(path, start));
+	return buf_cstr(&folder->name);
+}
+
+static bool write_failed(Folder *folder, Str path)
+{
+	folder->full = errno == ENOSPC || errno == EDQUOT || errno == EROFS;
+	return fail("cannot write %s/%.*s: %s", folder->path, FMT(path), failure());
 }
 
 bool folder_write(Folder *folder, Str path, const PageBody *body, Millis modified)
 {
-	const char *slash = memrchr(path.p, '/', path.n);
-	size_t start = slash ? (size_t)(slash + 1 - path.p) : 0;
-	if (enter(folder, str_upto(path, start))) {
-		buf_set(&folder->name, str_from(path, start));
-		const char *name = buf_cstr(&folder->name);
-		if (is_current(folder->inner_fd, name, body, modified) ||
-		    replace(folder->inner_fd, name, body, modified))
-			return true;
+	const char *name = reach(folder, path, true);
+	return (name && (is_current(folder->inner_fd, name, body, modified) ||
+			 replace(folder->inner_fd, name, body, modified))) ||
+	       write_failed(folder, path);
+}
+
+bool folder_replace(Folder *folder, Str path, Str bytes)
+{
+	const char *name = reach(folder, path, true);
+	return (name && replace(folder->inner_fd, name, &(PageBody){.bytes = bytes}, 0)) ||
+	       write_failed(folder, path);
+}
+
+Found folder_read(Folder *folder, Str path, Buf *out)
+{
+	enum { LARGEST = 1 << 30 };
+	const char *name = reach(folder, path, false);
+	struct stat file;
+	if (out)
+		out->n = 0;
+	if (!name || fstatat(folder->inner_fd, name, &file, AT_SYMLINK_NOFOLLOW) != 0)
+		return FOUND_NOTHING;
+	if (!S_ISREG(file.st_mode) || file.st_size > LARGEST)
+		return FOUND_OTHER;
+	if (!out)
+		return FOUND_FILE;
+	int fd = openat(folder->inner_fd, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+	if (fd < 0)
+		return FOUND_OTHER;
+	size_t size = (size_t)file.st_size;
+	for (ssize_t count;
+	     out->n < size && (count = read(fd, buf_room(out, size - out->n), size - out->n)) > 0;)
+		out->n += (size_t)count;
+	close(fd);
+	return out->n == size ? FOUND_FILE : FOUND_OTHER;
+}
+
+bool folder_remove(Folder *folder, Str path)
+{
+	const char *name = reach(folder, path, false);
+	if (!name || (unlinkat(folder->inner_fd, name, 0) != 0 && !failed()))
+		return fail("cannot remove %s/%.*s: %s", folder->path, FMT(path), failure());
+	for (const char *slash; (slash = memrchr(path.p, '/', path.n));) {
+		path.n = (size_t)(slash - path.p);
+		if (!(name = reach(folder, path, false)) ||
+		    unlinkat(folder->inner_fd, name, AT_REMOVEDIR) != 0)
+			break;
 	}
-	return fail("cannot write %s/%.*s: %s", folder->path, FMT(path), failure());
+	return true;
 }

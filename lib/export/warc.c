@@ -1,6 +1,6 @@
 #include "export/warc.h"
 
-#include "export/warc_digest.h"
+#include "base/digest.h"
 #include "http/headers.h"
 #include "record/escape.h"
 #include "record/meta.h"
@@ -18,7 +18,7 @@ struct Warc {
 	Buf scratch;
 	Url target;
 	char id[UUID_STR_LEN], request_id[UUID_STR_LEN]; /* the latter is empty once it is used */
-	struct sha1_ctx block_hash, payload_hash;
+	Digest block_hash, payload_hash;
 	Buf *out;
 	void (*drain)(void *context);
 	void *drain_context;
@@ -62,10 +62,10 @@ static void gzip(z_stream *zlib, Str bytes, int flush, Buf *out)
 	} while (result == Z_OK && !zlib->avail_out);
 }
 
-static void add_digest(Buf *out, const char *name, struct sha1_ctx *hash)
+static void add_digest(Buf *out, const char *name, Digest *hash)
 {
-	buf_printf(out, "%s: ", name);
-	warc_digest_add(out, hash);
+	buf_printf(out, "%s: sha1:", name);
+	digest_add_base32(out, hash);
 	buf_add(out, S("\r\n"));
 }
 
@@ -85,8 +85,8 @@ static void begin_record(Warc *warc, const char *type, const char *content_type,
 static bool hash_piece(void *context, Str piece)
 {
 	Warc *warc = context;
-	warc_digest_feed(&warc->block_hash, piece);
-	warc_digest_feed(&warc->payload_hash, piece);
+	digest_feed(&warc->block_hash, piece);
+	digest_feed(&warc->payload_hash, piece);
 	return true;
 }
 
@@ -109,9 +109,8 @@ static bool pack_and_drain(void *context, Str piece)
 static bool end_record(Warc *warc, const PageBody *payload, Buf *out)
 {
 	Str block = buf_str(&warc->block);
-	sha1_init(&warc->block_hash);
-	sha1_init(&warc->payload_hash);
-	warc_digest_feed(&warc->block_hash, block);
+	warc->block_hash = warc->payload_hash = digest_start(&nettle_sha1);
+	digest_feed(&warc->block_hash, block);
 	if (payload && !page_body_read(payload, hash_piece, warc))
 		return false;
 	if (payload)
@@ -152,12 +151,13 @@ static bool was_redirected(const WarcPage *page)
 
 static Str target_of(Warc *warc, const WarcPage *page)
 {
-	return was_redirected(page) ? last_url(warc, page) : page->request.url;
+	Str url = was_redirected(page) ? last_url(warc, page) : page->request.url;
+	return meta_has(page->meta, "original") ? str_cut(&url, '#') : url;
 }
 
-static void add_url(Warc *warc, const char *name, Str url)
+static void add_url(Warc *warc, const char *name, Str prefix, Str url)
 {
-	buf_printf(&warc->fields, "%s: ", name);
+	buf_printf(&warc->fields, "%s: %.*s", name, FMT(prefix));
 	for (size_t i = 0; i < url.n; i++) {
 		unsigned char c = (unsigned char)url.p[i];
 		if (c <= ' ' || c >= 0x7F)
@@ -170,7 +170,9 @@ static void add_url(Warc *warc, const char *name, Str url)
 
 static void add_target(Warc *warc, const WarcPage *page)
 {
-	add_url(warc, "WARC-Target-URI", target_of(warc, page));
+	add_url(warc, "WARC-Target-URI",
+		meta_has(page->meta, "has-original") ? RENDERED_PREFIX : S(""),
+		target_of(warc, page));
 }
 
 /* Whether a header speaks of the bytes on the wire, before libcurl undid chunks and coding. */
@@ -228,7 +230,8 @@ static void add_failure(Warc *warc, const WarcPage *page, Buf *out)
 void warc_add_request(Warc *warc, const WarcPage *page, Buf *out)
 {
 	Url *url = &warc->target;
-	if (!page->status || !url_parse(url, target_of(warc, page), NULL, S("")))
+	if (!page->status || meta_has(page->meta, "has-original") ||
+	    !url_parse(url, target_of(warc, page), NULL, S("")))
 		return;
 	const PageRequest *request = &page->request;
 	bool posted = request->method.n && !was_redirected(page);
@@ -260,8 +263,10 @@ bool warc_add_page(Warc *warc, const WarcPage *page, Buf *out)
 		buf_printf(&warc->fields, "WARC-Concurrent-To: <urn:uuid:%s>\r\n",
 			   warc->request_id);
 	warc->request_id[0] = '\0';
-	if (meta_has(page->meta, "rendered"))
-		add_url(warc, "Swim-Rendered-URI", last_url(warc, page));
+	if (meta_has(page->meta, "original"))
+		buf_add(&warc->fields, S("Swim-Original: 1\r\n"));
+	else if (meta_has(page->meta, "rendered"))
+		add_url(warc, "Swim-Rendered-URI", S(""), last_url(warc, page));
 	if (page->bodiless || meta_has(page->meta, "truncated"))
 		buf_add(&warc->fields, S("WARC-Truncated: unspecified\r\n"));
 	add_http_head(&warc->block, page);

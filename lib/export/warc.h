@@ -9,6 +9,12 @@
 /* zlib's windowBits for the gzip format. */
 enum { GZIP_WINDOW = 15 + 16 };
 
+/*
+ * A replay must find only the server's own response at a URL. So where that is stored beside the
+ * rendered page (META original=1 and has-original=1), the rendered page's URL takes this prefix.
+ */
+#define RENDERED_PREFIX S("urn:rendered:")
+
 /* A page, with its fields unescaped. */
 typedef struct {
 	PageRequest request;

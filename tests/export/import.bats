@@ -83,7 +83,8 @@ Content-Length: 7
 	same "$(cut -f6,10 <<<"$output" | xargs)" \
 		'archived=1&method=POST&data=x%3D1 1 archived=1 2 archived=1&method=POST&data=x%3D3 3 time=1000000000.25&archived=1 4'
 	# shellcheck disable=SC2154 # run sets it
-	has "$stderr" 'passed over 2 revisits or answers'
+	same "$stderr" 'swim-cat: passed over answers to requests that swim does not make: 1
+swim-cat: passed over revisits whose original is not in these files: 1'
 }
 
 @test "payloads are decoded, unless the archiver did that already, and may be truncated" {
@@ -135,4 +136,76 @@ survives() {
 	import old.warc
 	run -0 --separate-stderr swim-cat --body http://h/a
 	same "$output" new
+}
+
+# answers: each page's path, data and body, sorted, from the records on stdin.
+answers() {
+	sed -E 's/\t[^\t]*archived=1(&method=POST&data=)?/\t/' | cut -f3,6,10 | sed 's|^http://h||' | sort | xargs
+}
+
+@test "records are tied by their ids, in any order and across files" {
+	id() { echo "WARC-Record-ID: <urn:x:$1>"; }
+	warc request /s 'POST /s HTTP/1.1\r\n\r\nq1' "$(id q1)" 'WARC-Concurrent-To: <urn:x:r1>' >1
+	warc request /s 'POST /s HTTP/1.1\r\n\r\nq2' "$(id q2)" >2
+	response /s one '' "$(id r1)" >3
+	response /s two '' "$(id r2)" 'WARC-Concurrent-To: <urn:x:meta>' 'WARC-Concurrent-To: <urn:x:q2>' >4
+	response /s form '' "$(id r3)" >5
+	response /long a '' "$(id long)" 'WARC-Segment-Number: 1' >6
+	warc continuation /long b 'WARC-Segment-Origin-ID: <urn:x:long>' 'WARC-Segment-Number: 2' >7
+	warc continuation /long c 'WARC-Segment-Origin-ID: <urn:x:long>' 'WARC-Segment-Number: 3' 'WARC-Segment-Total-Length: 47' >8
+	response /a same '' "$(id a)" 'WARC-Payload-Digest: sha1:A' 'WARC-Date: 2020-01-01T00:00:00Z' >9
+	warc revisit /by-id '' 'WARC-Refers-To: <urn:x:a>' >10
+	warc revisit /by-digest 'HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n' 'WARC-Payload-Digest: sha1:A' >11
+	warc revisit /by-date 'HTTP/1.1 304 No\r\nETag: 1\r\n\r\n' 'WARC-Refers-To-Target-URI: http://h/a' 'WARC-Refers-To-Date: 2020-01-01T00:00:00Z' >12
+	warc conversion /wet text 'Content-Type: text/plain' >13
+	expected='/a same /by-date same /by-digest same /by-id same /long abc /s form /s q1 one /s q2 two /wet text'
+	for seed in {1..8}; do
+		read -ra order <<<"$(perl -MList::Util=shuffle -e "srand $seed; print join ' ', shuffle 1 .. 13")"
+		run -0 swim-cat --warc "${order[@]}"
+		same "$(answers <<<"$output")" "$expected"
+		gzip -c "${order[@]}" | swim-cat --warc - >piped
+		same "$(<piped)" "$output"
+		same "$(cut -f7 piped | sort -u)" 200
+	done
+}
+
+@test "an archive whose requests stand beside their responses is printed as it arrives" {
+	mkfifo in
+	start sh -c 'swim-cat --warc in >pages'
+	exec 4>in
+	for n in 1 2; do
+		warc request /$n 'GET / HTTP/1.1\r\n\r\n' "WARC-Record-ID: <urn:x:$n>"
+		response /$n "$(seq -s, 20000)" '' "WARC-Concurrent-To: <urn:x:$n>"
+	done >&4
+	eventually test -s pages
+	warc revisit /3 '' 'WARC-Refers-To: <urn:x:none>' >&4
+	exec 4>&-
+	finish
+	same "$status $(cut -f3 pages | xargs)" '0 http://h/1 http://h/2'
+}
+
+@test "what an archive lacks or repeats is counted, and a missing segment is a fault" {
+	{
+		response /a part '' 'WARC-Record-ID: <urn:x:a>' 'WARC-Segment-Number: 1'
+		warc continuation /a end 'WARC-Segment-Origin-ID: <urn:x:a>' 'WARC-Segment-Number: 3' 'WARC-Segment-Total-Length: 99'
+		warc conversion /a text 'Content-Type: text/plain'
+	} >a.warc
+	run -1 --separate-stderr swim-cat --warc a.warc
+	same "$(cut -f6,10 <<<"$output" | xargs)" 'archived=1&truncated=unspecified part'
+	same "$stderr" 'swim-cat: a.warc: the record at byte 0: its segment 2 is missing
+swim-cat: passed over conversions of pages that are there themselves: 1
+swim-cat: passed over segments whose earlier parts are not in these files: 1'
+}
+
+@test "records with no blank lines between them are read, with a warning" {
+	for n in 1 2 3; do response /$n $n | head -c -4; done >a.warc
+	run -0 --separate-stderr swim-cat --warc a.warc
+	same "$(cut -f10 <<<"$output" | xargs)" '1 2 3'
+	has "$stderr" 'lack the blank lines at their end, and were read all the same: 2'
+}
+
+@test "passwords in URLs and echoed credentials are masked" {
+	response /a '' 'Location: https://ann:p@ss@o/a@b?c=//d:e@f\r\nLink: </a@b>, <//t@o>\r\nX-Got-Authorization: Digest x\r\nX-Echo: Bearer x\r\nWWW-Authenticate: Basic realm=a' >a.warc
+	run -0 swim-cat --warc a.warc
+	same "$(cut -f9 <<<"$output")" 'Content-Type: text/html\nLocation: https://***@o/a@b?c=//d:e@f\nLink: </a@b>, <//***@o>\nX-Got-Authorization: ***\nX-Echo: ***\nWWW-Authenticate: Basic realm=a'
 }

@@ -12,6 +12,11 @@ mirror() {
 	swim-export pages --format mirror --folder "${1:-copy}" "${@:2}"
 }
 
+browse() {
+	chromium-headless-shell --no-sandbox --user-data-dir=profile "$@" \
+		--host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE 127.0.0.2' 2>/dev/null
+}
+
 # becomes BEFORE AFTER [FIELD=VALUE...]: beside some stored files, the page /d/p is rewritten so.
 becomes() {
 	rm -f swim.db*
@@ -160,11 +165,68 @@ becomes() {
 	store /rendered '<body onload="document.body.append(1 + 1)">once<script>document.write(1 + 1)</script></body>' meta=rendered=1
 	mirror
 	: >"$SERVER/log"
-	dom() {
-		chromium-headless-shell --no-sandbox --user-data-dir=profile --dump-dom "file://$PWD/copy/$1" \
-			--host-resolver-rules='MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE 127.0.0.2' 2>/dev/null
-	}
-	has "$(dom "127.0.0.1+$PORT/index.html")" 42,7
-	has "$(dom h/rendered.html)" '>once</body>'
+	has "$(browse "file://$PWD/copy/127.0.0.1+$PORT/index.html" --dump-dom)" 42,7
+	has "$(browse "file://$PWD/copy/h/rendered.html" --dump-dom)" '>once</body>'
 	same "$(requests)" ''
+}
+
+@test "a Refresh header becomes a meta element" {
+	becomes '<head></head>x' '<head><meta http-equiv="refresh" content="5; url=q@a=1%26b=2.html#c"/></head>x' 'headers=Refresh: 5;URL=q?a=1&b=2#c'
+	becomes x '<meta http-equiv="refresh" content="0; url=http://o/?a&amp;%22"/>x' 'headers=Refresh: 0; url=http://o/?a&"'
+	becomes x x 'headers=Refresh: 30'
+}
+
+@test "only real imports of a script are found" {
+	script='import a from "./a.js"; import{b}from"/b.js";import"../c.js";export*from'"'./d\\\\u002ejs'"'
+		// import "./no.js"
+		/* import "./no.js" */ s = "import '"'./no.js'"'"; r = /["]/; import "./e.js"; t = `import "./no.js" ${`"` + {a: 1}.a}`
+		x = a / 2; import "./f.js"; y = b / 3; import("./no.js"); Array.from("./no.js"); import "package"'
+	same "$(page_of "$script" type=text/javascript | links --assets)" '/d/a.js /b.js /c.js /d/d.js /d/e.js /d/f.js'
+	finds '' '<script>import "./a.js"</script><script type=text/plain>import "./a.js"</script>' --assets
+}
+
+@test "modules and import maps are fetched, and run from a mirror that is served" {
+	serve
+	reply / 'body=<script type=importmap>{"imports": {"one": "/one?v=1", "lib/": "/js/lib/"}}</script>
+		<body><script type=module>import a from "/js/a.js"; import l from "lib/l.js"; document.body.append(a + l)</script>'
+	reply /js/a.js type=text/javascript 'body=import b from "./b.js?v=2"; import one from "one"; export default one + b'
+	reply '/js/b.js?v=2' type=text/javascript 'body=export {default} from "/c"'
+	reply /c type=text/javascript 'body=export default 20'
+	reply '/one?v=1' type=text/javascript 'body=export default 100'
+	reply /js/lib/l.js type=text/javascript 'body=export default 3'
+	swim --page-requisites --depth 0 "$SITE/"
+	requested / /js/a.js '/js/b.js?v=2' /c '/one?v=1' /js/lib/l.js
+	mirror
+	find copy -type f | while read -r file; do
+		reply "/$file" "file=$PWD/$file" "type=text/$([[ $file == *.js ]] && echo javascript || echo html)"
+	done
+	: >"$SERVER/log"
+	has "$(browse "$SITE/copy/127.0.0.1+$PORT/index.html" --dump-dom)" '123</body>'
+	same "$(requests | grep -vc '^/copy/\|favicon')" 0
+}
+
+@test "an icon from another SVG file is copied into the page, with what it needs, and is drawn" {
+	store /set.svg '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"><linearGradient id="paint"/>
+		<rect id="box" width="42" height="7" fill="url(#paint)" onload="run()"/><symbol id="unused"/>
+		<symbol id="dot"><title>é</title><script>run()</script><use xlink:href="#box"/></symbol></svg>' type=image/svg+xml
+	store /p '<body><p id=box><svg><use href="/set.svg#dot"/><use href="set.svg#dot"/><use href="/set.svg#none"/></svg>
+		<script>onload = () => document.title = document.querySelector("use").getBBox().width</script></body>'
+	mirror
+	copy=$(sed -E 's/swim-[0-9a-f]{8}-/S-/g' copy/h/p.html)
+	has "$copy" '<use href="#S-dot"/><use href="#S-dot"/><use href="set.svg#none"/>'
+	has "$copy" '<defs><symbol id="S-dot"><title>&#233;</title><use href="#S-box"/></symbol><rect id="S-box" width="42" height="7" fill="url(#S-paint)"/><linearGradient id="S-paint"/></defs></svg></body>'
+	has "$(browse "file://$PWD/copy/h/p.html" --dump-dom)" '<title>42</title>'
+}
+
+@test "an export stops at the first file that a full disk refuses" {
+	for n in 1 2 3 4 5; do page_of "$n" id=- "url=http://h/$n"; done | swim-mark
+	for format in mirror files; do
+		mkdir -p $format/h
+		run -1 --separate-stderr strace -o /dev/null -P "$PWD/$format/h/.swim-part" -e inject=write:error=ENOSPC \
+			env ASAN_OPTIONS=detect_leaks=0 swim-export pages --format $format --folder $format
+		# shellcheck disable=SC2154 # run sets it
+		same "$(grep -c 'No space left' <<<"$stderr")" 1
+		has "$stderr" 'stopped there'
+		same "$(ls -A $format/h)" ''
+	done
 }

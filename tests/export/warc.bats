@@ -55,3 +55,19 @@ metadata /down - -'
 	run -0 python3 -c 'import pty; pty.spawn(["swim-export", "pages", "--format", "warc"])' </dev/null
 	has "$output" 'will not write gzip to a terminal'
 }
+
+@test "beside a rendered page, the server's own response has the URL, and both come back" {
+	swim-seed --hash-routes </dev/null
+	{
+		record page - http://h/a - - 'rendered=1&has-original=1' 200 text/html 'Content-Type: text/html' dom .
+		record page - 'http://h/a#!original' - - 'rendered=1&original=1' 200 text/html 'Content-Type: text/html' shell .
+	} | swim-mark
+	swim-export pages --format warc >site.warc.gz
+	same "$(zcat site.warc.gz | tr -d '\r' | awk '/^WARC-(Type|Target)/ { print $2 }' | xargs)" \
+		'warcinfo response urn:rendered:http://h/a request http://h/a response http://h/a'
+	run -0 swim-cat --warc site.warc.gz
+	same "$(cut -f3,6,10 <<<"$output" | sed 's/time=[^&]*&//' | xargs)" \
+		'http://h/a archived=1&rendered=1&has-original=1 dom http://h/a#!original archived=1&rendered=1&original=1 shell'
+	run -0 swim-export pages --format mirror --folder copy
+	same "$output" "$(record http://h/a h/a.html)"
+}

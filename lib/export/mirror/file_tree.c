@@ -2,12 +2,17 @@
 
 #include "export/file_name.h"
 
-TreeEntry *file_tree_file(FileTree *tree, const TreeEntry *outer, Str name, bool *is_new)
+TreeEntry *file_tree_find(FileTree *tree, const TreeEntry *outer, Str name)
 {
 	/* The folder's address stands for its path. */
 	buf_set(&tree->key, (Str){(const char *)&outer, sizeof(void *)});
 	file_name_add_folded(&tree->key, name);
-	TreeEntry *entry = map_get(&tree->by_key, buf_str(&tree->key));
+	return map_get(&tree->by_key, buf_str(&tree->key));
+}
+
+TreeEntry *file_tree_file(FileTree *tree, const TreeEntry *outer, Str name, bool *is_new)
+{
+	TreeEntry *entry = file_tree_find(tree, outer, name);
 	*is_new = !entry;
 	if (entry)
 		return entry;

@@ -21,6 +21,8 @@ typedef struct {
 TreeEntry *file_tree_folder(FileTree *tree, const TreeEntry *outer, Str name);
 /* The file `name` in `outer`. If an entry has that name, or a clashing one, it is returned. */
 TreeEntry *file_tree_file(FileTree *tree, const TreeEntry *outer, Str name, bool *is_new);
+/* The entry with that name or a clashing one, or NULL. */
+TreeEntry *file_tree_find(FileTree *tree, const TreeEntry *outer, Str name);
 void file_tree_free(FileTree *tree);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/io.h"
 #include "export/extension.h"
 #include "export/file_name.h"
+#include "http/media_type.h"
 #include "url/normal.h"
 #include "url/percent.h"
 
@@ -12,7 +13,8 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#define LIST_NAME ".swim-names"
+static const char *const list_names[] = {
+	[OF_PAGES] = ".swim-names", [OF_MARKDOWN] = ".swim-markdown-names"};
 
 /* Folders stop at DEEPEST bytes, since a whole path may have only 1024 on macOS. */
 enum { DEEPEST = 300, LONGEST_LIST_LINE = 1 << 20 };
@@ -74,7 +76,7 @@ static bool read_list_line(Mirror *mirror, Str line)
 
 static bool read_list(Mirror *mirror)
 {
-	int fd = openat(mirror->folder.fd, LIST_NAME,
+	int fd = openat(mirror->folder.fd, list_names[mirror->kind],
 			O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 	if (fd < 0)
 		return errno == ENOENT || fail("%s", strerror(errno));
@@ -89,14 +91,15 @@ static bool read_list(Mirror *mirror)
 	return ok;
 }
 
-bool mirror_open(Mirror *mirror, const char *folder)
+bool mirror_open(Mirror *mirror, const char *folder, MirrorKind kind)
 {
-	*mirror = (Mirror){.url.keeps_route = true};
+	*mirror = (Mirror){.kind = kind, .own.list = -1, .url.keeps_route = true};
 	bool is_new;
 	file_tree_file(&mirror->tree, NULL, S(MIRROR_INDEX), &is_new);
 	return folder_open(&mirror->folder, folder) &&
-	       (read_list(mirror) ||
-		fail("%s/" LIST_NAME ": %s; remove it to name the files anew", folder, failure()));
+	       (read_list(mirror) || fail("%s/%s: %s; remove it to name the files anew", folder,
+					  list_names[kind], failure())) &&
+	       (kind != OF_MARKDOWN || own_files_open(&mirror->own, &mirror->folder));
 }
 
 static void free_target(void *value)
@@ -108,6 +111,7 @@ static void free_target(void *value)
 
 void mirror_close(Mirror *mirror)
 {
+	own_files_close(&mirror->own);
 	folder_close(&mirror->folder);
 	file_tree_free(&mirror->tree);
 	map_free(&mirror->targets, free_target);
@@ -140,6 +144,11 @@ static void add_file_name(Mirror *mirror, Str last, const PageRequest *request, 
 	buf_add(name, str_of(extension));
 	buf_add(name, extension_needed(buf_str(name), type));
 	free(extension);
+	if (mirror->kind == OF_MARKDOWN) {
+		Str own = file_name_extension(buf_str(name));
+		name->n -= media_type_is_html(type) || str_eq(own, S(".md")) ? own.n : 0;
+		buf_add(name, S(".md"));
+	}
 	add_safe_name(mirror);
 }
 
@@ -163,6 +172,12 @@ static Str preferred_path(Mirror *mirror, const PageRequest *request, Str type)
 	return buf_str(&mirror->preferred);
 }
 
+static bool is_foreign(Mirror *mirror, const TreeEntry *file)
+{
+	return mirror->kind == OF_MARKDOWN &&
+	       own_files_is_foreign(&mirror->own, str_of(file->path));
+}
+
 /* The file at `path` or, if that holds other content, one beside it with a mark. */
 static TreeEntry *choose_file(Mirror *mirror, Str path, uint64_t content_key, uint64_t mark)
 {
@@ -171,7 +186,8 @@ static TreeEntry *choose_file(Mirror *mirror, Str path, uint64_t content_key, ui
 		outer = file_tree_folder(&mirror->tree, outer, str_cut(&path, '/'));
 	bool is_new;
 	TreeEntry *file = file_tree_file(&mirror->tree, outer, path, &is_new);
-	while (!is_new && file->content_key != content_key) {
+	mirror->displaced += is_foreign(mirror, file);
+	while ((!is_new && file->content_key != content_key) || is_foreign(mirror, file)) {
 		mirror->name.n = 0;
 		file_name_add_marked(&mirror->name, path, mark++);
 		file = file_tree_file(&mirror->tree, outer, buf_str(&mirror->name), &is_new);
@@ -190,7 +206,9 @@ void mirror_plan_page(Mirror *mirror, const PageRequest *request, Str type, int6
 	uint64_t content_key = (str_hash(preferred) + 2 * (uint64_t)body_id) | 1;
 	const TreeEntry *old = target->file;
 	if (!old || (old->content_key && old->content_key != content_key) ||
-	    extension_needed(str_of(strrchr(old->path, '/') + 1), type).n) {
+	    is_foreign(mirror, old) ||
+	    (mirror->kind == OF_PAGES &&
+	     extension_needed(str_of(strrchr(old->path, '/') + 1), type).n)) {
 		target->file = choose_file(mirror, preferred, content_key, str_hash(key));
 		buf_printf(&mirror->list, "%.*s\t%s\n", FMT(key), target->file->path);
 	}
@@ -211,9 +229,7 @@ void mirror_plan_redirect(Mirror *mirror, Str from, const PageRequest *to, Str f
 bool mirror_save_plan(Mirror *mirror)
 {
 	PageBody list = {.bytes = buf_str(&mirror->list)};
-	bool ok = folder_write(&mirror->folder, S(LIST_NAME), &list, 0);
-	buf_free(&mirror->list);
-	return ok;
+	return folder_write(&mirror->folder, str_of(list_names[mirror->kind]), &list, 0);
 }
 
 TreeEntry *mirror_find(const Mirror *mirror, Str key, Str *fragment)
@@ -233,6 +249,20 @@ TreeEntry *mirror_find(const Mirror *mirror, Str key, Str *fragment)
 TreeEntry *mirror_find_url(Mirror *mirror, const Url *url, Str *fragment)
 {
 	return mirror_find(mirror, key_of(mirror, url, NULL), fragment);
+}
+
+Str mirror_find_folder(Mirror *mirror, const Url *url)
+{
+	url_copy(&mirror->url, url);
+	Str path = preferred_path(mirror, &(PageRequest){0}, S(""));
+	const TreeEntry *folder = NULL;
+	while (str_find(path, '/') < path.n)
+		if (!(folder = file_tree_find(&mirror->tree, folder, str_cut(&path, '/'))) ||
+		    !folder->is_folder)
+			return S("");
+	buf_set(&mirror->name, str_of(folder ? folder->path : ""));
+	buf_addc(&mirror->name, '/');
+	return buf_str(&mirror->name);
 }
 
 void mirror_add_href(Buf *out, Str from, Str to)

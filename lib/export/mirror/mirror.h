@@ -5,14 +5,21 @@
 #ifndef SWIM_MIRROR_H
 #define SWIM_MIRROR_H
 
-#include "export/folder.h"
 #include "export/mirror/file_tree.h"
+#include "export/mirror/own_files.h"
 #include "export/page_request.h"
 
 #define MIRROR_INDEX "index.html"
 
+/* A folder of Markdown has the names of a mirror, with .md, and shares its folder with any files.
+ */
+typedef enum { OF_PAGES, OF_MARKDOWN } MirrorKind;
+
 typedef struct {
+	MirrorKind kind;
 	Folder folder;
+	OwnFiles own;      /* only for Markdown */
+	int64_t displaced; /* pages whose name a file has that swim did not write */
 	FileTree tree;
 	Map targets; /* by the key of each request */
 	Buf list;    /* a line of key and path for each name ever given */
@@ -21,7 +28,7 @@ typedef struct {
 } Mirror;
 
 /* Opens the folder, and reads the names that earlier exports gave. */
-bool mirror_open(Mirror *mirror, const char *folder);
+bool mirror_open(Mirror *mirror, const char *folder, MirrorKind kind);
 void mirror_close(Mirror *mirror);
 
 /* Gives a page its file. Those with one `body_id` may share it, as / and /index.html do. */
@@ -39,6 +46,10 @@ Str mirror_key(Mirror *mirror, const PageRequest *request);
 /* The file that a request leads to, through any redirects, or NULL. These may change `fragment`. */
 TreeEntry *mirror_find(const Mirror *mirror, Str key, Str *fragment);
 TreeEntry *mirror_find_url(Mirror *mirror, const Url *url, Str *fragment);
+
+/* The path, with its last slash, of the folder for a URL that ends in one; empty if there is none.
+ */
+Str mirror_find_folder(Mirror *mirror, const Url *url);
 
 /* Appends the relative URL that leads from one path in the folder to another. */
 void mirror_add_href(Buf *out, Str from, Str to);

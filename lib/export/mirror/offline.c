@@ -109,8 +109,21 @@ static const char *start_of_head(Str text, bool xml)
 	return place;
 }
 
-void offline_edit(Edits *edits, const Document *document, const char *charset, bool rendered)
+/* Where the body's last child goes: before its end tag, or else at the end of the text. */
+static const char *end_of_body(Str text, bool xml)
 {
+	Tokenizer tokenizer = {.rest = text, .xml = xml};
+	const char *place = text.p + text.n;
+	for (const Token *tag; (tag = token_next(&tokenizer));)
+		if (tag->kind == TOKEN_END && tag->element == EL_BODY)
+			place = tag->text.p - S("</").n;
+	tokenizer_free(&tokenizer);
+	return place;
+}
+
+void offline_edit(Edits *edits, const Document *document, Additions additions, bool rendered)
+{
+	const char *charset = additions.charset;
 	Editor editor = {edits, charset, rendered, .xml = document->syntax != SYNTAX_HTML};
 	Buf head = {0};
 	if (charset)
@@ -119,6 +132,9 @@ void offline_edit(Edits *edits, const Document *document, const char *charset, b
 	if (rendered)
 		buf_add(&head, S("<meta http-equiv=\"Content-Security-Policy\" "
 				 "content=\"script-src 'none'\"/>"));
+	buf_add(&head, additions.head);
+	if (additions.body.n)
+		edits_add(edits, (Str){end_of_body(document->text, editor.xml), 0}, additions.body);
 	if (head.n)
 		edits_add(edits, (Str){start_of_head(document->text, editor.xml), 0},
 			  buf_str(&head));

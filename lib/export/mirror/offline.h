@@ -5,10 +5,16 @@
 #include "export/mirror/edits.h"
 #include "html/document.h"
 
+/* What a copy gains. The markup is ASCII. */
+typedef struct {
+	const char *charset; /* to declare, or NULL */
+	Str head, body;      /* for the start of the head, and the end of the body */
+} Additions;
+
 /*
- * Removes base URLs, integrity, crossorigin and security policies. Declares `charset`, unless that
- * is NULL. If the page was `rendered`, its scripts have done their work and must not run again.
+ * Removes base URLs, integrity, crossorigin and security policies, and makes the additions. If the
+ * page was `rendered`, its scripts have done their work and must not run again.
  */
-void offline_edit(Edits *edits, const Document *document, const char *charset, bool rendered);
+void offline_edit(Edits *edits, const Document *document, Additions additions, bool rendered);
 
 #endif

@@ -1,19 +1,24 @@
-/* Rewrites a page or a style sheet for a mirror, at the places that the link scanner reports. */
+/* Rewrites a page, style sheet or script for a mirror, at the places that the link scanner reports.
+ */
 #ifndef SWIM_REWRITE_H
 #define SWIM_REWRITE_H
 
 #include "export/mirror/edits.h"
+#include "export/mirror/sprites.h"
 #include "html/document.h"
 #include "url/url.h"
 
-/* Set the first two and zero the rest. It serves page after page; rewriter_free releases it. */
+/* Set the first three and the callback of `sprites`, and zero the rest. Call rewriter_free. */
 typedef struct {
 	/*
 	 * Appends the relative URL of the target's copy, or returns false if there is none. It may
 	 * then change `target`, and `fragment`, which is empty or starts with #.
 	 */
 	bool (*locate)(void *context, Url *target, Str *fragment, Buf *href);
+	/* Likewise for a folder of modules, which an import map names. */
+	bool (*locate_folder)(void *context, const Url *target, Buf *href);
 	void *context;
+	Sprites sprites;
 	Document document;
 	Edits edits;
 	Url url, base, target;
@@ -25,7 +30,7 @@ typedef struct {
 	Str url, meta, type, headers, body;
 } Original;
 
-/* The body of the copy, which is valid until the next call. Only HTML, SVG and CSS change. */
+/* The body of the copy, which is valid until the next call. */
 Str rewrite_page(Rewriter *rewriter, const Original *page);
 void rewriter_free(Rewriter *rewriter);
 
