@@ -17,25 +17,6 @@ static bool all_failed(const Extractor *extractor, size_t least)
 	return !extractor->succeeded && extractor->commands_failed >= least;
 }
 
-typedef enum { LINE_TAKEN, LINE_MALFORMED, LINE_DROPPED } LineResult;
-
-static LineResult take_line(Extractor *extractor, const LineReader *input, Str line)
-{
-	Record record;
-	bool ok = record_read(&record, input, line) &&
-		  (record.kind != RECORD_TEXT || fail("not a record; pages come from swim-fetch"));
-	if (!ok) {
-		report("line %ld: %s", input->number, failure());
-		return LINE_MALFORMED;
-	}
-	if (record.kind != RECORD_BLANK && !extractor_take(extractor, &record)) {
-		report("%s; its page stays pending, and a lower --procs may help", failure());
-		return LINE_DROPPED;
-	}
-	cli_spill(&extractor->out);
-	return LINE_TAKEN;
-}
-
 /* Waits for a command or, if `input` is not NULL, for more of it. */
 static void wait_for_work(Extractor *extractor, LineReader *input, struct pollfd *fds)
 {
@@ -56,6 +37,28 @@ static void wait_for_work(Extractor *extractor, LineReader *input, struct pollfd
 		die("cannot write the output: %s", strerror(EPIPE));
 	extractor_advance(extractor);
 	cli_spill(&extractor->out);
+}
+
+typedef enum { LINE_TAKEN, LINE_MALFORMED, LINE_DROPPED } LineResult;
+
+static LineResult take_line(Extractor *extractor, const LineReader *input, Str line,
+			    struct pollfd *fds)
+{
+	Record record;
+	bool ok = record_read(&record, input, line) &&
+		  (record.kind != RECORD_TEXT || fail("not a record; pages come from swim-fetch"));
+	if (!ok) {
+		report("line %ld: %s", input->number, failure());
+		return LINE_MALFORMED;
+	}
+	while (extractor_must_wait(extractor, &record))
+		wait_for_work(extractor, NULL, fds);
+	if (record.kind != RECORD_BLANK && !extractor_take(extractor, &record)) {
+		report("%s; its page stays pending, and a lower --procs may help", failure());
+		return LINE_DROPPED;
+	}
+	cli_spill(&extractor->out);
+	return LINE_TAKEN;
 }
 
 int main(int argc, char **argv)
@@ -82,7 +85,7 @@ int main(int argc, char **argv)
 		bool reading = more && extractor_has_room(&extractor);
 		Str line;
 		if (reading && lines_next(&input, &line)) {
-			LineResult result = take_line(&extractor, &input, line);
+			LineResult result = take_line(&extractor, &input, line, fds);
 			ok &= result == LINE_TAKEN;
 			more = result != LINE_DROPPED;
 		} else if (reading && input.at_end) {

@@ -1,15 +1,18 @@
 /* swim-render: swim-fetch, with each HTML page put through a browser on its way out. */
-#include "base/pattern.h"
 #include "common/cli.h"
 #include "common/fetch_stage.h"
+#include "render/screenshot.h"
 #include "render/tabs.h"
+
+#include <sys/stat.h>
 
 /* With this many pages waiting for a tab, no more are fetched. */
 enum { MOST_WAITING = 64 };
 
 typedef struct {
 	Tabs tabs;
-	ARRAY(Pattern) matches;
+	Patterns matches;
+	Capturer capturer;
 	Buf fetched;
 	/* The bare URLs of the input, which decide where credentials go. One with a login is keyed
 	 * by its text, and any other by its origin. */
@@ -55,21 +58,13 @@ static void free_url(void *url)
 	free(url);
 }
 
-static bool is_chosen(const Url *url)
-{
-	for (size_t i = 0; i < renderer.matches.n; i++)
-		if (pattern_find(&renderer.matches.at[i], url_text(url), 0) != MATCH_NONE)
-			return true;
-	return !renderer.matches.n;
-}
-
 static void take_record(Str line, Buf *out)
 {
 	Record page;
 	RenderJob *job = record_parse(&page, line) && page.kind == RECORD_PAGE
 				 ? render_job_new(&page)
 				 : NULL;
-	if (job && is_chosen(&job->url)) {
+	if (job && (!renderer.matches.n || patterns_match(&renderer.matches, &job->url))) {
 		job->typed = typed_url_of(&page);
 		tabs_add(&renderer.tabs, job);
 		return;
@@ -80,9 +75,37 @@ static void take_record(Str line, Buf *out)
 	buf_addc(out, '\n');
 }
 
+static void add_cookies(Fetcher *fetcher, Str lines)
+{
+	while (lines.n)
+		must(fetcher_add_cookie(fetcher, str_cut(&lines, '\n')));
+}
+
+static time_t modified(const char *path)
+{
+	struct stat file;
+	return path && stat(path, &file) == 0 ? file.st_mtime : 0;
+}
+
+/* The newer file wins: the jar when a crawl resumes, and the storage state after a new login. */
+static void add_state_cookies(Fetcher *fetcher, const Options *options)
+{
+	Buf jar = {0};
+	must(fetcher_use_cookies(fetcher));
+	if (modified(opt_text(options, OPT_COOKIE_JAR)) >
+	    modified(opt_text(options, OPT_STORAGE_STATE)))
+		fetcher_list_cookies(fetcher, &jar);
+	add_cookies(fetcher, buf_str(&renderer.tabs.settings.storage.cookies));
+	add_cookies(fetcher, buf_str(&jar));
+	buf_free(&jar);
+}
+
 static void step(Fetcher *fetcher, Buf *out)
 {
 	Tabs *tabs = &renderer.tabs;
+	/* The first step comes before any input is read. */
+	if (!tabs->relay.fetcher && opt_has(tabs->settings.options, OPT_STORAGE_STATE))
+		add_state_cookies(fetcher, tabs->settings.options);
 	tabs->relay.fetcher = fetcher;
 	tabs->out = out;
 	for (Str lines = buf_str(&renderer.fetched); lines.n;)
@@ -123,25 +146,34 @@ static size_t left(void)
 	return renderer.tabs.left;
 }
 
+/* Dies if an option is wrong, or the browser does not start. */
+static void start(const Options *options)
+{
+	Tabs *tabs = &renderer.tabs;
+	const char *state = opt_text(options, OPT_STORAGE_STATE),
+		   *folder = opt_text(options, OPT_SCREENSHOTS);
+	tabs->settings.options = options;
+	tabs->relay.capturer = &renderer.capturer;
+	renderer.capturer.storage = &tabs->settings.storage;
+	if (!patterns_compile(&renderer.matches, options, OPT_RENDER_MATCH) ||
+	    !patterns_compile(&renderer.capturer.patterns, options, OPT_CAPTURE) ||
+	    (state && !storage_state_read(&tabs->settings.storage, state)))
+		die_usage("%s", failure());
+	atexit(stop_browser);
+	must(tabs_open(tabs));
+	if (!steps_read(&tabs->settings.steps, options, &tabs->browser.devtools) ||
+	    (folder && !screenshots_prepare(folder))) {
+		stop_browser();
+		die_usage("%s", failure());
+	}
+}
+
 int main(int argc, char **argv)
 {
 	const Options *options = cli_start(
 		RENDER, argc, argv, NULL,
 		"Reads job records or URLs, fetches them politely, and prints each page as a browser has built it.");
-	EACH_OPTION (use, options, OPT_RENDER_MATCH) {
-		Pattern pattern;
-		if (!pattern_compile(&pattern, use->value, 0))
-			die_usage("--render-match: %s", failure());
-		PUSH(renderer.matches, pattern);
-	}
-	renderer.tabs.options = options;
-	atexit(stop_browser);
-	must(tabs_open(&renderer.tabs));
-	const char *selector = opt_text(options, OPT_WAIT_FOR);
-	if (selector && !browser_accepts_selector(&renderer.tabs.browser, selector))
-		die_usage("--wait-for: the browser does not take '%s' for a CSS selector",
-			  selector);
-
+	start(options);
 	PageFilter filter = {.fetched = &renderer.fetched,
 			     .step = step,
 			     .note_url = note_url,
@@ -154,8 +186,7 @@ int main(int argc, char **argv)
 
 	tabs_close(&renderer.tabs);
 	map_free(&renderer.typed, free_url);
-	for (size_t i = 0; i < renderer.matches.n; i++)
-		pattern_free(&renderer.matches.at[i]);
-	free(renderer.matches.at);
+	patterns_free(&renderer.matches);
+	capturer_free(&renderer.capturer);
 	return status;
 }

@@ -8,9 +8,10 @@
 
 typedef struct Load Load;
 
-/* Set `fetcher` and zero the rest. */
+/* Set `fetcher` and `capturer`, and zero the rest. */
 typedef struct {
 	Fetcher *fetcher;
+	Capturer *capturer;
 	ARRAY(Load *) loads; /* that the fetcher has not yet answered */
 	Map shared;          /* those of them that are for the cache, by their key there */
 	Cache cache;
@@ -20,9 +21,11 @@ typedef struct {
 /* Every job must have been forgotten. */
 void relay_free(Relay *relay);
 
-/* Answers the request in the job's tab, now or later. May set the job's `failure`. */
+/* Whether --capture keeps the response to this request of the job. */
+bool relay_captures(Relay *relay, const RenderJob *job, const Url *url);
+/* Answers the request in the job's tab, now or later. Writes in the job's log. */
 void relay_request(Relay *relay, RenderJob *job, const BrowserRequest *asked);
-/* For a job whose time is up. Refuses its open scripts and styles, and may set `failure`. */
+/* For a job whose time is up. Refuses its open scripts and styles, and may fail it. */
 void relay_give_up(Relay *relay, RenderJob *job);
 /* Drops the job's open requests, without answering them. */
 void relay_forget(Relay *relay, const RenderJob *job);

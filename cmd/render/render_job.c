@@ -35,6 +35,7 @@ RenderJob *render_job_new(const Record *page)
 	RenderJob *job = mem_new(sizeof *job);
 	record_parse(&job->record, buf_set(&job->line, page->line));
 	job->url.keeps_route = true;
+	buf_set(&job->type, page->field[F_TYPE]);
 	Str final = meta_text(page->field[F_META], "final", &job->body);
 	bool valid = url_parse(&job->url, final.n ? final : field_of(job, F_URL, &job->body), NULL,
 			       S(""));
@@ -57,8 +58,59 @@ void render_job_free(RenderJob *job)
 	buf_free(&job->headers);
 	buf_free(&job->body);
 	buf_free(&job->cookies);
-	buf_free(&job->failure);
+	buf_free(&job->type);
+	render_job_reset(job);
 	free(job);
+}
+
+void render_job_reset(RenderJob *job)
+{
+	PageLog *log = &job->log;
+	buf_free(&log->failure);
+	buf_free(&log->failed_request);
+	buf_free(&log->links);
+	buf_free(&log->clicked);
+	captures_free(&log->captures);
+	map_free(&log->redirects, NULL);
+	*log = (PageLog){0};
+}
+
+bool render_job_is_probe(const RenderJob *job)
+{
+	return meta_is(job->record.field[F_META], "probe", "1");
+}
+
+void render_job_reload(RenderJob *job, Str type, const Answer *answer)
+{
+	buf_set(&job->type, type);
+	job->document = (Answer){.status = answer->status,
+				 .headers = buf_set(&job->headers, answer->headers),
+				 .body = buf_set(&job->body, answer->body)};
+}
+
+bool render_job_is_html(const RenderJob *job)
+{
+	return status_ok(job->document.status) && media_type_is_html(buf_str(&job->type));
+}
+
+/* It is in META too, so that swim-extract can print it again for a stored page. */
+void render_job_add_link(RenderJob *job, const Url *url, Post post)
+{
+	Buf *out = &job->log.links, meta = {0}, clicked = {0};
+	post_to_meta(&meta, post);
+	buf_printf(&clicked, "%.*s%s%.*s", FMT(url_text(url)), meta.n ? " " : "",
+		   FMT(buf_str(&meta)));
+	meta_add(&job->log.clicked, "clicked", buf_str(&clicked));
+	meta_add(&meta, "rel", S("click"));
+	record_begin(out, RECORD_LINK);
+	record_add_escaped(out, job->record.field[F_ID]);
+	record_add(out, url_text(url));
+	record_add(out, S(""));
+	record_add(out, S(""));
+	record_add_escaped(out, buf_str(&meta));
+	record_end(out, RECORD_LINK);
+	buf_free(&meta);
+	buf_free(&clicked);
 }
 
 static void print_start(const RenderJob *job, RecordKind kind, Buf *meta, Buf *out)
@@ -81,39 +133,94 @@ static void print_page(const RenderJob *job, Buf *meta, Str type, Answer page, B
 	record_end(out, RECORD_PAGE);
 }
 
-void render_job_print(const RenderJob *job, const Rendering *rendering, Buf *out)
+static void print_redirect(const RenderJob *job, const Rendering *rendering, Buf *meta,
+			   Buf *headers, Buf *out)
+{
+	if (rendering->cookies.n)
+		meta_add_int(meta, "cookie", 1);
+	buf_printf(headers, "Location: %.*s", FMT(rendering->url));
+	/* With no fragment at all, it would inherit the page's route. */
+	if (job->url.route_length && str_find(rendering->url, '#') == rendering->url.n)
+		buf_addc(headers, '#');
+	print_page(job, meta, S(""), (Answer){.status = 302, .headers = buf_str(headers)}, out);
+}
+
+/* Appends the keys that say how the page may lack content. */
+static void add_gaps(Buf *meta, const PageLog *log, const Rendering *rendering,
+		     const StorageState *storage)
+{
+	/* In the order of Gap. */
+	static const char *const names[] = {"clicks", "scrolls", "time",    "navigation",
+					    "outage", "data",    "capture", "screenshot"};
+	unsigned gaps = rendering->gaps | log->gaps | (log->captures.lost ? GAP_CAPTURE : 0);
+	if (!rendering->settled)
+		meta_add_int(meta, "settled", 0);
+	for (size_t i = 0; i < COUNT(names); i++)
+		if (gaps & 1U << i)
+			meta_add(meta, "incomplete", str_of(names[i]));
+	for (Str rest = rendering->unmatched; rest.n;)
+		meta_add(meta, "unmatched", str_cut(&rest, '\0'));
+	if (log->failed_request.n)
+		meta_add(meta, "failed-request", buf_str(&log->failed_request));
+	if (!rendering->eval_error.n)
+		return;
+	Buf message = {0};
+	storage_state_mask(storage, &message, rendering->eval_error);
+	meta_add(meta, "eval-error", buf_str(&message));
+	meta_add(meta, "unprocessed", S("eval"));
+	buf_free(&message);
+}
+
+static void print_captures(RenderJob *job, Capturer *capturer, Buf *meta, Buf *out)
+{
+	Captures *captures = &job->log.captures;
+	meta_add_int(meta, "captures", (int64_t)captures->list.n);
+	if (patterns_match(&capturer->patterns, &job->url)) {
+		captures_add_original(capturer, captures, job->record.field[F_ID], &job->url,
+				      &job->document);
+		meta_add_int(meta, "has-original", 1);
+	}
+	captures_print(capturer, captures, out);
+}
+
+void render_job_print(RenderJob *job, const Rendering *rendering, Capturer *capturer, Str more_meta,
+		      Buf *out)
 {
 	Buf meta = {0}, headers = {0};
-	Url now = {.keeps_route = true};
+	Url moved = {.keeps_route = true};
 	meta_copy(&meta, job->record.field[F_META]);
 	meta_add_int(&meta, "rendered", 1);
+	meta_copy(&meta, more_meta);
+	if (capturer->patterns.n && !render_job_is_probe(job))
+		print_captures(job, capturer, &meta, out);
 	header_lines_copy(&headers, job->document.headers, OUTDATED_HEADERS, '\n');
 	if (rendering->end == VISIT_REDIRECTED) {
-		if (rendering->cookies.n)
-			meta_add_int(&meta, "cookie", 1);
-		buf_printf(&headers, "Location: %.*s", FMT(rendering->url));
-		/* With no fragment at all, it would inherit the page's route. */
-		if (job->url.route_length && str_find(rendering->url, '#') == rendering->url.n)
-			buf_addc(&headers, '#');
-		print_page(job, &meta, S(""), (Answer){.status = 302, .headers = buf_str(&headers)},
-			   out);
+		print_redirect(job, rendering, &meta, &headers, out);
 	} else {
-		Str type = job->record.field[F_TYPE];
-		if (!rendering->settled)
-			meta_add_int(&meta, "settled", 0);
+		add_gaps(&meta, &job->log, rendering, capturer->storage);
 		/* After history.pushState, the page's relative links start from somewhere else. */
-		if (url_parse(&now, rendering->url, NULL, S("")) &&
-		    !str_eq(url_path(&now), url_path(&job->url)))
-			meta_add(&meta, "final", url_text(&now));
-		buf_printf(&headers, "Content-Type: %.*s; charset=utf-8", FMT(type));
-		print_page(job, &meta, type,
-			   (Answer){.status = job->record.status,
+		if (url_parse(&moved, rendering->url, NULL, S("")))
+			meta_add(&meta, "final", url_text(&moved));
+		if (!render_job_is_probe(job)) {
+			meta_copy(&meta, buf_str(&job->log.clicked));
+			buf_add(out, buf_str(&job->log.links));
+		}
+		buf_printf(&headers, "Content-Type: %.*s; charset=utf-8", FMT(buf_str(&job->type)));
+		print_page(job, &meta, buf_str(&job->type),
+			   (Answer){.status = job->document.status,
 				    .headers = buf_str(&headers),
 				    .body = rendering->html},
 			   out);
 	}
 	buf_free(&headers);
-	url_free(&now);
+	url_free(&moved);
+}
+
+void render_job_print_unrendered(const RenderJob *job, Buf *out)
+{
+	Buf meta = {0};
+	meta_copy(&meta, job->record.field[F_META]);
+	print_page(job, &meta, buf_str(&job->type), job->document, out);
 }
 
 void render_job_print_error(const RenderJob *job, const char *error, Str detail, Buf *out)
@@ -122,8 +229,8 @@ void render_job_print_error(const RenderJob *job, const char *error, Str detail,
 	meta_copy(&meta, job->record.field[F_META]);
 	meta_add(&meta, "error", str_of(error));
 	meta_add(&meta, "detail", detail);
-	if (job->retry_after)
-		meta_add_time(&meta, "retry-after", job->retry_after);
+	if (job->log.retry_after)
+		meta_add_time(&meta, "retry-after", job->log.retry_after);
 	print_page(job, &meta, S(""), (Answer){0}, out);
 }
 

@@ -1,5 +1,8 @@
 #include "render/tabs.h"
 
+#include "common/cli.h"
+#include "record/meta.h"
+#include "render/screenshot.h"
 #include "render/tab.h"
 
 /* A host with this many pages waiting gets no more fetched, so that it delays no other. */
@@ -15,11 +18,11 @@ struct TabSlot {
 
 bool tabs_open(Tabs *tabs)
 {
-	tabs->count = (size_t)opt_int(tabs->options, OPT_TABS);
+	tabs->count = (size_t)opt_int(tabs->settings.options, OPT_TABS);
 	tabs->slots = mem_new(tabs->count * sizeof *tabs->slots);
 	for (size_t i = 0; i < tabs->count; i++)
 		tabs->slots[i].tabs = tabs;
-	return browser_start(&tabs->browser, tabs->options);
+	return browser_start(&tabs->browser, tabs->settings.options);
 }
 
 static void close_tab(TabSlot *slot)
@@ -37,6 +40,8 @@ void tabs_close(Tabs *tabs)
 	}
 	browser_stop(&tabs->browser);
 	relay_free(&tabs->relay);
+	steps_free(&tabs->settings.steps);
+	storage_state_free(&tabs->settings.storage);
 	free(tabs->slots);
 	free(tabs->waiting.at);
 }
@@ -73,12 +78,30 @@ void tabs_hand_back(Tabs *tabs)
 	tabs->waiting.n = 0;
 }
 
-static void print_outcome(Tabs *tabs, const RenderJob *job, const Rendering *rendering)
+static void print_rendered(Tabs *tabs, RenderJob *job, const Rendering *rendering)
 {
-	if (job->failure.n)
-		render_job_print_error(job, "network", buf_str(&job->failure), tabs->out);
+	Buf meta = {0}, name = {0}, data = {0};
+	if (rendering->screenshot.n && !render_job_is_probe(job)) {
+		must(screenshot_save(opt_text(tabs->settings.options, OPT_SCREENSHOTS),
+				     url_text(&job->url),
+				     meta_text(job->record.field[F_META], "data", &data),
+				     rendering->screenshot, &name));
+		meta_add(&meta, "screenshot", buf_str(&name));
+	}
+	render_job_print(job, rendering, tabs->relay.capturer, buf_str(&meta), tabs->out);
+	buf_free(&meta);
+	buf_free(&name);
+	buf_free(&data);
+}
+
+static void print_outcome(Tabs *tabs, RenderJob *job, const Rendering *rendering)
+{
+	if (job->log.failure.n)
+		render_job_print_error(job, "network", buf_str(&job->log.failure), tabs->out);
+	else if (!render_job_is_html(job))
+		render_job_print_unrendered(job, tabs->out);
 	else if (rendering->end == VISIT_RENDERED || rendering->end == VISIT_REDIRECTED)
-		render_job_print(job, rendering, tabs->out);
+		print_rendered(tabs, job, rendering);
 	else if (rendering->end == VISIT_TOO_LARGE)
 		render_job_print_error(job, "too-large", S("the rendered page is over --max-size"),
 				       tabs->out);
@@ -98,7 +121,7 @@ static void on_end(void *owner, const Rendering *rendering)
 		fetcher_add_cookie(tabs->relay.fetcher, str_cut(&lines, '\n'));
 
 	bool lost = rendering->end == VISIT_LOST || rendering->end == VISIT_NO_BROWSER;
-	bool our_fault = job->failure.n && fetcher_fault(tabs->relay.fetcher);
+	bool our_fault = job->log.failure.n && fetcher_fault(tabs->relay.fetcher);
 	if (our_fault || (lost && ++job->losses < MOST_LOSSES)) {
 		tabs_add(tabs, job);
 	} else {
@@ -113,6 +136,19 @@ static void on_request(void *owner, const BrowserRequest *request)
 	relay_request(&slot->tabs->relay, slot->job, request);
 }
 
+static bool wants_image(void *owner, const Url *url)
+{
+	TabSlot *slot = owner;
+	return opt_has(slot->tabs->settings.options, OPT_SCREENSHOTS) ||
+	       relay_captures(&slot->tabs->relay, slot->job, url);
+}
+
+static void on_link(void *owner, const Url *url, Post post)
+{
+	TabSlot *slot = owner;
+	render_job_add_link(slot->job, url, post);
+}
+
 static void on_overdue(void *owner)
 {
 	TabSlot *slot = owner;
@@ -125,17 +161,21 @@ static void start(TabSlot *slot, RenderJob *job)
 	if (job->losses || !str_eq(buf_str(&slot->origin), url_origin(&job->url)))
 		close_tab(slot);
 	if (!slot->tab)
-		slot->tab = tab_open(&tabs->browser.devtools, tabs->options);
+		slot->tab = tab_open(&tabs->browser.devtools, &tabs->settings);
 	buf_set(&slot->origin, url_origin(&job->url));
 	slot->job = job;
 	job->tab = slot->tab;
+	render_job_reset(job);
 
 	Visit visit = {.url = &job->url,
 		       .document = job->document,
-		       .keeps_cookies = opt_has(tabs->options, OPT_COOKIE) ||
-					opt_has(tabs->options, OPT_COOKIE_JAR),
+		       .keeps_cookies = opt_has(tabs->settings.options, OPT_COOKIE) ||
+					opt_has(tabs->settings.options, OPT_COOKIE_JAR) ||
+					opt_has(tabs->settings.options, OPT_STORAGE_STATE),
 		       .owner = slot,
 		       .on_request = on_request,
+		       .wants_image = wants_image,
+		       .on_link = on_link,
 		       .on_overdue = on_overdue,
 		       .on_end = on_end};
 	if (visit.keeps_cookies) {
@@ -162,7 +202,7 @@ static TabSlot *slot_for(Tabs *tabs, const RenderJob *job)
 			best_rank = rank;
 		}
 	}
-	return on_host < opt_int(tabs->options, OPT_PER_HOST) ? best : NULL;
+	return on_host < opt_int(tabs->settings.options, OPT_PER_HOST) ? best : NULL;
 }
 
 static void start_waiting(Tabs *tabs)
@@ -205,7 +245,7 @@ static bool serve_tabs(Tabs *tabs)
 		if (slot->job)
 			tab_tick(slot->tab);
 		/* There is no use in going on with a page that is to be tried again. */
-		if (slot->job && slot->job->failure.n)
+		if (slot->job && slot->job->log.failure.n)
 			on_end(slot, &(Rendering){.end = VISIT_FAILED});
 		if (slot->tab && !slot->job && !tab_is_reusable(slot->tab))
 			close_tab(slot);
@@ -220,7 +260,8 @@ bool tabs_step(Tabs *tabs)
 		lose_browser(tabs);
 	if (fetcher_fault(tabs->relay.fetcher))
 		tabs_hand_back(tabs);
-	if (!tabs->browser.pid && tabs->waiting.n && !browser_start(&tabs->browser, tabs->options))
+	if (!tabs->browser.pid && tabs->waiting.n &&
+	    !browser_start(&tabs->browser, tabs->settings.options))
 		return false;
 	start_waiting(tabs);
 	return true;

@@ -7,9 +7,10 @@
 
 typedef struct TabSlot TabSlot;
 
-/* Set `options`, and before the first step `out` and the relay's fetcher. Zero the rest. */
+/* Set `settings.options` and the relay's capturer, and before the first step `out` and the relay's
+ * fetcher. Zero the rest. */
 typedef struct {
-	const Options *options;
+	TabSettings settings;
 	Buf *out;
 	Browser browser;
 	Relay relay;

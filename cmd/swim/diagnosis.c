@@ -19,6 +19,7 @@ static const struct {
 	{"incomplete", "capture",
 	 "got a response that --capture left out: it was too large, or differed from an earlier one to the same request",
 	 false},
+	{"incomplete", "screenshot", "had more than fits in a screenshot", false},
 	{"settled", "0", "never went quiet, and may lack content; --wait-for says what to wait for",
 	 false},
 	{"note", "command-failed",
@@ -34,7 +35,7 @@ Diagnosis diagnosis_start(const Options *options)
 	Diagnosis diagnosis = {.matches = matches_new(options)};
 	for (const Given *use = options->given.at; use < options->given.at + options->given.n;
 	     use++)
-		if (use->id == OPT_WAIT_FOR)
+		if (use->id == OPT_WAIT_FOR || use->id == OPT_CLICK)
 			PUSH(diagnosis.selectors, (SelectorCount){.option = use});
 	return diagnosis;
 }

@@ -106,7 +106,8 @@ static void add_notes(const Extractor *extractor, Page *page)
 		meta_add(&page->notes, "note", S("miscoded"));
 	/* A shell may have a few links in its head or its noscript. */
 	bool few_links = page->link_count < FEW_LINKS || (extractor->scan_flags & WANT_ASSETS);
-	if (few_links && !meta_has(page->record.field[F_META], "rendered") &&
+	Str meta = page->record.field[F_META];
+	if (few_links && !meta_has(meta, "rendered") && !meta_has(meta, "captured") &&
 	    is_script_shell(&page->document))
 		meta_add(&page->notes, "note", S("script-shell"));
 }
@@ -120,7 +121,8 @@ static void finish(Extractor *extractor, Page *page, bool by_command)
 		       FMT(page->why));
 	else if (page->warning)
 		report("%.*s: %s", FMT(page->record.field[F_URL]), page->warning);
-	extractor->succeeded += !page->fault;
+	extractor->succeeded +=
+		!page->fault && !str_contains(buf_str(&page->notes), S("note=command-failed"));
 	extractor->commands_failed += page->fault && by_command;
 	page_close(page, &extractor->out);
 }
@@ -143,6 +145,28 @@ static CommandStart start_command(Extractor *extractor, PageSlot *slot, Str hand
 	return command_start(&slot->command, argv, &slot->page, opt_int(options, OPT_EXEC_TIME));
 }
 
+/* swim-render printed these links before the page, but a stored page comes without them. */
+static void add_clicked_links(Page *page)
+{
+	Buf text = {0};
+	Str meta = page->record.field[F_META];
+	for (Str encoded; meta_next(&meta, "clicked", &encoded);) {
+		Str rest = meta_decode(encoded, &text), url = str_cut(&rest, ' ');
+		page_link(page, &(Link){.url = url, .meta = rest, .rel = "click"});
+	}
+	buf_free(&text);
+}
+
+static void read_rendering(Page *page)
+{
+	Str meta = page->record.field[F_META];
+	if (meta_has(meta, "eval-error"))
+		page_fail(page, "eval", "--eval failed: %.*s",
+			  FMT(meta_text(meta, "eval-error", &page->scratch)));
+	if (meta_is(meta, "stored", "1"))
+		add_clicked_links(page);
+}
+
 static bool extract(Extractor *extractor, PageSlot *slot, Record record)
 {
 	Str handler = record_value(&record, F_HANDLER, &extractor->handler);
@@ -162,6 +186,8 @@ static bool extract(Extractor *extractor, PageSlot *slot, Record record)
 	page_open(page, &record);
 	if (page->document.charset && !charset_available(page->document.charset))
 		page_fail(page, "no-converter", "%s", failure());
+	if (meta_has(record.field[F_META], "rendered"))
+		read_rendering(page);
 	if (!page->fault)
 		scan_page(page, extractor->scan_flags | (scanned ? WANT_LINKS : 0));
 	rules_apply(&extractor->rules, page, handler);
@@ -175,6 +201,17 @@ static bool extract(Extractor *extractor, PageSlot *slot, Record record)
 	return start != COMMAND_NO_RESOURCES;
 }
 
+bool extractor_must_wait(const Extractor *extractor, const Record *record)
+{
+	for (size_t i = 0; i < extractor->running; i++) {
+		const Record *running = &extractor->slots.at[i]->page.record;
+		if (str_eq(running->field[F_ID], record->field[F_ID]) &&
+		    meta_has(running->field[F_META], "captured"))
+			return true;
+	}
+	return false;
+}
+
 bool extractor_take(Extractor *extractor, const Record *record)
 {
 	Str meta = record->field[F_META];
@@ -185,7 +222,8 @@ bool extractor_take(Extractor *extractor, const Record *record)
 		report("%.*s: it is a large file, so its links are not read; raise --max-size",
 		       FMT(record->field[F_URL]));
 	if (record->kind != RECORD_PAGE || !status_ok(record->status) || meta_has(meta, "body") ||
-	    meta_is(meta, "follow", "0") || meta_is(meta, "probe", "1")) {
+	    meta_is(meta, "follow", "0") || meta_is(meta, "probe", "1") ||
+	    meta_is(meta, "original", "1")) {
 		buf_add(&extractor->out, record->line);
 		buf_addc(&extractor->out, '\n');
 		return true;
@@ -218,12 +256,25 @@ static void read_output(Extractor *extractor, PageSlot *slot)
 	}
 }
 
+/* A command such as jq is for the JSON that --capture keeps, and cannot read the page around it. */
+static void excuse_failure(PageSlot *slot)
+{
+	Page *page = &slot->page;
+	Str meta = page->record.field[F_META];
+	if (str_eq(str_of(page->fault), S("exit")) && !slot->command.output.n &&
+	    meta_has(meta, "captures")) {
+		page->fault = NULL;
+		meta_add(&page->notes, "note", S("command-failed"));
+	}
+}
+
 void extractor_advance(Extractor *extractor)
 {
 	PageSlot **slots = extractor->slots.at;
 	for (size_t i = extractor->running; i-- > 0;) {
 		PageSlot *slot = slots[i];
 		if (command_advance(&slot->command, &slot->page)) {
+			excuse_failure(slot);
 			read_output(extractor, slot);
 			finish(extractor, &slot->page, true);
 			slots[i] = slots[--extractor->running];

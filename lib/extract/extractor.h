@@ -34,6 +34,10 @@ void extractor_free(Extractor *extractor);
  * page, only if this machine lacks the resources to start a command. */
 bool extractor_take(Extractor *extractor, const Record *record);
 
+/* Whether a response that the record's page captured is still with its command. It must come first.
+ */
+bool extractor_must_wait(const Extractor *extractor, const Record *record);
+
 static inline bool extractor_has_room(const Extractor *extractor)
 {
 	return extractor->running < extractor->procs;

@@ -49,8 +49,7 @@ static void add_entry(Feed *feed, Str url, const char *rel)
 					.rel = rel});
 }
 
-/* Reads a W3C datetime, or gives -1. One with no time stands for the end of its day, month or year.
- */
+/* Reads a W3C datetime, or gives -1. A date alone stands for the end of its day, month or year. */
 static int64_t seconds_of(const char *text)
 {
 	static const char *const formats[] = {"%Y-%m-%dT%T", "%Y-%m-%d %T", "%Y-%m-%dT%R",

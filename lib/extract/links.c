@@ -67,7 +67,8 @@ void scan_page(Page *page, unsigned wanted)
 		     .headers = page->headers,
 		     .url = &page->url,
 		     .base = &page->base,
-		     .wanted = wanted | WANT_TARGETS | WANT_LOGOUTS,
+		     .wanted = wanted | WANT_TARGETS | WANT_LOGOUTS |
+			       (wanted & WANT_REQUISITES ? WANT_FRAMES : 0),
 		     .visit = add_link,
 		     .context = &collector};
 	scan_run(&scan);

@@ -131,8 +131,9 @@ bool fetcher_add_host(Fetcher *fetcher, const Record *host)
 Job *fetcher_request(Fetcher *fetcher, const CallerRequest *request)
 {
 	Job *job = job_of_caller(request->url, request->headers);
-	if (!post_make(&job->post, request->method, request->data, request->content_type,
-		       &job->post_text)) {
+	job->head = str_eq(request->method, S("HEAD"));
+	if (!post_make(&job->post, job->head ? S("GET") : request->method, request->data,
+		       request->content_type, &job->post_text)) {
 		failure_set("the request has %s", failure());
 		job_free(job);
 		return NULL;
@@ -146,6 +147,11 @@ Job *fetcher_request(Fetcher *fetcher, const CallerRequest *request)
 	job->context = request->context;
 	add(fetcher, job);
 	return job;
+}
+
+bool fetcher_is_sending(const Job *job)
+{
+	return job->transfer;
 }
 
 /* The job is freed in the next step, since its own callback may be what cancels it. */

@@ -39,7 +39,8 @@ typedef struct {
 	/* The URL that the user typed, if this comes of one. Without --auth-origin, only its origin
 	 * gets credentials. */
 	const Url *typed;
-	Str method, data, content_type; /* GET or POST; each may be empty */
+	Str method, data,
+		content_type; /* GET, HEAD or POST; each may be empty, and no type is added */
 	/* "Name: value" lines. Host, Cookie, User-Agent and those of the connection are dropped. */
 	Str headers;
 	bool public_only;
@@ -55,6 +56,8 @@ typedef struct {
  * cancel other requests. The job is valid until then. Another method gives NULL and a failure().
  */
 Job *fetcher_request(Fetcher *fetcher, const CallerRequest *request);
+/* Whether a request has had its turn at its host. */
+bool fetcher_is_sending(const Job *job);
 /* Drops a request, waiting or in flight. Its `on_response` is not called. */
 void fetcher_cancel(Fetcher *fetcher, Job *job);
 

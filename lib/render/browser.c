@@ -1,7 +1,6 @@
 #include "render/browser.h"
 
 #include "base/error.h"
-#include "base/json.h"
 #include "render/confine.h"
 
 #include <errno.h>
@@ -9,6 +8,7 @@
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,8 +32,6 @@ static const char *const switches[] = {
 	"--disable-component-update",
 	"--no-proxy-server",
 	"--block-new-web-contents",
-	"--blink-settings=imagesEnabled=false",
-	"--disable-remote-fonts",
 	/* A page and all its frames stay in the tab's one process, under one clock. */
 	"--disable-site-isolation-trials",
 	("--disable-features=IsolateSandboxedIframes,BackForwardCache,RenderDocument,"
@@ -66,6 +64,13 @@ static Words arguments_for(const Options *options, const char *folder)
 	add_word(&words, "--user-data-dir=", folder);
 	if (opt_has(options, OPT_USER_AGENT))
 		add_word(&words, "--user-agent=", opt_text(options, OPT_USER_AGENT));
+	/* Images and fonts that are wanted must load wherever they are on the page. */
+	if (opt_has(options, OPT_SCREENSHOTS) || opt_has(options, OPT_CAPTURE))
+		add_word(&words, "--blink-settings=lazyLoadEnabled=false", "");
+	else
+		add_word(&words, "--disable-remote-fonts", "");
+	if (opt_has(options, OPT_SCREENSHOTS))
+		add_word(&words, "--hide-scrollbars", "");
 	if (opt_has(options, OPT_NO_SANDBOX))
 		add_word(&words, "--no-sandbox", "");
 	PUSH(words, NULL);
@@ -101,13 +106,17 @@ static void arrange_descriptors(int *fds, int count)
 		fds[i] = fcntl(fds[i], F_DUPFD, count);
 	for (int i = 0; i < count; i++)
 		dup2(fds[i], i);
-	closefrom(count);
+	/* Not every C library has closefrom, nor every kernel close_range. */
+	if (syscall(SYS_close_range, count, ~0U, 0) != 0)
+		for (long fd = sysconf(_SC_OPEN_MAX); fd-- > count;)
+			close((int)fd);
 }
 
 /* In the child. Returns the exit status if no browser can be run. */
 static int exec_browser(const char *chosen, char **arguments, char **environment)
 {
-	const char *usual[] = {"chromium-headless-shell", "chromium", "chromium-browser"};
+	const char *usual[] = {"chromium-headless-shell", "chromium",      "chromium-browser",
+			       "chrome-headless-shell",   "google-chrome", "google-chrome-stable"};
 	bool confined = confine_self(LIFELINE_FD);
 	for (size_t i = 0; confined && i < (chosen ? 1 : COUNT(usual)); i++) {
 		arguments[0] = (char *)(chosen ? chosen : usual[i]);
@@ -180,6 +189,11 @@ static void explain_failure(const Options *options, int status, int errors)
 			"cannot run %s: %.*s; install the package chromium-headless-shell, or name a "
 			"Chromium with --browser",
 			chosen ? chosen : "a browser", FMT(said));
+	else if (str_contains(said, S("snap")))
+		failure_set(
+			"the browser is a snap, which cannot start when it is denied the network; "
+			"name a Chromium or Chrome that is not a snap with --browser. It said: %.*s",
+			FMT(str_upto(said, 200)));
 	else if (opt_has(options, OPT_NO_SANDBOX) || !str_contains(said, S("sandbox")))
 		failure_set("the browser did not start%s%.*s", said.n ? ": " : "",
 			    FMT(str_upto(said, 400)));
@@ -215,29 +229,4 @@ void browser_stop(Browser *browser)
 	if (browser->pid)
 		kill_browser(browser);
 	profile_remove(&browser->profile);
-}
-
-bool browser_accepts_selector(Browser *browser, const char *selector)
-{
-	DevTools *devtools = &browser->devtools;
-	int id = devtools_send(devtools, NULL, "Target.createTarget", "{'url':'about:blank'}");
-	char *target = str_dup(str_of(
-		message_text(devtools_await(devtools, id, START_TIMEOUT), "result.targetId")));
-	id = devtools_send(devtools, NULL, "Target.attachToTarget",
-			   "{'targetId':%s,'flatten':true}", target);
-	const char *session =
-		message_text(devtools_await(devtools, id, START_TIMEOUT), "result.sessionId");
-
-	Buf script = {0};
-	buf_add(&script, S("document.querySelector("));
-	json_add_string(&script, str_of(selector));
-	buf_addc(&script, ')');
-	id = devtools_send(devtools, session, "Runtime.evaluate", "{'expression':%S}",
-			   buf_str(&script));
-	bool threw = message_part(devtools_await(devtools, id, START_TIMEOUT),
-				  "result.exceptionDetails");
-	devtools_send(devtools, NULL, "Target.closeTarget", "{'targetId':%s}", target);
-	buf_free(&script);
-	free(target);
-	return !threw;
 }

@@ -20,7 +20,5 @@ typedef struct {
 bool browser_start(Browser *browser, const Options *options);
 /* Kills it, if it runs, and removes its folder. */
 void browser_stop(Browser *browser);
-/* Whether the browser takes this for a CSS selector. Call it before any tab is open. */
-bool browser_accepts_selector(Browser *browser, const char *selector);
 
 #endif

@@ -41,9 +41,8 @@ void cookie_lines_give(DevTools *devtools, const char *context, Str lines, const
 	buf_free(&site);
 }
 
-bool cookie_lines_read(Buf *lines, yajl_val answer)
+bool cookie_lines_read(Buf *lines, yajl_val list)
 {
-	yajl_val list = message_part(answer, "result.cookies");
 	for (size_t i = 0; YAJL_IS_ARRAY(list) && i < list->u.array.len; i++) {
 		yajl_val cookie = list->u.array.values[i];
 		const char *domain = message_text(cookie, "domain");

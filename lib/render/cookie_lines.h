@@ -7,8 +7,8 @@
 
 /* Gives a browser context the cookies of `url`'s site. A page can use no others. */
 void cookie_lines_give(DevTools *devtools, const char *context, Str lines, const Url *url);
-/* Appends the cookies in an answer to Storage.getCookies. Returns false if it has no list. */
-bool cookie_lines_read(Buf *lines, yajl_val answer);
+/* Appends a list of cookies, as DevTools and Playwright write it. False if there is no list. */
+bool cookie_lines_read(Buf *lines, yajl_val list);
 /* Appends the lines that turn `before` into `after`. A removed cookie is written as expired. */
 void cookie_lines_compare(Buf *changes, Str before, Str after);
 

@@ -157,6 +157,16 @@ bool message_flag(yajl_val message, const char *path)
 	return YAJL_IS_TRUE(part);
 }
 
+Str message_exception(yajl_val answer)
+{
+	enum { LONGEST = 500 };
+	yajl_val thrown = message_part(answer, "result.exceptionDetails.exception");
+	Str text = str_of(message_text(thrown, "description"));
+	text = text.n ? text : str_of(message_text(thrown, "value"));
+	text = str_upto(str_cut(&text, '\n'), LONGEST);
+	return text.n ? text : S("it threw a value with no message");
+}
+
 void message_add_bytes(Buf *out, yajl_val message, const char *path)
 {
 	Str text = str_of(message_text(message, path));

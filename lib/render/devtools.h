@@ -47,6 +47,8 @@ static inline bool message_is(yajl_val message, const char *path, const char *te
 	return strcmp(message_text(message, path), text) == 0;
 }
 
+/* The first line of what a script threw, from the answer to Runtime.evaluate. */
+Str message_exception(yajl_val answer);
 /* Appends the bytes of a part that is in base64. */
 void message_add_bytes(Buf *out, yajl_val message, const char *path);
 

@@ -1,5 +1,6 @@
 #include "render/requests.h"
 
+#include "record/keys.h"
 #include "render/header_lines.h"
 #include "render/tab_state.h"
 
@@ -11,6 +12,10 @@ enum { MOST_REQUESTS = 5000 /* of one page */ };
 #define CACHING_HEADERS " cache-control pragma expires age date vary"
 /* A request with one of these is for a page that the reader might go to next. */
 #define PREFETCH_HEADERS S("purpose sec-purpose next-router-prefetch")
+
+/* A GIF of one transparent pixel. */
+#define BLANK_IMAGE                                                                                \
+	S("GIF89a\1\0\1\0\x80\0\0\0\0\0\0\0\0!\xF9\4\1\0\0\0\0,\0\0\0\0\1\0\1\0\0\2\2D\1\0;")
 
 static void fulfil(Tab *tab, const char *id, const Answer *answer)
 {
@@ -75,15 +80,25 @@ static void allow_preflight(Tab *tab, const char *id, yajl_val request)
 	buf_free(&headers);
 }
 
-/* Returns false for what adds nothing to the DOM: images, fonts, media, beacons and reports. */
+/* Returns false for what adds nothing to the DOM: media, beacons and reports. */
 static bool read_type(Str name, ResourceType *type)
 {
-	*type = str_eq(name, S("Script"))        ? RESOURCE_SCRIPT
-		: str_eq(name, S("Stylesheet"))  ? RESOURCE_STYLE
-		: str_eq(name, S("EventSource")) ? RESOURCE_EVENTS
-		: str_eq(name, S("Document"))    ? RESOURCE_FRAME
-						 : RESOURCE_DATA;
-	return *type != RESOURCE_DATA || str_listed(S("XHR Fetch Other"), ' ', name);
+	static const struct {
+		const char *name;
+		ResourceType type;
+	} types[] = {
+		{"Script", RESOURCE_SCRIPT},      {"Stylesheet", RESOURCE_STYLE},
+		{"EventSource", RESOURCE_EVENTS}, {"Document", RESOURCE_FRAME},
+		{"Image", RESOURCE_IMAGE},        {"Font", RESOURCE_IMAGE},
+		{"XHR", RESOURCE_DATA},           {"Fetch", RESOURCE_DATA},
+		{"Other", RESOURCE_DATA},
+	};
+	for (size_t i = 0; i < COUNT(types); i++) {
+		*type = types[i].type;
+		if (str_eq(name, str_of(types[i].name)))
+			return true;
+	}
+	return false;
 }
 
 /* Returns false for a prefetch. */
@@ -105,64 +120,116 @@ static bool read_headers(BrowserRequest *request, yajl_val headers, Buf *lines)
 	return true;
 }
 
-/* Returns false if the request is not to be made. */
-static bool pass_to_owner(Tab *tab, BrowserRequest *request, yajl_val event)
+/* Returns false if the browser does not give all of the data, as for a stream. */
+static bool read_data(BrowserRequest *request, yajl_val event, Buf *data)
 {
-	PageProgress *page = &tab->page;
-	Buf headers = {0}, data = {0};
-	bool allowed = read_type(str_of(message_text(event, "resourceType")), &request->type) &&
-		       read_headers(request, message_part(event, "request.headers"), &headers) &&
-		       page->requests++ < MOST_REQUESTS;
-	if (allowed) {
-		yajl_val parts = message_part(event, "request.postDataEntries");
-		for (size_t i = 0; YAJL_IS_ARRAY(parts) && i < parts->u.array.len; i++)
-			message_add_bytes(&data, parts->u.array.values[i], "bytes");
-		request->data = buf_str(&data);
-		page->open_requests++;
-		page->active = true;
-		page->streams |= request->type == RESOURCE_EVENTS;
-		tab->visit.on_request(tab->visit.owner, request);
+	yajl_val parts = message_part(event, "request.postDataEntries");
+	size_t count = YAJL_IS_ARRAY(parts) ? parts->u.array.len : 0;
+	bool whole = count || !message_flag(event, "request.hasPostData");
+	for (size_t i = 0; i < count; i++) {
+		whole &= message_part(parts->u.array.values[i], "bytes") != NULL;
+		message_add_bytes(data, parts->u.array.values[i], "bytes");
 	}
-	buf_free(&headers);
-	buf_free(&data);
-	return allowed;
+	request->data = buf_str(data);
+	return whole;
 }
 
-/* Returns false if the request is not to be made. */
-static bool route(Tab *tab, BrowserRequest *request, yajl_val event)
+/* The functions from here on return false if the request is not to be made. */
+
+static bool pass_to_owner(Tab *tab, const BrowserRequest *request)
 {
 	PageProgress *page = &tab->page;
-	if (page->phase == PAGE_NONE || page->phase == PAGE_ENDING || page->overdue)
+	if (page->requests++ >= MOST_REQUESTS) {
+		page->rendering.gaps |= GAP_DATA;
 		return false;
-	if (message_is(event, "resourceType", "Document") &&
-	    message_is(event, "frameId", tab->target)) {
-		if (!str_eq(url_text(request->url), url_resource(tab->visit.url)) ||
-		    !str_eq(request->method, S("GET")))
-			return false;
-		if (page->documents++ == 0) {
-			give_document(tab, request->id);
-			return true;
-		}
-		/* A page may reload once, as after setting a cookie. */
-		if (page->documents > 2)
-			return false;
 	}
-	if (!page->documents)
-		return false;
-	if (!str_eq(request->method, S("OPTIONS")))
-		return pass_to_owner(tab, request, event);
-	allow_preflight(tab, request->id, message_part(event, "request"));
+	page->open_requests++;
+	page->active = true;
+	page->streams |= request->type == RESOURCE_EVENTS;
+	tab->visit.on_request(tab->visit.owner, request);
 	return true;
+}
+
+/* The first request of the main frame is for the page, however the browser spells its URL. */
+static bool take_navigation(Tab *tab, BrowserRequest *request, yajl_val event)
+{
+	PageProgress *page = &tab->page;
+	if (!page->documents++) {
+		url_copy(&tab->document_url, request->url);
+		give_document(tab, request->id);
+		return true;
+	}
+	bool post = str_eq(request->method, S("POST"));
+	bool reload = !post && str_eq(url_text(request->url), url_text(&tab->document_url));
+	/* A page may reload once, as after setting a cookie. */
+	if (reload && page->reloads_left) {
+		page->reloads_left--;
+		request->type = RESOURCE_RELOAD;
+		return pass_to_owner(tab, request);
+	}
+	if (message_part(event, "redirectedRequestId")) {
+		tab_redirect(tab, url_text(request->url));
+	} else if (page->operated && (reload || request->data.n > DATA_LIMIT)) {
+		page->rendering.gaps |= GAP_NAVIGATION;
+	} else if (page->operated) {
+		Buf url = {0};
+		buf_printf(&url, "%.*s%s", FMT(url_text(request->url)),
+			   message_text(event, "request.urlFragment"));
+		tab_add_link(tab, buf_str(&url),
+			     (Post){post, request->data, request->content_type});
+		buf_free(&url);
+	}
+	return false;
+}
+
+static bool route(Tab *tab, BrowserRequest *request, yajl_val event)
+{
+	bool in_main_frame = message_is(event, "frameId", tab->target);
+	if (request->type == RESOURCE_FRAME && in_main_frame)
+		return take_navigation(tab, request, event);
+	if (!tab->page.documents)
+		return false;
+	if (str_eq(request->method, S("OPTIONS"))) {
+		allow_preflight(tab, request->id, message_part(event, "request"));
+		return true;
+	}
+	/* The full Chromium asks for the icon of its tab, which is no request of the page. */
+	if (message_is(event, "resourceType", "Other") &&
+	    str_starts(str_of(message_text(event, "request.headers.Accept")), S("image/")))
+		return false;
+	if (request->type == RESOURCE_IMAGE &&
+	    !tab->visit.wants_image(tab->visit.owner, request->url)) {
+		fulfil(tab, request->id,
+		       &(Answer){.status = 200,
+				 .headers = S(
+					 "Content-Type: image/gif\nAccess-Control-Allow-Origin: *"),
+				 .body = BLANK_IMAGE,
+				 .cacheable = true});
+		return true;
+	}
+	/* Only the storage of the page's own origin is cleared for the next page. */
+	tab->broken |= request->type == RESOURCE_FRAME &&
+		       !str_eq(url_origin(request->url), url_origin(tab->visit.url));
+	return pass_to_owner(tab, request);
 }
 
 void request_take(Tab *tab, yajl_val event)
 {
+	PageProgress *page = &tab->page;
 	Url url = {0};
+	Buf headers = {0}, data = {0};
 	BrowserRequest request = {.id = message_text(event, "requestId"),
 				  .url = &url,
 				  .method = str_of(message_text(event, "request.method"))};
-	if (!url_parse(&url, str_of(message_text(event, "request.url")), NULL, S("")) ||
-	    !route(tab, &request, event))
+	bool ok = (page->phase == PAGE_LOADING || page->phase == PAGE_RUNNING) && !page->overdue &&
+		  url_parse(&url, str_of(message_text(event, "request.url")), NULL, S("")) &&
+		  read_type(str_of(message_text(event, "resourceType")), &request.type) &&
+		  read_headers(&request, message_part(event, "request.headers"), &headers);
+	if (ok && !(ok = read_data(&request, event, &data)))
+		page->rendering.gaps |= GAP_DATA;
+	if (!ok || !route(tab, &request, event))
 		abort_request(tab, request.id);
 	url_free(&url);
+	buf_free(&headers);
+	buf_free(&data);
 }

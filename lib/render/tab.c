@@ -46,6 +46,12 @@ static void on_session(Tab *tab, yajl_val answer)
 	tab_send(tab, "Inspector.enable", "{}");
 	tab_send(tab, "Page.enable", "{}");
 	tab_send(tab, "Fetch.enable", "{}");
+	/* The full Chromium draws no frames for a tab that it takes to be hidden. */
+	tab_send(tab, "Emulation.setFocusEmulationEnabled", "{'enabled':true}");
+	if (tab->settings->storage.script.n)
+		tab_send(tab, "Page.addScriptToEvaluateOnNewDocument",
+			 "{'source':%S,'worldName':'swim-storage'}",
+			 buf_str(&tab->settings->storage.script));
 	/* Pages are laid out for a usual screen, but only the tiny window has to be painted. */
 	tab_send(
 		tab, "Emulation.setDeviceMetricsOverride",
@@ -76,11 +82,11 @@ static void on_context(Tab *tab, yajl_val answer)
 			tab->context));
 }
 
-Tab *tab_open(DevTools *devtools, const Options *options)
+Tab *tab_open(DevTools *devtools, const TabSettings *settings)
 {
 	Tab *tab = mem_new(sizeof *tab);
 	tab->devtools = devtools;
-	tab->options = options;
+	tab->settings = settings;
 	tab_await(tab, on_context, browser_send(tab, "Target.createBrowserContext", "{}"));
 	return tab;
 }
@@ -97,6 +103,10 @@ void tab_close(Tab *tab)
 	buf_free(&tab->html);
 	buf_free(&tab->url);
 	buf_free(&tab->cookies_before);
+	buf_free(&tab->screenshot);
+	buf_free(&tab->unmatched);
+	buf_free(&tab->eval_error);
+	url_free(&tab->document_url);
 	free(tab);
 }
 
@@ -141,7 +151,7 @@ static void add_clocks_script(Tab *tab)
 static void on_cookies_given(Tab *tab, yajl_val answer)
 {
 	tab->cookies_before.n = 0;
-	cookie_lines_read(&tab->cookies_before, answer);
+	cookie_lines_read(&tab->cookies_before, message_part(answer, "result.cookies"));
 	add_clocks_script(tab);
 }
 
@@ -165,16 +175,19 @@ static void load(Tab *tab)
 		return;
 	}
 	browser_send(tab, "Storage.clearCookies", "{'browserContextId':%s}", tab->context);
-	tab_await(tab, on_cleared,
-		  tab_send(tab, "Storage.clearDataForOrigin",
-			   "{'origin':%S,'storageTypes':'local_storage,indexeddb,cache_storage'}",
-			   url_origin(tab->visit.url)));
+	tab_await(
+		tab, on_cleared,
+		tab_send(
+			tab, "Storage.clearDataForOrigin",
+			"{'origin':%S,'storageTypes':'local_storage,indexeddb,cache_storage,file_systems'}",
+			url_origin(tab->visit.url)));
 }
 
 void tab_visit(Tab *tab, const Visit *visit)
 {
 	tab->visit = *visit;
-	tab->page = (PageProgress){.phase = PAGE_LOADING, .watch = stopwatch_start()};
+	tab->page = (PageProgress){
+		.phase = PAGE_LOADING, .reloads_left = 1, .watch = stopwatch_start()};
 	tab->visits++;
 	if (tab->is_open)
 		load(tab);
@@ -186,17 +199,24 @@ static void on_navigation(Tab *tab, yajl_val event)
 	Str reason = str_of(message_text(event, "reason")),
 	    target = str_of(message_text(event, "url"));
 	Url url = {0};
-	if (message_is(event, "frameId", tab->target) &&
+	if (!tab->page.operated && message_is(event, "frameId", tab->target) &&
 	    message_is(event, "disposition", "currentTab") &&
 	    str_listed(S("scriptInitiated anchorClick formSubmissionGet"), ' ', reason) &&
 	    url_parse(&url, target, NULL, S("")) &&
-	    !str_eq(url_text(&url), url_resource(tab->visit.url))) {
-		buf_set(&tab->url, target);
-		tab->page.rendering.end = VISIT_REDIRECTED;
-		tab->broken = true;
-		tab_finish(tab);
-	}
+	    !str_eq(url_text(&url), url_text(&tab->document_url)))
+		tab_redirect(tab, target);
 	url_free(&url);
+}
+
+static void on_new_document(Tab *tab, yajl_val event)
+{
+	PageProgress *page = &tab->page;
+	if (!message_is(event, "frame.id", tab->target) || !page->documents ||
+	    message_is(event, "frame.url", "about:blank"))
+		return;
+	page->world = 0;
+	if (page->phase == PAGE_LOADING)
+		settle_begin(tab);
 }
 
 static void take_event(Tab *tab, Str name, yajl_val event)
@@ -212,12 +232,12 @@ static void take_event(Tab *tab, Str name, yajl_val event)
 		 str_eq(name, S("Inspector.detached")))
 		tab_fail(tab, arrived ? VISIT_FAILED : VISIT_LOST,
 			 "the page crashed the tab, or ran out of memory");
-	else if (str_eq(name, S("Page.frameNavigated")) && phase == PAGE_LOADING &&
-		 tab->page.documents && message_is(event, "frame.id", tab->target) &&
-		 !message_is(event, "frame.url", "about:blank"))
-		settle_begin(tab);
+	else if (str_eq(name, S("Page.frameNavigated")))
+		on_new_document(tab, event);
 	else if (str_eq(name, S("Page.frameRequestedNavigation")) && arrived)
 		on_navigation(tab, event);
+	else if (str_eq(name, S("Page.windowOpen")) && arrived && tab->page.operated)
+		tab_add_link(tab, str_of(message_text(event, "url")), (Post){0});
 	else if (str_eq(name, S("Emulation.virtualTimeBudgetExpired")))
 		tab->page.clock_runs = false;
 }
@@ -227,6 +247,8 @@ void tab_take(Tab *tab, yajl_val message)
 	if (tab->awaited && message_number(message, "id") == tab->awaited) {
 		tab->awaited = 0;
 		tab->on_answer(tab, message);
+	} else if (tab->page.evaluation && message_number(message, "id") == tab->page.evaluation) {
+		settle_take_evaluation(tab, message);
 	} else if (tab->session && message_is(message, "sessionId", tab->session)) {
 		take_event(tab, str_of(message_text(message, "method")),
 			   message_part(message, "params"));
@@ -249,7 +271,11 @@ void tab_tick(Tab *tab)
 
 Millis tab_due(const Tab *tab)
 {
-	return tab->page.phase == PAGE_NONE ? INT64_MAX : tab->page.watch.looked + SETTLE_TICK;
+	const PageProgress *page = &tab->page;
+	Millis sleep = page->phase == PAGE_RUNNING ? page->wake - page->watch.counted : 0;
+	return page->phase == PAGE_NONE
+		       ? INT64_MAX
+		       : page->watch.looked + (sleep > 0 ? MIN(sleep, SETTLE_TICK) : SETTLE_TICK);
 }
 
 bool tab_is_reusable(const Tab *tab)

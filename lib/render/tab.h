@@ -8,11 +8,10 @@
 #ifndef SWIM_TAB_H
 #define SWIM_TAB_H
 
-#include "base/options.h"
 #include "render/visit.h"
 
 /* The tab may be given a page at once. It is freed with tab_close. */
-Tab *tab_open(DevTools *devtools, const Options *options);
+Tab *tab_open(DevTools *devtools, const TabSettings *settings);
 /* Ends whatever it is doing, and calls nothing back. */
 void tab_close(Tab *tab);
 

@@ -2,7 +2,6 @@
 #ifndef SWIM_TAB_STATE_H
 #define SWIM_TAB_STATE_H
 
-#include "base/options.h"
 #include "render/visit.h"
 
 /* Takes the answer to a command, which has either "result" or "error". */
@@ -15,20 +14,28 @@ typedef struct {
 	PagePhase phase;
 	Stopwatch watch;
 	Millis wake; /* by `watch`: nothing is done before then */
-	int documents, requests, open_requests;
-	int rounds, scrolls;
-	bool clock_runs, scrolling;
+	int documents, reloads_left, requests, open_requests;
+	int world; /* the context in which inspect.js is loaded, or 0 */
+	int rounds, promise_waits;
+	Millis brief_round; /* the length of the next round, if it is not a whole one */
+	bool clock_runs;
 	bool inspected; /* since the last round ended */
 	bool active;    /* it has made a request since it was last inspected */
 	bool idle;      /* it made no request in the last round */
 	bool streams;   /* it listens for events, so it may never be complete */
-	bool overdue, clock_forced, last_look; /* the steps after --render-time */
+	bool found;     /* --wait-for has matched, or is not given */
+	bool overdue, clock_forced, last_look; /* the stages after --render-time */
+
+	size_t step;     /* the present one */
+	int64_t actions; /* its clicks or scrolls so far */
+	bool operated;   /* a click or a script has run, so a navigation is now a link */
+	int evaluation;  /* the id of the command that runs --eval, until it is answered */
 	Rendering rendering;
 } PageProgress;
 
 struct Tab {
 	DevTools *devtools;
-	const Options *options;
+	const TabSettings *settings;
 	char *context, *target, *session, *script; /* the browser's ids; NULL until it gives them */
 	bool is_open, broken;
 	int visits;
@@ -38,7 +45,8 @@ struct Tab {
 
 	Visit visit;
 	PageProgress page;
-	Buf html, url, cookies_before;
+	Url document_url; /* as the browser spells it, without a fragment */
+	Buf html, url, cookies_before, screenshot, unmatched, eval_error;
 };
 
 /* Send a command to the tab or to the browser; see devtools_send. */
@@ -52,8 +60,12 @@ static inline void tab_await(Tab *tab, OnAnswer *on_answer, int id)
 	tab->on_answer = on_answer;
 }
 
-/* Ends the visit with `page.rendering`, once the page's cookies have been read. */
+/* Tells the owner of a link that a click or a script gave, if it is a valid URL. */
+void tab_add_link(Tab *tab, Str url, Post post);
+/* Ends the visit with `page.rendering`, once any screenshot and cookies have been read. */
 void tab_finish(Tab *tab);
+/* Likewise, as a redirect. */
+void tab_redirect(Tab *tab, Str url);
 /* Ends the visit, if there is one, at once. The tab is of no more use. */
 void tab_fail(Tab *tab, VisitEnd end, const char *why);
 

@@ -26,15 +26,16 @@ load render
 	serve
 	scripted / 'document.querySelector("style").sheet.insertRule("#a { order: 1; content: \"<\/style>\" }");
 		const sheet = new CSSStyleSheet; sheet.replaceSync("#b { order: 2 }"); document.adoptedStyleSheets = [sheet];
-		c.attachShadow({mode: "open"}).innerHTML = "<style>:host(.on) { order: 3 } i { order: 4 }</style><i></i>"' \
-		'<style></style><p id=a></p><p id=b></p><p id=c class=on></p><i></i>'
+		c.attachShadow({mode: "open"}).innerHTML = "<style>:host(.on) { order: 3 } i { order: 4 }</style><i></i><b></b>";
+		const own = new CSSStyleSheet; own.replaceSync("b { order: 5 }"); c.shadowRoot.adoptedStyleSheets = [own]' \
+		'<style></style><p id=a></p><p id=b></p><p id=c class=on></p><i></i><b></b>'
 	echo "$SITE/" | render
 	same "$(swim-text <out | jq -r .text)" ''
 	swim-cat --body - <out | tr '\n' ' ' | sed 's|<script>.*</script>||' >stored.html
-	echo '<script>document.title = [...document.querySelectorAll("p, i")].map(e => getComputedStyle(e).order)</script>' >>stored.html
+	echo '<script>document.title = [...document.querySelectorAll("p, i, b")].map(e => getComputedStyle(e).order)</script>' >>stored.html
 	reply /stored "file=$PWD/stored.html"
 	echo "$SITE/stored" | render
-	same "$(swim-text <out | jq -r .title)" 1,2,3,4,0
+	same "$(swim-text <out | jq -r .title)" 1,2,3,4,5,0,0
 }
 
 @test "routes and moved pages come back from a WARC file as they were, and --try tells routes apart" {

@@ -120,3 +120,10 @@ held() {
 	run -1 swim-render </dev/null
 	has "$output" "give --no-sandbox"
 }
+
+@test "a browser that is a snap is named as the cause" {
+	printf '#!/bin/sh\necho "snap-confine is packaged without necessary permissions" >&2\nexit 1\n' >browser
+	chmod +x browser
+	run -1 render --browser ./browser </dev/null
+	has "$(<err)" "Chrome that is not a snap"
+}

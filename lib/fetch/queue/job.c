@@ -188,6 +188,8 @@ Request job_request(Job *job)
 		.url = &job->url,
 		.typed = &job->typed,
 		.post = job->post,
+		.head = job->head,
+		.keeps_type = job->kind == JOB_CALLER,
 		.headers = buf_str(&job->headers),
 		.referer = &job->referer,
 		.prefers_html = purpose != FOR_ROBOTS && purpose != FOR_SITEMAP && !is_asset(meta),

@@ -25,6 +25,7 @@ struct Job {
 	Url referer; /* empty if there is none */
 	Post post;
 	PostText post_text;
+	bool head;   /* only a caller can ask for this */
 	Buf headers; /* to send, a line each */
 	bool public_only;
 	bool outside_crawl; /* no crawl would follow its redirect, so -L does */

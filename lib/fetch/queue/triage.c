@@ -23,7 +23,8 @@ static Response refusal(const char *error, const char *detail)
 static bool cookies_on(const Fetcher *fetcher)
 {
 	return opt_has(fetcher->client.options, OPT_COOKIE) ||
-	       opt_has(fetcher->client.options, OPT_COOKIE_JAR);
+	       opt_has(fetcher->client.options, OPT_COOKIE_JAR) ||
+	       opt_has(fetcher->client.options, OPT_STORAGE_STATE);
 }
 
 static Response robots_refusal(Job *job, Micros now)

@@ -23,17 +23,18 @@ void outgoing_offer(Outgoing *outgoing, Str name, Str value)
 		mem_exhausted();
 }
 
-static void set_post(Outgoing *outgoing, CURL *easy, Post post)
+static void set_method(Outgoing *outgoing, CURL *easy, const Request *request)
 {
-	if (!post.is) {
-		curl_easy_setopt(easy, CURLOPT_HTTPGET, 1L);
-		return;
-	}
-	Str data = post.data;
-	curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)data.n);
-	curl_easy_setopt(easy, CURLOPT_POSTFIELDS, data.p);
-	if (post.type.n)
+	Post post = request->post;
+	/* An empty value keeps libcurl from adding the type of a form. */
+	if (post.type.n || (post.is && request->keeps_type))
 		outgoing_offer(outgoing, S("Content-Type"), post.type);
+	curl_easy_setopt(easy, CURLOPT_HTTPGET, 1L);
+	curl_easy_setopt(easy, CURLOPT_NOBODY, (long)request->head);
+	if (!post.is)
+		return;
+	curl_easy_setopt(easy, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)post.data.n);
+	curl_easy_setopt(easy, CURLOPT_POSTFIELDS, post.data.p);
 	/* With no value, it keeps libcurl from waiting for a 100 Continue. */
 	outgoing_offer(outgoing, S("Expect"), S(""));
 }
@@ -54,7 +55,7 @@ void outgoing_prepare(Outgoing *outgoing, const Client *client, CURL *easy, cons
 	outgoing->headers =
 		credentials_apply(&client->credentials, easy, request->url, request->typed,
 				  request->own_cookies ? request->cookie : S(""));
-	set_post(outgoing, easy, request->post);
+	set_method(outgoing, easy, request);
 	for (Str lines = request->headers; lines.n;) {
 		Str value = str_cut(&lines, '\n'), name = str_cut(&value, ':');
 		outgoing_offer(outgoing, name, str_trim(value));

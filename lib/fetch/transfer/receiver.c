@@ -99,6 +99,10 @@ bool receiver_take_headers(Receiver *receiver, int status)
 		return false;
 	Str type = headers_media_type(buf_str(&receiver->headers), &receiver->type);
 	int64_t length = receiver->content.length = headers_length(buf_str(&receiver->headers));
+	if (receiver->request->head) {
+		receiver->omitted = true;
+		return true;
+	}
 	if (receiver->status == 204 || receiver->status == 304)
 		return true;
 	BodyNeed need =

@@ -1,0 +1,85 @@
+#!/usr/bin/env bats
+# swim-render: --capture, --storage-state and --screenshots.
+load ../helpers
+load ../fetch/fetch
+load render
+
+@test "--capture prints each matching response once, before its page, and loads images that match" {
+	serve
+	reply '*' type=application/json 'body={}' 'header=Set-Cookie: a=secret'
+	reply /api/old status=302 'header=Location: /new'
+	reply /api/refused status=403
+	reply /api/a.png type=image/png body=png
+	local script='fetch("/other"); (async () => { for (const path of ["a", "old", "refused"]) await fetch("/api/" + path);
+		for (const body of ["1", "2"]) await fetch("/api/q", {method: "POST", body}) })()'
+	scripted /1 "$script" '<img src=/b.png>'
+	scripted /2 'fetch("/api/a")' '<img src=/api/a.png loading=lazy style="margin-top: 9000px">'
+	{ job "$SITE/1" && job "$SITE/2"; } | render --capture /api/ --tabs 1 --per-host 1
+	same "$(grep -v ^host out | cut -f1-3,7 | sed "s|$SITE||" | tr '\t\n' ' ,')" "$(printf '%s,' \
+		'page id1 '{'/api/a 200','/new 200','/api/q 200','/api/q 200','/api/old 302'} \
+		'link id1 '{/api/a,/api/old,/new,/api/refused,/api/q,/api/q} 'page id1 /1 200' \
+		'page id2 /api/a.png 200' 'link id2 '{/api/a.png,/api/a} 'page id2 /2 200')"
+	same "$(meta page data) $(meta page captures) $(field /api/a.png 10) $(asked /b.png)" "1 2 6 2 png 0"
+	lacks "$(<out)" secret
+}
+
+@test "a request that gets two different responses is counted, and a command keeps the order" {
+	serve
+	reply /api type=application/json 'body={"n":1}' times=1
+	reply /api type=application/json 'body={"n":2}'
+	scripted / 'fetch("/api").then(() => fetch("/api"))'
+	urls / | render --capture /api
+	same "$(field /api 10) $(meta page incomplete)" '{"n":1} capture'
+	# shellcheck disable=SC2016 # the command expands it
+	swim-extract --procs 2 -x '[ $SWIM_TYPE = text/html ] || sleep 0.3; jq -c .' <out >found
+	same "$(cut -f1,3 found | tr '\t\n' ' ,')" "item -,page $SITE/api,link $SITE/api,page $SITE/,"
+	has "$(tail -1 found)" note=command-failed
+}
+
+# A storage state for SITE, whose secrets all start with s3cret.
+save_state() {
+	jq -n --arg site "$SITE" '{
+		cookies: [{name: "sid", value: "s3cret-cookie", domain: "127.0.0.1", path: "/", expires: -1, httpOnly: true, secure: false}],
+		origins: [{origin: $site, localStorage: [{name: "auth", value: "{\"token\":\"s3cret-token\"}"}]}]}' >state.json
+}
+
+@test "a storage state goes to its own origins, and into no record" {
+	serve
+	save_state
+	reply /robots.txt status=404
+	reply '*' type=application/json 'body={}'
+	scripted / 'const {token} = JSON.parse(localStorage.auth ?? "{}"); say(localStorage.length);
+		fetch("/api?key=" + token, {method: "POST", body: "t=" + token, headers: {Authorization: token}})'
+	printf '%s\n' "$SITE/" "$SITE/" "$OTHER/" | render --storage-state state.json --capture . --tabs 1
+	same "$(said /) $(SITE=$OTHER said /)" "1 1 0"
+	same "$(header_sent / Cookie | sort | xargs)" "- sid=s3cret-cookie sid=s3cret-cookie"
+	same "$(header_sent '/api?key=s3cret-token' Authorization | uniq) $(header_sent '/api?key=s3cret-token' Cookie | uniq)" \
+		"s3cret-token sid=s3cret-cookie"
+	same "$(header_sent '/api?key=undefined' Cookie)" -
+	has "$(<out)" "$SITE/api?key=masked-"
+	lacks "$(cat out err)" s3cret
+}
+
+@test "a bad storage state is refused with its cause, and is not quoted" {
+	refused() {
+		printf '%s' "$2" >state.json
+		run -2 swim-render --storage-state state.json </dev/null
+		has "$output" "--storage-state state.json: $1"
+		lacks "$output" s3cret
+	}
+	refused 'it is not JSON' '{"cookies": [{"value": "s3cret'
+	refused 'it is not an object with the lists' '[{"name": "a", "value": "s3cret"}]'
+	refused 'cookie 1 has no domain' '{"cookies": [{"name": "a", "value": "s3cret"}]}'
+	refused 'origin 1 is not an http' '{"origins": [{"origin": "s3cret", "localStorage": []}]}'
+	refused 'it is not text in UTF-8' $'\xFF\xFE{'
+}
+
+@test "--screenshots saves each whole page, with its images" {
+	serve
+	reply /a.svg type=image/svg+xml 'body=<svg xmlns="http://www.w3.org/2000/svg" width="10" height="3000"/>'
+	reply /long 'body=<body style="margin: 0"><img src=/a.svg style="display: block">'
+	scripted '/short?a=/../b' ''
+	urls /long '/short?a=/../b' | render --screenshots new/shots --tabs 1
+	same "$(find new/shots -type f -printf '%f\n' | sort)" "$(meta page screenshot | tr ' ' '\n' | sort)"
+	same "$(od -An -tu4 --endian=big -j16 -N8 new/shots/*long*.png | xargs)" "1280 3000"
+}
