@@ -61,8 +61,12 @@ static int judge(const Site *site, Options *options, Allowances *allowances)
 	}
 	link_map_finish(&map);
 
-	LinkCheck check = {
-		.anchors = true, .texts = true, .every_link = true, .allowances = allowances};
+	LinkCheck check = {.anchors = true,
+			   .texts = true,
+			   .every_link = true,
+			   .allowances = allowances,
+			   .read_body = site_read,
+			   .context = site};
 	ProgressLine progress = progress_line_start();
 	link_check_run(&check, &map, listing.rows, &progress);
 	progress_line_clear(&progress);

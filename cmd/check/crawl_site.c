@@ -74,9 +74,15 @@ static void add_options(Words *words, const Site *site, const Options *given, bo
 	add(words, OPT_TYPE, TYPES_WITH_LINKS);
 	if (site->folder)
 		add_folder(words, site);
+	/* A folder has no rate, but swim-next would deal out the first jobs as if it had. */
+	if (site->folder && !opt_has(given, OPT_CHECK_EXTERNAL))
+		add(words, OPT_RATE, "0");
+	/* Storing the files would take a third of the time, and they can be read again. */
+	if (site->folder && !kept)
+		add(words, OPT_BODIES, "none");
 	if (kept) {
 		add(words, OPT_CANONICALS, "");
-		//AGAIN
+		// AGAIN
 	}
 	for (OptionId id = 0; id < OPTION_COUNT; id++) {
 		const Option *option = &option_table[id];
@@ -107,8 +113,8 @@ static _Noreturn void become_swim(const Site *site, const Options *given,
 	PUSH(words, NULL);
 
 	int seeds = memfd_create("seeds", MFD_CLOEXEC);
-	if (seeds < 0 || !io_write(seeds, buf_str(&site->seeds)) || lseek(seeds, 0, SEEK_SET) != 0 ||
-	    dup2(seeds, STDIN_FILENO) < 0)
+	if (seeds < 0 || !io_write(seeds, buf_str(&site->seeds)) ||
+	    lseek(seeds, 0, SEEK_SET) != 0 || dup2(seeds, STDIN_FILENO) < 0)
 		die("cannot pass the list of files on: %s", strerror(errno));
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	execv(buf_cstr(&path), words.at);

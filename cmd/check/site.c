@@ -10,6 +10,9 @@
 #include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+enum { READ_SIZE = 256 << 10 };
 
 typedef struct {
 	Site *site;
@@ -25,15 +28,6 @@ static void add_seed(Site *site, Str url)
 					 : field == F_META ? S("rel=" REL_FILE)
 							   : S(""));
 	record_end(&site->seeds, RECORD_LINK);
-}
-
-static bool leads_out(const Walk *walk, const char *link)
-{
-	Str folder = str_of(walk->site->local.at->folder);
-	char *real = realpath(link, NULL);
-	bool inside = str_starts(str_of(real), folder) && real && strchr("/", real[folder.n]);
-	free(real);
-	return !inside;
 }
 
 static void walk_folder(Walk *walk);
@@ -57,7 +51,8 @@ static void walk_entry(Walk *walk, const struct dirent *entry)
 	if (kind == DT_DIR) {
 		buf_addc(&walk->url, '/');
 		walk_folder(walk);
-	} else if (kind == DT_LNK && leads_out(walk, buf_cstr(&walk->path))) {
+	} else if (kind == DT_LNK &&
+		   !local_site_holds(walk->site->local.at, buf_cstr(&walk->path))) {
 		walk->strays++;
 	} else if ((kind == DT_REG || kind == DT_LNK) &&
 		   (media_type_is_html(type) || str_eq(type, S("text/css")))) {
@@ -152,19 +147,39 @@ void site_free(Site *site)
 	buf_free(&site->seeds);
 }
 
-Str site_file(const Site *site, Str page, Buf *out)
+/* Gives the name, within the folder, of the file that has this URL. */
+static bool find_file(const Site *site, Str page, Buf *name)
 {
 	Url url = {0};
+	bool found = site->folder && url_parse(&url, page, NULL, S("")) &&
+		     local_site_of(&site->local, &url) &&
+		     local_site_find(site->local.at, &url, name) == 200;
+	url_free(&url);
+	return found;
+}
+
+Str site_file(const Site *site, Str page, Buf *out)
+{
 	Buf name = {0};
 	buf_set(out, page);
-	if (site->folder && url_parse(&url, page, NULL, S("")) &&
-	    local_site_of(&site->local, &url) &&
-	    local_site_find(site->local.at, &url, &name) == 200) {
+	if (find_file(site, page, &name)) {
 		Str folder = buf_set(out, str_of(site->folder));
 		buf_add(out, str_ends(folder, S("/")) ? S("") : S("/"));
 		buf_add(out, buf_str(&name));
 	}
-	url_free(&url);
 	buf_free(&name);
 	return buf_str(out);
+}
+
+bool site_read(const void *context, Str page, Buf *body)
+{
+	const Site *site = context;
+	int fd = find_file(site, page, body) ? local_site_open(site->local.at, buf_str(body)) : -1;
+	ssize_t count = -1;
+	body->n = 0;
+	while (fd >= 0 && (count = read(fd, buf_room(body, READ_SIZE), READ_SIZE)) > 0)
+		body->n += (size_t)count;
+	if (fd >= 0)
+		close(fd);
+	return count == 0;
 }

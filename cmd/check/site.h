@@ -21,5 +21,7 @@ Site site_open(const Options *options);
 void site_free(Site *site);
 /* Replaces `out` with the name of the file that a page came from, or else with its URL. */
 Str site_file(const Site *site, Str page, Buf *out);
+/* Replaces `body` with the file that a page came from. Fails for any other page. */
+bool site_read(const void *context, Str page, Buf *body);
 
 #endif

@@ -72,13 +72,13 @@ public/unused.css:1: 404 /no.gif'
 @test "no link reads anything above the folder" {
 	mkdir public-not
 	echo '<a href=read>secret</a>' | tee secret.html >public-not/index.html
-	links index.html ../secret.html %2e%2e/secret.html ..%2fsecret.html '..\secret.html' out.html up/secret.html twin/ pipe
+	links index.html ../secret.html %2e%2e/secret.html ..%2fsecret.html '..\secret.html' out.html up/secret.html twin/ pipe "/.//$PWD/secret.html"
 	ln -s ../secret.html public/out.html
 	ln -s .. public/up
 	ln -s ../public-not public/twin
 	mkfifo public/pipe
 	check 1 public
-	same "$(cut -d' ' -f1,2 <<<"$output" | xargs)" "$(echo public/index.html:{1..8}:\ 404)"
+	same "$(cut -d' ' -f1,2 <<<"$output" | xargs)" "$(echo public/index.html:{1..9}:\ 404)"
 	has "$stderr" 'count as missing: 3'
 }
 

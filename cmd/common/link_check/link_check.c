@@ -32,6 +32,7 @@ typedef struct {
 	Map by_url;         /* the Targets of the written links seen so far */
 	Map allowed;        /* the URLs of the targets that the allowances let pass */
 	Document other;     /* a page whose anchors are read */
+	Buf other_body;
 
 	/* The page in hand. It is copied, since looking up its links moves the Rows. */
 	Target *source;
@@ -53,6 +54,19 @@ void stored_document(Document *document, const StoredPage *page, Str body)
 	document_read(document, page->type, page->headers, body);
 	document->default_charset = S("");
 	buf_free(&charset);
+}
+
+static bool read_body(Checker *checker, const Row *row, const StoredPage *page, Buf *body)
+{
+	const LinkCheck *check = checker->check;
+	Str stored;
+	if (!page->body)
+		return check->read_body && !meta_has(page->meta, "body") &&
+		       check->read_body(check->context, row->url, body);
+	if (!rows_body(checker->rows, page, &stored))
+		return false;
+	buf_set(body, stored);
+	return true;
 }
 
 static char *url_of(Checker *checker, const Target *target, Str fragment)
@@ -137,15 +151,14 @@ static const PageAnchors *anchors_of(Checker *checker, const Target *target)
 		return found;
 	const Row *row = rows_get(checker->rows, target->id);
 	StoredPage page;
-	Str body;
 	found->kind = ANYTHING; /* as in a PDF, or a URL that the crawl was not to fetch */
 	if (!row || !rows_page(checker->rows, row, &page) || !status_ok(page.status))
 		return found;
-	if (!page.body || !rows_body(checker->rows, &page, &body)) {
+	if (!read_body(checker, row, &page, &checker->other_body)) {
 		found->kind = media_type_is_html(page.type) || !page.type.n ? UNKNOWN : ANYTHING;
 		return found;
 	}
-	stored_document(&checker->other, &page, body);
+	stored_document(&checker->other, &page, buf_str(&checker->other_body));
 	if (document_is_html(&checker->other)) {
 		found->kind = ONLY_ANCHORS;
 		anchors_read(&found->anchors, &checker->other);
@@ -264,14 +277,13 @@ static bool read_page(Checker *checker, const Row *row, const StoredPage *page)
 		      (checker->faults.n && (check->every_link || (check->texts && html)));
 	if (!needed || !status_ok(page->status) || row->checking)
 		return false;
-	Str body;
-	if (!page->body || !rows_body(checker->rows, page, &body)) {
+	if (!read_body(checker, row, page, &checker->body)) {
 		check->unread += check->anchors && html;
 		return false;
 	}
 	buf_set(&checker->type, page->type);
 	buf_set(&checker->headers, page->headers);
-	stored_document(&checker->document, page, buf_set(&checker->body, body));
+	stored_document(&checker->document, page, buf_str(&checker->body));
 	return true;
 }
 
@@ -400,9 +412,13 @@ static void checker_free(Checker *checker)
 	url_free(&checker->url);
 	url_free(&checker->base);
 	url_free(&checker->resolved);
-	Buf *buffers[] = {
-		&checker->document.decoded, &checker->other.decoded, &checker->body, &checker->type,
-		&checker->headers,          &checker->last_href};
+	Buf *buffers[] = {&checker->document.decoded,
+			  &checker->other.decoded,
+			  &checker->body,
+			  &checker->type,
+			  &checker->headers,
+			  &checker->last_href,
+			  &checker->other_body};
 	for (size_t i = 0; i < COUNT(buffers); i++)
 		buf_free(buffers[i]);
 }

@@ -20,13 +20,16 @@ typedef struct {
 
 typedef ARRAY(BadLink) BadLinks;
 
-/* Set the first five and zero the rest. */
+/* Set the first group and zero the rest. */
 typedef struct {
 	bool anchors;    /* also check fragments */
 	bool texts;      /* find the text of each bad link */
 	bool every_link; /* list a link each time that it stands in a page, with its line */
 	bool every_page; /* set each Target.linked_by, even if there is nothing wrong to look for */
 	Allowances *allowances; /* or NULL */
+	/* If set, it gives the body of a page that was stored without one. */
+	bool (*read_body)(const void *context, Str url, Buf *body);
+	const void *context;
 
 	BadLinks bad;    /* sorted by target, page and link; the caller frees them */
 	int64_t allowed; /* targets that would be bad without the allowances */

@@ -78,21 +78,13 @@ const LocalSite *local_site_of(const LocalSites *sites, const Url *url)
 	return best;
 }
 
-/* The path of a file with its symbolic links followed, if that is in the folder. Free it. */
-static char *path_within(const LocalSite *site, Str name)
+bool local_site_holds(const LocalSite *site, const char *path)
 {
-	Buf path = {0};
-	buf_printf(&path, "%s/%.*s", site->folder, FMT(name));
-	char *real = realpath(buf_cstr(&path), NULL);
+	char *real = realpath(path, NULL);
 	size_t length = strcmp(site->folder, "/") ? strlen(site->folder) : 0;
-	int cause = real ? ENOENT : errno;
-	if (real && (strncmp(real, site->folder, length) != 0 || real[length] != '/')) {
-		free(real);
-		real = NULL;
-	}
-	buf_free(&path);
-	errno = cause;
-	return real;
+	bool inside = real && strncmp(real, site->folder, length) == 0 && strchr("/", real[length]);
+	free(real);
+	return inside;
 }
 
 static bool is_listed(const char *folder, Str name)
@@ -110,40 +102,46 @@ static bool is_listed(const char *folder, Str name)
  * Some disks, such as a Mac's or one of Windows, find a file whatever the case of its name. A
  * folder is searched for the exact name only if it also knows that name in the other case.
  */
-static bool has_exact_case(const LocalSite *site, Str name)
+static bool has_exact_case(Buf *folder, Str name)
 {
-	Buf folder = {0}, other = {0};
-	buf_printf(&folder, "%s/", site->folder);
-	bool exact = true;
-	while (exact && name.n) {
+	size_t length = folder->n;
+	for (size_t i = 0; i < name.n; i++)
+		buf_addc(folder,
+			 (char)(ascii_letter(name.p[i]) ? name.p[i] ^ ('a' - 'A') : name.p[i]));
+	bool has_twin = !str_ends(buf_str(folder), name) && access(buf_cstr(folder), F_OK) == 0;
+	folder->n = length;
+	return !has_twin || is_listed(buf_cstr(folder), name);
+}
+
+/* Goes down the name a part at a time, so that no part can lead out of the folder. */
+static int status_of_file(const LocalSite *site, Str name, Buf *path)
+{
+	struct stat file = {0};
+	buf_set(path, str_of(site->folder));
+	while (name.n) {
 		Str part = str_cut(&name, '/');
-		buf_set(&other, buf_str(&folder));
-		for (size_t i = 0; i < part.n; i++)
-			buf_addc(&other, (char)(ascii_letter(part.p[i]) ? part.p[i] ^ ('a' - 'A')
-									: part.p[i]));
-		exact = str_ends(buf_str(&other), part) || access(buf_cstr(&other), F_OK) != 0 ||
-			is_listed(buf_cstr(&folder), part);
-		buf_printf(&folder, "%.*s/", FMT(part));
+		buf_addc(path, '/');
+		if (str_eq(part, S("..")) || !has_exact_case(path, part))
+			return 404;
+		buf_add(path, part);
+		if (lstat(buf_cstr(path), &file) != 0)
+			return errno == EACCES ? 403 : 404;
+		if (S_ISLNK(file.st_mode) &&
+		    (!local_site_holds(site, path->p) || stat(path->p, &file) != 0))
+			return 404;
 	}
-	buf_free(&folder);
-	buf_free(&other);
-	return exact;
+	return S_ISREG(file.st_mode) ? 200 : 404;
 }
 
 /* The status for the file that `name` and `ending` make. After 200, `name` has gained the ending.
  */
 static int try_file(const LocalSite *site, Buf *name, Str ending)
 {
+	Buf path = {0};
 	buf_add(name, ending);
-	char *path = path_within(site, buf_str(name));
-	struct stat file;
-	int status = path && stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
-				     has_exact_case(site, buf_str(name))
-			     ? 200
-		     : !path && errno == EACCES ? 403
-						: 404;
-	free(path);
+	int status = status_of_file(site, buf_str(name), &path);
 	name->n -= status == 200 ? 0 : ending.n;
+	buf_free(&path);
 	return status;
 }
 
@@ -192,8 +190,9 @@ int local_site_find(const LocalSite *site, const Url *url, Buf *found)
 
 int local_site_open(const LocalSite *site, Str name)
 {
-	char *path = path_within(site, name);
-	int fd = path ? open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK) : -1;
-	free(path);
+	Buf path = {0};
+	buf_printf(&path, "%s/%.*s", site->folder, FMT(name));
+	int fd = open(buf_cstr(&path), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	buf_free(&path);
 	return fd;
 }

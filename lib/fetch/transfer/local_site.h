@@ -29,5 +29,7 @@ const LocalSite *local_site_of(const LocalSites *sites, const Url *url);
 int local_site_find(const LocalSite *site, const Url *url, Buf *found);
 /* Opens a file that local_site_find has named. Returns -1 and sets errno if it cannot. */
 int local_site_open(const LocalSite *site, Str name);
+/* Whether a path exists and, with its symbolic links followed, is in the folder. */
+bool local_site_holds(const LocalSite *site, const char *path);
 
 #endif
