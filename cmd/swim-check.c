@@ -31,48 +31,50 @@ static bool is_unfinished(const Options *options)
 	return unfinished;
 }
 
-static void count_row(Totals *totals, const Row *row, const StoredPage *page)
+static void count_row(Verdict *verdict, const Row *row, const StoredPage *page)
 {
 	if (str_eq(row->state, S("skipped"))) {
-		totals->outside += str_eq(row->reason, S("scope"));
-		totals->excluded += str_eq(row->reason, S("excluded"));
+		verdict->outside += str_eq(row->reason, S("scope"));
+		verdict->excluded += str_eq(row->reason, S("excluded"));
 	} else if (str_listed(S("pending running"), ' ', row->state) || row->unprocessed.n) {
-		++*(row->checking ? &totals->pending_outside : &totals->pending);
+		++*(row->checking ? &verdict->unchecked : &verdict->unread);
 	} else {
-		totals->requested++;
-		totals->pages +=
+		verdict->requested++;
+		verdict->pages +=
 			!row->checking && status_ok(row->status) && media_type_is_html(page->type);
 	}
 }
 
 static int judge(const Site *site, Options *options, Allowances *allowances)
 {
+	ProgressLine progress = progress_line_start();
+	Verdict verdict;
+	verdict_start(&verdict, site, options, allowances, &progress);
 	Options database = {0};
 	options_add(&database, OPT_DB, opt_str(options, OPT_DB));
 	options_add(&database, OPT_RUN, opt_str(options, OPT_RUN));
 	Listing listing = listing_start(&database, 0, STATE_READ);
 	LinkMap map = {0};
-	Totals totals = {0};
 	for (const Row *row; (row = listing_next(&listing));) {
 		StoredPage page = {0};
 		rows_page(listing.rows, row, &page);
-		count_row(&totals, row, &page);
+		count_row(&verdict, row, &page);
 		link_map_add(&map, listing.rows, row, &page);
 	}
 	link_map_finish(&map);
 
 	LinkCheck check = {.anchors = true,
 			   .texts = true,
-			   .every_link = true,
 			   .allowances = allowances,
 			   .read_body = site_read,
-			   .context = site};
-	ProgressLine progress = progress_line_start();
+			   .reader = site,
+			   .take_page = verdict_add_page,
+			   .taker = &verdict};
 	link_check_run(&check, &map, listing.rows, &progress);
 	progress_line_clear(&progress);
 	listing_finish(&listing);
-	link_check_advise(&check, &map);
-	int status = verdict_print(site, options, &check, &totals);
+	link_check_advise(&map);
+	int status = verdict_finish(&verdict, &check);
 	bad_links_free(&check.bad);
 	link_map_free(&map);
 	options_free(&database);
@@ -98,6 +100,7 @@ int main(int argc, char **argv)
 	if (kept && is_unfinished(options))
 		crawl_site(&site, options, &allowances, kept);
 	int status = crawl_site(&site, options, &allowances, kept);
+	buf_free(&site.seeds);
 	/* After any other status, swim has said what went wrong. */
 	status = status == EXIT_SUCCESS || status == EXIT_AGAIN ? judge(&site, options, &allowances)
 								: EXIT_USAGE;

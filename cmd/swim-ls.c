@@ -34,7 +34,7 @@ static void report_unchecked(Listing *listing, const LinkCheck *check, const Lin
 			report("unchecked (%s): %s%s%s", link->cause, link->target,
 			       *link->page ? " on " : "", link->page);
 	}
-	link_check_advise(check, map);
+	link_check_advise(map);
 	if (check->allowed)
 		report("%lld URL%s excluded or accepted", (long long)check->allowed,
 		       check->allowed == 1 ? "" : "s");

@@ -1,33 +1,20 @@
 #include "check/verdict.h"
 
 #include "common/cli.h"
-#include "export/table.h"
 #include "record/escape.h"
 
-enum { WORST_TARGETS = 5, UNCHECKED_SHOWN = 20 };
+enum { UNCHECKED_SHOWN = 20 };
 
-/* A broken link, and where it stands. */
-typedef struct {
-	const BadLink *link;
-	const char *file;
-} Finding;
-
-typedef struct {
-	const char *cause, *url;
-	int64_t pages;
-} WorstTarget;
-
-typedef struct {
-	const Site *site;
-	const Allowances *allowances;
-	Map files; /* by the URL of a page */
-	ARRAY(Finding) broken;
-	int64_t unchecked, unchecked_own, failed_seeds;
-} Verdict;
-
-static const char *plural(int64_t count)
+void verdict_start(Verdict *verdict, const Site *site, const Options *options,
+		   const Allowances *allowances, ProgressLine *progress)
 {
-	return count == 1 ? "" : "s";
+	*verdict = (Verdict){site, allowances, progress, opt_is(options, OPT_CHECK_FORMAT, "text"),
+			     .table = {.format = opt_is(options, OPT_CHECK_FORMAT, "tsv")
+							 ? TABLE_TSV
+							 : TABLE_JSONL,
+				       .out = &verdict->out}};
+	table_add_columns(&verdict->table, S("file line cause url target text"));
+	table_header(&verdict->table);
 }
 
 static Str shown(const Verdict *verdict, const char *url)
@@ -35,185 +22,160 @@ static Str shown(const Verdict *verdict, const char *url)
 	return allowances_show(verdict->allowances, str_of(url));
 }
 
-static const char *file_of(Verdict *verdict, const char *page)
+/* Counts the text once more, and returns its count. */
+static int64_t count(Map *counts, Str text)
 {
-	char *file = map_get(&verdict->files, str_of(page));
-	if (!file) {
-		Buf name = {0};
-		file = str_dup(site_file(verdict->site, str_of(page), &name));
-		map_put(&verdict->files, str_of(page), file);
-		buf_free(&name);
-	}
-	return file;
+	uint64_t hash = str_hash(text);
+	Str key = {(const char *)&hash, sizeof hash};
+	intptr_t times = (intptr_t)map_get(counts, key) + 1;
+	map_put(counts, key,
+		(void *)times); /* NOLINT(performance-no-int-to-ptr): it is never followed */
+	return times;
 }
 
-/* The links come sorted by target, so each target is named once. */
-static void note_unchecked(Verdict *verdict, const BadLink *link, const BadLink *before)
+static void note_unchecked(Verdict *verdict, const BadLink *link)
 {
-	if (before && strcmp(before->target, link->target) == 0)
+	if (count(&verdict->unchecked_seen, str_of(link->target)) > 1)
 		return;
+	verdict->unchecked++;
 	verdict->unchecked_own += !link->external;
-	if (verdict->unchecked++ < UNCHECKED_SHOWN || !link->external)
+	if (verdict->unchecked_seen.n <= UNCHECKED_SHOWN || !link->external)
 		report("unchecked (%s): %.*s%s%s", link->cause, FMT(shown(verdict, link->target)),
-		       *link->page ? " on " : "", file_of(verdict, link->page));
+		       *link->page ? " on " : "", buf_cstr(&verdict->file));
 }
 
-static void sort_out(Verdict *verdict, const BadLinks *links)
+/* Keeps `worst` in order. A target that is not among them takes the last place when it passes that.
+ */
+static void rank_target(Verdict *verdict, const BadLink *link)
 {
-	for (size_t i = 0; i < links->n; i++) {
-		const BadLink *link = &links->at[i];
-		if (link->unchecked) {
-			note_unchecked(verdict, link, i ? link - 1 : NULL);
-		} else if (*link->page) {
-			PUSH(verdict->broken, (Finding){link, file_of(verdict, link->page)});
-		} else {
-			report("could not check %.*s: %s", FMT(shown(verdict, link->link)),
-			       link->cause);
-			verdict->failed_seeds++;
-		}
+	WorstTarget *worst = verdict->worst;
+	int64_t pages = count(&verdict->pages_by_target, str_of(link->target));
+	size_t place = 0;
+	while (place < WORST_TARGETS - 1 && !str_eq(str_of(worst[place].url), str_of(link->target)))
+		place++;
+	if (pages <= worst[place].pages)
+		return;
+	free(worst[place].url);
+	for (; place && worst[place - 1].pages < pages; place--)
+		worst[place] = worst[place - 1];
+	worst[place] = (WorstTarget){str_dup(str_of(link->target)), link->cause, pages};
+}
+
+static void print_link(Verdict *verdict, const BadLink *link)
+{
+	uint32_t line = MAX(link->line, 1);
+	Table *table = &verdict->table;
+	verdict->broken++;
+	if (verdict->as_lines) {
+		escape(&verdict->out, buf_str(&verdict->file));
+		buf_printf(&verdict->out, ":%u: %s ", line, link->cause);
+		escape(&verdict->out, shown(verdict, link->link));
+		buf_addc(&verdict->out, '\n');
+		return;
 	}
+	table_set(table, S("file"), buf_str(&verdict->file));
+	table_set_int(table, S("line"), line);
+	table_set(table, S("cause"), str_of(link->cause));
+	table_set(table, S("url"), shown(verdict, link->link));
+	table_set(table, S("target"), shown(verdict, link->target));
+	table_set(table, S("text"), str_of(link->text));
+	table_end_line(table);
 }
 
 static int by_place(const void *left, const void *right)
 {
-	const Finding *a = left, *b = right;
-	int order = strcmp(a->file, b->file);
-	uint32_t x = a->link->offset, y = b->link->offset;
-	order = order ? order : (x > y) - (x < y);
-	return order ? order : strcmp(a->link->link, b->link->link);
+	const BadLink *a = left, *b = right;
+	return a->offset != b->offset ? (a->offset > b->offset) - (a->offset < b->offset)
+				      : strcmp(a->link, b->link);
 }
 
-/* One file may be fetched under several URLs, such as /a/ and /a/index.html. */
-static void drop_repeats(Verdict *verdict)
+void verdict_add_page(void *context, BadLinks *links)
 {
-	Finding *all = verdict->broken.at;
-	size_t kept = 0;
-	if (all)
-		qsort(all, verdict->broken.n, sizeof *all, by_place);
-	for (size_t i = 0; all && i < verdict->broken.n; i++) {
-		const Finding *last = kept ? &all[kept - 1] : NULL;
-		if (!last || strcmp(last->file, all[i].file) != 0 ||
-		    last->link->offset != all[i].link->offset ||
-		    (!last->link->offset && by_place(last, &all[i]) != 0))
-			all[kept++] = all[i];
-	}
-	verdict->broken.n = kept;
-}
-
-static void print_broken(const Verdict *verdict, const Options *options)
-{
-	Buf out = {0};
-	bool lines = opt_is(options, OPT_CHECK_FORMAT, "text");
-	Table table = {.format = opt_is(options, OPT_CHECK_FORMAT, "tsv") ? TABLE_TSV : TABLE_JSONL,
-		       .out = &out};
-	table_add_columns(&table, S("file line cause url target text"));
-	table_header(&table);
-	for (size_t i = 0; i < verdict->broken.n; i++, cli_spill(&out)) {
-		const BadLink *link = verdict->broken.at[i].link;
-		Str file = str_of(verdict->broken.at[i].file);
-		uint32_t line = MAX(link->line, 1);
-		if (lines) {
-			escape(&out, file);
-			buf_printf(&out, ":%u: %s ", line, link->cause);
-			escape(&out, shown(verdict, link->link));
-			buf_addc(&out, '\n');
-			continue;
-		}
-		table_set(&table, S("file"), file);
-		table_set_int(&table, S("line"), line);
-		table_set(&table, S("cause"), str_of(link->cause));
-		table_set(&table, S("url"), shown(verdict, link->link));
-		table_set(&table, S("target"), shown(verdict, link->target));
-		table_set(&table, S("text"), str_of(link->text));
-		table_end_line(&table);
-	}
-	table_free(&table);
-	cli_finish(&out);
-}
-
-static int by_target(const void *left, const void *right)
-{
-	const Finding *a = left, *b = right;
-	int order = strcmp(a->link->target, b->link->target);
-	return order ? order : strcmp(a->file, b->file);
-}
-
-static int by_pages(const void *left, const void *right)
-{
-	const WorstTarget *a = left, *b = right;
-	return a->pages != b->pages ? (a->pages < b->pages) - (a->pages > b->pages)
-				    : strcmp(a->url, b->url);
-}
-
-static void report_worst_targets(Verdict *verdict)
-{
-	Finding *all = verdict->broken.at;
-	if (!verdict->broken.n)
+	Verdict *verdict = context;
+	BadLink *all = links->at;
+	Str file = site_file(verdict->site, str_of(all->page), &verdict->file);
+	/* One file may be fetched under several URLs, such as /a/ and /a/index.html. */
+	if (file.n && count(&verdict->files_seen, file) > 1)
 		return;
-	qsort(all, verdict->broken.n, sizeof *all, by_target);
-	WorstTarget *targets = mem_new(verdict->broken.n * sizeof *targets);
-	size_t count = 0;
-	for (size_t i = 0; i < verdict->broken.n; i++) {
-		if (!i || strcmp(all[i].link->target, all[i - 1].link->target) != 0)
-			targets[count++] =
-				(WorstTarget){all[i].link->cause, all[i].link->target, 0};
-		targets[count - 1].pages += !i || by_target(&all[i], &all[i - 1]) != 0;
+	progress_line_clear(verdict->progress);
+	for (const BadLink *link = all; link < all + links->n; link++) {
+		if (link->unchecked) {
+			note_unchecked(verdict, link);
+		} else if (!file.n) {
+			report("could not check %.*s: %s", FMT(shown(verdict, link->link)),
+			       link->cause);
+			verdict->unread++;
+		} else if (link == all || strcmp(link->target, link[-1].target) != 0) {
+			rank_target(verdict, link);
+		}
 	}
-	qsort(targets, count, sizeof *targets, by_pages);
-	for (size_t i = 0; i < MIN(count, WORST_TARGETS) && targets[i].pages > 1; i++)
-		report("%lld pages link to %.*s (%s)", (long long)targets[i].pages,
-		       FMT(shown(verdict, targets[i].url)), targets[i].cause);
-	free(targets);
+	qsort(all, links->n, sizeof *all, by_place);
+	for (size_t i = 0; file.n && i < links->n; i++)
+		if (!all[i].unchecked)
+			print_link(verdict, &all[i]);
+	cli_spill(&verdict->out);
 }
 
-static void report_totals(const Verdict *verdict, const LinkCheck *check, const Totals *totals)
+static void add_count(Buf *line, const char *before, int64_t number, const char *noun,
+		      const char *after)
 {
-	const struct {
-		int64_t count;
-		const char *what;
-	} parts[] = {
-		{verdict->unchecked + totals->pending_outside, "unchecked"},
-		{check->allowed + totals->excluded, "excluded or accepted"},
-		{totals->outside, "outside the site, which --check-external checks"},
-	};
+	buf_printf(line, "%s%lld %s%s%s", before, (long long)number, noun, number == 1 ? "" : "s",
+		   after);
+}
+
+static void report_totals(const Verdict *verdict, const LinkCheck *check)
+{
+	for (const WorstTarget *target = verdict->worst; target < verdict->worst + WORST_TARGETS;
+	     target++)
+		if (target->pages > 1)
+			report("%lld pages link to %.*s (%s)", (long long)target->pages,
+			       FMT(shown(verdict, target->url)), target->cause);
+	const Site *site = verdict->site;
 	Buf line = {0};
-	int64_t broken = (int64_t)verdict->broken.n;
-	int64_t pages = verdict->site->folder ? verdict->site->pages : totals->pages;
-	buf_printf(&line, "%lld broken link%s in %lld page%s; %lld URL%s requested",
-		   (long long)broken, plural(broken), (long long)pages, plural(pages),
-		   (long long)totals->requested, plural(totals->requested));
-	for (size_t i = 0; i < COUNT(parts); i++)
-		if (parts[i].count)
-			buf_printf(&line, "; %lld URL%s %s", (long long)parts[i].count,
-				   plural(parts[i].count), parts[i].what);
+	add_count(&line, "", verdict->broken, "broken link", "");
+	add_count(&line, " in ", site->folder ? site->pages : verdict->pages, "page", "");
+	add_count(&line, "; ", verdict->requested, "URL", " requested");
+	if (verdict->unchecked)
+		add_count(&line, "; ", verdict->unchecked, "URL", " unchecked");
+	if (check->allowed + verdict->excluded)
+		add_count(&line, "; ", check->allowed + verdict->excluded, "URL",
+			  " excluded or accepted");
+	if (verdict->outside)
+		add_count(&line, "; ", verdict->outside, "URL",
+			  " outside the site, which --check-external checks");
 	report("%s", buf_cstr(&line));
 	buf_free(&line);
 }
 
-int verdict_print(const Site *site, const Options *options, const LinkCheck *check,
-		  const Totals *totals)
+static int exit_status(const Verdict *verdict, const LinkCheck *check)
 {
-	Verdict verdict = {.site = site, .allowances = check->allowances};
-	sort_out(&verdict, &check->bad);
-	drop_repeats(&verdict);
-	print_broken(&verdict, options);
-	report_worst_targets(&verdict);
-	report_totals(&verdict, check, totals);
-
-	int status = verdict.broken.n ? EXIT_FAILURE : EXIT_SUCCESS;
-	int64_t missed = totals->pending + verdict.failed_seeds + check->unread + site->unreadable;
-	if (!totals->pages)
+	int64_t unread = verdict->unread + check->unread + verdict->site->unreadable;
+	if (!verdict->pages) {
 		report("no HTML page was fetched, so nothing was checked");
-	else if (missed)
+		return EXIT_USAGE;
+	}
+	if (unread) {
 		report("the check is not complete: %lld of the site's own URLs could not be read",
-		       (long long)missed);
-	else if (verdict.unchecked_own)
+		       (long long)unread);
+		return EXIT_USAGE;
+	}
+	if (verdict->unchecked_own)
 		report("the check is not complete: %lld of the unchecked URLs are the site's own; "
 		       "see --exclude and --no-robots",
-		       (long long)verdict.unchecked_own);
-	if (!totals->pages || missed || (verdict.unchecked_own && !verdict.broken.n))
-		status = EXIT_USAGE;
-	map_free(&verdict.files, free);
-	free(verdict.broken.at);
-	return status;
+		       (long long)verdict->unchecked_own);
+	return verdict->broken ? EXIT_FAILURE : verdict->unchecked_own ? EXIT_USAGE : EXIT_SUCCESS;
+}
+
+int verdict_finish(Verdict *verdict, const LinkCheck *check)
+{
+	table_free(&verdict->table);
+	cli_finish(&verdict->out);
+	report_totals(verdict, check);
+	buf_free(&verdict->file);
+	map_free(&verdict->files_seen, NULL);
+	map_free(&verdict->unchecked_seen, NULL);
+	map_free(&verdict->pages_by_target, NULL);
+	for (size_t i = 0; i < WORST_TARGETS; i++)
+		free(verdict->worst[i].url);
+	return exit_status(verdict, check);
 }

@@ -90,7 +90,8 @@ def check_growth(site):
         """swim-check on 200,000 files against 20,000"""
         costs = {}
         for pages in 20000, 200000:
-            costs[pages] = middle(measure(f"swim-check {site(pages)}") for _ in range(min(RUNS, 3)))
+            costs[pages] = middle(measure(f"swim-check {site(pages)}", allowed=(0, 1))
+                                  for _ in range(min(RUNS, 3)))
             show(str(pages), costs[pages])
         show_ratios("ten times", costs[200000], costs[20000])
     return check_scale

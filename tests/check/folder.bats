@@ -30,13 +30,13 @@ check() {
 	file unused.css 'p { background: url(/no.gif) }'
 	links sub/orphan.html ../b.html ../gone
 	check 1 public/
-	same "$output" 'public/a.css:3: 404 /no.gif
-public/index.html:2: 404 /gone
+	same "$output" 'public/index.html:2: 404 /gone
 public/index.html:4: 404 /gone.png
 public/index.html:5: anchor /b.html#no
 public/index.html:6: 404 /gone
 public/index.html:6: invalid-link http://
 public/index.html:7: anchor /#self
+public/a.css:3: 404 /no.gif
 public/sub/orphan.html:2: 404 /gone
 public/unused.css:1: 404 /no.gif'
 	has "$stderr" '2 pages link to /gone (404)'
@@ -44,9 +44,9 @@ public/unused.css:1: 404 /no.gif'
 	same "$(find . -type f ! -path './public/*')$(ls tmp)" ''
 
 	check 1 --format jsonl public
-	same "${lines[4]}" '{"file":"public/index.html","line":6,"cause":"404","url":"/gone","target":"/gone","text":"two"}'
+	same "${lines[3]}" '{"file":"public/index.html","line":6,"cause":"404","url":"/gone","target":"/gone","text":"two"}'
 	check 1 --format tsv public
-	same "${lines[0]} ${lines[2]}" "$(record file line cause url target text) $(record public/index.html 2 404 /gone /gone one)"
+	same "${lines[0]} ${lines[1]}" "$(record file line cause url target text) $(record public/index.html 2 404 /gone /gone one)"
 }
 
 @test "what a static host serves raises no alarm, and another letter case does" {
@@ -104,7 +104,7 @@ public/unused.css:1: 404 /no.gif'
 	links drafts/b.html ../kept
 	printf '\xef\xbb\xbf^/drafts/\r\n\r\n# (a comment\r\n  #no$  \r\n html#no$ # why\r\ncafé\r\n^https?://' >ignore
 	check 1 --exclude-from ignore public
-	same "$output" $'public/drafts/b.html:1: 404 /kept\npublic/index.html:4: 404 /kept'
+	same "$output" $'public/index.html:4: 404 /kept\npublic/drafts/b.html:1: 404 /kept'
 	has "$stderr" '3 URLs excluded or accepted'
 	check 0 --exclude-from ignore --exclude kept public
 	printf '# one\r\rfine\r(open\r' >ignore

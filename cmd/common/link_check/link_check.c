@@ -29,13 +29,14 @@ typedef struct {
 	LinkMap *map;
 	Rows *rows;
 	PageAnchors *pages; /* for each Target, if anchors are checked */
-	Map by_url;         /* the Targets of the written links seen so far */
+	Map by_url;         /* the Targets of the links seen so far, by the hashes of their URLs */
 	Map allowed;        /* the URLs of the targets that the allowances let pass */
 	Document other;     /* a page whose anchors are read */
 	Buf other_body;
 
 	/* The page in hand. It is copied, since looking up its links moves the Rows. */
 	Target *source;
+	size_t first; /* of its links among the bad */
 	Url url, base, resolved;
 	Buf body, type, headers;
 	Document document;
@@ -62,7 +63,7 @@ static bool read_body(Checker *checker, const Row *row, const StoredPage *page, 
 	Str stored;
 	if (!page->body)
 		return check->read_body && !meta_has(page->meta, "body") &&
-		       check->read_body(check->context, row->url, body);
+		       check->read_body(check->reader, row->url, body);
 	if (!rows_body(checker->rows, page, &stored))
 		return false;
 	buf_set(body, stored);
@@ -124,12 +125,14 @@ static const Target *find_target(Checker *checker, Str href, const Url *base)
 	if (!url_parse(&checker->resolved, href, base, str_of(checker->document.charset)))
 		return NULL;
 	Str url = url_text(&checker->resolved);
-	Target *target = map_get(&checker->by_url, url);
+	uint64_t hash = str_hash(url);
+	Str key = {(const char *)&hash, sizeof hash};
+	Target *target = map_get(&checker->by_url, key);
 	if (target)
 		return target;
 	const Row *row = rows_find_request(checker->rows, url, S("GET"), S(""));
 	if (row && (target = link_map_find(checker->map, row->id)))
-		map_put(&checker->by_url, url, target);
+		map_put(&checker->by_url, key, target);
 	return target;
 }
 
@@ -274,7 +277,7 @@ static bool read_page(Checker *checker, const Row *row, const StoredPage *page)
 	LinkCheck *check = checker->check;
 	bool html = !page->type.n || media_type_is_html(page->type);
 	bool needed = (check->anchors && html) ||
-		      (checker->faults.n && (check->every_link || (check->texts && html)));
+		      (checker->faults.n && (check->take_page || (check->texts && html)));
 	if (!needed || !status_ok(page->status) || row->checking)
 		return false;
 	if (!read_body(checker, row, page, &checker->body)) {
@@ -296,7 +299,7 @@ static bool end_fault(void *value, void *context)
 	if (!fault->listed) {
 		Mention mention = {0};
 		Str url = fault->target ? rows_url(checker->rows, fault->target->id) : S("");
-		if (url.n && text.n && checker->check->every_link)
+		if (url.n && text.n && checker->check->take_page)
 			mention.source.p = memmem(text.p, text.n, url.p, url.n);
 		add_fault(checker, fault, &mention);
 	}
@@ -330,7 +333,7 @@ static void check_page(Checker *checker, Target *source)
 			scan_links(checker, 0, look_for_bad_anchor);
 		if (checker->faults.n || checker->bad_anchor)
 			scan_links(checker,
-				   WANT_TEXT | (check->every_link ? WANT_ASSETS | WANT_SOURCE : 0),
+				   WANT_TEXT | (check->take_page ? WANT_ASSETS | WANT_SOURCE : 0),
 				   list_if_bad);
 	}
 	map_sweep(&checker->faults, end_fault, checker);
@@ -402,6 +405,39 @@ void bad_links_free(BadLinks *links)
 	free(links->at);
 }
 
+static void end_page(Checker *checker)
+{
+	LinkCheck *check = checker->check;
+	sift(checker, checker->first);
+	if (!check->take_page || !check->bad.n)
+		return;
+	check->take_page(check->taker, &check->bad);
+	bad_links_free(&check->bad);
+	check->bad = (BadLinks){0};
+}
+
+static int by_text(const void *left, const void *right, void *texts)
+{
+	char *const *text = texts;
+	return strcmp(text[*(const size_t *)left], text[*(const size_t *)right]);
+}
+
+/* The indexes of the map's Targets. The caller frees them. */
+static size_t *order_by_url(const LinkMap *map, Rows *rows)
+{
+	size_t *order = mem_new(map->n * sizeof *order);
+	char **urls = mem_new(map->n * sizeof *urls);
+	for (size_t i = 0; i < map->n; i++) {
+		order[i] = i;
+		urls[i] = str_dup(map->at[i].has_findings ? rows_url(rows, map->at[i].id) : S(""));
+	}
+	qsort_r(order, map->n, sizeof *order, by_text, urls);
+	for (size_t i = 0; i < map->n; i++)
+		free(urls[i]);
+	free(urls);
+	return order;
+}
+
 static void checker_free(Checker *checker)
 {
 	for (size_t i = 0; checker->pages && i < checker->map->n; i++)
@@ -430,30 +466,32 @@ void link_check_run(LinkCheck *check, LinkMap *map, Rows *rows, ProgressLine *pr
 	Checker checker = {.check = check, .map = map, .rows = rows, .url.keeps_route = true};
 	if (check->anchors)
 		checker.pages = mem_new(map->n * sizeof(PageAnchors));
+	size_t *order = check->take_page ? order_by_url(map, rows) : NULL;
 	for (size_t i = 0; i < map->n; i++) {
-		Target *target = &map->at[i];
-		size_t first = check->bad.n;
+		Target *target = &map->at[order ? order[i] : i];
 		if (i % PAGES_PER_TRANSACTION == 0)
 			rows_pause(rows);
-		if (target->given && target->end->cause)
+		checker.first = check->bad.n;
+		if (target->given && target->end->cause) {
 			add_fault(&checker, &(Fault){.target = target}, NULL);
-		if (target->has_findings)
+			end_page(&checker);
+		}
+		if (target->has_findings) {
 			check_page(&checker, target);
-		sift(&checker, first);
+			end_page(&checker);
+		}
 		progress_line_show(progress, "checking links", i, map->n);
 	}
+	free(order);
 	rows_pause(rows);
 	sift(&checker, 0);
 	check->allowed = (int64_t)checker.allowed.n;
 	checker_free(&checker);
 }
 
-void link_check_advise(const LinkCheck *check, const LinkMap *map)
+void link_check_advise(const LinkMap *map)
 {
-	bool wants_cookies = false;
-	for (size_t i = 0; i < check->bad.n; i++)
-		wants_cookies |= strcmp(check->bad.at[i].cause, CAUSE_COOKIES) == 0;
-	if (wants_cookies)
+	if (map->wants_cookies)
 		report("some links redirect until a cookie is sent back; to check them, turn cookies "
 		       "on with swim -c FILE");
 	if (map->lacks_issuer)

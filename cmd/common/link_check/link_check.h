@@ -24,12 +24,18 @@ typedef ARRAY(BadLink) BadLinks;
 typedef struct {
 	bool anchors;    /* also check fragments */
 	bool texts;      /* find the text of each bad link */
-	bool every_link; /* list a link each time that it stands in a page, with its line */
 	bool every_page; /* set each Target.linked_by, even if there is nothing wrong to look for */
 	Allowances *allowances; /* or NULL */
 	/* If set, it gives the body of a page that was stored without one. */
-	bool (*read_body)(const void *context, Str url, Buf *body);
-	const void *context;
+	bool (*read_body)(const void *reader, Str url, Buf *body);
+	const void *reader;
+	/*
+	 * If set, it takes the bad links of each page that has any, in the order of the pages'
+	 * URLs, and `bad` stays empty. A link is then listed each time that it stands in a page,
+	 * with its line.
+	 */
+	void (*take_page)(void *taker, BadLinks *links);
+	void *taker;
 
 	BadLinks bad;    /* sorted by target, page and link; the caller frees them */
 	int64_t allowed; /* targets that would be bad without the allowances */
@@ -39,7 +45,7 @@ typedef struct {
 void link_check_run(LinkCheck *check, LinkMap *map, Rows *rows, ProgressLine *progress);
 void bad_links_free(BadLinks *links);
 /* Says on stderr what a user can do about the unchecked links, if anything. */
-void link_check_advise(const LinkCheck *check, const LinkMap *map);
+void link_check_advise(const LinkMap *map);
 
 /* Decodes a stored page, whose body is given. */
 void stored_document(Document *document, const StoredPage *page, Str body);

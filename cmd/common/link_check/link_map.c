@@ -146,7 +146,7 @@ static void find_end(LinkMap *map, Target *start)
 	if (walk.wants_cookie && (end == start || !chain.loops) &&
 	    str_eq(str_of(end->cause), S("redirects"))) {
 		end->cause = CAUSE_COOKIES;
-		end->unchecked = true;
+		end->unchecked = map->wants_cookies = true;
 	}
 }
 

@@ -36,7 +36,8 @@ typedef struct {
 	size_t n, room;
 	Map texts; /* owns the causes and fragments */
 	bool has_faults, has_fragments;
-	bool lacks_issuer; /* some certificate was signed by an unknown one */
+	bool wants_cookies; /* some Target has CAUSE_COOKIES */
+	bool lacks_issuer;  /* some certificate was signed by an unknown one */
 } LinkMap;
 
 /* Adds a request, in the order of rows_next. `page` is zeroed if it has none. */
