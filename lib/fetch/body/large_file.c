@@ -1,26 +1,23 @@
 #include "fetch/body/large_file.h"
 
+#include "base/digest.h"
 #include "base/error.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <nettle/sha2.h>
 #include <unistd.h>
 
 enum { PIECE_SIZE = 256 << 10, HASH_IN_NAME = 32, LONGEST_NAME = 100 };
 
 static bool hash(const PartialFile *partial, Buf *hex)
 {
-	struct sha256_ctx context;
-	uint8_t *piece = mem_new(PIECE_SIZE), sum[SHA256_DIGEST_SIZE];
-	sha256_init(&context);
+	Digest digest = digest_start(&nettle_sha256);
+	char *piece = mem_new(PIECE_SIZE);
 	ssize_t count;
 	for (off_t at = 0; (count = pread(partial->fd, piece, PIECE_SIZE, at)) > 0; at += count)
-		sha256_update(&context, (size_t)count, piece);
+		digest_feed(&digest, (Str){piece, (size_t)count});
 	free(piece);
-	sha256_digest(&context, sizeof sum, sum);
-	for (size_t i = 0; i < sizeof sum; i++)
-		buf_printf(hex, "%02x", sum[i]);
+	digest_add_hex(hex, &digest);
 	return count == 0;
 }
 

@@ -243,7 +243,7 @@ bool job_redirect(Job *job, const Response *response)
 {
 	if (!status_redirects(response->status))
 		return false;
-	Str location = headers_get(response->headers, S("Location"));
+	Str location = headers_get(response->raw_headers, S("Location"));
 	Url target = {.keeps_route = job->url.route_length > 0};
 	bool found = location.n && url_parse_location(&target, location, &job->url);
 	if (found) {

@@ -29,9 +29,8 @@ void receiver_expect(Receiver *receiver, const Request *request, Outgoing *outgo
 /* The headers as a record may show them. */
 static Str receiver_headers(Receiver *receiver)
 {
-	Str headers = buf_str(&receiver->headers);
-	return receiver->client->cookies.store ? headers_mask_cookies(headers, &receiver->masked)
-					       : headers;
+	return headers_mask(buf_str(&receiver->headers), receiver->client->cookies.store,
+			    &receiver->masked);
 }
 
 /* Takes the answer to a request for the rest of a large file. */

@@ -8,7 +8,7 @@ typedef struct {
 	int status;
 	const char *error, *detail; /* the words of swim-records(5), when `status` is 0 */
 	Str type, body;             /* the media type; the body without its Content-Encoding */
-	Str headers;                /* a line each, with cookies masked while cookies are on */
+	Str headers;                /* a line each, with secrets masked */
 	Str raw_headers;            /* with the cookies, so never for a record */
 	Str file, sha256; /* of a body that went to --large-files, which is then omitted */
 	int64_t size;
