@@ -95,7 +95,7 @@ static bool note_canonical(PageChecks *checks, int64_t id, Str canonical)
 		audit_add(checks->audit, FOUND_BAD_CANONICAL,
 			  (FindingText){.url = url_text(&checks->url),
 					.detail = S("invalid-link"),
-					.text = canonical});
+					.target = canonical});
 	int64_t named = valid ? id_of(checks, canonical) : id;
 	if (named != id)
 		PUSH(checks->canonicals, (Relation){.from = id, .to = named});

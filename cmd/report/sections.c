@@ -46,7 +46,7 @@ const Section sections[] = {
 	 "The sitemap offers these to search engines, and the page forbids it. Change one or the other.",
 	 {0},
 	 {{AS_LINK, FIELD_URL, "Page"}, {AS_LINK, FIELD_PAGE, "Listed in"}}},
-	{FOUND_HREFLANG, WARNING, "Translations with no link back", "link",
+	{FOUND_HREFLANG, WARNING, "One-way hreflang links", "link",
 	 "Search engines ignore an hreflang link unless the other page has one in return.",
 	 {0},
 	 {{AS_LINK, FIELD_URL, "Page"}, {AS_LIST, FIELD_TARGET, "No link back from"},
