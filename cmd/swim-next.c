@@ -4,10 +4,12 @@
 #include "common/downstream.h"
 #include "common/stop.h"
 #include "next/lease.h"
+#include "query/rows.h"
 #include "state/lock.h"
 #include "state/transaction.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
@@ -17,7 +19,7 @@
 #define MARK_GRACE (SECOND / 2)
 #define MARK_POLL (SECOND / 50)
 #define WAIT_NOTICE (5 * SECOND)
-enum { ROUND_JOBS = 1000, STREAM_STEP = 1024, WORTH_A_LEASE = 64 };
+enum { ROUND_JOBS = 1000, STREAM_STEP = 1024, WORTH_A_LEASE = 64, WORTH_A_WRITE = 256 << 10 };
 
 typedef enum { GOING, FINISHED, ROUND_OVER, NOTHING_DUE, STOPPED, READER_GONE, SILENCE } RoundEnd;
 
@@ -26,8 +28,8 @@ typedef struct {
 	const Options *options;
 	LeaseStyle style;
 	int wake;
-	Buf jobs; /* leased, and written up to `sent` */
-	size_t sent;
+	Leased leased;
+	Rows *rows;           /* for reading stored pages */
 	int64_t allowed, out; /* jobs still to print, and jobs not yet back */
 	Millis started, patience;
 	Stopwatch silence;
@@ -53,10 +55,26 @@ static short await(const Next *next, int output, short events, Millis longest)
 	return fds[1].revents;
 }
 
-/* A pipe takes PIPE_BUF bytes whole and at once, so this never blocks and a kill tears no job. */
-static RoundEnd send_jobs(Next *next)
+/* Writes what the output will take at once. It is non-blocking only meanwhile, since it is shared.
+ */
+static ssize_t write_some(Str bytes)
 {
-	while (next->sent < next->jobs.n) {
+	int flags = fcntl(STDOUT_FILENO, F_GETFL);
+	fcntl(STDOUT_FILENO, F_SETFL, flags | O_NONBLOCK);
+	ssize_t count = write(STDOUT_FILENO, bytes.p, bytes.n);
+	int cause = errno;
+	fcntl(STDOUT_FILENO, F_SETFL, flags);
+	errno = cause;
+	return count < 0 && (cause == EAGAIN || cause == EINTR) ? 0 : count;
+}
+
+/*
+ * Writes the records and empties the buffer. A pipe takes PIPE_BUF bytes whole, so a kill tears no
+ * job. Pages go in larger pieces, since a torn one is known by its missing end.
+ */
+static RoundEnd send_records(Next *next, Buf *records, size_t piece_size)
+{
+	for (Str rest = buf_str(records); rest.n;) {
 		if (!await(next, STDOUT_FILENO, POLLOUT, MIN(SECOND, next->patience))) {
 			int64_t out = lease_count_out(next->state);
 			must(out >= 0);
@@ -64,18 +82,48 @@ static RoundEnd send_jobs(Next *next)
 				return SILENCE;
 			continue;
 		}
-		Str piece = str_upto(str_from(buf_str(&next->jobs), next->sent), PIPE_BUF);
+		Str piece = str_upto(rest, piece_size);
 		const char *last = memrchr(piece.p, '\n', piece.n);
-		piece.n = last ? (size_t)(last - piece.p) + 1 : piece.n;
-		if (!io_write(STDOUT_FILENO, piece)) {
-			if (errno != EPIPE)
-				die("cannot write the output: %s", failure());
+		ssize_t count =
+			write_some(last ? str_upto(piece, (size_t)(last - piece.p) + 1) : piece);
+		if (count < 0 && errno != EPIPE)
+			die("cannot write the output: %s", strerror(errno));
+		if (count < 0)
 			return READER_GONE;
-		}
-		next->sent += piece.n;
+		rest = str_from(rest, (size_t)count);
 	}
-	next->sent = next->jobs.n = 0;
+	records->n = 0;
 	return GOING;
+}
+
+static void add_stored_page(Next *next, int64_t request, Buf *out)
+{
+	StoredPage page;
+	const Row *row = rows_get(next->rows, request);
+	if (row && rows_page(next->rows, row, &page) &&
+	    rows_add_record(next->rows, row, &page, out))
+		return;
+	must(state_ok(next->state));
+	report("%.*s: %s; it is fetched in full", FMT(row ? row->url : S("")), failure());
+	rows_pause(next->rows);
+	must(lease_refetch(next->state, request));
+}
+
+/* Stored pages are read only as the next stage takes them, so that few are in memory. */
+static RoundEnd send_jobs(Next *next)
+{
+	Leased *leased = &next->leased;
+	RoundEnd ending = send_records(next, &leased->jobs, PIPE_BUF);
+	if (leased->unchanged.n)
+		io_widen(STDOUT_FILENO);
+	for (size_t i = 0; i < leased->unchanged.n && ending == GOING;) {
+		while (i < leased->unchanged.n && leased->jobs.n < WORTH_A_WRITE)
+			add_stored_page(next, leased->unchanged.at[i++], &leased->jobs);
+		rows_pause(next->rows);
+		ending = send_records(next, &leased->jobs, SIZE_MAX);
+	}
+	leased->unchanged.n = 0;
+	return ending;
 }
 
 static bool worth_waiting(const Next *next, const Outlook *outlook)
@@ -115,7 +163,8 @@ static RoundEnd step(Next *next)
 	int64_t room = stream ? MIN(STREAM_STEP, STREAM_JOBS - next->out) : next->allowed;
 	room = stream && room < WORTH_A_LEASE ? 0 : room;
 	Outlook outlook;
-	must(lease_jobs(next->state, next->style, MIN(room, next->allowed), &next->jobs, &outlook));
+	must(lease_jobs(next->state, next->style, MIN(room, next->allowed), &next->leased,
+			&outlook));
 	next->allowed -= outlook.leased;
 	if (!note_jobs_out(next, outlook.leased, outlook.out))
 		return SILENCE;
@@ -210,6 +259,7 @@ int main(int argc, char **argv)
 		     .patience = opt_int(options, OPT_LEASE)};
 	stop_wake_on(LEASE_SIGNAL);
 	must((next.state = tidy_open(options, STATE_WRITE)));
+	next.rows = rows_open(next.state, &(Options){0});
 
 	RoundEnd ending = GOING;
 	while (ending == GOING)
@@ -227,7 +277,9 @@ int main(int argc, char **argv)
 		if (ending == NOTHING_DUE)
 			must(tidy_restart(next.state, ROUND_ENDED));
 	}
+	must(rows_close(next.rows));
 	state_close(next.state);
-	buf_free(&next.jobs);
+	buf_free(&next.leased.jobs);
+	free(next.leased.unchanged.at);
 	return ending == FINISHED || ending == ROUND_OVER ? EXIT_SUCCESS : EXIT_AGAIN;
 }

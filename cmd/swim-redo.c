@@ -1,6 +1,7 @@
 /* swim-redo: queues URLs again. */
 #include "common/cli.h"
 #include "common/listing.h"
+#include "frontier/pass.h"
 #include "frontier/redo.h"
 #include "http/status.h"
 
@@ -43,7 +44,7 @@ int main(int argc, char **argv)
 
 	ARRAY(int64_t) requests = {0};
 	int64_t queued = 0;
-	for (bool more = true; more; requests.n = 0) {
+	for (bool more = true, begun = false; more; requests.n = 0) {
 		const Row *row;
 		while (requests.n < STEP && (row = listing_next(&listing))) {
 			PUSH(requests, row->id);
@@ -51,7 +52,7 @@ int main(int argc, char **argv)
 		}
 		more = requests.n == STEP;
 		rows_pause(listing.rows);
-		must(!new_fetch || redo_begin_fetch(listing.state));
+		must(!new_fetch || begun || (begun = pass_begin_redo(listing.state)));
 		must(redo_requests(listing.state, requests.at, requests.n, &queued));
 	}
 	free(requests.at);

@@ -1,6 +1,7 @@
 /* swim-seed: adds URLs to a run, and sets its scope, depth and tries. */
 #include "common/cli.h"
 #include "common/seeding.h"
+#include "frontier/pass.h"
 #include "frontier/settings.h"
 
 #include <unistd.h>
@@ -9,7 +10,7 @@ static bool changes_settings(const Options *options)
 {
 	for (size_t i = 0; i < options->given.n; i++) {
 		OptionId id = options->given.at[i].id;
-		if (id == OPT_FORGET || (option_table[id].traits & REMEMBERED))
+		if (id == OPT_FORGET || id == OPT_AGAIN || (option_table[id].traits & REMEMBERED))
 			return true;
 	}
 	return false;
@@ -28,6 +29,8 @@ int main(int argc, char **argv)
 
 	State *state = state_open(options, STATE_CREATE);
 	must(state && settings_store(state, options));
+	bool begun = false;
+	must(!opt_has(options, OPT_AGAIN) || pass_begin(state, options, &begun));
 	SeedCounts counts = seed_operands(state, options);
 	state_close(state);
 	return counts.refused ? EXIT_FAILURE : EXIT_SUCCESS;

@@ -1,8 +1,10 @@
 /* swim: seeds a run, and runs the pipeline to its end. */
 #include "common/cli.h"
+#include "common/figures.h"
 #include "common/seeding.h"
 #include "common/stop.h"
 #include "extract/handler.h"
+#include "frontier/pass.h"
 #include "frontier/settings.h"
 #include "frontier/tidy.h"
 #include "swim/crawl.h"
@@ -76,7 +78,7 @@ static void check_extraction(const Options *given, const Options *options)
 			  trial ? "try" : "extract-again");
 	if (again && opt_is(options, OPT_BODIES, "none"))
 		die_usage("--extract-again needs stored bodies, and this run has --bodies none; "
-			  "to fetch the pages again, use swim-redo --older-than 0");
+			  "to fetch the pages again, use --again");
 	if (!opt_has(options, OPT_FILTER) && !trial &&
 	    !(handlers_check(options, OPT_TO) &&
 	      (!opt_has(options, OPT_ON) || handlers_check(options, OPT_HANDLER))))
@@ -100,8 +102,23 @@ static void check_options(const Options *given, const Options *options)
 	}
 }
 
-/* Returns the exit status. */
-static int run(State *state, const Options *given, const Options *options, bool existed)
+static void say_finished(State *state, const Options *given, const Counts *counts)
+{
+	Freshness freshness;
+	must(freshness_read(state, &freshness));
+	Buf more = {0};
+	if (freshness.ended) {
+		buf_add(&more, S("; that was at "));
+		clock_format(&more, freshness.ended);
+	}
+	buf_add(&more, S("; to crawl it again, add --again"));
+	ending_say_counts("already finished", given, counts, buf_cstr(&more));
+	buf_free(&more);
+	buf_free(&freshness.loss);
+}
+
+/* Returns the exit status. `resumed` is false for a first crawl, and for a new pass. */
+static int run(State *state, const Options *given, const Options *options, bool resumed)
 {
 	Millis began = clock_steady();
 	Summary summary;
@@ -109,38 +126,46 @@ static int run(State *state, const Options *given, const Options *options, bool 
 	Counts before = summary.counts;
 	bool idle = !counts_left(&before) && !opt_has(given, OPT_EXTRACT_AGAIN) &&
 		    (!summary.unprocessed || opt_has(options, OPT_DRAIN));
-	if (existed && idle)
-		ending_say_counts("already finished", given, &before,
-				  "; to fetch it again, use swim-redo --older-than 0");
-	else if (existed)
+	if (resumed && idle)
+		say_finished(state, given, &before);
+	else if (resumed)
 		ending_say_counts("resuming", given, &before, "");
 	summary_free(&summary);
 
 	int status = idle ? EXIT_SUCCESS : crawl(state, options);
-	must(state_summary(state, WAITS_SHOWN, &summary));
+	Freshness freshness;
+	must((status == EXIT_FAILURE || pass_judge_again(state)) &&
+	     freshness_read(state, &freshness) && state_summary(state, WAITS_SHOWN, &summary));
 	if (status == EXIT_AGAIN && !counts_left(&summary.counts) && !summary.untried)
 		status = EXIT_SUCCESS;
 	bool failed = status == EXIT_FAILURE;
 	bool no_answer = status == EXIT_AGAIN && summary.network_down && !summary.any_answer &&
 			 !stop_asked();
 	if ((status == EXIT_SUCCESS || no_answer) &&
-	    !seeds_check(state, given, summary.counts.ok || summary.untried))
+	    !seeds_check(state, given, summary.counts.ok || summary.untried, freshness.pass > 1))
 		status = EXIT_FAILURE;
-	if (status == EXIT_SUCCESS && summary.unprocessed && opt_has(given, OPT_FAIL_UNPROCESSED))
+	if (status == EXIT_SUCCESS &&
+	    ((summary.unprocessed && opt_has(given, OPT_FAIL_UNPROCESSED)) ||
+	     (freshness.loss.n && !idle)))
 		status = EXIT_FAILURE;
 	if (!idle)
-		ending_say(state, options,
-			   &(Ending){&summary, &before, clock_steady() - began, failed});
+		ending_say(
+			state, options,
+			&(Ending){&summary, &before, &freshness, clock_steady() - began, failed});
+	figures_say_loss(&freshness);
+	buf_free(&freshness.loss);
 	summary_free(&summary);
 	return status;
 }
 
 static void add_implied_options(Options *given)
 {
+	static const OptionId of_browser[] = {OPT_RENDER_MATCH, OPT_WAIT_FOR,      OPT_SCROLL,
+					      OPT_CLICK,        OPT_CLICKS,        OPT_EVAL,
+					      OPT_CAPTURE,      OPT_STORAGE_STATE, OPT_SCREENSHOTS};
 	bool renders = opt_has(given, OPT_RENDER);
-	if (!renders && (opt_has(given, OPT_RENDER_MATCH) || opt_has(given, OPT_WAIT_FOR) ||
-			 opt_has(given, OPT_SCROLL)))
-		renders = options_add(given, OPT_RENDER, S(""));
+	for (size_t i = 0; !renders && i < COUNT(of_browser); i++)
+		renders = opt_has(given, of_browser[i]) && options_add(given, OPT_RENDER, S(""));
 	if (opt_has(given, OPT_CHECK_EXTERNAL) && !opt_has(given, OPT_FILTER))
 		options_add(given, OPT_CANONICALS, S(""));
 	if (renders && !opt_has(given, OPT_HASH_ROUTES))
@@ -185,18 +210,20 @@ int main(int argc, char **argv)
 		bool existed = seed_on_origin(state, S(""));
 		seeds_announce(state, given);
 		must(settings_store(state, given));
+		bool new_pass = false;
+		must(!opt_has(given, OPT_AGAIN) || pass_begin(state, given, &new_pass));
 		SeedCounts seeds = seed_operands(state, given);
 		if (!seeds.added && !seeds.known && (seeds.refused || !existed))
 			die("there is no URL to crawl");
 		seeds_retry(state, given);
-		if (!opt_has(given, OPT_EXTRACT_AGAIN))
+		if (!opt_has(given, OPT_EXTRACT_AGAIN) && !new_pass)
 			resume_note_new_rules(&stored, &options, state);
 		if (resume_authorise(&stored, given, state)) {
 			must(settings_store(state, given));
 			options_free(&options);
 			options = resume_options(&stored, given);
 		}
-		status = run(state, given, &options, existed);
+		status = run(state, given, &options, existed && !new_pass);
 		status = seeds.refused && !status ? EXIT_FAILURE : status;
 		state_close(state);
 	}

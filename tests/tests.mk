@@ -5,7 +5,7 @@ TOOLS_demo = python3:python3
 TOOLS_test = $(TOOLS_demo) bats:bats cmark-gfm:cmark-gfm sqlite3:sqlite3 nginx:nginx-light openssl:openssl mawk:mawk \
 	gawk:gawk perl:perl jq:jq zstd:zstd brotli:brotli mandoc:mandoc pgrep:procps dot:graphviz \
 	parallel:parallel sshd:openssh-server ssh:openssh-client strace:strace wget:wget patch:patch
-TOOLS_test += chromium-headless-shell:chromium-headless-shell tcsh:tcsh -:python3-html5lib
+TOOLS_test += chromium-headless-shell:chromium-headless-shell tcsh:tcsh -:python3-html5lib -:python3-yaml
 TOOLS_sanitize = $(TOOLS_test)
 TOOLS_lint = clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck mandoc:mandoc \
 	flake8:flake8 mypy:mypy -:python3-numpy

@@ -1,5 +1,6 @@
 #include "common/figures.h"
 
+#include "base/error.h"
 #include "record/record.h"
 
 void figures_add_counts(Buf *out, const Counts *counts)
@@ -30,6 +31,20 @@ void figures_add_wait(Buf *out, const SiteCount *site)
 	buf_addc(out, ')');
 }
 
+static const char *what_is_wrong(Symptom cause)
+{
+	switch (cause) {
+	case REFUSAL:
+		return "refused even pages that it served before, with 401 or 403,";
+	case CHALLENGE:
+		return "answered with a challenge for robots";
+	case BAD_CERTIFICATE:
+		return "shown a bad certificate";
+	default:
+		return "been down";
+	}
+}
+
 void figures_add_outages(Buf *out, const Summary *summary)
 {
 	if (summary->network_down && counts_left(&summary->counts)) {
@@ -40,7 +55,7 @@ void figures_add_outages(Buf *out, const Summary *summary)
 	for (size_t i = 0; i < summary->down.n; i++) {
 		const SiteCount *site = &summary->down.at[i];
 		int64_t left = site->urls[PENDING] + site->urls[RUNNING];
-		buf_printf(out, "%s has been down since ", site->origin);
+		buf_printf(out, "%s has %s since ", site->origin, what_is_wrong(site->cause));
 		clock_format(out, site->down);
 		if (left)
 			buf_printf(out, "; %lld of its URLs wait%s\n", (long long)left,
@@ -49,4 +64,20 @@ void figures_add_outages(Buf *out, const Summary *summary)
 			buf_add(out,
 				S("; its URLs were given up, and swim-redo queues them again\n"));
 	}
+}
+
+void figures_say_loss(const Freshness *freshness)
+{
+	if (!freshness->loss.n)
+		return;
+	report("the last pass lost too much: %.*s", FMT(freshness->loss));
+	report("the last good pass is kept, and swim-export --previous writes it; swim --max-loss 100 accepts this one");
+}
+
+void figures_say_stale(const Freshness *freshness)
+{
+	bool one = freshness->stale == 1;
+	if (freshness->stale)
+		report("%lld page%s stale: %s gave no lasting answer, so the last version is kept; swim-ls --state failed -o url,reason lists them",
+		       (long long)freshness->stale, one ? " is" : "s are", one ? "it" : "they");
 }

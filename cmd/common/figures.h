@@ -2,6 +2,7 @@
 #ifndef SWIM_FIGURES_H
 #define SWIM_FIGURES_H
 
+#include "query/freshness.h"
 #include "query/summary.h"
 
 /* "12 done, 3 queued, 0 failed, 4 skipped" */
@@ -14,5 +15,9 @@ void figures_add_wait(Buf *out, const SiteCount *site);
 /* Says what is down and since when, as "https://example.org has been down since...", a line each.
  */
 void figures_add_outages(Buf *out, const Summary *summary);
+
+/* These write to stderr if there is anything to say: that the pass failed, or what is stale. */
+void figures_say_loss(const Freshness *freshness);
+void figures_say_stale(const Freshness *freshness);
 
 #endif

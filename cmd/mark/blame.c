@@ -2,6 +2,7 @@
 
 #include "http/media_type.h"
 #include "http/status.h"
+#include "mark/captures.h"
 #include "mark/session.h"
 #include "record/meta.h"
 
@@ -23,6 +24,17 @@ static Untried why_untried(Str meta)
 						    : NO_TIME;
 }
 
+Symptom blame_symptom(Marker *marker, const Record *page)
+{
+	if (!page->status)
+		return symptom_of(0, meta_text(page->field[F_META], "error", &marker->scratch),
+				  S(""));
+	/* Most pages need not have their headers unescaped. */
+	bool plain = !str_contains(page->field[F_HEADERS], S("challenge"));
+	return symptom_of(page->status, S(""),
+			  plain ? S("") : record_value(page, F_HEADERS, &marker->headers));
+}
+
 /* An event with what the request and its page or job say. */
 static Event event_of(Marker *marker, EventKind kind, const Record *record)
 {
@@ -36,9 +48,7 @@ static Event event_of(Marker *marker, EventKind kind, const Record *record)
 		event.untried = why_untried(meta);
 		event.wait = meta_time(meta, "wait", 0);
 	} else {
-		event.symptom = symptom_of(
-			record->status,
-			record->status ? S("") : meta_text(meta, "error", &marker->scratch));
+		event.symptom = blame_symptom(marker, record);
 		event.gone = record->status == 404 || record->status == 410;
 	}
 	return event;
@@ -51,11 +61,13 @@ void blame_note_page(Marker *marker, const Record *page)
 	if (request->site == marker->noted_site && request->leased == marker->noted_lease)
 		return;
 	Event event = event_of(marker, ANSWERED, page);
-	if (event.symptom != ANSWER)
+	/* An archive says nothing of how its sites are now. */
+	if ((event.symptom != ANSWER && event.symptom != REFUSAL) ||
+	    meta_is(page->field[F_META], "archived", "1"))
 		return;
-	marker->noted_site = request->site;
+	marker->noted_site = event.symptom == ANSWER ? request->site : 0;
 	marker->noted_lease = request->leased;
-	event.good_witness = !request->checking &&
+	event.good_witness = !request->post && !request->checking &&
 			     (page->status == 304 ||
 			      (status_ok(page->status) && media_type_is_html(page->field[F_TYPE])));
 	SiteHealth health = health_of(marker);
@@ -69,7 +81,10 @@ static bool is_retriable(const Run *run, const Record *page, Symptom symptom)
 		return false;
 	if (page->status == 0)
 		return symptom_of_outage(symptom) || meta_is(meta, "error", "render");
-	return str_eq(list, S("all")) || status_listed(list, page->status);
+	bool says_later =
+		symptom == CHALLENGE || page->status < 400 || meta_has(meta, "retry-after");
+	return (says_later && !str_eq(list, S("none"))) || str_eq(list, S("all")) ||
+	       status_listed(list, page->status);
 }
 
 /* Doubles with each try, plus up to a quarter so that retries do not come in step. */
@@ -102,15 +117,22 @@ static Outcome outcome_of_failure(Marker *marker, const Record *page)
 			 .spent = action.move == FAIL_AFTER_ANSWER};
 }
 
-Outcome blame_page(Marker *marker, const Record *page, Buf *reason)
+Outcome blame_page(Marker *marker, const Group *group, const Record *page, Buf *reason)
 {
 	const RequestRow *request = &marker->request;
 	Str meta = page->field[F_META];
-	if (page->status >= 200 && page->status < 400)
+	bool challenge = blame_symptom(marker, page) == CHALLENGE,
+	     incomplete = capture_shows_outage(marker, group, page);
+	if (page->status >= 200 && page->status < 400 && !challenge && !incomplete)
 		return (Outcome){.state = DONE, .charged = true};
-	if (request->guessed && page->status >= 400 && !status_temporary(page->status))
+	if (request->guessed && !challenge && page->status >= 400 &&
+	    !status_temporary(page->status) &&
+	    !(request->carried && status_ok(request->page.status) &&
+	      blame_symptom(marker, page) == REFUSAL))
 		return (Outcome){.state = SKIPPED, .reason = S("no-sitemap")};
-	if (page->status)
+	if (challenge || incomplete)
+		buf_add(reason, challenge ? S("challenge") : S("incomplete"));
+	else if (page->status)
 		buf_printf(reason, "http-%d", page->status);
 	else if (!meta_text(meta, "error", reason).n)
 		buf_add(reason, S("network"));
@@ -118,7 +140,8 @@ Outcome blame_page(Marker *marker, const Record *page, Buf *reason)
 	Outcome outcome = {.state = FAILED, .charged = true};
 	if (str_listed(S("robots private logout"), ' ', buf_str(reason)))
 		outcome = (Outcome){.state = SKIPPED};
-	else if (!request->skipped && !meta_is(meta, "archived", "1"))
+	else if (!request->skipped && !meta_is(meta, "archived", "1") &&
+		 !meta_is(meta, "captured", "1"))
 		outcome = outcome_of_failure(marker, page);
 	outcome.reason = buf_str(reason);
 	return outcome;
@@ -150,6 +173,15 @@ void blame_probe(Marker *marker, Group *group, const Record *record)
 	Event event = event_of(marker, PROBE_ENDED, record);
 	event.matched = health.host.of[THE_SESSION].prober == request->id &&
 			record->kind == RECORD_PAGE && session_shown(marker, group, record);
+	/* A site's first page stands in for a POST, and may be closed to all. */
+	Subject asked = health.host.of[THE_SESSION].prober == request->id ? THE_SESSION : THE_SITE;
+	if (db_int(&marker->state->db, "SELECT method IS NOT NULL FROM request WHERE id = ?",
+		   Int(health.host.of[asked].witness))) {
+		event.matched |= asked == THE_SESSION && event.symptom == ANSWER &&
+				 !status_redirects(record->status);
+		event.symptom =
+			asked == THE_SITE && event.symptom == REFUSAL ? ANSWER : event.symptom;
+	}
 	if (health_note(&health, event).move == LOGGED_OUT)
 		session_end(marker, record, health.host.of[THE_SESSION].witness);
 	else if (event.matched)

@@ -1,7 +1,8 @@
 #include "mark/commit.h"
 
-#include "frontier/frontier.h"
+#include "frontier/pass.h"
 #include "mark/blame.h"
+#include "mark/captures.h"
 #include "mark/findings.h"
 #include "mark/hosts.h"
 #include "mark/outcome.h"
@@ -73,22 +74,34 @@ static bool load_request(Marker *marker, Run *run, int64_t id)
 	RequestRow *request = &marker->request;
 	sqlite3_stmt *row = db_query(
 		&state->db,
-		"SELECT site, depth, parent, hops, priority, tries, max_tries, attempts, updated, "
+		"SELECT site, depth, parent, hops, priority, tries, max_tries, attempts, updated, carried, previous_extraction, "
 		"p.id, attempt, body, extraction, p.status, settled, seed, checking, follow, "
 		"state IN ('pending', 'running'), state = 'skipped', requisite, confined, "
-		"rel IS 'sitemap-guess', url, handler, args, pipeline "
+		"rel IS 'sitemap-guess', " NOT_FOUND
+		", method IS NOT NULL, unexpected, url, handler, args, pipeline "
 		"FROM request r LEFT JOIN response p ON p.id = r.response WHERE r.id = ? AND run = ?",
 		Int(id), Int(run->id));
 	if (!db_row(&state->db, row))
 		return false;
-	int64_t *numbers[] = {&request->site,           &request->depth,        &request->parent,
-			      &request->hops,           &request->priority,     &request->tries,
-			      &request->max_tries,      &request->attempts,     &request->leased,
-			      &request->page.id,        &request->page.attempt, &request->page.body,
+	int64_t *numbers[] = {&request->site,
+			      &request->depth,
+			      &request->parent,
+			      &request->hops,
+			      &request->priority,
+			      &request->tries,
+			      &request->max_tries,
+			      &request->attempts,
+			      &request->leased,
+			      &request->carried,
+			      &request->previous_extraction,
+			      &request->page.id,
+			      &request->page.attempt,
+			      &request->page.body,
 			      &request->page.extraction};
 	bool *flags[] = {&request->page.settled, &request->seed,     &request->checking,
 			 &request->follow,       &request->open,     &request->skipped,
-			 &request->requisite,    &request->confined, &request->guessed};
+			 &request->requisite,    &request->confined, &request->guessed,
+			 &request->unreached,    &request->post,     &request->unexpected};
 	int column = 0;
 	for (size_t i = 0; i < COUNT(numbers); i++)
 		*numbers[i] = column_int(row, column++);
@@ -144,9 +157,9 @@ static bool is_newer(Marker *marker, const Record *page)
 		     meta_time(page->field[F_META], "time", 0);
 	if (request->page.id > marker->last_response)
 		return age < 0 || (age == 0 && page->status != request->page.status);
-	if (age < 0)
-		db_run(db, "UPDATE run SET baseline = ?2 WHERE id = ?1 AND baseline < ?2",
-		       Int(request->run->id), Int(marker->last_response));
+	if (age < 0 && !marker->keeps_previous)
+		pass_keep_as_previous(marker->state, request->run, marker->last_response);
+	marker->keeps_previous |= age < 0;
 	return age < 0;
 }
 
@@ -173,6 +186,8 @@ static bool adopt(Marker *marker, const Record *page, int64_t *attempt)
 			    FMT(url_text(found.url)));
 	int64_t known =
 		run && archived ? frontier_find_request(state, run, found.url, found.post) : 0;
+	if (known && load_request(marker, run, known) && request->unreached)
+		known = 0;
 	if (!run || !load_request(marker, run,
 				  known ? known : frontier_add(&marker->frontier, run, &found)))
 		return false;
@@ -187,15 +202,23 @@ static bool mark_page(Marker *marker, Group *group, const Record *page)
 	int64_t attempt;
 	if (!(id.n ? load_by_id(marker, id, &attempt) : adopt(marker, page, &attempt)))
 		return false;
+	bool stored = meta_is(page->field[F_META], "stored", "1");
+	if (id.n && !stored && meta_is(page->field[F_META], "captured", "1")) {
+		int64_t capture = marker->request.unreached ? 0 : capture_add(marker, page);
+		if (capture && load_request(marker, marker->request.run, capture))
+			outcome_store(marker, group, page);
+		return true;
+	}
 	marker->progress->returned++;
+	if (marker->request.unreached) /* its depth is not known yet, so neither are its links' */
+		return true;
 	if (id.n && !attempt) {
 		blame_probe(marker, group, page);
-	} else if (attempt > marker->request.attempts) {
+	} else if (attempt > marker->request.attempts && !(stored && id.n)) {
 		blame_note_page(marker, page);
 		if (!session_holds(marker, group, page))
 			outcome_store(marker, group, page);
-	} else if (meta_is(page->field[F_META], "stored", "1") &&
-		   attempt == marker->request.page.attempt) {
+	} else if (stored && attempt == marker->request.page.attempt) {
 		outcome_store_again(marker, group, page);
 	}
 	return true;
@@ -219,7 +242,8 @@ static void store_confirmed(Marker *marker, Run *run)
 	Group group;
 	Record page;
 	for (int64_t id = 0; (id = session_release(marker, run, id, &group)); group_free(&group))
-		if (record_parse(&page, buf_str(&group.closer)) && load_request(marker, run, id))
+		if (record_parse(&page, buf_str(&group.closer)) && load_request(marker, run, id) &&
+		    session_accepts(marker, &group, &page))
 			outcome_store(marker, &group, &page);
 }
 
@@ -272,6 +296,9 @@ bool marker_commit(Marker *marker, Batch *batch)
 		marker->confirmed = NULL;
 		frontier_settle(&marker->frontier);
 	}
+	for (size_t i = 0; i < state->runs.n; i++)
+		if (state->runs.at[i]->checked == state->transaction)
+			pass_advance(&marker->frontier, state->runs.at[i]);
 	counts_write(&state->counts, &state->db);
 	marker->progress->busy =
 		db_int(&state->db, "SELECT total(n) FROM tally WHERE state = 'running'") >=

@@ -1,8 +1,9 @@
 #include "mark/findings.h"
 
 #include "charset/charset.h"
-#include "frontier/frontier.h"
+#include "frontier/budget.h"
 #include "http/status.h"
+#include "mark/captures.h"
 #include "record/meta.h"
 #include "state/request.h"
 #include "state/run.h"
@@ -21,7 +22,9 @@ static int64_t recall(const Marker *marker, Str url, uint64_t hash)
 {
 	Sighting sighting;
 	bool known = seen_find(&marker->seen, cache_key(&marker->request, url, hash), &sighting);
-	return known && sighting.depth <= marker->request.depth + 1 ? sighting.request : 0;
+	return known && !marker->turn && sighting.depth <= marker->request.depth + 1
+		       ? sighting.request
+		       : 0;
 }
 
 static int64_t add_and_remember(Marker *marker, const NewUrl *found)
@@ -76,6 +79,10 @@ static void store_link(Marker *marker, const Record *link)
 		     (!meta.n || str_starts(meta, S("rel=")));
 	if ((request->confined && !meta_is(meta, "requisite", "1")) || !resolve(marker, text))
 		return;
+	if (meta_is(meta, "rel", "capture")) {
+		capture_link(marker, link);
+		return;
+	}
 	text = url_text(&marker->url);
 	int64_t target = plain ? recall(marker, text, str_hash(text)) : 0;
 
@@ -84,6 +91,7 @@ static void store_link(Marker *marker, const Record *link)
 		NewUrl found = {.url = &marker->url,
 				.parent = request->id,
 				.depth = request->depth + 1,
+				.turn = marker->turn,
 				.again = marker->again};
 		new_url_from_link(&found, link, &marker->text);
 		Str name = meta_text(meta, "run", &marker->scratch);
@@ -125,6 +133,7 @@ static void store_redirect(Marker *marker, const Record *page)
 			 .priority = request->priority,
 			 .tries = request->max_tries,
 			 .seed = request->seed,
+			 .turn = marker->turn,
 			 .again = marker->again,
 			 .check_only = !request->follow};
 	Str spelling = buf_set(&marker->scratch, url_text(&marker->url));
@@ -180,12 +189,33 @@ static int64_t reopen(Marker *marker)
 	return db_int(db, "SELECT max(id) FROM item");
 }
 
+/*
+ * In a first crawl, ids are in the order of finding. A later pass under a budget needs that order
+ * too: it goes by when the page's answer came, even a 304, and then by the link's place on it.
+ */
+static int64_t first_turn(const Marker *marker, bool stored)
+{
+	enum { MOST_LINKS = 1 << 22 };
+	const RequestRow *request = &marker->request;
+	if (request->run->pass == 1 || !budget_is_set(request->run))
+		return 0;
+	return MOST_LINKS *
+	       db_int(&marker->state->db,
+		      "SELECT coalesce((SELECT id FROM response WHERE request = ? AND attempt = ? AND status = 304), "
+		      "(SELECT max(id) FROM response) + 1)",
+		      Int(request->id), Int(request->attempts + !stored));
+}
+
 int64_t findings_store(Marker *marker, const Group *group, const Record *page)
 {
 	Db *db = &marker->state->db;
 	const RequestRow *request = &marker->request;
 	edges_clear(&marker->edges);
-	marker->again = page && meta_is(page->field[F_META], "stored", "1");
+	bool stored = page && meta_is(page->field[F_META], "stored", "1");
+	marker->again = stored && !request->carried;
+	marker->turn = first_turn(marker, stored);
+	if (stored && meta_has(page->field[F_META], "rendered"))
+		capture_keep_links(marker);
 	int64_t extraction = page ? 0 : request->page.extraction,
 		earlier = page ? 0 : reopen(marker);
 	if (page)
@@ -198,6 +228,7 @@ int64_t findings_store(Marker *marker, const Group *group, const Record *page)
 	for (size_t i = 0; i < count; i++) {
 		Record record;
 		look_ahead(marker, group, i);
+		marker->turn += marker->turn != 0;
 		if (!request->confined &&
 		    store_known_link(marker, &group->findings.at[i], group_line(group, i)))
 			continue;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "record/id.h"
+#include "record/meta.h"
 #include "record/valid.h"
 
 enum { BLOCK = 1024, MOST_EXPECTED = 256, USUAL_LINE = 80 };
@@ -123,7 +124,10 @@ static Group *close_page(Gatherer *gatherer, Record *page, bool pack)
 	Group *group = take_open(gatherer, page->field[F_ID]);
 	group = group ? group : mem_new(sizeof *group);
 	group->spoiled = gatherer->spoiled.n && map_take(&gatherer->spoiled, page->field[F_ID]);
-	Str body = record_value(page, F_BODY, &gatherer->body);
+	/* The database has the body of a stored page. */
+	bool stored = page->field[F_ID].n && meta_is(page->field[F_META], "stored", "1");
+	Str body = stored ? S("") : record_value(page, F_BODY, &gatherer->body);
+	pack &= !stored;
 	if (pack && str_starts(page->field[F_TYPE], S("text/")))
 		dictionary_learn(gatherer->codec.dictionary, body);
 	body_set(&group->body, &gatherer->codec, body, pack);

@@ -81,8 +81,12 @@ Input *input_start(int fd, bool pack, Dictionary *dictionary)
 	*input = (Input){.reader = {.fd = fd, .limit = RECORD_LIMIT},
 			 .pack = pack,
 			 .dictionary = dictionary,
-			 .lock = PTHREAD_MUTEX_INITIALIZER,
-			 .changed = PTHREAD_COND_INITIALIZER};
+			 .lock = PTHREAD_MUTEX_INITIALIZER};
+	pthread_condattr_t steady;
+	pthread_condattr_init(&steady);
+	pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
+	pthread_cond_init(&input->changed, &steady);
+	pthread_condattr_destroy(&steady);
 	io_widen(fd);
 	int error = pthread_create(&input->thread, NULL, read_input, input);
 	if (!error)
@@ -101,7 +105,7 @@ bool input_take(Input *input, Batch *batch, Millis linger, bool pack)
 	Millis until = clock_steady() + linger;
 	struct timespec deadline = {until / SECOND, until % SECOND * 1000000};
 	while (linger && !input->ended && !holds(&input->ready, 1) &&
-	       !pthread_cond_clockwait(&input->changed, &input->lock, CLOCK_MONOTONIC, &deadline))
+	       !pthread_cond_timedwait(&input->changed, &input->lock, &deadline))
 		continue;
 	*batch = input->ready;
 	input->ready = (Batch){0};

@@ -19,8 +19,10 @@ typedef struct {
 /* The request that a group belongs to, as it stood before. */
 typedef struct {
 	Run *run;
-	int64_t id, site, depth, parent, hops, priority, tries, max_tries, attempts;
-	bool seed, checking, follow, open, skipped, requisite, confined, guessed;
+	int64_t id, site, depth, parent, hops, priority, tries, max_tries, attempts, carried,
+		previous_extraction;
+	bool seed, checking, follow, open, skipped, requisite, confined, guessed, unreached, post,
+		unexpected;
 	Millis leased; /* or, if it is no longer running, when it last changed */
 	Url url;
 	Buf handler, args;
@@ -51,7 +53,9 @@ typedef struct {
 	Run *confirmed;        /* if a page has just shown that its session lasts */
 	int64_t last_response; /* when this process began */
 	bool told_of_order;
-	bool again; /* the present page is a stored one */
+	bool again;          /* the present page is a stored one, which new rules are applied to */
+	int64_t turn;        /* of the next link, where the order of finding counts; else 0 */
+	bool keeps_previous; /* an import has made the pages before it those to compare with */
 } Marker;
 
 /* Reports failure() as the fault of that line of the input. */

@@ -47,8 +47,12 @@ static int64_t extract(Marker *marker, const Group *group, const Record *page, S
 		sitemaps_queue(&marker->frontier, request->run, url_origin(&request->url));
 	/* A page that swim-spool took the body from was extracted before that. */
 	if (status_ok(page->status) && meta_has(meta, "body") && !meta_has(meta, "warc-file") &&
-	    !group->found.n)
+	    !group->found.n &&
+	    (!request->carried || (meta_has(meta, "stored") && !request->checking)))
 		return request->page.extraction;
+	if (request->carried)
+		db_run(&marker->state->db, "UPDATE request SET carried = NULL WHERE id = ?",
+		       Int(request->id));
 	return findings_store(marker, group, page);
 }
 
@@ -66,6 +70,8 @@ static int64_t store_response(Marker *marker, Group *group, const Record *page, 
 	bool keep = page->status && !meta_has(meta, "body") &&
 		    ((bodies != BODIES_NONE && !meta_is(meta, "unwanted", "1")) || unprocessed.n);
 	int64_t body = keep ? store_body(marker, &group->body, bodies != BODIES_RAW) : 0;
+	bool bodiless = !keep && page->status && !meta_has(meta, "body");
+	int64_t hash = bodiless ? (int64_t)body_hash(&group->body) : 0;
 	int64_t extraction = current ? extract(marker, group, page, unprocessed) : 0;
 
 	marker->meta.n = 0;
@@ -77,12 +83,12 @@ static int64_t store_response(Marker *marker, Group *group, const Record *page, 
 	return db_insert(
 		db,
 		"INSERT OR FAIL INTO response (request, attempt, fetched, status, settled, body, "
-		"extraction, type, meta, headers) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		"extraction, type, meta, headers, hash) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		Int(request->id), Int(request->attempts + 1),
 		Int(meta_time(meta, "time", marker->state->now)), Int(page->status), Int(settled),
 		Id(body), Id(extraction), Text(record_value(page, F_TYPE, &marker->scratch)),
-		Text(buf_str(&marker->meta)),
-		Text(record_value(page, F_HEADERS, &marker->headers)));
+		Text(buf_str(&marker->meta)), Text(record_value(page, F_HEADERS, &marker->headers)),
+		Id(hash));
 }
 
 /* The host record says this too, but a filter may have dropped that. */
@@ -126,22 +132,34 @@ static void renew_validators(Marker *marker, const Record *page)
 	}
 }
 
+static void add_root(Marker *marker)
+{
+	const RequestRow *request = &marker->request;
+	if (request->seed && decision_root_waits(request->run, &request->url))
+		decision_add_answered_root(marker->state, request->run, request->id, &request->url);
+}
+
 void outcome_store(Marker *marker, Group *group, const Record *page)
 {
 	State *state = marker->state;
 	const RequestRow *request = &marker->request;
 	Str meta = page->field[F_META];
 	Buf reason = {0}, why = {0};
-	Outcome outcome = blame_page(marker, page, &reason);
+	Outcome outcome = blame_page(marker, group, page, &reason);
 
 	/* Neither a 304 nor a passing fault takes the place of a settled page. */
 	bool settled = outcome.state == DONE ||
-		       (outcome.state == FAILED && !status_temporary(page->status));
-	bool unchanged = page->status == 304 && request->page.settled;
-	bool current = !unchanged && (settled || !request->page.settled);
+		       (outcome.state == FAILED && !status_temporary(page->status) &&
+			str_starts(outcome.reason, S("http-")));
+	bool unchanged = page->status == 304 && request->page.settled && outcome.state == DONE;
+	bool current = !unchanged && (settled || !request->page.settled ||
+				      (request->carried && outcome.state == SKIPPED));
 	Str unprocessed = current ? why_unprocessed(marker, group, page, &why) : S("");
 
 	outcome.status = unchanged ? request->page.status : page->status;
+	/* In a new pass an unchanged page goes round once more, to be extracted. */
+	if (unchanged && request->carried)
+		outcome = (Outcome){PENDING, S("unchanged"), outcome.status, .charged = true};
 	request_conclude(state, request->id, &outcome);
 	int64_t response =
 		store_response(marker, group, page, unprocessed, settled && !unchanged, current);
@@ -149,36 +167,77 @@ void outcome_store(Marker *marker, Group *group, const Record *page)
 		db_run(&state->db,
 		       "UPDATE request SET response = ?2, unprocessed = ?3 WHERE id = ?1",
 		       Int(request->id), Int(response), Text(unprocessed));
-	if (unchanged)
+	if (unchanged) {
+		db_run(&state->db, "UPDATE request SET confirmed = ?2, carried = ?3 WHERE id = ?1",
+		       Int(request->id), Int(state->now), Id(request->carried ? UNCHANGED : 0));
 		renew_validators(marker, page);
-	if (request->seed && decision_root_waits(request->run, &request->url) &&
-	    outcome.state != PENDING)
-		decision_add_answered_root(state, request->run, request->id, &request->url);
+	}
+	if (outcome.state != PENDING)
+		add_root(marker);
 	rest_host(marker, meta);
 	buf_free(&reason);
 	buf_free(&why);
 }
 
-void outcome_store_again(Marker *marker, const Group *group, const Record *page)
+/* Whether two extractions have the same links, and the same items in the same order. */
+static bool same_findings(Db *db, int64_t a, int64_t b)
+{
+	return a && b &&
+	       db_int(db,
+		      "WITH whole AS (SELECT id, links, (SELECT json_group_array(json_array(name, meta, data)) FROM item "
+		      "WHERE extraction = x.id) AS items FROM extraction x) SELECT (SELECT links, items FROM whole WHERE id = ?1) "
+		      "IS (SELECT links, items FROM whole WHERE id = ?2)",
+		      Int(a), Int(b));
+}
+
+/* Gives the stored page its new extraction, and deletes whichever of the two nothing needs. */
+static void replace_extraction(Marker *marker, int64_t fresh)
 {
 	Db *db = &marker->state->db;
 	const RequestRow *request = &marker->request;
-	if (opt_has(marker->options, OPT_DRAIN))
+	int64_t old = request->page.extraction, needless = fresh;
+	if (fresh == old)
 		return;
+	if (!same_findings(db, old, fresh)) {
+		db_run(db, "UPDATE response SET extraction = ?2 WHERE id = ?1",
+		       Int(request->page.id), Id(fresh));
+		bool needed =
+			old == request->previous_extraction ||
+			db_int(db, "SELECT 1 FROM response WHERE request = ? AND extraction = ?",
+			       Int(request->id), Int(old));
+		needless = needed ? 0 : old;
+	}
+	db_run(db, "DELETE FROM item WHERE extraction = ?", Int(needless));
+	db_run(db, "DELETE FROM extraction WHERE id = ?", Int(needless));
+}
+
+void outcome_store_again(Marker *marker, const Group *group, const Record *page)
+{
+	State *state = marker->state;
+	Db *db = &state->db;
+	const RequestRow *request = &marker->request;
+	bool due = request->open && request->carried == UNCHANGED;
+	/* Its server is yet to be asked, so this page's links may be out of date. */
+	if (request->carried && !due && (request->open || request->skipped)) {
+		if (request_is_running(state, request->id) && !request->tries)
+			request_hand_back(state, request->id, 0, S(""));
+		return;
+	}
+	if (opt_has(marker->options, OPT_DRAIN) && !due)
+		return;
+	if (due)
+		request_keep(state, request->id);
 	Buf why = {0};
 	Str unprocessed = why_unprocessed(marker, group, page, &why);
-	SqlValue old = Id(request->page.extraction), id = Int(request->id);
-	db_run(db, "UPDATE response SET extraction = ?2 WHERE id = ?1", Int(request->page.id),
-	       Id(extract(marker, group, page, unprocessed)));
+	replace_extraction(marker, extract(marker, group, page, unprocessed));
 	marker->meta.n = 0;
 	meta_copy_stored(&marker->meta, page->field[F_META], RECORD_PAGE);
 	if (!unprocessed.n)
-		db_run(db, "UPDATE response SET meta = ?2 WHERE id = ?1", Int(request->page.id),
-		       Text(buf_str(&marker->meta)));
-	db_run(db, "UPDATE request SET unprocessed = ?2 WHERE id = ?1", id, Text(unprocessed));
-	if (!db_int(db, "SELECT 1 FROM response WHERE request = ? AND extraction = ?", id, old)) {
-		db_run(db, "DELETE FROM item WHERE extraction = ?", old);
-		db_run(db, "DELETE FROM extraction WHERE id = ?", old);
-	}
+		db_run(db, "UPDATE response SET meta = ?2 WHERE id = ?1 AND meta IS NOT ?2",
+		       Int(request->page.id), Text(buf_str(&marker->meta)));
+	db_run(db, "UPDATE request SET unprocessed = ?2 WHERE id = ?1 AND unprocessed IS NOT ?2",
+	       Int(request->id), Text(unprocessed));
+	if (request->carried)
+		add_root(marker);
 	buf_free(&why);
 }

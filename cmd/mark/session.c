@@ -91,6 +91,29 @@ int64_t session_release(Marker *marker, const Run *run, int64_t after, Group *gr
 	return request;
 }
 
+bool session_accepts(Marker *marker, Group *group, Record *page)
+{
+	const RequestRow *request = &marker->request;
+	if (!status_ok(page->status))
+		return true;
+	if (!request->unexpected) {
+		db_run(&marker->state->db,
+		       "UPDATE request SET unexpected = 1, doubted = NULL WHERE id = ?",
+		       Int(request->id));
+		request_hand_back(marker->state, request->id, 0, S("unexpected"));
+		return false;
+	}
+	Buf meta = {0}, closer = {0};
+	meta_copy(&meta, page->field[F_META]);
+	meta_add(&meta, "note", S("unexpected"));
+	record_rewrite(&closer, page, buf_str(&meta));
+	closer.n--;
+	buf_free(&meta);
+	buf_free(&group->closer);
+	group->closer = closer;
+	return record_parse(page, buf_str(&closer));
+}
+
 /* Takes back the redirects that led to the held pages, and forgets what only those led to. */
 static void undo_redirects(State *state, Run *run)
 {

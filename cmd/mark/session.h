@@ -15,5 +15,10 @@ bool session_shown(Marker *marker, const Group *group, const Record *page);
 void session_end(Marker *marker, const Record *page, bool had_begun);
 /* Takes the next held page that is confirmed, as a group to free. Returns its request, or 0. */
 int64_t session_release(Marker *marker, const Run *run, int64_t after, Group *group);
+/*
+ * Whether to store such a page. One that only lacks what --expect names may be a passing notice, so
+ * the first time it is fetched once more. The second time it gets a note.
+ */
+bool session_accepts(Marker *marker, Group *group, Record *page);
 
 #endif

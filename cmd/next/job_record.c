@@ -4,9 +4,10 @@
 #include "record/meta.h"
 #include "record/post.h"
 #include "record/record.h"
+#include "state/request.h"
 #include "url/logout.h"
 
-#include <unistd.h>
+#include <sys/stat.h>
 
 enum {
 	URL,
@@ -29,7 +30,8 @@ enum {
 	IS_SEED,
 	HAS_BODY,
 	PAGE_META,
-	IS_HTML
+	IS_HTML,
+	CARRIED_PAGE
 };
 
 static void add_validators(Buf *meta, Str headers)
@@ -54,13 +56,28 @@ static void add_referer(Buf *meta, Db *db, int64_t request)
 		meta_add(meta, "referer", column_str(row, 0));
 }
 
-/* A 304 is of use only if the body is kept: here, or in a large file that is still there. */
+/* A 304 is of use only if the body is kept: here, or in a large file that is still whole. */
 static bool body_is_kept(State *state, sqlite3_stmt *row)
 {
-	Buf *path = &state->root;
-	return column_int(row, HAS_BODY) ||
-	       (meta_text(column_str(row, PAGE_META), "file", path).n &&
-		access(buf_cstr(path), F_OK) == 0);
+	Str meta = column_str(row, PAGE_META);
+	if (column_int(row, HAS_BODY) || !meta_has(meta, "file"))
+		return column_int(row, HAS_BODY);
+	Buf stored = {0};
+	struct stat file;
+	state_find_file(state, meta_text(meta, "file", &stored), &state->root);
+	buf_free(&stored);
+	return stat(buf_cstr(&state->root), &file) == 0 &&
+	       file.st_size == meta_int(meta, "size", -1);
+}
+
+static bool is_conditional(State *state, const Run *run, sqlite3_stmt *row)
+{
+	/* A 304 would keep the empty shell of a page that was stored before --render. */
+	bool to_render = column_int(row, IS_HTML) && opt_has(&run->settings, OPT_RENDER);
+	/* An unchanged page gets a job only if a stage has dropped its stored record. */
+	bool dropped = column_int(row, CARRIED_PAGE) == UNCHANGED;
+	return !column_str(row, METHOD).n && !column_int(row, CHECKING) && !run->refetch &&
+	       !to_render && !dropped && body_is_kept(state, row);
 }
 
 static bool logs_out(const Run *run, sqlite3_stmt *row)
@@ -107,9 +124,7 @@ static void add_meta(State *state, Buf *meta, const Run *run, sqlite3_stmt *row)
 	if (column_int(row, CONFINED) && must_be_public(state, run, column_str(row, URL)))
 		meta_add_int(meta, "public-only", 1);
 	post_to_meta(meta, post);
-	/* A 304 would keep the empty shell of a page that was stored before --render. */
-	bool to_render = column_int(row, IS_HTML) && opt_has(&run->settings, OPT_RENDER);
-	if (!post.is && !to_render && body_is_kept(state, row))
+	if (is_conditional(state, run, row))
 		add_validators(meta, column_str(row, HEADERS));
 	meta_copy(meta, column_str(row, META));
 }
@@ -122,7 +137,7 @@ void job_record_add(State *state, const Run *run, int64_t request, Buf *out)
 		db,
 		"SELECT url, handler, args, attempts, depth, tries, rel, priority, checking, r.meta, "
 		"p.headers, method, data, content_type, confined, logout, key, seed AND NOT hops, p.body, p.meta, "
-		"p.type LIKE '%html%' "
+		"p.type LIKE '%html%', carried "
 		"FROM request r LEFT JOIN response p ON p.id = r.response AND p.status = 200 "
 		"WHERE r.id = ?",
 		Int(request));
@@ -149,7 +164,8 @@ void job_record_add_probe(State *state, const Run *run, int64_t request, int64_t
 	Db *db = &state->db;
 	sqlite3_stmt *row = db_query(
 		db,
-		"SELECT url, method IS NOT NULL, data, content_type, confined FROM request WHERE id = ?",
+		"SELECT iif(method IS NULL, url, (SELECT origin || '/' FROM site WHERE id = site)), confined "
+		"FROM request WHERE id = ?",
 		Int(page));
 	if (!db_row(db, row))
 		return;
@@ -159,9 +175,8 @@ void job_record_add_probe(State *state, const Run *run, int64_t request, int64_t
 	meta_add_int(meta, "priority", INT32_MAX);
 	/* Only the probe of a session needs the body. */
 	meta_add_int(meta, session ? "session" : "follow", session);
-	if (column_int(row, 4) && must_be_public(state, run, column_str(row, 0)))
+	if (column_int(row, 1) && must_be_public(state, run, column_str(row, 0)))
 		meta_add_int(meta, "public-only", 1);
-	post_to_meta(meta, (Post){column_int(row, 1), column_str(row, 2), column_str(row, 3)});
 
 	record_begin(out, RECORD_JOB);
 	job_id_add(out, (JobId){str_of(run->token), request, 0});

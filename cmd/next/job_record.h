@@ -6,7 +6,10 @@
 
 /* Appends the job of the request's next attempt. */
 void job_record_add(State *state, const Run *run, int64_t request, Buf *out);
-/* Appends a probe of the request `page`, with an ID that names `request`. */
+/*
+ * Appends a probe of the request `page`, with an ID that names `request`. A POST is never sent as a
+ * probe: its site's first page stands in for it.
+ */
 void job_record_add_probe(State *state, const Run *run, int64_t request, int64_t page, bool session,
 			  Buf *out);
 

@@ -2,6 +2,7 @@
 #include "next/lease.h"
 
 #include "frontier/budget.h"
+#include "frontier/pass.h"
 #include "next/take.h"
 #include "state/lock.h"
 #include "state/run.h"
@@ -11,6 +12,8 @@
 /* How much of a paced host's time a stream, and a round, takes on. */
 #define STREAM_SPAN (4 * SECOND)
 #define ROUND_SPAN (20 * SECOND)
+/* A host whose budget is all out is looked at this often, until those jobs are back. */
+#define BUDGET_WAIT (SECOND / 20)
 enum { WIDEST_WINDOW = 4096, NARROWEST_WINDOW = 8, PACED_EXTRA = 16, ALL_WINDOWS = 4096 };
 
 /* The sites of run ?1 that pipeline ?2 could add to: they want jobs and nobody else holds them. */
@@ -24,7 +27,7 @@ typedef struct {
 	Run *run;
 	LeaseStyle style;
 	int64_t room, jobs_out;
-	Buf *out;
+	Leased *out;
 } Leaser;
 
 /*
@@ -52,10 +55,12 @@ static void visit(Leaser *leaser, const Site *site, int64_t share, int64_t sites
 	       "UPDATE request SET due = 0 WHERE state = 'pending' AND site = ? AND due BETWEEN 1 AND ?",
 	       Int(site->id), Int(now));
 	Millis next = MAX(now, site->due - AHEAD);
-	int64_t taken = next > now
-				? 0
-				: take_jobs(leaser->state, leaser->run, site,
-					    MIN(share, window - site->running), leaser->out, &next);
+	int64_t budget = budget_of_host(leaser->state, leaser->run, site->host);
+	next = budget ? next : MAX(next, now + BUDGET_WAIT);
+	int64_t taken = next > now ? 0
+				   : take_jobs(leaser->state, leaser->run, site,
+					       MIN(MIN(share, budget), window - site->running),
+					       leaser->out, &next);
 	leaser->room -= taken;
 	leaser->jobs_out += taken;
 	db_run(db,
@@ -98,7 +103,7 @@ static bool visit_sites(Leaser *leaser)
 	return sites.n > 0;
 }
 
-static int64_t lease(State *state, Run *run, LeaseStyle style, int64_t limit, Buf *out)
+static int64_t lease(State *state, Run *run, LeaseStyle style, int64_t limit, Leased *out)
 {
 	Db *db = &state->db;
 	int64_t budget = opt_has(&run->settings, OPT_MAX_PAGES) ? budget_apply(state, run) : 0;
@@ -106,7 +111,10 @@ static int64_t lease(State *state, Run *run, LeaseStyle style, int64_t limit, Bu
 	Leaser leaser = {state, run, style, limit, lease_count_out(state), out};
 	while (leaser.room > 0 && !db->failed && visit_sites(&leaser))
 		continue;
-
+	/* Leasing may have failed or skipped the last URLs. */
+	Frontier frontier = {.state = state};
+	pass_advance(&frontier, run);
+	frontier_free(&frontier);
 	return limit - leaser.room;
 }
 
@@ -152,7 +160,7 @@ static void join(State *state)
 		state->aborted = true;
 }
 
-bool lease_jobs(State *state, LeaseStyle style, int64_t limit, Buf *out, Outlook *outlook)
+bool lease_jobs(State *state, LeaseStyle style, int64_t limit, Leased *out, Outlook *outlook)
 {
 	*outlook = (Outlook){.more = limit == 0};
 	if (!tidy_up(state))
@@ -206,5 +214,13 @@ bool lease_detach(State *state, Millis duration)
 	state_begin(state, true);
 	db_run(&state->db, "UPDATE pipeline SET expires = ?2 WHERE id = ?1", Int(state->pipeline),
 	       Int(state->now + duration));
+	return state_commit(state);
+}
+
+bool lease_refetch(State *state, int64_t request)
+{
+	state_begin(state, true);
+	db_run(&state->db, "UPDATE request SET missed = 2 WHERE id = ?", Int(request));
+	request_hand_back(state, request, 0, S(""));
 	return state_commit(state);
 }

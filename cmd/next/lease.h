@@ -3,6 +3,7 @@
 #define SWIM_LEASE_H
 
 #include "frontier/tidy.h"
+#include "next/take.h"
 
 /* The most jobs that a stream has out. */
 enum { STREAM_JOBS = 8192 };
@@ -24,13 +25,15 @@ typedef struct {
 	Millis next_due; /* when more could be leased, or detached jobs return; 0 if never */
 } Outlook;
 
-/* Leases up to `limit` jobs and appends their host and job records to `out`. */
-bool lease_jobs(State *state, LeaseStyle style, int64_t limit, Buf *out, Outlook *outlook);
+/* Leases up to `limit` jobs and adds them to `out`. */
+bool lease_jobs(State *state, LeaseStyle style, int64_t limit, Leased *out, Outlook *outlook);
 /* How many jobs this pipeline holds, or -1 on failure. */
 int64_t lease_count_out(State *state);
 /* Ends the pipeline, and makes the jobs that it holds pending again. */
 bool lease_end(State *state, JobsFate fate);
 /* Lets the leases outlive this process, for that long. */
 bool lease_detach(State *state, Millis duration);
+/* Has a request of this pipeline fetched in full, since its stored page cannot be read. */
+bool lease_refetch(State *state, int64_t request);
 
 #endif

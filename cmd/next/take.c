@@ -1,40 +1,72 @@
 #include "next/take.h"
 
+#include "frontier/budget.h"
 #include "next/host_record.h"
 #include "next/job_record.h"
 #include "next/probe.h"
 #include "state/request.h"
 
+#define LINKS_WAIT (SECOND / 100)
+
 typedef struct {
 	SiteHealth health;
 	const Site *site;
-	Buf *out;
+	Leased *out;
 	int64_t taken;
+	bool asking; /* a job or a probe is among them */
 } Taker;
 
 typedef ARRAY(Event) Events;
 
-/* The site's best URLs, as events. */
-static Events best_of(const Taker *taker, int64_t count)
+/* The first job of a site that has none out takes its host, and goes with what is known of it. */
+static void lease(Taker *taker, int64_t request)
 {
-	enum { ID, PRIORITY, DOUBTED, SPENT, CHECKING, ATTEMPTS, REASON };
+	State *state = taker->health.state;
+	if (!taker->taken++ && !taker->site->running) {
+		db_run(&state->db, "UPDATE host SET pipeline = ?2 WHERE id = ?1",
+		       Int(taker->site->host), Int(state->pipeline));
+		host_record_add(state, taker->health.run, taker->site->id, &taker->out->jobs);
+	}
+	request_lease(state, request);
+}
+
+static void send_job(Taker *taker, int64_t request)
+{
+	lease(taker, request);
+	job_record_add(taker->health.state, taker->health.run, request, &taker->out->jobs);
+	taker->asking = true;
+}
+
+/*
+ * Of the site's best URLs, takes those that need no request, and returns the others as events. If a
+ * stage has twice dropped a stored page, it is requested after all.
+ */
+static Events best_of(Taker *taker, int64_t count)
+{
+	enum { ID, PRIORITY, DOUBTED, SPENT, CHECKING, ATTEMPTS, REASON, IS_UNCHANGED };
 	const SiteHealth *health = &taker->health;
 	Db *db = &health->state->db;
 	Events best = {0};
+	ARRAY(int64_t) unchanged = {0};
 	sqlite3_stmt *row = db_query(
 		db,
-		"SELECT id, priority, doubted, spent, checking, attempts, reason FROM request "
-		"WHERE state = 'pending' AND site = ? AND due = 0 ORDER BY missed, priority DESC, depth, id",
+		"SELECT id, priority, doubted, spent, checking, attempts, reason, carried = 2 AND missed < 2 "
+		"FROM request "
+		"WHERE state = 'pending' AND site = ? AND due = 0 ORDER BY missed, priority DESC, depth, turn, id",
 		Int(health->site));
-	while ((int64_t)best.n < count && db_row(db, row) &&
+	while ((int64_t)(best.n + unchanged.n) < count && db_row(db, row) &&
 	       column_int(row, PRIORITY) >= taker->site->priority) {
+		if (column_int(row, IS_UNCHANGED)) {
+			PUSH(unchanged, column_int(row, ID));
+			continue;
+		}
 		Event due = {.kind = URL_DUE,
 			     .request = column_int(row, ID),
 			     .doubted = column_int(row, DOUBTED),
 			     .spent = column_int(row, SPENT),
 			     .held = str_eq(column_str(row, REASON), S("session")),
 			     .checking = column_int(row, CHECKING),
-			     .symptom = symptom_of(0, column_str(row, REASON))};
+			     .symptom = symptom_of(0, column_str(row, REASON), S(""))};
 		if (due.held && !health->run->expect.code)
 			due.doubted = 0;
 		due.suspect = column_int(row, ATTEMPTS) && !due.spent && !due.held &&
@@ -42,20 +74,12 @@ static Events best_of(const Taker *taker, int64_t count)
 		PUSH(best, due);
 	}
 	db_done(row);
-	return best;
-}
-
-/* The first job of a site that has none out takes its host, and goes with what is known of it. */
-static void send_job(Taker *taker, int64_t request)
-{
-	State *state = taker->health.state;
-	if (!taker->taken++ && !taker->site->running) {
-		db_run(&state->db, "UPDATE host SET pipeline = ?2 WHERE id = ?1",
-		       Int(taker->site->host), Int(state->pipeline));
-		host_record_add(state, taker->health.run, taker->site->id, taker->out);
+	for (size_t i = 0; i < unchanged.n; i++) {
+		lease(taker, unchanged.at[i]);
+		PUSH(taker->out->unchanged, unchanged.at[i]);
 	}
-	job_record_add(state, taker->health.run, request, taker->out);
-	request_lease(state, request);
+	free(unchanged.at);
+	return best;
 }
 
 /* Asks what to do, and does it. Only POSTPONE is left to the caller. */
@@ -63,12 +87,13 @@ static Action act(Taker *taker, Event due)
 {
 	SiteHealth *health = &taker->health;
 	State *state = health->state;
-	due.site_busy |= taker->taken || taker->site->running;
+	due.site_busy |= taker->asking || taker->site->running;
 	due.run_busy =
 		due.doubted && counts_of(&state->counts, &state->db, health->run->id, RUNNING);
 	Action action = health_note(health, due);
-	if (action.move == PROBE && probe_send(health, &action, due.request, taker->out)) {
+	if (action.move == PROBE && probe_send(health, &action, due.request, &taker->out->jobs)) {
 		taker->taken++;
+		taker->asking = true;
 	} else if (action.move == PROBE) {
 		due.cannot_probe = true;
 		action = health_note(health, due);
@@ -77,8 +102,10 @@ static Action act(Taker *taker, Event due)
 		send_job(taker, due.request);
 	if (action.move == SEND_ALONE)
 		health_note_prober(health, THE_SITE, due.request);
-	if (action.move == FAIL || action.move == FAIL_AS_HOST_DOWN)
-		request_fail(state, due.request, action.move == FAIL ? S("") : S("host-down"));
+	if (action.move == FAIL)
+		request_fail_as_answered(state, due.request);
+	if (action.move == FAIL_AS_HOST_DOWN)
+		request_fail(state, due.request, S("host-down"));
 	return action;
 }
 
@@ -117,10 +144,23 @@ static Event find_suspect(const Taker *taker, Events best)
 	return (Event){0};
 }
 
-int64_t take_jobs(State *state, const Run *run, const Site *site, int64_t count, Buf *out,
+/*
+ * A budget goes to the URLs that a first crawl would find first. So no new one is requested while
+ * an unchanged page, whose links come late, is being extracted.
+ */
+static bool awaits_links(const Taker *taker)
+{
+	const SiteHealth *health = &taker->health;
+	return health->run->pass > 1 && budget_is_set(health->run) &&
+	       db_int(&health->state->db,
+		      "SELECT 1 FROM request WHERE pipeline = ? AND carried = 2 AND +site = ?",
+		      Int(health->state->pipeline), Int(health->site));
+}
+
+int64_t take_jobs(State *state, const Run *run, const Site *site, int64_t count, Leased *out,
 		  Millis *not_before)
 {
-	Taker taker = {health_load(state, run, site->id), site, out, 0};
+	Taker taker = {health_load(state, run, site->id), site, out, 0, false};
 	Action action = health_note(
 		&taker.health, (Event){.kind = SITE_DUE, .site_busy = site->running || count <= 0});
 	if (action.move != SEND) {
@@ -128,11 +168,14 @@ int64_t take_jobs(State *state, const Run *run, const Site *site, int64_t count,
 		int64_t any = db_int(&state->db,
 				     "SELECT id FROM request WHERE state = 'pending' AND site = ?",
 				     Int(site->id));
-		return any && action.move == PROBE && probe_send(&taker.health, &action, any, out);
+		return any && action.move == PROBE &&
+		       probe_send(&taker.health, &action, any, &out->jobs);
 	}
 	Events best = best_of(&taker, count);
 	Event suspect = find_suspect(&taker, best);
-	if (!suspect.request) {
+	if (best.n && awaits_links(&taker)) {
+		*not_before = state->now + LINKS_WAIT;
+	} else if (!suspect.request) {
 		take_all(&taker, best);
 	} else {
 		action = act(&taker, suspect);

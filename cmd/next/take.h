@@ -10,11 +10,17 @@ typedef struct {
 	Millis due, delay;
 } Site;
 
+/* What has been leased. Empty when zeroed. */
+typedef struct {
+	Buf jobs;                 /* host and job records */
+	ARRAY(int64_t) unchanged; /* requests whose stored page goes out in place of a job */
+} Leased;
+
 /*
  * Leases up to `count` of its best jobs, down to the first of a lower priority, and returns how
- * many. If the site is down, it sets `not_before` to the time of its next probe.
+ * many. If the site must wait, as for its next probe, it sets `not_before`.
  */
-int64_t take_jobs(State *state, const Run *run, const Site *site, int64_t count, Buf *out,
+int64_t take_jobs(State *state, const Run *run, const Site *site, int64_t count, Leased *out,
 		  Millis *not_before);
 
 #endif

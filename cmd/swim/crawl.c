@@ -3,6 +3,7 @@
 #include "common/cli.h"
 #include "common/stop.h"
 #include "swim/external.h"
+#include "query/freshness.h"
 #include "swim/stages.h"
 
 #include <errno.h>
@@ -34,16 +35,27 @@ static int result_of(const Plan *plan)
 									    : EXIT_SUCCESS;
 }
 
+/*
+ * swim-extract fails if its command has failed on every page that it was given. Those may be just
+ * the few that the command cannot read, which is no reason to stop if it has read others.
+ */
+static bool only_some_pages_failed(Crawl *crawl, const Plan *plan)
+{
+	const Stage *extractor = plan_stage(plan, EXTRACT_STAGE);
+	if (!extractor || !extractor->program || stage_status(extractor) != EXIT_FAILURE)
+		return false;
+	bool any = false;
+	must(freshness_any_extracted(crawl->state, &any));
+	return any;
+}
+
 static int replay(Crawl *crawl)
 {
 	Plan plan = plan_replay(crawl->options, false);
 	stages_run(&plan, -1, &crawl->progress);
-	/* These pages may be just the few that a command fails on, which is no reason to stop. */
-	Stage *extractor = plan_stage(&plan, EXTRACT_STAGE);
-	const Summary *summary = look(crawl);
-	if (extractor->program && stage_status(extractor) == EXIT_FAILURE && !summary->untried &&
-	    summary->unprocessed < summary->counts.ok)
-		extractor->status = plan_stage(&plan, SOURCE_STAGE)->status = 0;
+	if (only_some_pages_failed(crawl, &plan) && !look(crawl)->untried)
+		plan_stage(&plan, EXTRACT_STAGE)->status = plan_stage(&plan, SOURCE_STAGE)->status =
+			0;
 	int result = result_of(&plan);
 	plan_free(&plan);
 	return result;
@@ -68,6 +80,8 @@ static int stream(Crawl *crawl)
 {
 	Plan plan = plan_crawl(crawl->options, NULL);
 	stages_run(&plan, -1, &crawl->progress);
+	if (only_some_pages_failed(crawl, &plan) && !counts_left(&look(crawl)->counts))
+		plan_stage(&plan, EXTRACT_STAGE)->status = 0;
 	int result = result_of(&plan);
 	plan_free(&plan);
 	return result;

@@ -2,10 +2,11 @@
 
 #include "common/cli.h"
 #include "common/figures.h"
+#include "common/stop.h"
 #include "query/results.h"
 #include "swim/diagnosis.h"
 
-enum { NAMES_SHOWN = 12 };
+enum { NAMES_SHOWN = 12, ENOUGH_PAGES = 20, ENOUGH_REDIRECTS = 3 };
 
 typedef struct {
 	struct {
@@ -65,9 +66,56 @@ static void say_results(State *state, const Options *options, const Counts *coun
 	if (!quiet)
 		say_items(state);
 	diagnosis_say_unmatched(&diagnosis, !counts_left(counts));
+	diagnosis_say_incomplete(&diagnosis);
 	if (!quiet || diagnosis.nofollow == counts->ok || diagnosis.script_shells == counts->ok)
 		diagnosis_say_notes(&diagnosis, options);
 	diagnosis_free(&diagnosis);
+}
+
+static void say_reasons(State *state, const Counts *counts, UrlState of)
+{
+	Buf reasons = {0};
+	must(!counts->urls[of] || freshness_add_reasons(state, of, &reasons));
+	if (reasons.n)
+		report("%s: %s; swim-ls --state %s -o url,reason lists them", state_names[of],
+		       buf_cstr(&reasons), state_names[of]);
+	buf_free(&reasons);
+}
+
+static bool looks_like_login(Str url)
+{
+	static const char *const words[] = {"login",  "log-in",  "log_in",  "logon",
+					    "signin", "sign-in", "sign_in", "auth"};
+	for (size_t at = 0; at < url.n; at++)
+		for (size_t i = 0; i < COUNT(words); i++)
+			if (str_case_starts(str_from(url, at), str_of(words[i])) &&
+			    !str_case_starts(str_from(url, at), S("author")))
+				return true;
+	return false;
+}
+
+/* Many pages that are alike are more likely a block, or a session's end, than the site. */
+static void say_sameness(State *state, const Options *options)
+{
+	Sameness same;
+	must(freshness_find_sameness(state, &same));
+	bool enough = same.pages >= ENOUGH_PAGES;
+	bool logged_out = (opt_has(options, OPT_COOKIE_JAR) ||
+			   opt_has(options, OPT_STORAGE_STATE) || opt_has(options, OPT_COOKIE)) &&
+			  same.same_target >= ENOUGH_REDIRECTS &&
+			  looks_like_login(buf_str(&same.target));
+	if (enough && 2 * same.same_body > same.pages)
+		report("%lld of %lld pages have one and the same body, which may be a block page; swim-cat --body %s shows it",
+		       (long long)same.same_body, (long long)same.pages,
+		       buf_cstr(&same.body_example));
+	if (logged_out || (enough && 2 * same.same_target > same.pages))
+		report("%lld of %lld pages redirect to %s%s", (long long)same.same_target,
+		       (long long)same.pages, buf_cstr(&same.target),
+		       logged_out
+			       ? ", so the session may have ended; --expect stops a crawl when it does"
+			       : "");
+	buf_free(&same.body_example);
+	buf_free(&same.target);
 }
 
 void ending_say(State *state, const Options *options, const Ending *ending)
@@ -82,6 +130,13 @@ void ending_say(State *state, const Options *options, const Ending *ending)
 			  counts, buf_cstr(&text));
 	if (!ending->failed)
 		say_results(state, options, counts);
+	if (!counts_left(counts) && !opt_has(options, OPT_TERSE)) {
+		say_reasons(state, counts, FAILED);
+		say_reasons(state, counts, SKIPPED);
+	}
+	if (!stop_asked() && counts->urls[DONE] >= ENOUGH_REDIRECTS)
+		say_sameness(state, options);
+	figures_say_stale(ending->freshness);
 	for (size_t i = 0; i < summary->waiting.n; i++) {
 		text.n = 0;
 		figures_add_wait(&text, &summary->waiting.at[i]);

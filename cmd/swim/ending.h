@@ -2,11 +2,13 @@
 #ifndef SWIM_ENDING_H
 #define SWIM_ENDING_H
 
+#include "query/freshness.h"
 #include "query/summary.h"
 
 typedef struct {
 	const Summary *summary;
 	const Counts *before; /* when this command began */
+	const Freshness *freshness;
 	Millis took;
 	bool failed;
 } Ending;

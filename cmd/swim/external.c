@@ -13,7 +13,7 @@
 /* A 429 is unchecked as it is, and asking again would only add to the host's load. */
 static bool met_outage(const Row *row)
 {
-	Symptom symptom = symptom_of(MAX(row->status, 0), row->reason);
+	Symptom symptom = symptom_of(MAX(row->status, 0), row->reason, S(""));
 	return row->checking && str_eq(row->state, S("failed")) && symptom_of_outage(symptom) &&
 	       symptom != TOO_MANY && !str_eq(row->reason, S("host-down"));
 }

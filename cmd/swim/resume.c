@@ -180,14 +180,13 @@ void resume_note_new_rules(const Options *stored, const Options *options, State 
 	Summary summary;
 	must(state_summary(state, 0, &summary));
 	if (starts_rendering && summary.counts.ok) {
-		report("pages that are done stay as they were, unrendered; to render them, run swim-redo --older-than 0 and then swim again");
+		report("pages that are done stay as they were, unrendered; to render them, add --again");
 	} else if (summary.counts.ok > summary.unprocessed) {
 		bool bodiless = opt_is(options, OPT_BODIES, "none");
 		report("the rules of extraction have changed, but pages that are done keep their links "
-		       "and items. To renew those, %s and then swim again%s",
-		       bodiless ? "run swim-redo --older-than 0"
-				: "add --extract-again, or run this",
-		       bodiless ? "" : ":");
+		       "and items. To renew those, add %s",
+		       bodiless ? "--again"
+				: "--again or --extract-again, or run this and then swim again:");
 		if (!bodiless)
 			plan_show_replay(options, true);
 	}

@@ -38,13 +38,18 @@ void seeds_retry(State *state, const Options *given)
 	free(failed.at);
 }
 
-static bool check(Rows *rows, const Row *seed)
+static bool check(Rows *rows, const Row *seed, bool later_pass)
 {
 	StoredPage page;
 	const Row *row = redirects_end(rows, seed, &page, NULL);
 	if (!row)
 		return false;
 	if (str_eq(row->state, S("done")) && (!status_redirects(row->status) || row->unprocessed.n))
+		return true;
+	/* A page that is watched for until it is published was reported on the first night. */
+	StoredPage earlier;
+	if (later_pass && !row->failing && (page.status == 404 || page.status == 410) &&
+	    rows_earlier_page(rows, row, &earlier) && earlier.status == page.status)
 		return true;
 	Buf scratch = {0};
 	Str detail = meta_text(page.meta, "detail", &scratch);
@@ -55,17 +60,17 @@ static bool check(Rows *rows, const Row *seed)
 	return false;
 }
 
-bool seeds_check(State *state, const Options *given, bool any_page)
+bool seeds_check(State *state, const Options *given, bool any_page, bool later_pass)
 {
 	Rows *rows = rows_open(state, &(Options){0});
 	bool typed = false, fetched = false;
 	for (size_t i = 0; i < given->operands.n; i++) {
 		const Row *row = rows_find(rows, str_of(given->operands.at[i]));
 		typed |= row != NULL;
-		fetched |= check(rows, row);
+		fetched |= check(rows, row, later_pass);
 	}
 	if (!typed)
-		fetched = any_page || check(rows, rows_next(rows));
+		fetched = any_page || check(rows, rows_next(rows), later_pass);
 	must(rows_close(rows));
 	return fetched;
 }

@@ -12,6 +12,6 @@ void seeds_retry(State *state, const Options *given);
  * Reports each that led to no page, and returns whether any led to one. With none typed, it goes
  * by `any_page` and reports the run's first.
  */
-bool seeds_check(State *state, const Options *given, bool any_page);
+bool seeds_check(State *state, const Options *given, bool any_page, bool later_pass);
 
 #endif

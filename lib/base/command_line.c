@@ -6,6 +6,7 @@ enum { HELP_COLUMN = 30, MOST_WITHOUT_HEADINGS = 11 };
 
 static const char *const headings[HEADING_COUNT] = {
 	[HEADING_SEEDS] = "Seeds",
+	[HEADING_PASSES] = "Crawling again",
 	[HEADING_FOLLOW] = "What to follow",
 	[HEADING_KEEP] = "What to keep",
 	[HEADING_RULES] = "Extracting with rules",

@@ -60,6 +60,7 @@ typedef enum {
 /* The headings of --help, in their order. The table names them without the prefix. */
 typedef enum {
 	HEADING_SEEDS,
+	HEADING_PASSES,
 	HEADING_FOLLOW,
 	HEADING_KEEP,
 	HEADING_RULES,

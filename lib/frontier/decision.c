@@ -37,6 +37,8 @@ static Decision decide_by_scope(State *state, Run *run, const NewUrl *found)
 Decision decide(State *state, Run *run, const NewUrl *found)
 {
 	const Url *url = found->url;
+	if (found->captured)
+		return (Decision){0};
 	if (url_text(url).n > URL_LIMIT)
 		return (Decision){.skip = "too-long"};
 	if (found->parent && url_repeats(url))
@@ -76,7 +78,7 @@ void decision_review(State *state, Run *run, int64_t request)
 		&state->db,
 		"SELECT url, depth, parent, hops, follow, requisite, checking, confined, state FROM request "
 		"WHERE id = ? AND NOT (state = 'skipped' AND coalesce(reason, '') IN "
-		"('robots', 'private', 'logout', 'no-sitemap'))",
+		"('robots', 'private', 'logout', 'no-sitemap', 'unreached', 'unlinked'))",
 		Int(request));
 	if (!db_row(&state->db, row))
 		return;
@@ -195,8 +197,10 @@ static void rebuild_roots(State *state, const Run *run)
 	Db *db = &state->db;
 	Url url = {0};
 	db_run(db, "DELETE FROM root WHERE run = ?", Int(run->id));
-	sqlite3_stmt *row =
-		db_query(db, "SELECT url, id FROM request WHERE run = ? AND seed", Int(run->id));
+	sqlite3_stmt *row = db_query(
+		db,
+		OF_PASS(run, "SELECT url, id FROM request r WHERE", "AND seed AND NOT " NOT_FOUND),
+		Int(run->id));
 	while (db_row(db, row))
 		if (url_parse(&url, column_str(row, 0), NULL, S("")) &&
 		    root_as_answered(state, run, column_int(row, 1), &url, &state->root).n)
@@ -212,8 +216,8 @@ void decision_review_all(State *state, Run *run, bool new_reach)
 	for (int64_t id = 0;
 	     (id = db_int(
 		      &state->db,
-		      "SELECT id FROM request WHERE id > ? AND +run = ? "
-		      "AND (checking OR confined OR state NOT IN ('done', 'failed')) ORDER BY id LIMIT 1",
-		      Int(id), Int(run->id)));)
+		      OF_PASS(run, "SELECT id FROM request r WHERE",
+			      "AND id > ?2 AND (checking OR confined OR state NOT IN ('done', 'failed')) ORDER BY id LIMIT 1"),
+		      Int(run->id), Int(id)));)
 		decision_review(state, run, id);
 }

@@ -93,8 +93,10 @@ typedef struct {
 static void add_root_of(State *state, Run *run, int64_t request)
 {
 	Url url = {0};
-	sqlite3_stmt *row = db_query(&state->db, "SELECT url, attempts FROM request WHERE id = ?",
-				     Int(request));
+	sqlite3_stmt *row = db_query(
+		&state->db,
+		"SELECT url, status IS NOT NULL AND carried IS NULL FROM request WHERE id = ?",
+		Int(request));
 	bool valid = db_row(&state->db, row) && url_parse(&url, column_str(row, 0), NULL, S(""));
 	valid = valid && (column_int(row, 1) || !decision_root_waits(run, &url));
 	db_done(row);
@@ -130,7 +132,7 @@ void frontier_settle(Frontier *frontier)
 		sqlite3_stmt *link = db_query(
 			db,
 			"SELECT token, target, edge.rel = 'redirect', depth, seed FROM request r "
-			"CROSS JOIN run ON run.id = r.run CROSS JOIN edge WHERE r.id = ?1 AND source = ?1",
+			"CROSS JOIN run ON run.id = r.run CROSS JOIN edge WHERE r.id = ?1 AND source = ?1 AND carried IS NULL",
 			Int(source));
 		while (db_row(db, link)) {
 			bool redirect = column_int(link, REDIRECT);
@@ -175,7 +177,37 @@ static void name_handler(Frontier *frontier, int64_t request, const NewUrl *foun
 	db_done(row);
 }
 
-static void update(Frontier *frontier, Run *run, int64_t request, const NewUrl *found)
+/* Whether --older-than lets the pass take the request's page from the store. */
+static bool is_recent(State *state, const Run *run, int64_t request, const NewUrl *found,
+		      Decision decision)
+{
+	Millis external = decision.checking ? run->recent_external : 0;
+	/* A sitemap is always requested, since it says what has changed. */
+	if (!(run->recent || external) || str_starts(found->rel, S("sitemap")))
+		return false;
+	return db_int(
+		&state->db,
+		"SELECT max(fetched, coalesce(confirmed, 0)) > max(?4, iif(?3 AND p.status < 400, ?3, ?2)) "
+		"FROM request r JOIN response p ON p.id = r.response LEFT JOIN extraction x ON x.id = extraction "
+		"WHERE r.id = ?1 AND settled AND (?5 OR NOT instr(coalesce(p.meta, ''), 'body=omitted')) "
+		"AND NOT instr(coalesce(links, ''), '\"loc\":') AND NOT instr(coalesce(links, ''), '{\"sitemap\":')",
+		Int(request), Int(run->recent ? run->recent : INT64_MAX), Int(external),
+		Int(found->lastmod), Int(decision.checking));
+}
+
+/* The first finding of this pass decides everything, as it does for a URL that is new. */
+static void reach(State *state, Run *run, int64_t request, const NewUrl *found, bool has_page)
+{
+	Decision decision = decide(state, run, found);
+	bool recent = has_page && !decision.skip && is_recent(state, run, request, found, decision);
+	request_reach(state, request, found, decision,
+		      recent     ? UNCHANGED
+		      : has_page ? CARRIED
+				 : NOT_CARRIED);
+}
+
+/* Takes what a further finding adds to a request's own. */
+static void merge(Frontier *frontier, const Run *run, int64_t request, const NewUrl *found)
 {
 	State *state = frontier->state;
 	Db *db = &state->db;
@@ -187,16 +219,41 @@ static void update(Frontier *frontier, Run *run, int64_t request, const NewUrl *
 		db_run(db,
 		       "UPDATE request SET max_tries = max(coalesce(max_tries, 0), ?2) WHERE id = ?1",
 		       Int(request), Int(found->tries));
+	if (found->logout)
+		db_run(db, "UPDATE request SET logout = 1 WHERE id = ? AND logout IS NULL",
+		       Int(request));
+	if (found->turn)
+		db_run(db,
+		       "UPDATE request SET turn = ?2, parent = iif(depth = ?4, ?3, parent) WHERE id = ?1 AND turn > ?2",
+		       Int(request), Int(found->turn), Int(found->parent), Int(found->depth));
+	if (found->lastmod && run->recent)
+		request_refresh(state, run, request, found->lastmod);
+	/* Where a seed redirected to may now be given as a seed, and passes start from those. */
+	if (found->seed && !found->parent)
+		db_run(db, "UPDATE request SET parent = NULL WHERE id = ? AND seed AND parent",
+		       Int(request));
+}
 
+static void update(Frontier *frontier, Run *run, int64_t request, const NewUrl *found)
+{
+	State *state = frontier->state;
+	Db *db = &state->db;
 	sqlite3_stmt *row = db_query(
 		db,
-		"SELECT depth > ?2 OR seed < ?3, hops > ?4 OR follow < ?5 OR (?6 AND requisite IS NULL) "
-		"FROM request WHERE id = ?1",
+		"SELECT depth > ?2 OR seed < ?3, hops > ?4 OR follow < ?5 OR (?6 AND requisite IS NULL), " NOT_FOUND
+		", response FROM request r WHERE id = ?1",
 		Int(request), Int(found->depth), Int(found->seed), Int(found->hops),
 		Int(!found->check_only), Int(found->requisite));
-	bool known = db_row(db, row);
-	bool shorter = known && column_int(row, 0), freer = known && column_int(row, 1);
+	if (!db_row(db, row))
+		return;
+	bool shorter = column_int(row, 0), freer = column_int(row, 1),
+	     unreached = column_int(row, 2), has_page = column_int(row, 3);
 	db_done(row);
+	if (unreached) {
+		reach(state, run, request, found, has_page);
+		return;
+	}
+	merge(frontier, run, request, found);
 	if (freer) {
 		db_run(db,
 		       "UPDATE request SET hops = min(hops, ?2), follow = max(follow, ?3), "
@@ -205,9 +262,6 @@ static void update(Frontier *frontier, Run *run, int64_t request, const NewUrl *
 		       Id(found->requisite));
 		decision_review(state, run, request);
 	}
-	if (found->logout)
-		db_run(db, "UPDATE request SET logout = 1 WHERE id = ? AND logout IS NULL",
-		       Int(request));
 	if (shorter)
 		shorten(frontier, run, (Path){request, found->parent, found->depth, found->seed});
 }

@@ -21,13 +21,3 @@ bool redo_requests(State *state, const int64_t *requests, size_t count, int64_t 
 	}
 	return state_commit(state);
 }
-
-bool redo_begin_fetch(State *state)
-{
-	state_begin(state, true);
-	db_run(&state->db,
-	       "UPDATE run SET baseline = (SELECT coalesce(max(id), 0) FROM response) WHERE id = ?1 AND "
-	       "NOT (SELECT total(n) FROM tally WHERE run = ?1 AND state IN ('pending', 'running'))",
-	       Int(run_id(state)));
-	return state_commit(state);
-}

@@ -10,7 +10,4 @@
  */
 bool redo_requests(State *state, const int64_t *requests, size_t count, int64_t *queued);
 
-/* If the run is finished, makes its present pages the ones that swim-diff compares with. */
-bool redo_begin_fetch(State *state);
-
 #endif

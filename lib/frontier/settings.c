@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "frontier/decision.h"
+#include "frontier/pass.h"
 #include "frontier/sitemaps.h"
 #include "http/status.h"
 #include "record/keys.h"
@@ -55,7 +56,7 @@ bool settings_check(const Options *given)
 	Str retry_on = opt_str(given, OPT_RETRY_ON);
 	if (!str_listed(S("all none"), ' ', retry_on) && !status_list_check(retry_on))
 		return fail("--retry-on: %s", failure());
-	if (!check_data(given) || !check_expect(given))
+	if (!pass_check(given) || !check_data(given) || !check_expect(given))
 		return false;
 	Scope scope;
 	bool ok = scope_init(&scope, given);
@@ -72,9 +73,15 @@ static bool is_rule(OptionId id)
 static void add_setting(Options *settings, const Given *use)
 {
 	const Option *option = &option_table[use->id];
-	char *path = option->traits & PATH ? realpath(use->value, NULL) : NULL;
+	Str value = str_of(use->value);
+	/* The folder of --local follows its prefix. */
+	size_t start = use->id == OPT_LOCAL ? MIN(str_find(value, '=') + 1, value.n) : 0;
+	char *path = option->traits & PATH ? realpath(use->value + start, NULL) : NULL;
+	Buf absolute = {0};
+	buf_printf(&absolute, "%.*s%s", (int)start, use->value, path ? path : use->value + start);
 	bool hidden = (option->traits & SECRET) && option->type != FLAG;
-	options_add(settings, use->id, hidden ? S("...") : str_of(path ? path : use->value));
+	options_add(settings, use->id, hidden ? S("...") : buf_str(&absolute));
+	buf_free(&absolute);
 	free(path);
 }
 
@@ -98,7 +105,7 @@ static void queue_all_sitemaps(State *state, Run *run)
 	sqlite3_stmt *row =
 		db_query(&state->db,
 			 "SELECT DISTINCT origin FROM request r JOIN site ON site.id = r.site "
-			 "WHERE r.run = ? AND seed",
+			 "WHERE r.run = ? AND seed AND NOT " NOT_FOUND,
 			 Int(run->id));
 	while (db_row(&state->db, row))
 		buf_printf(&origins, "%.*s\n", FMT(column_str(row, 0)));
@@ -111,8 +118,9 @@ static void queue_all_sitemaps(State *state, Run *run)
 
 static void apply_settings(State *state, Run *run, const Options *old)
 {
-	static const OptionId rules[] = {OPT_SCOPE, OPT_INCLUDE,   OPT_EXCLUDE,
-					 OPT_DEPTH, OPT_MAX_PAGES, OPT_CHECK_EXTERNAL};
+	static const OptionId rules[] = {OPT_SCOPE,         OPT_INCLUDE,   OPT_EXCLUDE,
+					 OPT_DEPTH,         OPT_MAX_PAGES, OPT_MAX_HOST_PAGES,
+					 OPT_CHECK_EXTERNAL};
 	bool changed = false;
 	for (size_t i = 0; i < COUNT(rules); i++)
 		changed |= opt_differs(old, &run->settings, rules[i]);
@@ -126,7 +134,8 @@ static void apply_settings(State *state, Run *run, const Options *old)
 		decision_review_refused(state, run, "private");
 	if (opt_differs(old, &run->settings, OPT_FOLLOW_LOGOUT) ||
 	    opt_differs(old, &run->settings, OPT_COOKIE) ||
-	    opt_differs(old, &run->settings, OPT_COOKIE_JAR))
+	    opt_differs(old, &run->settings, OPT_COOKIE_JAR) ||
+	    opt_differs(old, &run->settings, OPT_STORAGE_STATE))
 		decision_review_refused(state, run, "logout");
 	if (opt_has(&run->settings, OPT_SITEMAPS) && !opt_has(old, OPT_SITEMAPS))
 		queue_all_sitemaps(state, run);

@@ -16,7 +16,7 @@ void sitemaps_queue(Frontier *frontier, Run *run, Str origin)
 	Buf text = {0};
 	sqlite3_stmt *row =
 		db_query(&state->db, "SELECT meta FROM robots WHERE origin = ?", Text(origin));
-	bool guess = opt_has(&run->settings, OPT_NO_ROBOTS);
+	bool guess = opt_has(&run->settings, OPT_NO_ROBOTS) || opt_has(&run->settings, OPT_LOCAL);
 	while (db_row(&state->db, row)) {
 		guess = !meta_has(column_str(row, 0), "sitemap");
 		for (Str meta = column_str(row, 0), value; meta_next(&meta, "sitemap", &value);)

@@ -111,7 +111,13 @@ static Move wait_for_answer(Action *action, const Event *event)
 			      ? !event->site_busy
 			      : !event->run_busy || event->now - event->doubted > OVERDUE;
 	if (nothing_to_compare(host, action->judge)) {
-		/* Every try has failed. That stops the crawl, as a long outage does. */
+		/*
+		 * Every try has failed. That stops the crawl, as a long outage does. A loop of
+		 * rounds goes on all the same, so the second time its URLs fail. Any answer queues
+		 * them again.
+		 */
+		if (host->of[THE_NETWORK].down)
+			return FAIL;
 		if (!event->run_busy && event->now >= host->of[THE_NETWORK].probe_at)
 			note_outage(action, THE_NETWORK, event->now,
 				    SOON + clock_scaled(4 * SECOND));
@@ -162,7 +168,10 @@ static Move attempt_failed(Action *action, const Event *event)
 	action->due = retry ? event->now + event->wait : 0;
 	/* A status shows that the network is up, and without a witness nothing else can be asked.
 	 */
-	if (!host->give_up || !symptom_of_outage(event->symptom) || (has_status && !judge->witness))
+	bool outage = symptom_of_outage(event->symptom) && (!has_status || judge->witness);
+	/* Only a site that has served a page can be seen to have stopped. */
+	bool ban = symptom_of_ban(event->symptom) && action->judge == THE_SITE && !event->checking;
+	if (!host->give_up || !(outage || ban))
 		return retry ? RETRY : FAIL;
 	if (met_outage(judge, event) ||
 	    (doubts_resolver(host, event->symptom) && met_outage(&host->of[THE_RESOLVER], event))) {
@@ -210,6 +219,16 @@ static Move session_not_shown(Action *action, const Event *event)
 	return LOGGED_OUT;
 }
 
+/* A page that is too large, say, was answered all the same; but it cannot show a session. */
+static bool probe_failed(Subject subject, const Event *event)
+{
+	if (event->untried || symptom_of_outage(event->symptom))
+		return true;
+	if (subject == THE_SESSION)
+		return event->symptom != ANSWER && event->symptom != REFUSAL;
+	return subject == THE_SITE && symptom_of_ban(event->symptom);
+}
+
 static Move probe_ended(Action *action, const Event *event)
 {
 	int subject = THE_SESSION;
@@ -223,8 +242,8 @@ static Move probe_ended(Action *action, const Event *event)
 	health->probe_at = event->now;
 	if (event->untried == NO_TIME || event->untried == HOST_RESTS) {
 		health->probe_at += event->wait;
-	} else if (event->untried || symptom_of_outage(event->symptom) ||
-		   (subject == THE_SESSION && event->symptom == UNUSABLE)) {
+	} else if (probe_failed(action->judge, event)) {
+		health->cause = event->symptom;
 		note_failed_probe(action, action->judge, event->now);
 	} else if (subject == THE_SESSION && !event->matched) {
 		return session_not_shown(action, event);
@@ -246,6 +265,7 @@ static void restart(Action *action, const Event *event)
 	}
 	if (event->subject == THE_NETWORK && !health->witness) {
 		health->confirmed = false; /* with nothing to probe, the URLs are tried */
+		health->down = event->kind == CRAWL_RESTARTED ? 0 : health->down;
 		action->effects[THE_NETWORK] |= action->after.give_up ? RETRY_FAILED : 0;
 	}
 }
@@ -261,7 +281,8 @@ Action health_decide(const HostState *host, const Event *event)
 		action.move = url_due(&action, event);
 		break;
 	case ANSWERED:
-		note_answer(&action, THE_SITE, event, event->request);
+		if (event->symptom != REFUSAL)
+			note_answer(&action, THE_SITE, event, event->request);
 		note_answer(&action, THE_NETWORK, event, event->request);
 		break;
 	case ATTEMPT_FAILED:

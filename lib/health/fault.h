@@ -33,6 +33,7 @@ typedef struct {
 	Millis probe_at;  /* when the next is due */
 	int64_t prober;   /* the request under whose lease the last one went out */
 	Millis recovered; /* when its last outage ended */
+	Symptom cause;    /* of the last probe that failed */
 } Health;
 
 /* All that is known of the way to one site. */
@@ -50,7 +51,7 @@ static inline int64_t health_witness(const HostState *host, Subject subject)
 typedef enum {
 	SITE_DUE,        /* swim-next has come to the site */
 	URL_DUE,         /* and to one of its URLs */
-	ANSWERED,        /* a page came with a lasting status */
+	ANSWERED,        /* a page came with a lasting status, or a refusal */
 	ATTEMPT_FAILED,  /* a page came with a status of 400 or more, or with none */
 	HANDED_BACK,     /* the fetcher did not try a job */
 	PROBE_ENDED,     /* a probe came back, as a page or untried */

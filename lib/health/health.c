@@ -20,14 +20,14 @@ SiteHealth health_load(State *state, const Run *run, int64_t site)
 	SiteHealth health = {state, run, site, {.give_up = opt_int(&run->settings, OPT_GIVE_UP)}};
 	sqlite3_stmt *row = db_query(
 		&state->db,
-		"SELECT subject, witness, answered, down, confirmed, probes, probe_at, prober, recovered "
+		"SELECT subject, witness, answered, down, confirmed, probes, probe_at, prober, recovered, cause "
 		"FROM health WHERE run = ? AND site IN (0, ?)",
 		Int(run->id), Int(site));
 	while (db_row(&state->db, row))
-		health.host.of[subject_named(column_str(row, 0))] =
-			(Health){column_int(row, 1), column_int(row, 2), column_int(row, 3),
-				 column_int(row, 4), column_int(row, 5), column_int(row, 6),
-				 column_int(row, 7), column_int(row, 8)};
+		health.host.of[subject_named(column_str(row, 0))] = (Health){
+			column_int(row, 1), column_int(row, 2), column_int(row, 3),
+			column_int(row, 4), column_int(row, 5), column_int(row, 6),
+			column_int(row, 7), column_int(row, 8), (Symptom)column_int(row, 9)};
 	return health;
 }
 
@@ -35,7 +35,8 @@ static bool same_health(const Health *a, const Health *b)
 {
 	return a->witness == b->witness && a->answered == b->answered && a->down == b->down &&
 	       a->confirmed == b->confirmed && a->probes == b->probes &&
-	       a->probe_at == b->probe_at && a->prober == b->prober && a->recovered == b->recovered;
+	       a->probe_at == b->probe_at && a->prober == b->prober &&
+	       a->recovered == b->recovered && a->cause == b->cause;
 }
 
 static void store(const SiteHealth *health, Subject subject)
@@ -43,11 +44,11 @@ static void store(const SiteHealth *health, Subject subject)
 	const Health *row = &health->host.of[subject];
 	db_run(&health->state->db,
 	       "REPLACE INTO health (run, site, subject, witness, answered, down, confirmed, probes, "
-	       "probe_at, prober, recovered) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+	       "probe_at, prober, recovered, cause) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 	       Int(health->run->id), Int(subject == THE_SITE ? health->site : 0),
 	       Text(str_of(subject_names[subject])), Id(row->witness), Int(row->answered),
 	       Int(row->down), Int(row->confirmed), Int(row->probes), Int(row->probe_at),
-	       Int(row->prober), Int(row->recovered));
+	       Int(row->prober), Int(row->recovered), Int(row->cause));
 }
 
 static void affect_site(State *state, int64_t site, unsigned effects)

@@ -12,7 +12,7 @@ struct Rows {
 	const Options *types; /* the selection, if it has --type */
 	Pattern match;
 	Millis before;
-	bool unprocessed, by_page;
+	bool unprocessed, by_page, previous;
 	bool failed;         /* --match gave up */
 	bool reading;        /* in a transaction */
 	sqlite3_stmt *query; /* of `row` */
@@ -22,7 +22,7 @@ struct Rows {
 	Row row;
 	Url url;
 	Codec codec;
-	Buf text, meta, pages[2];
+	Buf text, meta, reason, pages[2];
 };
 
 #endif

@@ -10,6 +10,12 @@ typedef struct {
 	Millis created, updated;
 	int status; /* of the last attempt, or -1 */
 	bool checking, seed;
+	/* It has failed without a lasting answer: now, and in the last good pass. */
+	bool failing, was_failing;
+	bool gone; /* it had a page then, which this pass has not reached or has skipped */
+	struct {
+		int64_t response, previous, previous_extraction;
+	} versions; /* for rows_page */
 	Str url, state, reason, handler, args, rel, meta, unprocessed;
 	Str method, data, content_type; /* the method is GET or POST */
 } Row;

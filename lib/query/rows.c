@@ -8,12 +8,12 @@
 
 enum { ROWS_PER_TRANSACTION = 8192 };
 
-#define SELECT_ROWS                                                                                  \
-	"SELECT id, parent, response, depth, tries, priority, created, updated, "                    \
-	"coalesce(status, -1), checking, seed, url, state, CASE state WHEN 'running' THEN 'leased' " \
-	"WHEN 'pending' THEN coalesce(reason, 'queued') "                                            \
-	"ELSE coalesce(reason, 'unprocessed: ' || unprocessed) END, "                                \
-	"handler, args, rel, meta, unprocessed, coalesce(method, 'GET'), data, content_type FROM request "
+#define SELECT_ROWS                                                                                                  \
+	"SELECT id, parent, response, depth, tries, priority, created, updated, previous, previous_extraction, "     \
+	"coalesce(status, -1), checking, seed, " NO_LASTING_ANSWER                                                   \
+	", url, state, CASE state WHEN 'running' THEN 'leased' "                                                     \
+	"WHEN 'pending' THEN coalesce(reason, 'queued') ELSE coalesce(reason, 'unprocessed: ' || unprocessed) END, " \
+	"handler, args, rel, meta, unprocessed, coalesce(method, 'GET'), data, content_type, previous_failure FROM request r "
 
 static bool read_selection(Rows *rows, const Options *selection)
 {
@@ -94,10 +94,39 @@ bool rows_close(Rows *rows)
 	codec_free(&rows->codec);
 	buf_free(&rows->text);
 	buf_free(&rows->meta);
+	buf_free(&rows->reason);
 	buf_free(&rows->pages[0]);
 	buf_free(&rows->pages[1]);
 	free(rows);
 	return ok;
+}
+
+/* Makes the row say what it did at the end of the last good pass, as far as that is known. */
+static void turn_back(Rows *rows, Row *row, Str failure)
+{
+	row->response = row->versions.previous;
+	row->status = row->response ? (int)db_int(&rows->state->db,
+						  "SELECT status FROM response WHERE id = ?",
+						  Int(row->response))
+				    : -1;
+	row->failing = failure.n;
+	row->unprocessed = S("");
+	row->state = failure.n || row->status >= 400 ? S("failed")
+		     : row->response                 ? S("done")
+						     : S("skipped");
+	rows->reason.n = 0;
+	if (!failure.n && row->status >= 400)
+		buf_printf(&rows->reason, "http-%d", row->status);
+	row->reason = failure.n ? failure : row->response ? buf_str(&rows->reason) : S("unlinked");
+	int64_t status = 0;
+	if (str_starts(failure, S("http-")))
+		str_to_int(str_from(failure, S("http-").n), &status);
+	row->status = failure.n ? (int)status : row->status;
+}
+
+void rows_use_previous(Rows *rows, bool previous)
+{
+	rows->previous = previous;
 }
 
 static const Row *read_row(Rows *rows)
@@ -107,8 +136,16 @@ static const Row *read_row(Rows *rows)
 		rows->scanning = false;
 		return NULL;
 	}
-	int64_t *numbers[] = {&row->id,    &row->parent,   &row->response, &row->depth,
-			      &row->tries, &row->priority, &row->created,  &row->updated};
+	int64_t *numbers[] = {&row->id,
+			      &row->parent,
+			      &row->response,
+			      &row->depth,
+			      &row->tries,
+			      &row->priority,
+			      &row->created,
+			      &row->updated,
+			      &row->versions.previous,
+			      &row->versions.previous_extraction};
 	Str *texts[] = {&row->url,    &row->state, &row->reason,      &row->handler,
 			&row->args,   &row->rel,   &row->meta,        &row->unprocessed,
 			&row->method, &row->data,  &row->content_type};
@@ -118,8 +155,15 @@ static const Row *read_row(Rows *rows)
 	row->status = (int)column_int(rows->query, column++);
 	row->checking = column_int(rows->query, column++);
 	row->seed = column_int(rows->query, column++);
+	row->failing = column_int(rows->query, column++);
 	for (size_t i = 0; i < COUNT(texts); i++)
 		*texts[i] = column_str(rows->query, column++);
+	Str failure = column_str(rows->query, column);
+	row->was_failing = failure.n;
+	row->versions.response = row->response;
+	row->gone = row->versions.previous && !row->response && str_eq(row->state, S("skipped"));
+	if (rows->previous)
+		turn_back(rows, row, failure);
 	return row;
 }
 

@@ -13,6 +13,11 @@ bool rows_check(const Options *selection);
 Rows *rows_open(State *state, const Options *selection);
 /* Makes --status go by the page, which a passing fault does not replace, not the last attempt. */
 void rows_select_by_page(Rows *rows);
+/*
+ * Makes rows and pages, from now on, what they were at the end of the last good pass. A URL that
+ * had no page then is skipped as unlinked. It may be switched between any two calls.
+ */
+void rows_use_previous(Rows *rows, bool previous);
 /* The next of them, or NULL. A read transaction is open until the next pause. */
 const Row *rows_next(Rows *rows);
 /* Ends that transaction. Call it before output that may block, or the log could grow for ever. */
@@ -32,7 +37,7 @@ const Row *rows_get(Rows *rows, int64_t id);
 /* The URL of the request with that id; empty for 0. */
 Str rows_url(Rows *rows, int64_t id);
 
-/* The row's page, or its page when swim-redo last began a new fetch. False if it had none. */
+/* The row's page, or its page and findings of the last good pass. False if it had none. */
 bool rows_page(Rows *rows, const Row *row, StoredPage *page);
 bool rows_earlier_page(Rows *rows, const Row *row, StoredPage *page);
 /* Fails if the body was not kept, or is damaged. */

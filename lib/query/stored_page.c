@@ -8,6 +8,26 @@
 #include "state/bodies.h"
 #include "state/run.h"
 
+/* A page's META, which names where its large file is now. */
+static Str with_moved_file(Rows *rows, Str meta)
+{
+	if (!meta_has(meta, "file"))
+		return meta;
+	Buf stored = {0}, found = {0};
+	state_find_file(rows->state, meta_text(meta, "file", &stored), &found);
+	rows->meta.n = 0;
+	while (meta.n) {
+		Str pair = str_cut(&meta, '&');
+		if (str_starts(pair, S("file=")))
+			meta_add(&rows->meta, "file", buf_str(&found));
+		else
+			meta_copy(&rows->meta, pair);
+	}
+	buf_free(&stored);
+	buf_free(&found);
+	return buf_str(&rows->meta);
+}
+
 static bool read_page(Rows *rows, int64_t id, Buf *text, StoredPage *page)
 {
 	Db *db = &rows->state->db;
@@ -25,7 +45,7 @@ static bool read_page(Rows *rows, int64_t id, Buf *text, StoredPage *page)
 			     .size = column_int(row, 3),
 			     .fetched = column_int(row, 4),
 			     .status = (int)column_int(row, 5)};
-	Str type = column_str(row, 6), meta = column_str(row, 7);
+	Str type = column_str(row, 6), meta = with_moved_file(rows, column_str(row, 7));
 	buf_set(text, type);
 	buf_add(text, meta);
 	buf_add(text, column_str(row, 8));
@@ -38,16 +58,16 @@ static bool read_page(Rows *rows, int64_t id, Buf *text, StoredPage *page)
 
 bool rows_page(Rows *rows, const Row *row, StoredPage *page)
 {
-	return read_page(rows, row->response, &rows->pages[0], page);
+	return rows->previous ? rows_earlier_page(rows, row, page)
+			      : read_page(rows, row->versions.response, &rows->pages[0], page);
 }
 
 bool rows_earlier_page(Rows *rows, const Row *row, StoredPage *page)
 {
-	int64_t id = db_int(&rows->state->db,
-			    "SELECT id FROM response WHERE request = ? AND settled AND "
-			    "+id <= (SELECT baseline FROM run WHERE id = ?) ORDER BY attempt DESC",
-			    Int(row->id), Int(rows->run));
-	return read_page(rows, id, &rows->pages[1], page);
+	if (!read_page(rows, row->versions.previous, &rows->pages[1], page))
+		return false;
+	page->extraction = row->versions.previous_extraction;
+	return true;
 }
 
 bool rows_body(Rows *rows, const StoredPage *page, Str *bytes)
@@ -78,6 +98,13 @@ bool rows_add_record(Rows *rows, const Row *row, const StoredPage *page, Buf *ou
 	post_to_meta(meta, (Post){str_eq(row->method, S("POST")), row->data, row->content_type});
 	meta_add_time(meta, "time", page->fetched);
 	meta_copy(meta, page->meta);
+	/* This pass's link may have brought other x- keys than the page's. The last value counts.
+	 */
+	for (Str rest = row->meta; rest.n;) {
+		Str pair = str_cut(&rest, '&');
+		if (!str_listed(page->meta, '&', pair))
+			meta_copy(meta, pair);
+	}
 	if (page->status && !page->body && !meta_has(page->meta, "body"))
 		meta_add(meta, "body", S("omitted"));
 	meta_add_int(meta, "stored", 1);

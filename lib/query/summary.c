@@ -29,14 +29,15 @@ bool state_counts(State *state, Counts *counts)
 	return state_commit(state);
 }
 
-/* Finishes a query for origin, the five counts, until, reason and down. */
+/* Finishes a query for origin, the five counts, until, reason, down and cause. */
 static void read_sites(Db *db, sqlite3_stmt *row, SiteCounts *sites)
 {
 	while (db_row(db, row)) {
 		SiteCount site = {.origin = str_dup(column_str(row, 0)),
 				  .until = column_int(row, STATE_COUNT + 1),
 				  .reason = str_dup(column_str(row, STATE_COUNT + 2)),
-				  .down = column_int(row, STATE_COUNT + 3)};
+				  .down = column_int(row, STATE_COUNT + 3),
+				  .cause = (Symptom)column_int(row, STATE_COUNT + 4)};
 		for (int i = 0; i < STATE_COUNT; i++)
 			site.urls[i] = column_int(row, i + 1);
 		PUSH(*sites, site);
@@ -84,17 +85,18 @@ bool state_summary(State *state, int64_t sites, Summary *summary)
 				     run);
 	while (db_row(db, row))
 		PUSH(summary->statuses, (StatusCount){(int)column_int(row, 0), column_int(row, 1)});
-	row = db_query(db,
-		       "SELECT origin, pending, running, done, failed, skipped, 0, '', 0 FROM site "
-		       "WHERE run = ? AND pending + running + done + failed "
-		       "ORDER BY pending + running + done + failed DESC LIMIT ?",
-		       run, Int(sites));
+	row = db_query(
+		db,
+		"SELECT origin, pending, running, done, failed, skipped, 0, '', 0, 0 FROM site "
+		"WHERE run = ? AND pending + running + done + failed "
+		"ORDER BY pending + running + done + failed DESC LIMIT ?",
+		run, Int(sites));
 	read_sites(db, row, &summary->sites);
 	row = db_query(
 		db,
 		"SELECT origin, pending, running, done, failed, skipped, max(ready, host.due) AS until, "
 		"coalesce((SELECT reason FROM request WHERE state = 'pending' AND site = site.id "
-		"ORDER BY due DESC), 'rest'), 0 FROM site JOIN host ON host.id = site.host WHERE run = ?1 "
+		"ORDER BY due DESC), 'rest'), 0, 0 FROM site JOIN host ON host.id = site.host WHERE run = ?1 "
 		"AND pending AND site.id IN (SELECT id FROM site WHERE run = ?1 AND ready > ?3 UNION ALL "
 		"SELECT site.id FROM host CROSS JOIN site ON site.host = host.id WHERE due > ?3) "
 		"ORDER BY until LIMIT ?2",
@@ -102,7 +104,7 @@ bool state_summary(State *state, int64_t sites, Summary *summary)
 	read_sites(db, row, &summary->waiting);
 	row = db_query(
 		db,
-		"SELECT origin, pending, running, done, failed, skipped, 0, '', down FROM health "
+		"SELECT origin, pending, running, done, failed, skipped, 0, '', down, cause FROM health "
 		"JOIN site ON site.id = health.site WHERE health.run = ? AND down AND (confirmed OR witness IS NULL) "
 		"AND pending + running + failed ORDER BY down LIMIT ?",
 		run, Int(sites));

@@ -2,6 +2,7 @@
 #ifndef SWIM_SUMMARY_H
 #define SWIM_SUMMARY_H
 
+#include "http/symptom.h"
 #include "state/state.h"
 
 typedef struct {
@@ -27,7 +28,8 @@ typedef struct {
 	int64_t urls[STATE_COUNT];
 	Millis until; /* these two only for a site that waits */
 	char *reason;
-	Millis down; /* since when, or 0 */
+	Millis down;   /* since when, or 0 */
+	Symptom cause; /* of that */
 } SiteCount;
 
 typedef ARRAY(SiteCount) SiteCounts;

@@ -21,6 +21,21 @@ const char *state_run_name(const Options *options)
 	return opt_text(options, OPT_RUN);
 }
 
+Str state_find_file(const State *state, Str path, Buf *out)
+{
+	Str database = str_of(sqlite3_db_filename(state->db.sqlite, "main"));
+	Str folder = str_upto(database, (size_t)(strrchr(database.p, '/') - database.p) + 1);
+	buf_set(out, path);
+	for (Str rest = path; access(buf_cstr(out), F_OK) != 0;) {
+		str_cut(&rest, '/');
+		if (!rest.n)
+			return buf_set(out, path);
+		buf_set(out, folder);
+		buf_add(out, rest);
+	}
+	return buf_str(out);
+}
+
 static bool check_file(const char *path, OpenMode mode)
 {
 	struct stat file;

@@ -16,8 +16,8 @@ int64_t request_add(State *state, const Run *run, int64_t site, Str key, const N
 	if (!db_run(db,
 		    "INSERT OR IGNORE INTO request (run, site, key, url, state, reason, gate, checking, depth, "
 		    "parent, seed, hops, follow, rel, handler, args, meta, priority, max_tries, created, "
-		    "updated, method, data, content_type, requisite, confined, logout) "
-		    "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?20, ?20, ?, ?, ?, ?, ?, ?)",
+		    "updated, method, data, content_type, requisite, confined, logout, live, turn) "
+		    "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?20, ?20, ?, ?, ?, ?, ?, ?, ?, ?)",
 		    Int(run->id), Int(site), Text(key), Text(url_text(found->url)), Text(first),
 		    Text(str_of(decision.skip)), Text(decision.gate), Int(decision.checking),
 		    Int(found->depth), Id(found->parent), Int(found->seed), Int(found->hops),
@@ -25,7 +25,7 @@ int64_t request_add(State *state, const Run *run, int64_t site, Str key, const N
 		    Text(found->args), Text(found->meta), Int(found->priority), Id(found->tries),
 		    Int(state->now), Text(found->post.is ? S("POST") : S("")),
 		    Text(found->post.data), Text(found->post.type), Id(found->requisite),
-		    Id(decision.confined), Id(found->logout)))
+		    Id(decision.confined), Id(found->logout), Id(run->pass > 1), Id(found->turn)))
 		return 0;
 	counts_note(&state->counts,
 		    &(CountedRequest){run->id, site, first, -1, found->priority, state->now}, 1);
@@ -37,20 +37,78 @@ void request_decide(State *state, int64_t request, Decision decision)
 	db_run(&state->db,
 	       "UPDATE request SET state = iif(?2 IS NULL, 'pending', 'skipped'), reason = ?2, "
 	       "gate = ?3, checking = ?4, confined = ?6, tries = 0, due = 0, doubted = NULL, spent = NULL, "
-	       "pipeline = NULL, updated = ?5 "
+	       "pipeline = NULL, updated = ?5, carried = iif(response IS NULL, NULL, 1) "
 	       "WHERE id = ?1 AND NOT (state = 'skipped' AND reason IS ?2 AND gate IS ?3)",
 	       Int(request), Text(str_of(decision.skip)), Text(decision.gate),
 	       Int(decision.checking), Int(state->now), Id(decision.confined));
 }
 
-void request_skip_over_budget(State *state, const Run *run)
+#define SKIP_NEW(reason)                                                                           \
+	"UPDATE request SET state = 'skipped', reason = " reason ", gate = " reason                \
+	", updated = ?3 WHERE state = 'pending' AND status IS NULL AND requisite IS NULL AND id NOT IN (SELECT request FROM held) AND site IN (SELECT id FROM site WHERE run = ?1 AND "
+
+void request_skip_over_budget(State *state, const Run *run, int64_t host)
 {
 	db_run(&state->db,
-	       "UPDATE request SET state = 'skipped', reason = 'max-pages', gate = 'max-pages', "
-	       "updated = ?2 WHERE state = 'pending' AND status IS NULL AND requisite IS NULL "
-	       "AND id NOT IN (SELECT request FROM held) "
-	       "AND site IN (SELECT id FROM site WHERE run = ?1 AND ready IS NOT NULL)",
+	       host ? SKIP_NEW("'max-host-pages'") "host = ?2)"
+		    : SKIP_NEW("'max-pages'") "ready IS NOT NULL)",
+	       Int(run->id), Int(host), Int(state->now));
+}
+
+void request_unreach_all(State *state, const Run *run)
+{
+	db_run(&state->db,
+	       OF_PASS(run,
+		       "UPDATE request AS r SET state = 'skipped', reason = 'unreached', status = NULL, gate = NULL, "
+		       "tries = 0, missed = 0, returns = 0, due = 0, doubted = NULL, spent = NULL, unexpected = NULL, "
+		       "unprocessed = NULL, carried = NULL, pipeline = NULL, live = 1 WHERE",
+		       ""),
+	       Int(run->id));
+}
+
+void request_reach(State *state, int64_t request, const NewUrl *found, Decision decision,
+		   Carried carried)
+{
+	db_run(&state->db,
+	       "UPDATE OR FAIL request SET state = iif(?2 IS NULL, 'pending', 'skipped'), reason = ?2, gate = ?, "
+	       "checking = ?, confined = ?, url = ?, depth = ?, parent = ?, seed = ?, hops = ?, follow = ?, "
+	       "rel = ?, handler = ?, args = ?, meta = ?, priority = ?, max_tries = ?, content_type = ?, "
+	       "requisite = ?, logout = ?, turn = ?, carried = ?, updated = ?, live = 1 WHERE id = ?1",
+	       Int(request), Text(str_of(decision.skip)), Text(decision.gate),
+	       Int(decision.checking), Id(decision.confined), Text(url_text(found->url)),
+	       Int(found->depth), Id(found->parent), Int(found->seed), Int(found->hops),
+	       Int(!found->check_only), Text(found->rel), Text(found->handler), Text(found->args),
+	       Text(found->meta), Int(found->priority), Id(found->tries), Text(found->post.type),
+	       Id(found->requisite), Id(found->logout), Id(found->turn), Id(carried),
+	       Int(state->now));
+}
+
+void request_unlink_all(State *state, const Run *run)
+{
+	db_run(&state->db,
+	       OF_PASS(run,
+		       "UPDATE request AS r SET reason = iif(reason = 'unreached', 'unlinked', reason), response = NULL, "
+		       "carried = NULL, updated = ?2 WHERE",
+		       "AND state = 'skipped' AND (reason = 'unreached' OR carried)"),
 	       Int(run->id), Int(state->now));
+}
+
+void request_keep(State *state, int64_t request)
+{
+	db_run(&state->db,
+	       "UPDATE OR FAIL request SET (state, status, reason) = (SELECT iif(status < 400, 'done', 'failed'), "
+	       "status, iif(status < 400, NULL, 'http-' || status) FROM response WHERE id = request.response), "
+	       "missed = 0, pipeline = NULL, updated = ?2 WHERE id = ?1",
+	       Int(request), Int(state->now));
+}
+
+void request_refresh(State *state, const Run *run, int64_t request, Millis lastmod)
+{
+	db_run(&state->db,
+	       "UPDATE request SET state = iif(state = 'running', state, 'pending'), carried = 1 "
+	       "WHERE id = ?1 AND state != 'skipped' AND (state != 'failed' OR tries = 0) AND "
+	       "max(coalesce(confirmed, 0), (SELECT fetched FROM response WHERE id = request.response)) < ?2",
+	       Int(request), Int(MIN(lastmod, run->began)));
 }
 
 void request_set_priority(State *state, int64_t request, int64_t priority, bool lower)
@@ -112,6 +170,23 @@ void request_fail(State *state, int64_t request, Str reason)
 	       Int(request), Text(reason), Int(state->now));
 }
 
+void request_fail_as_answered(State *state, int64_t request)
+{
+	Db *db = &state->db;
+	int64_t refusal = db_int(
+		db,
+		"SELECT p.id FROM request r JOIN response p ON p.request = r.id AND attempt = attempts "
+		"WHERE r.id = ? AND reason IN ('http-401', 'http-403')",
+		Int(request));
+	if (refusal) {
+		db_run(db, "UPDATE response SET settled = 1 WHERE id = ?", Int(refusal));
+		db_run(db,
+		       "UPDATE request SET response = ?2, unprocessed = NULL, carried = NULL WHERE id = ?1",
+		       Int(request), Int(refusal));
+	}
+	request_fail(state, request, S(""));
+}
+
 void request_give_up(State *state, int64_t site, bool all)
 {
 	db_run(&state->db,
@@ -133,7 +208,8 @@ void request_retry_failed(State *state, const Run *run)
 	if (counts_of(&state->counts, &state->db, run->id, FAILED))
 		db_run(&state->db,
 		       "UPDATE request SET state = 'pending', tries = 0, due = 0, updated = ?2 "
-		       "WHERE run = ?1 AND state = 'failed' AND (status IN (408, 429) OR status / 100 = 5)",
+		       "WHERE run = ?1 AND state = 'failed' AND (status IN (408, 429) OR status / 100 = 5 "
+		       "OR (status = 0 AND reason IN ('dns', 'connect', 'tls', 'timeout', 'network')))",
 		       Int(run->id), Int(state->now));
 }
 
@@ -178,7 +254,8 @@ bool request_redo(State *state, int64_t request)
 	return db_run(
 		&state->db,
 		"UPDATE request SET state = 'pending', reason = 'redo', tries = 0, due = 0, "
-		"missed = 0, returns = 0, doubted = NULL, spent = NULL, pipeline = NULL, updated = ?2 WHERE id = ?1 "
+		"missed = 0, returns = 0, doubted = NULL, spent = NULL, unexpected = NULL, pipeline = NULL, "
+		"updated = ?2 WHERE id = ?1 AND rel IS NOT 'capture' "
 		"AND (state != 'skipped' OR reason IN ('robots', 'private', 'logout', 'no-sitemap')) "
 		"AND (state != 'running' OR pipeline IN (SELECT id FROM pipeline WHERE expires))",
 		Int(request), Int(state->now));

@@ -15,8 +15,26 @@ typedef struct {
 	Post post;
 	int64_t parent, depth, hops, priority, tries;
 	bool seed, check_only, has_priority, requisite, logout;
-	bool again; /* the page that links to it is being extracted again */
+	bool again;     /* the page that links to it is being extracted again, by new rules */
+	bool captured;  /* a page's browser has fetched it already */
+	int64_t turn;   /* its place in the queue, or 0 for the order of ids */
+	Millis lastmod; /* when a sitemap says that it changed, or 0 */
 } NewUrl;
+
+/* Whether a request has a page from an earlier pass, whose links this pass is yet to follow. */
+typedef enum {
+	NOT_CARRIED,
+	CARRIED,   /* its server is to be asked */
+	UNCHANGED, /* that page is to be extracted again */
+} Carried;
+
+/*
+ * Conditions on a request `r`. The first: this pass has not found it, so it is `unreached` until
+ * the pass ends and then `unlinked`. The second: it has failed, and not by an answer such as a 404.
+ */
+#define NOT_FOUND "(r.state = 'skipped' AND coalesce(r.reason, '') IN ('unreached', 'unlinked'))"
+#define NO_LASTING_ANSWER                                                                          \
+	"(r.state = 'failed' AND NOT EXISTS (SELECT 1 FROM response WHERE id = r.response AND settled AND status >= 400 AND attempt = r.attempts))"
 
 /* What the run's rules say of a URL. */
 typedef struct {
@@ -44,10 +62,23 @@ int64_t request_add(State *state, const Run *run, int64_t site, Str key, const N
 		    Decision decision);
 /* Any, to pending or skipped with fresh tries, because the rules decide otherwise now. */
 void request_decide(State *state, int64_t request, Decision decision);
-/* Pending to skipped, for all that were never requested: --max-pages is used up. */
-void request_skip_over_budget(State *state, const Run *run);
+/* Pending to skipped, for all that were never requested: the budget of the run, or else of that
+ * host, is used up. */
+void request_skip_over_budget(State *state, const Run *run, int64_t host);
 /* No change of state, but its site must hear of it. Without `lower`, it only ever rises. */
 void request_set_priority(State *state, int64_t request, int64_t priority, bool lower);
+
+/* Any to unreached, for all of a run, as a pass begins. */
+void request_unreach_all(State *state, const Run *run);
+/* Unreached or unlinked, to pending or skipped. It is as if `found` were new, but for its page. */
+void request_reach(State *state, int64_t request, const NewUrl *found, Decision decision,
+		   Carried carried);
+/* Unreached to unlinked as a pass ends. All that is skipped loses its page of an earlier pass. */
+void request_unlink_all(State *state, const Run *run);
+/* Any to done or failed, as its stored page says, without an attempt. */
+void request_keep(State *state, int64_t request);
+/* Any to pending, if its page was taken from the store and a sitemap says that it has changed. */
+void request_refresh(State *state, const Run *run, int64_t request, Millis lastmod);
 
 /* Pending to running, in this process's pipeline. */
 void request_lease(State *state, int64_t request);
@@ -62,6 +93,8 @@ void request_conclude(State *state, int64_t request, const Outcome *outcome);
 void request_doubt(State *state, int64_t request, const Outcome *outcome);
 /* Pending or running to failed, without an attempt. An empty `reason` keeps the last. */
 void request_fail(State *state, int64_t request, Str reason);
+/* As request_fail, now that its failure has proved its own. A 401 or 403 becomes its page. */
+void request_fail_as_answered(State *state, int64_t request);
 /* Pending to failed as host-down: all of a site's, or those that are only checked. */
 void request_give_up(State *state, int64_t site, bool all);
 /* A site's pending requests get their tries back, and are due. */

@@ -16,6 +16,7 @@ static void forget_settings(Run *run)
 static void load_settings(State *state, Run *run)
 {
 	Db *db = &state->db;
+	Buf path = {0};
 	forget_settings(run);
 	state->settings_read++;
 	sqlite3_stmt *row = db_query(
@@ -23,11 +24,15 @@ static void load_settings(State *state, Run *run)
 	bool ok = true;
 	while (db_row(db, row)) {
 		OptionId id = option_named(column_str(row, 0), SWIM);
+		Str value = column_str(row, 1);
+		if (id == OPT_LARGE_FILES)
+			value = state_find_file(state, value, &path);
 		if (id == OPTION_COUNT)
 			ok = fail("unknown option --%.*s", FMT(column_str(row, 0)));
-		else if (!options_add(&run->settings, id, column_str(row, 1)))
+		else if (!options_add(&run->settings, id, value))
 			ok = false;
 	}
+	buf_free(&path);
 	const char *expect = opt_text(&run->settings, OPT_EXPECT);
 	if (!(ok && scope_init(&run->scope, &run->settings) &&
 	      (!expect || pattern_compile(&run->expect, expect, 0))))
@@ -42,7 +47,10 @@ static Run *cached(const State *state, Str token)
 	return NULL;
 }
 
-/* Finishes a query for id, token, version and private. */
+#define SELECT_RUN                                                                                 \
+	"SELECT id, token, version, private, pass, began, ended, refetch, recent, recent_external FROM run "
+
+/* Finishes a query that begins with SELECT_RUN. */
 static Run *load(State *state, sqlite3_stmt *row)
 {
 	if (!db_row(&state->db, row))
@@ -56,6 +64,12 @@ static Run *load(State *state, sqlite3_stmt *row)
 	}
 	int64_t version = column_int(row, 2);
 	run->private = column_int(row, 3);
+	run->pass = column_int(row, 4);
+	run->began = column_int(row, 5);
+	run->ended = column_int(row, 6);
+	run->refetch = column_int(row, 7);
+	run->recent = column_int(row, 8);
+	run->recent_external = column_int(row, 9);
 	run->checked = state->transaction;
 	db_done(row);
 	if (run->version != version)
@@ -66,7 +80,7 @@ static Run *load(State *state, sqlite3_stmt *row)
 
 Run *run_named(State *state, Str name, bool create)
 {
-	static const char sql[] = "SELECT id, token, version, private FROM run WHERE name = ?";
+	static const char sql[] = SELECT_RUN "WHERE name = ?";
 	Run *run = load(state, db_query(&state->db, sql, Text(name)));
 	if (run || !create || !state_ok(state))
 		return run;
@@ -79,9 +93,7 @@ Run *run_of_token(State *state, Str token)
 	Run *run = cached(state, token);
 	if (run && run->checked == state->transaction)
 		return run;
-	return load(state, db_query(&state->db,
-				    "SELECT id, token, version, private FROM run WHERE token = ?",
-				    Text(token)));
+	return load(state, db_query(&state->db, SELECT_RUN "WHERE token = ?", Text(token)));
 }
 
 Run *run_current(State *state)

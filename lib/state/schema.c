@@ -14,11 +14,14 @@ static const char *const steps[] = {
 	,
 #include "format_3.inc"
 };
-static const char *const disguises[] = {
-#include "format_1_as_3.inc"
-	,
-#include "format_2_as_3.inc"
-};
+static const char format_1_as_2[] =
+#include "format_1_as_2.inc"
+	;
+static const char format_2_as_2[] = "CREATE TEMP VIEW request_2 AS SELECT * FROM main.request;"
+				    "CREATE TEMP VIEW health_2 AS SELECT * FROM main.health";
+static const char older_as_3[] =
+#include "older_as_3.inc"
+	;
 const Schema swim_schema = {steps, COUNT(steps)};
 
 static bool read_version(Db *db, const Schema *schema, int64_t *version)
@@ -59,7 +62,9 @@ void schema_use_wal(Db *db)
 
 bool schema_disguise(Db *db, int64_t version)
 {
-	return db_script(db, "PRAGMA temp_store = MEMORY") && db_script(db, disguises[version - 1]);
+	return db_script(db, "PRAGMA temp_store = MEMORY") &&
+	       db_script(db, version == 1 ? format_1_as_2 : format_2_as_2) &&
+	       db_script(db, older_as_3);
 }
 
 bool schema_migrate(Db *db, const Schema *schema, int lock)

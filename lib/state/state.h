@@ -35,6 +35,12 @@ void state_close(State *state);
 const char *state_path(const Options *options);
 const char *state_run_name(const Options *options);
 
+/*
+ * Where a large file, or their folder, is now. That is its stored path, unless that is gone and the
+ * end of it is found beside the database, as after moving both. The result is in `out`.
+ */
+Str state_find_file(const State *state, Str path, Buf *out);
+
 /* Adds the options that the run remembers to `settings`. A secret's value is "...". */
 bool state_settings(State *state, Options *settings);
 

@@ -19,11 +19,22 @@ typedef struct {
 	int64_t id, version;
 	char *token;
 	bool private; /* a seed is a private address */
+	/* Its pass. format_3.sql explains these. */
+	int64_t pass;
+	Millis began, ended, recent, recent_external;
+	bool refetch;
 	Options settings;
 	Scope scope;
 	Pattern expect;  /* with no code unless --expect is set */
 	int64_t checked; /* the transaction in which this was last known to be current */
 } Run;
+
+/*
+ * A statement over the requests `r` of run ?1. From the second pass on, it leaves out those that
+ * are long unlinked, so that a pass costs no more for all that earlier ones have seen.
+ */
+#define OF_PASS(run, head, tail)                                                                   \
+	((run)->pass > 1 ? head " r.run = ?1 AND r.live " tail : head " +r.run = ?1 " tail)
 
 struct State {
 	Db db;

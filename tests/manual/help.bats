@@ -43,7 +43,7 @@ completed() {
 	same "$output" --max-size
 	run -0 completed swim --scope ''
 	same "$output" "prefix host domain any"
-	run -0 completed swim-export --format m
+	run -0 completed swim-export --format mi
 	same "$output" mirror
 	run -0 completed swim swim -
 	printed=$(swim --help | grep -cE '^  (-.,|   ) --')

@@ -56,15 +56,17 @@ static void answer(Buf *out, const Record *job)
 /* Leases some jobs. With `faults`, each may fail, be handed back, get lost or come back late. */
 static bool turn(Scratch *scratch, bool faults, Buf *late)
 {
-	Buf jobs = {0}, out = {0};
+	Leased leased = {0};
+	Buf out = {0};
 	Outlook outlook;
 	db_script(&scratch->state->db,
 		  "UPDATE request SET due = 1 WHERE due; UPDATE host SET due = 0;"
 		  "UPDATE site SET ready = 1 WHERE ready; UPDATE health SET probe_at = 0");
-	CHECK(lease_jobs(scratch->state, (LeaseStyle)check_random(3), 1 + check_random(5), &jobs,
+	CHECK(lease_jobs(scratch->state, (LeaseStyle)check_random(3), 1 + check_random(5), &leased,
 			 &outlook));
 	Record job;
-	for (Str rest = buf_str(&jobs); rest.n && record_parse(&job, str_cut(&rest, '\n'));) {
+	for (Str rest = buf_str(&leased.jobs);
+	     rest.n && record_parse(&job, str_cut(&rest, '\n'));) {
 		uint32_t fate = faults ? check_random(8) : 0;
 		if (job.kind != RECORD_JOB || fate == 1)
 			continue;
@@ -79,7 +81,7 @@ static bool turn(Scratch *scratch, bool faults, Buf *late)
 	}
 	for (uint32_t times = 1 + check_random(2); times--;)
 		scratch_mark(scratch, buf_str(&out));
-	buf_free(&jobs);
+	buf_free(&leased.jobs);
 	buf_free(&out);
 	return outlook.remains;
 }

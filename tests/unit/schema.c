@@ -57,15 +57,16 @@ static void a_statement_fails_if_its_arguments_do_not_fit_its_parameters(void)
 
 static void crawl_a_little(Scratch *scratch)
 {
-	Buf jobs = {0}, out = {0};
+	Leased leased = {0};
+	Buf out = {0};
 	Outlook outlook;
 	scratch_seed(scratch, S("http://a.test/"));
 	for (int round = 0; round < 3; round++) {
-		jobs.n = out.n = 0;
-		CHECK(lease_jobs(scratch->state, LEASE_STREAM, 10, &jobs, &outlook) &&
+		leased.jobs.n = out.n = 0;
+		CHECK(lease_jobs(scratch->state, LEASE_STREAM, 10, &leased, &outlook) &&
 		      outlook.leased);
 		Record job;
-		for (Str rest = buf_str(&jobs);
+		for (Str rest = buf_str(&leased.jobs);
 		     rest.n && record_parse(&job, str_cut(&rest, '\n'));) {
 			if (job.kind != RECORD_JOB)
 				continue;
@@ -79,7 +80,7 @@ static void crawl_a_little(Scratch *scratch)
 		scratch_mark(scratch, buf_str(&out));
 	}
 	CHECK(lease_end(scratch->state, JOBS_CUT));
-	buf_free(&jobs);
+	buf_free(&leased.jobs);
 	buf_free(&out);
 }
 

@@ -1,0 +1,195 @@
+#include "frontier/pass.h"
+
+#include "frontier/loss.h"
+#include "frontier/stored_links.h"
+#include "frontier/tidy.h"
+#include "health/health.h"
+#include "state/run.h"
+
+bool pass_check(const Options *given)
+{
+	static const OptionId of_pass[] = {OPT_REFETCH, OPT_KEEP_FOR, OPT_KEEP_EXTERNAL_FOR};
+	for (size_t i = 0; i < COUNT(of_pass); i++)
+		if (opt_has(given, of_pass[i]) && !opt_has(given, OPT_AGAIN))
+			return fail("--%s is about a new pass, so it needs --again",
+				    option_table[of_pass[i]].name);
+	return true;
+}
+
+static bool has_failed(State *state, const Run *run)
+{
+	return db_int(&state->db, "SELECT loss IS NOT NULL FROM run WHERE id = ?", Int(run->id));
+}
+
+void pass_keep_as_previous(State *state, const Run *run, int64_t last)
+{
+	db_run(&state->db,
+	       OF_PASS(run,
+		       "UPDATE request AS r SET previous_failure = iif(" NO_LASTING_ANSWER
+		       ", reason, "
+		       "iif(state IN ('pending', 'running'), previous_failure, NULL)), (previous, previous_extraction) = "
+		       "(SELECT id, extraction FROM response WHERE id = r.response AND settled) WHERE",
+		       "AND coalesce(response, 0) <= ?2"),
+	       Int(run->id), Int(last));
+	db_run(&state->db, "UPDATE run SET baseline = 1 WHERE id = ?", Int(run->id));
+}
+
+/* Nothing of a pass that failed is built on: neither its pages nor their validators. */
+static void restore_previous(State *state, const Run *run)
+{
+	Db *db = &state->db;
+	db_run(db,
+	       OF_PASS(run,
+		       "UPDATE response SET extraction = r.previous_extraction FROM request r WHERE",
+		       "AND response.id = r.previous"),
+	       Int(run->id));
+	db_run(db,
+	       OF_PASS(run, "UPDATE request AS r SET response = previous, confirmed = NULL WHERE",
+		       "AND response IS NOT previous"),
+	       Int(run->id));
+}
+
+/* Forgets the scope, how each site failed, and its robots.txt, which may all have changed. */
+static void forget_sites(State *state, const Run *run)
+{
+	Db *db = &state->db;
+	db_run(db, "DELETE FROM root WHERE run = ?", Int(run->id));
+	db_run(db, "UPDATE site SET failures = 0 WHERE run = ? AND failures > 0", Int(run->id));
+	/* The last value of a key counts. The sitemaps stay known, for a seed that is not
+	 * requested. */
+	db_run(db,
+	       "UPDATE robots SET meta = meta || '&expires=0' WHERE meta NOT LIKE '%&expires=0' AND origin IN "
+	       "(SELECT origin FROM site WHERE run = ?)",
+	       Int(run->id));
+}
+
+static void reach_seeds(State *state, Run *run)
+{
+	Frontier frontier = {.state = state};
+	for (int64_t id = 0;
+	     (id = db_int(
+		      &state->db,
+		      "SELECT id FROM request WHERE run = ? AND live AND id > ? AND seed AND parent IS NULL ORDER BY id",
+		      Int(run->id), Int(id)));)
+		stored_links_reach_seed(&frontier, run, id);
+	frontier_settle(&frontier);
+	frontier_free(&frontier);
+}
+
+static void begin(State *state, Run *run)
+{
+	Db *db = &state->db;
+	if (has_failed(state, run))
+		restore_previous(state, run);
+	else
+		pass_keep_as_previous(state, run, INT64_MAX);
+	db_run(db,
+	       "UPDATE request SET live = NULL WHERE run = ? AND live AND reason = 'unlinked' "
+	       "AND previous IS NULL AND previous_failure IS NULL",
+	       Int(run->id));
+	request_drop_held(state);
+	health_restart(state, run, CRAWL_RESTARTED);
+	request_unreach_all(state, run);
+	forget_sites(state, run);
+	/* The new version empties the cache of known links in a swim-mark that is still at work. */
+	db_run(db,
+	       "UPDATE run SET pass = pass + 1, began = ?2, ended = NULL, loss = NULL, version = version + 1 WHERE id = ?1",
+	       Int(run->id), Int(state->now));
+	if (run_current(state))
+		reach_seeds(state, run);
+}
+
+static SqlValue time_ago(const State *state, const Options *given, OptionId age)
+{
+	return Id(opt_has(given, age) ? MAX(state->now - opt_int(given, age), 1) : 0);
+}
+
+static void advance_alone(State *state, Run *run)
+{
+	Frontier frontier = {.state = state};
+	pass_advance(&frontier, run);
+	frontier_free(&frontier);
+}
+
+bool pass_begin(State *state, const Options *given, bool *begun)
+{
+	Db *db = &state->db;
+	if (!tidy_up(state))
+		return false;
+	state_begin(state, true);
+	Run *run = run_current(state);
+	if (run && !run->ended)
+		advance_alone(state, run);
+	*begun = run && run->ended && !counts_of(&state->counts, db, run->id, RUNNING);
+	if (run)
+		db_run(db,
+		       "UPDATE run SET refetch = ?2, recent = ?3, recent_external = ?4 WHERE id = ?1",
+		       Int(run->id), Id(opt_has(given, OPT_REFETCH)),
+		       time_ago(state, given, OPT_KEEP_FOR),
+		       time_ago(state, given, OPT_KEEP_EXTERNAL_FOR));
+	if (*begun)
+		begin(state, run);
+	return state_commit(state);
+}
+
+bool pass_begin_redo(State *state)
+{
+	state_begin(state, true);
+	Run *run = run_current(state);
+	if (run && !run->ended)
+		advance_alone(state, run);
+	bool failed = run && has_failed(state, run);
+	if (run && run->ended && !failed)
+		pass_keep_as_previous(state, run, INT64_MAX);
+	if (run && run->ended)
+		db_run(&state->db,
+		       "UPDATE run SET ended = NULL, began = iif(?2, began, NULL) WHERE id = ?1",
+		       Int(run->id), Int(failed));
+	return state_commit(state);
+}
+
+static void judge(State *state, const Run *run)
+{
+	Buf why = {0};
+	loss_describe(state, run, &why);
+	db_run(&state->db, "UPDATE run SET loss = ?2 WHERE id = ?1", Int(run->id),
+	       Text(buf_str(&why)));
+	buf_free(&why);
+}
+
+bool pass_judge_again(State *state)
+{
+	state_begin(state, true);
+	Run *run = run_current(state);
+	if (run && !run->ended)
+		advance_alone(state, run);
+	else if (run && run->began)
+		judge(state, run);
+	return state_commit(state);
+}
+
+void pass_advance(Frontier *frontier, Run *run)
+{
+	State *state = frontier->state;
+	Db *db = &state->db;
+	SqlValue id = Int(run->id);
+	stored_links_follow(frontier, run);
+	counts_write(&state->counts, db);
+	/* A run that has only just been made has no pass to end. */
+	if (run->ended ||
+	    !db_int(db,
+		    "SELECT total(n) > 0 AND NOT total(n * (state IN ('pending', 'running'))) FROM tally WHERE run = ?",
+		    id) ||
+	    db_int(db,
+		   "SELECT 1 FROM request WHERE run = ? AND unprocessed IS NOT NULL AND unprocessed = 'drain'",
+		   id))
+		return;
+	run->ended = state->now;
+	db_run(db,
+	       "UPDATE run SET ended = ?2, refetch = NULL, recent = NULL, recent_external = NULL WHERE id = ?1",
+	       id, Int(run->ended));
+	if (run->began) {
+		request_unlink_all(state, run);
+		judge(state, run);
+	}
+}
