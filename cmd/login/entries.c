@@ -1,6 +1,7 @@
 #include "login/entries.h"
 
 #include "html/tree.h"
+#include "login/input_value.h"
 #include "text/text.h"
 
 static void add_with_crlf(Buf *out, Str text)
@@ -30,10 +31,14 @@ static void add_line(Entries *entries, Str name, Str value)
 			buf_addc(&entry->value, value.p[i]);
 }
 
-static Str text_within(const xmlNode *element)
+static void add_text_within(Buf *out, const xmlNode *element)
 {
-	const xmlNode *text = element->children;
-	return text && text->type == XML_TEXT_NODE ? str_of((const char *)text->content) : S("");
+	for (const xmlNode *node = element->children; node; node = node->next) {
+		if (node->type == XML_TEXT_NODE)
+			buf_add(out, str_of((const char *)node->content));
+		else if (node_element(node) != EL_SCRIPT)
+			add_text_within(out, node);
+	}
 }
 
 typedef ARRAY(const xmlNode *) Nodes;
@@ -43,39 +48,65 @@ static void gather_options(Nodes *options, const xmlNode *parent)
 	for (const xmlNode *node = parent->children; node; node = node->next) {
 		if (node_element(node) == EL_OPTION)
 			PUSH(*options, node);
-		else if (!control_attribute(node, "disabled").p)
+		else
 			gather_options(options, node);
 	}
 }
 
+static bool is_disabled(const xmlNode *option)
+{
+	return control_attribute(option, "disabled").p ||
+	       (node_element(option->parent) == EL_OPTGROUP &&
+		control_attribute(option->parent, "disabled").p);
+}
+
 static void add_option(Entries *entries, Str name, const xmlNode *option)
 {
-	if (control_attribute(option, "disabled").p)
+	if (is_disabled(option))
 		return;
-	Buf text = {0};
+	Buf source = {0}, text = {0};
 	Str value = control_attribute(option, "value");
-	text_collapse(&text, text_within(option));
+	add_text_within(&source, option);
+	text_collapse(&text, buf_str(&source));
 	add(entries, name, value.p ? value : str_trim(buf_str(&text)));
+	buf_free(&source);
 	buf_free(&text);
 }
 
-/* 4.10.7: a menu shows the last option that is selected, or else the first. */
+/* 4.10.7: the last option that is selected counts. A menu of one line has the first by default. */
 static void add_select(Entries *entries, Str name, const xmlNode *select)
 {
 	Nodes options = {0};
 	gather_options(&options, select);
 	bool multiple = control_attribute(select, "multiple").p;
+	Str size = control_attribute(select, "size");
+	bool is_menu = !size.p || strtol(size.p, NULL, 10) <= 1;
 	const xmlNode *shown = NULL;
 	for (size_t i = 0; i < options.n; i++) {
 		bool selected = control_attribute(options.at[i], "selected").p;
 		if (selected && multiple)
 			add_option(entries, name, options.at[i]);
-		else if (selected || (!shown && !control_attribute(options.at[i], "disabled").p))
+		else if (selected || (is_menu && !shown && !is_disabled(options.at[i])))
 			shown = options.at[i];
 	}
 	if (shown && !multiple)
 		add_option(entries, name, shown);
 	free(options.at);
+}
+
+/* Checking a radio button unchecks the others of its name, so the last one wins. */
+static bool is_checked(const Form *form, size_t index)
+{
+	const xmlNode *control = form->controls.at[index];
+	if (!control_attribute(control, "checked").p)
+		return false;
+	for (size_t i = index + 1; control_is(control, S("radio")) && i < form->controls.n; i++) {
+		const xmlNode *other = form->controls.at[i];
+		if (control_is(other, S("radio")) && control_attribute(other, "checked").p &&
+		    str_eq(control_attribute(other, "name"), control_attribute(control, "name")))
+			return false;
+	}
+	return true;
 }
 
 static void add_click(Entries *entries, Str name)
@@ -84,23 +115,32 @@ static void add_click(Entries *entries, Str name)
 	buf_add(&add(entries, name, S("0"))->name, name.n ? S(".y") : S("y"));
 }
 
-static void add_control(Entries *entries, Str name, const xmlNode *control, const char *charset)
+static void add_control(Entries *entries, Str name, const Form *form, size_t index,
+			const char *charset)
 {
+	const xmlNode *control = form->controls.at[index];
+	Buf text = {0};
 	Str value = control_attribute(control, "value");
 	if (node_element(control) == EL_SELECT) {
 		add_select(entries, name, control);
 	} else if (node_element(control) == EL_TEXTAREA) {
-		add(entries, name, text_within(control));
+		add_text_within(&text, control);
+		add(entries, name, buf_str(&text));
 	} else if (control_is(control, S("checkbox radio"))) {
-		if (control_attribute(control, "checked").p)
+		if (is_checked(form, index))
 			add(entries, name, value.p ? value : S("on"));
 	} else if (control_is(control, S("file"))) {
 		add(entries, name, S(""))->is_file = true;
 	} else if (control_is(control, S("hidden"))) {
 		add(entries, name, str_case_eq(name, S("_charset_")) ? str_of(charset) : value);
+	} else if (control_is(control, S("submit")) && !value.p) {
+		add(entries, name, S("Submit"));
+	} else if (control_submits(control)) {
+		add(entries, name, value);
 	} else {
-		add_line(entries, name, value);
+		add_line(entries, name, input_value(control, &text));
 	}
+	buf_free(&text);
 }
 
 static bool add_settings(Entries *entries, const FieldValues *settings, Str name, bool adding)
@@ -156,7 +196,7 @@ Entries entries_read(const Form *form, const FieldValues *settings, Str password
 		else if (add_settings(&entries, settings, name, false))
 			add_settings(&entries, settings, name, form_control(form, name) == control);
 		else if (name.n && (pressed || !button))
-			add_control(&entries, name, control, charset);
+			add_control(&entries, name, form, i, charset);
 	}
 	for (size_t i = 0; i < settings->n; i++)
 		if (!form_control(form, settings->at[i].name))

@@ -4,11 +4,22 @@
 #include "base/map.h"
 #include "html/tree.h"
 
+/* A control, and the element that it names or lies in as its form. */
+typedef struct {
+	xmlNode *control;
+	const xmlNode *owner;
+} OwnedControl;
+
 typedef struct {
 	Forms forms;
+	ARRAY(OwnedControl) controls;
+} FormReader;
+
+/* The document, or a shadow root, which has ids and forms of its own. */
+typedef struct {
 	Map by_id;
 	ARRAY(xmlNode *) controls;
-} FormReader;
+} TreeScope;
 
 Str control_attribute(const xmlNode *element, const char *name)
 {
@@ -32,34 +43,61 @@ bool control_submits(const xmlNode *control)
 	return control_is(control, S("submit image"));
 }
 
-/* Nothing in a template, a datalist or a disabled fieldset is sent (4.10.22.4). */
-static void gather(FormReader *reader, const xmlNode *parent)
+/* It may give a template, since no control within one belongs to a form outside. */
+static const xmlNode *enclosing_form(const xmlNode *element)
 {
+	const xmlNode *node = element;
+	while (node && node_element(node) != EL_FORM && node_element(node) != EL_TEMPLATE)
+		node = node->parent;
+	bool in_template = node && node_element(node) == EL_TEMPLATE;
+	return node_parser_form(element) && !in_template ? node_parser_form(element) : node;
+}
+
+static void gather_scope(FormReader *reader, const xmlNode *root);
+
+/* Nothing in a template or a datalist is sent (4.10.22.4). A fieldset does not disable its legend.
+ */
+static void gather(FormReader *reader, TreeScope *scope, const xmlNode *parent, bool disabled)
+{
+	bool disables =
+		node_element(parent) == EL_FIELDSET && control_attribute(parent, "disabled").p;
+	bool had_legend = false;
 	for (xmlNode *node = parent->children; node; node = node->next) {
-		Element element = node_element(node);
-		bool control = element == EL_INPUT || element == EL_BUTTON ||
-			       element == EL_SELECT || element == EL_TEXTAREA;
-		if (element == EL_TEMPLATE || element == EL_DATALIST ||
-		    ((control || element == EL_FIELDSET) && control_attribute(node, "disabled").p))
+		if (node->type != XML_ELEMENT_NODE)
 			continue;
-		if (control)
-			PUSH(reader->controls, node);
-		if (element == EL_FORM) {
+		Element element = node_element(node);
+		Str id = control_attribute(node, "id"),
+		    mode = control_attribute(node, "shadowrootmode");
+		bool off = disabled || (disables && (element != EL_LEGEND || had_legend));
+		had_legend |= element == EL_LEGEND;
+		if (id.n && !map_get(&scope->by_id, id))
+			map_put(&scope->by_id, id, node);
+		if (element == EL_FORM)
 			PUSH(reader->forms, (Form){.element = node});
-			if (!map_get(&reader->by_id, control_attribute(node, "id")))
-				map_put(&reader->by_id, control_attribute(node, "id"), node);
-		}
-		gather(reader, node);
+		if ((element == EL_INPUT || element == EL_BUTTON || element == EL_SELECT ||
+		     element == EL_TEXTAREA) &&
+		    !off && !control_attribute(node, "disabled").p)
+			PUSH(scope->controls, node);
+		if (element != EL_TEMPLATE)
+			gather(reader, scope, node, off || element == EL_DATALIST);
+		else if (str_case_eq(mode, S("open")) || str_case_eq(mode, S("closed")))
+			gather_scope(reader, node);
 	}
 }
 
-static const xmlNode *enclosing_form(const xmlNode *node)
+/* 4.10.17.3: a form attribute names the first element with that id, which need not be a form. */
+static void gather_scope(FormReader *reader, const xmlNode *root)
 {
-	if (node_parser_form(node))
-		return node_parser_form(node);
-	while (node && node_element(node) != EL_FORM)
-		node = node->parent;
-	return node;
+	TreeScope scope = {0};
+	gather(reader, &scope, root, false);
+	for (size_t i = 0; i < scope.controls.n; i++) {
+		xmlNode *control = scope.controls.at[i];
+		Str id = control_attribute(control, "form");
+		PUSH(reader->controls, (OwnedControl){control, id.p ? map_get(&scope.by_id, id)
+								    : enclosing_form(control)});
+	}
+	map_free(&scope.by_id, NULL);
+	free(scope.controls.at);
 }
 
 /* Sites hide a decoy field or two from their users, to mislead a browser's autofill. */
@@ -90,21 +128,18 @@ Forms forms_read(xmlDoc *tree)
 {
 	FormReader reader = {0};
 	Map by_element = {0};
-	gather(&reader, (xmlNode *)tree);
+	gather_scope(&reader, (xmlNode *)tree);
 	for (size_t i = 0; i < reader.forms.n; i++) {
 		const xmlNode *element = reader.forms.at[i].element;
 		map_put(&by_element, address_of(&element), &reader.forms.at[i]);
 	}
 	for (size_t i = 0; i < reader.controls.n; i++) {
-		xmlNode *control = reader.controls.at[i];
-		Str id = control_attribute(control, "form");
-		const xmlNode *owner = id.n ? map_get(&reader.by_id, id) : enclosing_form(control);
-		Form *form = map_get(&by_element, address_of(&owner));
+		const OwnedControl *each = &reader.controls.at[i];
+		Form *form = map_get(&by_element, address_of(&each->owner));
 		if (form)
-			add_control(form, control);
+			add_control(form, each->control);
 	}
 	map_free(&by_element, NULL);
-	map_free(&reader.by_id, NULL);
 	free(reader.controls.at);
 	return reader.forms;
 }

@@ -37,10 +37,13 @@ bool submission_start(Submission *submission, const Form *form, const FieldValue
 		      const Url *page, const char *charset)
 {
 	const xmlNode *submitter = form_submitter(form, settings);
-	submission->post = str_case_eq(form_attribute(form, submitter, "formmethod"), S("post"));
+	Str method = form_attribute(form, submitter, "formmethod");
+	if (str_case_eq(method, S("dialog")))
+		return fail("the form only closes a dialog, so only a script can send its data");
+	submission->post = str_case_eq(method, S("post"));
 	submission->enctype = form_attribute(form, submitter, "formenctype");
 	submission->charset = charset_of(form, charset);
-	Str action = form_attribute(form, submitter, "formaction");
+	Str action = str_trim(form_attribute(form, submitter, "formaction"));
 	Url base = {0};
 	bool based =
 		action.n && url_parse(&base, base_href((xmlNode *)form->element->doc), page, S(""));

@@ -46,6 +46,29 @@ sends() {
 		<input type=reset name=z><input type=image name=pic></form><input form=f name=outside value=1>"
 }
 
+@test "odd controls give what Chromium sends" {
+	PASSWORD=p sends 'p=p&r=2&e=a%40b.c&n=&n=-1.5&d=&d=2024-02-29&t=&g=3&c=%23000000&o=1+2&l=1&go=Submit' \
+		"<div id=f></div><form id=f method=post action=/in><input type=password name=p>
+		<input type=radio name=r value=1 checked><input type=radio name=r value=2 checked><input type=email name=e value=' a@b.c '>
+		<input type=number name=n value=x><input type=number name=n value=-1.5><input type=date name=d value=2023-02-29>
+		<input type=date name=d value=2024-02-29><input type=time name=t value=24:00><input type=range name=g max=5><input type=color name=c>
+		<select name=no size=2><option>1<option>2</select><select name=no><optgroup disabled><option selected>1</optgroup><option>2</select>
+		<select name=o><option><b>1</b> 2</select><input form='' name=no>
+		<fieldset disabled><legend><input name=l value=1></legend><legend><input name=no></legend></fieldset>
+		<div><template shadowrootmode=open><input name=no></template></div><input type=submit name=go></form><input form=f name=no>"
+}
+
+@test "a form in a shadow root is sent, a blank action is the page itself, and a dialog's form is not sent" {
+	PASSWORD=p sends 'user=&pw=p' "<div><template shadowrootmode=open><form method=post action=/in>$FIELDS</form></template></div>"
+	form "<base href=/other/><form method=post action=' '>$FIELDS</form>"
+	PASSWORD=p run -1 login
+	same "$(header_sent /login :data | tail -1)" 'user=&pw=p'
+	form "<form method=dialog action=/go>$FIELDS</form>"
+	run -1 login
+	has "$output" 'only closes a dialog'
+	lacks "$(requests)" /go
+}
+
 @test "NAME=VALUE ticks a box, chooses a button, or adds a field with a warning" {
 	form "<base href=/x/><form action=/no>$FIELDS<input type=checkbox name=keep value=1><button name=do value=a></button>
 		<button name=do value=b formaction=../in formmethod=post></button></form>"
