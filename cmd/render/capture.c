@@ -72,7 +72,7 @@ static void write_page(Buf *out, Str id, Str url, Buf *meta, const Answer *answe
 	begin(out, RECORD_PAGE, id, url, buf_str(meta));
 	buf_printf(out, "\t%d", answer->status);
 	record_add(out, headers_media_type(answer->headers, &scratch));
-	record_add(out, headers_mask_cookies(answer->headers, &scratch));
+	record_add(out, headers_mask(answer->headers, true, &scratch));
 	record_add(out, answer->body);
 	record_end(out, RECORD_PAGE);
 	buf_free(&scratch);

@@ -1,15 +1,16 @@
 #include "swim/trial.h"
 
+#include "base/json.h"
 #include "common/cli.h"
 #include "common/redirects.h"
-#include "export/item_line.h"
 #include "http/status.h"
+#include "record/fields.h"
 #include "record/item.h"
+#include "record/keys.h"
 #include "record/meta.h"
-#include "record/valid.h"
-#include "swim/diagnosis.h"
 #include "swim/stages.h"
-#include "url/url.h"
+#include "swim/trial_output.h"
+#include "url/scope.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -81,24 +82,41 @@ static void add_request(const Options *given, const Url *url, Str data, Buf *out
 	buf_free(&meta);
 }
 
-/* Appends the stored page of each URL, or else a request for it. */
-static void add_sources(const Options *given, bool hash_routes, Buf *out)
+/* A stored page would not show what these options do. */
+static bool needs_browser(const Options *given, const Options *options)
 {
-	State *state = state_open(given, STATE_PEEK);
+	static const OptionId ids[] = {OPT_WAIT_FOR, OPT_CLICK,       OPT_CLICKS,       OPT_SCROLL,
+				       OPT_EVAL,     OPT_SCREENSHOTS, OPT_STORAGE_STATE};
+	for (size_t i = 0; i < COUNT(ids); i++)
+		if (opt_has(given, ids[i]))
+			return true;
+	return opt_has(options, OPT_CAPTURE);
+}
+
+/* Appends the URL's stored page, or else a request for it. */
+static void add_source(const Options *given, const Options *options, const Url *url, Str data,
+		       Buf *out)
+{
+	State *state = needs_browser(given, options) ? NULL : state_open(given, STATE_PEEK);
 	Rows *rows = state ? rows_open(state, &(Options){0}) : NULL;
-	Str data = opt_str(given, opt_has(given, OPT_DATA_JSON) ? OPT_DATA_JSON : OPT_DATA);
-	Url url = {.keeps_route = hash_routes};
-	for (size_t i = 0; i < given->operands.n; i++) {
-		if (!url_parse_typed(&url, str_of(given->operands.at[i])))
-			die_usage("'%s': %s", given->operands.at[i], failure());
-		if (!add_stored_page(rows, &url, data, out))
-			add_request(given, &url, data, out);
-	}
-	url_free(&url);
+	if (!add_stored_page(rows, url, data, out))
+		add_request(given, url, data, out);
 	if (state) {
 		must(rows_close(rows));
 		state_close(state);
 	}
+}
+
+static void add_sources(const Options *given, const Options *options, Buf *out)
+{
+	Str data = opt_str(given, opt_has(given, OPT_DATA_JSON) ? OPT_DATA_JSON : OPT_DATA);
+	Url url = {.keeps_route = opt_has(options, OPT_HASH_ROUTES)};
+	for (size_t i = 0; i < given->operands.n; i++) {
+		if (!url_parse_typed(&url, str_of(given->operands.at[i])))
+			die_usage("'%s': %s", given->operands.at[i], failure());
+		add_source(given, options, &url, data, out);
+	}
+	url_free(&url);
 }
 
 /* Gives each page the --handler and --args that it would have as a seed. */
@@ -108,9 +126,14 @@ static void name_handler(const Options *given, Buf *records)
 	Buf out = {0};
 	for (Str rest = buf_str(records); rest.n;) {
 		Str line = str_cut(&rest, '\n');
-		if (!str_starts(line, S("page\t")))
+		Record record;
+		record_parse(&record, line);
+		bool is_link = record.kind == RECORD_LINK &&
+			       !meta_is(record.field[F_META], "rel", "capture");
+		if (record.kind != RECORD_PAGE && !is_link)
 			continue;
-		for (int field = F_KIND; field < F_META; field++) {
+		bool is_seed = !is_link && !meta_has(record.field[F_META], "captured");
+		for (int field = F_KIND; is_seed && field < F_META; field++) {
 			Str value = str_cut(&line, '\t');
 			if (field >= F_HANDLER && opt_has(given, options[field]))
 				field_add(&out, opt_str(given, options[field]));
@@ -125,102 +148,150 @@ static void name_handler(const Options *given, Buf *records)
 	*records = out;
 }
 
+/* Finds the first item that has this part number, or with 0 the first that has a detail page. */
+static bool find_item(Str records, int64_t part, Record *item)
+{
+	while (records.n) {
+		if (!record_parse(item, str_cut(&records, '\n')) || item->kind != RECORD_ITEM)
+			continue;
+		Str meta = item->field[F_ITEM_META];
+		if (meta_int(meta, "part", 0) == part && (part || meta_has(meta, "detail")))
+			return true;
+	}
+	return false;
+}
+
+/* Replaces `records` with those of the detail page at `url`, which is that many links deep. */
+static void try_detail(const Options *given, const Options *options, const Url *url, int level,
+		       Buf *records)
+{
+	Buf fetched = {0}, meta = {0};
+	add_source(given, options, url, (Str){0}, &fetched);
+	run_stage(options, FETCH_STAGE, &fetched);
+	records->n = 0;
+	for (Str rest = buf_str(&fetched); rest.n;) {
+		Record page;
+		if (!record_parse(&page, str_cut(&rest, '\n')) || page.kind != RECORD_PAGE ||
+		    meta_has(page.field[F_META], "captured"))
+			continue;
+		meta.n = 0;
+		buf_printf(&meta, "rel=detail-%d", level);
+		meta_copy_except(&meta, page.field[F_META], BY_LINK);
+		record_rewrite(records, &page, buf_str(&meta));
+	}
+	run_stage(options, EXTRACT_STAGE, records);
+	buf_free(&fetched);
+	buf_free(&meta);
+}
+
 typedef struct {
-	Buf out, scratch, name, url, data;
-	ARRAY(Str) found; /* the lines before the next page */
-	Diagnosis diagnosis;
-	bool failed;
-} Printer;
+	Str part, name, value;
+	Buf json;
+} Join;
 
-/* The URL, then what else tells it from an ordinary link. */
-static void print_link(Printer *printer, const Record *link)
+static void find_member(void *context, Str name, Str value)
 {
-	Buf *out = &printer->out;
-	Str meta = link->field[F_META];
-	buf_add(out, link->field[F_URL]);
-	if (link->field[F_HANDLER].n)
-		buf_printf(out, "\t--to %.*s", FMT(link->field[F_HANDLER]));
-	if (meta_has(meta, "data") ||
-	    str_case_eq(meta_text(meta, "method", &printer->scratch), S("POST"))) {
-		buf_add(out, S("\tPOST"));
-		record_add(out, meta_text(meta, "data", &printer->scratch));
+	Join *join = context;
+	if (str_eq(name, join->name))
+		join->value = value;
+}
+
+/* An item has each field of its parts, empty. */
+static void join_member(void *context, Str name, Str value)
+{
+	Join *join = context;
+	join->name = name;
+	join->value = value;
+	fields_visit_json(join->part, find_member, join);
+	buf_addc(&join->json, join->json.n ? ',' : '{');
+	json_add_string(&join->json, name);
+	buf_addc(&join->json, ':');
+	buf_add(&join->json, join->value);
+}
+
+static void join_part(Buf *json, const Record *part)
+{
+	Buf part_json = {0};
+	item_json(part, &part_json);
+	Join join = {.part = buf_str(&part_json)};
+	fields_visit_json(buf_str(json), join_member, &join);
+	buf_add(&join.json, join.json.n ? S("}") : S("{}"));
+	buf_free(json);
+	buf_free(&part_json);
+	*json = join.json;
+}
+
+static bool is_on_given_site(const Options *given, const Url *url)
+{
+	Url typed = {0};
+	Buf site = {0}, other = {0};
+	bool found = false;
+	for (size_t i = 0; i < given->operands.n; i++)
+		found |= url_parse_typed(&typed, str_of(given->operands.at[i])) &&
+			 str_eq(url_domain(&typed, &other), url_domain(url, &site));
+	url_free(&typed);
+	buf_free(&site);
+	buf_free(&other);
+	return found;
+}
+
+/* Fills in the first item that has a detail page, and appends the pages that were read for it. */
+static void add_details(const Options *given, const Options *options, Buf *records)
+{
+	Record first, part;
+	Buf json = {0}, pages = {0}, detail = {0}, text = {0}, out = {0};
+	if (!find_item(buf_str(records), 0, &first) || !item_json(&first, &json)) {
+		buf_free(&json);
+		return;
 	}
-	buf_addc(out, '\n');
-}
-
-static void print_found(Printer *printer, Str url, Str data)
-{
-	Table table = {.format = TABLE_JSONL, .out = &printer->out};
-	for (size_t i = 0; i < printer->found.n; i++) {
-		Record record;
-		record_parse(&record, printer->found.at[i]);
-		if (record.kind == RECORD_LINK)
-			print_link(printer, &record);
-		else if (item_json(&record, &printer->scratch))
-			item_line_add(&table, buf_str(&printer->scratch), url,
-				      record_value(&record, F_ITEM_NAME, &printer->name), data);
-	}
-	printer->found.n = 0;
-	table_free(&table);
-}
-
-static void take_page(Printer *printer, const Record *page)
-{
-	Str meta = page->field[F_META], url = meta_text(meta, "final", &printer->url);
-	url = url.n ? url : page->field[F_URL];
-	print_found(printer, url,
-		    meta_has(meta, "data") ? meta_text(meta, "data", &printer->data) : (Str){0});
-	diagnosis_add_page(&printer->diagnosis, meta);
-	if (!page->status)
-		report("%.*s: %.*s", FMT(url),
-		       FMT(meta_text(meta, meta_has(meta, "detail") ? "detail" : "error",
-				     &printer->scratch)));
-	else if (!status_ok(page->status))
-		report("%.*s: its status is %d, so it is not extracted", FMT(url), page->status);
-	else if (meta_has(meta, "body"))
-		report("%.*s: its body was left out, so it is not extracted", FMT(url));
-	printer->failed |=
-		!status_ok(page->status) || meta_has(meta, "body") || meta_has(meta, "unprocessed");
-}
-
-/* Prints the links and items among extracted records. Returns whether every page was extracted. */
-static bool print_results(Str records, const Options *options)
-{
-	Printer printer = {.diagnosis = diagnosis_start(options)};
-	for (long number = 1; records.n; number++) {
-		Record record;
-		bool ok = record_parse(&record, str_cut(&records, '\n'));
-		bool finding = record.kind == RECORD_LINK || record.kind == RECORD_ITEM;
-		if (!ok || (finding && !finding_check(&record))) {
-			report("line %ld of the filter's output: %s", number, failure());
-			printer.failed = true;
-		} else if (finding) {
-			PUSH(printer.found, record.line);
-		} else if (record.kind == RECORD_PAGE) {
-			take_page(&printer, &record);
+	Url url = {.keeps_route = opt_has(options, OPT_HASH_ROUTES)};
+	Str meta = first.field[F_ITEM_META];
+	int64_t number = 0;
+	for (int level = 1; meta_int(meta, "continued", 0) > number &&
+			    url_parse(&url, meta_text(meta, "detail", &text), NULL, S(""));
+	     level++) {
+		number = meta_int(meta, "continued", 0);
+		if (!is_on_given_site(given, &url)) {
+			report("the first detail page, %.*s, is on another site, so it is not read",
+			       FMT(url_text(&url)));
+			break;
 		}
+		try_detail(given, options, &url, level, &detail);
+		for (Str rest = buf_str(&detail), line; (line = str_cut(&rest, '\n')).n;) {
+			if (str_starts(line, S("page\t"))) {
+				buf_add(&pages, line);
+				buf_addc(&pages, '\n');
+			}
+		}
+		if (!find_item(buf_str(&detail), number, &part))
+			break;
+		join_part(&json, &part);
+		meta = part.field[F_ITEM_META];
 	}
-	cli_finish(&printer.out);
-	diagnosis_say_matches(&printer.diagnosis);
-	diagnosis_say_incomplete(&printer.diagnosis);
-	diagnosis_say_notes(&printer.diagnosis, options);
-	diagnosis_free(&printer.diagnosis);
-	free(printer.found.at);
-	buf_free(&printer.scratch);
-	buf_free(&printer.name);
-	buf_free(&printer.url);
-	buf_free(&printer.data);
-	return !printer.failed;
+	Str all = buf_str(records), data = first.field[F_ITEM_DATA];
+	size_t start = (size_t)(data.p - all.p);
+	buf_add(&out, str_upto(all, start));
+	buf_add(&out, buf_str(&json));
+	buf_add(&out, str_from(all, start + data.n));
+	buf_add(&out, buf_str(&pages));
+	buf_free(records);
+	*records = out;
+	url_free(&url);
+	buf_free(&json);
+	buf_free(&pages);
+	buf_free(&detail);
+	buf_free(&text);
 }
 
 int trial_run(const Options *given, const Options *options)
 {
 	Buf records = {0};
-	add_sources(given, opt_has(options, OPT_HASH_ROUTES), &records);
+	add_sources(given, options, &records);
 	run_stage(options, FETCH_STAGE, &records);
 	name_handler(given, &records);
 	run_stage(options, EXTRACT_STAGE, &records);
-	bool ok = print_results(buf_str(&records), options);
+	add_details(given, options, &records);
+	bool ok = trial_output_print(buf_str(&records), options);
 	buf_free(&records);
 	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

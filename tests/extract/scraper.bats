@@ -80,6 +80,26 @@ swim: --field oops=h33 matched nothing'
 	same "$(ls -A)" ''
 }
 
+@test "--try reads the detail pages of the first item" {
+	serve
+	reply / "body=$(book One /1 && book Two /2)"
+	reply /1 'body=<p>€5<a href=/ann>'
+	reply /ann 'body=<h1>Ann</h1>'
+	run -0 --separate-stderr swim --try --item book=article --field t=h3 --detail a --number-field price=p --detail a --field by=h1 "$SITE/"
+	same "$(grep '^{' <<<"$output" | jq -c '[.t, .price, .by]' | xargs)" '[One,5,Ann] [Two,null,]'
+	has "$stderr" '--field by=h1 matched 1 time'
+	requested / /1 /ann
+}
+
+@test "the manual's recipe for a Link header gives each item once, though pages link back" {
+	serve
+	reply /api type=application/json 'body=[{"n":1}]' 'header=Link: </api?page=2>; rel="next", </api?page=2>; rel="last"'
+	reply '/api?page=1' type=application/json 'body=[{"n":1}]'
+	reply '/api?page=2' type=application/json 'body=[{"n":2}]' 'header=link: </api?page=1>; rel="prev"'
+	examples "$ROOT/man/swim-extract.1" | sed -n "/^cat >next.sh/,/^swim/ { s|https://.*|$SITE/api|; p }" | sh -e
+	same "$(swim-export --run header items | jq .n | xargs)" '1 2'
+}
+
 @test "--try reads a stored page, with the run's rules unless others are given" {
 	shop
 	swim -q "${RULES[@]}" "$SITE/"

@@ -115,3 +115,67 @@ ld() {
 		-|text/html;xcharset=gbk
 	EOF
 }
+
+@test "--number-field reads numbers as shops print them, and gives null for what it could misread" {
+	local body='' expected='' number language text
+	while IFS='|' read -r number language text; do
+		body+="<p lang='$language'>$text</p>" expected+="$text: $number"$'\n'
+		echo "$text:" >>texts
+	done <<-'EOF'
+		1299||£1,299.00
+		1299||1.299,00 €
+		1299||1 299 kr
+		1299.5||1&#x202F;299,50&nbsp;€
+		1299.9||CHF 1’299.90
+		1299||1.299,-
+		129999||₹1,29,999
+		1234567||1.234.567
+		1299||$1,299
+		1299|de-AT|1.299
+		1.299|de|1,299
+		1.299|en|1.299
+		1299|es-MX|1,299
+		null||1.299
+		null|xx|1,299
+		0.299||0,299
+		1234.567||1234.567
+		0.99||$.99
+		500||Rs.500
+		7||007.
+		-5.5||-£5.50
+		-5||Now −5 °C
+		42||Item-42
+		5||Price - 5
+		10||10–20
+		4.5||4.5 out of 5
+		12||12, 300 left
+		2024||2024 500
+		19.99||$19<sup>99</sup>
+		19.99||19€99
+		19.99||<b>19<i>.</i></b><b>99</b>
+		20||<del>$20</del>$15
+		1299||１，２９９.００
+		12.5||١٢٫٥
+		5||5kg
+		null||<b>19</b><b>99</b>
+		null||10<sup>12</sup>
+		null||12.05.2024
+		null||1,23,4
+		null||1.2k
+		null||3 million
+		null||1½
+		null||1e6
+		null||Sold out
+	EOF
+	page_of "$body" | items --item p=p --number-field n=. 2>errors | sed 's/.*"n"://; s/}//' >numbers
+	same "$(paste -d' ' texts numbers)" "${expected%$'\n'}"
+	has "$(<errors)" 'could misread'
+	gives '{"a":1.125,"b":1299,"c":null,"d":4.667}' '<html lang=de><p title=1.299>1</p><p>2</p><meta itemprop=r content=4.667>' \
+		--number-field 'a=(9 div 8)' --number-field b=p@title --number-field c=i --number-field d=meta@content
+	same "$(page_of '<p>1.299' 'headers=Content-Language: it' | items --number-field n=p)" '-|{"n":1299}'
+}
+
+@test "--markdown-field gives Markdown, with absolute links" {
+	gives '{"m":"## T\n\nA [*b*](http://h/d/c)","n":""}' '<p>no<div><h2>T</h2>A <a href=c><i>b</i></a></div>' \
+		--markdown-field m=div --markdown-field n=pre
+}

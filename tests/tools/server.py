@@ -5,7 +5,7 @@ It listens on 127.0.0.1 to 127.0.0.HOSTS, all on one port, which it writes to FO
 FOLDER/replies says what to answer (see `reply` in helpers.bash) and may grow at any time.
 FOLDER/log gets a line as each request arrives, with these tab-separated fields:
 time, host address, path, requests in flight on that host, in flight on all, headers as JSON.
-A POST's data is among those headers, as ":data".
+A POST's data is among those headers, as ":data". A HEAD has ":method".
 """
 import gzip
 import json
@@ -81,6 +81,8 @@ class Handler(BaseHTTPRequestHandler):
         headers = dict(self.headers)
         if self.command == "POST":
             headers[":data"] = self.rfile.read(int(headers["Content-Length"])).decode("latin-1")
+        if self.command == "HEAD":
+            headers[":method"] = "HEAD"
         with lock:
             in_flight[host] += 1
             reply = replies.take(host, path)
@@ -102,7 +104,7 @@ class Handler(BaseHTTPRequestHandler):
         elif "hangup" not in reply:
             self.answer(path, reply)
 
-    do_CONNECT = do_POST = do_GET
+    do_CONNECT = do_HEAD = do_POST = do_GET
 
     def tunnel(self, port):
         self.close_connection = True
@@ -139,6 +141,8 @@ class Handler(BaseHTTPRequestHandler):
         for name, value in headers:
             self.send_header(name, value)
         self.end_headers()
+        if self.command == "HEAD":
+            return
         if "cut" in reply:
             body = body[:int(reply["cut"])]
         step = len(body) // 10 + 1 if "drip" in reply else len(body) + 1

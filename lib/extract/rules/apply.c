@@ -1,6 +1,7 @@
 /* Runs the rules on a page. */
 #include "base/json.h"
 #include "extract/rules/selection.h"
+#include "extract/rules/table_items.h"
 #include "record/meta.h"
 
 typedef struct {
@@ -70,7 +71,7 @@ static void add_text_field(Page *page, const Rule *field)
 
 static void add_json_field(Buf *out, const Rule *field, size_t count)
 {
-	bool json = field->kind == OPT_JSON_FIELD,
+	bool json = field->kind == OPT_JSON_FIELD || field->kind == OPT_NUMBER_FIELD,
 	     list = field->kind == OPT_LIST_FIELD || count > 1;
 	json_add_string(out, field->name);
 	buf_add(out, list ? S(":[") : count ? S(":") : json ? S(":null") : S(":\"\""));
@@ -139,6 +140,18 @@ static bool add_items(Extraction *extraction, Rule *item)
 	return any;
 }
 
+static void add_tables(Extraction *extraction, const Rule *rule)
+{
+	Selection *selection = &extraction->selection;
+	xmlXPathObject *result = selection_run(selection, rule, (xmlNode *)selection->tree);
+	const xmlNodeSet *nodes = result ? result->nodesetval : NULL;
+	size_t rows = 0;
+	for (int i = 0; nodes && i < nodes->nodeNr && !extraction->page->fault; i++)
+		rows += table_items_add(selection, rule->name, nodes->nodeTab[i]);
+	count(extraction, rule, rows);
+	xmlXPathFreeObject(result);
+}
+
 /*
  * A detail page may first have been reached in another way, as a seed or under --links, and a URL
  * is fetched only once. So the parts are also read on any page that is not clearly a listing.
@@ -168,6 +181,8 @@ static void apply(Extraction *extraction, Rule *rule, Str handler)
 		count(extraction, rule, regex_apply(&rule->regex, extraction->page, rule->name));
 	else if (own && rule->kind == OPT_VISIT && selection_has_tree(selection))
 		add_links(extraction, rule);
+	else if (own && rule->kind == OPT_TABLE && selection_has_tree(selection))
+		add_tables(extraction, rule);
 	if (rule->kind != OPT_ITEM)
 		return;
 	Str meta = extraction->page->record.field[F_META];

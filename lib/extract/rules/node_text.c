@@ -1,16 +1,19 @@
 #include "extract/rules/node_text.h"
 
 #include "base/utf8.h"
+#include "extract/rules/number.h"
 #include "html/markup.h"
 #include "html/tree.h"
 #include "text/text.h"
-
-enum { NODE_COST = 8 };
 
 static void add_text(NodeReader *reader, const xmlNode *node, bool verbatim)
 {
 	Str text = str_of((const char *)node->content);
 	reader->work += text.n;
+	if (reader->marks_digits && reader->parting && text.n && ascii_digit(text.p[0]) &&
+	    reader->text.n && ascii_digit(reader->text.p[reader->text.n - 1]))
+		buf_addc(&reader->text, reader->parting);
+	reader->parting = 0;
 	(verbatim ? buf_add : text_collapse)(&reader->text, text);
 }
 
@@ -27,7 +30,11 @@ static void add_children(NodeReader *reader, const xmlNode *parent, bool verbati
 			buf_addc(out, '\n');
 		} else if (element != EL_SCRIPT && element != EL_STYLE && element != EL_TEMPLATE) {
 			text_collapse(out, apart ? S(" ") : S(""));
+			reader->parting = element == EL_SUP || reader->parting == RAISED_DIGITS
+						  ? RAISED_DIGITS
+						  : PARTED_DIGITS;
 			add_children(reader, node, verbatim || element_is(element, PRESERVES));
+			reader->parting = PARTED_DIGITS;
 			text_collapse(out, apart ? S(" ") : S(""));
 		}
 	}
@@ -78,6 +85,14 @@ Str node_text(NodeReader *reader, const xmlNode *node)
 Str node_source_text(NodeReader *reader, const xmlNode *node)
 {
 	return read_text(reader, node, true);
+}
+
+Str node_number_text(NodeReader *reader, const xmlNode *node)
+{
+	reader->marks_digits = true;
+	Str text = node_text(reader, node);
+	reader->marks_digits = false;
+	return text;
 }
 
 /* A browser trims only ASCII from a URL, so the link is the one that the scanner would find. */

@@ -6,16 +6,23 @@
 
 #include <libxml/tree.h>
 
+/* The work of visiting a node, in bytes. */
+enum { NODE_COST = 8 };
+
 /* Empty when zeroed. Its owner frees `text`, in which each result lasts until the next call. */
 typedef struct {
 	Buf text;
-	size_t work; /* so far, in bytes */
+	size_t work;  /* so far, in bytes */
+	char parting; /* of number.h: the markup since the last text, or 0 */
+	bool marks_digits;
 } NodeReader;
 
 /* The text as a reader sees it, on one line unless it is preformatted, and trimmed. */
 Str node_text(NodeReader *reader, const xmlNode *node);
 /* Likewise, but with all the white space within it. */
 Str node_source_text(NodeReader *reader, const xmlNode *node);
+/* As node_text, with the marks of number.h between digits that only markup parts. */
+Str node_number_text(NodeReader *reader, const xmlNode *node);
 /* An element's href or src. Only in XML, as in <loc>, may the link be its text. */
 Str node_link(NodeReader *reader, const xmlNode *node, bool html);
 Str node_markup(NodeReader *reader, const xmlNode *node);

@@ -54,6 +54,15 @@ static bool add_item(RuleReader *reader, Str value)
 	       query_compile(&rule->query, value.n ? value : S("."));
 }
 
+static bool add_table(RuleReader *reader, Str value)
+{
+	Rule *rule = add_rule(reader, OPT_TABLE);
+	Str selector = value, name;
+	bool named = str_contains(value, S("=")) && take_name(&selector, &name);
+	rule->name = named ? name : S("");
+	return query_compile(&rule->query, named ? selector : value);
+}
+
 static bool add_to_item(RuleReader *reader, OptionId kind, Str value)
 {
 	if (!follows(reader, OPT_ITEM) && !(reader->last && belongs_to_item(reader->last->id))) {
@@ -88,6 +97,8 @@ static bool add_option(RuleReader *reader, const Given *given)
 			return fail("it must come after a --visit or -e");
 		rules->list.at[rules->list.n - 1].name = str_eq(value, S("-")) ? S("") : value;
 		return handler_name_check(value);
+	case OPT_TABLE:
+		return add_table(reader, value);
 	case OPT_ITEM:
 		return add_item(reader, value);
 	default:

@@ -10,7 +10,7 @@
 #define IMPLIED_RULE SIZE_MAX
 
 typedef struct Rule {
-	OptionId kind; /* -e, --visit or --item; or a field or --detail of the --item before it */
+	OptionId kind; /* -e, --visit, --table or --item; or a field or --detail of an --item */
 	size_t number; /* as in matches.h */
 	Str handler;   /* whose pages it is for */
 	Str name;      /* of the item or field, or of the handler that links go to */

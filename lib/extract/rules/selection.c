@@ -3,8 +3,11 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "extract/rules/json_path.h"
+#include "extract/rules/number.h"
 #include "html/tree.h"
+#include "http/headers.h"
 #include "select/xpath_strings.h"
+#include "text/text.h"
 
 /* Nested matches repeat each other's text, so reading it needs a bound of its own. */
 enum { READING_LIMIT = 256 << 20 };
@@ -31,6 +34,13 @@ void selection_free(Selection *selection)
 	buf_free(&selection->json);
 }
 
+bool selection_can_go_on(Selection *selection)
+{
+	if (selection->reader.work > READING_LIMIT)
+		page_fail(selection->page, "selector-limit", "the selectors matched too much text");
+	return !selection->page->fault;
+}
+
 xmlXPathObject *selection_run(Selection *selection, const Rule *rule, xmlNode *from)
 {
 	xmlXPathContext *context = selection->context;
@@ -50,7 +60,8 @@ static bool gives_links(const Rule *rule)
 static bool has_enough(const Rule *rule)
 {
 	return rule->values.ends.n &&
-	       (rule->kind == OPT_FIRST_FIELD || rule->kind == OPT_DETAIL || rule->path.n);
+	       (rule->kind == OPT_FIRST_FIELD || rule->kind == OPT_NUMBER_FIELD ||
+		rule->kind == OPT_DETAIL || rule->path.n);
 }
 
 /* Text that is not JSON is kept as a string, unless a path was to lead into it. */
@@ -85,11 +96,64 @@ static void add_value(Selection *selection, Rule *rule, Str value)
 			  FOUND_LIMIT >> 20);
 }
 
+static Str attribute_of(const xmlNode *element, const char *name)
+{
+	const xmlAttr *attribute =
+		element->type == XML_ELEMENT_NODE ? xmlHasProp(element, BAD_CAST name) : NULL;
+	return str_of(attribute ? (const char *)attribute->children->content : NULL);
+}
+
+/* By the nearest lang, or else the response's. The content of a meta element is for machines. */
+static char decimal_mark_at(const Selection *selection, const xmlNode *node)
+{
+	if (node->type == XML_ATTRIBUTE_NODE && xmlStrEqual(node->name, BAD_CAST "content") &&
+	    !xmlStrchr(node->children->content, ',') && attribute_of(node->parent, "itemprop").n)
+		return '.';
+	for (; node && node->type != XML_NAMESPACE_DECL; node = node->parent) {
+		Str language = attribute_of(node, "xml:lang");
+		if (language.n || (language = attribute_of(node, "lang")).n)
+			return decimal_mark_of(language);
+	}
+	return decimal_mark_of(headers_get(selection->page->headers, S("Content-Language")));
+}
+
+static Str number_of(Selection *selection, Str text, char decimal_mark)
+{
+	selection->json.n = 0;
+	NumberResult result = number_read(&selection->json, text, decimal_mark);
+	if (result == NUMBER_UNCLEAR)
+		selection->page->warning =
+			"--number-field gave null for a number that it could misread";
+	return result == NUMBER_READ ? buf_str(&selection->json) : S("null");
+}
+
+static Str markdown_of(Selection *selection, const xmlNode *node)
+{
+	Page *page = selection->page;
+	NodeReader *reader = &selection->reader;
+	/* Reading the text counts the work, and is all there is to an attribute. */
+	Str text = node_text(reader, node);
+	if (node->type == XML_DOCUMENT_NODE || node->type == XML_HTML_DOCUMENT_NODE)
+		node = xmlDocGetRootElement(selection->tree);
+	if (!node || (node->type != XML_ELEMENT_NODE && node->type != XML_TEXT_NODE))
+		return text;
+	reader->text.n = 0;
+	if (!markdown_of_node(&reader->text, node, &page->base, str_of(page->document.charset)))
+		page_fail(page, "large-tree", "--markdown-field: %s", failure());
+	text = buf_str(&reader->text);
+	return str_upto(text, text.n - str_ends(text, S("\n")));
+}
+
 static Str value_of(Selection *selection, const Rule *rule, const xmlNode *node)
 {
 	NodeReader *reader = &selection->reader;
 	if (gives_links(rule))
 		return node_link(reader, node, document_is_html(&selection->page->document));
+	if (rule->kind == OPT_NUMBER_FIELD)
+		return number_of(selection, node_number_text(reader, node),
+				 decimal_mark_at(selection, node));
+	if (rule->kind == OPT_MARKDOWN_FIELD)
+		return markdown_of(selection, node);
 	if (rule->kind == OPT_HTML_FIELD)
 		return node_markup(reader, node);
 	return (rule->kind == OPT_JSON_FIELD ? node_source_text : node_text)(reader, node);
@@ -106,15 +170,22 @@ void selection_read(Selection *selection, Rule *rule, xmlNode *from)
 	xmlXPathObject *result = selection_run(selection, rule, from);
 	if (result && result->type != XPATH_NODESET) {
 		char *text = xpath_string(result);
-		if (*text)
-			add_value(selection, rule, str_of(text));
+		Str value = str_of(text);
+		if (value.n && rule->kind == OPT_NUMBER_FIELD) {
+			const xmlNode *root = xmlDocGetRootElement(selection->tree);
+			char mark = decimal_mark_at(
+				selection, from->type == XML_ELEMENT_NODE || !root ? from : root);
+			value = number_of(selection, value,
+					  (char)(result->type == XPATH_NUMBER ? '.' : mark));
+		}
+		if (value.n)
+			add_value(selection, rule, value);
 		free(text);
 	}
 	const xmlNodeSet *nodes = result ? result->nodesetval : NULL;
 	for (int i = 0; nodes && i < nodes->nodeNr && !page->fault && !has_enough(rule); i++) {
 		add_value(selection, rule, value_of(selection, rule, nodes->nodeTab[i]));
-		if (selection->reader.work > READING_LIMIT)
-			page_fail(page, "selector-limit", "the selectors matched too much text");
+		selection_can_go_on(selection);
 	}
 	xmlXPathFreeObject(result);
 }

@@ -19,9 +19,11 @@ typedef struct {
 bool selection_has_tree(Selection *selection);
 void selection_free(Selection *selection);
 
+/* False once the page has failed, as it does if the selectors have read too much of it. */
+bool selection_can_go_on(Selection *selection);
 /* The result of the rule's selector, which the caller frees; or NULL, and the page has failed. */
 xmlXPathObject *selection_run(Selection *selection, const Rule *rule, xmlNode *from);
-/* Sets the rule's `values` to what it finds from that node: text, markup, JSON or absolute URLs. */
+/* Sets the rule's `values` to what it finds from that node: text, markup, JSON or URLs. */
 void selection_read(Selection *selection, Rule *rule, xmlNode *from);
 
 #endif
