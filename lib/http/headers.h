@@ -39,7 +39,6 @@ Millis headers_retry_after(Str headers);
  * for echoed credentials and, if `cookies` is set, for the value of each cookie.
  */
 Str headers_mask(Str headers, bool cookies, Buf *out);
-#define headers_mask_cookies(headers, out) headers_mask(headers, true, out)
 
 /* Whether text is a token, such as a header's name (RFC 9110, 5.6.2). */
 bool header_is_token(Str text);
