@@ -98,7 +98,6 @@ static void write_value(const TableWriter *writer, const Cell *cell, const Audit
 		buf_add(out, str_of(title_of_kind(text)));
 		break;
 	case AS_WORDS:
-	case AS_NUMBER:
 		markup_text(out, value, LONGEST_TEXT);
 		break;
 	case AS_CAUSE:
@@ -115,7 +114,7 @@ static void write_value(const TableWriter *writer, const Cell *cell, const Audit
 
 static const char *class_of(const Cell *cell)
 {
-	return cell->style >= AS_NUMBER ? " class=\"figure\"" : "";
+	return cell->style >= AS_SECONDS ? " class=\"figure\"" : "";
 }
 
 static void write_row(TableWriter *writer, const AuditFinding *finding)

@@ -75,7 +75,7 @@ const Section sections[] = {
 	 "Describe each image for those who cannot see it, or mark it as decoration with an empty alt.",
 	 {0},
 	 {{AS_LINK, FIELD_URL, "Page"}, {AS_LIST, FIELD_TARGET, "Images"},
-	  {AS_NUMBER, FIELD_DETAIL, "Count"}}},
+	  {AS_WORDS, FIELD_DETAIL, "Count"}}},
 	{FOUND_DUPLICATE_CONTENT, WARNING, "Duplicate content", "page",
 	 "The pages of each group are the same, byte for byte. Redirect them to one address, or "
 	 "mark one as canonical.",

@@ -17,8 +17,7 @@ typedef enum {
 	AS_KIND,   /* the name of a finding */
 	AS_WORDS,
 	AS_CAUSE,
-	AS_NUMBER, /* from here on, they are aligned as figures */
-	AS_SECONDS,
+	AS_SECONDS, /* from here on, they are aligned as figures */
 	AS_BYTES,
 } CellStyle;
 

@@ -423,13 +423,18 @@ static int by_text(const void *left, const void *right, void *texts)
 }
 
 /* The indexes of the map's Targets. The caller frees them. */
-static size_t *order_by_url(const LinkMap *map, Rows *rows)
+static size_t *order_by_url(Checker *checker)
 {
+	LinkMap *map = checker->map;
 	size_t *order = mem_new(map->n * sizeof *order);
 	char **urls = mem_new(map->n * sizeof *urls);
 	for (size_t i = 0; i < map->n; i++) {
 		order[i] = i;
-		urls[i] = str_dup(map->at[i].has_findings ? rows_url(rows, map->at[i].id) : S(""));
+		urls[i] = str_dup(map->at[i].has_findings ? rows_url(checker->rows, map->at[i].id)
+							  : S(""));
+		/* This saves most look-ups in the database. */
+		uint64_t hash = str_hash(str_of(urls[i]));
+		map_put(&checker->by_url, (Str){(const char *)&hash, sizeof hash}, &map->at[i]);
 	}
 	qsort_r(order, map->n, sizeof *order, by_text, urls);
 	for (size_t i = 0; i < map->n; i++)
@@ -466,7 +471,7 @@ void link_check_run(LinkCheck *check, LinkMap *map, Rows *rows, ProgressLine *pr
 	Checker checker = {.check = check, .map = map, .rows = rows, .url.keeps_route = true};
 	if (check->anchors)
 		checker.pages = mem_new(map->n * sizeof(PageAnchors));
-	size_t *order = check->take_page ? order_by_url(map, rows) : NULL;
+	size_t *order = check->take_page ? order_by_url(&checker) : NULL;
 	for (size_t i = 0; i < map->n; i++) {
 		Target *target = &map->at[order ? order[i] : i];
 		if (i % PAGES_PER_TRANSACTION == 0)

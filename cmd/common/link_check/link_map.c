@@ -111,6 +111,10 @@ static int by_id(const void *id, const void *target)
 
 Target *link_map_find(const LinkMap *map, int64_t id)
 {
+	/* With one run in the database, the ids have no gaps. */
+	size_t guess = map->n ? (size_t)(id - map->at->id) : 0;
+	if (guess < map->n && map->at[guess].id == id)
+		return &map->at[guess];
 	return map->n ? bsearch(&id, map->at, map->n, sizeof(Target), by_id) : NULL;
 }
 
