@@ -158,14 +158,14 @@ load fetch
 	serve
 	export SWIM_WAIT_SCALE=0.2
 	reply '*' body=x
-	reply '*' status=503 times=5
+	reply '*' status=503 times=3
 	jobs_for "$SITE" 10 | swim-fetch -j1 >out
-	same "$(meta host slow)" '0.02 0.04 0.08 0.16 0.32 0.02 0'
+	same "$(meta host slow)" '0.02 0.04 0.08 0.02 0'
 	reply '*' body=x
-	reply '*' status=429 times=5
-	reply /7 status=429
-	jobs_for "$SITE" 8 | swim-fetch -j1 >out
-	same "$(meta host slow)" '0.02 0.04 0.08 0.16 0.32 0.02 0.32 0.28'
+	reply '*' status=429 times=3
+	reply /5 status=429
+	jobs_for "$SITE" 6 | swim-fetch -j1 >out
+	same "$(meta host slow)" '0.02 0.04 0.08 0.02 0.08 0.07'
 }
 
 @test "an origin that refuses everything gets no more requests than one that is down" {

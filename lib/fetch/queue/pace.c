@@ -6,9 +6,9 @@
 
 #define FIRST_SLOW MICROS(clock_scaled(100))
 #define SLOWEST MICROS(clock_scaled(5 * SECOND))
-#define WORTH_A_TRIAL (8 * FIRST_SLOW)
+#define PATIENT (4 * FIRST_SLOW)
 #define NEGLIGIBLE MICROS(10)
-enum { TRIAL_ANSWERS = 2 };
+enum { OUTAGE_REFUSALS = 3, OUTAGE_INTERVALS = 5, TRIAL_ANSWERS = 2 };
 
 Micros interval_of_rate(double rate)
 {
@@ -20,23 +20,29 @@ void pace_rest(Pace *pace, Micros until)
 	pace->rest_until = MAX(pace->rest_until, until);
 }
 
+/*
+ * Refusals in a row may be an outage, whose end should be seen soon. So a long interval doubles
+ * again only when they have gone on for several times as long.
+ */
 static void slow_down(Pace *pace, Micros usual, Micros now)
 {
-	pace->was_refused = !pace->before_trial;
-	pace->slow = pace->before_trial ? pace->before_trial
-					: MIN(MAX(2 * pace_interval(pace), FIRST_SLOW),
-					      MAX(SLOWEST, 2 * usual));
+	if (!pace->refusals++)
+		pace->refused_since = now;
+	Micros interval = pace_interval(pace);
+	bool holds = pace->refusals > 1 && interval >= PATIENT &&
+		     now - pace->refused_since < OUTAGE_INTERVALS * interval;
+	if (pace->before_trial)
+		pace->slow = pace->before_trial;
+	else if (!holds)
+		pace->slow = MIN(MAX(2 * interval, FIRST_SLOW), MAX(SLOWEST, 2 * usual));
 	pace->before_trial = 0;
 	pace->last_slowed = now;
 }
 
-/*
- * A host that has refused slow requests too may have been down, and not overloaded. So its first
- * good answer starts a trial of a short interval, which one refusal ends.
- */
+/* The first good answer after an outage starts a trial of a short interval. One refusal ends it. */
 static void speed_up(Pace *pace, Micros usual)
 {
-	if (pace->was_refused && pace->slow >= WORTH_A_TRIAL) {
+	if (pace->refusals >= OUTAGE_REFUSALS) {
 		pace->before_trial = pace->slow;
 		pace->trial_left = TRIAL_ANSWERS;
 		pace->slow = FIRST_SLOW;
@@ -45,7 +51,7 @@ static void speed_up(Pace *pace, Micros usual)
 	} else if (--pace->trial_left == 0) {
 		pace->slow = pace->before_trial = 0;
 	}
-	pace->was_refused = false;
+	pace->refusals = 0;
 	if (pace->slow <= MAX(usual, NEGLIGIBLE))
 		pace->slow = 0;
 }

@@ -10,7 +10,8 @@ typedef struct {
 	Micros rated, crawl_delay, slow;
 	Micros last_sent, last_slowed;
 	Micros rest_until;
-	bool was_refused;    /* the last answer was a 429 or 503, and ended no trial */
+	int64_t refusals; /* 429s and 503s in a row */
+	Micros refused_since;
 	Micros before_trial; /* `slow`, while a shorter interval is on trial; else 0 */
 	int trial_left;      /* good answers until the trial has succeeded */
 } Pace;
