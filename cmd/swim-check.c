@@ -21,14 +21,34 @@ static void use_scratch_database(Options *options)
 	free(folder);
 }
 
-static bool is_unfinished(const Options *options)
+/* A pass starts from all the run's seeds, so those of another site would be requested too. */
+static void refuse_other_site(State *state, const Site *site, const Options *options)
+{
+	Rows *rows = rows_open(state, &(Options){0});
+	const Row *first = rows_next(rows);
+	Url typed = {0};
+	url_parse_typed(&typed, str_of(options->operands.at[0]));
+	if (first && (site->folder ? !str_eq(first->url, url_text(&site->local.at->prefix)) ||
+					     !str_eq(first->rel, S(REL_FILE))
+				   : !str_eq(first->url, url_text(&typed)) || first->rel.n))
+		die_usage(
+			"%s holds a crawl of another site, address or folder; use another -d or --run",
+			state_path(options));
+	url_free(&typed);
+	must(rows_close(rows));
+}
+
+/* Looks at the database of -d. Returns whether its last pass was cut short. */
+static bool look_at_last_check(const Site *site, const Options *options)
 {
 	State *state = tidy_open(options, STATE_PEEK);
+	if (!state)
+		return false;
+	refuse_other_site(state, site, options);
 	Counts counts;
-	bool unfinished = state && state_counts(state, &counts) && counts_left(&counts);
-	if (state)
-		state_close(state);
-	return unfinished;
+	must(state_counts(state, &counts));
+	state_close(state);
+	return counts_left(&counts) > 0;
 }
 
 static void count_row(Verdict *verdict, const Row *row, const StoredPage *page)
@@ -87,7 +107,7 @@ int main(int argc, char **argv)
 		cli_start(CHECK, argc, argv, "FOLDER | URL...",
 			  "Check the links, assets and anchors of a built or a live site.");
 	bool kept = opt_typed(options, OPT_DB);
-	if (!kept && opt_has(options, OPT_OLDER_THAN))
+	if (!kept && opt_has(options, OPT_SPARE_FOR))
 		die_usage("--older-than needs -d, which keeps the last check");
 	Allowances allowances = allowances_read(options);
 	allowances.hidden = S(NO_BASE);
@@ -97,7 +117,7 @@ int main(int argc, char **argv)
 		use_scratch_database(options);
 
 	/* The rest of a pass that was cut short would not show what has changed since. */
-	if (kept && is_unfinished(options))
+	if (kept && look_at_last_check(&site, options))
 		crawl_site(&site, options, &allowances, kept);
 	int status = crawl_site(&site, options, &allowances, kept);
 	buf_free(&site.seeds);

@@ -1,5 +1,6 @@
 /* swim-report: prints what needs fixing on a crawled site, as one HTML file or as TSV. */
 #include "common/cli.h"
+#include "common/figures.h"
 #include "export/table.h"
 #include "report/html_report.h"
 #include "report/inspect.h"
@@ -34,6 +35,18 @@ static void print_tsv(Buf *out, const Audit *audit)
 		       (long long)audit->unread);
 }
 
+static void compare_with_last_pass(Audit *audit, Listing *listing)
+{
+	if (!audit->freshness.has_previous || counts_left(&audit->summary.counts))
+		return;
+	Audit before = {0};
+	listing_rewind(listing);
+	rows_use_previous(listing->rows, true);
+	inspect_run(&before, listing);
+	audit_compare(audit, &before);
+	audit_free(&before);
+}
+
 int main(int argc, char **argv)
 {
 	const Options *options = cli_start(REPORT, argc, argv, NULL,
@@ -41,6 +54,9 @@ int main(int argc, char **argv)
 	Listing listing = listing_start(options, 0, STATE_READ);
 	Audit audit = {.run = str_dup(str_of(state_run_name(options)))};
 	inspect_run(&audit, &listing);
+	compare_with_last_pass(&audit, &listing);
+	figures_say_loss(&audit.freshness);
+	figures_say_stale(&audit.freshness);
 	bool ok = listing_finish(&listing);
 
 	Buf out = {0};

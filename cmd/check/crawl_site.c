@@ -82,8 +82,13 @@ static void add_options(Words *words, const Site *site, const Options *given, bo
 		add(words, OPT_BODIES, "none");
 	if (kept) {
 		add(words, OPT_CANONICALS, "");
-		// AGAIN
+		add(words, OPT_AGAIN, "");
+		add(words, OPT_REFETCH, "");
+		/* A site that has lost its pages is what the check is there to report. */
+		add(words, OPT_MAX_LOSS, "100");
 	}
+	if (opt_has(given, OPT_SPARE_FOR))
+		add(words, OPT_KEEP_EXTERNAL_FOR, opt_text(given, OPT_SPARE_FOR));
 	for (OptionId id = 0; id < OPTION_COUNT; id++) {
 		const Option *option = &option_table[id];
 		if (!(option->programs & CHECK) || !(option->programs & SWIM))

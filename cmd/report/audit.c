@@ -84,7 +84,9 @@ void audit_compare(Audit *audit, const Audit *before)
 	audit->compared = true;
 	for (FindingKind kind = FOUND_BROKEN; kind < FOUND_UNCHECKED; kind++) {
 		add_difference(audit, FOUND_NEW, audit, before, kind);
-		add_difference(audit, FOUND_FIXED, before, audit, kind);
+		/* A pass that lost most of its pages has fixed none of their faults. */
+		if (!audit->freshness.loss.n)
+			add_difference(audit, FOUND_FIXED, before, audit, kind);
 	}
 }
 
@@ -103,6 +105,7 @@ void audit_free(Audit *audit)
 		free(charts[chart]->at);
 	}
 	summary_free(&audit->summary);
+	buf_free(&audit->freshness.loss);
 	free(audit->run);
 	free(audit->seed);
 }

@@ -2,6 +2,7 @@
 #ifndef SWIM_AUDIT_H
 #define SWIM_AUDIT_H
 
+#include "query/freshness.h"
 #include "query/summary.h"
 
 typedef enum {
@@ -57,6 +58,7 @@ typedef ARRAY(Bar) Bars;
 typedef struct {
 	char *run, *seed; /* the run's name, and its first seed or NULL */
 	Summary summary;
+	Freshness freshness;
 	Millis began, ended;
 	int64_t pages, unread;      /* HTML pages, and those of them whose bodies are not at hand */
 	int64_t outside;            /* URLs that were skipped for their scope, and so not checked */

@@ -13,7 +13,7 @@ static const char style[] =
 
 static const char *const severity_names[] = {"error", "warning", "note", "good"};
 
-enum { LONGEST_NAME = 100 };
+enum { LONGEST_NAME = 100, LONGEST_CAUSE = 500 };
 
 static void write_title(Buf *out, const Audit *audit, const Url *seed)
 {
@@ -108,6 +108,13 @@ static void write_checklist(Buf *out, const Audit *audit)
 			      : "Nothing has been crawled yet");
 	write_caveat(out, counts_left(&audit->summary.counts), "URL",
 		     "still to be fetched, so this report is incomplete.");
+	if (audit->freshness.loss.n) {
+		buf_add(out, S("<p class=\"caveat\"><strong>This pass failed:</strong> "));
+		markup_text(out, buf_str(&audit->freshness.loss), LONGEST_CAUSE);
+		buf_add(out, S("</p>\n"));
+	}
+	write_caveat(out, audit->freshness.stale, "page",
+		     "gave no lasting answer, so the last version was checked.");
 	write_caveat(out, audit->summary.unprocessed, "page", "stored with links not yet read.");
 	write_caveat(out, audit->unread, "page",
 		     "not kept, and so not checked for titles, duplicates or anchors.");

@@ -45,7 +45,8 @@ static void inspect_row(Inspector *inspector, const Row *row, const StoredPage *
 	/* swim-check makes a seed of every file, but a visitor starts at the first. */
 	target->is_start = row->seed && (inspector->map.n == 1 || !str_eq(row->rel, S(REL_FILE)));
 	target->is_home = is_home_page(row->url) && !row->checking;
-	if (str_eq(row->state, S("skipped")) && !str_eq(row->reason, S("no-sitemap")))
+	if (str_eq(row->state, S("skipped")) &&
+	    !str_listed(S("no-sitemap unlinked"), ' ', row->reason))
 		audit_add(audit, FOUND_SKIPPED,
 			  (FindingText){.url = row->url,
 					.detail = row->reason,
@@ -121,6 +122,7 @@ void inspect_run(Audit *audit, Listing *listing)
 	Inspector inspector = {
 		.audit = audit, .listing = listing, .pages = page_checks_new(audit, listing)};
 	must(state_summary(listing->state, 0, &audit->summary));
+	must(freshness_read(listing->state, &audit->freshness));
 	size_t total = 0;
 	for (size_t i = 0; i < STATE_COUNT; i++)
 		total += (size_t)audit->summary.counts.urls[i];

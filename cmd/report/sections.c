@@ -110,6 +110,7 @@ static const char *const causes[][2] = {
 	{"429", "Too many requests"}, {"500", "Server error"}, {"502", "Bad gateway"},
 	{"503", "Unavailable"}, {"504", "Gateway timeout"}, {"999", "Crawlers are blocked"},
 	{"bad-redirect", "Redirects nowhere"}, {"certificate", "A bad certificate"}, {"connect", "No connection"},
+	{"challenge", "A challenge for robots"},
 	{"cookies", "Needs cookies"}, {"depth", "Beyond the depth limit"},
 	{"dns", "No such host"}, {"excluded", "Excluded from the crawl"},
 	{"host-down", "The host was down"}, {"invalid-link", "Not a valid URL"},

@@ -143,3 +143,13 @@ public/unused.css:1: 404 /no.gif'
 	cmp big/*.zip public/large.zip
 	same "$(swim-fetch --local example.org=public --max-size 10K <<<example.org/large.zip | grep -o 'error=[a-z-]*')" error=too-large
 }
+
+@test "a run remembers its folder, wherever it is resumed, and finds the folder's sitemap" {
+	links index.html /
+	file sitemap.xml '<urlset><url><loc>https://example.org/lost</loc></url></urlset>'
+	swim --sitemaps --local https://example.org/=public https://example.org/
+	links lost.html /
+	cd public
+	swim -d ../swim.db --again
+	same "$(swim-ls -d ../swim.db -o status https://example.org/lost)" 200
+}

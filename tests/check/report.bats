@@ -187,3 +187,28 @@ shown() {
 	swim-report >report.html
 	same "$(shown '//figure[3]//text')" '0 (start)|1|1|1|2|1|3|1|no path|1'
 }
+
+@test "after a second pass the report leads with what is new and what was fixed" {
+	serve
+	whole / "$(printf '<a href=%s></a>' /{mended,stays,breaks,busy,page,dropped})"
+	whole /breaks
+	reply /page 'body=<h1>Page</h1><meta name=description content=Page>'
+	swim --tries 1 "$SITE/"
+	same "$(found new)$(found fixed)" ''
+
+	whole / "$(printf '<a href=%s></a>' /{mended,stays,breaks,busy,page})"
+	whole /mended
+	reply /breaks status=410
+	reply /busy status=999
+	whole /page '<img src=a.png>'
+	swim --again
+	same "$(found new)" $'/breaks broken-link /\n/page missing-alt - - /a.png'
+	same "$(found fixed | sort)" $'/dropped broken-link /\n/mended broken-link /\n/page missing-title'
+	same "$(found skipped)" ''
+	swim-report >report.html
+	same "$(shown 'main > :nth-child(-n+2) h2')" 'New since the last pass 2 faults|Fixed since the last pass 3 faults'
+
+	swim --again
+	swim-report >report.html
+	same "$(shown 'main > :first-child h2')" 'Nothing is new or fixed since the last pass'
+}

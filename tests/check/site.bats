@@ -82,3 +82,41 @@ check() {
 	finish "$checker"
 	same "$status $(requests | wc -l)" '0 40'
 }
+
+@test "with -d each check is a new pass, and --older-than spares only other sites" {
+	serve 2
+	page / /a "$OTHER/good" "$OTHER/bad"
+	page /a
+	page /good
+	keep=(-d links.db --older-than 1d --check-external "$SITE/")
+	check 1 "${keep[@]}"
+	same "$output" "$SITE/:1: 404 $OTHER/bad"
+	page /bad
+	reply /a status=410
+	check 1 "${keep[@]}"
+	same "$output" "$SITE/:1: 410 $SITE/a"
+	same "$(asked /) $(asked /good) $(asked /bad)" '2 1 2'
+	check 0 -d links.db --exclude /a "$SITE/"
+	same "$(asked /good)" 1
+	check 1 -d links.db "$SITE/"
+	check 2 -d links.db "$OTHER/good"
+	has "$stderr" 'another site'
+}
+
+@test "a folder is checked afresh with -d, and the recipes of the manual do their job" {
+	mkdir public
+	echo '<a href=a.html#x>a</a>' >public/index.html
+	echo '<p id=x><a href=gone></a>' | tee public/a.html >public/old.html
+	printf 'check:\n\tswim-check -d links.db --exclude-from .swimignore public\n' >Makefile
+	touch .swimignore
+	run -2 make -s check
+	has "$output" 'public/old.html:1: 404 /gone'
+	rm public/old.html
+	echo '<p id=x>' >public/a.html
+	run -0 make -s check
+	same "$(swim-report -d links.db --format tsv | grep broken-link | cut -f1 | xargs)" 'fixed fixed'
+	echo '<p id=y>' >public/a.html
+	check 1 -d links.db public
+	same "$output" 'public/index.html:1: anchor /a.html#x'
+	check 2 -d links.db --base https://example.org/ public
+}

@@ -158,3 +158,13 @@ part_has() {
 	urls /endless | timeout 20 swim-fetch "${LARGE[@]}" --max-time 1 >out
 	same "$(meta page error) $(asked /endless)" 'timeout 1'
 }
+
+@test "a large file that was cut short on the disk is fetched again" {
+	serve_file 'etag="1"'
+	swim "${LARGE[@]}" "$SITE/a.bin"
+	swim --again
+	truncate -s 100 big/*
+	swim --again
+	cmp one big/*
+	same "$(header_sent /a.bin If-None-Match | paste -sd' ')" '- "1" -'
+}

@@ -3,6 +3,7 @@
 #include "common/redirects.h"
 #include "http/headers.h"
 #include "http/status.h"
+#include "query/attempts.h"
 #include "record/meta.h"
 #include "url/url.h"
 
@@ -17,27 +18,28 @@ static const char *keep_text(LinkMap *map, Str text)
 /* Whether the site turned a program away, and might well serve a person. 999 is LinkedIn's way. */
 static bool is_turned_away(const Row *row, const StoredPage *page)
 {
-	if (row->status == 429 || row->status == 999)
+	if (row->status == 429 || row->status == 999 || str_eq(row->reason, S("challenge")))
 		return true;
 	return (row->status == 403 || row->status == 503) && page->status == row->status &&
 	       str_case_eq(headers_get(page->headers, S("cf-mitigated")), S("challenge"));
 }
 
 /* A browser fetches an intermediate certificate that the server leaves out (RFC 5280, 4.2.2.1). */
-static bool lacks_issuer(const StoredPage *page)
+static bool lacks_issuer(Rows *rows, const Row *row)
 {
 	Buf detail = {0};
-	bool lacks = str_contains(meta_text(page->meta, "detail", &detail),
-				  S("unable to get local issuer"));
+	bool lacks =
+		str_contains(rows_last_detail(rows, row, &detail), S("unable to get local issuer"));
 	buf_free(&detail);
 	return lacks;
 }
 
-static void judge_failure(LinkMap *map, Target *target, const Row *row, const StoredPage *page)
+static void judge_failure(LinkMap *map, Rows *rows, Target *target, const Row *row,
+			  const StoredPage *page)
 {
 	bool unreached = str_listed(S("robots private too-large host-down repeats too-long"), ' ',
 				    row->reason);
-	bool no_issuer = str_eq(row->reason, S("certificate")) && lacks_issuer(page);
+	bool no_issuer = str_eq(row->reason, S("certificate")) && lacks_issuer(rows, row);
 	map->lacks_issuer |= no_issuer;
 	Buf cause = {0};
 	if (row->status > 0 && !unreached && str_eq(row->state, S("failed")))
@@ -94,7 +96,7 @@ void link_map_add(LinkMap *map, Rows *rows, const Row *row, const StoredPage *pa
 	if (str_eq(row->state, S("failed")) ||
 	    (str_eq(row->state, S("skipped")) &&
 	     str_listed(S("robots private redirects repeats too-long"), ' ', row->reason))) {
-		judge_failure(map, &target, row, page);
+		judge_failure(map, rows, &target, row, page);
 	} else if (row->status / 100 == 3 && page->status / 100 == 3) {
 		rows_link_ids(rows, page, note_redirect, &target);
 		read_redirect(map, &target, row, page);
