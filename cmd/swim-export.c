@@ -1,6 +1,5 @@
 /* swim-export: writes a run's items, pages or links in a format for other programs. */
 #include "common/cli.h"
-#include "common/reading.h"
 #include "export/exporter.h"
 
 #include <unistd.h>
@@ -14,7 +13,7 @@ static const struct {
 	{"items", TABLES, export_items},    {"pages", TABLES, export_pages},
 	{"links", TABLES, export_links},    {"pages", "warc", export_warc},
 	{"pages", "files", export_files},   {"links", "dot", export_dot},
-	{"pages", "mirror", export_mirror},
+	{"pages", "mirror", export_mirror}, {"pages", "markdown", export_markdown},
 };
 
 static size_t choose_job(const char *subject, Str format)
@@ -41,11 +40,14 @@ static void only_for(const Options *options, OptionId id, bool fits, const char 
 static void check_usage(const Options *options, void (*run)(Exporter *exporter), TableFormat format)
 {
 	only_for(options, OPT_ITEM_NAME, run == export_items, "items");
-	static const OptionId texts[] = {OPT_WITH_TEXT, OPT_MAIN, OPT_CONTENT, OPT_MARKDOWN};
+	only_for(options, OPT_KEY, run == export_items, "items");
+	static const OptionId texts[] = {OPT_WITH_TEXT, OPT_MAIN,     OPT_COMMENTS, OPT_CONTENT,
+					 OPT_REMOVE,    OPT_MARKDOWN, OPT_CONVERT,  OPT_UNIQUE};
 	for (size_t i = 0; i < COUNT(texts); i++)
-		only_for(options, texts[i], run == export_pages, "pages as jsonl, csv or tsv");
-	bool to_folder = run == export_files || run == export_mirror;
-	only_for(options, OPT_FOLDER, to_folder, "pages --format files or mirror");
+		only_for(options, texts[i], run == export_pages || run == export_markdown,
+			 "pages as jsonl, csv, tsv or markdown");
+	bool to_folder = run == export_files || run == export_mirror || run == export_markdown;
+	only_for(options, OPT_FOLDER, to_folder, "pages --format files, mirror or markdown");
 	only_for(options, OPT_KEEP_FORMULAS, format != TABLE_JSONL, "--format csv or tsv");
 	if (to_folder && !opt_has(options, OPT_FOLDER))
 		die_usage("--format %s needs --folder DIR", opt_text(options, OPT_FORMAT));
@@ -68,11 +70,19 @@ int main(int argc, char **argv)
 				 .out = &exporter.listing.out};
 	check_usage(options, jobs[job].run, exporter.table.format);
 
-	exporter.skips_originals = opt_has(options, OPT_FOLDER) ||
-				   opt_has(options, OPT_WITH_TEXT) || reading_is_asked(options);
+	if (jobs[job].run == export_markdown || opt_has(options, OPT_WITH_TEXT) ||
+	    opt_has(options, OPT_COMMENTS) || reading_is_asked(options))
+		exporter.text = reading_start(options);
+	exporter.skips_originals = exporter.text || opt_has(options, OPT_FOLDER);
 	exporter.listing = listing_start(options, 1, STATE_READ);
 	jobs[job].run(&exporter);
 	bool ok = listing_finish(&exporter.listing);
+	if (exporter.text)
+		reading_finish(exporter.text);
+	if (exporter.table.defused)
+		report("put an apostrophe before %lld cell%s that a spreadsheet would run as a formula; "
+		       "--keep-formulas leaves it out",
+		       (long long)exporter.table.defused, exporter.table.defused == 1 ? "" : "s");
 	table_free(&exporter.table);
 	stored_report(&exporter.bodiless);
 	if (exporter.bodiless.unwanted)

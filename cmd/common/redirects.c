@@ -22,11 +22,7 @@ RedirectChain redirects_walk(int64_t id, RedirectStep *step, void *context)
 
 static const Row *find_request(Rows *rows, Str url, Str data)
 {
-	const Row *row = rows_find(rows, url);
-	while (row &&
-	       !(str_eq(row->method, data.p ? S("POST") : S("GET")) && str_eq(row->data, data)))
-		row = rows_find_next(rows);
-	return row;
+	return rows_find_request(rows, url, data.p ? S("POST") : S("GET"), data);
 }
 
 typedef struct {

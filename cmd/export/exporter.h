@@ -2,6 +2,7 @@
 #ifndef SWIM_EXPORTER_H
 #define SWIM_EXPORTER_H
 
+#include "common/reading.h"
 #include "common/stored.h"
 #include "export/folder.h"
 #include "export/table.h"
@@ -11,8 +12,9 @@ typedef struct {
 	const Options *options;
 	Listing listing;
 	Table table;
+	TextReader *text; /* NULL unless text is to be written */
 	Bodiless bodiless;
-	bool has_posts;       /* so a table has columns for them */
+	bool has_posts, has_rendered; /* so a table has columns for them */
 	bool skips_originals; /* the first responses of rendered pages, which --capture keeps */
 	const Row *row;       /* the present one, and its request and page */
 	PageRequest request;
@@ -28,6 +30,8 @@ Rows *exporter_all_rows(const Exporter *exporter, State *state);
 bool exporter_body(Exporter *exporter, Str *body);
 /* As exporter_body, but also for a large file. The caller calls page_body_close. */
 bool exporter_content(Exporter *exporter, PageBody *content);
+/* Reads the present page into the reader, or else reports or counts why not and returns false. */
+bool exporter_read_text(Exporter *exporter, TextReader *reader);
 /* A number above 0 that pages with one body share. */
 int64_t exporter_content_id(const Exporter *exporter);
 
@@ -44,6 +48,7 @@ void export_links(Exporter *exporter);
 void export_warc(Exporter *exporter);
 void export_files(Exporter *exporter);
 void export_mirror(Exporter *exporter);
+void export_markdown(Exporter *exporter);
 void export_dot(Exporter *exporter);
 
 #endif

@@ -1,87 +1,65 @@
 /* Items as a table, whose columns are their fields and two of our own. */
 #include "common/cli.h"
-#include "export/details.h"
+#include "common/item_key.h"
+#include "common/temporary.h"
 #include "export/exporter.h"
 #include "export/item_line.h"
 #include "record/fields.h"
-#include "record/meta.h"
-
-typedef struct {
-	Buf name, meta, json;
-} HeldItem;
 
 typedef struct Items Items;
 struct Items {
 	Exporter *exporter;
-	Str kind; /* that --name selects */
-	void (*take)(Items *items, Str name, Str json);
-	int64_t count, incomplete;
-	Buf url, data; /* of the present page */
-	bool posted, any_posted;
-	ARRAY(HeldItem) held;
+	PageItems reader;
+	void (*print)(Items *items, const PageItem *item);
+	ItemKey key;
+	Db keys_seen;
+	int64_t keyless, repeats;
+	bool any_posted;
 	Buf url_key, name_key, data_key;
 };
 
-/* A join waits for the page's last item. The items after it wait too, to keep their order. */
-static void visit_item(void *context, Str name, Str meta, Str json)
+static bool is_first_of_key(Items *items, const PageItem *item)
+{
+	Str key = item_key_read(&items->key, item);
+	bool is_first = key.n && db_run(&items->keys_seen, "INSERT OR IGNORE INTO seen VALUES (?)",
+					Blob(key));
+	must(!items->keys_seen.failed);
+	items->keyless += !key.n;
+	items->repeats += key.n && !is_first;
+	return is_first;
+}
+
+static void take(void *context, const PageItem *item)
 {
 	Items *items = context;
-	if (meta_has(meta, "part") ||
-	    (items->kind.n && !str_eq(items->kind, name.n ? name : S("-"))))
-		return;
-	items->count++;
-	if (!items->held.n && !meta_has(meta, "continued")) {
-		items->take(items, name, json);
-		return;
-	}
-	HeldItem item = {0};
-	buf_add(&item.name, name);
-	buf_add(&item.meta, meta);
-	buf_add(&item.json, json);
-	PUSH(items->held, item);
+	if (!items->key.fields.n || is_first_of_key(items, item))
+		items->print(items, item);
 }
 
-static void take_held(Items *items)
-{
-	Buf joined = {0};
-	for (size_t i = 0; i < items->held.n; i++) {
-		HeldItem *item = &items->held.at[i];
-		Str name = buf_str(&item->name), meta = buf_str(&item->meta),
-		    json = buf_str(&item->json);
-		if (meta_has(meta, "continued")) {
-			items->incomplete += !details_join(items->exporter->listing.rows, name,
-							   meta, json, &joined);
-			json = buf_str(&joined);
-		}
-		items->take(items, name, json);
-		buf_free(&item->name);
-		buf_free(&item->meta);
-		buf_free(&item->json);
-	}
-	items->held.n = 0;
-	buf_free(&joined);
-}
-
-static void each_item(Items *items, void (*take)(Items *items, Str name, Str json))
+static void each_item(Items *items, void (*print)(Items *items, const PageItem *item))
 {
 	Exporter *exporter = items->exporter;
-	items->take = take;
-	items->incomplete = 0;
+	PageItems *reader = &items->reader;
+	items->print = print;
+	reader->incomplete = items->keyless = items->repeats = 0;
+	if (items->key.fields.n)
+		temporary_database(&items->keys_seen,
+				   "CREATE TABLE seen (key PRIMARY KEY) WITHOUT ROWID");
 	while (exporter_next(exporter)) {
-		buf_set(&items->url, exporter->row->url);
-		buf_set(&items->data, exporter->row->data);
-		items->posted = str_eq(exporter->row->method, S("POST"));
-		rows_items(exporter->listing.rows, &exporter->page, visit_item, items);
-		take_held(items);
+		page_items_of(reader, exporter->row);
+		page_items_read(reader, exporter->listing.rows, &exporter->page, NULL);
 	}
-	if (items->kind.n && !items->count)
-		must(rows_check_item_name(exporter->listing.rows, items->kind));
+	if (items->key.fields.n)
+		db_close(&items->keys_seen);
+	if (reader->kind.n && !reader->count)
+		must(rows_check_item_name(exporter->listing.rows, reader->kind));
+	if (!item_key_check(&items->key))
+		die_usage("%s", failure());
 }
 
-static void print_object(Items *items, Str name, Str json)
+static void print_object(Items *items, const PageItem *item)
 {
-	item_line_add(&items->exporter->table, json, buf_str(&items->url), name,
-		      items->posted ? buf_str(&items->data) : (Str){0});
+	item_line_add(&items->exporter->table, item->json, item->url, item->name, item->data);
 }
 
 static void add_column(void *table, Str name, Str value)
@@ -90,11 +68,10 @@ static void add_column(void *table, Str name, Str value)
 	table_add_column(table, name);
 }
 
-static void add_columns(Items *items, Str name, Str json)
+static void add_columns(Items *items, const PageItem *item)
 {
-	(void)name;
-	items->any_posted |= items->posted;
-	fields_visit(json, add_column, &items->exporter->table);
+	items->any_posted |= item->data.p != NULL;
+	fields_visit(item->json, add_column, &items->exporter->table);
 }
 
 static void set_cell(void *context, Str name, Str value)
@@ -107,18 +84,18 @@ static void set_cell(void *context, Str name, Str value)
 		return;
 	failure_set("%.*s: the field '%.*s' arrived after the header was written, and is left out; "
 		    "export again",
-		    FMT(items->url), FMT(name));
+		    FMT(items->reader.url), FMT(name));
 	listing_fault(&exporter->listing, NULL);
 }
 
-static void print_cells(Items *items, Str name, Str json)
+static void print_cells(Items *items, const PageItem *item)
 {
-	fields_visit(json, set_cell, items);
+	fields_visit(item->json, set_cell, items);
 	Table *table = &items->exporter->table;
-	table_set(table, buf_str(&items->url_key), buf_str(&items->url));
-	table_set_or_null(table, buf_str(&items->name_key), name);
+	table_set(table, buf_str(&items->url_key), item->url);
+	table_set_or_null(table, buf_str(&items->name_key), item->name);
 	if (items->any_posted)
-		table_set(table, buf_str(&items->data_key), buf_str(&items->data));
+		table_set(table, buf_str(&items->data_key), item->data);
 	table_end_line(table);
 }
 
@@ -141,19 +118,27 @@ static void print_table(Items *items)
 	each_item(items, print_cells);
 }
 
+static void report_items(int64_t count, const char *one, const char *several, const char *rest)
+{
+	if (count)
+		report("%lld %s %s", (long long)count, count == 1 ? one : several, rest);
+}
+
 void export_items(Exporter *exporter)
 {
-	Items items = {.exporter = exporter, .kind = opt_str(exporter->options, OPT_ITEM_NAME)};
+	Items items = {exporter,
+		       .reader = {opt_str(exporter->options, OPT_ITEM_NAME), take, &items}};
+	item_key_start(&items.key, exporter->options);
 	if (exporter->table.format == TABLE_JSONL)
 		each_item(&items, print_object);
 	else
 		print_table(&items);
-	if (items.incomplete)
-		report("%lld item%s the fields of a detail page that failed, was skipped or is still pending",
-		       (long long)items.incomplete, items.incomplete == 1 ? " lacks" : "s lack");
-	free(items.held.at);
-	buf_free(&items.url);
-	buf_free(&items.data);
+	report_items(items.reader.incomplete, "item lacks", "items lack",
+		     "the fields of a detail page that failed, was skipped or is still pending");
+	report_items(items.keyless, "item is", "items are", "left out for having no key");
+	report_items(items.repeats, "item is", "items are", "left out for repeating a key");
+	page_items_free(&items.reader);
+	item_key_free(&items.key);
 	buf_free(&items.data_key);
 	buf_free(&items.url_key);
 	buf_free(&items.name_key);

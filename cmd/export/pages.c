@@ -1,10 +1,9 @@
 /* Pages as a table or a WARC file. */
 #include "common/cli.h"
-#include "common/reading.h"
-#include "export/exporter.h"
+#include "export/corpus.h"
 #include "export/warc.h"
 #include "query/posts.h"
-#include "record/meta.h"
+#include "query/rendered.h"
 
 static void set_facts(Exporter *exporter, Buf *scratch)
 {
@@ -27,42 +26,58 @@ static void set_facts(Exporter *exporter, Buf *scratch)
 	table_set_or_null(table, S("error"), meta_text(page->meta, "error", scratch));
 }
 
-static void set_text(TextReader *reader, Exporter *exporter)
+/* `known` says whether the reader has the page's text. */
+static void print_page(Exporter *exporter, bool known)
 {
-	TextSource source = text_source(exporter->row, &exporter->page, S(""));
-	bool known = exporter_body(exporter, &source.body);
-	if (!reading_read(reader, &source)) {
-		listing_fault(&exporter->listing, exporter->row);
-		known = false;
+	Table *table = &exporter->table;
+	Buf scratch = {0};
+	set_facts(exporter, &scratch);
+	if (exporter->text)
+		reading_set_columns(exporter->text, table, known);
+	if (exporter->has_posts) {
+		table_set(table, S("method"), exporter->row->method);
+		table_set_or_null(table, S("data"), exporter->row->data);
 	}
-	reading_set_columns(reader, &exporter->table, known);
+	if (meta_has(exporter->page.meta, "rendered") && exporter->has_rendered)
+		table_set_int(table, S("settled"), meta_int(exporter->page.meta, "settled", 1));
+	else if (exporter->has_rendered)
+		table_set_or_null(table, S("settled"), S(""));
+	table_end_line(table);
+	buf_free(&scratch);
+}
+
+static void print_unique_pages(Exporter *exporter)
+{
+	Corpus corpus;
+	TextReader *reader = exporter->text ? exporter->text : reading_start(exporter->options);
+	corpus_survey(&corpus, exporter, reader, false);
+	for (size_t i = 0; i < corpus.pages.n; i++) {
+		const CorpusPage *page = corpus.pages.at[i];
+		if (page->verdict == PAGE_KEPT && corpus_go_to(&corpus, page))
+			print_page(exporter, exporter->text && corpus_read(&corpus, page));
+	}
+	corpus_free(&corpus);
+	if (!exporter->text)
+		reading_finish(reader);
 }
 
 void export_pages(Exporter *exporter)
 {
 	Table *table = &exporter->table;
-	Buf scratch = {0};
 	table_add_columns(table, S("url status type size depth fetched location error"));
-	TextReader *text = NULL;
-	if (opt_has(exporter->options, OPT_WITH_TEXT) || reading_is_asked(exporter->options))
-		reading_add_columns(text = reading_start(exporter->options), table);
-	exporter->has_posts = rows_have_posts(exporter->listing.rows);
-	if (exporter->has_posts)
+	if (exporter->text)
+		reading_add_columns(exporter->text, table);
+	if ((exporter->has_posts = rows_have_posts(exporter->listing.rows)))
 		table_add_columns(table, S("method data"));
+	if ((exporter->has_rendered = rows_have_rendered(exporter->listing.rows)))
+		table_add_column(table, S("settled"));
 	table_header(table);
-	while (exporter_next(exporter)) {
-		set_facts(exporter, &scratch);
-		if (text)
-			set_text(text, exporter);
-		if (exporter->has_posts) {
-			table_set(table, S("method"), exporter->row->method);
-			table_set_or_null(table, S("data"), exporter->row->data);
-		}
-		table_end_line(table);
-	}
-	buf_free(&scratch);
-	if (text)
-		reading_finish(text);
+	if (opt_has(exporter->options, OPT_UNIQUE))
+		print_unique_pages(exporter);
+	else
+		while (exporter_next(exporter))
+			print_page(exporter,
+				   exporter->text && exporter_read_text(exporter, exporter->text));
 }
 
 static void flush(void *listing)

@@ -137,6 +137,7 @@ void table_end_line(Table *table)
 			buf_addc(table->out, csv ? ',' : '\t');
 		if (!table->keep_formulas)
 			text = cell_defuse(text, &table->scratch);
+		table->defused += text.n > cell->n;
 		(csv ? cell_add_csv : cell_add_tsv)(table->out, text);
 		cell->n = 0;
 	}

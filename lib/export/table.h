@@ -16,6 +16,7 @@ typedef struct {
 	Map by_name;
 	ARRAY(TableColumn *) columns;
 	bool line_begun;
+	int64_t defused; /* cells that were given an apostrophe */
 	Buf scratch;
 } Table;
 

@@ -222,3 +222,38 @@ swim-export: the bodies of 2 pages in all were not kept"
 	same "$(swim-export pages --format files --folder out | cut -f2 | xargs)" 'h/index.html h/s@POST-p=1 h/s@POST-p=2%2F3'
 	same "$(swim-export pages --format mirror --folder copy | cut -f2 | xargs)" 'h/index.html h/s@POST-p=1.html h/s@POST-p=2%2F3.html'
 }
+
+@test "cells that get an apostrophe are counted" {
+	{ record item - - - 't=-5 C' n=-5 && record page - "$URL" - - - 200 text/html - x .; } | swim-mark
+	run -0 --separate-stderr swim-export items --format csv
+	has "$output" "'-5 C,-5,"
+	same "$stderr" 'swim-export: put an apostrophe before 1 cell that a spreadsheet would run as a formula; --keep-formulas leaves it out'
+	run -0 --separate-stderr swim-export items --format csv --keep-formulas
+	same "$stderr" ''
+}
+
+@test "--key writes the first item of each key, and counts the others" {
+	{
+		for item in '{"sku":"a","v":1}' '{"sku":"\u0061","v":2}' '{"sku":"a","v":1}' '{"sku":null,"v":4}' '{"v":5}' '{"sku":7,"v":6}'; do
+			record item - - - "$item"
+		done
+		record page - "$URL" - - - 200 text/html - x .
+	} | swim-mark
+	run -0 --separate-stderr swim-export items --key sku --format tsv
+	same "$(cut -f1,2 <<<"$output" | xargs)" 'sku v a 1 7 6'
+	same "${stderr//swim-export: /}" $'2 items are left out for having no key\n2 items are left out for repeating a key'
+	run -0 --separate-stderr swim-export items --key 'sku, v'
+	same "$(jq .v <<<"$output" | xargs)" '1 2 6'
+	run -2 swim-export items --key SKU --format csv
+	has "$output" "no item has a field 'SKU'; their fields are: sku, v"
+	run -2 swim-export items --key sku,
+	has "$output" 'has an empty name'
+}
+
+@test "a run with rendered pages has a column that says whether each settled" {
+	for page in 1:rendered=1 '2:rendered=1&settled=0' 3:-; do
+		record page - "http://h/${page%:*}" - - "${page#*:}" 200 text/html - x .
+	done | swim-mark
+	run -0 swim-export pages --format tsv
+	same "$(cut -f9 <<<"$output" | xargs)" 'settled 1 0 -'
+}

@@ -220,7 +220,7 @@ becomes() {
 
 @test "an export stops at the first file that a full disk refuses" {
 	for n in 1 2 3 4 5; do page_of "$n" id=- "url=http://h/$n"; done | swim-mark
-	for format in mirror files; do
+	for format in mirror files markdown; do
 		mkdir -p $format/h
 		run -1 --separate-stderr strace -o /dev/null -P "$PWD/$format/h/.swim-part" -e inject=write:error=ENOSPC \
 			env ASAN_OPTIONS=detect_leaks=0 swim-export pages --format $format --folder $format
@@ -229,4 +229,16 @@ becomes() {
 		has "$stderr" 'stopped there'
 		same "$(ls -A $format/h)" ''
 	done
+}
+
+@test "frames are requisites, on the site and off it, and their links are not followed" {
+	serve 2
+	reply / "body=<iframe src=/near></iframe><iframe src=$OTHER/far></iframe><a href=/no>"
+	reply /near 'body=<frameset><frame src=/inner></frameset>'
+	reply /far 'body=<img src=/i><a href=/no>'
+	page /inner /no
+	swim --page-requisites --depth 0 "$SITE/"
+	requested / /near /far /inner /i
+	mirror
+	has "$(<"copy/127.0.0.1+$PORT/index.html")" "<iframe src=../127.0.0.2+$PORT/far.html>"
 }

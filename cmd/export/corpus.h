@@ -1,0 +1,50 @@
+/*
+ * The selected pages that have text, or with --unique those whose text is their own. A survey reads
+ * each page once, so that what is written first can depend on what comes later.
+ */
+#ifndef SWIM_CORPUS_H
+#define SWIM_CORPUS_H
+
+#include "export/exporter.h"
+
+typedef enum {
+	PAGE_KEPT,
+	PAGE_UNREADABLE, /* its body or its converter failed it, which has been reported */
+	PAGE_EMPTY,
+	PAGE_NOT_CANONICAL,
+	PAGE_REPEAT,
+	VERDICT_COUNT
+} Verdict;
+
+typedef struct CorpusPage {
+	int64_t id; /* of its request */
+	Verdict verdict;
+	struct CorpusPage
+		*stand_in; /* for a page that is not canonical or a repeat: the one kept */
+	char *canonical_url;
+	bool is_good, is_canonical; /* it is a 2xx page; another names it as canonical */
+	uint64_t text_hash;
+	int64_t saved_at,
+		saved_size; /* where a converter's text is in `saved`; the size may be 0 */
+} CorpusPage;
+
+typedef struct {
+	Exporter *exporter;
+	TextReader *reader;
+	ARRAY(CorpusPage *) pages; /* in the listing's order */
+	Map by_id;
+	int saved; /* a temporary file, so that no page is converted twice; or -1 */
+	int64_t saved_size;
+} Corpus;
+
+/* Goes through the exporter's listing, and says on stderr how many pages it leaves out. */
+void corpus_survey(Corpus *corpus, Exporter *exporter, TextReader *reader, bool only_2xx);
+/* The page with that request, or NULL if the survey did not meet it. */
+CorpusPage *corpus_find(const Corpus *corpus, int64_t id);
+/* Makes it the exporter's present page. Fails if a running crawl has removed it. */
+bool corpus_go_to(Corpus *corpus, const CorpusPage *page);
+/* As exporter_read_text, after corpus_go_to. */
+bool corpus_read(Corpus *corpus, const CorpusPage *page);
+void corpus_free(Corpus *corpus);
+
+#endif
