@@ -1,6 +1,7 @@
 /* swim-mark: commits each page with its links and items. */
 #include "common/cli.h"
 #include "common/stop.h"
+#include "mark/archives.h"
 #include "mark/commit.h"
 #include "mark/input.h"
 
@@ -38,6 +39,7 @@ int main(int argc, char **argv)
 	}
 
 	progress.faults += input_finish(input);
+	must(!marker->imported || archives_settle(marker));
 	marker_free(marker);
 	state_close(state);
 	if (progress.faults)

@@ -89,7 +89,7 @@ static void note_seed(void *index, const Row *row, const StoredPage *page)
 {
 	(void)page;
 	PageRequest request = stored_request(row);
-	if (row->seed && !row->parent && !row->rel.n)
+	if (row->seed && !row->parent && (!row->rel.n || str_eq(row->rel, S("archive"))))
 		mirror_index_add_seed(index, &request);
 }
 

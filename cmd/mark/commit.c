@@ -1,6 +1,7 @@
 #include "mark/commit.h"
 
 #include "frontier/pass.h"
+#include "mark/archives.h"
 #include "mark/blame.h"
 #include "mark/captures.h"
 #include "mark/findings.h"
@@ -143,27 +144,6 @@ static bool load_by_id(Marker *marker, Str id, int64_t *attempt)
 }
 
 /*
- * Whether an archived page is later than the request's. Archives count whole seconds, so another
- * status from the same second of this import is. swim-diff then compares with what was here before.
- */
-static bool is_newer(Marker *marker, const Record *page)
-{
-	Db *db = &marker->state->db;
-	const RequestRow *request = &marker->request;
-	if (!request->page.id)
-		return true;
-	Millis age = db_int(db, "SELECT max(fetched) FROM response WHERE request = ?",
-			    Int(request->id)) -
-		     meta_time(page->field[F_META], "time", 0);
-	if (request->page.id > marker->last_response)
-		return age < 0 || (age == 0 && page->status != request->page.status);
-	if (age < 0 && !marker->keeps_previous)
-		pass_keep_as_previous(marker->state, request->run, marker->last_response);
-	marker->keeps_previous |= age < 0;
-	return age < 0;
-}
-
-/*
  * The page of a bare URL becomes a seed's, unless the run has been there. A page from an archive
  * is also taken as a new version, and leaves a URL that is known as it was found.
  */
@@ -179,6 +159,8 @@ static bool adopt(Marker *marker, const Record *page, int64_t *attempt)
 	NewUrl found = {.url = &marker->url, .seed = true};
 	post_from_meta(&found.post, meta, &marker->text.post);
 	bool archived = meta_is(meta, "archived", "1");
+	found.rel = archived ? S(REL_ARCHIVE) : S("");
+	marker->imported |= archived;
 	if (run && found.url->route_length && meta_has(meta, "rendered") &&
 	    !opt_has(&run->settings, OPT_HASH_ROUTES))
 		return fail("%.*s would be taken for the page without its route; "
@@ -188,10 +170,15 @@ static bool adopt(Marker *marker, const Record *page, int64_t *attempt)
 		run && archived ? frontier_find_request(state, run, found.url, found.post) : 0;
 	if (known && load_request(marker, run, known) && request->unreached)
 		known = 0;
+	/* Its links count, as they would if its record had come before any link to it. */
+	if (known && !request->page.id && (request->checking || request->confined))
+		db_run(&state->db,
+		       "UPDATE request SET checking = 0, confined = NULL, follow = 1 WHERE id = ?",
+		       Int(known));
 	if (!run || !load_request(marker, run,
 				  known ? known : frontier_add(&marker->frontier, run, &found)))
 		return false;
-	bool newer = archived && is_newer(marker, page);
+	bool newer = archived && archives_prefer(marker, page);
 	*attempt = (archived ? newer : request->open) ? request->attempts + 1 : 0;
 	return true;
 }

@@ -55,6 +55,7 @@ typedef struct {
 	bool told_of_order;
 	bool again;          /* the present page is a stored one, which new rules are applied to */
 	int64_t turn;        /* of the next link, where the order of finding counts; else 0 */
+	bool imported;       /* a page has come from an archive */
 	bool keeps_previous; /* an import has made the pages before it those to compare with */
 } Marker;
 

@@ -209,3 +209,30 @@ swim-cat: passed over segments whose earlier parts are not in these files: 1'
 	run -0 swim-cat --warc a.warc
 	same "$(cut -f9 <<<"$output")" 'Content-Type: text/html\nLocation: https://***@o/a@b?c=//d:e@f\nLink: </a@b>, <//***@o>\nX-Got-Authorization: ***\nX-Echo: ***\nWWW-Authenticate: Basic realm=a'
 }
+
+@test "an archive imports as the same crawl in any order, and only links can be broken" {
+	status() { warc response "$1" "HTTP/1.1 $2 X\r\n${3:+$3\r\n}\r\n" "${@:4}"; }
+	response / '<a href=/b></a><a href=/a></a><a href=/gone></a><a href=/old></a><iframe src=http://h2/frame></iframe>' >1
+	response /a '<a href=/></a><a href=/deep></a><a href=/down></a><a href=/flaky></a>' >2
+	response /b '<a href=/deep></a><a href=/lacking></a>' >3
+	response /deep '<a href=/></a>' >4
+	status /gone 404 >5
+	status /down 500 >6
+	status /favicon.ico 404 >7
+	status /old 301 'Location: /new' >8
+	response /new new >9
+	response 2/frame '<a href=/beyond></a>' >10
+	response /orphan '<a href=/deep></a>' >11
+	response /flaky good >12
+	sed -i '1a WARC-Date: 2020-01-01T00:00:00Z\r' {1..12}
+	status /flaky 503 '' 'WARC-Date: 2020-01-02T00:00:00Z' >13
+	for seed in {1..6}; do
+		rm -f swim.db*
+		read -ra order <<<"$(perl -MList::Util=shuffle -e "srand $seed; print join ' ', shuffle 1 .. 13")"
+		swim-cat --warc "${order[@]}" | swim-extract --links --page-requisites | swim-mark
+		same "$(swim-ls -o url,state,depth,parent | LC_ALL=C sort | sed 's|http://h||g; s/\t/:/g' | xargs)" \
+			'/:done:0:- /a:done:1:/ /b:done:1:/ /deep:done:1:/orphan /down:failed:2:/a /favicon.ico:failed:0:- /flaky:done:2:/a /gone:failed:1:/ /lacking:pending:2:/b /new:done:1:/old /old:done:1:/ /orphan:done:0:- 2/beyond:skipped:2:2/frame 2/frame:done:1:/'
+		run -1 --separate-stderr swim-ls --broken --fail-if-any
+		same "$(cut -f2 <<<"$output" | grep -v favicon | sort | xargs)" 'http://h/down http://h/gone'
+	done
+}
