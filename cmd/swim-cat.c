@@ -19,8 +19,7 @@ static const Row *next_page(Listing *listing, bool previous, StoredPage *page)
 	       !rows_earlier_page(listing->rows, row, page)) {
 		if (listing->url_count) {
 			failure_set(
-				"it has no previous version: it had no page when swim-redo last "
-				"began a fetch");
+				"it has no previous version: it had no page in the last good pass");
 			listing_fault(listing, row);
 		}
 	}

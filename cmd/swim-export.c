@@ -1,5 +1,6 @@
 /* swim-export: writes a run's items, pages or links in a format for other programs. */
 #include "common/cli.h"
+#include "common/figures.h"
 #include "export/exporter.h"
 
 #include <unistd.h>
@@ -41,8 +42,9 @@ static void check_usage(const Options *options, void (*run)(Exporter *exporter),
 {
 	only_for(options, OPT_ITEM_NAME, run == export_items, "items");
 	only_for(options, OPT_KEY, run == export_items, "items");
-	static const OptionId texts[] = {OPT_WITH_TEXT, OPT_MAIN,     OPT_COMMENTS, OPT_CONTENT,
-					 OPT_REMOVE,    OPT_MARKDOWN, OPT_CONVERT,  OPT_UNIQUE};
+	static const OptionId texts[] = {OPT_WITH_TEXT, OPT_MAIN,      OPT_COMMENTS,
+					 OPT_CONTENT,   OPT_REMOVE,    OPT_MARKDOWN,
+					 OPT_CONVERT,   OPT_EXEC_TIME, OPT_UNIQUE};
 	for (size_t i = 0; i < COUNT(texts); i++)
 		only_for(options, texts[i], run == export_pages || run == export_markdown,
 			 "pages as jsonl, csv, tsv or markdown");
@@ -53,6 +55,25 @@ static void check_usage(const Options *options, void (*run)(Exporter *exporter),
 		die_usage("--format %s needs --folder DIR", opt_text(options, OPT_FORMAT));
 	if (run == export_warc && isatty(STDOUT_FILENO))
 		die_usage("will not write gzip to a terminal; add >FILE.warc.gz");
+}
+
+/* Says on stderr whatever keeps the export from being whole and current. */
+static void check_freshness(State *state, const Options *options)
+{
+	Freshness freshness;
+	Counts counts;
+	must(freshness_read(state, &freshness) && state_counts(state, &counts));
+	if (!opt_has(options, OPT_PREVIOUS)) {
+		figures_say_loss(&freshness);
+		figures_say_stale(&freshness);
+		if (counts_left(&counts))
+			report("the run '%s' is not finished; URLs left: %lld",
+			       state_run_name(options), (long long)counts_left(&counts));
+	} else if (!freshness.has_previous) {
+		die("the run '%s' has no earlier pass for --previous; swim --again begins a new one",
+		    state_run_name(options));
+	}
+	buf_free(&freshness.loss);
 }
 
 int main(int argc, char **argv)
@@ -75,6 +96,8 @@ int main(int argc, char **argv)
 		exporter.text = reading_start(options);
 	exporter.skips_originals = exporter.text || opt_has(options, OPT_FOLDER);
 	exporter.listing = listing_start(options, 1, STATE_READ);
+	check_freshness(exporter.listing.state, options);
+	rows_use_previous(exporter.listing.rows, opt_has(options, OPT_PREVIOUS));
 	jobs[job].run(&exporter);
 	bool ok = listing_finish(&exporter.listing);
 	if (exporter.text)

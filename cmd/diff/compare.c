@@ -7,13 +7,22 @@
 #include "record/meta.h"
 #include "record/record.h"
 
-static void add_item(void *content, Str name, Str meta, Str json)
+typedef struct {
+	Versions *versions;
+	Buf *content;
+} ItemLines;
+
+static void add_item(void *context, Str name, Str meta, Str json)
 {
 	(void)meta;
-	field_add(content, name);
-	buf_addc(content, '\t');
-	buf_add(content, json);
-	buf_addc(content, '\n');
+	ItemLines *lines = context;
+	Str kind = lines->versions->kind;
+	if (kind.n && !str_eq(kind, name.n ? name : S("-")))
+		return;
+	field_add(lines->content, name);
+	buf_addc(lines->content, '\t');
+	buf_add(lines->content, json);
+	buf_addc(lines->content, '\n');
 }
 
 static void add_line(Buf *out, const Buf *line)
@@ -35,7 +44,8 @@ static bool read_text(Versions *versions, Version *version, Str body)
 		add_line(&version->content, &reader->page.title);
 	add_line(&version->content, &reader->page.text);
 	/* Where there is nothing to read, as in an image, the bytes are all there is. */
-	if (!reader->page.readable || (!version->content.n && !reader->request.content))
+	bool is_choice = reader->request.content || reader->request.removed.n;
+	if (!reader->page.readable || (!version->content.n && !is_choice))
 		buf_add(&version->content, body);
 	return true;
 }
@@ -84,7 +94,8 @@ bool version_read(Versions *versions, Version *version)
 		return true;
 	}
 	if (versions->by == BY_ITEMS) {
-		rows_items(version->rows, &version->page, add_item, content);
+		rows_items(version->rows, &version->page, add_item,
+			   &(ItemLines){versions, content});
 		versions->saw_items |= content->n > 0;
 		return true;
 	}
@@ -126,12 +137,14 @@ static void drop_rejudged_lines(Versions *versions)
 {
 	Version *both[] = {&versions->earlier, &versions->later};
 	PageText *page = &versions->reader->page;
+	TextRequest request = versions->reader->request;
+	request.main = request.comments = false;
 	Map gains = {0};
 	Buf whole = {0};
 	for (int i = 0; i < 2; i++) {
 		TextSource source = text_source(both[i]->row, &both[i]->page, S(""));
 		read_body(versions, both[i], &source.body);
-		page_text_read(page, &(TextRequest){0}, &source);
+		page_text_read(page, &request, &source);
 		whole.n = 0;
 		add_line(&whole, &page->title);
 		add_line(&whole, &page->text);
@@ -160,20 +173,60 @@ static bool contents_differ(const Versions *versions)
 	return !str_eq(buf_str(&versions->earlier.content), buf_str(&versions->later.content));
 }
 
+/* Items are compared field by field, so that a pattern cannot match across two. */
+static bool items_differ(Versions *versions)
+{
+	const Version *both[] = {&versions->earlier, &versions->later};
+	Buf forms[2] = {0};
+	bool ok = true;
+	for (int i = 0; i < 2; i++) {
+		for (Str rest = buf_str(&both[i]->content); ok && rest.n;) {
+			buf_add(&forms[i], str_cut(&rest, '\t'));
+			ok = ignored_add_item(&versions->ignored, str_cut(&rest, '\n'), &forms[i]);
+		}
+	}
+	if (!ok)
+		listing_fault(versions->listing, versions->later.row);
+	bool differ = ok && !str_eq(buf_str(&forms[0]), buf_str(&forms[1]));
+	buf_free(&forms[0]);
+	buf_free(&forms[1]);
+	return differ;
+}
+
+bool versions_have_items(Versions *versions)
+{
+	const Row *row = versions->later.row;
+	if (!row->unprocessed.n)
+		return true;
+	failure_set("its items are not known: it is %.*s", FMT(row->reason));
+	listing_fault(versions->listing, row);
+	return false;
+}
+
+static bool are_one(const Versions *versions)
+{
+	const StoredPage *earlier = &versions->earlier.page, *later = &versions->later.page;
+	if (versions->by == BY_ITEMS)
+		return earlier->extraction == later->extraction;
+	return earlier->id == later->id || (earlier->body && earlier->body == later->body);
+}
+
 bool versions_differ(Versions *versions)
 {
 	Version *earlier = &versions->earlier, *later = &versions->later;
-	if (versions->by == BY_ITEMS && later->row->unprocessed.n) {
-		failure_set("its items are not known: it is %.*s", FMT(later->row->reason));
-		listing_fault(versions->listing, later->row);
+	if ((versions->by == BY_ITEMS && !versions_have_items(versions)) || are_one(versions) ||
+	    !version_read(versions, earlier) || !version_read(versions, later) ||
+	    !contents_differ(versions))
 		return false;
-	}
-	bool same_body = earlier->page.body && earlier->page.body == later->page.body;
-	if (earlier->page.id == later->page.id || (versions->by != BY_ITEMS && same_body) ||
-	    !version_read(versions, earlier) || !version_read(versions, later))
-		return false;
-	if (versions->reader->request.main && contents_differ(versions) &&
-	    !is_about_large_file(versions) && document_is_html(&versions->reader->page.document))
+	if (versions->by == BY_ITEMS)
+		return !versions->ignored.patterns.n || items_differ(versions);
+	if (is_about_large_file(versions))
+		return true;
+	if (versions->reader->request.main && document_is_html(&versions->reader->page.document))
 		drop_rejudged_lines(versions);
-	return contents_differ(versions);
+	if (ignored_remove(&versions->ignored, &earlier->content) &&
+	    ignored_remove(&versions->ignored, &later->content))
+		return contents_differ(versions);
+	listing_fault(versions->listing, later->row);
+	return false;
 }

@@ -17,9 +17,9 @@ bool exporter_next(Exporter *exporter)
 
 Rows *exporter_all_rows(const Exporter *exporter, State *state)
 {
-	(void)exporter;
 	Rows *rows = rows_open(state, &(Options){0});
 	must(rows);
+	rows_use_previous(rows, opt_has(exporter->options, OPT_PREVIOUS));
 	return rows;
 }
 

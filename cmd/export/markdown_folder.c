@@ -4,6 +4,7 @@
 #include "export/corpus.h"
 #include "export/site_copy.h"
 #include "http/status.h"
+#include "query/freshness.h"
 #include "query/summary.h"
 #include "url/percent.h"
 
@@ -142,11 +143,15 @@ static void remove_gone(Writer *writer)
 	Mirror *mirror = &writer->copy.mirror;
 	Listing *listing = &writer->copy.exporter->listing;
 	Counts counts;
-	must(state_counts(listing->state, &counts));
+	Freshness freshness;
+	must(state_counts(listing->state, &counts) && freshness_read(listing->state, &freshness));
+	bool is_whole = opt_has(writer->copy.exporter->options, OPT_PREVIOUS) ||
+			(!counts_left(&counts) && !freshness.loss.n);
+	buf_free(&freshness.loss);
 	int64_t kept = 0, removals[REMOVAL_FAILED + 1] = {0};
 	for (Str rest = buf_str(&mirror->list); rest.n;) {
 		Str key = str_cut(&rest, '\t'), path = str_cut(&rest, '\n');
-		if (counts_left(&counts) || !is_gone(writer, key))
+		if (!is_whole || !is_gone(writer, key))
 			kept += own_files_keep(&mirror->own, path);
 	}
 	for (Str rest = buf_str(&mirror->list); str_cut(&rest, '\t'), rest.n;) {

@@ -111,7 +111,7 @@ differs() {
 	has "$stderr" "the run 'two' is not finished"
 	swim --run two
 	differs 'changed /' 'added /new' 'changed /edited' 'gone /unlinked' -- one two
-	same "$stderr" ''
+	same "$stderr" 'swim-diff: 1 page gave no lasting answer in the second run'
 	differs -- one one
 }
 

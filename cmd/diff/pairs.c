@@ -1,0 +1,110 @@
+#include "diff/pairs.h"
+
+#include "base/map.h"
+#include "common/cli.h"
+#include "http/status.h"
+
+static void load(Version *version, Rows *rows, const Row *row,
+		 bool (*read)(Rows *rows, const Row *row, StoredPage *page))
+{
+	version->rows = rows;
+	version->row = row;
+	version->failing = row && row->failing;
+	if (!row || !read(rows, row, &version->page))
+		version->page = (StoredPage){0};
+}
+
+void pairs_of_passes(Pairs *pairs, Listing *run)
+{
+	Versions *versions = pairs->versions;
+	versions->listing = run;
+	for (const Row *row; (row = listing_next(run));) {
+		load(&versions->earlier, run->rows, row, rows_earlier_page);
+		load(&versions->later, run->rows, row, rows_page);
+		versions->earlier.failing = row->was_failing;
+		versions->absent = row->gone;
+		pairs->visit(pairs->context, row);
+	}
+}
+
+/* The same request in the other run. One that nothing there links to any more counts as none. */
+static const Row *find_in(Rows *rows, const Row *row)
+{
+	row = rows_find_request(rows, row->url, row->method, row->data);
+	return row && !str_eq(row->reason, S("unlinked")) ? row : NULL;
+}
+
+/* A set of the first run's requests, in the order added. */
+typedef struct {
+	ARRAY(int64_t) list;
+	Map members;
+} RequestSet;
+
+static bool set_has(const RequestSet *set, int64_t id)
+{
+	return map_get(&set->members, (Str){(const char *)&id, sizeof id});
+}
+
+static void set_add(void *context, int64_t id, Str rel)
+{
+	(void)rel;
+	RequestSet *set = context;
+	if (set_has(set, id))
+		return;
+	map_put(&set->members, (Str){(const char *)&id, sizeof id}, set);
+	PUSH(set->list, id);
+}
+
+/* Whether the run does not know the page's links: it gave no lasting answer, or was not read. */
+static bool hides_links(const Row *row)
+{
+	return row->failing || row->unprocessed.n;
+}
+
+/* Finds what the first run reached through such pages of the second, selected or not. */
+static void find_unreached(RequestSet *set, Rows *first, State *second_state)
+{
+	Rows *second = rows_open(second_state, &(Options){0});
+	must(second);
+	for (const Row *row; (row = rows_next(second));)
+		if (hides_links(row) && (row = find_in(first, row)))
+			set_add(set, row->id, S(""));
+	for (size_t i = 0, failures = set->list.n; i < set->list.n; i++) {
+		const Row *row = rows_get(first, set->list.at[i]);
+		StoredPage page;
+		if (row && (i < failures || !find_in(second, row)) && rows_page(first, row, &page))
+			rows_link_ids(first, &page, set_add, set);
+	}
+	rows_pause(first);
+	must(rows_close(second));
+}
+
+/* One run's Rows pause at each step, since listing_next may block on the other's output. */
+void pairs_of_runs(Pairs *pairs, Listing *first, Listing *second, bool finished)
+{
+	Versions *versions = pairs->versions;
+	versions->listing = second;
+	for (const Row *row; (row = listing_next(second)); rows_pause(first->rows)) {
+		if (str_eq(row->reason, S("unlinked")))
+			continue;
+		load(&versions->earlier, first->rows, find_in(first->rows, row), rows_page);
+		load(&versions->later, second->rows, row, rows_page);
+		pairs->visit(pairs->context, row);
+	}
+	listing_flush(second);
+
+	RequestSet unreached = {0};
+	find_unreached(&unreached, first->rows, second->state);
+	versions->listing = first;
+	load(&versions->later, second->rows, NULL, rows_page);
+	for (const Row *row; (row = listing_next(first)); rows_pause(second->rows)) {
+		load(&versions->earlier, first->rows, row, rows_page);
+		if (!version_exists(&versions->earlier) || find_in(second->rows, row))
+			continue;
+		pairs->unreached += finished && set_has(&unreached, row->id);
+		versions->absent = finished && !set_has(&unreached, row->id);
+		pairs->visit(pairs->context, row);
+	}
+	free(unreached.list.at);
+	map_free(&unreached.members, NULL);
+}
