@@ -117,7 +117,8 @@ static void check_html(PageChecks *checks, const PageFacts *facts, int64_t id, i
 		check_alike(checks, FOUND_DUPLICATE_DESCRIPTION, description, id);
 	/* Equal bodies are stored once. */
 	if (!is_copy)
-		check_alike(checks, FOUND_DUPLICATE_CONTENT, (Str){(const char *)&body, sizeof body}, id);
+		check_alike(checks, FOUND_DUPLICATE_CONTENT,
+			    (Str){(const char *)&body, sizeof body}, id);
 	if (!facts->has_h1)
 		add_missing(checks, FOUND_MISSING_H1, parent);
 	add_list(checks, FOUND_MISSING_ALT, &facts->without_alt);

@@ -169,9 +169,8 @@ shown() {
 	echo '<a href=clean></a><link rel=stylesheet href=a.css><script src=http://b.test/a.js></script><iframe src=http://b.test/f></iframe>' >public/index.html
 	echo '<a href=http://b.test/></a><img src=//b.test/i.png><link rel=canonical href=http://b.test/>' >public/clean.html
 	echo 'p { background: url(http://b.test/p.png) }' >public/a.css
-	SITE=https://a.test
-	swim --assets --local "$SITE=public" "$SITE"
-	same "$(found mixed-content)" $'/ 2 - - http://b.test/a.js http://b.test/f\n/a.css 1 - - http://b.test/p.png'
+	swim --assets --local https://a.test=public https://a.test
+	same "$(SITE=https://a.test found mixed-content)" $'/ 2 - - http://b.test/a.js http://b.test/f\n/a.css 1 - - http://b.test/p.png'
 }
 
 @test "the chart counts clicks from a seed, whatever the sitemap lists" {

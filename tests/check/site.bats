@@ -66,8 +66,7 @@ check() {
 @test "a host that is down for a moment is tried again at the end, and one that stays down is broken" {
 	serve
 	mkdir public
-	site=$SITE port=$PORT
-	printf '<a href="%s">x</a>\n' "$site"/{1..40} >public/index.html
+	printf '<a href="%s">x</a>\n' "$SITE"/{1..40} >public/index.html
 	page '*'
 	kill -9 "$SERVER_PID"
 	SWIM_WAIT_SCALE=0.01 check 1 --check-external public
@@ -77,7 +76,7 @@ check() {
 	checker=$PID
 	eventually grep -q 'trying 40 external URLs again' err
 	kill -STOP -- "-$checker"
-	serve 1 "$port"
+	serve 1 "$PORT"
 	kill -CONT -- "-$checker"
 	finish "$checker"
 	same "$status $(requests | wc -l)" '0 40'

@@ -86,13 +86,13 @@ static void read_redirect(LinkMap *map, Target *target, const Row *row, const St
 
 void link_map_add(LinkMap *map, Rows *rows, const Row *row, const StoredPage *page)
 {
-	Target target = {.id = row->id,
-			 .given = !row->parent && !str_eq(row->rel, S("sitemap-guess")) &&
-				  !(str_eq(row->rel, S(REL_FILE)) && row->status == 404),
-			 .external = row->checking,
-			 .answered = str_eq(row->state, S("done")),
-			 .has_findings =
-				 page->extraction || (status_ok(page->status) && !row->checking)};
+	Target target = {
+		.id = row->id,
+		.given = !row->parent && !str_listed(S("sitemap-guess archive"), ' ', row->rel) &&
+			 !(str_eq(row->rel, S(REL_FILE)) && row->status == 404),
+		.external = row->checking,
+		.answered = str_eq(row->state, S("done")),
+		.has_findings = page->extraction || (status_ok(page->status) && !row->checking)};
 	if (str_eq(row->state, S("failed")) ||
 	    (str_eq(row->state, S("skipped")) &&
 	     str_listed(S("robots private redirects repeats too-long"), ' ', row->reason))) {
@@ -140,7 +140,8 @@ static void find_end(LinkMap *map, Target *start)
 {
 	Walk walk = {.map = map};
 	RedirectChain chain = redirects_walk(start->id, step, &walk);
-	Target *end = start->end = link_map_find(map, chain.end);
+	Target *end = link_map_find(map, chain.end);
+	start->end = end = end ? end : start;
 	start->hops = chain.hops;
 	start->fragment = walk.fragment;
 	if (end == start) {
