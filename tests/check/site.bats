@@ -63,6 +63,16 @@ check() {
 	has "$stderr" "unchecked (429): $OTHER/busy on public/index.html"
 }
 
+@test "a host that answers every link with 429 does not hold the check up" {
+	serve
+	mkdir public
+	printf '<a href="%s">x</a>\n' "$SITE"/{1..200} >public/index.html
+	reply '*' status=429
+	SWIM_WAIT_SCALE=0.02 check 0 --check-external public
+	has "$stderr" '200 URLs unchecked'
+	[ "$(requests | wc -l)" -lt 100 ]
+}
+
 @test "a host that is down for a moment is tried again at the end, and one that stays down is broken" {
 	serve
 	mkdir public

@@ -4,6 +4,7 @@
 #include "fetch/queue/job_output.h"
 #include "fetch/queue/origin.h"
 #include "fetch/queue/queue.h"
+#include "record/meta.h"
 
 enum { MOST_REPEATS = 5, REPEATS_OVER_HTTP_2 = 1 };
 enum { MOST_HOPS = 20, MOST_ROBOTS_HOPS = 5 /* RFC 9309, 2.3.1.2 */ };
@@ -108,6 +109,10 @@ void finish_request(Fetcher *fetcher, Job *job, const Response *response)
 	}
 	learn_speed(host, job, response, fetcher->now);
 	pace_learn(&host->pace, response->status, response->started, fetcher->now);
+	/* A link check does not wait out a long rest, and so gives up on a host that turns it away.
+	 */
+	if (meta_is(job_meta(job), "follow", "0") && !meta_has(job_meta(job), "probe"))
+		pace_rest_if_refusing(&host->pace, fetcher->now);
 	if (response->retry_after)
 		pace_rest(&host->pace, fetcher->now + MICROS(response->retry_after));
 

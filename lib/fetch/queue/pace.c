@@ -7,6 +7,8 @@
 #define FIRST_SLOW MICROS(clock_scaled(100))
 #define SLOWEST MICROS(clock_scaled(5 * SECOND))
 #define PATIENT (4 * FIRST_SLOW)
+#define LONG_REFUSAL MICROS(clock_scaled(20 * SECOND))
+#define LONG_REST MICROS(2 * MINUTE)
 #define NEGLIGIBLE MICROS(10)
 enum { OUTAGE_REFUSALS = 3, OUTAGE_INTERVALS = 5, TRIAL_ANSWERS = 2 };
 
@@ -54,6 +56,12 @@ static void speed_up(Pace *pace, Micros usual)
 	pace->refusals = 0;
 	if (pace->slow <= MAX(usual, NEGLIGIBLE))
 		pace->slow = 0;
+}
+
+void pace_rest_if_refusing(Pace *pace, Micros now)
+{
+	if (pace->refusals > 1 && now - pace->refused_since >= LONG_REFUSAL)
+		pace_rest(pace, now + LONG_REST);
 }
 
 void pace_learn(Pace *pace, int status, Micros started, Micros now)

@@ -37,5 +37,7 @@ Micros interval_of_rate(double rate);
 void pace_rest(Pace *pace, Micros until);
 /* Slows down or recovers, by the status of a request that was started at `started`. */
 void pace_learn(Pace *pace, int status, Micros started, Micros now);
+/* Gives a long rest to a host that has done nothing but refuse for some time. */
+void pace_rest_if_refusing(Pace *pace, Micros now);
 
 #endif
