@@ -117,8 +117,12 @@ int main(int argc, char **argv)
 		use_scratch_database(options);
 
 	/* The rest of a pass that was cut short would not show what has changed since. */
-	if (kept && look_at_last_check(&site, options))
+	if (kept && look_at_last_check(&site, options)) {
 		crawl_site(&site, options, &allowances, kept);
+		if (look_at_last_check(&site, options))
+			die("the last check in %s cannot be finished now, so no new one can begin",
+			    state_path(options));
+	}
 	int status = crawl_site(&site, options, &allowances, kept);
 	buf_free(&site.seeds);
 	/* After any other status, swim has said what went wrong. */

@@ -112,6 +112,20 @@ check() {
 	has "$stderr" 'another site'
 }
 
+@test "after a check with -d was cut short, the next still sees every page as it is now" {
+	serve
+	page / /slow
+	reply /slow until=go
+	start swim-check -d links.db "$SITE/"
+	eventually asked_at_least 2
+	kill -9 -- "-$PID"
+	eventually gone "$PID"
+	touch go
+	page / /slow /new
+	check 1 -d links.db "$SITE/"
+	same "$output" "$SITE/:1: 404 $SITE/new"
+}
+
 @test "a folder is checked afresh with -d, and the recipes of the manual do their job" {
 	mkdir public
 	echo '<a href=a.html#x>a</a>' >public/index.html
