@@ -93,15 +93,15 @@ static bool read_fields(Archive *archive, Buf *fields)
 	}
 }
 
-/* A digest of another kind than the usual one is taken on trust. */
+/* A digest of another kind is taken on trust. So is a revisit's, which wget gets wrong. */
 static bool check_digest(const WarcRecord *record, Digest *hash)
 {
 	Str stated = warc_field(record, "WARC-Block-Digest");
 	Buf actual = {0};
 	buf_add(&actual, S("sha1:"));
 	digest_add_base32(&actual, hash);
-	bool ok = stated.n != actual.n || !str_case_starts(stated, S("sha1:")) ||
-		  str_case_eq(stated, buf_str(&actual));
+	bool ok = type_of(record) == WARC_REVISIT || stated.n != actual.n ||
+		  !str_case_starts(stated, S("sha1:")) || str_case_eq(stated, buf_str(&actual));
 	buf_free(&actual);
 	return ok || fail("its content does not match its digest");
 }

@@ -104,10 +104,11 @@ static bool add_scalar(Ignored *ignored, Str json, Buf *out)
 	buf_printf(&list, "[%.*s]", FMT(json));
 	fields_visit(buf_str(&list), take_decoded, &text);
 	bool ok = ignored_remove(ignored, &text);
-	/* A value that is all ignored equals null, as when the page lacks it. */
-	if (text.n || !ignored->patterns.n)
+	/* A value that is all ignored equals null, or none at all, as when the page lacks it. */
+	if (text.n || !ignored->patterns.n) {
 		buf_addc(out, json.p[0] == '"' ? 's' : 'n');
-	json_add_string(out, buf_str(&text));
+		json_add_string(out, buf_str(&text));
+	}
 	buf_free(&list);
 	buf_free(&text);
 	return ok;
@@ -120,8 +121,12 @@ static void add_member(void *context, Str name, Str json)
 	Level *level = context;
 	Buf member = {0};
 	json_add_string(&member, name);
+	size_t bare = member.n;
 	level->ok = level->ok && add_value(level->ignored, json, level->depth + 1, &member);
-	PUSH(level->members, member);
+	if (member.n > bare)
+		PUSH(level->members, member);
+	else
+		buf_free(&member);
 }
 
 static int by_text(const void *left, const void *right)

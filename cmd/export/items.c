@@ -1,7 +1,6 @@
 /* Items as a table, whose columns are their fields and two of our own. */
 #include "common/cli.h"
 #include "common/item_key.h"
-#include "common/temporary.h"
 #include "export/exporter.h"
 #include "export/item_line.h"
 #include "record/fields.h"
@@ -12,7 +11,7 @@ struct Items {
 	PageItems reader;
 	void (*print)(Items *items, const PageItem *item);
 	ItemKey key;
-	Db keys_seen;
+	Map keys_seen;
 	int64_t keyless, repeats;
 	bool any_posted;
 	Buf url_key, name_key, data_key;
@@ -21,9 +20,9 @@ struct Items {
 static bool is_first_of_key(Items *items, const PageItem *item)
 {
 	Str key = item_key_read(&items->key, item);
-	bool is_first = key.n && db_run(&items->keys_seen, "INSERT OR IGNORE INTO seen VALUES (?)",
-					Blob(key));
-	must(!items->keys_seen.failed);
+	bool is_first = key.n && !map_get(&items->keys_seen, key);
+	if (is_first)
+		map_put(&items->keys_seen, key, items);
 	items->keyless += !key.n;
 	items->repeats += key.n && !is_first;
 	return is_first;
@@ -42,15 +41,11 @@ static void each_item(Items *items, void (*print)(Items *items, const PageItem *
 	PageItems *reader = &items->reader;
 	items->print = print;
 	reader->incomplete = items->keyless = items->repeats = 0;
-	if (items->key.fields.n)
-		temporary_database(&items->keys_seen,
-				   "CREATE TABLE seen (key PRIMARY KEY) WITHOUT ROWID");
 	while (exporter_next(exporter)) {
 		page_items_of(reader, exporter->row);
 		page_items_read(reader, exporter->listing.rows, &exporter->page, NULL);
 	}
-	if (items->key.fields.n)
-		db_close(&items->keys_seen);
+	map_free(&items->keys_seen, NULL);
 	if (reader->kind.n && !reader->count)
 		must(rows_check_item_name(exporter->listing.rows, reader->kind));
 	if (!item_key_check(&items->key))

@@ -109,7 +109,7 @@ changes() {
 	lacks "$output" Updated
 	diffs 1 --compare bytes --ignore-text '\d\d:00' --match clock
 	diffs 0 --compare bytes --ignore-text '\d\d:00|id=t\d' --match clock
-	diffs 1 --compare items --ignore-text 'Updated .*' --match 'clock|real'
+	diffs 1 --compare items --ignore-text 'Updated .*|\(\d+ viewing\)'
 	same "$output" 'changed /real'
 	diffs 1 --key _url --ignore-text 'Updated .*' --match 'clock|real'
 	same "$(jq -r .key <<<"$output")" /real

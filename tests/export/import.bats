@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # swim-cat --warc, and importing what it prints.
+# shellcheck disable=SC2210 # records are kept in numbered files, to be shuffled
 load ../helpers
 
 # warc TYPE PATH BLOCK [FIELD...]: prints a record. BLOCK is as printf's %b takes it, or - for stdin.
@@ -235,4 +236,15 @@ swim-cat: passed over segments whose earlier parts are not in these files: 1'
 		run -1 --separate-stderr swim-ls --broken --fail-if-any
 		same "$(cut -f2 <<<"$output" | grep -v favicon | sort | xargs)" 'http://h/down http://h/gone'
 	done
+}
+
+@test "the revisits that wget writes get their bodies from its earlier archive" {
+	serve
+	page / /a
+	reply /a body=same
+	wget -q -r --warc-cdx --warc-file one "$SITE/" || [ $? -eq 8 ]
+	wget -q -r -P again --warc-dedup one.cdx --warc-file two "$SITE/" || [ $? -eq 8 ]
+	has "$(zcat two.warc.gz)" 'WARC-Type: revisit'
+	run -0 swim-cat --warc two.warc.gz one.warc.gz
+	same "$(grep -F "$SITE/a" <<<"$output" | cut -f7,10 | xargs)" '200 same 200 same'
 }

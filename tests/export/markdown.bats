@@ -51,10 +51,10 @@ language: "de"
 	titles=('a: b # c' '"q" \\\\ '"'s'" '--- null' '- [x] {y} &a *b !c |' 'no' '\x7F\x1B\xC2\x85\xC2\x9F\xE2\x80\xA8\xEF\xBF\xBE\xEF\xBB\xBFé😀' '\xFFx')
 	for n in "${!titles[@]}"; do at "/$n" "<title>${titles[n]}</title>text"; done | swim-mark
 	exports 0
-	swim-export pages --text >pages
+	swim-export pages --text >table
 	/usr/bin/python3 - <<-'END'
 		import json, yaml
-		pages = [json.loads(line) for line in open("pages", "rb")]
+		pages = [json.loads(line) for line in open("table", "rb")]
 		assert len(pages) == 7
 		for n, page in enumerate(pages):
 		    _, front, text = open(f"md/h/{n}.md", "rb").read().split(b"---\n")

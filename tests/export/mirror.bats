@@ -177,6 +177,7 @@ becomes() {
 }
 
 @test "only real imports of a script are found" {
+	# shellcheck disable=SC2016 # it is JavaScript
 	script='import a from "./a.js"; import{b}from"/b.js";import"../c.js";export*from'"'./d\\\\u002ejs'"'
 		// import "./no.js"
 		/* import "./no.js" */ s = "import '"'./no.js'"'"; r = /["]/; import "./e.js"; t = `import "./no.js" ${`"` + {a: 1}.a}`
