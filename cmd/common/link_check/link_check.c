@@ -308,6 +308,13 @@ static bool end_fault(void *value, void *context)
 	return true;
 }
 
+static bool may_have_fragments(const Checker *checker)
+{
+	Str text = checker->document.text;
+	return checker->map->has_fragments || str_find(text, '#') < text.n ||
+	       str_contains(text, S("&num;")) || str_contains(buf_str(&checker->headers), S("#"));
+}
+
 static void check_page(Checker *checker, Target *source)
 {
 	const LinkCheck *check = checker->check;
@@ -329,7 +336,7 @@ static void check_page(Checker *checker, Target *source)
 	if (read_page(checker, row, &page)) {
 		/* Most pages have nothing wrong, and a scan without texts and lines is much
 		 * quicker. */
-		if (!checker->faults.n)
+		if (!checker->faults.n && may_have_fragments(checker))
 			scan_links(checker, 0, look_for_bad_anchor);
 		if (checker->faults.n || checker->bad_anchor)
 			scan_links(checker,
