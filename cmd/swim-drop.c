@@ -21,14 +21,19 @@ int main(int argc, char **argv)
 
 	State *state = tidy_open(options, STATE_WRITE);
 	must(state);
+	Dropped dropped = {0};
 	if (versions) {
 		Millis age = opt_int(options, OPT_OLDER_THAN);
-		int64_t dropped;
 		must(delete_versions(state, by_age ? &age : NULL, &dropped));
-		report("%lld old response%s deleted", (long long)dropped, dropped == 1 ? "" : "s");
+		if (!opt_has(options, OPT_TERSE))
+			report("%lld old response%s deleted", (long long)dropped.responses,
+			       dropped.responses == 1 ? "" : "s");
 	} else {
-		must(delete_run(state));
+		must(delete_run(state, &dropped));
 	}
+	if (dropped.files && !opt_has(options, OPT_TERSE))
+		report("%lld file%s of --large-files removed", (long long)dropped.files,
+		       dropped.files == 1 ? "" : "s");
 	state_close(state);
 	return EXIT_SUCCESS;
 }

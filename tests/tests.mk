@@ -94,4 +94,4 @@ $(BUILD)/tidy/%: %.c $(filter %.h,$(C_FILES)) .clang-tidy $(GENERATED) | librari
 format:
 	clang-format -i $(C_FILES)
 
-include tests/cluster/cluster.mk
+include $(wildcard tests/*/*.mk tests/*/*/*.mk)

@@ -196,6 +196,10 @@ static bool check_list(const SeedLine *lines, size_t count, char separator)
 
 bool seed_table_detect(SeedTable *table, const SeedLine *lines, size_t count)
 {
+	Str first = str_trim(lines[0].text);
+	if (str_find(first, '\r') < first.n)
+		return fail("line %ld: it has a line break inside; end each line with LF or CRLF",
+			    lines[0].line);
 	count = MIN(count, SAMPLE_LINES);
 	size_t header = 0;
 	for (size_t i = 0; i < MIN(count, MOST_TITLE_LINES) && !is_record(lines[i].text) &&

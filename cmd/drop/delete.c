@@ -5,7 +5,7 @@
 #include "state/run.h"
 
 /* Deletes what no response needs, commits, and gives the space back. */
-static bool sweep(State *state, LargeFiles *files)
+static bool sweep(State *state, LargeFiles *files, Dropped *dropped)
 {
 	Db *db = &state->db;
 	large_files_spare_needed(files, state);
@@ -17,14 +17,14 @@ static bool sweep(State *state, LargeFiles *files)
 		      "   SELECT previous_extraction FROM request WHERE previous_extraction);"
 		      "DELETE FROM item WHERE extraction NOT IN (SELECT id FROM extraction)");
 	bool committed = state_commit(state);
-	large_files_finish(files, committed);
+	dropped->files = large_files_finish(files, committed);
 	if (!committed)
 		return false;
 	return db_script(db, "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)") ||
 	       fail("deleted, but the space is not returned: %s", failure());
 }
 
-bool delete_run(State *state)
+bool delete_run(State *state, Dropped *dropped)
 {
 	static const char *const steps[] = {
 		"DELETE FROM response WHERE request IN (SELECT id FROM request WHERE run = ?)",
@@ -53,7 +53,7 @@ bool delete_run(State *state)
 	/* A host that is resting goes on resting for the next run. */
 	db_run(db, "DELETE FROM host WHERE due < ? AND id NOT IN (SELECT host FROM site)",
 	       Int(state->now));
-	return sweep(state, &files);
+	return sweep(state, &files, dropped);
 }
 
 /* A URL that is unlinked goes once nothing is stored for it, and no earlier pass links to it. */
@@ -71,7 +71,7 @@ static void forget_unlinked(State *state, const Run *run, bool all)
 		request_forget(state, id);
 }
 
-bool delete_versions(State *state, const Millis *age, int64_t *dropped)
+bool delete_versions(State *state, const Millis *age, Dropped *dropped)
 {
 	Db *db = &state->db;
 	state_begin(state, true);
@@ -88,12 +88,12 @@ bool delete_versions(State *state, const Millis *age, int64_t *dropped)
 	if (all)
 		pass_keep_as_previous(state, run, INT64_MAX);
 	/* A doubted URL's last response may yet become its page. */
-	*dropped = db_run(
+	dropped->responses = db_run(
 		db,
 		"DELETE FROM response WHERE id IN (SELECT p.id FROM response p JOIN request r ON r.id = p.request "
 		"WHERE run = ?1 AND p.id IS NOT r.response AND p.id IS NOT r.previous AND r.spent IS NULL AND (fetched <= ?2 OR p.status = 304 OR "
 		"(p.status, p.body) = (SELECT status, body FROM response WHERE id = r.response)))",
 		Int(run->id), Int(age ? state->now - *age : INT64_MAX));
 	forget_unlinked(state, run, all);
-	return sweep(state, &files);
+	return sweep(state, &files, dropped);
 }

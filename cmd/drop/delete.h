@@ -4,8 +4,12 @@
 
 #include "state/state.h"
 
-bool delete_run(State *state);
+typedef struct {
+	int64_t responses, files;
+} Dropped;
+
+bool delete_run(State *state, Dropped *dropped);
 /* With an `age`, keeps the versions that are younger, and what swim-diff compares with. */
-bool delete_versions(State *state, const Millis *age, int64_t *dropped);
+bool delete_versions(State *state, const Millis *age, Dropped *dropped);
 
 #endif

@@ -112,13 +112,11 @@ static bool remove_file(void *path, void *removed)
 	return false;
 }
 
-void large_files_finish(LargeFiles *files, bool committed)
+int64_t large_files_finish(LargeFiles *files, bool committed)
 {
 	int64_t removed = 0;
 	if (committed)
 		map_sweep(&files->doomed, remove_file, &removed);
-	if (removed)
-		report("%lld file%s of --large-files removed", (long long)removed,
-		       removed == 1 ? "" : "s");
 	map_free(&files->doomed, free);
+	return removed;
 }

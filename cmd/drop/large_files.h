@@ -16,7 +16,7 @@ typedef struct {
 LargeFiles large_files_list(State *state, bool whole_run);
 /* After the deleting: takes those off the list that a page of any run still names. */
 void large_files_spare_needed(LargeFiles *files, State *state);
-/* Removes the files if the transaction was `committed`, says how many, and frees the list. */
-void large_files_finish(LargeFiles *files, bool committed);
+/* Removes the files if the transaction was `committed`, and frees the list. Returns how many. */
+int64_t large_files_finish(LargeFiles *files, bool committed);
 
 #endif

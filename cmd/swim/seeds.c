@@ -46,18 +46,22 @@ static bool check(Rows *rows, const Row *seed, bool later_pass)
 		return false;
 	if (str_eq(row->state, S("done")) && (!status_redirects(row->status) || row->unprocessed.n))
 		return true;
-	/* A page that is watched for until it is published was reported on the first night. */
+	/* A page that is watched for until it is published is reported on the first night only. */
+	bool absent = later_pass && !row->failing && (page.status == 404 || page.status == 410);
 	StoredPage earlier;
-	if (later_pass && !row->failing && (page.status == 404 || page.status == 410) &&
-	    rows_earlier_page(rows, row, &earlier) && earlier.status == page.status)
+	if (absent && rows_earlier_page(rows, row, &earlier) && earlier.status == page.status)
 		return true;
+	/* The pass has gone on through a stale page, and may have found changes that must be told.
+	 */
+	bool stale = later_pass && status_ok(page.status) && row->failing &&
+		     !str_eq(row->reason, S("host-down"));
 	Buf scratch = {0};
 	Str detail = meta_text(page.meta, "detail", &scratch);
 	Str reason = row->reason.n ? row->reason : S("its redirects lead to no page");
 	report("could not fetch %.*s: %.*s%s%.*s", FMT(row->url), FMT(reason), detail.n ? ": " : "",
 	       FMT(detail));
 	buf_free(&scratch);
-	return false;
+	return absent || stale;
 }
 
 bool seeds_check(State *state, const Options *given, bool any_page, bool later_pass)

@@ -1,9 +1,9 @@
-"""Benchmarks of libstate at ten times the size, where the cost should be ten times too."""
+"""Benchmarks of the database at ten times the size, where the cost should be ten times too."""
 import shutil
 import sys
 from pathlib import Path
 
-from rig import OUT, RUNS, WORK, measure, middle, nginx, requests, show, show_ratios
+from rig import RUNS, WORK, measure, middle, nginx, requests, show, show_ratios
 
 
 def compare(sizes, cost_at):
@@ -52,22 +52,6 @@ def reseeding():
     compare((200, 2000), lambda size: cost_at(size, "swim -q {site}/list.xml"))
 
 
-def nightly():
-    """Bytes for each of 2,000 pages that have not changed, over ten nights of the recipe"""
-    folder = small_site({f"{n}.html": "".join(f"<a href={(n * 7 + k) % 2000}.html>{n}</a>"
-                                              for k in range(20)) for n in range(2000)})
-    night = ("swim-drop --old-versions --older-than 0 2>/dev/null && "
-             "swim-redo --older-than 0 2>/dev/null && swim -q")
-    for name, rules in ("with 304s", ""), ("without", "etag off; if_modified_since off;"):
-        with nginx(folder, rules) as port:
-            measure(f"swim -q http://127.0.0.1:{port}/0.html")
-            sizes = []
-            for _ in range(10):
-                measure(night, fresh=False)
-                sizes.append((OUT / "swim.db").stat().st_size / 2000)
-        print(f"  {name}: {sizes[1]:.0f} after the second night, {sizes[-1]:.0f} after the tenth")
-
-
 def migration():
     """Moving a format 1 file of a million URLs up"""
     frozen = Path(__file__).resolve().parent.parent / "released/format-1/swim.db.gz"
@@ -79,4 +63,4 @@ def migration():
     measure('[ "$(sqlite3 swim.db "PRAGMA user_version")" -gt 1 ]', fresh=False)
 
 
-BENCHMARKS = budget, reseeding, nightly, migration
+BENCHMARKS = budget, reseeding, migration

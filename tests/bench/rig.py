@@ -16,6 +16,8 @@ OUT = WORK / "out"
 LOG = WORK / "nginx.log"
 
 Cost = namedtuple("Cost", "wall cpu memory disk")
+# The most memory of any one process in the last measurement, in MB, by its name.
+STAGES = {}
 Request = namedtuple("Request", "time host status path")
 
 CONFIG = """
@@ -74,6 +76,8 @@ def watch_memory(pid, peaks, over):
             with suppress(OSError, IndexError):
                 status = Path(f"/proc/{member}/status").read_text()
                 peaks[member] = int(status.split("VmHWM:")[1].split()[0])
+                name = status.split()[1]
+                STAGES[name] = max(STAGES.get(name, 0), peaks[member] * 1024 / 1e6)
 
 
 def measure(command, fresh=True, allowed=(0,)):
@@ -84,6 +88,7 @@ def measure(command, fresh=True, allowed=(0,)):
         time.sleep(0.2)  # for nginx to flush the log of the last run
         LOG.write_text("")
         os.sync()
+    STAGES.clear()
     peaks, over = {}, threading.Event()
     began = time.monotonic()
     child = subprocess.Popen(command, shell=True, cwd=OUT, stdout=subprocess.DEVNULL)
@@ -105,6 +110,11 @@ def show(name, cost):
     memory = f"{cost.memory:7.0f} MB memory" if cost.memory else " " * 17
     print(f"  {name:<14}{cost.wall:7.2f} s wall{cost.cpu:7.2f} s CPU"
           f"{memory}{cost.disk:7.0f} MB disk")
+
+
+def show_stages():
+    print("  " + ", ".join(f"{name} {size:.0f} MB" for name, size in sorted(STAGES.items())
+                           if name.startswith("swim")))
 
 
 def show_ratios(name, above, below):

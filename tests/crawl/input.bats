@@ -147,3 +147,10 @@ set -o pipefail
 	run -1 swim-mark <<<$'\033[2Jboo'
 	has "$output" '\x1B[2Jboo'
 }
+
+@test "a link with data is refused however it spells GET" {
+	swim-seed http://a.test/
+	record link "$(id_of http://a.test/)" /b - - 'method=Get&data=a' >found
+	run -1 swim-mark <found
+	has "$output" "link has data, which a GET cannot send"
+}

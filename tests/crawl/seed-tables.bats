@@ -68,3 +68,9 @@ seeds() {
 		has "$output" "the input: it looks like"
 	done
 }
+
+@test "a table whose lines end in CR alone is refused for its line ends" {
+	printf 'name,url\ra,http://a.test/\rb,http://b.test/\r' >table
+	run -1 swim-seed <table
+	has "$output" "end each line with LF or CRLF"
+}

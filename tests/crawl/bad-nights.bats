@@ -1,0 +1,199 @@
+#!/usr/bin/env bats
+# A bad night fails loudly and keeps the last good pass.
+load ../helpers
+set -o pipefail
+
+RULES=(--links --item page --field title=title --per-host 1)
+
+# A good first night on a site of 30 pages, each with an item.
+good_site() {
+	export SWIM_WAIT_SCALE=0.004
+	serve
+	reply '*' tree=30 branches=30
+	swim --again -q "${RULES[@]}" "$SITE/"
+	swim-export items | sort >good
+}
+
+# bad_from N KEY...: answers N more requests well, and the rest with the keys.
+bad_from() {
+	reply '*' tree=30 branches=30 times="$1"
+	reply '*' "${@:2}"
+}
+
+recovers_unchanged() {
+	reply '*' tree=30 branches=30
+	run -0 swim --again -q
+	same "$output" ""
+	run -0 swim-diff
+	same "$output" ""
+	swim-export items | sort | diff good -
+}
+
+@test "a ban or a challenge leaves the URLs pending and the pages stored, two nights running" {
+	good_site
+	for kind in status=403 status=401 'header=cf-mitigated: challenge'; do
+		for after in 0 5; do
+			bad_from $after status=403 "$kind"
+			for _ in 1 2; do
+				run -75 swim --again -q
+				[[ $output =~ "$SITE has "(refused|answered with a challenge) ]]
+				counted failed 0
+			done
+			swim-export items 2>/dev/null | sort | diff good -
+			recovers_unchanged
+		done
+	done
+}
+
+@test "a ban in a first crawl costs few requests, and no URL" {
+	export SWIM_WAIT_SCALE=0.004
+	serve
+	reply '*' tree=200 branches=200 times=22
+	reply '*' status=403
+	run -75 swim -q --per-host 2 "$SITE/"
+	counted pending 178
+	[ "$(requests | wc -l)" -lt 60 ]
+}
+
+@test "a block page, empty bodies or a redirect fail the pass, and the last good one is kept" {
+	good_site
+	reply /login body=login
+	reply '127.0.0.2*' 'body=<title>Parked</title><a href=/offer>x</a>'
+	while IFS='|' read -r after cause keys; do
+		IFS='|' read -ra keys <<<"$keys"
+		for _ in 1 2; do
+			bad_from "$after" "${keys[@]}"
+			run -1 swim --again -q </dev/null
+			has "$output" "the last pass lost too much: good pages went from 30 to"
+			has "$output" "$cause"
+			run -2 swim-diff
+			swim-drop -q --old-versions
+			swim-export items --previous | sort | diff good -
+		done
+		recovers_unchanged
+	done <<-END
+		0|29 are no longer linked|body=<title>Blocked</title>
+		5|25 now share one body|body=<title>Blocked</title>
+		5|25 are now empty|body=
+		5|25 now redirect|status=302|header=Location: /login
+		0|1 now redirect|status=302|header=Location: $OTHER/
+	END
+	same "$(swim-ls --match 127.0.0.2 --state 'done')" ""
+}
+
+@test "a block page is seen without bodies too, and so is a script that finds nothing" {
+	good_site
+	swim --again -q --bodies none --refetch
+	bad_from 5 'body=<title>Blocked</title>'
+	run -1 swim --again -q
+	has "$output" "25 now share one body"
+	reply '*' tree=30 branches=30
+	run -1 swim --again -q --links --item page=nav --field title=title
+	has "$output" "items from 30 to 0; the pages are there"
+}
+
+@test "a few honest 403s fail alone, and a site may shrink by a third" {
+	good_site
+	for n in 3 4 19; do reply /p$n status=403; done
+	reply / tree=20 branches=30
+	run -0 swim --again -q
+	same "$output" ""
+	same "$(listed --state failed -o status,reason,tries)" "403:http-403:1 403:http-403:1 403:http-403:1"
+	run -1 swim-diff
+	same "$(grep -c ^gone <<<"$output") $(swim-export items | wc -l)" "13 17"
+}
+
+@test "--max-loss sets the limit, and 100 accepts a pass that has failed" {
+	good_site
+	reply / tree=25 branches=30
+	run -1 swim --again -q --max-loss 10
+	run -0 swim-status
+	has "$output" "lost too much"
+	run -0 swim -q --max-loss 100
+	run -1 swim-diff
+	same "$(grep -c ^gone <<<"$output")" 5
+}
+
+@test "a maintenance page's validators do not outlive its night" {
+	good_site
+	reply / body=maintenance 'header=Last-Modified: Sat, 26 Dec 2026 00:00:00 GMT'
+	run -1 swim --again -q
+	reply / tree=30 branches=30
+	recovers_unchanged
+	same "$(header_sent / If-Modified-Since | sort -u)" -
+}
+
+@test "a bad certificate in mid-crawl leaves the URLs pending, and is named" {
+	export SWIM_WAIT_SCALE=0.004
+	swim-seed --rate 0 https://a.test/
+	visit https://a.test/ /1 /2
+	for _ in {1..4}; do lease | answer 0 error=certificate | swim-mark; done
+	same "$(listed -o state,tries)" "done:1 pending:0 pending:0"
+	run -0 swim-status
+	has "$output" "https://a.test has shown a bad certificate since"
+}
+
+@test "a refusal that says when to come back is tried again" {
+	serve
+	page / a
+	reply /a status=403 'header=Retry-After: 1' times=1
+	page /a
+	SWIM_WAIT_SCALE=0.1 swim -q "$SITE/"
+	counted 'done' 2
+}
+
+@test "a site that answers 429 or 503 to everything stops the crawl" {
+	for status in 429 503; do
+		rm -f swim.db*
+		[ -n "${SITE:-}" ] || serve
+		reply '*' tree=30 branches=30 times=1
+		reply '*' status=$status
+		SWIM_WAIT_SCALE=0.004 run -75 timeout 20 swim -q "$SITE/"
+		counted pending 29
+	done
+}
+
+@test "any crawl says so if most pages are alike, or if they lead to a login" {
+	serve
+	bad_from 1 body=Blocked
+	run -0 swim -q -d one.db "$SITE/"
+	has "$output" "29 of 30 pages have one and the same body"
+	reply '/login?to=x' body=login
+	bad_from 1 status=302 'header=Location: /login?to=x'
+	run -0 swim -q -d two.db "$SITE/"
+	has "$output" "29 of 31 pages redirect to $SITE/login"
+	bad_from 25 status=302 'header=Location: /login?to=x'
+	run -0 swim -q -d three.db -c jar "$SITE/"
+	has "$output" "5 of 31 pages redirect to $SITE/login, so the session may have ended"
+}
+
+@test "under --expect a passing maintenance page is fetched once more" {
+	serve
+	reply '*' tree=30 branches=30 times=5
+	reply '*' body=maintenance times=6
+	reply '*' tree=30 branches=30
+	SWIM_WAIT_SCALE=0.01 run -0 swim -q --expect '<title>Page' "${RULES[@]}" "$SITE/"
+	same "$output $(swim-export items | jq -r .title | grep -c Page)" " 30"
+}
+
+@test "a POST is never sent as a probe" {
+	serve
+	page /order /b
+	reply /b status=503
+	SWIM_WAIT_SCALE=0.01 swim -q --data buy=1 "$SITE/order"
+	same "$(asked /order) $(listed --state failed -o tries)" "1 3"
+}
+
+@test "a loop of rounds ends though nothing ever answers, and swim then tries again" {
+	export SWIM_WAIT_SCALE=0.01
+	serve
+	kill -9 "$SERVER_PID"
+	eventually gone "$SERVER_PID"
+	swim-seed "$SITE/"
+	timeout 30 sh -c 'until swim-status -q; do swim-next | swim-fetch | swim-extract | swim-mark; done'
+	same "$(listed -o state,reason)" failed:connect
+	serve 2 "$PORT"
+	page /
+	swim -q
+	counted 'done' 1
+}
