@@ -9,9 +9,11 @@ from statistics import median
 from copies import exports
 from rendering import render
 import growth
+import passes
 import reading
 import web
-from rig import OUT, RUNS, WORK, against_wget2, measure, middle, nginx, requests, show, show_ratios
+from rig import (OUT, RUNS, WORK, against_wget2, measure, middle, nginx, requests, show,
+                 show_ratios, show_stages)
 from scraping import selectors, trial
 
 MANUALS = {"python3-doc": "python3/html", "postgresql-doc-15": "postgresql-doc-15/html",
@@ -92,6 +94,7 @@ def scale():
             if len(requests()) != pages:
                 sys.exit(f"did not fetch {pages} pages")
         show(str(pages), costs[pages])
+        show_stages()
     wall, cpu, memory, disk = costs[200000]
     show_ratios("for each page", (wall / 10, cpu / 10, memory, disk / 10), costs[20000])
 
@@ -159,7 +162,7 @@ def mark():
 
 ALL = {each.__name__: each for each in
        (stored, bodiless, manuals, latency, chain, scale, hosts, queue, extract, mark, render,
-        *reading.BENCHMARKS, *web.BENCHMARKS, *growth.BENCHMARKS,
+        *reading.BENCHMARKS, *web.BENCHMARKS, *growth.BENCHMARKS, *passes.benchmarks(site),
         selectors, trial, exports(site))}
 if unknown := set(sys.argv[1:]) - set(ALL):
     sys.exit(f"no benchmark {', '.join(unknown)}; there are: {', '.join(ALL)}")
