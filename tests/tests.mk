@@ -12,7 +12,7 @@ TOOLS_lint = clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellche
 TOOLS_fuzzers = clang:clang -:libclang-rt-dev
 TOOLS_fuzz = $(TOOLS_fuzzers)
 TOOLS_bench = $(TOOLS_demo) nginx:nginx-light -:libnginx-mod-http-echo wget2:wget2 curl:curl openssl:openssl \
-	-:python3-doc -:postgresql-doc-15 -:sqlite3-doc
+	-:python3-doc -:postgresql-doc-15 -:sqlite3-doc -:python-django-doc -:debian-handbook
 TOOLS_bench += sqlite3:sqlite3 chromium-headless-shell:chromium-headless-shell npm:npm jq:jq ip:iproute2
 TOOLS_test-install = $(TOOLS_demo) $(TOOLS_deb) clang:clang git:git man:man-db
 tools-for = $(sort $(foreach goal,$(or $(filter-out deps,$(1)),test),$(TOOLS_$(goal))))

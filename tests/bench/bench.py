@@ -9,6 +9,7 @@ from statistics import median
 from copies import exports
 from rendering import render
 import growth
+import link_check
 import passes
 import reading
 import web
@@ -163,6 +164,7 @@ def mark():
 ALL = {each.__name__: each for each in
        (stored, bodiless, manuals, latency, chain, scale, hosts, queue, extract, mark, render,
         *reading.BENCHMARKS, *web.BENCHMARKS, *growth.BENCHMARKS, *passes.benchmarks(site),
+        link_check.check, link_check.check_growth(site),
         selectors, trial, exports(site))}
 if unknown := set(sys.argv[1:]) - set(ALL):
     sys.exit(f"no benchmark {', '.join(unknown)}; there are: {', '.join(ALL)}")
