@@ -71,6 +71,17 @@ static bool resolve(Marker *marker, Str text)
 	return url_parse(&marker->url, text, &marker->base, buf_str(&marker->charset));
 }
 
+/* Requisites pass every limit, so frames are requisites only three deep. A site may nest them for
+ * ever. */
+static bool is_too_deep_for_frames(Marker *marker)
+{
+	return marker->request.requisite &&
+	       db_int(&marker->state->db,
+		      "SELECT 1 FROM request a JOIN request b ON b.id = a.parent "
+		      "WHERE a.id = ? AND a.requisite AND b.requisite",
+		      Int(marker->request.parent));
+}
+
 static void store_link(Marker *marker, const Record *link)
 {
 	const RequestRow *request = &marker->request;
@@ -94,6 +105,8 @@ static void store_link(Marker *marker, const Record *link)
 				.turn = marker->turn,
 				.again = marker->again};
 		new_url_from_link(&found, link, &marker->text);
+		if (found.requisite && str_ends(rel, S("frame")) && is_too_deep_for_frames(marker))
+			found.requisite = false;
 		Str name = meta_text(meta, "run", &marker->scratch);
 		Run *run = name.n ? run_named(marker->state, name, true) : request->run;
 		if (run != request->run) {

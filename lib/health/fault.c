@@ -161,8 +161,10 @@ static Move attempt_failed(Action *action, const Event *event)
 {
 	const HostState *host = &action->after;
 	const Health *judge = &host->of[action->judge];
-	if (event->checking && event->wait > MINUTE && host->give_up)
+	if (event->checking && event->wait > MINUTE && host->give_up) {
+		action->effects[THE_SITE] |= GIVE_UP_CHECKED;
 		return FAIL;
+	}
 	bool retry = event->retriable && event->tries_left > 0;
 	bool has_status = event->symptom == TOO_MANY || event->symptom == SERVER_ERROR;
 	action->due = retry ? event->now + event->wait : 0;
@@ -189,8 +191,10 @@ static Move handed_back(Action *action, const Event *event)
 	Millis give_up = action->after.give_up;
 	bool robots = event->untried == ROBOTS_FAILS;
 	action->due = event->wait ? event->now + event->wait : 0;
-	if (give_up && event->checking && event->untried == HOST_RESTS && event->wait > MINUTE)
+	if (give_up && event->checking && event->untried == HOST_RESTS && event->wait > MINUTE) {
+		action->effects[THE_SITE] |= GIVE_UP_CHECKED;
 		return FAIL_AS_HOST_DOWN;
+	}
 	if (!give_up || (!robots && event->untried != HOST_SEEMS_DOWN))
 		return POSTPONE;
 	/* A site that has never answered and cannot be reached is not down: its URLs will fail. */

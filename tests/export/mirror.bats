@@ -243,3 +243,10 @@ becomes() {
 	mirror
 	has "$(<"copy/127.0.0.1+$PORT/index.html")" "<iframe src=../127.0.0.2+$PORT/far.html>"
 }
+
+@test "frames that nest without end do not escape the crawl's limits" {
+	serve
+	for n in {0..9}; do reply "/$n" "body=<iframe src=/$((n + 1))></iframe>"; done
+	swim --page-requisites --depth 0 "$SITE/0"
+	requested /0 /1 /2 /3
+}

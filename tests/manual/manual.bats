@@ -78,7 +78,6 @@ on_sample_site() {
 	printed=$(swim-ls -d site.db --state 'done' | wc -l)
 	same "$(zcat site.warc.gz | grep -ac '^WARC-Type: response')" "$printed"
 	has "$(cat copy/*/author/heron.html)" Heron
-	same "$(grep -cE '^(@@|---)' output)" 0
 	printed=$(swim-ls -d rounds.db --state 'done' | wc -l)
 	same "$printed" 16
 	same "$(jq -r .title corpus.jsonl | grep -c '^Quotations')" 10

@@ -43,7 +43,7 @@ static const Case cases[] = {
 {"but silence does not", {NOTHING_KNOWN}, {FAILS(NO_ANSWER, 0)}, .move = FAIL_AFTER_ANSWER},
 {"a suspect that went alone fails", {SITE_IS(UP, .prober = URL)}, {FAILS(SERVER_ERROR, 2), .suspect = true}, .move = FAIL},
 {"but not for a 429", {SITE_IS(UP, .prober = URL)}, {FAILS(TOO_MANY, 2), .suspect = true}, .move = RETRY},
-{"a link check does not wait long", {KNOWN}, {FAILS(TOO_MANY, 2), .checking = true, .wait = HOUR}, .move = FAIL},
+{"a link check does not wait long", {KNOWN}, {FAILS(TOO_MANY, 2), .checking = true, .wait = HOUR}, FAIL, .effects = GIVE_UP_CHECKED},
 {"a 403 from a site that has served pages waits for an answer", {KNOWN}, {ATTEMPT_FAILED, .symptom = REFUSAL, .tries_left = 2}, .move = FAIL_AFTER_ANSWER},
 {"so does a bad certificate", {KNOWN}, {ATTEMPT_FAILED, .symptom = BAD_CERTIFICATE, .tries_left = 2}, .move = FAIL_AFTER_ANSWER},
 {"from any other site they fail", {NEW_SITE}, {ATTEMPT_FAILED, .symptom = REFUSAL, .tries_left = 2}, .move = FAIL},

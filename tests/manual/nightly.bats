@@ -1,0 +1,97 @@
+#!/usr/bin/env bats
+# The nightly recipes of swim(7) and the README, as printed, on a site that changes between nights.
+load ../helpers
+set -o pipefail
+
+# recipe HEADING: runs that recipe of swim(7) on the test's site.
+recipe() {
+	{ echo .Sh EXAMPLES && sed -n "/^\.Ss $1/,/^\.Ed/p" "$ROOT/man/swim.7"; } >recipe.7
+	script=$(examples recipe.7)
+	[ -n "$script" ]
+	sh -c "${script//https:\/\/example.org/$SITE}"
+}
+
+# shop NAME=PRICE...: one page with those products.
+shop() {
+	local each body="<a class=next href=/>next</a>"
+	for each; do body+="<div class=quote><span class=text>${each%=*}</span><a class=tag>${each#*=}</a></div>"; done
+	reply / "body=$body"
+}
+
+@test "the export follows the shop, the alert tells each new price once, and a ban changes neither" {
+	export SWIM_WAIT_SCALE=0.004
+	serve
+	shop a=1 b=1 c=1
+	run -0 recipe 'Export a shop'
+	same "$output" ""
+	shop b=2 c=1 d=1
+	run -0 recipe 'Export a shop'
+	same "$output $(cut -d, -f1,2 shop.csv | tr -d '\r' | xargs)" " name,price b,2 c,1 d,1"
+	run -0 recipe 'Get an alert'
+	same "$output" "b: 1 to 2"
+	cp shop.csv good.csv
+	for bad in status=403 body=Blocked; do
+		reply / $bad
+		run -0 recipe 'Export a shop'
+		[[ $output =~ refused|"lost too much" ]]
+		cmp shop.csv good.csv
+		run -0 --separate-stderr recipe 'Get an alert'
+		same "$output" ""
+	done
+	shop b=2 c=1 d=1
+	run -0 recipe 'Export a shop'
+	run -0 recipe 'Get an alert'
+	same "$output" ""
+}
+
+@test "the mail has each real change once, and nothing else" {
+	serve
+	article() { reply / "body=<main><h1>News</h1><p>$1 is what this page has to say today.<p>Updated $RANDOM<div class=comments>$RANDOM</div></main>"; }
+	article One
+	run -0 recipe 'Mail what'
+	article One
+	run -0 recipe 'Mail what'
+	same "$output" ""
+	article Two
+	run -0 recipe 'Mail what'
+	has "$output" $'\n+Two is what'
+	run -0 recipe 'Mail what'
+	same "$output" ""
+}
+
+@test "the link check finds on its second run what broke after the first, and then what was fixed" {
+	serve
+	page / a
+	page /a
+	run -0 recipe 'Check a live'
+	lacks "$output" "404"
+	reply /a status=404
+	run -0 recipe 'Check a live'
+	has "$output" "404$TAB$SITE/a"
+	page /
+	run -0 recipe 'Check a live'
+	lacks "$output" "404"
+}
+
+@test "the makefile of rounds goes on after a round in which nothing was due" {
+	serve
+	page /
+	page /later
+	run -0 recipe 'Keep a file between'
+	export SWIM_DB=rounds.db
+	make -s round
+	swim-seed "$SITE/later"
+	make -s round
+	counted 'done' 2
+}
+
+@test "the README's nightly lines list what has changed" {
+	serve
+	script=$(grep -E '^swim(-diff)? -d quotes.db' "$ROOT/README.md")
+	script=${script//https:\/\/example.org/$SITE}
+	shop a=1 b=1
+	run -0 sh -c "$script"
+	shop a=1 c=1
+	run -1 --separate-stderr sh -c "$(tail -2 <<<"$script")"
+	same "$(jq -r '.change + (.before // .after).text' <<<"$output" | sort | xargs)" "addedc goneb"
+}
