@@ -4,7 +4,7 @@
 #include "report/markup.h"
 
 /* The limit in bytes holds the whole report under 5 MB, however long its URLs are. */
-enum { MOST_BYTES = 170 << 10, LONGEST_TEXT = 200 };
+enum { MOST_BYTES = 170 << 10, LONGEST_TEXT = 200, MOST_URLS = 20 };
 enum { MOST_ROWS = 50, MOST_GROUPED_ROWS = 150, MOST_OF_GROUP = 10, MOST_OF_TARGET = 5 };
 
 typedef struct {
@@ -55,7 +55,7 @@ static void write_target(const TableWriter *writer, Str url, Str cause)
 
 static void write_urls(const TableWriter *writer, Str urls, bool steps)
 {
-	while (urls.n) {
+	for (int count = 0; urls.n && count < MOST_URLS; count++) {
 		buf_add(writer->out, steps ? S("<div class=\"hop\">") : S("<div>"));
 		markup_link(writer->out, str_cut(&urls, ' '), writer->origin);
 		buf_add(writer->out, S("</div>"));

@@ -211,3 +211,18 @@ shown() {
 	swim-report >report.html
 	same "$(shown 'main > :first-child h2')" 'Nothing is new or fixed since the last pass'
 }
+
+@test "the report stays under 5 MB however long its pages' URLs and texts are" {
+	mkdir public
+	long=$(printf '&%.0s' {1..900})
+	images=$(printf "<img src='http://b.test/%s?$long'>" {1..25})
+	for n in {1..60}; do
+		echo "<title>$long</title><meta name=description content='$long'>$images<a href='gone$n?$long'>$long</a>" \
+			"<a href='$((n + 1)).html?$long#no'>$long</a>" >"public/$n.html"
+	done
+	echo "<link rel=canonical href='http://[$(seq -s ' ' 500000)'>" >>public/1.html
+	swim --local https://a.test=public https://a.test/1.html
+	swim-report >report.html
+	[ "$(wc -c <report.html)" -lt 5000000 ]
+	has "$(shown '#missing-alt h2')" '60 pages'
+}
