@@ -89,6 +89,7 @@ static void end_step(PageProgress *page)
 {
 	page->step++;
 	page->actions = 0;
+	page->reloads_left = 1;
 }
 
 static void end_all_steps(Tab *tab)
@@ -161,9 +162,8 @@ static void note_action(Tab *tab, const Step *step)
 {
 	PageProgress *page = &tab->page;
 	page->actions++;
-	page->operated |= step->kind != OPT_SCROLL;
-	/* A later click that reloads would lose the rows that have been kept. */
-	page->reloads_left = page->actions == 1;
+	page->acted |= step->kind != OPT_SCROLL;
+	page->operated = page->acted;
 	if (step->kind == OPT_EVAL)
 		page->evaluation = tab_send(
 			tab, "Runtime.evaluate",
@@ -204,6 +204,7 @@ static void on_inspected(Tab *tab, yajl_val answer)
 	yajl_val seen = message_part(answer, "result.result.value");
 	yajl_val outcome = message_part(seen, "outcome");
 	page->found |= message_flag(seen, "found");
+	page->operated = page->acted;
 	if (message_flag(seen, "ready")) {
 		take_markup(tab, seen);
 	} else if (!YAJL_IS_OBJECT(seen) && page->last_look) {
@@ -228,6 +229,13 @@ static void ask(Tab *tab, const char *function)
 	const Options *options = tab->settings->options;
 	const Step *step = present_step(tab);
 	const char *kind = page->evaluation ? "running" : step ? option_table[step->kind].name : "";
+	/* What a click causes may be reported before the answer that tells of the click. */
+	if (step && step->kind == OPT_CLICK && page->inspected &&
+	    (page->idle || page->rounds >= MOST_ROUNDS)) {
+		page->operated = true;
+		/* A reload at a later click would lose the rows that have been kept. */
+		page->reloads_left = !page->actions;
+	}
 	tab_await(tab, on_inspected,
 		  tab_send(tab, "Runtime.callFunctionOn",
 			   "{'executionContextId':%d,'functionDeclaration':%s,'awaitPromise':true,"

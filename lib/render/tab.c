@@ -74,11 +74,12 @@ static void on_context(Tab *tab, yajl_val answer)
 		return;
 	browser_send(tab, "Browser.setDownloadBehavior",
 		     "{'behavior':'deny','browserContextId':%s}", tab->context);
+	/* If its toolbar leaves a window no room, the full Chromium draws one frame a second. */
 	tab_await(
 		tab, on_target,
 		browser_send(
 			tab, "Target.createTarget",
-			"{'url':'about:blank','browserContextId':%s,'newWindow':true,'width':16,'height':16}",
+			"{'url':'about:blank','browserContextId':%s,'newWindow':true,'width':16,'height':300}",
 			tab->context));
 }
 

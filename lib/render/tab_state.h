@@ -28,7 +28,8 @@ typedef struct {
 
 	size_t step;     /* the present one */
 	int64_t actions; /* its clicks or scrolls so far */
-	bool operated;   /* a click or a script has run, so a navigation is now a link */
+	bool acted;      /* a click or a script has run */
+	bool operated;   /* or may just have, so a navigation is now a link */
 	int evaluation;  /* the id of the command that runs --eval, until it is answered */
 	Rendering rendering;
 } PageProgress;

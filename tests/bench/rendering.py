@@ -1,5 +1,6 @@
-"""swim --render against Crawlee with Playwright, on one Vue application and one browser."""
+"""swim --render against Crawlee with Playwright, on Vue applications and one browser."""
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -15,10 +16,13 @@ FOLDER = WORK / "render"
 PACKAGES = ["@crawlee/playwright@3.18.1", "playwright@1.66.1", "vue@3.5.48", "vue-router@4.5.1"]
 BROWSER = "chromium-headless-shell"
 LONGEST_RUN = 900
+# RENDER_PAGES=20 runs it all at a tenth of the size.
+PAGES = int(os.environ.get("RENDER_PAGES") or 200)
+ROWS = 20
 
 
 def render():
-    """200 pages of a Vue application, against Crawlee with Playwright; then 2,000"""
+    """200 pages of a Vue application, against Crawlee with Playwright; 2,000; 100 of ten clicks"""
     shutil.copytree(SOURCE, FOLDER, dirs_exist_ok=True)
     # Without their scripts, the packages download no browser.
     subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "--no-audit", "--no-fund",
@@ -29,17 +33,20 @@ def render():
                    check=True)
 
 
-def application(pages):
-    """Page N links to its three children in a tree, and has twenty rows from the API."""
-    root = FOLDER / f"site{pages}"
+def application(pages, clicks):
+    """Page N links to its three children in a tree. Each click gets more rows from the API."""
+    root = FOLDER / f"site{pages}-{clicks}"
     (root / "api").mkdir(parents=True, exist_ok=True)
     for file in ("index.html", "node_modules/vue/dist/vue.global.prod.js",
                  "node_modules/vue-router/dist/vue-router.global.prod.js"):
         shutil.copy(FOLDER / file, root)
     for page in range(pages):
-        data = {"title": f"Page {page}", "rows": [f"Row {row} of {page}" for row in range(20)],
-                "links": [0, *range(3 * page + 1, min(3 * page + 4, pages))]}
-        (root / f"api/{page}.json").write_text(json.dumps(data))
+        for part in range(clicks + 1):
+            data = {"title": f"Page {page}",
+                    "rows": [f"Row {ROWS * part + row} of {page}" for row in range(ROWS)],
+                    "links": [0, *range(3 * page + 1, min(3 * page + 4, pages))],
+                    "next": part < clicks and f"/api/{page}-{part + 1}.json"}
+            (root / f"api/{page}-{part}.json").write_text(json.dumps(data))
     return root
 
 
@@ -54,41 +61,46 @@ def tree_memory(pid):
     return total
 
 
-def crawl(command, pages):
-    """Runs a command that prints each page's heading. Returns its seconds and its peak memory."""
+def crawl(command, expected):
+    """Runs a command that prints a line for each page. Returns its seconds and its peak memory."""
     shutil.rmtree(OUT, ignore_errors=True)
     OUT.mkdir()
     began, peak = time.monotonic(), 0
-    child = subprocess.Popen(["timeout", str(LONGEST_RUN), "sh", "-c", f"({command}) >headings"],
+    child = subprocess.Popen(["timeout", str(LONGEST_RUN), "sh", "-c", f"({command}) >printed"],
                              cwd=OUT)
     while child.returncode is None:
         with suppress(subprocess.TimeoutExpired):
             child.wait(0.5)
         peak = max(peak, tree_memory(child.pid))
     seconds = time.monotonic() - began
-    headings = sorted((OUT / "headings").read_text().splitlines())
-    if child.returncode or headings != sorted(f"Page {page}" for page in range(pages)):
-        sys.exit(f"did not get the heading of each of {pages} pages: {command}")
+    if child.returncode or sorted((OUT / "printed").read_text().splitlines()) != sorted(expected):
+        sys.exit(f"did not get all rows of each of {len(expected)} pages: {command}")
     return seconds, peak
 
 
-def race(pages, names, runs):
-    """Returns the median seconds and memory of each crawler."""
-    with nginx(application(pages), "location /page/ { try_files /index.html =404; }") as port:
+def race(pages, clicks, names, runs):
+    """Prints the median seconds and memory of each crawler, and with two of them their ratios."""
+    expected = [f"Page {page}: {ROWS * (clicks + 1)}" for page in range(pages)]
+    rules = "location /page/ { try_files /index.html =404; }"
+    with nginx(application(pages, clicks), rules) as port:
         url = f"http://127.0.0.1:{port}/page/0"
         # Playwright turns the sandbox off unless it is asked for.
-        commands = {"swim": f"swim -q --render --no-sandbox --links --field h=h1 {url} && "
-                            "swim-export items | jq -r .h",
-                    "Crawlee": f"node {FOLDER}/crawlee.mjs {shutil.which(BROWSER)} {url}"}
-        rounds = [[crawl(commands[name], pages) for name in names] for _ in range(runs)]
+        commands = {"swim": f"swim -q {'--click button' if clicks else '--render'} --no-sandbox "
+                            f"--links --field h=h1 --field 'n=count(//p)' {url} && "
+                            """swim-export items | jq -r '.h + ": " + .n'""",
+                    "Crawlee": f"node {FOLDER}/crawlee.mjs {shutil.which(BROWSER)} {url} {clicks}"}
+        rounds = [[crawl(commands[name], expected) for name in names] for _ in range(runs)]
     costs = [[median(figures) for figures in zip(*each)] for each in zip(*rounds)]
     for name, (seconds, memory) in zip(names, costs):
-        print(f"  {name:<8}{pages:6} pages{seconds:8.2f} s wall{memory:7.0f} MB memory", flush=True)
-    return costs
+        print(f"  {name:<8}{pages:6} pages{clicks:3} clicks{seconds:8.2f} s wall"
+              f"{memory:7.0f} MB memory", flush=True)
+    if len(costs) == 2:
+        ours, theirs = costs
+        print(f"  Crawlee / swim: {theirs[0] / ours[0]:.1f} in time, "
+              f"{theirs[1] / ours[1]:.1f} in memory", flush=True)
 
 
 if __name__ == "__main__":
-    ours, theirs = race(200, ["swim", "Crawlee"], min(RUNS, 3))
-    print(f"  Crawlee / swim: {theirs[0] / ours[0]:.1f} in time, "
-          f"{theirs[1] / ours[1]:.1f} in memory", flush=True)
-    race(2000, ["swim"], 1)
+    race(PAGES, 0, ["swim", "Crawlee"], min(RUNS, 3))
+    race(10 * PAGES, 0, ["swim"], 1)
+    race(PAGES // 2, 10, ["swim", "Crawlee"], min(RUNS, 3))

@@ -189,7 +189,7 @@ swim: --field o=h1 never matched, since no page or item reached it"
 	run -0 swim --run 3 "$SITE/shell"
 	has "$output" '1 page has scripts but no text and no links; --render'
 	run -0 swim --run 4 --ignore-nofollow --charset cp1251 "$SITE"/{nofollow,legacy,fine,data}
-	same "${#lines[@]}" 1
+	same "${#lines[@]}" 2
 }
 
 @test "the manual's scrapers get every quotation, from detail pages and from three kinds of API" {

@@ -36,6 +36,61 @@ load render
 	has "$(tail -1 found)" note=command-failed
 }
 
+# names: the names in the run's items, on one line.
+names() {
+	swim-export items | jq -r .name | xargs
+}
+
+@test "a crawl stores captured responses and asks for none itself, and a later pass renews them" {
+	serve
+	local cors='header=Access-Control-Allow-Origin: *' command='jq -c ".results[]?" 2>/dev/null'
+	scripted / "fetch('$OTHER/api/1').then(r => r.json()).then(({more}) => more && fetch('$OTHER/api/2', {method: 'POST', body: 'q'}))"
+	reply /api/1 type=application/json "$cors" 'body={"results": [{"name": "a"}], "more": true}'
+	reply /api/2 type=application/json "$cors" 'body={"results": [{"name": "b"}]}'
+	TMPDIR=$PWD run -0 swim "${UNSANDBOXED[@]}" --capture /api/ --depth 0 --max-pages 1 -x "$command" "$SITE/"
+	has "$output" '1 page made the command fail'
+	same "$(names) $(swim-ls --unprocessed)$(sqlite3 swim.db "SELECT count(*) FROM links WHERE rel = 'capture'")" "a b 2"
+	requested / /api/1 /api/2
+
+	reply /api/1 status=503 "$cors"
+	run -0 crawl --again -q --tries 1 -x "$command"
+	has "$output" stale
+	same "$(names)" "a b"
+
+	reply /api/1 type=application/json "$cors" 'body={"results": [{"name": "new"}]}'
+	run -0 crawl --again -q -x "$command"
+	same "$(names)" new
+	run -0 crawl -q --extract-again -x "$command"
+	same "$(names) $(asked /api/2)" "new 1"
+}
+
+@test "an API that refuses or is down never replaces good items with none" {
+	serve
+	scripted / 'fetch("/api").then(r => r.json()).then(list => list.forEach(say))'
+	reply /api 'body=["a", "b"]'
+	crawl -q --item row=p --field name=. "$SITE/"
+	reply /api status=403
+	run -0 crawl --again -q --tries 1
+	has "$output" stale
+	same "$(names)" "a b"
+}
+
+@test "after kill -9 between clicks, the same command gets every response once" {
+	serve
+	scripted / 'let n = 0; b.onclick = () => fetch("/api/" + ++n).then(r => r.text()).then(text => (say(text), n == 2 && b.remove()))' \
+		'<button id=b>More</button>'
+	reply /api/1 type=application/json 'body={"name": "a"}'
+	reply /api/2 type=application/json 'body={"name": "b"}' "until=$PWD/go"
+	set -- --click button --capture /api/ -e '^."name": "(?P<name>.)' "$SITE/"
+	TMPDIR=$PWD start swim "${UNSANDBOXED[@]}" "$@"
+	eventually asked_at_least 3
+	kill -9 -- "-$PID"
+	eventually no_browsers
+	touch go
+	crawl -q "$@"
+	same "$(names)" "a b"
+}
+
 # A storage state for SITE, whose secrets all start with s3cret.
 save_state() {
 	jq -n --arg site "$SITE" '{

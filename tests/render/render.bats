@@ -179,3 +179,64 @@ load render
 	TMPDIR=$PWD swim
 	same "$(swim-export items | jq -r .h)" Built
 }
+
+@test "a page leaves nothing to the next, even as it is unloaded" {
+	serve
+	scripted '*' 'const before = [localStorage.length, sessionStorage.length, document.cookie, name]; name = "N";
+		onpagehide = () => localStorage.l = sessionStorage.s = document.cookie = name = "c=C";
+		navigator.storage.getDirectory().then(async folder => {
+			const {done} = await folder.keys().next();
+			await folder.getFileHandle("f", {create: true});
+			say([...before, done]) })'
+	urls /1 /2 /3 | render --tabs 1 --per-host 1
+	same "$(said /1) $(said /2) $(said /3):$(meta page settled)" "0,0,,,true 0,0,,,true 0,0,,,true:"
+}
+
+@test "images load and animations end, without a request or a wait" {
+	serve
+	scripted /images 'const load = src => new Promise(onload => Object.assign(new Image, {onload, src}));
+		Promise.all([load("/i.gif"), load("data:image/svg+xml,<svg xmlns=\"http://www.w3.org/2000/svg\"/>"),
+			Object.assign(new Image, {src: "/j.gif"}).decode()]).then(() => say("loaded " + window.inline))' \
+		'<img src=/k.gif onload="inline = 1">'
+	scripted /moves 'o.onanimationend = () => o.style.opacity = 0.5;
+		o.ontransitionend = () => o.animate({top: ["0", "1px"]}, 300).finished.then(() => setTimeout(say, 100, "ended"))' \
+		'<style>@keyframes f { to { color: red } } #o { animation: f .3s; transition: opacity .3s } i { animation: f 1s infinite }</style><b id=o>o</b><i>i</i>'
+	urls /images /moves | render
+	same "$(said /images) $(said /moves):$(meta page settled)" "loaded 1 ended:"
+	requested /images /moves
+}
+
+@test "a page is rendered however the browser spells its URL, and a reload's response is the page's" {
+	serve
+	scripted '/a|b' 'say("bar")'
+	for path in /gate /shut /moved; do
+		reply $path status=202 'header=X-Try: 1' times=1 'body=<script>document.cookie = "a=1"; location.reload()</script>'
+	done
+	reply /gate 'header=X-Try: 2' 'body=<p>in</p>'
+	reply /shut status=403 body=no
+	reply /moved status=302 'header=Location: /there'
+	urls '/a|b' /gate /shut /moved | render
+	same "$(said '/a|b'):$(meta page final)" bar:
+	same "$(said /gate) $(field /gate 7) $(field /gate 9 | cut -d\\ -f1)" "in 200 X-Try: 2"
+	same "$(field /shut 7) $(field /shut 10) $(field /moved 7)" "403 no 302"
+	has "$(field /moved 9)" "Location: $SITE/there"
+}
+
+@test "the full Chromium settles a page at once, and is found as google-chrome" {
+	command -v chromium >/dev/null || skip "only the headless shell is installed"
+	serve
+	scripted / 'say(document.visibilityState)'
+	mkdir bin
+	printf '#!/bin/sh\nPATH=%s exec chromium "$@"\n' "$PATH" >bin/google-chrome
+	chmod +x bin/google-chrome
+	urls / | env PATH="$PWD/bin" TMPDIR="$PWD" "$BUILD/bin/swim-render" "${UNSANDBOXED[@]}" >out
+	same "$(said /):$(meta page settled)$(meta page incomplete)" visible:
+	requested /
+}
+
+@test "the summary counts the pages on which --wait-for never matched, even under -q" {
+	serve
+	scripted / ''
+	run -0 crawl -q --wait-for .never --render-time 0.5 --field p=script "$SITE/"
+	same "$output" 'swim: --wait-for .never never matched, on 1 page'
+}

@@ -160,3 +160,39 @@ open("reached", "w")' >ports
 	run -1 render --browser ./browser </dev/null
 	has "$(<err)" "socket: Permission denied"
 }
+
+@test "a page's request has the method and the type that the page gave it" {
+	serve
+	reply '*' body=ok gzip
+	scripted / "$FETCH_ALL"' (async () => {
+		await get("/head", {method: "HEAD"});
+		await get("/bytes", {method: "POST", body: new Uint8Array([97])});
+		await get("/blob", {method: "POST", body: new Blob(["b"])});
+		await get("/empty", {method: "POST"});
+		await get("/typed", {headers: {"Content-Type": "application/json"}});
+		await get("/stream", {method: "POST", duplex: "half", body: new Blob(["abc"]).stream()}) })()'
+	urls / | render
+	same "$(said /)" " ok ok ok ok refused"
+	same "$(header_sent /head :method) $(header_sent /typed :method)" "HEAD -"
+	same "$(for path in /bytes /blob /empty /typed; do header_sent $path Content-Type; done | paste -sd' ')" "- - - application/json"
+	same "$(header_sent /bytes :data) $(header_sent /blob :data) $(asked /stream) $(meta page incomplete)" "a b 0 data"
+}
+
+@test "data that fails in passing on the same site is tried again, and any other failure is counted" {
+	serve
+	local cors='header=Access-Control-Allow-Origin: *' names=()
+	for name in www.site.test api.site.test other.test; do names+=(--resolve "$name:$PORT:127.0.0.1"); done
+	reply /same-api status=503 "$cors" times=1
+	reply /same-api body=data "$cors"
+	reply /other-api status=503 "$cors"
+	reply /own-api status=403
+	reply /gone-api status=404
+	scripted /same "$FETCH_ALL get('http://api.site.test:$PORT/same-api')"
+	scripted /other "$FETCH_ALL get('http://other.test:$PORT/other-api')"
+	scripted /own "$FETCH_ALL get('/own-api')"
+	scripted /gone "$FETCH_ALL get('/gone-api')"
+	run -0 crawl -q "${names[@]}" --field p=p "http://www.site.test:$PORT"/{same,other,own,gone}
+	has "$output" '2 pages met a server that was down, or that refused a request'
+	has "$output" '1 page had a request for data that failed'
+	same "$(swim-export items | jq -r .p | grep .) $(asked /same) $(asked /other) $(asked /own)" "data 2 1 1"
+}

@@ -66,8 +66,9 @@ const planScroll = () => selectAll('*')
 // A screen at a time, since what loads when it comes into view has to come into view.
 const scroll = async allowed => {
 	const underWay = isScrolling(), boxes = underWay ? plan : planScroll();
+	// A last row may stick out a little beyond the end that was planned.
 	if (!underWay && !allowed)
-		return {done: true, cut: boxes.length > 0};
+		return {done: true, cut: boxes.some(({box, end}) => end - box.scrollTop > box.clientHeight / 4)};
 	const moved = boxes.filter(({box, end, stride}) => {
 		const from = box.scrollTop;
 		noteAction('scroll', box);

@@ -6,7 +6,7 @@
 const NEIGHBOURS = 3;
 
 const labelOf = ({copy}) => `${copy.nodeName}.${copy.classList?.[0] ?? ''}`;
-const partsOf = snapshot => snapshot.children.filter(child => child.hash && child.copy instanceof Element);
+const partsOf = snapshot => snapshot.children.filter(child => child.hash && !child.parked && child.copy instanceof Element);
 const shapeOf = snapshot => snapshot.shape ??=
 	new Set([labelOf(snapshot), ...partsOf(snapshot).flatMap(part => [...shapeOf(part)])]);
 
@@ -102,9 +102,6 @@ const keepRows = (old, now, cause, acted) => {
 	if (rows.length && pairing.free.size)
 		pairing.pairEdited(rows, before);
 	for (const [part, heir] of heirs) {
-		// A list may park the rows that it is about to reuse far above its box.
-		if (heir.top < 0)
-			heir.top = part.top;
 		keepRows(part, heir, cause, acted);
 		now.holds ||= heir.holds;
 	}
@@ -137,7 +134,7 @@ const copyOf = snapshot => {
 	for (const child of snapshot.children) {
 		if (live.has(child))
 			addRows(--placesLeft === 0);
-		else
+		else if (!(snapshot.rows && child.parked))
 			copy.appendChild(copyOf(child));
 	}
 	addRows(true);

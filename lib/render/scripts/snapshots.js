@@ -5,9 +5,11 @@
 //	own          the text, href and src of the node itself
 //	hash         of the names and the `own` of all in it; 0 if it has no content
 //	top, height  where it was in its box, whatever the scrolling; only with --scroll
+//	parked       it is a row that a list has put far above its box, to use again
 
 // Text that changes this often between two steps is a clock, and no part of the content.
 const CLOCK_TICKS = 4;
+const FAR_ABOVE = -1000;
 
 const snapshots = new WeakMap(), clocks = new WeakSet(), textChanges = new Map();
 const shownParent = node => node.assignedSlot ?? node.parentNode ?? node.host;
@@ -62,7 +64,8 @@ const snapshotOf = (node, scrolled) => {
 		snapshot.own = [node.getAttribute('href'), node.getAttribute('src')].filter(Boolean);
 		if (scrolled !== null) {
 			const {top, height} = node.getBoundingClientRect();
-			Object.assign(snapshot, {top: top + scrolled, height});
+			const parked = top + scrolled < FAR_ABOVE && getComputedStyle(node).position === 'absolute';
+			Object.assign(snapshot, {top: top + scrolled, height, parked});
 			scrolled += node === document.scrollingElement ? 0 : node.scrollTop;
 		}
 		snapshot.children = shownChildren(node).map(child => snapshotOf(child, scrolled));
