@@ -18,7 +18,7 @@ static void take(void *context, const PageItem *item)
 
 void keyed_start(KeyedItems *keyed, const Options *options)
 {
-	*keyed = (KeyedItems){.reader = {opt_str(options, OPT_ITEM_NAME), take, keyed}};
+	*keyed = (KeyedItems){.reader = {opt_str(options, OPT_ITEM_NAME), take, .context = keyed}};
 	item_key_start(&keyed->key, options);
 	temporary_database(&keyed->items, "CREATE TABLE item (key, sides, name, json, url, data)");
 }

@@ -10,6 +10,8 @@
 #include <errno.h>
 #include <unistd.h>
 
+enum { VISITS_PER_FLUSH = 1024, OUTPUT_PER_FLUSH = 128 << 10 };
+
 static bool see_link(void *context, const Mention *mention)
 {
 	CorpusPage *page = context;
@@ -188,8 +190,9 @@ bool corpus_go_to(Corpus *corpus, const CorpusPage *page)
 {
 	Exporter *exporter = corpus->exporter;
 	Listing *listing = &exporter->listing;
-	rows_pause(listing->rows);
-	cli_spill(&listing->out);
+	/* Flushing also ends the read transaction, which a running crawl's log waits for. */
+	if (++corpus->visits % VISITS_PER_FLUSH == 0 || listing->out.n > OUTPUT_PER_FLUSH)
+		listing_flush(listing);
 	exporter->row = rows_get(listing->rows, page->id);
 	if (!exporter->row || !rows_page(listing->rows, exporter->row, &exporter->page))
 		return false;

@@ -34,7 +34,7 @@ typedef struct {
 	ARRAY(CorpusPage *) pages; /* in the listing's order */
 	Map by_id;
 	int saved; /* a temporary file, so that no page is converted twice; or -1 */
-	int64_t saved_size;
+	int64_t saved_size, visits;
 } Corpus;
 
 /* Goes through the exporter's listing, and says on stderr how many pages it leaves out. */

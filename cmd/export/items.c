@@ -121,8 +121,8 @@ static void report_items(int64_t count, const char *one, const char *several, co
 
 void export_items(Exporter *exporter)
 {
-	Items items = {exporter,
-		       .reader = {opt_str(exporter->options, OPT_ITEM_NAME), take, &items}};
+	Items items = {exporter, .reader = {opt_str(exporter->options, OPT_ITEM_NAME), take,
+					    .context = &items}};
 	item_key_start(&items.key, exporter->options);
 	if (exporter->table.format == TABLE_JSONL)
 		each_item(&items, print_object);

@@ -234,7 +234,7 @@ swim-cat: passed over segments whose earlier parts are not in these files: 1'
 		same "$(swim-ls -o url,state,depth,parent | LC_ALL=C sort | sed 's|http://h||g; s/\t/:/g' | xargs)" \
 			'/:done:0:- /a:done:1:/ /b:done:1:/ /deep:done:1:/orphan /down:failed:2:/a /favicon.ico:failed:0:- /flaky:done:2:/a /gone:failed:1:/ /lacking:pending:2:/b /new:done:1:/old /old:done:1:/ /orphan:done:0:- 2/beyond:skipped:2:2/frame 2/frame:done:1:/'
 		run -1 --separate-stderr swim-ls --broken --fail-if-any
-		same "$(cut -f2 <<<"$output" | grep -v favicon | sort | xargs)" 'http://h/down http://h/gone'
+		same "$(cut -f2 <<<"$output" | sort | xargs)" 'http://h/down http://h/gone'
 	done
 }
 

@@ -71,3 +71,14 @@ metadata /down - -'
 	run -0 swim-export pages --format mirror --folder copy
 	same "$output" "$(record http://h/a h/a.html)"
 }
+
+@test "a password in a Location and an echoed Authorization header are neither stored nor exported" {
+	serve
+	reply / status=302 "header=Location: http://ann:secret@127.0.0.1:$PORT/in"
+	reply /in 'header=Authorization: Basic c2VjcmV0' body=in
+	swim "$SITE/"
+	requested / /in
+	{ swim-cat && swim-export pages && swim-export pages --format warc | zcat; } >all
+	has "$(<all)" "Location: http://***@127.0.0.1:$PORT/in"
+	run -1 grep -a 'secret\|c2VjcmV0' all
+}
