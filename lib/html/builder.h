@@ -7,9 +7,6 @@
 /* Like a browser's, the tree goes only so deep: further elements stand side by side. */
 enum { DEPTH_LIMIT = 512, FORMATTING_LIMIT = 64 };
 
-/* libxml2 walks an element's attributes to add one, so tree.h refuses more than this. */
-enum { ATTRIBUTE_LIMIT = 512 };
-
 /* A node's siblings and last child, while nodes may still move. 0 stands for none. */
 typedef struct {
 	uint32_t previous, next, last;

@@ -4,6 +4,11 @@
 
 #include "html/token.h"
 
+/* An element's further attributes are not looked at, and tree.h refuses them. */
+enum { ATTRIBUTE_LIMIT = 512 };
+
+typedef enum { NO_FORMULA, INLINE_FORMULA, DISPLAY_FORMULA } FormulaKind;
+
 typedef struct {
 	Str name;             /* an element's, as in the source; or the source of raw text */
 	uint32_t parent, end; /* its descendants are the nodes after it and before `end` */
@@ -12,9 +17,11 @@ typedef struct {
 	Element element : 8;  /* EL_UNKNOWN for text, and for what is foreign */
 	bool is_text : 1;
 	bool foreign : 1; /* an element of SVG or MathML */
-	bool hides : 1;   /* for readers to set: it hides itself and all within it */
-	bool hidden : 1;  /* for readers to set: it is left out of the text */
-	bool removed : 1; /* for readers to set: the user has taken it out */
+	/* The rest is for lib/text to set. */
+	bool hides : 1;          /* it hides itself and all within it */
+	bool hidden : 1;         /* it is left out of the text, for that or any other reason */
+	bool removed : 1;        /* the user has taken it out */
+	FormulaKind formula : 2; /* it is a text of TeX */
 } DomNode;
 
 /* Empty when zeroed. It points into its source. Parsing into it again reuses its memory. */
@@ -33,7 +40,7 @@ typedef struct {
 /* The source of an element's attribute, for html_value. Its `p` is NULL if there is none. */
 static inline Str dom_attribute(const Dom *dom, const DomNode *node, Str name)
 {
-	for (uint32_t i = 0; i < node->size && !node->is_text; i++) {
+	for (uint32_t i = 0; i < MIN(node->size, ATTRIBUTE_LIMIT) && !node->is_text; i++) {
 		const Attribute *attribute = &dom->attributes.at[node->start + i];
 		if (attribute->name.n == name.n && str_case_eq(attribute->name, name))
 			return attribute->value;
@@ -52,6 +59,26 @@ static inline void dom_add_text(Buf *out, const Dom *dom, const DomNode *node)
 {
 	buf_add(out, dom_text(dom, node));
 	html_decode(out, node->name, IN_RAW_TEXT);
+}
+
+/* Replaces a text node's characters. `text` must not be the dom's own. */
+static inline void dom_set_text(Dom *dom, DomNode *node, Str text)
+{
+	node->start = (uint32_t)dom->text.n;
+	node->size = (uint32_t)text.n;
+	buf_add(&dom->text, text);
+}
+
+static inline void dom_hide(Dom *dom, uint32_t root)
+{
+	DomNode *nodes = dom->nodes.at;
+	nodes[root].hides = true;
+	for (uint32_t i = root; i < nodes[root].end;) {
+		uint32_t next =
+			nodes[i].hidden && nodes[i].hides && i > root ? nodes[i].end : i + 1;
+		nodes[i].hidden = true;
+		i = next;
+	}
 }
 
 static inline void dom_free(Dom *dom)

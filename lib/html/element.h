@@ -38,6 +38,16 @@ static inline bool element_is(Element element, unsigned traits)
 	return element_traits[element] & traits;
 }
 
+static inline bool element_is_code(Element element)
+{
+	return element == EL_CODE || element == EL_TT || element == EL_KBD || element == EL_SAMP;
+}
+
+static inline bool element_is_struck(Element element)
+{
+	return element == EL_DEL || element == EL_S || element == EL_STRIKE;
+}
+
 /* Ignores case. */
 Element element_named(Str name);
 /* Likewise, but quicker for being free to read on as far as `end`. */

@@ -1,7 +1,6 @@
 #include "html/tree.h"
 
 #include "base/error.h"
-#include "html/builder.h"
 
 #include <libxml/xpath.h>
 

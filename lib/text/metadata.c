@@ -154,6 +154,30 @@ static void read_things(MetadataReader *reader, yajl_val thing, yajl_val graph)
 	read_things(reader, member(thing, "mainEntity"), graph);
 }
 
+/* The code unit that a \u escape at the start of `json` spells, or -1. */
+static int escaped_unit(Str json)
+{
+	if (json.n < 6 || !str_starts(json, S("\\u")))
+		return -1;
+	int high = hex_byte(str_from(json, 2)), low = hex_byte(str_from(json, 4));
+	return high < 0 || low < 0 ? -1 : high << 8 | low;
+}
+
+/* yajl garbles half of a surrogate pair, and ends a string at a NUL. Both become U+FFFD. */
+static void replace_bad_escapes(char *json)
+{
+	for (char *at = json, *end = strchr(json, 0); at + 1 < end && (at = strchr(at, '\\'));
+	     at += 2) {
+		Str rest = {at, (size_t)(end - at)};
+		int unit = escaped_unit(rest);
+		if (unit >> 10 == 0xD800 >> 10 &&
+		    escaped_unit(str_from(rest, 6)) >> 10 == 0xDC00 >> 10)
+			at += 6;
+		else if (unit == 0 || (unit >= 0xD800 && unit <= 0xDFFF))
+			memcpy(at + 2, (char[]){'f', 'f', 'f', 'd'}, 4);
+	}
+}
+
 static void read_json(MetadataReader *reader, Str json)
 {
 	/* Most of the JSON-LD on the web is lists of products and the like, not worth parsing. */
@@ -165,6 +189,7 @@ static void read_json(MetadataReader *reader, Str json)
 	if (!useful || json.n > LARGEST_JSON || !json_check(json)) /* which also bounds its depth */
 		return;
 	char *text = str_dup(json);
+	replace_bad_escapes(text);
 	yajl_val root = yajl_tree_parse(text, NULL, 0);
 	read_things(reader, root, NULL);
 	yajl_tree_free(root);

@@ -21,42 +21,90 @@ void text_trim(Buf *out)
 		out->n--;
 }
 
-static void separate(Buf *out, Element element)
+typedef struct {
+	Buf *out;
+	const Dom *dom;
+	char mark; /* what goes between two digits here: ^ or _ into a script, and a space out of it
+		    */
+} PlainWriter;
+
+static char last_of(const Buf *out)
 {
-	if (element_is(element, OWN_LINE)) {
+	return (char)(out->n ? out->p[out->n - 1] : '\n');
+}
+
+static void separate(Buf *out, const DomNode *node)
+{
+	if (element_is(node->element, OWN_LINE) || node->formula == DISPLAY_FORMULA) {
 		text_trim(out);
 		if (out->n)
 			buf_addc(out, '\n');
-	} else if (element == EL_TD || element == EL_TH) {
+	} else if (node->element == EL_TD || node->element == EL_TH) {
 		text_collapse(out, S(" "));
 	}
 }
 
-static void write_children(Buf *out, const Dom *dom, uint32_t parent, bool preserving)
+static bool starts_number(Str text, bool signed_too)
 {
-	EACH_CHILD(child, dom, parent)
+	if (signed_too && str_starts(text, S("−")))
+		text = str_from(text, S("−").n);
+	else if (signed_too && (str_starts(text, S("-")) || str_starts(text, S("+"))))
+		text = str_from(text, 1);
+	return text.n && ascii_digit(text.p[0]);
+}
+
+static void write_text(PlainWriter *writer, Str text, bool preserving)
+{
+	if (writer->mark && ascii_digit(last_of(writer->out)) &&
+	    starts_number(text, writer->mark != ' '))
+		buf_addc(writer->out, writer->mark);
+	writer->mark = 0;
+	(preserving ? buf_add : text_collapse)(writer->out, text);
+}
+
+static void write_children(PlainWriter *writer, uint32_t parent, bool preserving);
+
+/* Within code, an empty line is part of the code, and so is the indentation of the next. */
+static void write_code_line(PlainWriter *writer, uint32_t index)
+{
+	Buf *out = writer->out;
+	bool is_break = writer->dom->nodes.at[index].element == EL_BR;
+	if (is_break || last_of(out) != '\n')
+		buf_addc(out, '\n');
+	size_t start = out->n;
+	write_children(writer, index, true);
+	if (!is_break && out->n && (out->n == start || last_of(out) != '\n'))
+		buf_addc(out, '\n');
+}
+
+static void write_children(PlainWriter *writer, uint32_t parent, bool preserving)
+{
+	EACH_CHILD(child, writer->dom, parent)
 	{
-		const DomNode *node = &dom->nodes.at[child];
+		const DomNode *node = &writer->dom->nodes.at[child];
+		Element element = node->element;
 		if (node->hidden)
 			continue;
-		if (node->is_text) {
-			(preserving ? buf_add : text_collapse)(out, dom_text(dom, node));
+		if (preserving && element_is(element, OWN_LINE)) {
+			write_code_line(writer, child);
 			continue;
 		}
-		/* An empty line of code is part of the code. */
-		if (preserving && node->element == EL_BR) {
-			buf_addc(out, '\n');
-			write_children(out, dom, child, true); /* in XHTML it may be left open */
-			continue;
-		}
-		separate(out, node->element);
-		write_children(out, dom, child, preserving || element_is(node->element, PRESERVES));
-		separate(out, node->element);
+		separate(writer->out, node);
+		if (element == EL_SUP || element == EL_SUB)
+			writer->mark = element == EL_SUP ? '^' : '_';
+		if (node->is_text)
+			write_text(writer, dom_text(writer->dom, node), preserving);
+		else
+			write_children(writer, child, preserving || element_is(element, PRESERVES));
+		if (element == EL_SUP || element == EL_SUB)
+			writer->mark = writer->mark && writer->mark != ' ' ? 0 : ' ';
+		separate(writer->out, node);
 	}
 }
 
 void plain_write(Buf *out, const Dom *dom, uint32_t node)
 {
-	write_children(out, dom, node, element_is(dom->nodes.at[node].element, PRESERVES));
+	write_children(&(PlainWriter){.out = out, .dom = dom}, node,
+		       element_is(dom->nodes.at[node].element, PRESERVES));
 	text_trim(out);
 }

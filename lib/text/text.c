@@ -5,6 +5,7 @@
 #include "html/tokenizer.h"
 #include "html/tree.h"
 #include "record/meta.h"
+#include "text/conventions.h"
 #include "text/main/main_content.h"
 #include "text/markdown/code_block.h"
 #include "text/markdown/markdown.h"
@@ -98,6 +99,9 @@ static bool read_html(PageText *page, const TextRequest *request, const TextSour
 	if (request->removed.n && is_title_removed(dom))
 		page->title.n = 0;
 	if (ok && request->main)
+		visible_reveal_page(dom);
+	conventions_apply(dom);
+	if (ok && request->main)
 		main_content_keep(dom);
 	if (ok && request->markdown)
 		markdown_write(&page->text, dom,
@@ -156,6 +160,7 @@ bool markdown_of_node(Buf *out, const xmlNode *node, const Url *base, Str charse
 		/* After the document, html, head and body comes the node, which shows even if
 		 * hidden. */
 		visible_mark(&dom, 4);
+		conventions_apply(&dom);
 		markdown_write(&markdown, &dom, (Destinations){.base = base, .charset = charset});
 		buf_add(out, buf_str(&markdown));
 	}

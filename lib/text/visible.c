@@ -42,6 +42,32 @@ void visible_mark(Dom *dom, uint32_t shown)
 	}
 }
 
+/* How much text a node shows, or would if it did not hide. */
+static size_t text_within(const Dom *dom, uint32_t root)
+{
+	size_t size = 0;
+	for (uint32_t i = root + 1; i < dom->nodes.at[root].end;) {
+		const DomNode *node = &dom->nodes.at[i];
+		size += node->is_text ? str_trim(dom_text(dom, node)).n : 0;
+		i = node->hides ? node->end : i + 1;
+	}
+	return size;
+}
+
+void visible_reveal_page(Dom *dom)
+{
+	enum { LEAST_REVEALED = 2000 };
+	DomNode *nodes = dom->nodes.at;
+	size_t enough = MAX(2 * text_within(dom, 0), LEAST_REVEALED);
+	for (uint32_t i = 1; i < dom->nodes.n; i++) {
+		bool within_hidden = nodes[nodes[i].parent].hidden;
+		if (nodes[i].hides && !nodes[i].removed && !within_hidden && nodes[i].element &&
+		    !element_is(nodes[i].element, UNSEEN) && text_within(dom, i) > enough)
+			nodes[i].hides = false;
+		nodes[i].hidden = nodes[i].hides || within_hidden;
+	}
+}
+
 /* Appends `count` nodes, which are a subtree that had the index `from`, within a div. */
 static void add_match(Dom *matches, const DomNode *subtree, uint32_t from, uint32_t count)
 {

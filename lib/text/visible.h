@@ -8,6 +8,12 @@
 /* Hides scripts and the like, and what the page hides by an attribute, but for the node `shown`. */
 void visible_mark(Dom *dom, uint32_t shown);
 
+/*
+ * Some pages hide all that they have to say until a script has run. This shows an element that is
+ * hidden by an attribute, and has far more text than the page shows.
+ */
+void visible_reveal_page(Dom *dom);
+
 typedef ARRAY(Query) Queries;
 
 /*

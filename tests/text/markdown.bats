@@ -20,7 +20,7 @@ becomes() {
 @test "headings, quotations, rules and emphasis come back as they were" {
 	becomes '<h1>a #</h1><h3>b</h3><blockquote><p>c</p><blockquote><p>d</p></blockquote><p>e</p></blockquote><hr /><p>f<br />g</p>'
 	becomes '<p><strong>a</strong> <em>b</em>c <code>`d` *e*</code></p>'
-	becomes '<b> a </b>b<i></i> <b>c,</b>d<br><br>e' '<p><strong>a</strong> b c,d</p><p>e</p>'
+	becomes '<b> a </b>b<i></i> <b>c,</b>d<br><br>e' '<p><strong>a</strong> b <strong>c</strong>,d</p><p>e</p>'
 }
 
 @test "lists keep their nesting and their numbers" {

@@ -2,7 +2,7 @@
 
 #include "text/plain.h"
 
-enum { PROSE_LENGTH = 80, SAMPLE_LENGTH = 120, LEAST_REVEALED = 2000 };
+enum { PROSE_LENGTH = 80, SAMPLE_LENGTH = 120 };
 
 /* What the elements around some text say of it. */
 typedef struct {
@@ -151,34 +151,8 @@ static void count_copies(Blocks *blocks)
 	free(sorted);
 }
 
-/* How much text a node shows, or would if it did not hide. */
-static size_t text_within(const Dom *dom, uint32_t root)
+void blocks_cut(Blocks *blocks, const Dom *dom)
 {
-	size_t size = 0;
-	for (uint32_t i = root + 1; i < dom->nodes.at[root].end;) {
-		const DomNode *node = &dom->nodes.at[i];
-		size += node->is_text ? str_trim(dom_text(dom, node)).n : 0;
-		i = node->hides ? node->end : i + 1;
-	}
-	return size;
-}
-
-static void reveal_hidden_page(Dom *dom)
-{
-	DomNode *nodes = dom->nodes.at;
-	size_t enough = MAX(2 * text_within(dom, 0), LEAST_REVEALED);
-	for (uint32_t i = 1; i < dom->nodes.n; i++) {
-		bool within_hidden = nodes[nodes[i].parent].hidden;
-		if (nodes[i].hides && !nodes[i].removed && !within_hidden && nodes[i].element &&
-		    !element_is(nodes[i].element, UNSEEN) && text_within(dom, i) > enough)
-			nodes[i].hides = false;
-		nodes[i].hidden = nodes[i].hides || within_hidden;
-	}
-}
-
-void blocks_cut(Blocks *blocks, Dom *dom)
-{
-	reveal_hidden_page(dom);
 	blocks->dom = dom;
 	blocks->n = 0;
 	free(blocks->contents);

@@ -33,11 +33,7 @@ typedef struct {
 	Contents *contents; /* of each node of the page */
 } Blocks;
 
-/*
- * Some pages hide all that they have to say until a script has run. An element that is hidden by
- * an attribute, and has far more text than the page shows, is therefore revealed first.
- */
-void blocks_cut(Blocks *blocks, Dom *dom);
+void blocks_cut(Blocks *blocks, const Dom *dom);
 /* Appends a block's text, stopping at the first node that takes `out` past `limit` bytes. */
 void block_add_text(Buf *out, const Dom *dom, const Block *block, size_t limit);
 void blocks_free(Blocks *blocks);

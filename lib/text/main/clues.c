@@ -1,25 +1,18 @@
 #include "text/main/clues.h"
 
-enum { LONGEST_WORD = 16, WORDS_OF_ATTRIBUTE = 8, WORDS_OF_TEXT = 10 };
+#include "text/names.h"
 
-/* Visits up to `count` words, and returns how many more may be. "postBody" is two words. */
+enum { WORDS_OF_ATTRIBUTE = 8, WORDS_OF_TEXT = 10 };
+
+/* Visits up to `count` words, and returns how many more may be. */
 static size_t visit_words(Str text, char mark, size_t count, ClueVisitor *visit, void *context)
 {
 	char clue[1 + LONGEST_WORD] = {mark};
-	for (size_t i = 0; i < text.n && count;) {
-		size_t length = 0;
-		for (bool lower = false; i < text.n && ascii_letter(text.p[i]); i++) {
-			if (lower && text.p[i] < 'a')
-				break;
-			lower = text.p[i] >= 'a';
-			if (length < LONGEST_WORD)
-				clue[++length] = ascii_lower(text.p[i]);
-		}
+	for (size_t length; count && (length = name_next_word(&text, clue + 1).n);) {
 		if (length > (mark == '.' ? 2 : 0)) {
 			visit(context, (Str){clue, 1 + length});
 			count--;
 		}
-		i += !length;
 	}
 	return count;
 }

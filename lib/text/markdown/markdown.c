@@ -1,10 +1,12 @@
 #include "text/markdown/markdown.h"
 
+#include "text/conventions.h"
+#include "text/formula.h"
 #include "text/markdown/code_block.h"
 #include "text/markdown/destination.h"
 #include "text/markdown/grid.h"
+#include "text/markdown/inlines.h"
 #include "text/markdown/margin.h"
-#include "text/markdown/phrase.h"
 #include "text/plain.h"
 
 #include <stdio.h>
@@ -15,6 +17,12 @@ typedef struct {
 	Margin margin;
 	Phrase phrase;
 	bool one_line; /* within a heading or a cell, where blocks are only spaces */
+	bool in_heading, in_note;
+	char task; /* the x or space of a checkbox that waits for its item's text, or 0 */
+	struct {
+		size_t end, depth; /* in the output, and of the margin */
+		char sign;
+	} last_list;
 	Buf block, scratch;
 } MarkdownWriter;
 
@@ -48,7 +56,7 @@ static void end_paragraph(MarkdownWriter *writer)
 		phrase_break_line(&writer->phrase);
 		return;
 	}
-	phrase_write(&writer->phrase, &writer->block, IN_PARAGRAPH);
+	inlines_write(&writer->block, &writer->phrase, IN_PARAGRAPH);
 	write_block(writer);
 }
 
@@ -62,12 +70,14 @@ static void gather_line(MarkdownWriter *writer, uint32_t index, PhraseStyle styl
 
 static void write_heading(MarkdownWriter *writer, uint32_t index, PhraseStyle style)
 {
+	writer->in_heading = true;
 	gather_line(writer, index, style);
+	writer->in_heading = false;
 	if (!writer->phrase.runs.n)
 		return;
 	int level = 1 + (int)(writer->dom->nodes.at[index].element - EL_H1);
 	buf_printf(&writer->block, "%.*s ", level, "######");
-	phrase_write(&writer->phrase, &writer->block, IN_HEADING);
+	inlines_write(&writer->block, &writer->phrase, IN_HEADING);
 	write_block(writer);
 }
 
@@ -78,13 +88,38 @@ static int64_t number_in(MarkdownWriter *writer, const DomNode *node, Str name, 
 	return valid && number >= 0 && number < 100000000 ? number : usual;
 }
 
+/* The character of a list's markers. Two lists in a row with the same one would be one list. */
+static char choose_sign(const MarkdownWriter *writer, bool ordered)
+{
+	char usual = ordered ? '.' : '-';
+	bool follows = writer->last_list.end == writer->margin.out->n &&
+		       writer->last_list.depth == writer->margin.depth &&
+		       writer->last_list.sign == usual;
+	return (char)(!follows ? usual : ordered ? ')' : '+');
+}
+
+/* An item of a task list starts with a checkbox. */
+static char task_of(const Dom *dom, uint32_t item)
+{
+	for (uint32_t i = item + 1; i < MIN(dom->nodes.at[item].end, item + 8); i++) {
+		const DomNode *node = &dom->nodes.at[i];
+		if (node->element == EL_LI || (node->is_text && str_trim(dom_text(dom, node)).n))
+			break;
+		if (node->element == EL_INPUT && !node->hidden &&
+		    str_case_eq(dom_attribute(dom, node, S("type")), S("checkbox")))
+			return dom_attribute(dom, node, S("checked")).p ? 'x' : ' ';
+	}
+	return 0;
+}
+
 static void write_list(MarkdownWriter *writer, uint32_t list, PhraseStyle style)
 {
 	const DomNode *nodes = writer->dom->nodes.at;
 	Margin *margin = &writer->margin;
 	bool ordered = nodes[list].element == EL_OL, begun = false;
 	int64_t number = number_in(writer, &nodes[list], S("start"), 1);
-	char marker[24] = "- ";
+	char sign = choose_sign(writer, ordered), marker[24] = {(char)(ordered ? '-' : sign), ' '};
+	size_t start = margin->out->n;
 	/* CommonMark 5.2: a list may follow a line of text at once, if it starts from 1. */
 	bool tight = nodes[nodes[list].parent].element == EL_LI;
 	EACH_CHILD(child, writer->dom, list)
@@ -101,14 +136,21 @@ static void write_list(MarkdownWriter *writer, uint32_t list, PhraseStyle style)
 		end_paragraph(writer);
 		if (item && ordered) {
 			number = number_in(writer, &nodes[child], S("value"), number);
-			snprintf(marker, sizeof marker, "%lld. ", (long long)number++);
+			snprintf(marker, sizeof marker, "%lld%c ", (long long)number++, sign);
 		}
 		margin->tight |= item && (begun || (tight && (!ordered || number == 2)));
 		/* A list that stands directly in a list belongs to the item before it. */
 		margin_open(margin, marker, !item && begun);
+		writer->task = (char)(item ? task_of(writer->dom, child) : 0);
 		write_node(writer, child, style);
+		writer->task = 0;
 		begun |= margin_close(margin);
 		margin->tight = false;
+	}
+	if (margin->out->n > start) {
+		writer->last_list.end = margin->out->n;
+		writer->last_list.depth = margin->depth;
+		writer->last_list.sign = sign;
 	}
 }
 
@@ -143,7 +185,7 @@ static void write_grid(MarkdownWriter *writer, const Grid *grid, PhraseStyle sty
 		for (; column <= cell->column; column++)
 			buf_add(out, S("| "));
 		gather_line(writer, cell->node, own);
-		phrase_write(&writer->phrase, out, IN_CELL);
+		inlines_write(out, &writer->phrase, IN_CELL);
 		text_collapse(out, S(" "));
 		if (cell + 1 < grid->at + grid->n && cell[1].row == cell->row)
 			continue;
@@ -197,14 +239,91 @@ static void write_structure(MarkdownWriter *writer, uint32_t index, PhraseStyle 
 		write_table(writer, index, style);
 	} else if (element == EL_HR) {
 		margin_write(&writer->margin, S("***"));
-	} else if (element == EL_BLOCKQUOTE) {
-		margin_open(&writer->margin, "> ", false);
-		write_children(writer, index, style);
-		end_paragraph(writer);
-		margin_close(&writer->margin);
 	} else {
 		write_children(writer, index, style);
 	}
+}
+
+/* A note may be a table of an icon and its text. */
+static void flatten_frame(Dom *dom, uint32_t note)
+{
+	enum { NEAR = 8 };
+	DomNode *nodes = dom->nodes.at;
+	for (uint32_t i = note; i < MIN(nodes[note].end, note + NEAR); i++) {
+		if (nodes[i].is_text && str_trim(dom_text(dom, &nodes[i])).n)
+			return;
+		if (nodes[i].element == EL_TABLE && nodes[i].end + NEAR > nodes[note].end) {
+			nodes[i].element = EL_DIV;
+			return;
+		}
+	}
+}
+
+static void write_quoted(MarkdownWriter *writer, uint32_t index, PhraseStyle style)
+{
+	bool quotation = writer->dom->nodes.at[index].element == EL_BLOCKQUOTE;
+	if (!quotation)
+		flatten_frame(writer->dom, index);
+	/* The parts of a note have names like its own, and it may be in a quotation already. */
+	bool outer = writer->in_note;
+	writer->in_note = true;
+	margin_open(&writer->margin, "> ", false);
+	write_structure(writer, index, style);
+	end_paragraph(writer);
+	margin_close(&writer->margin);
+	writer->in_note = outer;
+}
+
+static void write_formula(MarkdownWriter *writer, Str tex, bool display, PhraseStyle style)
+{
+	if (display)
+		end_paragraph(writer);
+	if (tex.n)
+		phrase_add_tex(&writer->phrase, tex, display ? 2 : 1, style);
+	if (display)
+		end_paragraph(writer);
+}
+
+static void write_text(MarkdownWriter *writer, const DomNode *node, PhraseStyle style)
+{
+	Str text = dom_text(writer->dom, node);
+	if (str_trim(text).n) {
+		style.link = destination_use(&writer->destinations, style.link);
+		if (writer->task && !writer->one_line)
+			phrase_add_verbatim(&writer->phrase,
+					    writer->task == 'x' ? S("[x]") : S("[ ]"));
+		writer->task = 0;
+	}
+	if (node->formula) {
+		write_formula(writer, text, node->formula == DISPLAY_FORMULA, style);
+		return;
+	}
+	for (Formula formula; !(style.typeface & CODE) && formula_find(text, &formula);
+	     text = formula.after) {
+		phrase_add(&writer->phrase, formula.before, style);
+		style.link = destination_use(&writer->destinations, style.link);
+		write_formula(writer, formula.tex, formula.display, style);
+	}
+	phrase_add(&writer->phrase, text, style);
+}
+
+static PhraseStyle style_within(MarkdownWriter *writer, const DomNode *node, PhraseStyle style)
+{
+	Element element = node->element;
+	size_t scripts = strlen(style.scripts);
+	/* A heading that links within its page only links to itself, or to the table of contents.
+	 */
+	if (element == EL_A &&
+	    !(writer->in_heading && str_starts(attribute(writer, node, S("href")), S("#"))))
+		style.link = url_in(writer, node, S("href"));
+	if ((element == EL_SUP || element == EL_SUB) && scripts + 1 < sizeof style.scripts)
+		style.scripts[scripts] = element == EL_SUP ? 'p' : 'b';
+	style.struck |= element_is_struck(element);
+	style.typeface |= element == EL_B || element == EL_STRONG                    ? BOLD
+			  : element == EL_I || element == EL_EM || element == EL_VAR ? ITALIC
+			  : element_is_code(element)                                 ? CODE
+										     : 0;
+	return style;
 }
 
 static void write_node(MarkdownWriter *writer, uint32_t index, PhraseStyle style)
@@ -214,9 +333,7 @@ static void write_node(MarkdownWriter *writer, uint32_t index, PhraseStyle style
 	if (node->hidden)
 		return;
 	if (node->is_text) {
-		if (str_trim(dom_text(writer->dom, node)).n)
-			style.link = destination_use(&writer->destinations, style.link);
-		phrase_add(&writer->phrase, dom_text(writer->dom, node), style);
+		write_text(writer, node, style);
 	} else if (element == EL_BR) {
 		if (writer->phrase.gap == '\n')
 			end_paragraph(writer);
@@ -227,16 +344,16 @@ static void write_node(MarkdownWriter *writer, uint32_t index, PhraseStyle style
 		write_children(writer, index, style);
 	} else if (element_is(element, OWN_LINE) || element == EL_TD || element == EL_TH) {
 		end_paragraph(writer);
-		(writer->one_line ? write_children : write_structure)(writer, index, style);
+		if (writer->one_line)
+			write_children(writer, index, style);
+		else if (element == EL_BLOCKQUOTE ||
+			 (!writer->in_note && is_note(writer->dom, index)))
+			write_quoted(writer, index, style);
+		else
+			write_structure(writer, index, style);
 		end_paragraph(writer);
 	} else {
-		if (element == EL_A)
-			style.link = url_in(writer, node, S("href"));
-		style.typeface |= element == EL_B || element == EL_STRONG  ? BOLD
-				  : element == EL_I || element == EL_EM    ? ITALIC
-				  : element == EL_CODE || element == EL_TT ? CODE
-									   : 0;
-		write_children(writer, index, style);
+		write_children(writer, index, style_within(writer, node, style));
 	}
 }
 

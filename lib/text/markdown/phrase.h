@@ -5,11 +5,13 @@
 #include "base/buf.h"
 
 /* The first two add up to the number of asterisks that write them. */
-typedef enum { ITALIC = 1, BOLD = 2, CODE = 4, IMAGE = 8 } Typeface;
+typedef enum { ITALIC = 1, BOLD = 2, CODE = 4, IMAGE = 8, VERBATIM = 16 } Typeface;
 
 typedef struct {
 	unsigned typeface;
-	Str link; /* where it leads, or empty. Its `p` tells two links apart */
+	bool struck;
+	char scripts[4]; /* a p or a b for each <sup> or <sub> that it is in, and then NULs */
+	Str link;        /* where it leads, or empty. Its `p` tells two links apart */
 } PhraseStyle;
 
 typedef struct {
@@ -28,16 +30,13 @@ typedef struct {
 /* Adds valid UTF-8. Each run of white space becomes one space, and none is kept at the ends. */
 void phrase_add(Phrase *phrase, Str text, PhraseStyle style);
 void phrase_add_image(Phrase *phrase, Str description, Str source, PhraseStyle style);
+/* Adds TeX between that many dollar signs. It is changed only where it could be read as HTML or a
+ * link. */
+void phrase_add_tex(Phrase *phrase, Str tex, size_t dollars, PhraseStyle style);
+/* Adds Markdown that needs no escaping. */
+void phrase_add_verbatim(Phrase *phrase, Str markdown);
 void phrase_break_line(Phrase *phrase);
 
-/* Only a paragraph may have several lines. */
-typedef enum { IN_PARAGRAPH, IN_HEADING, IN_CELL } PhrasePlace;
-
-/* Appends it as CommonMark, escaping whatever text would be read as markup, and empties it. */
-void phrase_write(Phrase *phrase, Buf *out, PhrasePlace place);
 void phrase_free(Phrase *phrase);
-
-/* The length of the longest run of backticks, which a code span or a fence must outdo. */
-size_t longest_backticks(Str code);
 
 #endif
