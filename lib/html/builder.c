@@ -70,7 +70,7 @@ static bool may_stand_in_table(const Dom *dom, const DomNode *node)
 {
 	Element element = node->element;
 	if (node->is_text)
-		return !str_trim(dom_text(dom, node)).n;
+		return node->blank;
 	if (element == EL_INPUT)
 		return str_case_eq(dom_attribute(dom, node, S("type")), S("hidden"));
 	return element_is(element, TABLE_PART) || element == EL_SCRIPT || element == EL_STYLE ||
@@ -127,9 +127,11 @@ void builder_flush_text(Builder *builder)
 			      add_node(builder, (DomNode){.name = builder->raw_text,
 							  .start = (uint32_t)builder->placed_text,
 							  .size = (uint32_t)size,
-							  .is_text = true}));
+							  .is_text = true,
+							  .blank = !builder->has_words}));
 	builder->placed_text += size;
 	builder->raw_text = (Str){0};
+	builder->has_words = false;
 }
 
 size_t depth_in_scope(const Builder *builder, Element element, unsigned barrier)

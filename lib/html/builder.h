@@ -26,7 +26,8 @@ typedef struct {
 	uint32_t active[FORMATTING_LIMIT]; /* formatting elements, and 0 for a marker */
 	size_t work;                       /* nodes made or moved, and their attributes */
 	size_t placed_text;                /* the rest of dom->text waits to become one node */
-	Str raw_text;                      /* or this does, in a script or a style */
+	bool has_words;                    /* that is not all white space */
+	Str raw_text;                      /* or this waits, in a script or a style */
 } Builder;
 
 /* Valid until the next node is made. */

@@ -16,6 +16,7 @@ typedef struct {
 	uint32_t form;        /* the form that was open when it was parsed, or 0 */
 	Element element : 8;  /* EL_UNKNOWN for text, and for what is foreign */
 	bool is_text : 1;
+	bool blank : 1;   /* a text of nothing but white space */
 	bool foreign : 1; /* an element of SVG or MathML */
 	/* The rest is for lib/text to set. */
 	bool hides : 1;          /* it hides itself and all within it */
@@ -66,6 +67,7 @@ static inline void dom_set_text(Dom *dom, DomNode *node, Str text)
 {
 	node->start = (uint32_t)dom->text.n;
 	node->size = (uint32_t)text.n;
+	node->blank = !str_trim(text).n;
 	buf_add(&dom->text, text);
 }
 

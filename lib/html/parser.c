@@ -34,6 +34,15 @@ static void need_body(Builder *builder, Element element)
 	builder->body = builder_open_implied(builder, element);
 }
 
+/* Half of a page's texts are, and they need no decoding. */
+static bool is_indentation(Str text)
+{
+	size_t n = 0;
+	while (n < text.n && (text.p[n] == ' ' || text.p[n] == '\n' || text.p[n] == '\t'))
+		n++;
+	return n == text.n;
+}
+
 static void add_text(Builder *builder, const Token *token, bool after_pre)
 {
 	Str text = token->text;
@@ -45,13 +54,19 @@ static void add_text(Builder *builder, const Token *token, bool after_pre)
 		text = str_from(text, (size_t)(str_trim(text).p - text.p));
 		need_body(builder, EL_BODY);
 	}
+	bool blank = is_indentation(text);
 	if (!builder->xml && token->place == IN_DATA && builder->active_count &&
 	    (str_trim(text).n || !depth_in_scope(builder, EL_TABLE, SCOPE)))
 		formatting_reopen(builder);
+	Buf *decoded = &builder->dom->text;
+	size_t start = decoded->n;
 	if (!builder->xml && (current(builder) == EL_SCRIPT || current(builder) == EL_STYLE))
 		builder->raw_text = text;
+	else if (blank)
+		buf_add(decoded, text);
 	else
-		html_decode(&builder->dom->text, text, token->place);
+		html_decode(decoded, text, token->place);
+	builder->has_words |= !blank && str_trim(str_from(buf_str(decoded), start)).n;
 }
 
 static void start_html(Builder *builder, const Token *tag)

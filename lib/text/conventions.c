@@ -13,7 +13,9 @@ static Str label_of(const Dom *dom, uint32_t index)
 	Str label = S("");
 	for (uint32_t i = index + 1; i < dom->nodes.at[index].end; i++) {
 		const DomNode *node = &dom->nodes.at[i];
-		Str text = node->is_text && !node->hidden ? str_trim(dom_text(dom, node)) : S("");
+		Str text = node->is_text && !node->hidden && !node->blank
+				   ? str_trim(dom_text(dom, node))
+				   : S("");
 		if (text.n && label.n)
 			return S("");
 		label = text.n ? text : label;
@@ -145,15 +147,16 @@ static void separate_texts(Dom *dom, uint32_t left, uint32_t right)
 	buf_free(&spaced);
 }
 
-static void apply_to_element(Dom *dom, uint32_t index)
+static void apply_to_element(Dom *dom, uint32_t index, bool has_code)
 {
 	const DomNode *node = &dom->nodes.at[index];
 	Element element = node->element;
 	bool small = node->end - index <= LARGEST_CONTROL && node->end > index + 1;
-	if (small && ((element == EL_A && is_permalink(dom, index)) ||
-		      ((element == EL_BUTTON || element == EL_A || element == EL_SPAN ||
-			element == EL_DIV) &&
-		       is_copy_button(dom, index))))
+	if (small &&
+	    ((element == EL_A && is_permalink(dom, index)) ||
+	     ((element == EL_BUTTON ||
+	       (has_code && (element == EL_A || element == EL_SPAN || element == EL_DIV))) &&
+	      is_copy_button(dom, index))))
 		dom_hide(dom, index);
 	else if (element == EL_DIV || element == EL_CODE)
 		code_recognise(dom, index);
@@ -163,11 +166,18 @@ void conventions_apply(Dom *dom)
 {
 	const DomNode *nodes = dom->nodes.at;
 	uint32_t last_text = 0, code_end = 0;
+	bool has_code = false;
+	for (uint32_t i = 1; i < dom->nodes.n && !has_code; i++)
+		has_code = nodes[i].element == EL_PRE;
 	for (uint32_t i = 1; i < dom->nodes.n; i++) {
+		if (nodes[i].blank) {
+			last_text = nodes[i].hidden ? last_text : 0;
+			continue;
+		}
 		if (i >= code_end)
 			formula_recognise(dom, i);
 		if (!nodes[i].hidden && !nodes[i].is_text)
-			apply_to_element(dom, i);
+			apply_to_element(dom, i, has_code);
 		if (nodes[i].hidden)
 			continue;
 		Element element = nodes[i].element;

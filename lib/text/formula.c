@@ -79,8 +79,8 @@ static void become_formula(Dom *dom, uint32_t index, Str tex, bool display)
 	tex = str_trim(tex);
 	if (tex.n > 2 && tex.p[0] == '$' && str_ends(tex, S("$")))
 		tex = str_trim((Str){tex.p + 1, tex.n - 2});
-	EACH_CHILD(child, dom, index)
-	dom_hide(dom, child);
+	EACH_CHILD (child, dom, index)
+		dom_hide(dom, child);
 	DomNode *node = &dom->nodes.at[index];
 	*node = (DomNode){.parent = node->parent,
 			  .end = node->end,
@@ -95,12 +95,6 @@ static bool is_rendering(const Dom *dom, uint32_t index)
 	return str_eq(dom_attribute(dom, node, S("aria-hidden")), S("true"));
 }
 
-static bool is_blank(const Dom *dom, uint32_t index)
-{
-	const DomNode *node = &dom->nodes.at[index];
-	return node->is_text && !str_trim(dom_text(dom, node)).n;
-}
-
 /* Typesetters wrap MathML, for screen readers, together with a rendering that those are to skip. */
 static uint32_t wrapper_of(const Dom *dom, uint32_t math)
 {
@@ -111,11 +105,10 @@ static uint32_t wrapper_of(const Dom *dom, uint32_t math)
 		Element element = nodes[outer].element;
 		if (!outer || (element && element != EL_SPAN && element != EL_DIV))
 			break;
-		EACH_CHILD(child, dom, outer)
-		{
+		EACH_CHILD (child, dom, outer) {
 			bool rendering = child != inner && is_rendering(dom, child);
 			if (++children > 8 ||
-			    (child != inner && !rendering && !is_blank(dom, child)))
+			    (child != inner && !rendering && !dom->nodes.at[child].blank))
 				return math;
 			renderings += rendering;
 		}
@@ -137,7 +130,7 @@ static bool is_tex_script(const Dom *dom, uint32_t index)
 static bool precedes_script(const Dom *dom, uint32_t wrapper)
 {
 	uint32_t next = dom->nodes.at[wrapper].end;
-	next += next < dom->nodes.n && is_blank(dom, next);
+	next += next < dom->nodes.n && dom->nodes.at[next].blank;
 	return next < dom->nodes.n && is_tex_script(dom, next) &&
 	       str_contains(class_of(dom, wrapper), S("MathJax"));
 }
@@ -165,7 +158,7 @@ static void hide_renderings_before(Dom *dom, uint32_t script)
 		if (str_starts(class_of(dom, i), S("MathJax")) ||
 		    str_starts(class_of(dom, i), S("mjx-")))
 			dom_hide(dom, i);
-		else if (!is_blank(dom, i))
+		else if (!dom->nodes.at[i].blank)
 			return;
 	}
 }
@@ -230,11 +223,12 @@ void formula_recognise(Dom *dom, uint32_t index)
 	Buf tex = {0};
 	if (node->element == EL_SCRIPT)
 		recognise_script(dom, index, &tex);
-	else if (!node->is_text && mathml_is(node, S("math")))
+	else if (!node->is_text && (node->foreign || dom->xml || !node->element) &&
+		 mathml_is(node, S("math")))
 		recognise_mathml(dom, index, &tex);
 	else if (node->element == EL_IMG && !node->hidden)
 		recognise_picture(dom, index, &tex);
-	else if (node->is_text && !node->hidden && node->end < dom->nodes.n &&
+	else if (node->is_text && !node->hidden && !node->blank && node->end < dom->nodes.n &&
 		 dom->nodes.at[node->end].element == EL_BR)
 		join_lines(dom, index, &tex);
 	if (tex.p)

@@ -61,9 +61,9 @@ static void add_argument(Buf *out, const Dom *dom, uint32_t child, bool braced)
 static void add_layout(Buf *out, const Dom *dom, uint32_t index, const char *template)
 {
 	uint32_t children[3] = {0}, count = 0;
-	EACH_CHILD(child, dom, index)
-	if (!dom->nodes.at[child].is_text && count < COUNT(children))
-		children[count++] = child;
+	EACH_CHILD (child, dom, index)
+		if (!dom->nodes.at[child].is_text && count < COUNT(children))
+			children[count++] = child;
 	for (const char *c = template; *c; c++) {
 		if (ascii_digit(*c))
 			add_argument(out, dom, children[*c - '1'], c[-1] != '#');
@@ -75,8 +75,7 @@ static void add_layout(Buf *out, const Dom *dom, uint32_t index, const char *tem
 static void add_children(Buf *out, const Dom *dom, uint32_t index, const char *between)
 {
 	bool begun = false;
-	EACH_CHILD(child, dom, index)
-	{
+	EACH_CHILD (child, dom, index) {
 		if (!dom->nodes.at[child].is_text) {
 			buf_add(out, str_of(begun ? between : ""));
 			begun = true;

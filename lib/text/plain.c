@@ -79,8 +79,7 @@ static void write_code_line(PlainWriter *writer, uint32_t index)
 
 static void write_children(PlainWriter *writer, uint32_t parent, bool preserving)
 {
-	EACH_CHILD(child, writer->dom, parent)
-	{
+	EACH_CHILD (child, writer->dom, parent) {
 		const DomNode *node = &writer->dom->nodes.at[child];
 		Element element = node->element;
 		if (node->hidden)
@@ -93,7 +92,10 @@ static void write_children(PlainWriter *writer, uint32_t parent, bool preserving
 		if (element == EL_SUP || element == EL_SUB)
 			writer->mark = element == EL_SUP ? '^' : '_';
 		if (node->is_text)
-			write_text(writer, dom_text(writer->dom, node), preserving);
+			write_text(writer,
+				   node->blank && !preserving ? S(" ")
+							      : dom_text(writer->dom, node),
+				   preserving);
 		else
 			write_children(writer, child, preserving || element_is(element, PRESERVES));
 		if (element == EL_SUP || element == EL_SUB)

@@ -35,7 +35,7 @@ static uint32_t first_element_in(const Dom *dom, uint32_t parent)
 {
 	for (uint32_t i = parent + 1; i < MIN(dom->nodes.at[parent].end, parent + 4); i++) {
 		const DomNode *node = &dom->nodes.at[i];
-		if (!node->is_text || str_trim(dom_text(dom, node)).n)
+		if (!node->blank)
 			return node->is_text ? 0 : i;
 	}
 	return 0;
@@ -65,9 +65,9 @@ void code_recognise(Dom *dom, uint32_t index)
 		return;
 	nodes[index].element = EL_PRE;
 	/* Beside the lines are tooltips, which a style sheet hides. */
-	EACH_CHILD(child, dom, index)
-	if (name_has_word(class_of(dom, child), S("ttc tooltip")))
-		dom_hide(dom, child);
+	EACH_CHILD (child, dom, index)
+		if (name_has_word(class_of(dom, child), S("ttc tooltip")))
+			dom_hide(dom, child);
 	for (uint32_t i = index; i < nodes[index].end; i++)
 		if (nodes[i].is_text && nodes[i].size)
 			plain_spaces(dom, &nodes[i]);
@@ -105,7 +105,8 @@ static void hide_numbers_beside(Dom *dom, uint32_t pre)
 {
 	const DomNode *nodes = dom->nodes.at;
 	uint32_t holder = pre;
-	for (int level = 0; level < 4 && holder && pre - holder < MOST_BESIDE; level++, holder = nodes[holder].parent) {
+	for (int level = 0; level < 4 && holder && pre - holder < MOST_BESIDE;
+	     level++, holder = nodes[holder].parent) {
 		uint32_t first = first_element_in(dom, nodes[holder].parent);
 		if (!first || first == holder || nodes[first].hidden ||
 		    nodes[first].end + 1 < holder)
@@ -136,7 +137,7 @@ void code_hide_decoration(Dom *dom, uint32_t pre)
 				after_div = nodes[j].element == EL_DIV;
 			bool before_div =
 				i + 1 < nodes[node->parent].end && node[1].element == EL_DIV;
-			if ((after_div || before_div) && !str_trim(dom_text(dom, node)).n)
+			if ((after_div || before_div) && node->blank)
 				dom_hide(dom, i);
 		} else if (node->element == EL_BUTTON) {
 			dom_hide(dom, i);

@@ -102,7 +102,7 @@ static bool read_html(PageText *page, const TextRequest *request, const TextSour
 		visible_reveal_page(dom);
 	conventions_apply(dom);
 	if (ok && request->main)
-		main_content_keep(dom);
+		main_content_keep(dom, request->comments);
 	if (ok && request->markdown)
 		markdown_write(&page->text, dom,
 			       (Destinations){.base = has_base ? &base : NULL,

@@ -48,7 +48,7 @@ static size_t text_within(const Dom *dom, uint32_t root)
 	size_t size = 0;
 	for (uint32_t i = root + 1; i < dom->nodes.at[root].end;) {
 		const DomNode *node = &dom->nodes.at[i];
-		size += node->is_text ? str_trim(dom_text(dom, node)).n : 0;
+		size += node->is_text && !node->blank ? node->size : 0;
 		i = node->hides ? node->end : i + 1;
 	}
 	return size;

@@ -2,3 +2,8 @@
 printed() {
 	"$@" || echo "exit status $?"
 }
+
+# text HTML [OPTION...]: its text, with | between lines.
+text() {
+	printed swim-text --html "${@:2}" <<<"$1" | paste -sd'|'
+}

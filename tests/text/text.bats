@@ -5,11 +5,6 @@ load ../helpers
 load article
 load text
 
-# text HTML [OPTION...]: its text, with | between lines.
-text() {
-	printed swim-text --html "${@:2}" <<<"$1" | paste -sd'|'
-}
-
 # declared HTML [HEADERS]: its author, date, language and description.
 declared() {
 	record page - http://a.test/ - - - 200 text/html "${2:--}" "$1" . | printed swim-text --main |
@@ -41,29 +36,6 @@ declared() {
 	same "$(jq -c .text <<<"$output" | paste -sd' ')" 'null "small"'
 }
 
-@test "--main keeps an article whole, and drops what surrounds it, with or without telling names" {
-	for edit in '' 's/(nav|article|aside|footer|header)/div/g; s/class="[^"]*"//g'; do
-		output=$(article 'The council met on Tuesday.' | sed -E "$edit" | swim-text --html --main)
-		for kept in 'The council met' 'What comes next' 'Paragraph 1 ' 'Paragraph 6 '; do has "$output" "$kept"; done
-		for dropped in Section 'Another story' Copyright; do lacks "$output" "$dropped"; done
-	done
-}
-
-@test "--main leaves no holes in a table, and keeps the heading and code of a section" {
-	row='<tr><td>smallint<td>A whole number that takes two bytes, which is enough for most counts.'
-	section="<footer class='sidebar share'><h3>Share</h3></footer><p>The types are these, and each is described in the table that follows below.<table><tr class='footer nav sidebar'><th>Home<th>Menu$row 1$row 2$row 3</table><pre class='footer nav sidebar'>x</pre>"
-	output=$(text "$(article First. | sed "s|<h2>|$section&|")" --main)
-	has "$output" 'Share|The types'
-	has "$output" '|Home Menu|smallint'
-	has "$output" '3|x|What comes next'
-}
-
-@test "--main leaves something of any page with text, and reads one that waits for a script" {
-	same "$(text '<nav><a href=/>Home</a></nav>' --main)" Home
-	same "$(text '' --main)" ''
-	has "$(text "Loading<div hidden>$(article "$(seq -f 'Sentence %g is here.' 99)")</div>" --main)" 'Paragraph 6'
-}
-
 @test "--content takes each match once, in order, even one that is hidden" {
 	page='<p>no<div class=c>a &amp; <b>é</b><div class=c>b</div><script>no</script></div>no<span class=c hidden title="<t>">c</span>'
 	same "$(text "$page" --content .c)" 'a & é|b|c'
@@ -72,6 +44,23 @@ declared() {
 		'```|\n a  b|```||[y](http://a.test/d/x)'
 	run -0 --separate-stderr swim-text --html --content .none <<<"$page"
 	same "$output|$stderr" '|swim-text: --content matched nothing on 1 page'
+}
+
+@test "--remove leaves elements out, and keeps their neighbours apart" {
+	page='<title>t</title>a<div class=x>no<p>no</div>b <i>no</i>c<table><tr><th>d<th class=x>no<th>e</table>'
+	same "$(text "$page" --remove .x --remove //i)" 'a|b c|d e'
+	same "$(text "$page" --remove .x --content 'table, p' --markdown)" '| d | | e ||| --- | --- | --- |'
+	lacks "$(text "$(article First.)" --main --remove h2)" 'What comes next'
+	same "$(record page - http://a.test/ - - - 200 text/html - "$page" . | printed swim-text --remove title | jq .title)" '""'
+	run -1 swim-text --html --remove div@class <<<"$page"
+	has "$output" 'must match elements'
+	run -2 swim-text --remove 'p['
+	has "$output" "--remove 'p['"
+}
+
+@test "half of a surrogate pair or a NUL in JSON-LD is one U+FFFD" {
+	same "$(declared '<script type=application/ld+json>{"author":"a \\ud83d b \\ude00 c \\u0000 d \\ud83d\\ude00 \\\\u0000"}</script>')" \
+		'a � b � c � d 😀 \u0000|-|-|-'
 }
 
 @test "the author, date, language and description are those that the page declares" {

@@ -12,8 +12,9 @@ typedef struct {
 
 typedef struct {
 	Blocks *blocks;
-	bool in_block;  /* the last block takes the next text */
-	size_t longest; /* the length of its longest text */
+	bool in_block;     /* the last block takes the next text */
+	size_t longest;    /* the length of its longest text */
+	size_t last_image; /* how many blocks came before it */
 	Buf collapsed;
 } Cutter;
 
@@ -38,6 +39,12 @@ static void count_characters(Block *block, Str text)
 		block->final = '.';
 }
 
+static float quotes(Str declared, Str text)
+{
+	enum { COMPARED = 20 };
+	return (float)(text.n >= COMPARED && str_starts(declared, str_upto(text, COMPARED)));
+}
+
 static void add_text(Cutter *cutter, uint32_t index, TextStyle style)
 {
 	Blocks *blocks = cutter->blocks;
@@ -50,7 +57,12 @@ static void add_text(Cutter *cutter, uint32_t index, TextStyle style)
 		text = buf_str(&cutter->collapsed);
 	}
 	if (!cutter->in_block) {
-		PUSH(*blocks, (Block){.first = index, .holder = style.holder, .longest = index});
+		PUSH(*blocks, (Block){.first = index,
+				      .holder = style.holder,
+				      .longest = index,
+				      .in_title = quotes(blocks->genre.title, text),
+				      .in_description = quotes(blocks->genre.description, text),
+				      .since_image = (float)(blocks->n - cutter->last_image)});
 		blocks->at[blocks->n - 1].contents.blocks = blocks->contents[index].blocks = 1;
 		cutter->in_block = true;
 		cutter->longest = 0;
@@ -84,11 +96,10 @@ static TextStyle style_within(TextStyle style, Element element, uint32_t index)
 static void cut_children(Cutter *cutter, uint32_t parent, TextStyle style)
 {
 	const Dom *dom = cutter->blocks->dom;
-	EACH_CHILD(child, dom, parent)
-	{
+	EACH_CHILD (child, dom, parent) {
 		const DomNode *node = &dom->nodes.at[child];
 		Element element = node->element;
-		if (node->hidden)
+		if (node->hidden || node->blank)
 			continue;
 		if (node->is_text) {
 			add_text(cutter, child, style);
@@ -97,9 +108,11 @@ static void cut_children(Cutter *cutter, uint32_t parent, TextStyle style)
 		cutter->blocks->contents[child] = (Contents){
 			.images = (float)(element == EL_IMG),
 			.links = (float)(element == EL_A),
+			.code = (float)(element == EL_PRE),
 			.headings = element_is(element, HEADING),
 			.fields = (float)(element == EL_INPUT || element == EL_BUTTON ||
 					  element == EL_SELECT || element == EL_TEXTAREA)};
+		cutter->last_image = element == EL_IMG ? cutter->blocks->n : cutter->last_image;
 		bool joins = !element_is(element, OWN_LINE) || element == EL_BR || style.preserved;
 		cutter->in_block &= joins;
 		cut_children(cutter, child, style_within(style, element, child));
@@ -124,6 +137,7 @@ static void add_up_contents(Blocks *blocks)
 		whole->fields += part->fields;
 		whole->links += part->links;
 		whole->headings += part->headings;
+		whole->code += part->code;
 		whole->prose += part->prose;
 	}
 }
@@ -153,9 +167,7 @@ static void count_copies(Blocks *blocks)
 
 void blocks_cut(Blocks *blocks, const Dom *dom)
 {
-	blocks->dom = dom;
-	blocks->n = 0;
-	free(blocks->contents);
+	*blocks = (Blocks){.dom = dom, .genre = genre_of(dom)};
 	blocks->contents = mem_new(dom->nodes.n * sizeof(Contents));
 	Cutter cutter = {.blocks = blocks};
 	cut_children(&cutter, 0, (TextStyle){0});

@@ -2,11 +2,11 @@
 #ifndef SWIM_BLOCKS_H
 #define SWIM_BLOCKS_H
 
-#include "html/dom.h"
+#include "text/main/genre.h"
 
 /* What a block or an element holds. Amounts of text are in bytes, so that any script has them. */
 typedef struct {
-	float text, linked, blocks, images, fields, links, headings;
+	float text, linked, blocks, images, fields, links, headings, code;
 	float prose; /* the unlinked text of long blocks */
 } Contents;
 
@@ -21,16 +21,18 @@ typedef struct {
 	uint64_t hash; /* of its text */
 	float copies;  /* how many blocks have this text */
 	bool repeats;  /* an earlier one has it */
-	float belief;  /* the probability that it is main content, as judged so far */
+	float in_title, in_description; /* 1 if it starts as the page's own, and 0 if not */
+	float since_image;              /* how many blocks stand between the last image and it */
+	float belief; /* the probability that it is main content, as judged so far */
 	bool kept;
 } Block;
 
-/* Empty when zeroed. Cutting again reuses its memory. */
 typedef struct {
 	const Dom *dom;
 	Block *at;
 	size_t n, room;
 	Contents *contents; /* of each node of the page */
+	Genre genre;
 } Blocks;
 
 void blocks_cut(Blocks *blocks, const Dom *dom);

@@ -47,7 +47,7 @@ void clues_of_text(const Blocks *blocks, const Block *block, ClueVisitor *visit,
 	size_t count = WORDS_OF_TEXT;
 	for (uint32_t i = block->first; i <= block->last && count; i++) {
 		const DomNode *node = &blocks->dom->nodes.at[i];
-		if (node->is_text && !node->hidden)
+		if (node->is_text && !node->hidden && !node->blank)
 			count = visit_words(dom_text(blocks->dom, node), '=', count, visit,
 					    context);
 	}

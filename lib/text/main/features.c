@@ -10,7 +10,7 @@ typedef struct {
 	uint32_t group;   /* the nearest ancestor that holds more blocks */
 	uint32_t section; /* the nearest that is an article, main, nav, aside, header or footer */
 	uint32_t meeting; /* the nearest that is or holds the core */
-} Region;
+} Branch;
 
 /* A block's belief, and the sums over the blocks before it. */
 typedef struct {
@@ -20,12 +20,11 @@ typedef struct {
 
 struct Survey {
 	const Blocks *blocks;
-	Region *regions; /* by node */
-	Step *steps;     /* by block, with one more for the totals */
-	uint32_t core;   /* the element with the most likely text in blocks of its own */
-	uint32_t body;   /* the element that best holds the likely text and nothing else */
-	size_t title;    /* the block of the likeliest h1 */
-	bool is_article, is_product; /* by its own word */
+	Branch *branches; /* by node */
+	Step *steps;      /* by block, with one more for the totals */
+	uint32_t core;    /* the element with the most likely text in blocks of its own */
+	uint32_t body;    /* the element that best holds the likely text and nothing else */
+	size_t title;     /* the block of the likeliest h1 */
 };
 
 static float share(float part, float whole)
@@ -45,24 +44,24 @@ static bool holds(const Survey *survey, uint32_t outer, uint32_t inner)
 	return outer <= inner && inner < survey->blocks->dom->nodes.at[outer].end;
 }
 
-static void place_regions(Survey *survey)
+static void place_branches(Survey *survey)
 {
 	const Dom *dom = survey->blocks->dom;
 	const Contents *contents = survey->blocks->contents;
 	for (uint32_t i = 1; i < dom->nodes.n; i++) {
 		uint32_t parent = dom->nodes.at[i].parent;
-		Region *region = &survey->regions[i], *outer = &survey->regions[parent];
-		region->depth = outer->depth + 1;
-		region->group =
+		Branch *branch = &survey->branches[i], *outer = &survey->branches[parent];
+		branch->depth = outer->depth + 1;
+		branch->group =
 			contents[parent].blocks > contents[i].blocks ? parent : outer->group;
-		region->section = is_landmark(dom->nodes.at[i].element) ? i : outer->section;
+		branch->section = is_landmark(dom->nodes.at[i].element) ? i : outer->section;
 	}
 }
 
 static uint32_t group_of(const Survey *survey, const Block *block)
 {
 	bool alone = survey->blocks->contents[block->holder].blocks <= 1;
-	return alone ? survey->regions[block->holder].group : block->holder;
+	return alone ? survey->branches[block->holder].group : block->holder;
 }
 
 static void sum_blocks(Survey *survey)
@@ -88,65 +87,49 @@ static void sum_blocks(Survey *survey)
 			best_title = likely;
 			survey->title = i;
 		}
-		survey->regions[block->first].likely = likely;
-		survey->regions[group_of(survey, block)].direct += likely;
+		survey->branches[block->first].likely = likely;
+		survey->branches[group_of(survey, block)].direct += likely;
 	}
 	survey->steps[blocks->n] = sums;
 }
 
-static void sum_regions(Survey *survey)
+static void sum_branches(Survey *survey)
 {
 	const Dom *dom = survey->blocks->dom;
-	Region *regions = survey->regions;
+	Branch *branches = survey->branches;
 	float total = survey->steps[survey->blocks->n].likely, best_fit = 0;
 	for (uint32_t i = (uint32_t)dom->nodes.n; i--;) {
 		if (i)
-			regions[dom->nodes.at[i].parent].likely += regions[i].likely;
-		if (regions[i].direct > regions[survey->core].direct)
+			branches[dom->nodes.at[i].parent].likely += branches[i].likely;
+		if (branches[i].direct > branches[survey->core].direct)
 			survey->core = i;
-		float fit = share(regions[i].likely, survey->blocks->contents[i].text + total);
+		float fit = share(branches[i].likely, survey->blocks->contents[i].text + total);
 		if (fit > best_fit) {
 			best_fit = fit;
 			survey->body = i;
 		}
 	}
 	for (uint32_t i = 1; i < dom->nodes.n; i++)
-		regions[i].meeting = holds(survey, i, survey->core)
-					     ? i
-					     : regions[dom->nodes.at[i].parent].meeting;
-}
-
-static void read_page_type(Survey *survey)
-{
-	const Dom *dom = survey->blocks->dom;
-	for (size_t i = 0; i < dom->nodes.n; i++) {
-		const DomNode *node = &dom->nodes.at[i];
-		if (node->element != EL_META)
-			continue;
-		Str property = dom_attribute(dom, node, S("property"));
-		Str type = str_eq(property, S("og:type")) ? dom_attribute(dom, node, S("content"))
-							  : property;
-		survey->is_article |= str_eq(type, S("article"));
-		survey->is_product |= str_starts(type, S("product"));
-	}
+		branches[i].meeting = holds(survey, i, survey->core)
+					      ? i
+					      : branches[dom->nodes.at[i].parent].meeting;
 }
 
 Survey *survey_new(const Blocks *blocks)
 {
 	Survey *survey = mem_new(sizeof *survey);
 	survey->blocks = blocks;
-	survey->regions = mem_new(blocks->dom->nodes.n * sizeof(Region));
+	survey->branches = mem_new(blocks->dom->nodes.n * sizeof(Branch));
 	survey->steps = mem_new((blocks->n + 1) * sizeof(Step));
-	read_page_type(survey);
-	place_regions(survey);
+	place_branches(survey);
 	sum_blocks(survey);
-	sum_regions(survey);
+	sum_branches(survey);
 	return survey;
 }
 
 void survey_free(Survey *survey)
 {
-	free(survey->regions);
+	free(survey->branches);
 	free(survey->steps);
 	free(survey);
 }
@@ -166,6 +149,9 @@ static float *describe_text(float *to, const Survey *survey, const Block *block)
 	*to++ = share(block->marks, block->sampled);
 	*to++ = (float)(block->final == '.' ? 2 : block->final == '?' || block->final == ':');
 	*to++ = block->copies;
+	*to++ = block->in_title;
+	*to++ = block->in_description;
+	*to++ = block->since_image;
 	*to++ = block->repeats;
 	*to++ = (float)(element == EL_P);
 	*to++ = (float)(element == EL_LI);
@@ -178,7 +164,7 @@ static float *describe_text(float *to, const Survey *survey, const Block *block)
 static float *describe_element(float *to, const Survey *survey, uint32_t node)
 {
 	const Contents *contents = &survey->blocks->contents[node];
-	float likely = survey->regions[node].likely;
+	float likely = survey->branches[node].likely;
 	*to++ = share(likely, contents->text);
 	*to++ = share(likely, survey->steps[survey->blocks->n].likely);
 	*to++ = share(contents->linked, contents->text);
@@ -207,8 +193,8 @@ static float *describe_neighbours(float *to, const Survey *survey, size_t index)
 		*to++ = survey->steps[neighbours[i]].belief;
 		*to++ = other->contents.text;
 		*to++ = share(other->contents.linked, other->contents.text);
-		*to++ = survey->regions[other->holder].depth -
-			survey->regions[blocks->at[index].holder].depth;
+		*to++ = survey->branches[other->holder].depth -
+			survey->branches[blocks->at[index].holder].depth;
 	}
 	for (size_t reach = 3; reach <= 12; reach *= 4) {
 		*to++ = likely_between(survey, index - MIN(index, reach), index);
@@ -224,7 +210,7 @@ static float *describe_place(float *to, const Survey *survey, size_t index)
 	const Block *block = &survey->blocks->at[index];
 	const Step *step = &survey->steps[index], *total = &survey->steps[survey->blocks->n];
 	const Step *title = &survey->steps[survey->title];
-	const Region *regions = survey->regions, *region = &regions[block->holder];
+	const Branch *branches = survey->branches, *branch = &branches[block->holder];
 	*to++ = share(step->text, total->text);
 	*to++ = share(step->likely, total->likely);
 	*to++ = share(total->likely - step[1].likely, total->likely);
@@ -232,14 +218,14 @@ static float *describe_place(float *to, const Survey *survey, size_t index)
 	*to++ = step->prose - title->prose;
 	*to++ = (step->text - step->likely) - (title->text - title->likely);
 	*to++ = holds(survey, survey->body, block->first);
-	*to++ = holds(survey, region->section, survey->core);
-	*to++ = region->depth - regions[region->meeting].depth;
-	*to++ = regions[survey->core].depth - regions[region->meeting].depth;
-	*to++ = share(regions[region->meeting].likely,
-		      survey->blocks->contents[region->meeting].text);
+	*to++ = holds(survey, branch->section, survey->core);
+	*to++ = branch->depth - branches[branch->meeting].depth;
+	*to++ = branches[survey->core].depth - branches[branch->meeting].depth;
+	*to++ = share(branches[branch->meeting].likely,
+		      survey->blocks->contents[branch->meeting].text);
 	*to++ = (float)(block->first < survey->core ? -1
 						    : !holds(survey, survey->core, block->first));
-	*to++ = share(regions[group_of(survey, block)].direct, regions[survey->core].direct);
+	*to++ = share(branches[group_of(survey, block)].direct, branches[survey->core].direct);
 	return to;
 }
 
@@ -247,16 +233,20 @@ static float *describe_page(float *to, const Survey *survey)
 {
 	const Contents *page = &survey->blocks->contents[0], *core = page + survey->core;
 	float likely = survey->steps[survey->blocks->n].likely;
-	*to++ = survey->is_article;
-	*to++ = survey->is_product;
+	*to++ = survey->blocks->genre.is_article;
+	*to++ = survey->blocks->genre.is_product;
 	*to++ = likely;
+	*to++ = survey->blocks->genre.script_size;
+	*to++ = survey->blocks->genre.metas;
+	*to++ = share(page->code, page->blocks);
+	*to++ = share(page->images, page->blocks);
 	*to++ = share(likely, page->text);
 	*to++ = share(page->prose, page->text);
-	*to++ = share(survey->regions[survey->core].direct, likely);
-	*to++ = share(survey->regions[survey->core].likely, likely);
-	*to++ = share(survey->regions[survey->core].likely, core->text);
-	*to++ = share(survey->regions[survey->body].likely, page[survey->body].text);
-	*to++ = share(survey->regions[survey->body].likely, likely);
+	*to++ = share(survey->branches[survey->core].direct, likely);
+	*to++ = share(survey->branches[survey->core].likely, likely);
+	*to++ = share(survey->branches[survey->core].likely, core->text);
+	*to++ = share(survey->branches[survey->body].likely, page[survey->body].text);
+	*to++ = share(survey->branches[survey->body].likely, likely);
 	return to;
 }
 
@@ -268,9 +258,9 @@ void features_of_block(const Survey *survey, size_t index, float features[FEATUR
 	*to++ = survey->blocks->contents[block->holder].links;
 	to = describe_text(to, survey, block);
 	uint32_t group = group_of(survey, block);
-	for (int level = 0; level < 4; level++, group = survey->regions[group].group)
+	for (int level = 0; level < 4; level++, group = survey->branches[group].group)
 		to = describe_element(to, survey, group);
-	to = describe_element(to, survey, survey->regions[block->holder].section);
+	to = describe_element(to, survey, survey->branches[block->holder].section);
 	to = describe_neighbours(to, survey, index);
 	to = describe_place(to, survey, index);
 	to = describe_page(to, survey);

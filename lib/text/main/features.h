@@ -1,11 +1,10 @@
-/* The numbers by which the model judges a block. A change here needs lib/text/main/train.py run.
- */
+/* The numbers by which the model judges a block. After a change, run `make train-text`. */
 #ifndef SWIM_FEATURES_H
 #define SWIM_FEATURES_H
 
 #include "text/main/blocks.h"
 
-enum { FEATURE_COUNT = 98 };
+enum { FEATURE_COUNT = 105 };
 
 typedef struct Survey Survey;
 

@@ -1,236 +1,145 @@
 #include "text/main/main_content.h"
 
-#include "text/main/clues.h"
-#include "text/main/features.h"
+#include "text/main/clutter.h"
+#include "text/main/model.h"
+#include "text/main/region.h"
 
-#include <math.h>
-#include <pthread.h>
-
-/* train.py has the same numbers. */
-enum { TREES = 72, TREE_DEPTH = 5, LEAVES = 1 << TREE_DEPTH };
-#define HOPELESS 0.04F /* a belief below this is not worth revising */
-
-enum { BATCH = 12, CLEAR_ODDS = 3 };
-
-/* A complete binary tree. The children of split i are 2i + 1 and 2i + 2, and then the leaves. */
-typedef struct {
-	uint8_t feature[LEAVES - 1];
-	float threshold[LEAVES - 1];
-	float leaf[LEAVES];
-} DecisionTree;
-
-static const DecisionTree forest[TREES] = {
-#include "text/main/trees.def"
-};
-
-static const struct {
-	const char *clue;
-	float weight;
-} weights[] = {
-#include "text/main/weights.def"
-};
-
-/* Most clues have no weight, and a page has thousands. Looking them up in a Map is too slow. */
-enum { SLOT_BITS = 13, SLOTS = 1 << SLOT_BITS };
-_Static_assert(COUNT(weights) < SLOTS / 2, "the table of weights is too full");
-
-typedef struct {
-	uint32_t hash; /* 0 if the slot is free */
-	float weight;
-} WeightSlot;
-
-static WeightSlot slots[SLOTS];
-
-/* FNV-1a. Two clues that collide would only share a weight. */
-static uint32_t hash_of(Str clue)
+/* Of a page that has any text, something is left. */
+static void keep_something(Blocks *blocks)
 {
-	uint32_t hash = 2166136261U;
-	for (size_t i = 0; i < clue.n; i++)
-		hash = (hash ^ (unsigned char)clue.p[i]) * 16777619U;
-	return hash | 1;
-}
-
-static WeightSlot *slot_of(uint32_t hash)
-{
-	size_t i = hash >> (32 - SLOT_BITS);
-	while (slots[i].hash && slots[i].hash != hash)
-		i = (i + 1) % SLOTS;
-	return &slots[i];
-}
-
-static void index_weights(void)
-{
-	for (size_t i = 0; i < COUNT(weights); i++) {
-		uint32_t hash = hash_of(str_of(weights[i].clue));
-		*slot_of(hash) = (WeightSlot){hash, weights[i].weight};
-	}
-}
-
-static void add_weight(void *sum, Str clue)
-{
-	*(float *)sum += slot_of(hash_of(clue))->weight;
-}
-
-static float probability(float log_odds)
-{
-	return 1 / (1 + expf(-log_odds));
-}
-
-static void believe_clues(Blocks *blocks)
-{
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-	pthread_once(&once, index_weights);
-	const Dom *dom = blocks->dom;
-	float *sums = mem_new(dom->nodes.n * sizeof *sums); /* of each node and its ancestors */
-	add_weight(&sums[0], S("always"));
-	for (uint32_t i = 1; i < dom->nodes.n; i++) {
-		sums[i] = sums[dom->nodes.at[i].parent];
-		if (blocks->contents[i].text > 0 && sums[i] > -CLEAR_ODDS - 1)
-			clues_of_element(blocks, i, add_weight, &sums[i]);
-	}
+	Block *best = blocks->at;
 	for (Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
-		float sum = sums[block->longest];
-		if (sum > -CLEAR_ODDS - 1)
-			clues_of_text(blocks, block, add_weight, &sum);
-		block->belief = probability(sum);
+		if (block->kept)
+			return;
+		best = block->belief > best->belief ? block : best;
 	}
-	free(sums);
+	best->kept = true;
 }
 
-/* Goes down a batch of trees a level at a time, so that the processor can overlap their steps. */
-static float ask_batch(const DecisionTree *trees, const float *features)
+/* How much text is kept within each node. The caller frees it. */
+static float *sum_kept(const Blocks *blocks)
 {
-	unsigned at[BATCH] = {0};
-	for (int level = 0; level < TREE_DEPTH; level++)
-		for (size_t i = 0; i < BATCH; i++)
-			at[i] = 2 * at[i] + 1 +
-				(features[trees[i].feature[at[i]]] > trees[i].threshold[at[i]]);
-	float sum = 0;
-	for (size_t i = 0; i < BATCH; i++)
-		sum += trees[i].leaf[at[i] - (LEAVES - 1)];
-	return sum;
+	const Dom *dom = blocks->dom;
+	float *kept = mem_new(dom->nodes.n * sizeof *kept);
+	for (const Block *block = blocks->at; block < blocks->at + blocks->n; block++)
+		kept[block->longest] = block->kept ? block->contents.text : 0;
+	for (size_t i = dom->nodes.n - 1; i; i--)
+		kept[dom->nodes.at[i].parent] += kept[i];
+	return kept;
 }
 
-/* Later trees make ever smaller corrections, so a clear case does without them. */
-static float vote(const float *features)
+/* An image goes with the text around it. That of a figure stays even if its caption does not. */
+static bool is_illustration(const Blocks *blocks, const float *kept, uint32_t region,
+			    uint32_t image)
 {
-	float log_odds = 0;
-	for (size_t i = 0; i < TREES && fabsf(log_odds) < CLEAR_ODDS; i += BATCH)
-		log_odds += ask_batch(forest + i, features);
-	return probability(log_odds);
-}
-
-static void revise_beliefs(Blocks *blocks)
-{
-	Survey *survey = survey_new(blocks);
-	for (size_t i = 0; i < blocks->n; i++) {
-		float features[FEATURE_COUNT];
-		if (blocks->at[i].belief < HOPELESS)
-			continue;
-		features_of_block(survey, i, features);
-		blocks->at[i].belief = vote(features);
+	enum { MOST_LEVELS = 12 };
+	const DomNode *nodes = blocks->dom->nodes.at;
+	uint32_t node = image;
+	bool in_figure = false;
+	for (int level = 0; level < MOST_LEVELS && node > region && !kept[node]; level++) {
+		in_figure |= nodes[node].element == EL_FIGURE;
+		if ((blocks->contents[node].text > 0 && !in_figure) ||
+		    clutter_named(blocks, node) > TRIMMING)
+			return false;
+		node = nodes[node].parent;
 	}
-	survey_free(survey);
-}
-
-/*
- * The least belief worth keeping. The expected F1 of a choice of blocks is highest when it takes
- * those whose belief is over half of that F1, which a few steps from a first guess find.
- */
-static float find_cutoff(const Blocks *blocks)
-{
-	float cutoff = 0;
-	for (int step = 0; step < 5; step++) {
-		double likely = 0, kept = 0, kept_likely = 0;
-		for (const Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
-			double size = block->contents.text;
-			likely += size * block->belief;
-			kept += block->belief >= cutoff ? size : 0;
-			kept_likely += block->belief >= cutoff ? size * block->belief : 0;
-		}
-		cutoff = (float)(kept_likely / (kept + likely + 1));
-	}
-	return cutoff;
+	return image > region && image < nodes[region].end && kept[node] > 0 &&
+	       (in_figure || blocks->genre.kind == MANUAL);
 }
 
 /* Hides the text, images and rules among some nodes. The elements that hold them stay. */
-static void hide_between(Dom *dom, uint32_t start, uint32_t end)
+static void hide_between(Dom *dom, const Blocks *blocks, const float *kept, uint32_t region,
+			 uint32_t start, uint32_t end)
 {
-	for (DomNode *node = dom->nodes.at + start; node < dom->nodes.at + end; node++)
-		node->hidden |= node->is_text || node->element == EL_IMG || node->element == EL_HR;
-}
-
-/* The table or list that a block is a row or an item of; or 0. */
-static uint32_t container_of(const DomNode *nodes, const Block *block)
-{
-	uint32_t part = block->holder;
-	if (nodes[part].element == EL_P)
-		part = nodes[part].parent;
-	Element element = nodes[part].element;
-	if (element != EL_TR && element != EL_LI && element != EL_DT && element != EL_DD)
-		return 0;
-	uint32_t container = nodes[part].parent;
-	return element_is(nodes[container].element, TABLE_PART) ? nodes[container].parent
-								: container;
-}
-
-static void complete_containers(Blocks *blocks)
-{
-	const DomNode *nodes = blocks->dom->nodes.at;
-	float *kept = mem_new(blocks->dom->nodes.n * sizeof *kept); /* text, within each node */
-	for (size_t i = 0; i < blocks->n; i++)
-		kept[blocks->at[i].first] = blocks->at[i].kept ? blocks->at[i].contents.text : 0;
-	for (size_t i = blocks->dom->nodes.n - 1; i; i--)
-		kept[nodes[i].parent] += kept[i];
-	for (size_t i = 0; i < blocks->n; i++) {
-		uint32_t container = container_of(nodes, &blocks->at[i]);
-		blocks->at[i].kept |=
-			container && kept[container] > 0.6F * blocks->contents[container].text;
-	}
-	free(kept);
-}
-
-/* Keeps the rest of a table or list that is mostly kept, and the headings and code of kept text. */
-static void fill_gaps(Blocks *blocks)
-{
-	complete_containers(blocks);
-	/* From the end, so that a heading above a heading is kept too. An h1 repeats the title. */
-	for (size_t i = blocks->n - 1; i--;) {
-		Block *block = &blocks->at[i];
-		Element element = blocks->dom->nodes.at[block->holder].element;
-		if (element_is(element, HEADING) && element != EL_H1)
-			block->kept |= block[1].kept && !block->contents.linked;
-		else if (element == EL_PRE)
-			block->kept |= block[1].kept || (i && block[-1].kept);
+	for (uint32_t i = start; i < end; i++) {
+		DomNode *node = &dom->nodes.at[i];
+		if (!node->hidden)
+			node->hidden = node->is_text || node->element == EL_HR ||
+				       (node->element == EL_IMG &&
+					!is_illustration(blocks, kept, region, i));
 	}
 }
 
-static void choose(Blocks *blocks)
+/* Appends a copy of a subtree to the document, and returns how far its nodes have moved. */
+static uint32_t append_copy(Dom *dom, uint32_t root)
 {
-	believe_clues(blocks);
-	revise_beliefs(blocks);
-	float cutoff = find_cutoff(blocks);
-	for (size_t i = 0; i < blocks->n; i++)
-		blocks->at[i].kept = blocks->at[i].belief >= cutoff;
-	fill_gaps(blocks);
+	uint32_t shift = (uint32_t)dom->nodes.n - root, end = dom->nodes.at[root].end;
+	for (uint32_t i = root; i < end; i++) {
+		DomNode node = dom->nodes.at[i];
+		node.parent = i == root ? 0 : node.parent + shift;
+		node.end += shift;
+		node.element = i == root && !node.element ? EL_DIV : node.element;
+		node.hidden |= node.element == EL_IMG; /* an avatar */
+		PUSH(dom->nodes, node);
+	}
+	dom->nodes.at[0].end = (uint32_t)dom->nodes.n;
+	return shift;
 }
 
-void main_content_keep(Dom *dom)
+/* Copies comments to the end, without their forms and buttons. `block` is their first. */
+static void append_thread(Dom *dom, const Blocks *blocks, uint32_t root, const Block *block)
 {
-	Blocks blocks = {0};
+	uint32_t end = dom->nodes.at[root].end, shift = append_copy(dom, root);
+	for (uint32_t i = root + 1; i < end; i++) {
+		if (blocks->contents[i].text > 0 && is_comment_control(blocks, i)) {
+			dom_hide(dom, i + shift);
+			i = dom->nodes.at[i].end - 1;
+		}
+	}
+	bool has_comment = false;
+	for (; block < blocks->at + blocks->n && block->first < end; block++)
+		has_comment |= !dom->nodes.at[MIN(block->longest, end - 1) + shift].hidden &&
+			       !element_is(dom->nodes.at[block->holder].element, HEADING) &&
+			       block->contents.text > 2 * block->contents.linked;
+	if (!has_comment) /* it only counts them, or asks for some */
+		dom_hide(dom, root + shift);
+}
+
+/* Moves comments after the main text, also those that it has kept. */
+static void append_comments(Dom *dom, Blocks *blocks, const float *kept)
+{
+	Block *block = blocks->at, *end = blocks->at + blocks->n;
+	for (uint32_t i = 1, count = (uint32_t)dom->nodes.n; i < count; i++) {
+		Element element = dom->nodes.at[i].element;
+		if (element == EL_ASIDE || element == EL_NAV) /* they list other pages' comments */
+			i = is_comments(blocks, i) ? i : dom->nodes.at[i].end - 1;
+		/* A manual may have a section on comments, and a forum is made of them. */
+		bool is_content = kept[i] > (blocks->genre.kind == MANUAL || blocks->genre.is_forum
+						     ? 0
+						     : 0.5F * kept[0]);
+		if (!blocks->contents[i].text || is_content || !is_comments(blocks, i))
+			continue;
+		while (block < end && block->first < i)
+			block++;
+		append_thread(dom, blocks, i, block);
+		for (; block < end && block->first < dom->nodes.at[i].end; block++)
+			block->kept = false;
+		i = dom->nodes.at[i].end - 1;
+	}
+}
+
+void main_content_keep(Dom *dom, bool comments)
+{
+	Blocks blocks;
 	blocks_cut(&blocks, dom);
-	if (blocks.n)
-		choose(&blocks);
-	/* An image between two blocks that are kept is kept too. */
-	uint32_t kept_until = 0;
+	uint32_t region = 0, count = (uint32_t)dom->nodes.n, kept_until = 0;
+	if (blocks.n) {
+		model_set_beliefs(&blocks);
+		region = region_keep(&blocks);
+		keep_something(&blocks);
+	}
+	float *kept = sum_kept(&blocks);
+	if (comments)
+		append_comments(dom, &blocks, kept);
 	for (size_t i = 0; i < blocks.n; i++) {
 		const Block *block = &blocks.at[i];
 		if (!block->kept)
 			continue;
 		if (!i || !block[-1].kept)
-			hide_between(dom, kept_until, block->first);
+			hide_between(dom, &blocks, kept, region, kept_until, block->first);
 		kept_until = block->last + 1;
 	}
-	hide_between(dom, kept_until, (uint32_t)dom->nodes.n);
+	hide_between(dom, &blocks, kept, region, kept_until, count);
+	free(kept);
 	blocks_free(&blocks);
 }

@@ -38,8 +38,7 @@ static void read_row(GridReader *reader, uint32_t row, bool in_head)
 	const Dom *dom = reader->dom;
 	bool shown = shows_something(dom, row), all_headers = true;
 	uint32_t column = 0;
-	EACH_CHILD(child, dom, row)
-	{
+	EACH_CHILD (child, dom, row) {
 		const DomNode *cell = &dom->nodes.at[child];
 		if (!is_cell(cell))
 			continue;
@@ -65,8 +64,7 @@ static void read_row(GridReader *reader, uint32_t row, bool in_head)
 
 static void read_rows(GridReader *reader, uint32_t parent, bool in_head)
 {
-	EACH_CHILD(child, reader->dom, parent)
-	{
+	EACH_CHILD (child, reader->dom, parent) {
 		const DomNode *node = &reader->dom->nodes.at[child];
 		if (node->hidden)
 			continue;

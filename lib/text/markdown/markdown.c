@@ -30,8 +30,8 @@ static void write_node(MarkdownWriter *writer, uint32_t index, PhraseStyle style
 
 static void write_children(MarkdownWriter *writer, uint32_t parent, PhraseStyle style)
 {
-	EACH_CHILD(child, writer->dom, parent)
-	write_node(writer, child, style);
+	EACH_CHILD (child, writer->dom, parent)
+		write_node(writer, child, style);
 }
 
 static Str attribute(MarkdownWriter *writer, const DomNode *node, Str name)
@@ -103,7 +103,7 @@ static char task_of(const Dom *dom, uint32_t item)
 {
 	for (uint32_t i = item + 1; i < MIN(dom->nodes.at[item].end, item + 8); i++) {
 		const DomNode *node = &dom->nodes.at[i];
-		if (node->element == EL_LI || (node->is_text && str_trim(dom_text(dom, node)).n))
+		if (node->element == EL_LI || (node->is_text && !node->blank))
 			break;
 		if (node->element == EL_INPUT && !node->hidden &&
 		    str_case_eq(dom_attribute(dom, node, S("type")), S("checkbox")))
@@ -122,8 +122,7 @@ static void write_list(MarkdownWriter *writer, uint32_t list, PhraseStyle style)
 	size_t start = margin->out->n;
 	/* CommonMark 5.2: a list may follow a line of text at once, if it starts from 1. */
 	bool tight = nodes[nodes[list].parent].element == EL_LI;
-	EACH_CHILD(child, writer->dom, list)
-	{
+	EACH_CHILD (child, writer->dom, list) {
 		if (nodes[child].hidden)
 			continue;
 		bool item = nodes[child].element == EL_LI;
@@ -250,7 +249,7 @@ static void flatten_frame(Dom *dom, uint32_t note)
 	enum { NEAR = 8 };
 	DomNode *nodes = dom->nodes.at;
 	for (uint32_t i = note; i < MIN(nodes[note].end, note + NEAR); i++) {
-		if (nodes[i].is_text && str_trim(dom_text(dom, &nodes[i])).n)
+		if (nodes[i].is_text && !nodes[i].blank)
 			return;
 		if (nodes[i].element == EL_TABLE && nodes[i].end + NEAR > nodes[note].end) {
 			nodes[i].element = EL_DIV;
@@ -287,7 +286,7 @@ static void write_formula(MarkdownWriter *writer, Str tex, bool display, PhraseS
 static void write_text(MarkdownWriter *writer, const DomNode *node, PhraseStyle style)
 {
 	Str text = dom_text(writer->dom, node);
-	if (str_trim(text).n) {
+	if (!node->blank) {
 		style.link = destination_use(&writer->destinations, style.link);
 		if (writer->task && !writer->one_line)
 			phrase_add_verbatim(&writer->phrase,

@@ -1,0 +1,23 @@
+/* What a page says, or shows, of the kind of page that it is. */
+#ifndef SWIM_GENRE_H
+#define SWIM_GENRE_H
+
+#include "html/dom.h"
+
+typedef enum {
+	OTHER_PAGE,
+	STORY,  /* news or a blog's post, with much beside its text that is no part of it */
+	MANUAL, /* a document, of which everything but the navigation is content */
+} GenreKind;
+
+typedef struct {
+	GenreKind kind;
+	bool is_article, is_product, is_forum; /* by its own word */
+	Str title, description;                /* as in the source */
+	float metas;                           /* how many of these elements it has */
+	float script_size;                     /* of the scripts that it holds, in bytes */
+} Genre;
+
+Genre genre_of(const Dom *dom);
+
+#endif

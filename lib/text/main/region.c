@@ -1,0 +1,382 @@
+#include "text/main/region.h"
+
+#include "text/main/clutter.h"
+#include "text/names.h"
+
+/* Sums over the blocks within a node. */
+typedef struct {
+	float likely;  /* its text, weighted by belief */
+	float chosen;  /* the text of the blocks that the model alone would keep */
+	float unnamed; /* its text that is not clutter */
+	float gain;    /* how much better it is to keep that text than to leave it */
+	bool clutter;  /* it is clutter, or within some */
+} Tally;
+
+typedef struct {
+	Blocks *blocks;
+	const DomNode *nodes;
+	uint32_t count; /* of nodes */
+	GenreKind genre;
+	Tally *tallies; /* by node; a block's are at its longest text */
+	float cutoff;
+} Chooser;
+
+/*
+ * The least belief worth keeping. The expected F1 of a choice of blocks is highest when it takes
+ * those whose belief is over half of that F1, which a few steps from a first guess find.
+ */
+static float find_cutoff(const Blocks *blocks)
+{
+	float cutoff = 0;
+	for (int step = 0; step < 5; step++) {
+		double likely = 0, kept = 0, kept_likely = 0;
+		for (const Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
+			double size = block->contents.text;
+			likely += size * block->belief;
+			kept += block->belief >= cutoff ? size : 0;
+			kept_likely += block->belief >= cutoff ? size * block->belief : 0;
+		}
+		cutoff = (float)(kept_likely / (kept + likely + 1));
+	}
+	return cutoff;
+}
+
+static bool holds(const Chooser *chooser, uint32_t outer, uint32_t inner)
+{
+	return outer <= inner && inner < chooser->nodes[outer].end;
+}
+
+static void tally_beliefs(Chooser *chooser)
+{
+	Blocks *blocks = chooser->blocks;
+	Tally *tallies = chooser->tallies;
+	for (Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
+		block->kept = block->belief >= chooser->cutoff;
+		tallies[block->longest].likely = block->belief * block->contents.text;
+		tallies[block->longest].chosen = block->kept ? block->contents.text : 0;
+	}
+	for (uint32_t i = chooser->count - 1; i; i--) {
+		tallies[chooser->nodes[i].parent].likely += tallies[i].likely;
+		tallies[chooser->nodes[i].parent].chosen += tallies[i].chosen;
+	}
+}
+
+/* A name is only a hint. It counts where the model's mean belief is below this. */
+static float belief_that_overrules(const Chooser *chooser, Clutter kind, const Contents *contents)
+{
+	static const float by_genre[][CLUTTER_KINDS] = {
+		[OTHER_PAGE] = {[LINKS] = 0.15F,
+				[TRIMMING] = 0.4F,
+				[NAVIGATION] = 0.4F,
+				[CREDITS] = 0.4F,
+				[PROMOTION] = 0.4F},
+		[STORY] = {[LINKS] = 0.4F,
+			   [TRIMMING] = 0.5F,
+			   [NAVIGATION] = 0.6F,
+			   [CREDITS] = 0.95F,
+			   [PROMOTION] = 0.9F},
+		[MANUAL] = {[NAVIGATION] = 0.5F, [PROMOTION] = 0.5F},
+	};
+	bool linked = contents->linked > 0.6F * contents->text;
+	if (chooser->genre != MANUAL && linked && (kind == NAVIGATION || kind == PROMOTION))
+		return 1;
+	if (chooser->genre != MANUAL && kind == PROMOTION && !contents->prose &&
+	    !contents->headings)
+		return 1;
+	/* Books call a box of prose a sidebar. */
+	if (chooser->genre == MANUAL && kind == NAVIGATION &&
+	    contents->prose > 0.3F * contents->text)
+		return 0.1F;
+	return by_genre[chooser->genre][kind];
+}
+
+static bool is_declared_main(const Dom *dom, const DomNode *node)
+{
+	return node->element == EL_MAIN || node->element == EL_ARTICLE ||
+	       str_eq(dom_attribute(dom, node, S("role")), S("main"));
+}
+
+/* A manual's list of a page's own sections is part of the page. */
+static bool is_table_of_contents(const Chooser *chooser, uint32_t node)
+{
+	enum { NEAR = 16 };
+	const Dom *dom = chooser->blocks->dom;
+	uint32_t link = node, outer = node, end = MIN(chooser->nodes[node].end, node + NEAR);
+	while (link < end && chooser->nodes[link].element != EL_A)
+		link++;
+	if (link == end ||
+	    !str_starts(dom_attribute(dom, &chooser->nodes[link], S("href")), S("#")))
+		return false;
+	for (int level = 0; level < 4 && outer; level++)
+		if (is_declared_main(dom, &chooser->nodes[outer = chooser->nodes[outer].parent]))
+			return true;
+	return false;
+}
+
+static bool is_clutter(const Chooser *chooser, uint32_t node)
+{
+	const Contents *contents = &chooser->blocks->contents[node];
+	const Tally *tally = &chooser->tallies[node];
+	if (!contents->text || contents->code || chooser->nodes[node].is_text)
+		return false;
+	/* The wrappers of the content have all kinds of names, such as has-sidebar. */
+	if (tally->chosen > 0.3F * chooser->tallies[0].chosen ||
+	    tally->likely > 0.97F * contents->text)
+		return (chooser->nodes[node].element == EL_NAV ||
+			chooser->nodes[node].element == EL_FOOTER) &&
+		       tally->chosen < 0.9F * chooser->tallies[0].chosen &&
+		       !is_table_of_contents(chooser, node);
+	Clutter kind = clutter_named(chooser->blocks, node);
+	return tally->likely < belief_that_overrules(chooser, kind, contents) * contents->text &&
+	       !(chooser->genre == MANUAL && kind == NAVIGATION &&
+		 is_table_of_contents(chooser, node));
+}
+
+/* Under a story, comments are no part of it however well they read. In a forum they are the page.
+ */
+static bool is_commentary(const Chooser *chooser, uint32_t node, float prose_before)
+{
+	const Contents *contents = &chooser->blocks->contents[node];
+	enum { LEAST_STORY = 400 };
+	float most = chooser->genre == STORY ? 1 : 0.3F;
+	bool is_thread = contents->blocks >= 2 || chooser->genre == STORY;
+	return is_thread && contents->text && prose_before > LEAST_STORY &&
+	       !chooser->blocks->genre.is_forum &&
+	       chooser->tallies[node].likely < most * contents->text &&
+	       is_comments(chooser->blocks, node);
+}
+
+static void find_clutter(Chooser *chooser)
+{
+	Blocks *blocks = chooser->blocks;
+	Tally *tallies = chooser->tallies;
+	float prose_before = 0;
+	uint32_t first = chooser->count, last = 0;
+	for (const Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
+		first = block->kept ? MIN(first, block->first) : first;
+		last = block->kept ? block->last : last;
+	}
+	for (uint32_t i = 1; i < chooser->count; i++) {
+		tallies[i].clutter = tallies[chooser->nodes[i].parent].clutter;
+		/* Most nodes are in the header or the footer, where no name would change anything.
+		 */
+		if (chooser->genre != MANUAL && (chooser->nodes[i].end <= first || i > last))
+			continue;
+		if (chooser->nodes[i].is_text) {
+			prose_before += tallies[i].clutter ? 0 : tallies[i].chosen;
+		} else if (!tallies[i].clutter && is_commentary(chooser, i, prose_before)) {
+			tallies[i].clutter = true;
+			for (uint32_t j = i; j < chooser->nodes[i].end; j++)
+				tallies[j].chosen = 0;
+		} else if (!tallies[i].clutter) {
+			tallies[i].clutter = is_clutter(chooser, i);
+		}
+	}
+	float lost = 0;
+	for (Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
+		Tally *tally = &tallies[block->longest];
+		tally->clutter = (tallies[block->first].clutter && tallies[block->last].clutter) ||
+				 (block->belief < 0.9F && !tallies[block->holder].clutter &&
+				  is_clutter_label(blocks, block));
+		lost += tally->clutter ? tally->chosen : 0;
+	}
+	/* If the names disown much of what the model believes in, it is the names that are wrong.
+	 */
+	bool misnamed = lost > 0.3F * tallies[0].chosen;
+	for (Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
+		Tally *tally = &tallies[block->longest];
+		tally->clutter &= !(misnamed && tally->chosen > 0);
+		block->kept &= !tally->clutter;
+	}
+}
+
+static void tally_gains(Chooser *chooser)
+{
+	Blocks *blocks = chooser->blocks;
+	Tally *tallies = chooser->tallies;
+	float cutoff = chooser->cutoff * (chooser->genre == MANUAL ? 0.6F : 1);
+	for (Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
+		Tally *tally = &tallies[block->longest];
+		tally->unnamed = tally->clutter ? 0 : block->contents.text;
+		tally->gain = tally->unnamed * (block->belief - cutoff);
+	}
+	for (uint32_t i = chooser->count - 1; i; i--) {
+		tallies[chooser->nodes[i].parent].unnamed += tallies[i].unnamed;
+		tallies[chooser->nodes[i].parent].gain += tallies[i].gain;
+	}
+}
+
+/* The main element, if it holds most of the page's text outside links; or 0. */
+static uint32_t find_main(const Chooser *chooser)
+{
+	const Contents *contents = chooser->blocks->contents;
+	uint32_t found = 0;
+	for (uint32_t i = 1; i < chooser->count; i++) {
+		float own = contents[i].text - contents[i].linked;
+		if (own > 0.5F * (contents[0].text - contents[0].linked) &&
+		    !chooser->nodes[i].is_text &&
+		    (!found || own > 0.9F * (contents[found].text - contents[found].linked)) &&
+		    is_declared_main(chooser->blocks->dom, &chooser->nodes[i]))
+			found = i;
+	}
+	return found;
+}
+
+static bool is_part(Element element)
+{
+	return element == EL_P || element == EL_PRE || element == EL_UL || element == EL_OL ||
+	       element == EL_DL || element == EL_LI || element == EL_DD || element == EL_TABLE ||
+	       element == EL_TBODY;
+}
+
+/* The element that gains most, or one around it that the page calls main, or that costs little. */
+static uint32_t choose_region(const Chooser *chooser)
+{
+	const Tally *tallies = chooser->tallies;
+	bool manual = chooser->genre == MANUAL;
+	uint32_t best = manual ? find_main(chooser) : 0;
+	if (best)
+		return best;
+	for (uint32_t i = 1; i < chooser->count; i++)
+		if (tallies[i].gain >= tallies[best].gain && tallies[i].unnamed > 0 &&
+		    !chooser->nodes[i].is_text)
+			best = i;
+	/* A list, a table or a paragraph is part of a document, and not the whole of one. */
+	while (manual && is_part(chooser->nodes[best].element))
+		best = chooser->nodes[best].parent;
+	float most = tallies[best].unnamed * (manual ? 5 : 1.05F);
+	float least_gain = tallies[best].gain - 0.01F * tallies[best].unnamed - 10;
+	uint32_t region = best;
+	for (uint32_t i = best; i && tallies[i].unnamed <= most; i = chooser->nodes[i].parent) {
+		if (is_declared_main(chooser->blocks->dom, &chooser->nodes[i]))
+			return i;
+		/* Not the body itself, which would bring in the site's banner and footer. */
+		if (manual && tallies[i].gain >= least_gain &&
+		    chooser->nodes[chooser->nodes[i].parent].element != EL_HTML &&
+		    chooser->nodes[i].parent)
+			region = i;
+	}
+	return region;
+}
+
+/* The element whose children are the paragraphs around this block. */
+static uint32_t flow_of(const Chooser *chooser, const Block *block)
+{
+	uint32_t node = block->holder;
+	while (node && chooser->blocks->contents[node].blocks <= 1)
+		node = chooser->nodes[node].parent;
+	return node;
+}
+
+/* Code, a heading, or part of a table or a list. */
+static bool is_structure(const Blocks *blocks, const Block *block)
+{
+	const DomNode *nodes = blocks->dom->nodes.at, *part = &nodes[block->holder];
+	Element element = (part->element == EL_P ? &nodes[part->parent] : part)->element;
+	return element_is(element, HEADING | PRESERVES | TABLE_PART) || element == EL_LI ||
+	       element == EL_DT || element == EL_DD;
+}
+
+/* Keeps what stands between two kept blocks. Unless `all`, it must be in the flow of one of them.
+ */
+static void fill_gaps(Chooser *chooser, uint32_t region, bool all)
+{
+	Blocks *blocks = chooser->blocks;
+	Block *previous = NULL;
+	for (Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
+		if (!block->kept)
+			continue;
+		if (previous && previous + 1 < block) {
+			uint32_t before = flow_of(chooser, previous),
+				 after = flow_of(chooser, block);
+			bool inside = holds(chooser, region, previous->longest) &&
+				      holds(chooser, region, block->longest);
+			for (Block *gap = previous + 1; gap < block; gap++)
+				gap->kept = !chooser->tallies[gap->longest].clutter &&
+					    (before == after ||
+					     (inside &&
+					      (all || (is_structure(blocks, gap) &&
+						       (holds(chooser, before, gap->longest) ||
+							holds(chooser, after, gap->longest))))));
+		}
+		previous = block;
+	}
+}
+
+static Element element_of(const Chooser *chooser, const Block *block)
+{
+	return chooser->nodes[block->holder].element;
+}
+
+/* A paragraph straight after the headline, which is no byline or date. */
+static bool is_lead(const Chooser *chooser, const Block *block)
+{
+	const Blocks *blocks = chooser->blocks;
+	Element element = element_of(chooser, block);
+	return (element == EL_P || element == EL_H2) && !block->contents.linked &&
+	       block->contents.text >= 10 && block->digits < 0.1F * block->sampled &&
+	       block->capitals < MAX(2, 0.6F * block->spaces) &&
+	       chooser->nodes[block->holder].parent == chooser->nodes[block[-1].holder].parent &&
+	       !clutter_named(blocks, block->holder);
+}
+
+static bool is_title(const Chooser *chooser, const Block *block)
+{
+	Element element = element_of(chooser, block);
+	if (chooser->genre != MANUAL)
+		return element == EL_H1;
+	return !chooser->tallies[block->longest].clutter &&
+	       block->contents.linked < 0.5F * block->contents.text &&
+	       (element_is(element, HEADING) ||
+		name_has_word(class_of(chooser->blocks->dom, block->holder), S("title")));
+}
+
+/* The headline and the lead often stand apart from the region, in a header just before it. */
+static void keep_opening(Chooser *chooser)
+{
+	enum { NEAR = 8 }; /* blocks */
+	Block *start = chooser->blocks->at, *end = start + chooser->blocks->n, *first = start;
+	while (first < end && !(first->kept && element_of(chooser, first) != EL_H1))
+		first++;
+	Block *title = first;
+	do {
+		if (first == end || title == start || first - title == NEAR)
+			return;
+	} while (!is_title(chooser, --title));
+	if (chooser->genre == STORY)
+		title->kept = false; /* the page's title has a field of its own */
+	for (Block *block = title; chooser->genre == MANUAL && block < first; block++)
+		block->kept |= !chooser->tallies[block->longest].clutter;
+	title[1].kept |= is_lead(chooser, title + 1);
+}
+
+uint32_t region_keep(Blocks *blocks)
+{
+	Chooser chooser = {.blocks = blocks,
+			   .nodes = blocks->dom->nodes.at,
+			   .count = (uint32_t)blocks->dom->nodes.n,
+			   .genre = blocks->genre.kind,
+			   .cutoff = find_cutoff(blocks),
+			   .tallies = mem_new(blocks->dom->nodes.n * sizeof(Tally))};
+	tally_beliefs(&chooser);
+	find_clutter(&chooser);
+	tally_gains(&chooser);
+	uint32_t region = choose_region(&chooser);
+	const Tally *whole = &chooser.tallies[region];
+	bool manual = chooser.genre == MANUAL;
+	bool fenced = manual && is_declared_main(blocks->dom, &chooser.nodes[region]);
+	/* In a shop or a forum, the content is scattered among much that has no telling name. */
+	bool dense = fenced || whole->chosen > (manual ? 0.2F : 0.9F) * whole->unnamed;
+	for (Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
+		if (!holds(&chooser, region, block->longest))
+			block->kept &=
+				(chooser.genre == OTHER_PAGE || block->belief > 0.6F) &&
+				!(fenced && block->contents.linked > 0.5F * block->contents.text);
+		else if (manual && dense)
+			block->kept = !chooser.tallies[block->longest].clutter;
+	}
+	fill_gaps(&chooser, region, dense);
+	keep_opening(&chooser);
+	free(chooser.tallies);
+	return region;
+}

@@ -1,0 +1,84 @@
+#!/usr/bin/env bats
+# --main and --comments.
+# shellcheck disable=SC2154 # run sets $stderr
+load ../helpers
+load article
+load text
+
+MORE='says more about the vote, the reasons that each side gave, and what it may cost the town in the years to come.'
+STORY='<meta property=og:type content=article>'
+
+# with MIDDLE [HEAD]: the article, with that between two of its paragraphs.
+with() {
+	local page
+	page=$(article First.)
+	echo "${2:-}${page/<p>Paragraph 2/"$1"<p>Paragraph 2}"
+}
+
+@test "--main keeps an article whole, and drops what surrounds it, with or without telling names" {
+	for head in '' "$STORY"; do
+		for edit in '' 's/(nav|article|aside|footer|header)/div/g; s/class="[^"]*"//g'; do
+			run -0 swim-text --html --main < <(with '' "$head" | sed -E "$edit")
+			for kept in First. 'What comes next' 'Paragraph 1 ' 'Paragraph 6 '; do has "$output" "$kept"; done
+			for dropped in Section 'Another story' Copyright; do lacks "$output" "$dropped"; done
+		done
+	done
+}
+
+@test "code, tables, headings, lists and short lines stay between paragraphs that are kept" {
+	middle="<h3>Share prices</h3><table><tr><th>Home<th>Menu$(printf '<tr><td>%d<td>0' {1..60})</table>"
+	middle+="<ul><li>Login<li>Privacy</ul><div class='footer nav sidebar'><pre>x</pre></div><p>No.<dl><dt>a<dd>b</dl>"
+	for head in '' "$STORY" '<meta property=og:type content=website>'; do
+		has "$(text "$(with "$middle" "$head")" --main)" "come.|Share prices|Home Menu|$(printf '%d 0|' {1..60})Login|Privacy|x|No.|a|b|Paragraph 2"
+	done
+}
+
+@test "share bars, advertisements and related links go from between them" {
+	middle='<div class=share-bar><a href=/f>Facebook</a> <a href=/m>Mail</a></div><div class=ad-slot>Buy shoes today</div>'
+	middle+='<p>ADVERTISEMENT</p><div class=relatedLinks><h4>Elsewhere</h4><ul><li><a href=/a>Mayor opens the new pool</a><li><a href=/b>Rain is on the way</a></ul></div>'
+	for head in '' "$STORY"; do has "$(text "$(with "$middle" "$head")" --main)" 'come.|Paragraph 2'; done
+}
+
+@test "a story loses its captions and links to other stories, but not its pictures" {
+	middle='<figure><img src=/i alt=Hall><figcaption>The town hall. Photo: Agency</figcaption></figure><p>Read more: <a href=/a>The mayor opens the new pool</a>'
+	has "$(text "$(with "$middle" "$STORY")" --main --markdown)" 'come.||![Hall](/i)||Paragraph 2'
+}
+
+@test "the lead is kept from a header outside main" {
+	page="<header><h1>Bridge to close</h1><p><strong>Shut until autumn</strong></p></header><main>$(printf "<p>Paragraph %d $MORE" 1 2 3)</main>"
+	has "$(text "$page" --main)" 'Bridge to close|Shut until autumn|Paragraph 1'
+	has "$(text "$STORY$page" --main)" 'Shut until autumn|Paragraph 1'
+}
+
+@test "a manual keeps its title, contents, boxes and sections, whatever they are about" {
+	content="<h1>Menus</h1><nav class=contents><ul><li><a href=#comments>Comments</a><li><a href=#social>Social login</a></ul></nav><p>This $MORE"
+	content+="<section id=comments><h2>Comments</h2><p>That $MORE<pre># x</pre></section><div class=sidebar><p>A box $MORE</div>"
+	content+="<section id=social><h2>Social login</h2><p>It $MORE<ul><li><a href=/a>One page</a><li><a href=/b>Another page</a></ul></section>"
+	menu="<div class=navheader>$(printf '<a href=/%d>Chapter on things</a> ' {1..40})</div>"
+	for wrapper in main div; do
+		for option in '' --comments; do
+			same "$(text "$menu<$wrapper>$content</$wrapper><div class=footer>Copyright 2025</div>" --main $option)" "$(text "$content")"
+		done
+	done
+}
+
+@test "--comments adds readers' comments after the main text, without their form and buttons" {
+	comment="<li class=comment><b>Ann</b><p>Reader %d $MORE</p><a class=reply href=/r>Reply</a>"
+	# shellcheck disable=SC2059 # it is a format
+	thread="<section id=comments><ol>$(printf "$comment" {1..12})</ol><form><label>Your name</label></form></section>"
+	page=$(with '' "$STORY")
+	for page in "${page/<aside/"$thread"<aside}" "${page/<h2>What/"$thread"<h2>What}"; do
+		main=$(text "$page" --main)
+		lacks "$main" Reader
+		same "$(text "$page" --main --comments)" "$main$(printf "|Ann|Reader %d $MORE" {1..12})"
+	done
+	same "$(text "$(with '' "$STORY")<div class=comments><a href=/c>3 comments</a></div>" --main --comments)" "$main"
+	run -2 swim-text --comments
+	has "$output" 'only for --main'
+}
+
+@test "--main leaves something of any page with text, and reads one that waits for a script" {
+	same "$(text '<nav><a href=/>Home</a></nav>' --main)" Home
+	same "$(text '' --main --comments)" ''
+	has "$(text "Loading<div hidden>$(article "$(seq -f 'Sentence %g is here.' 99)")</div>" --main)" 'Paragraph 6'
+}

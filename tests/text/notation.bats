@@ -1,0 +1,113 @@
+#!/usr/bin/env bats
+# Scripts, formulas, code and controls, in plain text and in Markdown.
+# shellcheck disable=SC2016 # these are Markdown's backticks and dollars
+load ../helpers
+load text
+
+# gives: each line of stdin is HTML, its plain text and its Markdown, with " => " between them.
+gives() {
+	cat >cases
+	sed 's/ => .*//; s/\\/\\\\/g; s/⏎/\\n/g; s|.*|page\t-\thttp://a.test/\t-\t-\tcharset=utf-8\t200\ttext/html\t-\t&\t.|' cases >pages
+	for option in '' --markdown; do
+		printed swim-text $option <pages | jq -r '.text | gsub("\n"; "⏎")' >"out$option"
+	done
+	diff cases <(paste <(sed 's/ => .*//' cases) out out--markdown | sed 's/\t/ => /g')
+}
+
+@test "superscripts, subscripts and struck text keep their meaning" {
+	gives <<-'EOF'
+		10<sup>3</sup> 101<sub>2</sub> H<sub>2</sub>O 10<sup>-3</sup> => 10^3 101_2 H2O 10^-3 => 10<sup>3</sup> 101<sub>2</sub> H<sub>2</sub>O 10<sup>-3</sup>
+		2<sup>2<sup>3</sup></sup>4<sup></sup>5 => 2^2^3 45 => 2<sup>2<sup>3</sup></sup>45
+		in 2020<sup><a href=#n>1</a></sup> => in 2020^1 => in 2020[<sup>1</sup>](http://a.test/#n)
+		<del>old</del> <s>a <b>b</b></s> <strike>10</strike>8 => old a b 10 8 => ~~old~~ ~~a **b**~~ ~~10~~ 8
+	EOF
+}
+
+@test "a formula is written once, as TeX" {
+	gives <<-'EOF'
+		a \(x_1 * y_2\) b \[\frac{a}{b}\] c $$e^x$$ => a \(x_1 * y_2\) b \[\frac{a}{b}\] c $$e^x$$ => a $x_1 * y_2$ b⏎⏎$$\frac{a}{b}$$⏎⏎c⏎⏎$$e^x$$
+		<p>$$<br>a_1 % one<br>+b<br>$$ => $$ a_1 % one +b $$ => $$a_1 +b$$
+		<div>\begin{align}a&amp;=b\end{align}</div> => \begin{align}a&=b\end{align} => $$\begin{align}a&=b\end{align}$$
+		<code>\(a\)</code> $$ to $$$, $5 \(open => \(a\) $$ to $$$, $5 \(open => `\(a\)` $$ to $$$, $5 \\(open
+		<math><msup><mi>x</mi><mn>2</mn></msup><mo>=</mo><mfrac><mn>1</mn><msqrt><mi>y</mi></msqrt></mfrac></math> => x^2=\frac{1}{\sqrt{y}} => $x^2=\frac{1}{\sqrt{y}}$
+		a <span class=katex><span><math><semantics><mi>x</mi><annotation encoding=application/x-tex>x_i</annotation></semantics></math></span><span aria-hidden=true>xi</span></span>. => a x_i. => a $x_i$.
+		a<mjx-container><mjx-math aria-hidden=true>x</mjx-math><mjx-assistive-mml><math display=block><mi>x</mi></math></mjx-assistive-mml></mjx-container>b => a⏎x⏎b => a⏎⏎$$x$$⏎⏎b
+		<span class=MathJax_Preview>x</span><span class=MathJax><nobr aria-hidden=true>x</nobr><span><math><mi>x</mi></math></span></span><script type=math/tex>x_1</script> => x_1 => $x_1$
+		<p><span><span style="display: none"><math alttext="\pi"><mi>π</mi></math></span><img src=i alt="\pi" aria-hidden=true></span> <img class=math src=i alt="a^b"> => \pi a^b => $\pi$ $a^b$
+		<p hidden><math><mi>x</mi></math><script type=math/tex>y</script></p>z => z => z
+	EOF
+}
+
+@test "TeX cannot become HTML or a link" {
+	gives <<-'EOF'
+		\(a&lt;b\) \(&lt;img src=x&gt;\) \([a](b)\) => \(a<b\) \(<img src=x>\) \([a](b)\) => $a<b$ $< img src=x>$ $[a] (b)$
+		<table><th>\(|x|\)</table> => \(|x|\) => | $\|x\|$ |⏎| --- |
+	EOF
+}
+
+@test "code has its language, its lines and nothing else" {
+	gives <<-'EOF'
+		<div class="highlight-python x"><div class=highlight><pre>a</pre></div></div> => a => ```python⏎a⏎```
+		<div class="language-sh"><button>Copy</button><pre>a</pre></div><pre class="sourceCode c">b</pre><pre data-lang="go`">c</pre> => a⏎b⏎c => ```sh⏎a⏎```⏎⏎```c⏎b⏎```⏎⏎```go⏎c⏎```
+		<div class="highlight-default lang-en"><pre class=line-numbers>1</pre><button class=copy>Kopieren</button></div> => 1 => ```⏎1⏎```
+		<pre><span class=linenos>1</span>a⏎<span class=linenos>2</span> <span class=number>3</span></pre> => a⏎ 3 => ```⏎a⏎ 3⏎```
+		<div class=language-c><table><tr><td><pre>1⏎2</pre><td><pre>a⏎b</pre></table></div> => a⏎b => ```c⏎a⏎b⏎```
+		<div class=fragment><div class=line><span class=lineno> 1</span>if (a)</div>⏎<div class=line></div>⏎<div class=line>&nbsp; b;</div><div class=ttc>tip</div></div> => if (a)⏎⏎  b; => ```⏎if (a)⏎⏎  b;⏎```
+		<div class=poem><div class=line>a</div><div class=line>b</div></div> => a⏎b => a⏎⏎b
+	EOF
+}
+
+@test "a heading loses its permalink, and controls side by side stay apart" {
+	gives <<-'EOF'
+		<h2>A<a href=#a>¶</a></h2><h2><a href=#b>#</a><a href=#b>B</a></h2><p>see <a href=#c>§</a> => A⏎B⏎see § => ## A⏎⏎## B⏎⏎see [§](http://a.test/#c)
+		<button>C</button><button>Go</button>, <label>a</label><input><label>b</label> <span role=tab>c</span><span class=badge>d</span> => C Go, a b c d => C Go, a b c d
+		<a href=/a>a</a><a href=/b>b</a> <span>c</span><b>d</b> <code><span class=tag>e</span>f</code> => a b cd ef => [a](http://a.test/a) [b](http://a.test/b) c**d** `ef`
+	EOF
+}
+
+@test "notes are quotations, and task lists have their boxes" {
+	gives <<-'EOF'
+		<div class="admonition warning"><p class=admonition-title>Warning<p>a</div>b => Warning⏎a⏎b => > Warning⏎>⏎> a⏎⏎b
+		<div class="admonitionblock tip"><table><td>Tip<td>a</table></div><p class=footnote>b => Tip a⏎b => > Tip⏎>⏎> a⏎⏎b
+		<ul><li><input type=checkbox checked> a<li><p><input type=checkbox>b<li>[x] c</ul> => a⏎b⏎[x] c => - [x] a⏎- [ ] b⏎- \[x\] c
+	EOF
+}
+
+@test "emphasis survives punctuation and neighbours, and two lists stay two" {
+	gives <<-'EOF'
+		<b>Price:</b>5 a<i>(b)</i>c <i>a</i><b>b</b> a<b>+</b>b 中<b>文。</b>字 => Price:5 a(b)c ab a+b 中文。字 => **Price**:5 a(*b*)c *a***b** a<strong>+</strong>b 中**文**。字
+		<ul><li>a</ul><div><ul><li>b</ul></div><ul><li>c</ul><ol><li>d</ol><ol><li>e</ol> => a⏎b⏎c⏎d⏎e => - a⏎⏎+ b⏎⏎- c⏎⏎1. d⏎⏎1) e
+	EOF
+}
+
+@test "every letter keeps its style, whatever stands beside it" {
+	cat >styles.py <<-'END'
+		import html, html.parser, random, sys
+		if sys.argv[1:]:
+		    random.seed(2)
+		    def some(depth):
+		        tag = random.choice("strong em del sup sub".split())
+		        if depth and random.random() < 0.6:
+		            return f"<{tag}>{some(depth - 1)}{some(depth - 1)}</{tag}>"
+		        return html.escape("".join(random.choices("aaaaéé字 (.*~_。€", k=random.randint(1, 3))))
+		    for _ in range(2000):
+		        print("<p>" + "".join(some(2) for _ in range(4)) + "</p>")
+		    sys.exit()
+		class Styles(html.parser.HTMLParser):
+		    open = []
+		    def handle_starttag(self, tag, _): self.open.append(tag)
+		    def handle_endtag(self, tag): self.open.pop()
+		    def handle_data(self, text):
+		        for c in text.split():
+		            for c in c:
+		                print(c, sorted(set(self.open)) if c.isalpha() else "")
+		Styles().feed(sys.stdin.read())
+	END
+	python3 styles.py make >page.html
+	python3 styles.py <page.html >expected
+	run -0 swim-text --html --markdown <page.html
+	echo "$output" >page.md
+	cmark-gfm --unsafe -e strikethrough page.md | python3 styles.py | diff expected - | head >differences
+	same "$(<differences)" ''
+	[ "$(wc -l <expected)" -gt 20000 ]
+}
