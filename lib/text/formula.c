@@ -58,7 +58,8 @@ bool formula_find(Str text, Formula *formula)
 			continue;
 		Str closer = closer_for(str_from(text, i)), rest = str_from(text, i + 2);
 		size_t length = closer.n ? tex_length(rest, closer) : rest.n;
-		if (length < rest.n && could_be_tex(str_upto(rest, length), closer)) {
+		if (length < rest.n && !str_starts(str_from(rest, length), S("$$$")) &&
+		    could_be_tex(str_upto(rest, length), closer)) {
 			*formula = (Formula){str_upto(text, i), str_upto(rest, length),
 					     str_from(rest, length + 2), closer.p[1] != ')'};
 			return true;

@@ -16,9 +16,9 @@ with() {
 }
 
 @test "--main keeps an article whole, and drops what surrounds it, with or without telling names" {
-	for head in '' "$STORY"; do
+	for head in '' "$STORY" '<meta property=og:type content=website>'; do
 		for edit in '' 's/(nav|article|aside|footer|header)/div/g; s/class="[^"]*"//g'; do
-			run -0 swim-text --html --main < <(with '' "$head" | sed -E "$edit")
+			run -0 swim-text --html --main < <(echo "$head"; with '' | sed -E "$edit")
 			for kept in First. 'What comes next' 'Paragraph 1 ' 'Paragraph 6 '; do has "$output" "$kept"; done
 			for dropped in Section 'Another story' Copyright; do lacks "$output" "$dropped"; done
 		done

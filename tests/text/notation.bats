@@ -19,7 +19,7 @@ gives() {
 		10<sup>3</sup> 101<sub>2</sub> H<sub>2</sub>O 10<sup>-3</sup> => 10^3 101_2 H2O 10^-3 => 10<sup>3</sup> 101<sub>2</sub> H<sub>2</sub>O 10<sup>-3</sup>
 		2<sup>2<sup>3</sup></sup>4<sup></sup>5 => 2^2^3 45 => 2<sup>2<sup>3</sup></sup>45
 		in 2020<sup><a href=#n>1</a></sup> => in 2020^1 => in 2020[<sup>1</sup>](http://a.test/#n)
-		<del>old</del> <s>a <b>b</b></s> <strike>10</strike>8 => old a b 10 8 => ~~old~~ ~~a **b**~~ ~~10~~ 8
+		<del>old</del> or <s>a <b>b</b></s>, <strike>10</strike>8 => old or a b, 10 8 => ~~old~~ or ~~a **b**~~, ~~10~~ 8
 	EOF
 }
 

@@ -74,7 +74,9 @@ static unsigned kinds_in(Str name)
 static Str id_of(const Blocks *blocks, uint32_t index)
 {
 	const DomNode *node = &blocks->dom->nodes.at[index];
-	bool titled = blocks->contents[index].headings && blocks->contents[index].prose;
+	bool titled = blocks->contents[index].headings &&
+		      (blocks->contents[index].prose ||
+		       str_contains(class_of(blocks->dom, index), S("sect")));
 	if (titled ||
 	    (node->element != EL_DIV && node->element != EL_UL && node->element != EL_TABLE))
 		return S("");

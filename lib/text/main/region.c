@@ -61,31 +61,27 @@ static void tally_beliefs(Chooser *chooser)
 	}
 }
 
-/* A name is only a hint. It counts where the model's mean belief is below this. */
-static float belief_that_overrules(const Chooser *chooser, Clutter kind, const Contents *contents)
+/* A name is only a hint. It counts unless the model's mean belief reaches this. */
+static float belief_that_overrules(const Chooser *chooser, Clutter kind, uint32_t node)
 {
+	enum { NONE = 2 };
 	static const float by_genre[][CLUTTER_KINDS] = {
-		[OTHER_PAGE] = {[LINKS] = 0.15F,
-				[TRIMMING] = 0.4F,
-				[NAVIGATION] = 0.4F,
-				[CREDITS] = 0.4F,
-				[PROMOTION] = 0.4F},
-		[STORY] = {[LINKS] = 0.4F,
-			   [TRIMMING] = 0.5F,
-			   [NAVIGATION] = 0.6F,
-			   [CREDITS] = 0.95F,
-			   [PROMOTION] = 0.9F},
-		[MANUAL] = {[NAVIGATION] = 0.5F, [PROMOTION] = 0.5F},
+		/* none, links, trimming, navigation, credits, promotion */
+		[OTHER_PAGE] = {0, 0.15F, 0.4F, 0.4F, 0.4F, 0.4F},
+		[STORY] = {0, 0.4F, 0.5F, 0.6F, 0.95F, 0.9F},
+		[MANUAL] = {0, 0, 0, 0.5F, 0, 0.5F},
 	};
-	bool linked = contents->linked > 0.6F * contents->text;
-	if (chooser->genre != MANUAL && linked && (kind == NAVIGATION || kind == PROMOTION))
-		return 1;
-	if (chooser->genre != MANUAL && kind == PROMOTION && !contents->prose &&
-	    !contents->headings)
-		return 1;
+	const Contents *contents = &chooser->blocks->contents[node];
+	Element element = chooser->nodes[node].element;
+	bool linked = contents->linked > 0.6F * contents->text, manual = chooser->genre == MANUAL;
+	if (kind == PROMOTION && element != EL_TABLE && (linked || contents->prose < 200) &&
+	    (linked || manual || !contents->headings))
+		return NONE;
+	if (linked &&
+	    (element == EL_NAV || (kind && element == EL_ASIDE) || (kind == NAVIGATION && !manual)))
+		return NONE;
 	/* Books call a box of prose a sidebar. */
-	if (chooser->genre == MANUAL && kind == NAVIGATION &&
-	    contents->prose > 0.3F * contents->text)
+	if (manual && kind == NAVIGATION && contents->prose > 0.3F * contents->text)
 		return 0.1F;
 	return by_genre[chooser->genre][kind];
 }
@@ -96,21 +92,30 @@ static bool is_declared_main(const Dom *dom, const DomNode *node)
 	       str_eq(dom_attribute(dom, node, S("role")), S("main"));
 }
 
+static bool is_within_main(const Chooser *chooser, uint32_t node)
+{
+	for (int level = 0; level < 4 && (node = chooser->nodes[node].parent); level++)
+		if (is_declared_main(chooser->blocks->dom, &chooser->nodes[node]))
+			return true;
+	return false;
+}
+
 /* A manual's list of a page's own sections is part of the page. */
 static bool is_table_of_contents(const Chooser *chooser, uint32_t node)
 {
 	enum { NEAR = 16 };
 	const Dom *dom = chooser->blocks->dom;
-	uint32_t link = node, outer = node, end = MIN(chooser->nodes[node].end, node + NEAR);
+	uint32_t link = node, end = MIN(chooser->nodes[node].end, node + NEAR);
 	while (link < end && chooser->nodes[link].element != EL_A)
 		link++;
 	if (link == end ||
 	    !str_starts(dom_attribute(dom, &chooser->nodes[link], S("href")), S("#")))
 		return false;
-	for (int level = 0; level < 4 && outer; level++)
-		if (is_declared_main(dom, &chooser->nodes[outer = chooser->nodes[outer].parent]))
+	uint32_t parent = chooser->nodes[node].parent;
+	for (uint32_t i = parent + 1; i < MIN(node, parent + 4); i++)
+		if (chooser->nodes[i].element == EL_H1)
 			return true;
-	return false;
+	return is_within_main(chooser, node);
 }
 
 static bool is_clutter(const Chooser *chooser, uint32_t node)
@@ -119,39 +124,52 @@ static bool is_clutter(const Chooser *chooser, uint32_t node)
 	const Tally *tally = &chooser->tallies[node];
 	if (!contents->text || contents->code || chooser->nodes[node].is_text)
 		return false;
-	/* The wrappers of the content have all kinds of names, such as has-sidebar. */
-	if (tally->chosen > 0.3F * chooser->tallies[0].chosen ||
-	    tally->likely > 0.97F * contents->text)
-		return (chooser->nodes[node].element == EL_NAV ||
-			chooser->nodes[node].element == EL_FOOTER) &&
-		       tally->chosen < 0.9F * chooser->tallies[0].chosen &&
-		       !is_table_of_contents(chooser, node);
-	Clutter kind = clutter_named(chooser->blocks, node);
-	return tally->likely < belief_that_overrules(chooser, kind, contents) * contents->text &&
-	       !(chooser->genre == MANUAL && kind == NAVIGATION &&
-		 is_table_of_contents(chooser, node));
+	Element element = chooser->nodes[node].element;
+	float share = tally->chosen / (chooser->tallies[0].chosen + 1);
+	bool found;
+	if (share >
+	    0.3F) { /* the wrappers of the content have all kinds of names, such as has-sidebar */
+		found = (element == EL_NAV || element == EL_FOOTER) && share < 0.9F;
+	} else {
+		Clutter kind = clutter_named(chooser->blocks, node);
+		found = tally->likely < belief_that_overrules(chooser, kind, node) * contents->text;
+	}
+	return found && !(chooser->genre == MANUAL && is_table_of_contents(chooser, node));
 }
 
-/* Under a story, comments are no part of it however well they read. In a forum they are the page.
- */
-static bool is_commentary(const Chooser *chooser, uint32_t node, float prose_before)
+/* A manual's section on the comments of a language has only the id that readers' comments have. */
+static bool has_class_of_comments(const Chooser *chooser, uint32_t root)
+{
+	enum { NEAR = 32 };
+	for (uint32_t i = root; i < MIN(chooser->nodes[root].end, root + NEAR); i++)
+		if (element_is(chooser->nodes[i].element, OWN_LINE) &&
+		    str_starts(class_of(chooser->blocks->dom, i), S("comment")))
+			return true;
+	return false;
+}
+
+/* Below a text, comments are no part of it however well they read. In a forum they are the page. */
+static bool is_commentary(const Chooser *chooser, uint32_t node, float text_before,
+			  bool after_article)
 {
 	const Contents *contents = &chooser->blocks->contents[node];
-	enum { LEAST_STORY = 400 };
-	float most = chooser->genre == STORY ? 1 : 0.3F;
-	bool is_thread = contents->blocks >= 2 || chooser->genre == STORY;
-	return is_thread && contents->text && prose_before > LEAST_STORY &&
-	       !chooser->blocks->genre.is_forum &&
-	       chooser->tallies[node].likely < most * contents->text &&
-	       is_comments(chooser->blocks, node);
+	bool unsure = chooser->genre == OTHER_PAGE && !after_article;
+	if (!contents->text || text_before < (unsure ? 1000 : 150) ||
+	    chooser->blocks->genre.is_forum || !is_comments(chooser->blocks, node))
+		return false;
+	bool doubted =
+		chooser->tallies[node].likely < 0.3F * contents->text && contents->blocks > 1;
+	if (chooser->genre == MANUAL)
+		return doubted || after_article || has_class_of_comments(chooser, node);
+	return doubted || !unsure;
 }
 
 static void find_clutter(Chooser *chooser)
 {
 	Blocks *blocks = chooser->blocks;
 	Tally *tallies = chooser->tallies;
-	float prose_before = 0;
-	uint32_t first = chooser->count, last = 0;
+	float text_before = 0;
+	uint32_t first = chooser->count, last = 0, article_end = chooser->count;
 	for (const Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
 		first = block->kept ? MIN(first, block->first) : first;
 		last = block->kept ? block->last : last;
@@ -162,9 +180,13 @@ static void find_clutter(Chooser *chooser)
 		 */
 		if (chooser->genre != MANUAL && (chooser->nodes[i].end <= first || i > last))
 			continue;
+		if (chooser->nodes[i].element == EL_ARTICLE && article_end == chooser->count &&
+		    blocks->contents[i].headings && blocks->contents[i].prose)
+			article_end = chooser->nodes[i].end;
 		if (chooser->nodes[i].is_text) {
-			prose_before += tallies[i].clutter ? 0 : tallies[i].chosen;
-		} else if (!tallies[i].clutter && is_commentary(chooser, i, prose_before)) {
+			text_before += tallies[i].clutter ? 0 : tallies[i].chosen;
+		} else if (!tallies[i].clutter &&
+			   is_commentary(chooser, i, text_before, i >= article_end)) {
 			tallies[i].clutter = true;
 			for (uint32_t j = i; j < chooser->nodes[i].end; j++)
 				tallies[j].chosen = 0;
@@ -175,9 +197,9 @@ static void find_clutter(Chooser *chooser)
 	float lost = 0;
 	for (Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
 		Tally *tally = &tallies[block->longest];
-		tally->clutter = (tallies[block->first].clutter && tallies[block->last].clutter) ||
-				 (block->belief < 0.9F && !tallies[block->holder].clutter &&
-				  is_clutter_label(blocks, block));
+		tally->clutter =
+			(tallies[block->first].clutter && tallies[block->last].clutter) ||
+			(!tallies[block->holder].clutter && is_clutter_label(blocks, block));
 		lost += tally->clutter ? tally->chosen : 0;
 	}
 	/* If the names disown much of what the model believes in, it is the names that are wrong.
@@ -222,6 +244,23 @@ static uint32_t find_main(const Chooser *chooser)
 	return found;
 }
 
+/* If one child has the headline and all of the prose, the links beside it are not the document's.
+ */
+static uint32_t without_outer_links(const Chooser *chooser, uint32_t region)
+{
+	const Contents *contents = chooser->blocks->contents;
+	uint32_t headline = region;
+	while (headline < chooser->nodes[region].end && chooser->nodes[headline].element != EL_H1)
+		headline++;
+	if (headline == chooser->nodes[region].end)
+		return region;
+	float unlinked = contents[region].text - contents[region].linked;
+	for (uint32_t i = chooser->nodes[headline].parent; i > region; i = chooser->nodes[i].parent)
+		if (contents[i].text - contents[i].linked >= unlinked && contents[i].prose)
+			return i;
+	return region;
+}
+
 static bool is_part(Element element)
 {
 	return element == EL_P || element == EL_PRE || element == EL_UL || element == EL_OL ||
@@ -256,7 +295,7 @@ static uint32_t choose_region(const Chooser *chooser)
 		    chooser->nodes[i].parent)
 			region = i;
 	}
-	return region;
+	return manual ? without_outer_links(chooser, region) : region;
 }
 
 /* The element whose children are the paragraphs around this block. */
@@ -350,6 +389,22 @@ static void keep_opening(Chooser *chooser)
 	title[1].kept |= is_lead(chooser, title + 1);
 }
 
+/* Links that follow the last of a text's paragraphs lead away from it. */
+static void drop_closing_links(Blocks *blocks)
+{
+	float text = 0, prose = 0;
+	for (const Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
+		text += block->kept ? block->contents.text : 0;
+		prose += block->kept ? block->contents.prose : 0;
+	}
+	for (size_t i = blocks->n; prose > 0.8F * text && i--;) {
+		Block *block = &blocks->at[i];
+		if (block->kept && block->contents.linked < 0.9F * block->contents.text)
+			return;
+		block->kept = false;
+	}
+}
+
 uint32_t region_keep(Blocks *blocks)
 {
 	Chooser chooser = {.blocks = blocks,
@@ -371,12 +426,14 @@ uint32_t region_keep(Blocks *blocks)
 		if (!holds(&chooser, region, block->longest))
 			block->kept &=
 				(chooser.genre == OTHER_PAGE || block->belief > 0.6F) &&
-				!(fenced && block->contents.linked > 0.5F * block->contents.text);
+				!(manual && block->contents.linked > 0.5F * block->contents.text);
 		else if (manual && dense)
 			block->kept = !chooser.tallies[block->longest].clutter;
 	}
 	fill_gaps(&chooser, region, dense);
 	keep_opening(&chooser);
+	if (!manual)
+		drop_closing_links(blocks);
 	free(chooser.tallies);
 	return region;
 }
