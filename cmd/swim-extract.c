@@ -2,6 +2,7 @@
 #include "common/cli.h"
 #include "common/stop.h"
 #include "extract/extractor.h"
+#include "record/shared_bodies.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -66,6 +67,7 @@ int main(int argc, char **argv)
 	Options *options =
 		cli_start(EXTRACT, argc, argv, NULL,
 			  "Read pages; print the links and items of each, then the page.");
+	shared_attach();
 	Extractor extractor;
 	if (!extractor_init(&extractor, options))
 		die_usage("%s", failure());

@@ -4,6 +4,7 @@
 #include "mark/archives.h"
 #include "mark/commit.h"
 #include "mark/input.h"
+#include "record/shared_bodies.h"
 
 #include <unistd.h>
 
@@ -15,6 +16,7 @@ int main(int argc, char **argv)
 	Millis started = clock_steady();
 	const Options *options = cli_start(MARK, argc, argv, NULL,
 					   "Commit each page on stdin with its links and items.");
+	shared_attach();
 	/* In a pipeline, the first signal stops the stages before this one, which then drains. */
 	if (io_is_pipe(STDIN_FILENO))
 		stop_watch();
@@ -23,13 +25,11 @@ int main(int argc, char **argv)
 	MarkProgress progress = {0};
 	Marker *marker = marker_new(state, options, started, &progress);
 	must(marker);
-	Input *input = input_start(STDIN_FILENO, progress.bodies == BODIES_ZSTD,
-				   marker_dictionary(marker));
+	Input *input = input_start(STDIN_FILENO, progress.bodies, marker_dictionary(marker));
 	must(input);
 
 	Batch batch;
-	while (input_take(input, &batch, progress.busy ? LINGER_MILLIS : 0,
-			  progress.bodies == BODIES_ZSTD)) {
+	while (input_take(input, &batch, progress.busy ? LINGER_MILLIS : 0, progress.bodies)) {
 		if (!marker_commit(marker, &batch))
 			die("%s; the pages not yet committed stay pending", failure());
 		batch_free(&batch);

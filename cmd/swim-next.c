@@ -5,6 +5,7 @@
 #include "common/stop.h"
 #include "next/lease.h"
 #include "query/rows.h"
+#include "record/shared_bodies.h"
 #include "state/lock.h"
 #include "state/transaction.h"
 
@@ -46,6 +47,13 @@ static bool note_jobs_out(Next *next, int64_t leased, int64_t out)
 	return stopwatch_read(&next->silence) < next->patience;
 }
 
+static RoundEnd check_silence(Next *next)
+{
+	int64_t out = lease_count_out(next->state);
+	must(out >= 0);
+	return note_jobs_out(next, 0, out) ? GOING : SILENCE;
+}
+
 /* Sleeps until the database changes, a signal comes, or `output` has one of those events. */
 static short await(const Next *next, int output, short events, Millis longest)
 {
@@ -76,9 +84,7 @@ static RoundEnd send_records(Next *next, Buf *records, size_t piece_size)
 {
 	for (Str rest = buf_str(records); rest.n;) {
 		if (!await(next, STDOUT_FILENO, POLLOUT, MIN(SECOND, next->patience))) {
-			int64_t out = lease_count_out(next->state);
-			must(out >= 0);
-			if (!note_jobs_out(next, 0, out))
+			if (check_silence(next) == SILENCE)
 				return SILENCE;
 			continue;
 		}
@@ -109,6 +115,14 @@ static void add_stored_page(Next *next, int64_t request, Buf *out)
 	must(lease_refetch(next->state, request));
 }
 
+/* Nothing announces that shared memory is free again, so this only naps. */
+static RoundEnd wait_for_room(Next *next)
+{
+	if (await(next, STDOUT_FILENO, 0, 1))
+		return READER_GONE;
+	return stop_asked() ? STOPPED : check_silence(next);
+}
+
 /* Stored pages are read only as the next stage takes them, so that few are in memory. */
 static RoundEnd send_jobs(Next *next)
 {
@@ -117,10 +131,12 @@ static RoundEnd send_jobs(Next *next)
 	if (leased->unchanged.n)
 		io_widen(STDOUT_FILENO);
 	for (size_t i = 0; i < leased->unchanged.n && ending == GOING;) {
-		while (i < leased->unchanged.n && leased->jobs.n < WORTH_A_WRITE)
+		while (i < leased->unchanged.n && leased->jobs.n < WORTH_A_WRITE &&
+		       !shared_is_full(FROM_NEXT))
 			add_stored_page(next, leased->unchanged.at[i++], &leased->jobs);
 		rows_pause(next->rows);
-		ending = send_records(next, &leased->jobs, SIZE_MAX);
+		ending = leased->jobs.n ? send_records(next, &leased->jobs, SIZE_MAX)
+					: wait_for_room(next);
 	}
 	leased->unchanged.n = 0;
 	return ending;
@@ -206,11 +222,9 @@ static RoundEnd wait_for_jobs(Next *next, RoundEnd ending)
 		bool at_work = lock_mark_near(next->state->lock, next->started);
 		next->mark_seen |= at_work;
 		at_work |= !next->mark_seen && downstream_alive(last);
-		int64_t out = lease_count_out(next->state);
-		must(out >= 0);
-		if (!note_jobs_out(next, 0, out))
+		if (check_silence(next) == SILENCE)
 			return SILENCE;
-		if (!out ||
+		if (!next->out ||
 		    (!at_work && (next->mark_seen || clock_steady() - next->started > MARK_GRACE)))
 			return ending;
 		await(next, -1, 0, MARK_POLL);
@@ -258,6 +272,7 @@ int main(int argc, char **argv)
 		     .last_busy = clock_steady(),
 		     .patience = opt_int(options, OPT_LEASE)};
 	stop_wake_on(LEASE_SIGNAL);
+	shared_attach();
 	must((next.state = tidy_open(options, STATE_WRITE)));
 	next.rows = rows_open(next.state, &(Options){0});
 

@@ -64,7 +64,7 @@ static void print_page(Spooler *spooler, Record page, int64_t offset, int64_t le
 {
 	Buf *meta = &spooler->meta;
 	meta->n = 0;
-	meta_copy_except(meta, page.field[F_META], BY_SPOOL);
+	meta_copy_except(meta, page.field[F_META], BY_SPOOL | BY_WIRE);
 	/* An unprocessed page keeps its body, so that it can be extracted from the database. */
 	if (!meta_has(page.field[F_META], "unprocessed")) {
 		meta_add(meta, "body", S("omitted"));

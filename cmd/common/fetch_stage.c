@@ -2,6 +2,7 @@
 
 #include "common/cli.h"
 #include "common/stop.h"
+#include "record/shared_bodies.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,8 +18,9 @@ typedef struct {
 	LineReader input;
 	Url url;
 	Buf out;
-	size_t written; /* of `out` */
-	bool blocked;   /* the last write did not take it all */
+	size_t written;        /* of `out` */
+	size_t shared_written; /* shared_count, when that was last empty */
+	bool blocked;          /* the last write did not take it all */
 	bool bad_input;
 	int signals;
 	Micros leave_at;
@@ -83,6 +85,7 @@ static void write_output(FetchStage *stage)
 	if (stage->blocked)
 		return;
 	stage->written = stage->out.n = 0;
+	stage->shared_written = shared_count();
 	if (stage->out.room > WORTH_KEEPING)
 		buf_free(&stage->out);
 }
@@ -131,6 +134,12 @@ static Micros time_to_sleep(const FetchStage *stage)
 	return MAX(timeout, 0);
 }
 
+/* What waits to be written, with the bodies that it refers to. Those take no system call. */
+static size_t batch_size(const FetchStage *stage)
+{
+	return stage->out.n + (shared_count() - stage->shared_written) / 4;
+}
+
 static void run(FetchStage *stage)
 {
 	const PageFilter *filter = stage->filter;
@@ -152,7 +161,8 @@ static void run(FetchStage *stage)
 
 		/* A small batch waits only while there is more to do at once. */
 		if (stage->out.n && !stage->blocked) {
-			if (stage->out.n < BATCH_SIZE && (await(stage, 0) || !time_to_sleep(stage)))
+			if (batch_size(stage) < BATCH_SIZE &&
+			    (await(stage, 0) || !time_to_sleep(stage)))
 				continue;
 			write_output(stage);
 		}
@@ -168,6 +178,7 @@ int fetch_stage_run(const Options *options, const PageFilter *filter)
 			    .leave_at = NEVER};
 	if (!(stage.fetcher = fetcher_open(options, filter ? filter->fetched : &stage.out)))
 		die_usage("%s", failure());
+	shared_attach();
 	stage.signals = stop_watch();
 	io_widen(STDOUT_FILENO);
 	run(&stage);

@@ -92,7 +92,8 @@ bool delete_versions(State *state, const Millis *age, Dropped *dropped)
 		db,
 		"DELETE FROM response WHERE id IN (SELECT p.id FROM response p JOIN request r ON r.id = p.request "
 		"WHERE run = ?1 AND p.id IS NOT r.response AND p.id IS NOT r.previous AND r.spent IS NULL AND (fetched <= ?2 OR p.status = 304 OR "
-		"(p.status, p.body) = (SELECT status, body FROM response WHERE id = r.response)))",
+		"(p.status, p.body) = (SELECT status, body FROM response WHERE id = r.response) OR "
+		"(p.status, p.hash) = (SELECT status, hash FROM response WHERE id = r.response AND body)))",
 		Int(run->id), Int(age ? state->now - *age : INT64_MAX));
 	forget_unlinked(state, run, all);
 	return sweep(state, &files, dropped);

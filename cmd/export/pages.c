@@ -97,7 +97,11 @@ void export_warc(Exporter *exporter)
 				   .headers = page->headers,
 				   .fetched = page->fetched,
 				   .status = page->status};
-		record.bodiless = !exporter_content(exporter, &record.body);
+		/* For a body that cannot be read, exporter_content says why. */
+		record.bodiless =
+			!(page->body && rows_body_as_sent(exporter->listing.rows, page,
+							  &record.body.bytes, &record.as_sent)) &&
+			!exporter_content(exporter, &record.body);
 		warc_add_request(warc, &record, &exporter->listing.out);
 		must(warc_add_page(warc, &record, &exporter->listing.out));
 		page_body_close(&record.body);

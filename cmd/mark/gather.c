@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "record/id.h"
+#include "record/keys.h"
 #include "record/meta.h"
+#include "record/shared_bodies.h"
 #include "record/valid.h"
 
 enum { BLOCK = 1024, MOST_EXPECTED = 256, USUAL_LINE = 80 };
@@ -119,20 +121,37 @@ static Group *take_open(Gatherer *gatherer, Str id)
 	return map_take(&gatherer->open, id);
 }
 
-static Group *close_page(Gatherer *gatherer, Record *page, bool pack)
+static void take_body(Gatherer *gatherer, Group *group, const Record *page, Bodies bodies)
+{
+	Str shared, body = shared_body(page, &gatherer->body, &shared);
+	if (body_set_wire(&group->body, body, wire_of(page, body, shared, &gatherer->wire)))
+		return;
+	bool pack = bodies == BODIES_ZSTD || bodies == BODIES_WIRE;
+	if (pack && str_starts(page->field[F_TYPE], S("text/")))
+		dictionary_learn(gatherer->codec.dictionary, body);
+	body_set(&group->body, &gatherer->codec, body, pack);
+}
+
+static Group *close_page(Gatherer *gatherer, Record *page, Bodies bodies)
 {
 	Group *group = take_open(gatherer, page->field[F_ID]);
 	group = group ? group : mem_new(sizeof *group);
 	group->spoiled = gatherer->spoiled.n && map_take(&gatherer->spoiled, page->field[F_ID]);
 	/* The database has the body of a stored page. */
-	bool stored = page->field[F_ID].n && meta_is(page->field[F_META], "stored", "1");
-	Str body = stored ? S("") : record_value(page, F_BODY, &gatherer->body);
-	pack &= !stored;
-	if (pack && str_starts(page->field[F_TYPE], S("text/")))
-		dictionary_learn(gatherer->codec.dictionary, body);
-	body_set(&group->body, &gatherer->codec, body, pack);
+	if (page->field[F_ID].n && meta_is(page->field[F_META], "stored", "1"))
+		body_set(&group->body, &gatherer->codec, S(""), false);
+	else
+		take_body(gatherer, group, page, bodies);
+	shared_release(page);
 	page->field[F_BODY] = S("");
-	record_rewrite(&group->closer, page, page->field[F_META]);
+	/* The wire bytes are taken, and would only slow each look at the META. */
+	Str meta = page->field[F_META];
+	if (meta_has(meta, "wire-body")) {
+		gatherer->wire.n = 0;
+		meta_copy_except(&gatherer->wire, meta, BY_WIRE);
+		meta = buf_str(&gatherer->wire);
+	}
+	record_rewrite(&group->closer, page, meta);
 	group->closer.n--;
 	if (page->field[F_ID].n) {
 		uint8_t mark, *place = closed_place(gatherer, page->field[F_ID], &mark);
@@ -141,13 +160,15 @@ static Group *close_page(Gatherer *gatherer, Record *page, bool pack)
 	return group;
 }
 
-bool gather_line(Gatherer *gatherer, const LineReader *reader, Str line, bool pack, Batch *batch)
+bool gather_line(Gatherer *gatherer, const LineReader *reader, Str line, Bodies bodies,
+		 Batch *batch)
 {
 	Record record;
 	bool whole = record_read(&record, reader, line);
 	gatherer->saw_page |= record.kind == RECORD_PAGE;
 	if (!whole && record.kind == RECORD_PAGE) {
 		free_group(take_open(gatherer, record.field[F_ID]));
+		shared_release(&record);
 		return fail("%s; its job stays pending", failure());
 	}
 	bool finding = record.kind == RECORD_LINK || record.kind == RECORD_ITEM;
@@ -173,7 +194,7 @@ bool gather_line(Gatherer *gatherer, const LineReader *reader, Str line, bool pa
 
 	Group *group;
 	if (record.kind == RECORD_PAGE) {
-		group = close_page(gatherer, &record, pack);
+		group = close_page(gatherer, &record, bodies);
 	} else {
 		group = mem_new(sizeof *group);
 		buf_add(&group->closer, line);
@@ -231,6 +252,7 @@ bool gather_finish(Gatherer *gatherer, Batch *batch)
 	codec_free(&gatherer->codec);
 	buf_free(&gatherer->body);
 	buf_free(&gatherer->json);
+	buf_free(&gatherer->wire);
 	buf_free(&gatherer->last_id);
 	return !count || fail("line %ld: the links or items of %zu page%s came without it; "
 			      "such a job stays pending",

@@ -17,12 +17,13 @@ typedef struct {
 	Map closed;  /* the last attempt of each request whose page has come, in blocks */
 	Map spoiled; /* the IDs of malformed links and items whose page is yet to come */
 	Codec codec;
-	Buf body, json;
+	Buf body, wire, json;
 	bool saw_page;
 } Gatherer;
 
 /* Takes a line, and adds to `batch` if it closes a group. Fails for a malformed one. */
-bool gather_line(Gatherer *gatherer, const LineReader *reader, Str line, bool pack, Batch *batch);
+bool gather_line(Gatherer *gatherer, const LineReader *reader, Str line, Bodies bodies,
+		 Batch *batch);
 /* Adds the groups whose page came before them. */
 void gather_late(Gatherer *gatherer, Batch *batch);
 /* At the end of the input: does that, and frees the gatherer. Fails if a page never came. */

@@ -7,12 +7,12 @@
 #include <time.h>
 
 /* A batch this large is worth a commit; at twice that, reading waits for the writer. */
-enum { ENOUGH_BYTES = 6 << 20, ENOUGH_GROUPS = 512, LATE_MILLIS = 200 };
+enum { ENOUGH_BYTES = 3 << 20, ENOUGH_GROUPS = 512, LATE_MILLIS = 200 };
 
 struct Input {
 	pthread_t thread;
 	LineReader reader;
-	atomic_bool pack;
+	_Atomic Bodies bodies;
 	Dictionary *dictionary;
 	int64_t faults;
 	pthread_mutex_t lock; /* guards the rest */
@@ -53,7 +53,7 @@ static void *read_input(void *context)
 	bool readable = true;
 	while (!reader->at_end && (readable = lines_fill(reader))) {
 		for (Str line; lines_next(reader, &line);) {
-			if (!gather_line(&gatherer, reader, line, input->pack, &batch)) {
+			if (!gather_line(&gatherer, reader, line, input->bodies, &batch)) {
 				report("line %ld: %s", reader->number, failure());
 				input->faults++;
 			}
@@ -75,11 +75,11 @@ static void *read_input(void *context)
 	return NULL;
 }
 
-Input *input_start(int fd, bool pack, Dictionary *dictionary)
+Input *input_start(int fd, Bodies bodies, Dictionary *dictionary)
 {
 	Input *input = mem_new(sizeof *input);
 	*input = (Input){.reader = {.fd = fd, .limit = RECORD_LIMIT},
-			 .pack = pack,
+			 .bodies = bodies,
 			 .dictionary = dictionary,
 			 .lock = PTHREAD_MUTEX_INITIALIZER};
 	pthread_condattr_t steady;
@@ -96,9 +96,9 @@ Input *input_start(int fd, bool pack, Dictionary *dictionary)
 	return NULL;
 }
 
-bool input_take(Input *input, Batch *batch, Millis linger, bool pack)
+bool input_take(Input *input, Batch *batch, Millis linger, Bodies bodies)
 {
-	input->pack = pack;
+	input->bodies = bodies;
 	pthread_mutex_lock(&input->lock);
 	while (!input->ready.groups.n && !input->ended)
 		pthread_cond_wait(&input->changed, &input->lock);

@@ -7,13 +7,13 @@
 
 typedef struct Input Input;
 
-/* `pack` says whether to compress bodies, with that dictionary. Returns NULL on failure. */
-Input *input_start(int fd, bool pack, Dictionary *dictionary);
+/* Packs bodies as `bodies` says, with that dictionary. Returns NULL on failure. */
+Input *input_start(int fd, Bodies bodies, Dictionary *dictionary);
 /*
  * Waits for a group, and then up to `linger` for more, and moves them to the empty `batch`.
  * Returns false once the input has ended and all is taken.
  */
-bool input_take(Input *input, Batch *batch, Millis linger, bool pack);
+bool input_take(Input *input, Batch *batch, Millis linger, Bodies bodies);
 /* After that: frees the input, and returns how many faults it has reported. */
 int64_t input_finish(Input *input);
 

@@ -11,11 +11,21 @@
 #include "state/request.h"
 
 /* The reader packs by a guess at what the run wants, which is seldom wrong. */
-static int64_t store_body(Marker *marker, Body *body, bool pack)
+static int64_t store_body(Marker *marker, Body *body, const Record *page, Bodies bodies)
 {
-	Str bytes;
-	if (body->stored.packed != pack && body_unpack(&marker->codec, body->stored, &bytes))
-		body_set(body, &marker->codec, buf_set(&marker->scratch, bytes), pack);
+	Str bytes, headers, coding;
+	bool fits = body->stored.sent ? bodies == BODIES_WIRE
+				      : (body->stored.packing == RAW) == (bodies == BODIES_RAW);
+	if (!fits && body_unpack(&marker->codec, body->stored, &bytes))
+		body_set(body, &marker->codec, buf_set(&marker->scratch, bytes),
+			 bodies != BODIES_RAW);
+	if (bodies == BODIES_WIRE && !body->stored.sent &&
+	    !meta_has(page->field[F_META], "rendered")) {
+		headers = record_value(page, F_HEADERS, &marker->headers);
+		body->stored.sent = headers_next(&headers, S("Content-Encoding"), &coding)
+					    ? SENT_UNKNOWN
+					    : SENT_UNPACKED;
+	}
 	return bodies_store(marker->state, marker->request.run, body);
 }
 
@@ -69,9 +79,8 @@ static int64_t store_response(Marker *marker, Group *group, const Record *page, 
 	/* Even under --bodies none, a page that could not be extracted keeps its body. */
 	bool keep = page->status && !meta_has(meta, "body") &&
 		    ((bodies != BODIES_NONE && !meta_is(meta, "unwanted", "1")) || unprocessed.n);
-	int64_t body = keep ? store_body(marker, &group->body, bodies != BODIES_RAW) : 0;
-	bool bodiless = !keep && page->status && !meta_has(meta, "body");
-	int64_t hash = bodiless ? (int64_t)body_hash(&group->body) : 0;
+	int64_t body = keep ? store_body(marker, &group->body, page, bodies) : 0;
+	int64_t hash = page->status && !meta_has(meta, "body") ? (int64_t)group->body.hash : 0;
 	int64_t extraction = current ? extract(marker, group, page, unprocessed) : 0;
 
 	marker->meta.n = 0;

@@ -123,6 +123,8 @@ static void add_meta(State *state, Buf *meta, const Run *run, sqlite3_stmt *row)
 		meta_add_int(meta, "logout", 1);
 	if (column_int(row, CONFINED) && must_be_public(state, run, column_str(row, URL)))
 		meta_add_int(meta, "public-only", 1);
+	if (opt_is(&run->settings, OPT_BODIES, "wire"))
+		meta_add_int(meta, "wire", 1);
 	post_to_meta(meta, post);
 	if (is_conditional(state, run, row))
 		add_validators(meta, column_str(row, HEADERS));

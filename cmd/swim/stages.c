@@ -3,6 +3,7 @@
 #include "base/io.h"
 #include "common/cli.h"
 #include "common/stop.h"
+#include "record/shared_bodies.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -42,8 +43,9 @@ static void set_secrets(const Options *options, Program program)
 	}
 }
 
-static _Noreturn void become(const Plan *plan, Stage *stage)
+static _Noreturn void become(const Plan *plan, Stage *stage, int shared)
 {
+	shared_pass_on(shared);
 	set_secrets(plan->options, stage->program);
 	signal(SIGPIPE, SIG_DFL);
 	PUSH(stage->words, NULL);
@@ -67,7 +69,7 @@ static _Noreturn void become(const Plan *plan, Stage *stage)
 	die("cannot run %s: %s", path.p, strerror(errno));
 }
 
-static void spawn(const Plan *plan, Stage *stage, const int fds[3])
+static void spawn(const Plan *plan, Stage *stage, const int fds[3], int shared)
 {
 	pid_t parent = getpid();
 	mask_stop_signals(SIG_BLOCK);
@@ -81,7 +83,7 @@ static void spawn(const Plan *plan, Stage *stage, const int fds[3])
 			_exit(EXIT_FAILURE);
 		for (int fd = 0; fd < 3; fd++)
 			dup2(fds[fd], fd);
-		become(plan, stage);
+		become(plan, stage, shared);
 	}
 	mask_stop_signals(SIG_UNBLOCK);
 }
@@ -107,15 +109,26 @@ static bool holds_input(const Stage *stage)
 	return !stage->program || stage->role == MARK_STAGE;
 }
 
+/* Bodies can be shared where swim-fetch makes the pages, and only our own stages read them. */
+static int share_bodies(const Plan *plan)
+{
+	const Stage *fetcher = plan_stage(plan, FETCH_STAGE);
+	bool ours = fetcher && fetcher->program == FETCH && plan_stage(plan, MARK_STAGE);
+	for (size_t i = 0; i < plan->stages.n; i++)
+		ours &= plan->stages.at[i].program != 0;
+	return ours ? shared_create() : -1;
+}
+
 static void start(Plan *plan, int input, int errors)
 {
+	int shared = share_bodies(plan);
 	int from = input < 0 ? open("/dev/null", O_RDONLY | O_CLOEXEC)
 			     : fcntl(input, F_DUPFD_CLOEXEC, 0);
 	for (size_t i = 0; i < plan->stages.n; i++) {
 		int ends[2] = {-1, STDOUT_FILENO};
 		if (i + 1 < plan->stages.n)
 			connect_stages(&plan->stages.at[i], &plan->stages.at[i + 1], ends);
-		spawn(plan, &plan->stages.at[i], (int[]){from, ends[1], errors});
+		spawn(plan, &plan->stages.at[i], (int[]){from, ends[1], errors}, shared);
 		if (!holds_input(&plan->stages.at[i]))
 			close(from);
 		else
@@ -123,6 +136,8 @@ static void start(Plan *plan, int input, int errors)
 		if ((from = ends[0]) >= 0)
 			close(ends[1]);
 	}
+	if (shared >= 0)
+		close(shared);
 }
 
 int stage_status(const Stage *stage)

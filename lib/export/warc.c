@@ -199,18 +199,24 @@ static void add_line(Buf *out, Str line)
 static void add_http_head(Buf *out, const WarcPage *page)
 {
 	Str rest = page->headers, value;
-	bool coded = headers_next(&rest, S("Content-Encoding"), &value);
+	bool coded = !page->as_sent && headers_next(&rest, S("Content-Encoding"), &value);
+	/* Chunks are always undone, so a body that came in them gets a length of ours. */
+	bool own_length = page->as_sent &&
+			  headers_length(page->headers) == page_body_size(&page->body) &&
+			  !headers_get(page->headers, S("Transfer-Encoding")).n;
 	buf_printf(out, "HTTP/1.1 %03d %s\r\n", page->status, page->status == 200 ? "OK" : "");
 	for (rest = page->headers; rest.n;) {
 		Str line = str_trim(str_cut(&rest, '\n'));
 		size_t colon = str_find(line, ':');
 		if (colon == 0 || colon == line.n)
 			continue;
-		if (describes_wire(str_trim(str_upto(line, colon)), coded))
+		if (!own_length && describes_wire(str_trim(str_upto(line, colon)), coded))
 			buf_add(out, S("X-Crawler-"));
 		add_line(out, line);
 	}
-	buf_printf(out, "Content-Length: %lld\r\n\r\n", (long long)page_body_size(&page->body));
+	if (!own_length)
+		buf_printf(out, "Content-Length: %lld\r\n", (long long)page_body_size(&page->body));
+	buf_add(out, S("\r\n"));
 }
 
 static void add_failure(Warc *warc, const WarcPage *page, Buf *out)

@@ -22,6 +22,7 @@ typedef struct {
 	PageBody body;
 	Millis fetched;
 	int status;
+	bool as_sent;  /* the body is the server's own bytes, with their Content-Encoding */
 	bool bodiless; /* it had a body, which is not at hand */
 } WarcPage;
 

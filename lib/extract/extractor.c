@@ -9,6 +9,7 @@
 #include "http/media_type.h"
 #include "http/status.h"
 #include "record/meta.h"
+#include "record/shared_bodies.h"
 
 #include <unistd.h>
 
@@ -176,7 +177,7 @@ static bool extract(Extractor *extractor, PageSlot *slot, Record record)
 	bool scanned =
 		!(has_rules || has_command) || meta_is(record.field[F_META], "rel", "sitemap");
 	if (has_command)
-		record_parse(&record, buf_set(&slot->line, record.line));
+		record_parse(&record, shared_copy(&record, &slot->line));
 
 	Page *page = &slot->page;
 	page->document.default_charset = opt_str(extractor->options, OPT_CHARSET);

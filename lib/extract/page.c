@@ -3,6 +3,7 @@
 #include "record/escape.h"
 #include "record/keys.h"
 #include "record/meta.h"
+#include "record/shared_bodies.h"
 
 enum { FIRST_SLOTS = 256 };
 
@@ -14,7 +15,7 @@ void page_open(Page *page, const Record *record)
 	page->is_sitemap = false;
 	page->type = record_value(record, F_TYPE, &page->type_text);
 	page->headers = record_value(record, F_HEADERS, &page->headers_text);
-	page->body = record_value(record, F_BODY, &page->body_text);
+	page->body = shared_body(record, &page->body_text, NULL);
 	document_read(&page->document, page->type, page->headers, page->body);
 
 	Str url = meta_text(record->field[F_META], "final", &page->scratch);

@@ -9,7 +9,8 @@ enum { CAUSES_NAMED = 2 };
  */
 static const char losses[] =
 	"WITH pair AS (SELECT r.state, r.reason, p.status, b.status / 100 = 2 AS was_good, "
-	"coalesce(b.body, b.hash) AS old, coalesce(p.body, p.hash) AS new, p.body "
+	"coalesce(b.hash, (SELECT hash FROM body WHERE id = b.body)) AS old, "
+	"coalesce(p.hash, (SELECT hash FROM body WHERE id = p.body)) AS new, p.body "
 	"FROM request r LEFT JOIN response b ON b.id = r.previous LEFT JOIN response p ON p.id = r.response "
 	"WHERE r.run = ? AND r.live AND NOT r.checking AND r.requisite IS NULL), "
 	"merged AS (SELECT new FROM pair WHERE was_good AND status / 100 = 2 AND old != new "

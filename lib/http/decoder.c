@@ -210,3 +210,37 @@ bool decoder_gunzip(Str bytes, char *out, size_t size)
 	libdeflate_free_decompressor(inflater);
 	return ok && used == bytes.n;
 }
+
+static const char *const coding_names[] = {"gzip", "deflate", "br", "zstd"};
+
+const char *decoder_coding(const Decoder *decoder)
+{
+	return decoder && !decoder->inner ? coding_names[decoder->coding] : NULL;
+}
+
+static bool fill(void *owner, Str bytes)
+{
+	Buf *out = owner;
+	if (bytes.n > out->room - out->n)
+		return false;
+	buf_add(out, bytes);
+	return true;
+}
+
+bool decoder_unpack(const char *coding, Str bytes, char *out, size_t size)
+{
+	Decoder *decoder = mem_new(sizeof *decoder);
+	while (decoder->coding < ZSTANDARD && strcmp(coding_names[decoder->coding], coding) != 0)
+		decoder->coding++;
+	Buf filled = {out, 0, size};
+	bool ok = (size && decoder_gzip_size(decoder, bytes) == size &&
+		   decoder_gunzip(bytes, out, size));
+	for (Str rest = bytes;
+	     !ok && rest.n &&
+	     decoder_feed(decoder, str_upto(rest, PIECE_SIZE), fill, &filled) == DECODE_MORE;) {
+		rest = str_from(rest, MIN(rest.n, PIECE_SIZE));
+		ok = !rest.n && filled.n == size && decoder_has_ended(decoder);
+	}
+	decoder_free(decoder);
+	return ok;
+}

@@ -25,6 +25,11 @@ bool decoder_open(Decoder **decoder, Str headers);
 /* Takes NULL too. */
 void decoder_free(Decoder *decoder);
 
+/* The name of its coding, or NULL if it is NULL or undoes several. */
+const char *decoder_coding(const Decoder *decoder);
+/* Decodes all of `bytes` to `out`. Fails unless they give exactly `size` bytes. */
+bool decoder_unpack(const char *coding, Str bytes, char *out, size_t size);
+
 /* Whether it may take many megabytes of memory once it is fed, as brotli and zstd do. */
 bool decoder_is_heavy(const Decoder *decoder);
 /* The decoded size of these bytes if they seem to be one whole gzip member, or else 0. */

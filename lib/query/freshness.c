@@ -3,7 +3,7 @@
 #include "state/request.h"
 #include "state/run.h"
 
-enum { REASONS_NAMED = 3 };
+enum { REASONS_NAMED = 3, SAMPLE_SIZE = 500 };
 
 static void read_pass(State *state, const Run *run, Freshness *freshness)
 {
@@ -51,37 +51,53 @@ static int64_t read_count(Db *db, sqlite3_stmt *row, Buf *url)
 #define OWN_PAGES "FROM request r CROSS JOIN response p ON p.id = r.response "
 #define ARE_DONE "AND r.state = 'done' AND NOT r.checking AND r.requisite IS NULL "
 
-static void read_sameness(Db *db, const Run *run, Sameness *sameness)
+/* Of every so many requests: how many pages share the commonest body. */
+static int64_t count_same_body(Db *db, const Run *run, int64_t step, Buf *example)
 {
-	SqlValue id = Int(run->id);
-	sameness->pages =
-		db_int(db, OF_PASS(run, "SELECT count(*) FROM request r WHERE", ARE_DONE), id);
-	sameness->same_body = read_count(
+	return read_count(
 		db,
 		db_query(
 			db,
 			OF_PASS(run,
 				"SELECT n, url FROM (SELECT count(*) AS n, min(r.id) AS first " OWN_PAGES
 				"WHERE",
-				ARE_DONE
-				"AND p.status / 100 = 2 AND coalesce(body, hash) GROUP BY coalesce(body, hash) "
+				"AND r.id % ?2 = 0 " ARE_DONE
+				"AND p.status / 100 = 2 AND hash GROUP BY hash "
 				"ORDER BY n DESC LIMIT 1) JOIN request ON id = first"),
-			id),
-		&sameness->body_example);
+			Int(run->id), Int(step)),
+		example);
+}
+
+static void read_sameness(Db *db, const Run *run, Sameness *sameness)
+{
+	SqlValue id = Int(run->id);
+	int64_t done =
+		db_int(db, "SELECT total(n) FROM tally WHERE run = ? AND state = 'done'", id);
+	/* A sample rules most crawls out quickly. Its step is odd, so as not to follow a site's
+	 * pattern. */
+	int64_t step = done / SAMPLE_SIZE | 1;
+	sameness->same_body = count_same_body(db, run, step, &sameness->body_example);
+	if (step > 1)
+		sameness->same_body = sameness->same_body > 1
+					      ? count_same_body(db, run, 1, &sameness->body_example)
+					      : 0;
 	/* A login page's query often names the page that was asked for. */
-	sameness->same_target = read_count(
-		db,
-		db_query(
+	if (db_int(db, "SELECT total(n) FROM tally WHERE run = ? AND status / 100 = 3", id) > 1)
+		sameness->same_target = read_count(
 			db,
-			OF_PASS(run,
-				"SELECT count(*), substr(t.url, 1, instr(t.url || '?', '?') - 1) " OWN_PAGES
-				"CROSS JOIN extraction x ON x.id = p.extraction CROSS JOIN request t "
-				"ON t.id = json_extract(x.links, '$.redirect[0]') WHERE",
-				ARE_DONE
-				"AND r.status / 100 = 3 AND substr(r.url, 1, instr(r.url || '?', '?')) != substr(t.url, 1, instr(r.url || '?', '?')) "
-				"GROUP BY 2 ORDER BY 1 DESC LIMIT 1"),
-			id),
-		&sameness->target);
+			db_query(
+				db,
+				OF_PASS(run,
+					"SELECT count(*), substr(t.url, 1, instr(t.url || '?', '?') - 1) " OWN_PAGES
+					"CROSS JOIN extraction x ON x.id = p.extraction CROSS JOIN request t "
+					"ON t.id = json_extract(x.links, '$.redirect[0]') WHERE",
+					"AND r.status / 100 = 3 " ARE_DONE
+					"GROUP BY 2 ORDER BY 1 DESC LIMIT 1"),
+				id),
+			&sameness->target);
+	if (sameness->same_body > 1 || sameness->same_target > 1)
+		sameness->pages = db_int(
+			db, OF_PASS(run, "SELECT count(*) FROM request r WHERE", ARE_DONE), id);
 }
 
 bool freshness_find_sameness(State *state, Sameness *sameness)

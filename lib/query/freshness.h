@@ -20,7 +20,7 @@ bool freshness_read(State *state, Freshness *freshness);
 
 /* What most of a run's pages have in common, if that is a sign of a block or a lost session. */
 typedef struct {
-	int64_t pages; /* with a 2xx or 3xx status */
+	int64_t pages; /* with a 2xx or 3xx status; 0 if none are alike */
 	int64_t same_body, same_target;
 	Buf body_example, target; /* URLs, which the caller frees */
 } Sameness;

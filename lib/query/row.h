@@ -23,6 +23,7 @@ typedef struct {
 /* One stored response. `body` and `extraction` are 0 if it has none, and equal if shared. */
 typedef struct {
 	int64_t id, attempt, body, extraction, size;
+	int64_t body_row; /* differs where a server has packed the same body in two ways */
 	Millis fetched;
 	int status;
 	Str type, meta, headers;

@@ -42,6 +42,8 @@ bool rows_page(Rows *rows, const Row *row, StoredPage *page);
 bool rows_earlier_page(Rows *rows, const Row *row, StoredPage *page);
 /* Fails if the body was not kept, or is damaged. */
 bool rows_body(Rows *rows, const StoredPage *page, Str *bytes);
+/* For a page that has a body: gives it as its server sent it, or else sets `as_sent` to false. */
+bool rows_body_as_sent(Rows *rows, const StoredPage *page, Str *bytes, bool *as_sent);
 /* Appends the page as a record that swim-mark takes for a new extraction of it. */
 bool rows_add_record(Rows *rows, const Row *row, const StoredPage *page, Buf *out);
 

@@ -4,7 +4,7 @@
 #include "record/id.h"
 #include "record/meta.h"
 #include "record/post.h"
-#include "record/record.h"
+#include "record/shared_bodies.h"
 #include "state/bodies.h"
 #include "state/run.h"
 
@@ -31,16 +31,18 @@ static Str with_moved_file(Rows *rows, Str meta)
 static bool read_page(Rows *rows, int64_t id, Buf *text, StoredPage *page)
 {
 	Db *db = &rows->state->db;
-	sqlite3_stmt *row = db_query(db,
-				     "SELECT attempt, body, extraction, size, fetched, status, "
-				     "type, meta, headers FROM response "
-				     "LEFT JOIN body ON body.id = body WHERE response.id = ?",
-				     Int(id));
+	sqlite3_stmt *row = db_query(
+		db,
+		"SELECT attempt, iif(sent = 1, body.hash | 1, body), extraction, size, fetched, status, "
+		"type, meta, headers, body FROM response "
+		"LEFT JOIN body ON body.id = body WHERE response.id = ?",
+		Int(id));
 	if (!db_row(db, row))
 		return false;
 	*page = (StoredPage){.id = id,
 			     .attempt = column_int(row, 0),
 			     .body = column_int(row, 1),
+			     .body_row = column_int(row, 9),
 			     .extraction = column_int(row, 2),
 			     .size = column_int(row, 3),
 			     .fetched = column_int(row, 4),
@@ -73,13 +75,18 @@ bool rows_earlier_page(Rows *rows, const Row *row, StoredPage *page)
 bool rows_body(Rows *rows, const StoredPage *page, Str *bytes)
 {
 	if (page->body)
-		return bodies_read(rows->state, &rows->codec, page->body, bytes);
+		return bodies_read(rows->state, &rows->codec, page->body_row, bytes, NULL);
 	if (!page->status)
 		return fail("no response came, so there is no body");
 	return fail("its body was not kept: %s",
 		    meta_has(page->meta, "body")
 			    ? "it was only checked, of another --type, or left on a worker"
 			    : "it was fetched with --bodies none");
+}
+
+bool rows_body_as_sent(Rows *rows, const StoredPage *page, Str *bytes, bool *as_sent)
+{
+	return bodies_read(rows->state, &rows->codec, page->body_row, bytes, as_sent);
 }
 
 bool rows_add_record(Rows *rows, const Row *row, const StoredPage *page, Buf *out)
@@ -119,7 +126,8 @@ bool rows_add_record(Rows *rows, const Row *row, const StoredPage *page, Buf *ou
 	buf_add_int(out, page->status);
 	record_add(out, page->type);
 	record_add(out, page->headers);
-	record_add(out, body);
+	if (!shared_add(FROM_NEXT, out, body, S("")))
+		record_add(out, body);
 	record_end(out, RECORD_PAGE);
 	return true;
 }

@@ -1,19 +1,39 @@
 #include "record/codec.h"
 
 #include "base/error.h"
-#include "record/record.h"
+#include "http/decoder.h"
 
+#define ZSTD_STATIC_LINKING_ONLY /* for the name of one parameter */
 #include <zstd.h>
 
-/* Chosen by measurement; tests/bench/README.md has the figures. */
-enum { LEVEL = 1, HASH_LOG = 14, MIN_MATCH = 7 };
 enum { DICTIONARY_SIZE = 256 << 10, SAMPLE_SIZE = 16 << 10, PAGES_PER_SAMPLE = 4 };
+/* A level is left for a faster one at this backlog, and no more than twice as much is remembered.
+ */
+enum { MOST_BACKLOG = 1 << 20 };
+
+/* From the strongest. Chosen by measurement; tests/bench/README.md has the figures. */
+static const struct {
+	int level, hash_log, min_match; /* 0 for the level's own */
+	bool with_dictionary;
+	int64_t bytes_per_micro; /* that it keeps up with, on a small share of a core */
+} levels[PACK_LEVELS] = {{6, 0, 0, true, 10}, {1, 14, 7, true, 35}, {-10, 13, 7, false, INT32_MAX}};
+
+const char *const packing_names[PACKING_COUNT] = {"raw", "zstd", "gzip", "deflate", "br"};
+
+Packing packing_named(Str name)
+{
+	Packing packing = RAW;
+	while (packing < PACKING_COUNT && !str_eq(name, str_of(packing_names[packing])))
+		packing++;
+	return packing;
+}
 
 Bodies bodies_named(Str name)
 {
-	return str_eq(name, S("none"))  ? BODIES_NONE
-	       : str_eq(name, S("raw")) ? BODIES_RAW
-					: BODIES_ZSTD;
+	return str_eq(name, S("none"))   ? BODIES_NONE
+	       : str_eq(name, S("raw"))  ? BODIES_RAW
+	       : str_eq(name, S("wire")) ? BODIES_WIRE
+					 : BODIES_ZSTD;
 }
 
 void dictionary_learn(Dictionary *dictionary, Str body)
@@ -30,65 +50,104 @@ void dictionary_learn(Dictionary *dictionary, Str body)
 
 void codec_free(Codec *codec)
 {
-	ZSTD_freeCCtx(codec->packer);
+	for (size_t i = 0; i < PACK_LEVELS; i++)
+		ZSTD_freeCCtx(codec->packers[i].context);
 	ZSTD_freeDCtx(codec->unpacker);
 	buf_free(&codec->scratch);
 }
 
-static bool prepare_packer(Codec *codec)
+/*
+ * The strongest level that keeps up. It goes by the rate and not by whether this thread is idle,
+ * since on a busy machine its idle time belongs to the other stages.
+ */
+static size_t choose_level(Codec *codec, size_t size)
 {
-	const Dictionary *dictionary = codec->dictionary;
-	if (!codec->packer) {
-		if (!(codec->packer = ZSTD_createCCtx()))
-			return false;
-		ZSTD_CCtx_setParameter(codec->packer, ZSTD_c_compressionLevel, LEVEL);
-		ZSTD_CCtx_setParameter(codec->packer, ZSTD_c_hashLog, HASH_LOG);
-		ZSTD_CCtx_setParameter(codec->packer, ZSTD_c_minMatch, MIN_MATCH);
+	int64_t now = clock_steady_micros(), passed = MIN(now - codec->last_micros, 1000000);
+	codec->last_micros = now;
+	size_t chosen = PACK_LEVELS;
+	for (size_t i = PACK_LEVELS; i-- > 0;) {
+		int64_t *backlog = &codec->packers[i].backlog;
+		*backlog = MAX(*backlog - passed * levels[i].bytes_per_micro, 0);
+		if (*backlog < MOST_BACKLOG / (i ? 1 : 4) || i == PACK_LEVELS - 1)
+			chosen = i;
+		*backlog = MIN(*backlog + (int64_t)size, 2 * MOST_BACKLOG);
 	}
-	if (dictionary && dictionary->id && !codec->loaded)
-		codec->loaded = !ZSTD_isError(ZSTD_CCtx_loadDictionary(
-			codec->packer, dictionary->text.p, dictionary->text.n));
-	return true;
+	return chosen;
+}
+
+static ZSTD_CCtx *packer_of(Codec *codec, size_t level)
+{
+	ZSTD_CCtx **context = &codec->packers[level].context;
+	const Dictionary *dictionary = codec->dictionary;
+	if (!*context) {
+		if (!(*context = ZSTD_createCCtx()))
+			mem_exhausted();
+		ZSTD_CCtx_setParameter(*context, ZSTD_c_compressionLevel, levels[level].level);
+		ZSTD_CCtx_setParameter(*context, ZSTD_c_hashLog, levels[level].hash_log);
+		ZSTD_CCtx_setParameter(*context, ZSTD_c_minMatch, levels[level].min_match);
+		/* Fast levels leave literals alone, but writing them costs more than coding them.
+		 */
+		ZSTD_CCtx_setParameter(*context, ZSTD_c_literalCompressionMode, 1);
+	}
+	if (levels[level].with_dictionary && dictionary && dictionary->id &&
+	    !codec->packers[level].has_dictionary)
+		codec->packers[level].has_dictionary = !ZSTD_isError(
+			ZSTD_CCtx_loadDictionary(*context, dictionary->text.p, dictionary->text.n));
+	return *context;
 }
 
 /* If compression fails, the bytes are kept as they are. */
 void body_set(Body *body, Codec *codec, Str bytes, bool pack)
 {
 	body->stored = (Stored){.size = bytes.n};
-	if (pack && prepare_packer(codec)) {
-		size_t room = ZSTD_compressBound(bytes.n);
+	body->hash = str_hash(bytes);
+	if (pack) {
+		size_t level = choose_level(codec, bytes.n), room = ZSTD_compressBound(bytes.n);
 		codec->scratch.n = 0;
 		char *to = buf_room(&codec->scratch, room);
-		size_t size = ZSTD_compress2(codec->packer, to, room, bytes.p, bytes.n);
+		size_t size = ZSTD_compress2(packer_of(codec, level), to, room, bytes.p, bytes.n);
 		if (!ZSTD_isError(size)) {
-			body->hash = str_hash(bytes);
 			bytes = (Str){to, size};
-			body->stored.packed = true;
-			body->stored.dictionary = codec->loaded ? codec->dictionary : NULL;
+			body->stored.packing = ZSTD;
+			body->stored.dictionary =
+				codec->packers[level].has_dictionary ? codec->dictionary : NULL;
 		}
 	}
 	body->stored.data = buf_set(&body->copy, bytes);
 }
 
-uint64_t body_hash(const Body *body)
+bool body_set_wire(Body *body, Str bytes, Wire wire)
 {
-	return body->stored.packed ? body->hash : str_hash(body->stored.data);
+	Packing packing = packing_named(wire.coding);
+	if (!wire.bytes.n || packing == RAW || packing == PACKING_COUNT)
+		return false;
+	body->hash = str_hash(bytes);
+	body->stored =
+		(Stored){buf_set(&body->copy, wire.bytes), packing, bytes.n, NULL, SENT_AS_STORED};
+	return true;
+}
+
+static bool unpack_zstd(Codec *codec, Stored stored, char *to)
+{
+	if (!codec->unpacker && !(codec->unpacker = ZSTD_createDCtx()))
+		mem_exhausted();
+	Str text = stored.dictionary ? buf_str(&stored.dictionary->text) : (Str){0};
+	return ZSTD_decompress_usingDict(codec->unpacker, to, stored.size, stored.data.p,
+					 stored.data.n, text.p, text.n) == stored.size;
 }
 
 bool body_unpack(Codec *codec, Stored stored, Str *bytes)
 {
 	*bytes = stored.data;
-	if (!stored.packed)
+	if (stored.packing == RAW)
 		return true;
-	if (!codec->unpacker && !(codec->unpacker = ZSTD_createDCtx()))
-		return fail("out of memory");
-	if (stored.size > RECORD_LIMIT)
-		return fail("a stored body is damaged: its size is out of range");
-	Str text = stored.dictionary ? buf_str(&stored.dictionary->text) : (Str){0};
+	if (stored.size > RECORD_LIMIT || stored.packing == PACKING_COUNT)
+		return fail("a stored body is damaged: its size or codec is out of range");
 	codec->scratch.n = 0;
 	char *to = buf_room(&codec->scratch, stored.size);
-	size_t got = ZSTD_decompress_usingDict(codec->unpacker, to, stored.size, stored.data.p,
-					       stored.data.n, text.p, text.n);
 	*bytes = (Str){to, stored.size};
-	return got == stored.size || fail("a stored body is damaged: %s", ZSTD_getErrorName(got));
+	const char *name = packing_names[stored.packing];
+	return (stored.packing == ZSTD ? unpack_zstd(codec, stored, to)
+				       : decoder_unpack(name, stored.data, to, stored.size)) ||
+	       fail("a stored body is damaged: its %s data does not unpack to its size", name);
 }

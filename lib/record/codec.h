@@ -2,9 +2,10 @@
 #ifndef SWIM_CODEC_H
 #define SWIM_CODEC_H
 
-#include "base/buf.h"
+#include "base/clock.h"
+#include "record/wire.h"
 
-typedef enum { BODIES_ZSTD, BODIES_RAW, BODIES_NONE } Bodies;
+typedef enum { BODIES_ZSTD, BODIES_WIRE, BODIES_RAW, BODIES_NONE } Bodies;
 
 /* The value of --bodies. */
 Bodies bodies_named(Str name);
@@ -22,22 +23,38 @@ typedef struct {
 /* Samples a page of text, unless the dictionary is complete. */
 void dictionary_learn(Dictionary *dictionary, Str body);
 
+enum { PACK_LEVELS = 3 };
+
 /* Compression contexts for one thread, made on first use. Empty when zeroed. */
 typedef struct {
-	struct ZSTD_CCtx_s *packer;
+	struct {
+		struct ZSTD_CCtx_s *context;
+		bool has_dictionary;
+		int64_t backlog; /* the bytes that have come faster than this level is meant for */
+	} packers[PACK_LEVELS];
+	int64_t last_micros; /* when the last body came */
 	struct ZSTD_DCtx_s *unpacker;
 	Dictionary *dictionary; /* if set, used for packing from when it is complete */
-	bool loaded;
 	Buf scratch;
 } Codec;
 
 void codec_free(Codec *codec);
 
+/* The values of `codec` in swim-db(5). */
+typedef enum { RAW, ZSTD, GZIP_CODED, DEFLATE_CODED, BROTLI_CODED, PACKING_COUNT } Packing;
+extern const char *const packing_names[PACKING_COUNT];
+/* PACKING_COUNT if it is none of those. */
+Packing packing_named(Str name);
+
+/* Which form of a body is what its server sent, if that is known. The database stores these. */
+typedef enum { SENT_UNKNOWN, SENT_AS_STORED, SENT_UNPACKED } Sent;
+
 typedef struct {
 	Str data;
-	bool packed;                  /* as one zstd frame */
+	Packing packing;
 	size_t size;                  /* when unpacked */
 	const Dictionary *dictionary; /* that it was packed with, or NULL */
+	Sent sent;
 } Stored;
 
 /* Gives bytes that may be in the codec's scratch space, until its next use. */
@@ -47,11 +64,12 @@ bool body_unpack(Codec *codec, Stored stored, Str *bytes);
 typedef struct {
 	Stored stored;
 	Buf copy;
-	uint64_t hash; /* only if it is packed */
+	uint64_t hash; /* of its unpacked bytes */
 } Body;
 
+/* Packs as hard as there is time for, which it judges by how fast bodies come to this codec. */
 void body_set(Body *body, Codec *codec, Str bytes, bool pack);
-/* The hash of its bytes as they came. */
-uint64_t body_hash(const Body *body);
+/* Keeps it as it was sent. Returns false, and does nothing, if `wire` is empty or unknown. */
+bool body_set_wire(Body *body, Str bytes, Wire wire);
 
 #endif

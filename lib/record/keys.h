@@ -17,6 +17,7 @@ typedef enum {
 	BY_EXTRACT = 1 << 3,
 	BY_SPOOL = 1 << 4,
 	BY_CAT = 1 << 5,
+	BY_WIRE = 1 << 6, /* swim-fetch, under --bodies wire */
 } KeySetter;
 
 /* Appends the pairs of a job's or page's META, without those that any of `setters` sets. */

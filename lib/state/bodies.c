@@ -13,44 +13,49 @@ bool bodies_load_dictionary(State *state, int64_t id, Dictionary *dictionary)
 	return dictionary->id == id;
 }
 
-/* Reads a row of data, packed, size and dictionary. */
+#define SELECT_BODY "SELECT data, codec, size, dictionary, sent, id FROM body "
+
 static Stored stored_in(State *state, sqlite3_stmt *row)
 {
 	bool with = bodies_load_dictionary(state, column_int(row, 3), &state->dictionary);
-	return (Stored){column_str(row, 0), column_int(row, 1), (size_t)column_int(row, 2),
-			with ? &state->dictionary : NULL};
+	return (Stored){column_str(row, 0), packing_named(column_str(row, 1)),
+			(size_t)column_int(row, 2), with ? &state->dictionary : NULL,
+			(Sent)column_int(row, 4)};
 }
 
-bool bodies_read(State *state, Codec *codec, int64_t id, Str *bytes)
+bool bodies_read(State *state, Codec *codec, int64_t id, Str *bytes, bool *as_sent)
 {
-	sqlite3_stmt *row = db_query(
-		&state->db, "SELECT data, codec = 'zstd', size, dictionary FROM body WHERE id = ?",
-		Int(id));
+	sqlite3_stmt *row = db_query(&state->db, SELECT_BODY "WHERE id = ?", Int(id));
 	if (!db_row(&state->db, row))
 		return !state->db.failed && fail("a stored body is missing");
 	Stored stored = stored_in(state, row);
 	bool ok = body_unpack(codec, stored, bytes);
-	if (!stored.packed)
-		*bytes = buf_set(&codec->scratch, *bytes);
+	if (as_sent)
+		*as_sent = stored.sent;
+	if (stored.packing == RAW || (as_sent && stored.sent == SENT_AS_STORED))
+		*bytes = buf_set(&codec->scratch, stored.data);
 	db_done(row);
 	return ok;
 }
 
-/* The row that holds these same bytes, or 0. The hash only says where to look. */
-static int64_t find(State *state, const Body *body, SqlValue hash)
+/* The row that holds these same bytes, sent in the same way; or 0. The hash only says where to
+ * look. */
+static int64_t find(State *state, const Body *body)
 {
 	Codec ours = {0}, theirs = {0};
+	Stored fresh = body->stored;
 	int64_t id = 0;
-	sqlite3_stmt *row = db_query(&state->db,
-				     "SELECT data, codec = 'zstd', size, dictionary, id FROM body "
-				     "WHERE hash = ? AND size = ?",
-				     hash, Int((int64_t)body->stored.size));
+	sqlite3_stmt *row = db_query(
+		&state->db, SELECT_BODY "WHERE hash = ? AND size = ? ORDER BY id DESC LIMIT 8",
+		Int((int64_t)body->hash), Int((int64_t)fresh.size));
 	while (!id && db_row(&state->db, row)) {
-		Str a, b;
-		if (column_int(row, 1) == body->stored.packed &&
-		    body_unpack(&ours, body->stored, &a) &&
-		    body_unpack(&theirs, stored_in(state, row), &b) && str_eq(a, b))
-			id = column_int(row, 4);
+		Stored old = stored_in(state, row);
+		Str a = fresh.data, b = old.data;
+		if (old.packing == fresh.packing && old.sent == fresh.sent &&
+		    (fresh.sent == SENT_AS_STORED ||
+		     (body_unpack(&ours, fresh, &a) && body_unpack(&theirs, old, &b))) &&
+		    str_eq(a, b))
+			id = column_int(row, 5);
 	}
 	db_done(row);
 	codec_free(&ours);
@@ -70,16 +75,16 @@ static void keep_dictionary(Db *db, const Run *run, const Dictionary *dictionary
 int64_t bodies_store(State *state, const Run *run, const Body *body)
 {
 	const Stored *stored = &body->stored;
-	SqlValue hash = Int((int64_t)body_hash(body));
-	int64_t id = find(state, body, hash);
+	int64_t id = find(state, body);
 	if (id)
 		return id;
 	if (stored->dictionary)
 		keep_dictionary(&state->db, run, stored->dictionary);
 	return db_insert(&state->db,
-			 "INSERT OR FAIL INTO body (hash, size, codec, dictionary, data) "
-			 "VALUES (?, ?, ?, ?, ?)",
-			 hash, Int((int64_t)stored->size),
-			 Text(stored->packed ? S("zstd") : S("raw")),
-			 Id(stored->dictionary ? stored->dictionary->id : 0), Blob(stored->data));
+			 "INSERT OR FAIL INTO body (hash, size, codec, dictionary, sent, data) "
+			 "VALUES (?, ?, ?, ?, ?, ?)",
+			 Int((int64_t)body->hash), Int((int64_t)stored->size),
+			 Text(str_of(packing_names[stored->packing])),
+			 Id(stored->dictionary ? stored->dictionary->id : 0), Id(stored->sent),
+			 Blob(stored->data));
 }

@@ -18,7 +18,8 @@ ALTER TABLE request ADD COLUMN unexpected INTEGER; -- 1 once it has lacked what 
 ALTER TABLE request ADD COLUMN previous INTEGER;
 ALTER TABLE request ADD COLUMN previous_extraction INTEGER;
 ALTER TABLE request ADD COLUMN previous_failure TEXT;
-ALTER TABLE response ADD COLUMN hash INTEGER; -- of a body that was not kept
+ALTER TABLE response ADD COLUMN hash INTEGER; -- of its body, even if that was not kept
+ALTER TABLE body ADD COLUMN sent INTEGER;     -- a Sent, of codec.h
 
 DROP INDEX request_queue;
 CREATE INDEX request_queue ON request (site, due, missed, priority DESC, depth, turn)

@@ -16,3 +16,5 @@ CREATE TEMP VIEW health AS
 SELECT run, max(site, 0) AS site, witness, down, probes > 0 AS confirmed, NULL AS cause,
 	CASE WHEN site > 0 THEN 'site' WHEN site = -1 THEN 'session' ELSE 'network' END AS subject
 FROM health_2;
+
+CREATE TEMP VIEW body AS SELECT *, NULL AS sent FROM main.body;

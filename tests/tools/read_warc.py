@@ -4,11 +4,13 @@
 Prints each record's type, target, HTTP status and WARC-Truncated, with - for what it lacks.
 A response must follow its request, which is not printed, but saved in FOLDER/requests.
 Saves each response's body in FOLDER, named by the last segment of its URL.
+A body may have a Content-Encoding only if the variable WIRE is set.
 """
 import base64
 import hashlib
 import http.client
 import io
+import os
 import re
 import sys
 import zlib
@@ -35,7 +37,7 @@ def read_response(block):
     response.begin()
     body = response.read()
     assert body == block.partition(b"\r\n\r\n")[2], "the headers disagree with the body"
-    assert "Content-Encoding" not in response.headers
+    assert "Content-Encoding" not in response.headers or "WIRE" in os.environ
     assert response.headers.get_all("Content-Length") == [str(len(body))]
     return response.status, body
 

@@ -25,8 +25,9 @@ static const char *const impossible[] = {
 	"total(state = 'failed'), total(state = 'skipped') FROM request WHERE site = site.id)",
 	"SELECT count(*) FROM site WHERE pending AND ready IS NULL",
 	"SELECT count(*) FROM request WHERE spent AND (doubted IS NULL OR state IN ('done', 'failed'))",
+	/* The links of a carried page get their depths once it has been asked for again. */
 	"SELECT count(*) FROM edge JOIN request a ON a.id = source JOIN request b ON b.id = target "
-	"WHERE b.depth > a.depth + (edge.rel != 'redirect')",
+	"WHERE a.carried IS NULL AND b.depth > a.depth + (edge.rel != 'redirect')",
 	"SELECT count(*) - count(DISTINCT url) FROM items",
 };
 

@@ -72,7 +72,8 @@ static inline void scratch_mark(Scratch *scratch, Str records)
 	Batch batch = {0};
 	LineReader reader = {0};
 	while (records.n)
-		CHECK(gather_line(&gatherer, &reader, str_cut(&records, '\n'), true, &batch));
+		CHECK(gather_line(&gatherer, &reader, str_cut(&records, '\n'), BODIES_ZSTD,
+				  &batch));
 	CHECK(gather_finish(&gatherer, &batch));
 	CHECK(marker_commit(scratch->marker, &batch) && !scratch->progress.faults);
 	batch_free(&batch);

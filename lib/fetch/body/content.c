@@ -143,6 +143,8 @@ static bool should_wait(const Content *content, size_t size)
 
 bool content_add(Content *content, Str bytes)
 {
+	if (content->coding && !content->in_file && !spill_buffer_add(&content->wire, bytes))
+		return our_fault(content);
 	if (content->decoder && !content->decoding) {
 		if (should_wait(content, content->coded.size + bytes.n))
 			return spill_buffer_add(&content->coded, bytes) || our_fault(content);
@@ -170,8 +172,11 @@ void content_end(Content *content)
 
 void content_init(Content *content, BodyPool *pool, Cause *cause)
 {
-	*content = (Content){
-		.pool = pool, .cause = cause, .coded.held = &pool->held, .plain.held = &pool->held};
+	*content = (Content){.pool = pool,
+			     .cause = cause,
+			     .coded.held = &pool->held,
+			     .plain.held = &pool->held,
+			     .wire.held = &pool->held};
 }
 
 void content_clear(Content *content)
@@ -179,14 +184,17 @@ void content_clear(Content *content)
 	drop_decoder(content);
 	spill_buffer_clear(&content->coded);
 	spill_buffer_clear(&content->plain);
+	spill_buffer_clear(&content->wire);
 	*content = (Content){.pool = content->pool,
 			     .cause = content->cause,
 			     .coded = content->coded,
-			     .plain = content->plain};
+			     .plain = content->plain,
+			     .wire = content->wire};
 }
 
 void content_free(Content *content)
 {
 	buf_free(&content->coded.memory);
 	buf_free(&content->plain.memory);
+	buf_free(&content->wire.memory);
 }

@@ -26,12 +26,13 @@ typedef struct {
 typedef struct {
 	BodyPool *pool;
 	Cause *cause;
-	SpillBuffer coded, plain;
+	SpillBuffer coded, plain, wire;
 
 	/* The owner sets these from the headers, before any bytes. */
 	Decoder *decoder;
 	int64_t length; /* the Content-Length, or -1 */
 	size_t limit;
+	const char *coding;   /* if set, `wire` keeps the bytes as they came */
 	bool cut_at_limit;    /* rather than fail there */
 	bool may_be_sitemap;  /* if it starts like one, it has a sitemap's limit */
 	PartialFile *partial; /* if set, takes a body that passes the limit */

@@ -3,6 +3,7 @@
 #define SWIM_FETCHER_STATE_H
 
 #include "fetch/queue/host.h"
+#include "record/shared_bodies.h"
 
 typedef struct Fetcher Fetcher;
 
@@ -39,7 +40,7 @@ static inline bool reader_is_behind(const Fetcher *fetcher)
 {
 	size_t allowance = ((size_t)512 << 10) +
 			   ((size_t)32 << 10) * (size_t)MIN(fetcher->client.loop.added, 256);
-	return fetcher->out->n >= allowance;
+	return fetcher->out->n >= allowance || shared_is_full(FROM_FETCH);
 }
 
 #endif

@@ -189,6 +189,7 @@ Request job_request(Job *job)
 		.typed = &job->typed,
 		.post = job->post,
 		.head = job->head,
+		.wire = meta_is(meta, "wire", "1"),
 		.keeps_type = job->kind == JOB_CALLER,
 		.headers = buf_str(&job->headers),
 		.referer = &job->referer,

@@ -2,6 +2,8 @@
 
 #include "http/status.h"
 #include "record/meta.h"
+#include "record/shared_bodies.h"
+#include "record/wire.h"
 
 static void print_start(const Job *job, RecordKind kind, Str meta, Buf *out)
 {
@@ -45,12 +47,23 @@ void job_print_page(const Job *job, const Response *response, Buf *out, Buf *scr
 	add_outcome(scratch, response);
 	if (job->hops)
 		meta_add(scratch, "final", url_text(&job->url));
+	/* The META depends on whether the body is shared, so its reference is made first. */
+	Buf reference = {0};
+	bool shared = shared_add(FROM_FETCH, &reference, response->body, response->wire);
+	if (response->coding)
+		meta_add(scratch, "wire-coding", str_of(response->coding));
+	if (response->coding && !shared)
+		wire_add_bytes(scratch, response->wire, response->body);
 	print_start(job, RECORD_PAGE, buf_str(scratch), out);
 	buf_addc(out, '\t');
 	buf_add_int(out, response->status);
 	record_add(out, response->type);
 	record_add(out, response->headers);
-	record_add(out, response->body);
+	if (shared)
+		buf_add(out, buf_str(&reference));
+	else
+		record_add(out, response->body);
+	buf_free(&reference);
 	record_end(out, RECORD_PAGE);
 }
 

@@ -20,6 +20,7 @@ typedef struct {
 	const Url *url, *typed; /* see credentials_apply */
 	Post post;
 	bool head;
+	bool wire;          /* see Response */
 	bool keeps_type;    /* a POST with no type is sent with none */
 	Str headers;        /* a line each; one that -H also gives is left out */
 	const Url *referer; /* the page that led here; it may be empty */

@@ -74,6 +74,7 @@ static bool open_content(Receiver *receiver)
 		content->damaged = true;
 		return cause_set(&receiver->cause, "encoding", failure());
 	}
+	content->coding = request->wire ? decoder_coding(content->decoder) : NULL;
 	content->limit = body_size_limit(receiver->client, request);
 	content->cut_at_limit = request->purpose == FOR_ROBOTS;
 	content->may_be_sitemap =
@@ -217,6 +218,11 @@ void receiver_describe(Receiver *receiver, Response *response)
 	if (response->status >= 400)
 		response->retry_after = headers_retry_after(response->headers);
 	response->size = receiver->partial.size;
+	/* Only a stream that is whole, with nothing after it, can be read by any program. */
+	Content *content = &receiver->content;
+	if (content->coding && content->ended && !content->enough && !response->omitted &&
+	    spill_buffer_read(&content->wire, &response->wire))
+		response->coding = content->coding;
 }
 
 void receiver_init(Receiver *receiver, Client *client, CURL *easy)

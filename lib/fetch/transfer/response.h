@@ -8,8 +8,11 @@ typedef struct {
 	int status;
 	const char *error, *detail; /* the words of swim-records(5), when `status` is 0 */
 	Str type, body;             /* the media type; the body without its Content-Encoding */
-	Str headers;                /* a line each, with secrets masked */
-	Str raw_headers;            /* with the cookies, so never for a record */
+	Str wire; /* if it was asked for, the body with its one Content-Encoding, which is `coding`
+		   */
+	const char *coding;
+	Str headers;      /* a line each, with secrets masked */
+	Str raw_headers;  /* with the cookies, so never for a record */
 	Str file, sha256; /* of a body that went to --large-files, which is then omitted */
 	int64_t size;
 	bool omitted, set_cookie, gave_up;
