@@ -68,7 +68,9 @@ static void visit(Leaser *leaser, const Site *site, int64_t share, int64_t sites
 	       "SELECT due, priority FROM request WHERE state = 'pending' AND site = ?1 "
 	       "ORDER BY due, missed, priority DESC LIMIT 1) UNION ALL SELECT NULL, 0) WHERE id = ?1",
 	       Int(site->id), Int(next),
-	       Int(leaser->style == LEASE_STREAM ? window / 2 : window - 1));
+	       Int(site->by_depth                  ? 0
+		   : leaser->style == LEASE_STREAM ? window / 2
+						   : window - 1));
 }
 
 /* Visits the sites that are due and share the top priority. Returns whether there were any. */
@@ -76,6 +78,9 @@ static bool visit_sites(Leaser *leaser)
 {
 	Db *db = &leaser->state->db;
 	ARRAY(Site) sites = {0};
+	/* A budget goes to the nearest URLs, and to the same ones each night, however answers are
+	 * timed. */
+	bool by_depth = budget_is_set(leaser->run) && leaser->style != LEASE_EXACT;
 	counts_write(&leaser->state->counts, db);
 	sqlite3_stmt *row = db_query(
 		db,
@@ -83,8 +88,13 @@ static bool visit_sites(Leaser *leaser)
 		"AND ready <= ?3 ORDER BY priority DESC, ready",
 		Int(leaser->run->id), Int(leaser->state->pipeline), Int(leaser->state->now));
 	while ((int64_t)sites.n < leaser->room && db_row(db, row)) {
-		Site site = {column_int(row, 0), column_int(row, 1), column_int(row, 2),
-			     column_int(row, 3), column_int(row, 4), column_int(row, 5)};
+		Site site = {column_int(row, 0),
+			     column_int(row, 1),
+			     column_int(row, 2),
+			     column_int(row, 3),
+			     column_int(row, 4),
+			     column_int(row, 5),
+			     by_depth};
 		if (sites.n && site.priority < sites.at[0].priority)
 			break;
 		if (site.delay < 0)

@@ -1,12 +1,9 @@
 #include "next/take.h"
 
-#include "frontier/budget.h"
 #include "next/host_record.h"
 #include "next/job_record.h"
 #include "next/probe.h"
 #include "state/request.h"
-
-#define LINKS_WAIT (SECOND / 100)
 
 typedef struct {
 	SiteHealth health;
@@ -43,19 +40,23 @@ static void send_job(Taker *taker, int64_t request)
  */
 static Events best_of(Taker *taker, int64_t count)
 {
-	enum { ID, PRIORITY, DOUBTED, SPENT, CHECKING, ATTEMPTS, REASON, IS_UNCHANGED };
+	enum { ID, PRIORITY, DOUBTED, SPENT, CHECKING, ATTEMPTS, REASON, IS_UNCHANGED, DEPTH };
 	const SiteHealth *health = &taker->health;
 	Db *db = &health->state->db;
 	Events best = {0};
 	ARRAY(int64_t) unchanged = {0};
 	sqlite3_stmt *row = db_query(
 		db,
-		"SELECT id, priority, doubted, spent, checking, attempts, reason, carried = 2 AND missed < 2 "
+		"SELECT id, priority, doubted, spent, checking, attempts, reason, carried = 2 AND missed < 2, depth "
 		"FROM request "
 		"WHERE state = 'pending' AND site = ? AND due = 0 ORDER BY missed, priority DESC, depth, turn, id",
 		Int(health->site));
+	int64_t deepest = INT64_MAX;
 	while ((int64_t)(best.n + unchanged.n) < count && db_row(db, row) &&
-	       column_int(row, PRIORITY) >= taker->site->priority) {
+	       column_int(row, PRIORITY) >= taker->site->priority &&
+	       column_int(row, DEPTH) <= deepest) {
+		if (taker->site->by_depth)
+			deepest = column_int(row, DEPTH);
 		if (column_int(row, IS_UNCHANGED)) {
 			PUSH(unchanged, column_int(row, ID));
 			continue;
@@ -144,19 +145,6 @@ static Event find_suspect(const Taker *taker, Events best)
 	return (Event){0};
 }
 
-/*
- * A budget goes to the URLs that a first crawl would find first. So no new one is requested while
- * an unchanged page, whose links come late, is being extracted.
- */
-static bool awaits_links(const Taker *taker)
-{
-	const SiteHealth *health = &taker->health;
-	return health->run->pass > 1 && budget_is_set(health->run) &&
-	       db_int(&health->state->db,
-		      "SELECT 1 FROM request WHERE pipeline = ? AND carried = 2 AND +site = ?",
-		      Int(health->state->pipeline), Int(health->site));
-}
-
 int64_t take_jobs(State *state, const Run *run, const Site *site, int64_t count, Leased *out,
 		  Millis *not_before)
 {
@@ -173,9 +161,7 @@ int64_t take_jobs(State *state, const Run *run, const Site *site, int64_t count,
 	}
 	Events best = best_of(&taker, count);
 	Event suspect = find_suspect(&taker, best);
-	if (best.n && awaits_links(&taker)) {
-		*not_before = state->now + LINKS_WAIT;
-	} else if (!suspect.request) {
+	if (!suspect.request) {
 		take_all(&taker, best);
 	} else {
 		action = act(&taker, suspect);

@@ -8,6 +8,7 @@
 typedef struct {
 	int64_t id, host, running, priority;
 	Millis due, delay;
+	bool by_depth; /* it gets jobs of one depth, and no more until those are back */
 } Site;
 
 /* What has been leased. Empty when zeroed. */

@@ -243,3 +243,10 @@ jobs_for() {
 	done
 	same_as_alone
 }
+
+@test "a pass through the fleet ends as a first crawl would, though it is killed" {
+	workers
+	PAGES=8 run -0 python3 "$ROOT/tests/tools/nights.py" "${NIGHTS_SEED:-1}" 2 "until swim-status -q; do
+		swim-next | ${FLEET[*]@Q} -S a,b 'swim-fetch | swim-extract --links --item row=.row --field price=b' |
+		swim-mark; done" --links --item row=.row --field price=b
+}

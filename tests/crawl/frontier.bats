@@ -212,3 +212,13 @@ A=http://a.test
 	done
 	same "$(asked /docs/a) $(asked /blog)" "3 0"
 }
+
+@test "a budget goes to the nearest URLs, however slowly they are found" {
+	serve
+	page / /quick /moved
+	page /quick /deep1 /deep2
+	reply /moved status=302 'header=Location: /near' delay=0.5
+	page /near
+	swim --max-pages 4 "$SITE/"
+	requested / /quick /moved /near
+}

@@ -2,7 +2,6 @@
 # A pass ends with what a first crawl would find now, on a site that changes at random, though each
 # pass is killed. NIGHTS_SEED tries other sites.
 load ../helpers
-load ../cluster/site
 
 RULES=(--links --item row=.row --field price=b)
 
