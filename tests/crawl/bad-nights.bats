@@ -123,14 +123,38 @@ recovers_unchanged() {
 	same "$(header_sent / If-Modified-Since | sort -u)" -
 }
 
-@test "a bad certificate in mid-crawl leaves the URLs pending, and is named" {
+@test "a bad certificate, from mid-crawl or from the start of a night, leaves the URLs pending" {
 	export SWIM_WAIT_SCALE=0.004
-	swim-seed --rate 0 https://a.test/
-	visit https://a.test/ /1 /2
-	for _ in {1..4}; do lease | answer 0 error=certificate | swim-mark; done
-	same "$(listed -o state,tries)" "done:1 pending:0 pending:0"
-	run -0 swim-status
-	has "$output" "https://a.test has shown a bad certificate since"
+	for name in good bad; do
+		openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 1 -subj /CN=$name \
+			-addext subjectAltName=IP:127.0.0.1 -keyout $name.pem -out $name.crt 2>/dev/null
+		cat $name.crt >>$name.pem
+	done
+	serve
+	reply '*' tree=30 branches=30 'header=Connection: close'
+	reply /p9 'body=<title>9</title>' "until=$PWD/swapped" 'header=Connection: close'
+	cp good.pem "$SERVER/tls.pem"
+	start swim --again -q --cacert good.crt "${RULES[@]}" "https://127.0.0.1:$PORT/" 2>errors
+	eventually asked_at_least 10
+	cp bad.pem "$SERVER/tls.pem" && touch swapped
+	finish
+	same "$status $(swim-ls --state pending | wc -l) $(swim-ls --state failed | wc -l)" '75 20 0'
+	has "$(<errors)" "has shown a bad certificate"
+
+	cp good.pem "$SERVER/tls.pem"
+	swim --again -q --cacert good.crt
+	swim-export items | sort >good
+	same "$(wc -l <good)" 30
+	cp bad.pem "$SERVER/tls.pem"
+	for _ in 1 2; do
+		run -75 swim --again -q --cacert good.crt
+		has "$output" "has shown a bad certificate"
+		swim-export items 2>/dev/null | sort | diff good -
+	done
+	cp good.pem "$SERVER/tls.pem"
+	swim --again -q --cacert good.crt
+	run -0 swim-diff
+	same "$output" ""
 }
 
 @test "a refusal that says when to come back is tried again" {

@@ -6,6 +6,7 @@ FOLDER/replies says what to answer (see `reply` in helpers.bash) and may grow at
 FOLDER/log gets a line as each request arrives, with these tab-separated fields:
 time, host address, path, requests in flight on that host, in flight on all, headers as JSON.
 A POST's data is among those headers, as ":data". A HEAD has ":method".
+While FOLDER/tls.pem exists, new connections speak TLS with that key and certificate.
 """
 import gzip
 import json
@@ -16,6 +17,7 @@ import sys
 import threading
 import time
 from collections import Counter
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from socketserver import TCPServer
@@ -165,6 +167,15 @@ class Server(ThreadingHTTPServer):
     def server_bind(self):
         # HTTPServer would look up the address's name here.
         TCPServer.server_bind(self)
+
+    def finish_request(self, request, client_address):
+        if not (folder / "tls.pem").exists():
+            return super().finish_request(request, client_address)
+        import ssl  # slow to load, and seldom needed
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(folder / "tls.pem")
+        with suppress(ssl.SSLError), context.wrap_socket(request, server_side=True) as secure:
+            super().finish_request(secure, client_address)
 
     def handle_error(self, request, client_address):
         if not isinstance(sys.exc_info()[1], ConnectionError):
