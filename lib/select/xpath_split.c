@@ -2,6 +2,7 @@
 #include "select/xpath_split.h"
 
 #include "select/css.h"
+#include "select/xpath_strings.h"
 
 #include <stdio.h>
 
@@ -151,7 +152,7 @@ static void further_steps(XpathRewriter *rewriter, Buf *path)
 
 static unsigned function_call(XpathRewriter *rewriter, Buf *out, Str name)
 {
-	buf_printf(out, "%.*s(", FMT(name));
+	buf_printf(out, "%s%.*s(", xpath_is_corrected(name) ? "swim-" : "", FMT(name));
 	if (copy(rewriter, out, S(")")))
 		return str_listed(S("true false"), ' ', name) ? 0 : ON_NODE;
 	unsigned depends = str_eq(name, S("lang")) ? ON_NODE : 0;
@@ -176,6 +177,17 @@ static bool at_number(Str text)
 	return text.n && ascii_digit(text.p[0]);
 }
 
+/* libxml2 also takes an exponent, as in 1e-3. */
+static void copy_number(XpathRewriter *rewriter, Buf *out)
+{
+	Str rest = rewriter->rest;
+	size_t n = 1;
+	while (n < rest.n && (ascii_digit(rest.p[n]) || strchr(".eE", rest.p[n]) ||
+			      (strchr("eE", rest.p[n - 1]) && strchr("+-", rest.p[n]))))
+		n++;
+	copy(rewriter, out, str_upto(rest, n));
+}
+
 /* What a path starts with, unless that is a slash. */
 static unsigned path_start(XpathRewriter *rewriter, Buf *out)
 {
@@ -188,9 +200,7 @@ static unsigned path_start(XpathRewriter *rewriter, Buf *out)
 	} else if (css_at_string(*rest)) {
 		copy_literal(rewriter, out);
 	} else if (at_number(*rest)) {
-		for (; rest->n && (ascii_digit(rest->p[0]) || rest->p[0] == '.');
-		     *rest = str_from(*rest, 1))
-			buf_addc(out, rest->p[0]);
+		copy_number(rewriter, out);
 	} else if (copy(rewriter, out, S("$"))) {
 		buf_add(out, take_name(rewriter));
 	} else if (take(&ahead, S("(")) &&
@@ -267,7 +277,7 @@ bool xpath_split(XPathParts *parts, Str xpath, bool *absolute)
 	XpathRewriter rewriter = {.rest = xpath, .parts = parts};
 	Buf whole = {0};
 	*absolute = !(expression(&rewriter, &whole) & ON_NODE);
-	/* libxml2 takes a little more than the standard does, such as 1e3. That runs as written. */
+	/* libxml2 takes a little more than the standard does. That runs as written. */
 	if (rewriter.failed || str_trim(rewriter.rest).n) {
 		if (str_contains(xpath,
 				 S("swim-"))) { /* but these calls mean nothing unless rewritten */

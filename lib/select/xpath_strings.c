@@ -28,16 +28,16 @@ static const struct {
 	xmlXPathFunction function;
 	int strings; /* how many of its first arguments are */
 } functions[] = {
-	{"string", xmlXPathStringFunction, 1},
-	{"concat", xmlXPathConcatFunction, INT_MAX},
-	{"starts-with", xmlXPathStartsWithFunction, 2},
-	{"contains", xmlXPathContainsFunction, 2},
-	{"substring-before", xmlXPathSubstringBeforeFunction, 2},
-	{"substring-after", xmlXPathSubstringAfterFunction, 2},
-	{"substring", xmlXPathSubstringFunction, 1},
-	{"string-length", xmlXPathStringLengthFunction, 1},
-	{"normalize-space", xmlXPathNormalizeFunction, 1},
-	{"translate", xmlXPathTranslateFunction, 3},
+	{"swim-string", xmlXPathStringFunction, 1},
+	{"swim-concat", xmlXPathConcatFunction, INT_MAX},
+	{"swim-starts-with", xmlXPathStartsWithFunction, 2},
+	{"swim-contains", xmlXPathContainsFunction, 2},
+	{"swim-substring-before", xmlXPathSubstringBeforeFunction, 2},
+	{"swim-substring-after", xmlXPathSubstringAfterFunction, 2},
+	{"swim-substring", xmlXPathSubstringFunction, 1},
+	{"swim-string-length", xmlXPathStringLengthFunction, 1},
+	{"swim-normalize-space", xmlXPathNormalizeFunction, 1},
+	{"swim-translate", xmlXPathTranslateFunction, 3},
 };
 
 static void call_with_strings(xmlXPathParserContext *call, int count)
@@ -80,15 +80,17 @@ static void call_lang(xmlXPathParserContext *call, int count)
 	xmlFree(argument);
 }
 
-static void replace(xmlXPathContext *context, const char *name, xmlXPathFunction function)
+bool xpath_is_corrected(Str name)
 {
-	xmlXPathRegisterFunc(context, BAD_CAST name, NULL);
-	xmlXPathRegisterFunc(context, BAD_CAST name, function);
+	for (size_t i = 0; i < COUNT(functions); i++)
+		if (str_eq(name, str_from(str_of(functions[i].name), S("swim-").n)))
+			return true;
+	return str_eq(name, S("lang"));
 }
 
 void xpath_correct_functions(xmlXPathContext *context)
 {
 	for (size_t i = 0; i < COUNT(functions); i++)
-		replace(context, functions[i].name, call_with_strings);
-	replace(context, "lang", call_lang);
+		xmlXPathRegisterFunc(context, BAD_CAST functions[i].name, call_with_strings);
+	xmlXPathRegisterFunc(context, BAD_CAST "swim-lang", call_lang);
 }

@@ -70,6 +70,7 @@ ld() {
 	gives 'a=9780306406157|b=0.00000012|c=-19.99|d=0.3|e=n9780306406157|f=13|g=NaN' '<p>9780306406157' \
 		--field 'a=number(//p)' --field 'b=(0.00000012)' --field 'c=(0 - 19.99)' --field 'd=(0.1 + 0.2)' \
 		--field 'e=concat("n", sum(//p))' --field 'f=string-length(number(//p))' --field 'g=number("x")'
+	gives 'a=1000000000000 0.0000002|b=3' '<p>' --field 'a=concat(1e12, " ", 2E-7)' --field 'b=(1e1-7)'
 }
 
 @test "xml:lang can be selected, and lang() reads it or lang" {
