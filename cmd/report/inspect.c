@@ -6,6 +6,7 @@
 #include "http/status.h"
 #include "report/clicks.h"
 #include "report/page_checks.h"
+#include "report/spare_seeds.h"
 #include "report/statistics.h"
 
 enum { LONGEST_PATH = 20 }; /* of redirects, as far as it is spelled out */
@@ -14,6 +15,7 @@ typedef struct {
 	Audit *audit;
 	Listing *listing;
 	LinkMap map;
+	Map spare_seeds;
 	PageChecks *pages;
 	Buf url, other, scratch;
 } Inspector;
@@ -55,7 +57,9 @@ static void inspect_row(Inspector *inspector, const Row *row, const StoredPage *
 	if (row->unprocessed.n)
 		audit_add(audit, FOUND_UNCHECKED,
 			  (FindingText){.url = row->url, .detail = S("unprocessed")});
-	if (!status_ok(page->status) || row->checking)
+	bool spare = spare_seeds_have(&inspector->spare_seeds, target->id);
+	target->has_findings &= !spare;
+	if (!status_ok(page->status) || row->checking || spare)
 		return;
 	target->is_page = media_type_is_html(page->type);
 	audit->pages += target->is_page;
@@ -112,6 +116,7 @@ static void check_redirect(Inspector *inspector, const Target *start)
 static void inspector_free(Inspector *inspector)
 {
 	link_map_free(&inspector->map);
+	map_free(&inspector->spare_seeds, NULL);
 	buf_free(&inspector->url);
 	buf_free(&inspector->other);
 	buf_free(&inspector->scratch);
@@ -127,6 +132,7 @@ void inspect_run(Audit *audit, Listing *listing)
 	for (size_t i = 0; i < STATE_COUNT; i++)
 		total += (size_t)audit->summary.counts.urls[i];
 
+	inspector.spare_seeds = spare_seeds_find(listing);
 	ProgressLine progress = progress_line_start();
 	Statistics *statistics = statistics_new();
 	for (const Row *row; (row = listing_next(listing));) {

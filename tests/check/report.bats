@@ -173,6 +173,21 @@ shown() {
 	same "$(SITE=https://a.test found mixed-content)" $'/ 2 - - http://b.test/a.js http://b.test/f\n/a.css 1 - - http://b.test/p.png'
 }
 
+@test "a folder's file is one page under the URL that links use, and two only if they use both" {
+	mkdir -p public/dir
+	echo '<title>Home</title><a href=pretty></a><a href=dir/index.html></a><a href=both></a><a href=both.html></a>' >public/index.html
+	for name in pretty dir/index both orphan; do
+		echo "<title>$name</title><a href=#top></a><a href=/gone></a>" >"public/$name.html"
+	done
+	for _ in 1 2; do
+		run -1 swim-check -d swim.db --base https://a.test/ public
+		SITE=https://a.test
+		same "$(found duplicate-title | sort)" $'/both both\n/both.html both'
+		same "$(found broken-link | cut -d' ' -f3 | sort | xargs)" '/both /both.html /dir/index.html /orphan.html /pretty'
+		same "$(found new)$(found fixed)" ''
+	done
+}
+
 @test "the chart counts clicks from a seed, whatever the sitemap lists" {
 	serve
 	page / /a
