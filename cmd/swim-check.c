@@ -54,8 +54,13 @@ static bool look_at_last_check(const Site *site, const Options *options)
 static void count_row(Verdict *verdict, const Row *row, const StoredPage *page)
 {
 	if (str_eq(row->state, S("skipped"))) {
-		verdict->outside += str_eq(row->reason, S("scope"));
-		verdict->excluded += str_eq(row->reason, S("excluded"));
+		if (str_starts(row->url, S(NO_BASE "/")) &&
+		    str_listed(S("scope excluded"), ' ', row->reason))
+			verdict->hostless++;
+		else if (str_eq(row->reason, S("scope")))
+			verdict->outside++;
+		else if (str_listed(S("excluded logout"), ' ', row->reason))
+			verdict->excluded++;
 	} else if (str_listed(S("pending running"), ' ', row->state) || row->unprocessed.n) {
 		++*(row->checking ? &verdict->unchecked : &verdict->unread);
 	} else {

@@ -40,17 +40,14 @@ static void pass_on(Words *words, const Options *given, OptionId id)
 }
 
 /* All of a folder is read whatever the patterns say, so there they must fail at its prefix. */
-static void add_exclusions(Words *words, const Site *site, const Allowances *allowances)
+static void add_exclusion(Words *words, const Site *site, const char *pattern)
 {
 	Buf text = {0};
-	for (size_t i = 0; i < allowances->exclusions.n; i++) {
-		text.n = 0;
-		if (site->folder)
-			buf_printf(&text, "\\A\\Q%.*s\\E(*COMMIT)(*FAIL)|",
-				   FMT(url_text(&site->local.at->prefix)));
-		buf_add(&text, str_of(allowances->exclusions.at[i].text));
-		add(words, OPT_EXCLUDE, buf_cstr(&text));
-	}
+	if (site->folder)
+		buf_printf(&text, "\\A\\Q%.*s\\E(*COMMIT)(*FAIL)|",
+			   FMT(url_text(&site->local.at->prefix)));
+	buf_add(&text, str_of(pattern));
+	add(words, OPT_EXCLUDE, buf_cstr(&text));
 	buf_free(&text);
 }
 
@@ -96,7 +93,7 @@ static void add_options(Words *words, const Site *site, const Options *given, bo
 		/* Each check is what its own command line says, whatever the last one said. */
 		if (kept && (option->traits & (REMEMBERED | NEEDED)))
 			add(words, OPT_FORGET, option->name);
-		if (id != OPT_EXCLUDE)
+		if (id != OPT_EXCLUDE && !(id == OPT_SITEMAPS && site->folder))
 			pass_on(words, given, id);
 	}
 }
@@ -112,15 +109,21 @@ static _Noreturn void become_swim(const Site *site, const Options *given,
 	Words words = {0};
 	PUSH(words, "swim");
 	add_options(&words, site, given, kept);
-	add_exclusions(&words, site, allowances);
+	for (size_t i = 0; i < allowances->exclusions.n; i++)
+		add_exclusion(&words, site, allowances->exclusions.at[i].text);
+	/* If --base is only a path, no server can be asked about what lies beside it. */
+	if (site->folder && opt_has(given, OPT_PUBLISHED_AT) && opt_has(given, OPT_CHECK_EXTERNAL))
+		add_exclusion(&words, site, "\\A\\Q" NO_BASE "/\\E");
 	for (size_t i = 0; !site->folder && i < given->operands.n; i++)
 		PUSH(words, (char *)given->operands.at[i]);
 	PUSH(words, NULL);
 
-	int seeds = memfd_create("seeds", MFD_CLOEXEC);
+	int seeds = memfd_create("seeds", 0);
 	if (seeds < 0 || !io_write(seeds, buf_str(&site->seeds)) ||
 	    lseek(seeds, 0, SEEK_SET) != 0 || dup2(seeds, STDIN_FILENO) < 0)
 		die("cannot pass the list of files on: %s", strerror(errno));
+	if (seeds != STDIN_FILENO)
+		close(seeds);
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	execv(buf_cstr(&path), words.at);
 	die("cannot run %s: %s", path.p, strerror(errno));

@@ -20,13 +20,11 @@ typedef struct {
 	int64_t strays;
 } Walk;
 
-static void add_seed(Site *site, Str url)
+static void add_seed(Site *site, Str url, Str meta)
 {
 	record_begin(&site->seeds, RECORD_LINK);
 	for (int field = F_ID; field <= F_META; field++)
-		record_add(&site->seeds, field == F_URL    ? url
-					 : field == F_META ? S("rel=" REL_FILE)
-							   : S(""));
+		record_add(&site->seeds, field == F_URL ? url : field == F_META ? meta : S(""));
 	record_end(&site->seeds, RECORD_LINK);
 }
 
@@ -57,9 +55,10 @@ static void walk_entry(Walk *walk, const struct dirent *entry)
 	} else if ((kind == DT_REG || kind == DT_LNK) &&
 		   (media_type_is_html(type) || str_eq(type, S("text/css")))) {
 		walk->site->pages += media_type_is_html(type);
-		add_seed(walk->site, str_eq(name, S("index.html"))
-					     ? str_upto(buf_str(&walk->url), folder_end)
-					     : buf_str(&walk->url));
+		add_seed(walk->site,
+			 str_eq(name, S("index.html")) ? str_upto(buf_str(&walk->url), folder_end)
+						       : buf_str(&walk->url),
+			 S("rel=" REL_FILE));
 	}
 }
 
@@ -86,13 +85,18 @@ static void walk_folder(Walk *walk)
 	free(entries);
 }
 
-static void list_folder(Site *site)
+static void list_folder(Site *site, bool sitemaps)
 {
 	Walk walk = {.site = site};
 	buf_add(&walk.path, str_of(site->folder));
 	/* The top is a seed even if it has no page, since that puts all the folder in the scope. */
-	add_seed(site, buf_set(&walk.url, url_text(&site->local.at->prefix)));
+	add_seed(site, buf_set(&walk.url, url_text(&site->local.at->prefix)), S("rel=" REL_FILE));
 	walk_folder(&walk);
+	/* swim --sitemaps would look at the top of the host, which may lie outside the folder. */
+	if (sitemaps) {
+		buf_add(&walk.url, S("sitemap.xml"));
+		add_seed(site, buf_str(&walk.url), S("rel=sitemap-guess"));
+	}
 	if (walk.strays)
 		report("symbolic links that lead out of %s, or nowhere, count as missing: %lld",
 		       site->folder, (long long)walk.strays);
@@ -137,7 +141,7 @@ Site site_open(const Options *options)
 		die("%s; give a folder, or a URL that starts with http:// or https://", failure());
 	url_free(&url);
 	buf_free(&prefix);
-	list_folder(&site);
+	list_folder(&site, opt_has(options, OPT_SITEMAPS));
 	return site;
 }
 

@@ -143,6 +143,9 @@ static void report_totals(const Verdict *verdict, const LinkCheck *check)
 	if (verdict->outside)
 		add_count(&line, "; ", verdict->outside, "URL",
 			  " outside the site, which --check-external checks");
+	if (verdict->hostless)
+		add_count(&line, "; ", verdict->hostless, "URL",
+			  " outside --base, unchecked since it names no host");
 	report("%s", buf_cstr(&line));
 	buf_free(&line);
 }

@@ -25,6 +25,7 @@ typedef struct {
 	/* The caller counts what the crawl did with its URLs. */
 	int64_t pages, requested;
 	int64_t outside, excluded; /* not requested */
+	int64_t hostless;          /* nor are those beside a --base that is only a path */
 	int64_t unchecked;         /* it starts with those of other sites that are still pending */
 	int64_t unread;            /* the site's own, that were not fetched or not read */
 

@@ -69,6 +69,32 @@ public/unused.css:1: 404 /no.gif'
 		'Page.html DIR/ page.html/ both/ dir%2Findex.html page.html%00 gone'
 }
 
+@test "links that leave a --base without a host are counted, and no host is asked about them" {
+	links index.html /docs/ /other ../up.png
+	for option in --sitemaps --check-external; do
+		run -0 timeout 20 swim-check --base /docs/ $option public
+		has "$output" '2 URLs outside --base, unchecked since it names no host'
+	done
+}
+
+@test "--sitemaps reads the folder's sitemap, and does not ask the host of --base" {
+	serve
+	links index.html ./
+	check 0 --sitemaps --base "$SITE/docs/" public
+	file sitemap.xml '<urlset>' "<url><loc>$SITE/docs/gone</loc></url></urlset>"
+	check 1 -d swim.db --sitemaps --base "$SITE/docs/" public
+	same "$output" "public/sitemap.xml:2: 404 $SITE/docs/gone"
+	rm public/sitemap.xml
+	check 0 -d swim.db --sitemaps --base "$SITE/docs/" public
+	same "$(requests)" ''
+}
+
+@test "it needs no stdin" {
+	links index.html gone
+	run -1 timeout 20 sh -c 'swim-check public <&-'
+	has "$output" 'public/index.html:1: 404 /gone'
+}
+
 @test "no link reads anything above the folder" {
 	mkdir public-not
 	echo '<a href=read>secret</a>' | tee secret.html >public-not/index.html

@@ -22,6 +22,14 @@ check() {
 	same "$(ls)" ignore
 }
 
+@test "a link that would log out is not requested, and is counted" {
+	serve
+	page / /logout
+	check 0 -b session=1 "$SITE/"
+	has "$stderr" '1 URL excluded'
+	requested /
+}
+
 @test "a site that is down, or closed to robots in whole or in part, is not called good" {
 	serve
 	check 2 "$SITE/"
