@@ -238,6 +238,24 @@ static bool translate_nth(Selector *selector, Buf *out, bool from_end, Str test)
 	return true;
 }
 
+/* As in jQuery, text without quotes runs to the closing parenthesis. */
+static bool take_text(Selector *selector)
+{
+	Str *rest = &selector->rest;
+	css_skip_spaces(rest);
+	if (css_at_string(*rest))
+		return take_value(selector);
+	size_t end = selector->value.n = 0;
+	for (int depth = 0; rest->n && (rest->p[0] != ')' || depth);) {
+		char c = rest->p[0];
+		depth += (c == '(') - (c == ')');
+		css_take_character(rest, &selector->value);
+		end = ascii_space(c) ? end : selector->value.n;
+	}
+	selector->value.n = end;
+	return end || selector_unexpected(selector);
+}
+
 /* A pseudo-class that takes an argument, up to its closing parenthesis. */
 static bool translate_function(Selector *selector, Buf *out, Str name, Str type)
 {
@@ -245,7 +263,7 @@ static bool translate_function(Selector *selector, Buf *out, Str name, Str type)
 		return translate_nth(selector, out, str_contains(name, S("last")),
 				     str_ends(name, S("type")) ? type : S("*"));
 	if (str_eq(name, S("contains")))
-		return take_value(selector) &&
+		return take_text(selector) &&
 		       compare(out, '*', S("normalize-space()"), buf_str(&selector->value));
 	return fail("the pseudo-class :%.*s() is not supported", FMT(name));
 }

@@ -103,6 +103,14 @@ quote|text=Three four|tag=|raw=|author='
 	selects b 'li:contains("Bee")'
 }
 
+@test ":contains takes text without quotes, as jQuery does" {
+	same "$(page_of "<p id=a>hello  world<p id=b>it's 5.00 (net), a@b<p id=c>hello :)" | items --field 'a=p:contains( hello world )@id' \
+		--field "b=p:contains(it's 5.00 (net), a@b)@id" --field 'c=p:not(:contains(o w), :contains(5))@id' --field 'd=:contains(o :\))@id')" \
+		'-|a=a|b=b|c=c|d=c'
+	refused 'ends too soon' --visit 'a:contains(a (b)'
+	refused "not understood from ')' on" --visit 'a:contains( )'
+}
+
 @test "a selector that is not supported is refused by name" {
 	refused 'the pseudo-class :hover is not supported' --visit a:hover
 	refused 'the pseudo-class :lang() is not supported' --visit 'a:lang(en)'

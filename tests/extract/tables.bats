@@ -19,6 +19,7 @@ rows() {
 	rows '<tr><td colspan=3>Title<tr><th rowspan=2>Name<th colspan=2>Price<tr><th>Net<th>Gross<tr><td>a<td>1<td>2' \
 		'{"Name":"a","Price Net":"1","Price Gross":"2"}'
 	rows '<tr><td><th>A<th>A<th>A_2<tr><td>1<td>2<td>3<td>4<td>5' '{"column_1":"1","A":"2","A_3":"3","A_2":"4","column_5":"5"}'
+	rows '<tr><th colspan=2>A<tr><td>1<td>2' '{"A":"1","A_2":"2"}'
 }
 
 @test "spans are filled in, and end with their group of rows" {

@@ -166,6 +166,16 @@ ld() {
 		null||3 million
 		null||1½
 		null||1e6
+		null||3 1/2
+		null||1.5 k€
+		null||<b>19</b> <b>,99</b> €
+		null||$1, 299.00
+		null||$19 <sup>99</sup>
+		38||38, 39, 40
+		5||$5 25% off
+		19.99||$19.99, 20 left
+		12.99||£12·99
+		-1299||-&#x200E;1&#x200B;299
 		null||Sold out
 	EOF
 	page_of "$body" | items --item p=p --number-field n=. 2>errors | sed 's/.*"n"://; s/}//' >numbers

@@ -39,12 +39,16 @@ char decimal_mark_of(Str language)
 		       : 0;
 }
 
-/* Takes the next character, or gives 0 at the end. */
+/* Takes the next visible character, or gives 0 at the end. Right-to-left prices have many others.
+ */
 static uint32_t take(Str *text)
 {
 	uint32_t c = 0;
-	size_t length = utf8_decode(*text, &c);
-	*text = str_from(*text, MIN(MAX(length, 1), text->n));
+	size_t length;
+	do {
+		length = utf8_decode(*text, &c);
+		*text = str_from(*text, MIN(MAX(length, 1), text->n));
+	} while (length && uc_is_general_category(c, UC_FORMAT));
 	return length ? c : 0;
 }
 
@@ -135,7 +139,7 @@ static char mark_at(Str text, const Digits *digits, const Prefix *prefix)
 		return '.';
 	if (c == ',' || c == 0xFF0C)
 		return ',';
-	if (c == 0x66B)
+	if (c == 0x66B || c == 0xB7)
 		return 'd';
 	if (c == '\'' || c == 0x2019 || c == 0x66C || is_space(c))
 		return following == GROUP && digits->run_length[0] <= GROUP &&
@@ -168,6 +172,29 @@ static bool take_digits(Str *text, Digits *digits, const Prefix *prefix)
 	return true;
 }
 
+/* Takes the digits that follow any spaces, dots and commas, and returns how many there are. */
+static size_t take_next_run(Str *text)
+{
+	while (is_space(peek(*text)) || peek(*text) == '.' || peek(*text) == ',')
+		take(text);
+	size_t count = count_digits(*text);
+	for (size_t i = 0; i < count; i++)
+		take(text);
+	return count;
+}
+
+/* Whether the digits after a space may be a part of the number, as in 3 1/2 and $19 .99. */
+static bool is_split(Str text, const Prefix *prefix)
+{
+	size_t count = take_next_run(&text);
+	if (count == 1 && take(&text) == '/')
+		return is_digit(peek(text));
+	if ((count != 2 && count != GROUP) || peek(text) == '%')
+		return false;
+	take_next_run(&text);
+	return prefix->currency || is_currency(peek(str_trim(text)));
+}
+
 /* Whether what follows changes the number's value, as in 1½, 1e6, 2.5k and 3 million. */
 static bool goes_on(Str text, const Prefix *prefix)
 {
@@ -188,11 +215,11 @@ static bool goes_on(Str text, const Prefix *prefix)
 		take(&rest);
 	Str word = str_upto(text, text.n - rest.n);
 	return is_listed(
-		       "thousand million millions billion billions trillion lakh lakhs crore bn mn mio mrd "
+		       "thousand million millions billion billions trillion lakh lakhs crore cr bn mn tsd mio mrd "
 		       "mln mld mil millionen milliarden millones milioni тыс млн млрд",
 		       word) ||
-	       (!is_space(c) && (str_listed(S("k K M B"), ' ', word) ||
-				 (prefix->currency && str_eq(word, S("m")))));
+	       ((!is_space(c) || is_currency(peek(rest))) && str_listed(S("k K M B"), ' ', word)) ||
+	       (!is_space(c) && prefix->currency && str_eq(word, S("m")));
 }
 
 /* Whether the first `runs` are grouped in threes, or as in India: 12,34,567. */
@@ -247,7 +274,7 @@ NumberResult number_read(Buf *out, Str text, char decimal_mark)
 	if (!take_digits(&text, &digits, &prefix) || goes_on(text, &prefix))
 		return NUMBER_UNCLEAR;
 	int decimals = fraction_length(&digits, &prefix, text, decimal_mark);
-	if (decimals < 0)
+	if (decimals < 0 || (!decimals && is_split(text, &prefix)))
 		return NUMBER_UNCLEAR;
 
 	Str all = {digits.digits, digits.length};

@@ -160,7 +160,9 @@ static size_t count_header_rows(const Sheet *sheet)
 		else if (rows[0].in_head || (count && !empty) || !(banner || empty))
 			break;
 	}
-	return count == sheet->rows.n && count && !rows[0].in_head ? 1 : count;
+	if (!count)
+		return sheet->rows.n && rows[0].only_headers;
+	return count == sheet->rows.n && !rows[0].in_head ? 1 : count;
 }
 
 static void add_to_names(Sheet *sheet)
