@@ -176,12 +176,9 @@ static void load(Tab *tab)
 		return;
 	}
 	browser_send(tab, "Storage.clearCookies", "{'browserContextId':%s}", tab->context);
-	tab_await(
-		tab, on_cleared,
-		tab_send(
-			tab, "Storage.clearDataForOrigin",
-			"{'origin':%S,'storageTypes':'local_storage,indexeddb,cache_storage,file_systems'}",
-			url_origin(tab->visit.url)));
+	tab_await(tab, on_cleared,
+		  tab_send(tab, "Storage.clearDataForOrigin", "{'origin':%S,'storageTypes':'all'}",
+			   url_origin(tab->visit.url)));
 }
 
 void tab_visit(Tab *tab, const Visit *visit)

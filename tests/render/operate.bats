@@ -31,12 +31,15 @@ gaps() {
 		setInterval(() => clock.textContent = Date.now(), 1000)' "$html<time id=clock></time>"
 	scripted /endless "$ROWS $more b.onclick = more" "$html"
 	scripted /exact "$ROWS $more b.onclick = () => { more(); b.disabled = n == 10 }" "$html"
+	scripted /wrapped "$ROWS $more b.onclick = () => n < 6 && document.startViewTransition(more)" \
+		'<div id=list></div><li class=more> <a id=b>More <i>+</i></a></li>'
 	scripted /none ''
-	urls /goes /stays /endless /exact /none | render --click .more --clicks 4
+	urls /goes /stays /endless /exact /wrapped /none | render --click .more --clicks 4
 	same "$(rows_of /goes):$(gaps /goes) $(asked /api)" "0 1 2 3 4 5 6 7: 3"
 	same "$(rows_of /stays):$(gaps /stays) $(asked /tried)" "0 1 2 3: 2"
 	same "$(rows_of /endless):$(gaps /endless)" "0 1 2 3 4 5 6 7 8 9:incomplete=clicks"
 	same "$(rows_of /exact):$(gaps /exact)" "0 1 2 3 4 5 6 7 8 9:"
+	same "$(rows_of /wrapped):$(gaps /wrapped)" "0 1 2 3 4 5:"
 	same "$(gaps /none)" unmatched=.more
 }
 
@@ -120,6 +123,19 @@ gaps() {
 	has "$output" "$SITE/throws: --eval failed: Error: no luck; the page is left unprocessed"
 	has "$output" "$SITE/hangs: --eval failed: it had not ended after --render-time"
 	same "$(swim-export items | jq -c .p) $(swim-ls --unprocessed | wc -l)" '["data","then"] 2'
+}
+
+@test "--try shows what clicks, captures and tables give, and not the stored page" {
+	serve
+	reply /api type=application/json 'body=[1]'
+	scripted / 'b.onclick = () => fetch("/api").then(() => (t.insertRow().insertCell().append("£1,299.00"), b.remove()))' \
+		'<meta charset=utf-8><table id=t><tr><th>Price</table><button id=b>More</button>'
+	swim -q "$SITE/"
+	run -0 --separate-stderr crawl --try --click button --capture /api --table table --number-field n=td --markdown-field m=th "$SITE/"
+	same "$(jq -c 'del(._url, ._name)' <<<"$output")" '{"Price":"£1,299.00"}
+{"n":1299,"m":"Price"}'
+	has "$stderr" "captured $SITE/api, with status 200"
+	has "$stderr" '--table table matched 1 time'
 }
 
 @test "a bad selector, script or pattern is refused before the crawl" {

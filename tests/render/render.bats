@@ -37,10 +37,12 @@ load render
 	scripted /tasks 'const c = new MessageChannel(); c.port1.onmessage = () => c.port2.postMessage(0); c.port2.postMessage(0);
 		setTimeout(() => { say("timer"); c.port1.close() }, 50)'
 	scripted /worker 'new Worker(URL.createObjectURL(new Blob(["setTimeout(postMessage, 30, 42)"]))).onmessage = e => say(e.data)'
-	urls /timer /late /frames /seen /busy /tasks /worker | render
-	same "$(for path in /timer /late /frames /seen /busy /tasks /worker; do said $path; done | paste -sd' ')" \
-		"timer late 50 seen waited timer 42"
-	same "$(meta page rendered):$(meta page settled)" "1 1 1 1 1 1 1:"
+	scripted /view 'setTimeout(() => document.startViewTransition(() => say("view")), 7000)'
+	scripted /asks 'navigator.mediaDevices.enumerateDevices().then(() => Notification.requestPermission()).then(() => say("asked"))'
+	set -- /timer /late /frames /seen /busy /tasks /worker /view /asks
+	urls "$@" | render
+	same "$(for path; do said "$path"; done | paste -sd' ')" "timer late 50 seen waited timer 42 view asked"
+	same "$(meta page rendered):$(meta page settled)" "1 1 1 1 1 1 1 1 1:"
 }
 
 @test "open shadow roots are written in place, with their slots filled" {
@@ -168,28 +170,29 @@ load render
 	same "$(said "$path" | tr ' ' '\n' | uniq -c | xargs)" "8 0,0,0,false"
 }
 
-@test "a crawl that found only shells is rendered after swim-redo, though they have not changed" {
+@test "a crawl that found only shells is rendered by --again, though they have not changed" {
 	serve
 	reply / 'body=<body><script>document.write("<h1>Built</h1>")</script>' 'etag="1"'
 	run -0 swim "$SITE/"
 	has "$output" "--render runs the scripts"
 	run -0 crawl --field h=h1 "$SITE/"
-	has "$output" "to render them, run swim-redo"
-	swim-redo --older-than 0
-	TMPDIR=$PWD swim
+	has "$output" "to render them, add --again"
+	TMPDIR=$PWD swim --again
 	same "$(swim-export items | jq -r .h)" Built
 }
 
 @test "a page leaves nothing to the next, even as it is unloaded" {
 	serve
-	scripted '*' 'const before = [localStorage.length, sessionStorage.length, document.cookie, name]; name = "N";
+	scripted '*' 'const before = [localStorage.length, sessionStorage.length, document.cookie, name, history.length]; name = "N";
 		onpagehide = () => localStorage.l = sessionStorage.s = document.cookie = name = "c=C";
 		navigator.storage.getDirectory().then(async folder => {
 			const {done} = await folder.keys().next();
 			await folder.getFileHandle("f", {create: true});
-			say([...before, done]) })'
+			const buckets = await navigator.storageBuckets.keys();
+			await navigator.storageBuckets.open("b");
+			say([...before, done, buckets.length]) })'
 	urls /1 /2 /3 | render --tabs 1 --per-host 1
-	same "$(said /1) $(said /2) $(said /3):$(meta page settled)" "0,0,,,true 0,0,,,true 0,0,,,true:"
+	same "$(said /1) $(said /2) $(said /3):$(meta page settled)" "0,0,,,1,true,0 0,0,,,1,true,0 0,0,,,1,true,0:"
 }
 
 @test "images load and animations end, without a request or a wait" {

@@ -46,7 +46,7 @@ realTime => {
 		pending++;
 		return result.finally(() => (pending--, promised = true));
 	};
-	for (const name of ['Worker', 'CompressionStream', 'DecompressionStream'])
+	for (const name of ['Worker', 'SharedWorker', 'CompressionStream', 'DecompressionStream'])
 		wrap(window, name, unseen);
 	for (const [kind, name] of [['Worker', 'postMessage'], ['IDBFactory', 'open'], ['IDBDatabase', 'transaction'],
 		['LockManager', 'request'], ['HTMLCanvasElement', 'toBlob'], ['FileReader', 'readAsText'],
@@ -57,12 +57,18 @@ realTime => {
 	wrap(window, 'createImageBitmap', follow);
 	wrap(HTMLImageElement.prototype, 'decode', follow);
 	wrap(IDBFactory.prototype, 'databases', follow);
+	wrap(window.Notification, 'requestPermission', follow);
 	for (const kind of ['StorageManager', 'FileSystemDirectoryHandle', 'FileSystemFileHandle', 'Blob',
-		'FileSystemWritableFileStream', 'CacheStorage', 'Cache', 'CookieStore', 'SubtleCrypto', 'Permissions']) {
+		'FileSystemWritableFileStream', 'CacheStorage', 'Cache', 'CookieStore', 'SubtleCrypto', 'Permissions',
+		'StorageBucketManager', 'StorageBucket', 'Navigator', 'NavigatorUAData', 'MediaDevices', 'MediaCapabilities',
+		'CredentialsContainer', 'OffscreenCanvas', 'OfflineAudioContext']) {
 		const methods = window[kind]?.prototype ?? {};
 		for (const name of Reflect.ownKeys(methods))
 			wrap(methods, name, follow);
 	}
+	// A view transition holds back its change of the page until frames have been drawn.
+	wrap(Document.prototype, 'startViewTransition', transition => (transition.skipTransition(), transition));
+
 	// The answer is to cancel the event. Nothing else passes between the two worlds.
 	const answer = (name, isSo) => addEventListener(name, question => isSo() && question.preventDefault());
 	answer('swim-unseen-work', () => unseenWork);
@@ -76,6 +82,7 @@ realTime => {
 	for (const name of ['beforeunload', 'pagehide', 'pageswap', 'unload', 'visibilitychange', 'freeze'])
 		addEventListener(name, event => taken && event.stopImmediatePropagation(), true);
 
-	// The tab's history holds the pages of other jobs, so going back is disabled.
+	// The tab's history holds the pages of other jobs, so it is hidden, and going back is disabled.
+	Object.defineProperty(History.prototype, 'length', {get: () => 1});
 	History.prototype.back = History.prototype.go = () => {};
 }

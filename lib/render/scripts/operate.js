@@ -89,15 +89,29 @@ const scroll = async allowed => {
 let states = [], lastClick, spent = new Set();
 
 // A framework may replace an element at each click, so it is known by its place.
-const placeOf = node => node.parentNode ?
-	`${placeOf(node.parentNode)}/${[...node.parentNode.children].indexOf(node)}` : node.host ? placeOf(node.host) : '';
+const placeOf = node => {
+	let index = 0;
+	for (let sibling = node; (sibling = sibling.previousElementSibling);)
+		index++;
+	const parent = node.parentNode ?? (node instanceof ShadowRoot && node.host);
+	return parent ? `${placeOf(parent)}/${index}` : '';
+};
 
 const isClickable = element => element.checkVisibility({visibilityProperty: true}) &&
 	!element.closest(':disabled, [aria-disabled=true]') &&
 	!element.matches('[aria-expanded=true], details[open] > summary');
 
+// A mouse hits what an element wraps, such as the link in <li class=next>.
+const innermost = element => {
+	const parts = shownChildren(element).filter(child => child instanceof Element ?
+		child.getClientRects().length : child instanceof Text && child.data.trim());
+	const isWrapper = parts.length === 1 && parts[0] instanceof Element && getComputedStyle(parts[0]).pointerEvents !== 'none';
+	return isWrapper ? innermost(parts[0]) : element;
+};
+
 // The events go straight to the element, so a banner that covers it is no obstacle.
-const press = element => {
+const press = match => {
+	const element = innermost(match);
 	noteAction('click', element);
 	const {x, y, width, height} = element.getBoundingClientRect();
 	for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) {
