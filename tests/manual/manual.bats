@@ -62,7 +62,11 @@ on_sample_site() {
 }
 
 @test "the recipes of swim(7) do their jobs" {
-	on_sample_site "$(examples "$ROOT/man/swim.7")" >output
+	# The one step that needs a person. tests/render/frameworks has Playwright save such a file.
+	local log_in='SWIM_PASSWORD=sesame swim-login -c browser.jar https://example.org/login username=ann
+		grep -w session browser.jar | jq -R "split(\"\t\") |
+			{cookies: [{name: .[5], value: .[6], domain: \"127.0.0.1\", path: .[2]}]}" >state.json'
+	on_sample_site "$log_in; $(examples "$ROOT/man/swim.7")" >output
 	same "$(grep -c '"bytes"' output)" 16
 	printed=$(swim-ls --run stream --state 'done' | wc -l)
 	same "$printed" 10
@@ -72,6 +76,10 @@ on_sample_site() {
 	same "$(wc -l <api.jsonl) $printed" "30 30"
 	printed=$(swim-cat --run members)
 	has "$printed" 'Signed in as'
+	same "$(wc -l <more.csv) $(jq -r .text behind.jsonl | sort -u | wc -l)" "31 30"
+	has "$(<output)" '/api/quotes?page=1, with status 200'
+	printed=$(swim-cat --run account | grep -c 'rendered=1.*Signed in as')
+	same "$printed" 3
 	has "$(<report.html)" '<svg'
 	printed=$(swim-ls -d links.db --match style.css -o status)
 	same "$printed" 200
