@@ -3,11 +3,12 @@
 #include "base/error.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <time.h>
 
 /* A batch this large is worth a commit; at twice that, reading waits for the writer. */
-enum { ENOUGH_BYTES = 3 << 20, ENOUGH_GROUPS = 512, LATE_MILLIS = 200 };
+enum { ENOUGH_BYTES = 3 << 20, ENOUGH_GROUPS = 512, LATE_MILLIS = 200, AMPLE_CORES = 4 };
 
 struct Input {
 	pthread_t thread;
@@ -49,6 +50,9 @@ static void *read_input(void *context)
 	Input *input = context;
 	LineReader *reader = &input->reader;
 	Gatherer gatherer = {.codec.dictionary = input->dictionary};
+	cpu_set_t cores;
+	gatherer.codec.effort.own_core =
+		sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) >= AMPLE_CORES;
 	Batch batch = {0};
 	bool readable = true;
 	while (!reader->at_end && (readable = lines_fill(reader))) {

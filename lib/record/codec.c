@@ -1,5 +1,6 @@
 #include "record/codec.h"
 
+#include "base/clock.h"
 #include "base/error.h"
 #include "http/decoder.h"
 
@@ -7,16 +8,12 @@
 #include <zstd.h>
 
 enum { DICTIONARY_SIZE = 256 << 10, SAMPLE_SIZE = 16 << 10, PAGES_PER_SAMPLE = 4 };
-/* A level is left for a faster one at this backlog, and no more than twice as much is remembered.
- */
-enum { MOST_BACKLOG = 1 << 20 };
 
-/* From the strongest. Chosen by measurement; tests/bench/README.md has the figures. */
+/* Chosen by measurement; tests/bench/README.md has the figures. */
 static const struct {
 	int level, hash_log, min_match; /* 0 for the level's own */
 	bool with_dictionary;
-	int64_t bytes_per_micro; /* that it keeps up with, on a small share of a core */
-} levels[PACK_LEVELS] = {{6, 0, 0, true, 10}, {1, 14, 7, true, 35}, {-10, 13, 7, false, INT32_MAX}};
+} levels[LEVEL_COUNT] = {{6, 0, 0, true}, {1, 14, 7, true}, {-10, 13, 7, false}};
 
 const char *const packing_names[PACKING_COUNT] = {"raw", "zstd", "gzip", "deflate", "br"};
 
@@ -50,32 +47,13 @@ void dictionary_learn(Dictionary *dictionary, Str body)
 
 void codec_free(Codec *codec)
 {
-	for (size_t i = 0; i < PACK_LEVELS; i++)
+	for (size_t i = 0; i < LEVEL_COUNT; i++)
 		ZSTD_freeCCtx(codec->packers[i].context);
 	ZSTD_freeDCtx(codec->unpacker);
 	buf_free(&codec->scratch);
 }
 
-/*
- * The strongest level that keeps up. It goes by the rate and not by whether this thread is idle,
- * since on a busy machine its idle time belongs to the other stages.
- */
-static size_t choose_level(Codec *codec, size_t size)
-{
-	int64_t now = clock_steady_micros(), passed = MIN(now - codec->last_micros, 1000000);
-	codec->last_micros = now;
-	size_t chosen = PACK_LEVELS;
-	for (size_t i = PACK_LEVELS; i-- > 0;) {
-		int64_t *backlog = &codec->packers[i].backlog;
-		*backlog = MAX(*backlog - passed * levels[i].bytes_per_micro, 0);
-		if (*backlog < MOST_BACKLOG / (i ? 1 : 4) || i == PACK_LEVELS - 1)
-			chosen = i;
-		*backlog = MIN(*backlog + (int64_t)size, 2 * MOST_BACKLOG);
-	}
-	return chosen;
-}
-
-static ZSTD_CCtx *packer_of(Codec *codec, size_t level)
+static ZSTD_CCtx *packer_of(Codec *codec, Level level)
 {
 	ZSTD_CCtx **context = &codec->packers[level].context;
 	const Dictionary *dictionary = codec->dictionary;
@@ -102,10 +80,12 @@ void body_set(Body *body, Codec *codec, Str bytes, bool pack)
 	body->stored = (Stored){.size = bytes.n};
 	body->hash = str_hash(bytes);
 	if (pack) {
-		size_t level = choose_level(codec, bytes.n), room = ZSTD_compressBound(bytes.n);
+		Level level = effort_choose(&codec->effort, clock_steady_micros());
+		size_t room = ZSTD_compressBound(bytes.n);
 		codec->scratch.n = 0;
 		char *to = buf_room(&codec->scratch, room);
 		size_t size = ZSTD_compress2(packer_of(codec, level), to, room, bytes.p, bytes.n);
+		effort_note(&codec->effort, level, clock_steady_micros() - codec->effort.last);
 		if (!ZSTD_isError(size)) {
 			bytes = (Str){to, size};
 			body->stored.packing = ZSTD;

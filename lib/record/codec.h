@@ -2,7 +2,7 @@
 #ifndef SWIM_CODEC_H
 #define SWIM_CODEC_H
 
-#include "base/clock.h"
+#include "record/effort.h"
 #include "record/wire.h"
 
 typedef enum { BODIES_ZSTD, BODIES_WIRE, BODIES_RAW, BODIES_NONE } Bodies;
@@ -23,16 +23,13 @@ typedef struct {
 /* Samples a page of text, unless the dictionary is complete. */
 void dictionary_learn(Dictionary *dictionary, Str body);
 
-enum { PACK_LEVELS = 3 };
-
 /* Compression contexts for one thread, made on first use. Empty when zeroed. */
 typedef struct {
 	struct {
 		struct ZSTD_CCtx_s *context;
 		bool has_dictionary;
-		int64_t backlog; /* the bytes that have come faster than this level is meant for */
-	} packers[PACK_LEVELS];
-	int64_t last_micros; /* when the last body came */
+	} packers[LEVEL_COUNT];
+	Effort effort;
 	struct ZSTD_DCtx_s *unpacker;
 	Dictionary *dictionary; /* if set, used for packing from when it is complete */
 	Buf scratch;
@@ -67,7 +64,7 @@ typedef struct {
 	uint64_t hash; /* of its unpacked bytes */
 } Body;
 
-/* Packs as hard as there is time for, which it judges by how fast bodies come to this codec. */
+/* With `pack`, compresses it as hard as there is time for. */
 void body_set(Body *body, Codec *codec, Str bytes, bool pack);
 /* Keeps it as it was sent. Returns false, and does nothing, if `wire` is empty or unknown. */
 bool body_set_wire(Body *body, Str bytes, Wire wire);

@@ -60,15 +60,15 @@ def manuals():
 
 
 def latency():
-    """20,000 pages at 50 ms each, 200 in flight"""
+    """20,000 pages at 50 ms each, 100 in flight"""
     rules = (f"location /now/ {{ internal; alias {site(20000)}/; }}"
              "location / { echo_sleep 0.05; echo_exec /now$uri; }")
     with nginx(site(20000), rules) as port:
-        command = f"swim -q -j 200 http://127.0.0.1:{port}/index.html"
+        command = f"swim -q -j 100 http://127.0.0.1:{port}/index.html"
         cost = middle(measure(command) for _ in range(RUNS))
         rate = len(requests()) / cost.wall
     show("swim", cost)
-    print(f"  {rate:.0f} pages/s, {rate / 4000:.0%} of the ideal")
+    print(f"  {rate:.0f} pages/s, {rate / 2000:.0%} of the ideal")
 
 
 def chain():

@@ -136,3 +136,5 @@ def against_wget2(ours, theirs, pages_of):
     show("swim", middle(costs[ours]))
     show("wget2", middle(costs[theirs]))
     show_ratios("wget2 / swim", middle(costs[theirs]), middle(costs[ours]))
+    speeds = [b.wall / a.wall for a, b in zip(costs[ours], costs[theirs])]
+    print(f"  speed in each pair of runs: {min(speeds):.2f} to {max(speeds):.2f}")

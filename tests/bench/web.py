@@ -2,9 +2,10 @@
 import gzip
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from rig import OUT, RUNS, WORK, against_wget2, measure, middle, nginx, requests, show, show_ratios
@@ -67,11 +68,35 @@ def packed_manuals():
     return folder
 
 
+def real_site():
+    return Path(os.environ.get("REAL_PAGES") or packed_manuals())
+
+
+def race_on_real_pages(options):
+    with secure_nginx(real_site()) as port:
+        url = f"https://127.0.0.1:{port}/index.html"
+        compare(f"swim -q {options} {url} && sync", f"{WGET2} -r -l 0 {url}; sync")
+
+
 def real_pages():
     """Real pages in gzip over https, stored and synced: those in REAL_PAGES, or two manuals"""
-    with secure_nginx(os.environ.get("REAL_PAGES") or packed_manuals()) as port:
-        url = f"https://127.0.0.1:{port}/index.html"
-        compare(f"swim -q {url} && sync", f"{WGET2} -r -l 0 {url}; sync")
+    race_on_real_pages("")
+
+
+def wire():
+    """The same with --bodies wire"""
+    race_on_real_pages("--bodies wire")
+
+
+def packing():
+    """How small the real pages are stored: 600 at 30 a second, and all at full speed"""
+    with secure_nginx(real_site()) as port:
+        for options in "--rate 30 --max-pages 600", "--rate 0":
+            measure(trusting(f"swim -q {options} https://127.0.0.1:{port}/index.html"))
+            with closing(sqlite3.connect(OUT / "swim.db")) as db:
+                size, stored = db.execute("SELECT sum(size), sum(length(body)) FROM pages").fetchone()
+            print(f"  {options}: {size / 1e6:.1f} MB of pages in {stored / 1e6:.1f} MB, "
+                  f"a ratio of {size / stored:.2f}")
 
 
 def many_hosts():
@@ -115,4 +140,4 @@ def large_file():
     print(f"  without the hash, {costs['curl'].wall / unhashed:.2f} of curl's speed")
 
 
-BENCHMARKS = https_hosts, real_pages, many_hosts, large_file
+BENCHMARKS = https_hosts, real_pages, wire, packing, many_hosts, large_file

@@ -162,19 +162,15 @@ readings() {
 	done
 }
 
-@test "pages that come slowly are packed harder than those that come at once" {
+@test "the first body is packed hard, and a flood of them reads back whatever levels it got" {
 	python3 -c 'import random; random.seed(1)
 words = [random.randbytes(3).hex() for _ in range(2000)]
-for n in range(24):
-    print("page", "-", f"http://h/{n}", "-", "-", "-", 200, "text/plain", "-", " ".join(random.choices(words, k=300000 if n < 8 else 9000)), ".", sep="\t")' >pages
+for n in range(100):
+    print("page", "-", f"http://h/{n}", "-", "-", "-", 200, "text/plain", "-", " ".join(random.choices(words, k=15000)), ".", sep="\t")' >pages
 	swim-seed </dev/null
-	cp swim.db slow.db
 	swim-mark <pages
-	tail -n 16 pages | while IFS= read -r line; do printf '%s\n' "$line" && sleep 0.02; done | swim-mark -d slow.db
-	local sum='SELECT sum(length(body)) FROM pages WHERE size < 100000'
-	[ "$(sqlite3 slow.db "$sum")" -lt "$(sqlite3 swim.db "$sum")" ]
+	[ "$(sqlite3 swim.db "SELECT length(body) FROM pages WHERE url = 'http://h/0'")" -lt "$(swim-cat --body http://h/0 | zstd -1 | wc -c)" ]
 	same "$(swim-cat | cut -f10 | cksum)" "$(cut -f10 pages | cksum)"
-	same "$(swim-cat -d slow.db | cut -f10 | cksum)" "$(tail -n 16 pages | cut -f10 | cksum)"
 }
 
 @test "bodies of all sizes pass between swim's stages unchanged, in a first pass and the next" {
