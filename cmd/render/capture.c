@@ -49,9 +49,8 @@ static Str key_of(const Capture *capture)
 /* A refusal or an outage is not printed, so that a crawl keeps what it had for that request. */
 static bool is_lasting(const Answer *answer)
 {
-	return answer &&
-	       ((status_ok(answer->status) && answer->status != 206) ||
-		status_redirects(answer->status) || answer->status == 404 || answer->status == 410);
+	return (status_ok(answer->status) && answer->status != 206) ||
+	       status_redirects(answer->status) || answer->status == 404 || answer->status == 410;
 }
 
 static void begin(Buf *out, RecordKind kind, Str id, Str url, Str meta)
@@ -122,16 +121,20 @@ static void add(Capturer *capturer, Captures *captures, Str id, Str url, Post po
 void captures_add(Capturer *capturer, Captures *captures, Str id, const Url *url, Post post,
 		  const Answer *answer)
 {
-	Buf masked_url = {0}, data = {0};
+	Buf masked_url = {0}, data = {0}, headers = {0};
+	Answer masked = answer ? *answer : (Answer){0};
+	storage_state_mask_headers(capturer->storage, &headers, masked.headers, url);
+	masked.headers = buf_str(&headers);
 	storage_state_mask_url(capturer->storage, &masked_url, url);
 	storage_state_mask(capturer->storage, &data, post.data);
 	post.data = buf_str(&data);
 	if (data.n > DATA_LIMIT || masked_url.n > URL_LIMIT)
 		captures->lost = true;
 	else
-		add(capturer, captures, id, buf_str(&masked_url), post, answer, false);
+		add(capturer, captures, id, buf_str(&masked_url), post, &masked, false);
 	buf_free(&masked_url);
 	buf_free(&data);
+	buf_free(&headers);
 }
 
 void captures_add_original(Capturer *capturer, Captures *captures, Str id, const Url *url,

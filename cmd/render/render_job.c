@@ -171,6 +171,16 @@ static void add_gaps(Buf *meta, const PageLog *log, const Rendering *rendering,
 	buf_free(&message);
 }
 
+/* The path stays as it is, since links are resolved against it. */
+static void add_final(Buf *meta, const Url *url, const StorageState *storage)
+{
+	Buf text = {0};
+	buf_add(&text, str_upto(url_text(url), url->path_end));
+	storage_state_mask(storage, &text, str_from(url_text(url), url->path_end));
+	meta_add(meta, "final", buf_str(&text));
+	buf_free(&text);
+}
+
 static void print_captures(RenderJob *job, Capturer *capturer, Buf *meta, Buf *out)
 {
 	Captures *captures = &job->log.captures;
@@ -200,7 +210,7 @@ void render_job_print(RenderJob *job, const Rendering *rendering, Capturer *capt
 		add_gaps(&meta, &job->log, rendering, capturer->storage);
 		/* After history.pushState, the page's relative links start from somewhere else. */
 		if (url_parse(&moved, rendering->url, NULL, S("")))
-			meta_add(&meta, "final", url_text(&moved));
+			add_final(&meta, &moved, capturer->storage);
 		if (!render_job_is_probe(job)) {
 			meta_copy(&meta, buf_str(&job->log.clicked));
 			buf_add(out, buf_str(&job->log.links));

@@ -88,7 +88,16 @@ static void print_rendered(Tabs *tabs, RenderJob *job, const Rendering *renderin
 				     rendering->screenshot, &name));
 		meta_add(&meta, "screenshot", buf_str(&name));
 	}
+	size_t start = tabs->out->n;
 	render_job_print(job, rendering, tabs->relay.capturer, buf_str(&meta), tabs->out);
+	/* Masking a body or a link would spoil the crawl, so the user is told. */
+	if (!tabs->warned_of_secret &&
+	    storage_state_is_shown(&tabs->settings.storage, str_from(buf_str(tabs->out), start))) {
+		report("%.*s: the site has put a value from --storage-state in a body or a link, where it "
+		       "is kept; check the results before you share them",
+		       FMT(url_origin(&job->url)));
+		tabs->warned_of_secret = true;
+	}
 	buf_free(&meta);
 	buf_free(&name);
 	buf_free(&data);

@@ -18,6 +18,7 @@ typedef struct {
 	size_t count;
 	ARRAY(RenderJob *) waiting; /* for a tab, the oldest first */
 	size_t left;                /* bare URLs that were dropped by tabs_hand_back */
+	bool warned_of_secret;
 } Tabs;
 
 /* Starts the browser. Whether or not it succeeds, the caller calls tabs_close. */

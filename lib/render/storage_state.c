@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "render/cookie_lines.h"
+#include "render/header_lines.h"
 #include "render/option_file.h"
 
 enum { SHORTEST_SECRET = 8, LONG_WORD = 16 };
@@ -158,4 +159,40 @@ void storage_state_mask_url(const StorageState *state, Buf *out, const Url *url)
 	buf_add(out, url_origin(url));
 	mask(state, out, url_path(url), LONG_WORD);
 	mask(state, out, str_from(url_text(url), url->path_end), SHORTEST_SECRET);
+}
+
+void storage_state_mask_headers(const StorageState *state, Buf *out, Str headers, const Url *from)
+{
+	Url target = {0};
+	Buf masked = {0};
+	while (headers.n) {
+		Str line = str_cut(&headers, '\n'), value = line, name = str_cut(&value, ':');
+		masked.n = 0;
+		/* A redirect must still lead to the masked URL under which its target is kept. */
+		bool leads = str_case_eq(name, S("Location")) &&
+			     url_parse_location(&target, str_trim(value), from);
+		if (leads)
+			storage_state_mask_url(state, &masked, &target);
+		if (leads && !str_eq(buf_str(&masked), url_text(&target)))
+			buf_printf(out, "Location: %.*s", FMT(buf_str(&masked)));
+		else if (leads ||
+			 header_is_among(S("Content-Type Access-Control-Allow-Origin"), name))
+			buf_add(out, line);
+		else
+			storage_state_mask(state, out, line);
+		buf_add(out, headers.n ? S("\n") : S(""));
+	}
+	url_free(&target);
+	buf_free(&masked);
+}
+
+bool storage_state_is_shown(const StorageState *state, Str text)
+{
+	if (!state->secrets.n)
+		return false;
+	Buf masked = {0};
+	mask(state, &masked, text, LONG_WORD);
+	bool shown = !str_eq(buf_str(&masked), text);
+	buf_free(&masked);
+	return shown;
 }

@@ -20,5 +20,9 @@ void storage_state_free(StorageState *state);
 void storage_state_mask(const StorageState *state, Buf *out, Str text);
 /* Likewise for a URL, whose origin stays as it is. */
 void storage_state_mask_url(const StorageState *state, Buf *out, const Url *url);
+/* Likewise for the headers of a response from that URL. */
+void storage_state_mask_headers(const StorageState *state, Buf *out, Str headers, const Url *from);
+/* Whether text has a secret that is too long to be there by chance. */
+bool storage_state_is_shown(const StorageState *state, Str text);
 
 #endif

@@ -115,6 +115,21 @@ save_state() {
 	lacks "$(cat out err)" s3cret
 }
 
+@test "a token is masked in headers and redirects, and a body that has one gets a warning" {
+	serve
+	jq -n --arg site "$SITE" '{origins: [{origin: $site, localStorage: [{name: "t", value: "s3cret-0123456789"}]}]}' >state.json
+	reply /api/old status=302 'header=Location: new?t=s3cret-0123456789'
+	reply '/api/new?t=s3cret-0123456789' type=application/json 'body={}' 'header=X-Token: s3cret-0123456789'
+	scripted / 'fetch("/api/old"); history.replaceState(0, "", "/home?t=" + localStorage.t)'
+	run -0 crawl -q --storage-state state.json --capture /api/ "$SITE/"
+	same "$output" ''
+	lacks "$(sqlite3 swim.db .dump)" s3cret
+	requested / /api/old '/api/new?t=s3cret-0123456789'
+	scripted /shows 'say(localStorage.t)'
+	urls /shows /shows | render --storage-state state.json
+	same "$(grep -c 'the site has put a value from --storage-state in a body' err)" 1
+}
+
 @test "a bad storage state is refused with its cause, and is not quoted" {
 	refused() {
 		printf '%s' "$2" >state.json
