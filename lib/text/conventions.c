@@ -45,7 +45,8 @@ static bool is_permalink(const Dom *dom, uint32_t link)
 		return true;
 	if (!icon &&
 	    (label.n > 9 || !label.n ||
-	     !str_listed(S("# § 🔗 ⚓ ⚓︎ \u200B Permalink permalink"), ' ', label)))
+	     !str_listed(S("# § ◆ ◆\u00A0 🔗 ⚓ ⚓︎ \u200B Permalink permalink"), ' ',
+			 label)))
 		return false;
 	return str_contains(dom_attribute(dom, &dom->nodes.at[link], S("href")), S("#")) &&
 	       (is_within_title(dom, link) ||

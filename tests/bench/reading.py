@@ -1,4 +1,7 @@
 """Benchmarks of the programs that read a crawl. The crawls are made from records, not fetched."""
+import subprocess
+from pathlib import Path
+
 from rig import OUT, RUNS, WORK, measure, middle, show, show_ratios
 
 SITE = "http://site.test"
@@ -52,4 +55,46 @@ def report():
     print(f"  {(OUT / 'report.html').stat().st_size / 1e3:.0f} kB of HTML")
 
 
-BENCHMARKS = broken, report
+def main_text():
+    """swim-text --main on Debian's manuals, against the content that a selector gives"""
+    script = Path(__file__).resolve().parents[2] / "lib/text/main/manuals.py"
+    subprocess.run([script, "swim-text"], check=True)
+
+
+def odd_pages():
+    """swim-text --main --comments --markdown, on pages that repeat one thing very often"""
+    prose = "A sentence that is long enough to be taken for prose, with a comma or two. " * 2
+    parts = {"paragraphs": f"<p>{prose}", "nested": "<div class=content><p>Text", "lists": "<ul><li>a",
+             "comments": f"<div class=comment><p>{prose}</div>", "emphasis": "<b>a:</b><i>b</i>",
+             "code": "<div class=code><div class=line>a</div></div>", "formulas": "\\( $$ <br>",
+             "notes": "<div class=note><table><tr><td>a", "articles": "<article><h1>a</h1><nav>b</nav>"}
+    measure("true")  # makes the folder
+    for name, part in parts.items():
+        costs = []
+        for count in 40000, 400000:
+            (WORK / "page.html").write_text(part * count)
+            command = f"exec swim-text --html --main --comments --markdown <{WORK}/page.html"
+            costs.append(middle([measure(command, fresh=False) for _ in range(RUNS)]))
+        print(f"  {name:<14}{costs[0].cpu:7.2f} s CPU for 40,000{costs[1].cpu:7.2f} s for 400,000")
+    (WORK / "page.html").unlink()
+
+
+def markdown_folder():
+    """A folder of Markdown with --main and --unique, from 20,000 and 200,000 pages"""
+    def records(count):
+        for n in range(count):
+            links = "".join(f"<li><a href=/{to // 1000}/{to}>Page {to}</a>"
+                            for to in ((10 * n + i + 1) % count for i in range(10)))
+            yield page(f"/{n // 1000}/{n}", f"<title>Page {n}</title><main><h1>Page {n}</h1>"
+                       f"<p>{f'Some text of page {n}. ' * 40}<ul>{links}</ul></main>")
+    command = "exec swim-export pages --main --unique --format markdown --folder docs 2>/dev/null"
+    costs = []
+    for size in 20000, 200000:
+        store(records(size))
+        costs.append(measure(command, fresh=False))
+        show(f"{sum(1 for _ in OUT.rglob('*.md'))} files", costs[-1])
+        show("again", measure(command, fresh=False))
+    show_ratios("ten times", costs[1], costs[0])
+
+
+BENCHMARKS = broken, report, main_text, odd_pages, markdown_folder

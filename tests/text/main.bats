@@ -62,6 +62,27 @@ with() {
 	done
 }
 
+@test "a manual loses no row for its hash, and no entry for being one article of several" {
+	content="<h1>Lists</h1><p>This $MORE<table><tr class=item:a12ad34><td>int<td>length</table>"
+	content+="<article><h3>sort</h3><p>It $MORE<p>That $MORE<p>Each $MORE</article><article><h3>sum</h3><p>Adds.</article>"
+	same "$(text "<div>$content</div>" --main)" "$(text "$content")"
+}
+
+@test "a manual loses a bar of links, and a column of them beside its content" {
+	content="<h1>Lists</h1>$(printf "<p>Paragraph %d $MORE" 1 2 3)<pre>x</pre>"
+	bar='<div class=header><p>Next: <a href=/n>Maps</a>, Previous: <a href=/p>Sets</a>, Up: <a href=/u>Data</a></div>'
+	same "$(text "<div>${content/<p>/$bar<p>}</div>" --main)" "$(text "$content")"
+	column="<div>Index<ul>$(printf '<li><a href=#f>function %d of a list</a>' {1..9})</ul></div>"
+	same "$(text "<div>$column<div id=content>$content</div></div>" --main)" "$(text "$content")"
+}
+
+@test "documentation that calls itself an article keeps its headline and its links" {
+	content="<h1>Lists</h1>$(printf "<p>Paragraph %d $MORE" 1 2 3)<p>See also: <a href=/a>Sorting a list</a>"
+	for sign in '<link rel=canonical href=/docs/lists>' '<footer><code>a</code><code>b</code><code>c</code></footer>'; do
+		same "$(text "$STORY<main>$content</main>$sign" --main)" "$(text "$content")"
+	done
+}
+
 @test "--comments adds readers' comments after the main text, without their form and buttons" {
 	comment="<li class=comment><b>Ann</b><p>Reader %d $MORE</p><a class=reply href=/r>Reply</a>"
 	# shellcheck disable=SC2059 # it is a format

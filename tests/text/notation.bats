@@ -111,3 +111,12 @@ gives() {
 	same "$(<differences)" ''
 	[ "$(wc -l <expected)" -gt 20000 ]
 }
+
+@test "terms stand out, and a URL in a link, a spaced-out line and a permalink leave no litter" {
+	gives <<-'EOF'
+		<dl><dt>ceil(<em>x</em>)<dd>Rounds <em>x</em> up.</dl> => ceil(x)⏎Rounds x up. => **ceil(x)**⏎⏎Rounds *x* up.
+		<a href=/>http://www.a.test/</a>, => http://www.a.test/, => [http://www.a.test/](http://a.test/),
+		<table><tr><td>int f<td>(<td>void<td><td>)</table>a => int f ( void )⏎a => int f ( void )⏎⏎a
+		<h2><span><a href=#f>◆&nbsp;</a></span>f()</h2> => f() => ## f()
+	EOF
+}

@@ -54,8 +54,12 @@ static unsigned kinds_in(Str name)
 	pthread_once(&once, index_vocabulary);
 	unsigned kinds = 0;
 	char letters[LONGEST_WORD];
-	name = str_upto(name, LONGEST_CLASS);
-	for (Str text; (text = name_next_word(&name, letters)).n;) {
+	Str rest = str_upto(name, LONGEST_CLASS);
+	for (Str text; (text = name_next_word(&rest, letters)).n;) {
+		/* The "ad" of a hexadecimal hash is no word. */
+		if (text.n == 2 && ((rest.n && ascii_digit(rest.p[0])) ||
+				    (rest.p - name.p > 2 && ascii_digit(rest.p[-3]))))
+			continue;
 		const Words *words = &by_first[text.p[0] - 'a'];
 		for (const Word *word = words->at; word && word < words->at + words->n; word++)
 			if ((word->is_stem ? text.n >= word->text.n : text.n == word->text.n) &&
@@ -173,11 +177,27 @@ static bool starts_with_any(Str text, Str labels, size_t slack)
 	return false;
 }
 
+/* A header of one line with several links, such as to the next and the previous page. */
+static bool is_bar(const Blocks *blocks, const Block *block)
+{
+	uint32_t node = block->holder;
+	for (int level = 0; level < 3; level++, node = blocks->dom->nodes.at[node].parent) {
+		const Contents *contents = &blocks->contents[node];
+		if (contents->blocks > 1 || contents->links < 3 || contents->headings)
+			return false;
+		if (str_eq(class_of(blocks->dom, node), S("header")))
+			return true;
+	}
+	return false;
+}
+
 bool is_clutter_label(const Blocks *blocks, const Block *block)
 {
 	enum { LONGEST_LABEL = 50 };
 	bool story = blocks->genre.kind == STORY, brief = block->contents.text < LONGEST_LABEL;
 	bool linked = story && block->contents.linked > 0.5F * block->contents.text;
+	if (is_bar(blocks, block))
+		return true;
 	if (!brief && !linked)
 		return false;
 	Str start = str_trim(dom_text(blocks->dom, &blocks->dom->nodes.at[block->first]));

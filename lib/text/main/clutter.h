@@ -17,7 +17,7 @@ typedef enum {
 
 /* What its element, role, class or id says that it is. */
 Clutter clutter_named(const Blocks *blocks, uint32_t node);
-/* Whether a block only says such a thing as "Advertisement" or "Read more: ...". */
+/* Whether a block only says such a thing as "Advertisement", "Read more: ..." or "Next: ...". */
 bool is_clutter_label(const Blocks *blocks, const Block *block);
 
 /* Whether it is readers' comments, or one of them. */

@@ -46,6 +46,11 @@ static bool holds(const Chooser *chooser, uint32_t outer, uint32_t inner)
 	return outer <= inner && inner < chooser->nodes[outer].end;
 }
 
+static float unlinked(const Contents *contents)
+{
+	return contents->text - contents->linked;
+}
+
 static void tally_beliefs(Chooser *chooser)
 {
 	Blocks *blocks = chooser->blocks;
@@ -67,7 +72,7 @@ static float belief_that_overrules(const Chooser *chooser, Clutter kind, uint32_
 	enum { NONE = 2 };
 	static const float by_genre[][CLUTTER_KINDS] = {
 		/* none, links, trimming, navigation, credits, promotion */
-		[OTHER_PAGE] = {0, 0.15F, 0.4F, 0.4F, 0.4F, 0.4F},
+		[OTHER_PAGE] = {0, 0.15F, 0.4F, 0.7F, 0.4F, 0.4F},
 		[STORY] = {0, 0.4F, 0.5F, 0.6F, 0.95F, 0.9F},
 		[MANUAL] = {0, 0, 0, 0.5F, 0, 0.5F},
 	};
@@ -126,15 +131,16 @@ static bool is_clutter(const Chooser *chooser, uint32_t node)
 		return false;
 	Element element = chooser->nodes[node].element;
 	float share = tally->chosen / (chooser->tallies[0].chosen + 1);
-	bool found;
-	if (share >
-	    0.3F) { /* the wrappers of the content have all kinds of names, such as has-sidebar */
-		found = (element == EL_NAV || element == EL_FOOTER) && share < 0.9F;
+	bool manual = chooser->genre == MANUAL, found;
+	/* The wrappers of the content have all kinds of names, such as has-sidebar. */
+	if (share > 0.5F) {
+		found = (element == EL_NAV || element == EL_FOOTER) &&
+			(share < 0.9F || (manual && contents->linked > 0.6F * contents->text));
 	} else {
 		Clutter kind = clutter_named(chooser->blocks, node);
 		found = tally->likely < belief_that_overrules(chooser, kind, node) * contents->text;
 	}
-	return found && !(chooser->genre == MANUAL && is_table_of_contents(chooser, node));
+	return found && !(manual && is_table_of_contents(chooser, node));
 }
 
 /* A manual's section on the comments of a language has only the id that readers' comments have. */
@@ -153,15 +159,13 @@ static bool is_commentary(const Chooser *chooser, uint32_t node, float text_befo
 			  bool after_article)
 {
 	const Contents *contents = &chooser->blocks->contents[node];
-	bool unsure = chooser->genre == OTHER_PAGE && !after_article;
-	if (!contents->text || text_before < (unsure ? 1000 : 150) ||
+	if (!contents->text || text_before < (chooser->genre == OTHER_PAGE ? 1000 : 150) ||
 	    chooser->blocks->genre.is_forum || !is_comments(chooser->blocks, node))
 		return false;
-	bool doubted =
-		chooser->tallies[node].likely < 0.3F * contents->text && contents->blocks > 1;
-	if (chooser->genre == MANUAL)
-		return doubted || after_article || has_class_of_comments(chooser, node);
-	return doubted || !unsure;
+	if (chooser->tallies[node].likely < 0.3F * contents->text && contents->blocks > 1)
+		return true;
+	return chooser->genre == STORY || (chooser->genre == MANUAL &&
+					   (after_article || has_class_of_comments(chooser, node)));
 }
 
 static void find_clutter(Chooser *chooser)
@@ -176,8 +180,7 @@ static void find_clutter(Chooser *chooser)
 	}
 	for (uint32_t i = 1; i < chooser->count; i++) {
 		tallies[i].clutter = tallies[chooser->nodes[i].parent].clutter;
-		/* Most nodes are in the header or the footer, where no name would change anything.
-		 */
+		/* Most nodes are in the header or the footer, where names change nothing. */
 		if (chooser->genre != MANUAL && (chooser->nodes[i].end <= first || i > last))
 			continue;
 		if (chooser->nodes[i].element == EL_ARTICLE && article_end == chooser->count &&
@@ -194,20 +197,33 @@ static void find_clutter(Chooser *chooser)
 			tallies[i].clutter = is_clutter(chooser, i);
 		}
 	}
-	float lost = 0;
+}
+
+/* Applies the marks of the nodes to the blocks. */
+static void drop_clutter(Chooser *chooser)
+{
+	enum { LEAST_DOCUMENT = 200 };
+	Blocks *blocks = chooser->blocks;
+	Tally *tallies = chooser->tallies;
+	float lost = 0, left = 0;
 	for (Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
 		Tally *tally = &tallies[block->longest];
 		tally->clutter =
 			(tallies[block->first].clutter && tallies[block->last].clutter) ||
 			(!tallies[block->holder].clutter && is_clutter_label(blocks, block));
 		lost += tally->clutter ? tally->chosen : 0;
+		left += tally->clutter ? 0 : block->contents.text;
 	}
-	/* If the names disown much of what the model believes in, it is the names that are wrong.
+	/*
+	 * If the names disown much of what the model believes in, it is the names that are wrong.
+	 * But a manual's menu may be far longer than its page.
 	 */
 	bool misnamed = lost > 0.3F * tallies[0].chosen;
+	bool only_prose = chooser->genre == MANUAL && left >= LEAST_DOCUMENT;
 	for (Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
 		Tally *tally = &tallies[block->longest];
-		tally->clutter &= !(misnamed && tally->chosen > 0);
+		if (misnamed && tally->chosen > 0 && (block->contents.prose || !only_prose))
+			tally->clutter = false;
 		block->kept &= !tally->clutter;
 	}
 }
@@ -228,37 +244,56 @@ static void tally_gains(Chooser *chooser)
 	}
 }
 
+/* A manual may have an article for each of a page's entries. */
+static bool is_whole_main(const Chooser *chooser, uint32_t node)
+{
+	const Dom *dom = chooser->blocks->dom;
+	if (chooser->genre == MANUAL && chooser->nodes[node].element == EL_ARTICLE)
+		EACH_CHILD (other, dom, chooser->nodes[node].parent)
+			if (other != node && chooser->nodes[other].element == EL_ARTICLE)
+				return false;
+	return is_declared_main(dom, &chooser->nodes[node]);
+}
+
 /* The main element, if it holds most of the page's text outside links; or 0. */
 static uint32_t find_main(const Chooser *chooser)
 {
 	const Contents *contents = chooser->blocks->contents;
 	uint32_t found = 0;
-	for (uint32_t i = 1; i < chooser->count; i++) {
-		float own = contents[i].text - contents[i].linked;
-		if (own > 0.5F * (contents[0].text - contents[0].linked) &&
-		    !chooser->nodes[i].is_text &&
-		    (!found || own > 0.9F * (contents[found].text - contents[found].linked)) &&
-		    is_declared_main(chooser->blocks->dom, &chooser->nodes[i]))
+	for (uint32_t i = 1; i < chooser->count; i++)
+		if (unlinked(&contents[i]) > (found ? 0.9F : 0.5F) * unlinked(&contents[found]) &&
+		    !chooser->nodes[i].is_text && is_whole_main(chooser, i))
 			found = i;
-	}
 	return found;
 }
 
-/* If one child has the headline and all of the prose, the links beside it are not the document's.
+static bool is_called_content(const Chooser *chooser, uint32_t node)
+{
+	Str id = dom_attribute(chooser->blocks->dom, &chooser->nodes[node], S("id"));
+	return str_listed(S("content main main-content"), ' ', id);
+}
+
+/*
+ * The links beside an element are not the document's, if that element has the headline and all
+ * other text. Or if it is called the content, and has nearly all other text.
  */
 static uint32_t without_outer_links(const Chooser *chooser, uint32_t region)
 {
-	const Contents *contents = chooser->blocks->contents;
-	uint32_t headline = region;
-	while (headline < chooser->nodes[region].end && chooser->nodes[headline].element != EL_H1)
+	const Contents *contents = chooser->blocks->contents, *whole = &contents[region];
+	uint32_t headline = region, end = chooser->nodes[region].end, inner = region;
+	while (headline < end && chooser->nodes[headline].element != EL_H1)
 		headline++;
-	if (headline == chooser->nodes[region].end)
-		return region;
-	float unlinked = contents[region].text - contents[region].linked;
-	for (uint32_t i = chooser->nodes[headline].parent; i > region; i = chooser->nodes[i].parent)
-		if (contents[i].text - contents[i].linked >= unlinked && contents[i].prose)
-			return i;
-	return region;
+	for (uint32_t i = region + 1; i < end; i++) {
+		float beside = unlinked(whole) - unlinked(&contents[i]);
+		if (!contents[i].prose || contents[i].blocks < 2)
+			continue;
+		if ((beside <= 0 && i < headline && holds(chooser, i, headline)) ||
+		    (contents[i].prose >= 0.99F * whole->prose && contents[i].code == whole->code &&
+		     beside < 0.3F * (whole->text - contents[i].text) &&
+		     is_called_content(chooser, i)))
+			inner = i;
+	}
+	return inner;
 }
 
 static bool is_part(Element element)
@@ -287,7 +322,7 @@ static uint32_t choose_region(const Chooser *chooser)
 	float least_gain = tallies[best].gain - 0.01F * tallies[best].unnamed - 10;
 	uint32_t region = best;
 	for (uint32_t i = best; i && tallies[i].unnamed <= most; i = chooser->nodes[i].parent) {
-		if (is_declared_main(chooser->blocks->dom, &chooser->nodes[i]))
+		if (is_whole_main(chooser, i))
 			return i;
 		/* Not the body itself, which would bring in the site's banner and footer. */
 		if (manual && tallies[i].gain >= least_gain &&
@@ -397,7 +432,7 @@ static void drop_closing_links(Blocks *blocks)
 		text += block->kept ? block->contents.text : 0;
 		prose += block->kept ? block->contents.prose : 0;
 	}
-	for (size_t i = blocks->n; prose > 0.8F * text && i--;) {
+	for (size_t i = blocks->n; prose > 0.5F * text && i--;) {
 		Block *block = &blocks->at[i];
 		if (block->kept && block->contents.linked < 0.9F * block->contents.text)
 			return;
@@ -415,11 +450,12 @@ uint32_t region_keep(Blocks *blocks)
 			   .tallies = mem_new(blocks->dom->nodes.n * sizeof(Tally))};
 	tally_beliefs(&chooser);
 	find_clutter(&chooser);
+	drop_clutter(&chooser);
 	tally_gains(&chooser);
 	uint32_t region = choose_region(&chooser);
 	const Tally *whole = &chooser.tallies[region];
 	bool manual = chooser.genre == MANUAL;
-	bool fenced = manual && is_declared_main(blocks->dom, &chooser.nodes[region]);
+	bool fenced = manual && is_whole_main(&chooser, region);
 	/* In a shop or a forum, the content is scattered among much that has no telling name. */
 	bool dense = fenced || whole->chosen > (manual ? 0.2F : 0.9F) * whole->unnamed;
 	for (Block *block = blocks->at; block < blocks->at + blocks->n; block++) {

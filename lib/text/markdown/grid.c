@@ -98,3 +98,13 @@ bool grid_read(Grid *grid, const Dom *dom, uint32_t table)
 	read_rows(&(GridReader){.grid = grid, .dom = dom}, table, false);
 	return grid->columns > 1 || grid->has_header;
 }
+
+bool grid_is_line(const Grid *grid, const Dom *dom)
+{
+	for (size_t i = 0; grid->rows == 1 && !grid->has_header && i < grid->n; i++) {
+		uint32_t cell = grid->at[i].node;
+		if (dom->nodes.at[cell].end == cell + 1)
+			return true;
+	}
+	return false;
+}

@@ -21,5 +21,7 @@ typedef struct {
  * lays out a page: one without two columns, or whose cells hold headings, code blocks or tables.
  */
 bool grid_read(Grid *grid, const Dom *dom, uint32_t table);
+/* Whether it is one row with an empty cell and no header, which only spaces out a line. */
+bool grid_is_line(const Grid *grid, const Dom *dom);
 
 #endif

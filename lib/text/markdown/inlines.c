@@ -16,6 +16,7 @@ typedef struct {
 	PhrasePlace place;
 	size_t stars_end;  /* where in `out` the last closing asterisks end */
 	bool stars_joined; /* the asterisks that opened that emphasis followed others at once */
+	bool in_link;      /* where a bare URL is only text */
 	bool tildes;       /* the open strikethrough is written with them */
 } InlineWriter;
 
@@ -97,7 +98,8 @@ static uint32_t character_after(const Phrase *phrase, size_t index)
 static void write_words(InlineWriter *writer, Str text, bool touches)
 {
 	bool starts_line = !writer->out->n || last_character(buf_str(writer->out)) == '\n';
-	markdown_add_text(writer->out, text, writer->place == IN_PARAGRAPH && starts_line, touches);
+	markdown_add_text(writer->out, text, writer->place == IN_PARAGRAPH && starts_line,
+			  touches && !writer->in_link);
 }
 
 /* Punctuation that would spoil a delimiter goes outside it: **Price**:5. */
@@ -226,6 +228,7 @@ void inlines_write(Buf *out, Phrase *phrase, PhrasePlace place)
 			bool breaks = phrase->text.p[phrase->runs.at[i - 1].end] == '\n';
 			buf_add(out, breaks && place == IN_PARAGRAPH ? S("  \n") : S(" "));
 		}
+		writer.in_link = style_at(phrase, i)->link.n;
 		open_wrappers(&writer, i);
 		write_run(&writer, i);
 		close_wrappers(&writer, i);

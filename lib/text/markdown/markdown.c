@@ -18,7 +18,8 @@ typedef struct {
 	Phrase phrase;
 	bool one_line; /* within a heading or a cell, where blocks are only spaces */
 	bool in_heading, in_note;
-	char task; /* the x or space of a checkbox that waits for its item's text, or 0 */
+	uint32_t term_end; /* of the last <dt>, within which all emphasis is bold */
+	char task;         /* the x or space of a checkbox that waits for its item's text, or 0 */
 	struct {
 		size_t end, depth; /* in the output, and of the margin */
 		char sign;
@@ -197,6 +198,14 @@ static void write_grid(MarkdownWriter *writer, const Grid *grid, PhraseStyle sty
 	write_block(writer);
 }
 
+static void write_cells_as_line(MarkdownWriter *writer, const Grid *grid, PhraseStyle style)
+{
+	for (size_t i = 0; i < grid->n; i++) {
+		gather_line(writer, grid->at[i].node, style);
+		phrase_add(&writer->phrase, S(" "), style);
+	}
+}
+
 static void write_table(MarkdownWriter *writer, uint32_t table, PhraseStyle style)
 {
 	Grid grid = {0};
@@ -207,7 +216,9 @@ static void write_table(MarkdownWriter *writer, uint32_t table, PhraseStyle styl
 	write_children(writer, table, style);
 	end_paragraph(writer);
 	writer->margin.tight = false;
-	if (holds_data)
+	if (holds_data && grid_is_line(&grid, writer->dom))
+		write_cells_as_line(writer, &grid, style);
+	else if (holds_data)
 		write_grid(writer, &grid, style);
 	free(grid.at);
 }
@@ -322,6 +333,8 @@ static PhraseStyle style_within(MarkdownWriter *writer, const DomNode *node, Phr
 			  : element == EL_I || element == EL_EM || element == EL_VAR ? ITALIC
 			  : element_is_code(element)                                 ? CODE
 										     : 0;
+	if (node < writer->dom->nodes.at + writer->term_end)
+		style.typeface &= ~(unsigned)ITALIC;
 	return style;
 }
 
@@ -343,6 +356,11 @@ static void write_node(MarkdownWriter *writer, uint32_t index, PhraseStyle style
 		write_children(writer, index, style);
 	} else if (element_is(element, OWN_LINE) || element == EL_TD || element == EL_TH) {
 		end_paragraph(writer);
+		/* Markdown has no definition lists, and a plain term would pass for a paragraph. */
+		if (element == EL_DT && !writer->one_line) {
+			style.typeface = BOLD;
+			writer->term_end = node->end;
+		}
 		if (writer->one_line)
 			write_children(writer, index, style);
 		else if (element == EL_BLOCKQUOTE ||
