@@ -97,7 +97,7 @@ static void print_document(TextReader *reader, const Options *options)
 	if (reader->page.text.n)
 		buf_addc(&reader->page.text, '\n');
 	body.n = 0;
-	utf8_add_printable(&body, buf_str(&reader->page.text));
+	utf8_add_printable(&body, buf_str(&reader->page.text), !isatty(STDOUT_FILENO));
 	must(io_flush(&body));
 	buf_free(&body);
 	url_free(&base);

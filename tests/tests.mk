@@ -6,6 +6,7 @@ TOOLS_test = $(TOOLS_demo) bats:bats cmark-gfm:cmark-gfm sqlite3:sqlite3 nginx:n
 	gawk:gawk perl:perl jq:jq zstd:zstd brotli:brotli mandoc:mandoc pgrep:procps dot:graphviz \
 	parallel:parallel sshd:openssh-server ssh:openssh-client strace:strace wget:wget patch:patch
 TOOLS_test += chromium-headless-shell:chromium-headless-shell tcsh:tcsh -:python3-html5lib -:python3-yaml
+TOOLS_test += pdftotext:poppler-utils
 TOOLS_sanitize = $(TOOLS_test)
 TOOLS_lint = clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck mandoc:mandoc \
 	flake8:flake8 mypy:mypy -:python3-numpy
@@ -14,6 +15,7 @@ TOOLS_fuzz = $(TOOLS_fuzzers)
 TOOLS_bench = $(TOOLS_demo) nginx:nginx-light -:libnginx-mod-http-echo wget2:wget2 curl:curl openssl:openssl \
 	-:python3-doc -:postgresql-doc-15 -:sqlite3-doc -:python-django-doc -:debian-handbook
 TOOLS_bench += sqlite3:sqlite3 chromium-headless-shell:chromium-headless-shell npm:npm jq:jq ip:iproute2
+TOOLS_bench += cmark-gfm:cmark-gfm $(call manual-packages,learn|aside)
 TOOLS_test-install = $(TOOLS_demo) $(TOOLS_deb) clang:clang git:git man:man-db
 tools-for = $(sort $(foreach goal,$(or $(filter-out deps,$(1)),test),$(TOOLS_$(goal))))
 

@@ -26,7 +26,7 @@ static bool input_open(DiffInput *input, DiffSide side)
 	if (str_find(side.text, '\0') < side.text.n)
 		buf_add(&text, side.text);
 	else
-		utf8_add_printable(&text, side.text);
+		utf8_add_printable(&text, side.text, false);
 	bool ok = io_write(fileno(input->file), buf_str(&text));
 	lseek(fileno(input->file), 0, SEEK_SET);
 	buf_free(&text);

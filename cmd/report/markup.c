@@ -5,12 +5,6 @@
 
 enum { LONGEST_SHOWN = 160, LONGEST_LINKED = 1000 };
 
-/* These would reverse the text that follows them. */
-static bool sets_direction(uint32_t c)
-{
-	return (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
-}
-
 void markup_text(Buf *out, Str text, size_t most)
 {
 	for (; text.n && most; most--) {

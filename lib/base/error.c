@@ -32,7 +32,8 @@ __attribute__((format(printf, 2, 0))) static void write_line(const char *name, c
 		uint32_t c;
 		size_t length = utf8_decode(rest, &c);
 		/* report_bare keeps newlines and tabs, since a quoted argument may hold them. */
-		if (length && (!is_control(c) || (!*name && (c == '\n' || c == '\t')))) {
+		if (length && !sets_direction(c) &&
+		    (!is_control(c) || (!*name && (c == '\n' || c == '\t')))) {
 			buf_add(&line, str_upto(rest, length));
 		} else {
 			buf_add_hex(&line, S("\\x"), rest.p[0]);

@@ -25,7 +25,7 @@ void json_add_string(Buf *out, Str text)
 		if (c == '"' || c == '\\' || c == '\n' || c == '\t') {
 			buf_addc(out, '\\');
 			buf_addc(out, (char)(c == '\n' ? 'n' : c == '\t' ? 't' : c));
-		} else if (is_control(c)) {
+		} else if (is_control(c) || sets_direction(c)) {
 			buf_printf(out, "\\u%04x", c);
 		} else {
 			utf8_add(out, c);

@@ -61,13 +61,14 @@ bool utf8_valid(Str text)
 	}
 }
 
-void utf8_add_printable(Buf *out, Str text)
+void utf8_add_printable(Buf *out, Str text, bool keeps_direction)
 {
 	while (text.n) {
 		uint32_t c = 0;
 		size_t length = utf8_decode(text, &c);
-		bool plain = length && (!is_control(c) || c == '\t' || c == '\n' ||
-					str_starts(text, S("\r\n")));
+		bool plain =
+			length && (keeps_direction || !sets_direction(c)) &&
+			(!is_control(c) || c == '\t' || c == '\n' || str_starts(text, S("\r\n")));
 		if (plain)
 			buf_add(out, str_upto(text, length));
 		else

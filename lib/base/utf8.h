@@ -18,7 +18,16 @@ static inline bool is_control(uint32_t c)
 	return c < 0x20 || (c >= 0x7F && c <= 0x9F) || c == 0x2028 || c == 0x2029;
 }
 
-/* Appends text for a terminal. Bad bytes and controls become \xHH; tabs and line ends stay. */
-void utf8_add_printable(Buf *out, Str text);
+/* Whether it would change the order in which the text after it is shown (UAX #9, section 2). */
+static inline bool sets_direction(uint32_t c)
+{
+	return (c >= 0x202A && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+}
+
+/*
+ * Appends text for a terminal. Bad bytes and controls become \xHH; tabs and line ends stay.
+ * What sets a direction is spelled too, unless `keeps_direction`.
+ */
+void utf8_add_printable(Buf *out, Str text, bool keeps_direction);
 
 #endif

@@ -105,7 +105,7 @@ static size_t copy_character(Buf *out, Str json)
 {
 	uint32_t c = REPLACEMENT_CHARACTER;
 	size_t length = utf8_decode(json, &c);
-	if (!is_control(c))
+	if (!is_control(c) && !sets_direction(c))
 		utf8_add(out, c);
 	else if (c >= ' ')
 		buf_printf(out, "\\u%04x", c);

@@ -57,7 +57,7 @@ static inline size_t escape_one(char **to, const char *from)
 	/* One test of both bytes, which binary data seldom passes, is easy to predict. */
 	bool starts_sequence = ((byte & 0xC0) << 8 | (from[1] & 0xC0)) == 0xC080;
 	size_t length = starts_sequence ? utf8_decode((Str){from, 4}, &c) : 0;
-	if (length && !is_control(c)) {
+	if (length && !is_control(c) && !sets_direction(c)) {
 		memcpy(*to, from, 4);
 		*to += length;
 		return length;

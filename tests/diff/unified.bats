@@ -78,6 +78,20 @@ changes() {
 	same "$(changes --compare items --match control)" $'changed /control\n-b {"n":"1"}\n+b {"n":"2"}'
 }
 
+@test "a character that would reverse a title or a link's text is spelled out" {
+	serve
+	reply / 'body=<title>a&#x202e;b</title><a href=/dead>c&#x2067;d</a>'
+	reply /dead status=404
+	swim "$SITE/"
+	run -1 swim-diff --unified --compare text
+	has "$output" $'+a\\xE2\\x80\\xAEb\n+c\\xE2\\x81\\xA7d'
+	run -0 swim-ls -o title "$SITE/"
+	same "$output" 'a\xE2\x80\xAEb'
+	run -0 swim-ls --broken --link-text
+	has "$output" 'c\xE2\x81\xA7d'
+	has "$(printed swim-export pages --text)" 'a\u202eb'
+}
+
 # posted RUN DATA=BODY...: a run in which those POSTs to one URL had those answers.
 posted() {
 	local each

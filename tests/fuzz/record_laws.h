@@ -15,10 +15,10 @@ static inline void escape_plainly(Buf *out, Str value)
 		uint32_t c = 0;
 		size_t which = str_find(named, value.p[0]);
 		length = utf8_decode(value, &c);
-		length = is_control(c) ? 1 : length;
+		length = is_control(c) || sets_direction(c) ? 1 : length;
 		if (which < named.n)
 			buf_printf(out, "\\%c", "tnr\\"[which]);
-		else if (is_control(c))
+		else if (is_control(c) || sets_direction(c))
 			buf_printf(out, "\\x%02X", (unsigned char)value.p[0]);
 		else
 			buf_add(out, str_upto(value, length));

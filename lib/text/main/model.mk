@@ -5,7 +5,6 @@ TEXT_PYTHON ?= /usr/bin/python3
 
 manual-packages = $(shell awk '$$1 ~ /^($(1))$$/ { print "-:" $$2 }' lib/text/main/manuals.tsv)
 TOOLS_train-text = python3:python3 -:python3-sklearn $(call manual-packages,learn)
-TOOLS_bench += cmark-gfm:cmark-gfm $(call manual-packages,learn|aside)
 TOOLS_score-text = python3:python3
 
 .PHONY: train-text score-text
