@@ -89,7 +89,8 @@ changes() {
 	same "$output" 'a\xE2\x80\xAEb'
 	run -0 swim-ls --broken --link-text
 	has "$output" 'c\xE2\x81\xA7d'
-	has "$(printed swim-export pages --text)" 'a\u202eb'
+	run -0 swim-export pages --text
+	has "$output" 'a\u202eb'
 }
 
 # posted RUN DATA=BODY...: a run in which those POSTs to one URL had those answers.
