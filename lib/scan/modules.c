@@ -158,18 +158,21 @@ void modules_imported(Str script, ModuleVisitor *visit, void *context)
 	free(lexer.templates.at);
 }
 
-void modules_mapped(Str json, ModuleVisitor *visit, void *context)
+void modules_mapped(Str json, ModuleVisitor *visit, ModuleVisitor *visit_key, void *context)
 {
+	bool in_integrity = false;
 	Lexer lexer = {.rest = json};
 	Buf name = {0}, specifier = {0};
 	while (next_token(&lexer)) {
 		Str text = lexer.token.text;
+		if (token_is(lexer.token, JS_PUNCTUATION, S("{")))
+			in_integrity = str_eq(buf_str(&name), S("integrity"));
 		if (lexer.token.kind != JS_STRING)
 			continue;
 		if (token_is(lexer.previous, JS_PUNCTUATION, S(":")))
 			visit(context, buf_str(&name), decode_string(text, &specifier), text);
-		else
-			decode_string(text, &name);
+		else if (specifier_is_url(decode_string(text, &name)) && !in_integrity)
+			visit_key(context, S(""), buf_str(&name), text);
 	}
 	buf_free(&name);
 	buf_free(&specifier);

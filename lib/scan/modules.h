@@ -12,8 +12,8 @@ typedef void ModuleVisitor(void *context, Str name, Str specifier, Str spelling)
 
 /* Visits the specifier of each `import` and `export ... from` declaration. */
 void modules_imported(Str script, ModuleVisitor *visit, void *context);
-/* Visits each value of an import map's JSON. */
-void modules_mapped(Str json, ModuleVisitor *visit, void *context);
+/* Visits each value of an import map's JSON, and each scope or name that is a URL itself. */
+void modules_mapped(Str json, ModuleVisitor *visit, ModuleVisitor *visit_key, void *context);
 
 /* Whether a specifier is a URL, and not a name for an import map (HTML Standard, 8.1.5.1). */
 bool specifier_is_url(Str specifier);

@@ -78,6 +78,17 @@ static void report_named_module(Cursor *cursor, Str name)
 	}
 }
 
+/* Nothing loads such a URL of an import map, but a mirror must rewrite it. */
+static void report_unloaded(void *context, Str name, Str url, Str spelling)
+{
+	(void)name;
+	const Cursor *cursor = context;
+	Value other = *cursor->value;
+	other.kind = WANT_OTHERS;
+	other.rel = str_ends(url, S("/")) ? "folder" : other.rel;
+	report_url(&(Cursor){cursor->reader, &other, cursor->map}, url, spelling);
+}
+
 static void report_module(void *context, Str name, Str specifier, Str spelling)
 {
 	Cursor *cursor = context;
@@ -90,10 +101,7 @@ static void report_module(void *context, Str name, Str specifier, Str spelling)
 	} else {
 		if (!map_get(folders, name) && specifier.n <= URL_LIMIT)
 			map_put(folders, name, str_dup(specifier));
-		Value folder = *cursor->value;
-		folder.kind = WANT_OTHERS;
-		folder.rel = "folder";
-		report_url(&(Cursor){cursor->reader, &folder, cursor->map}, specifier, spelling);
+		report_unloaded(cursor, name, specifier, spelling);
 	}
 }
 
@@ -127,7 +135,7 @@ static void read_value(Reader *reader, const Value *value)
 		modules_imported(text, report_module, &cursor);
 		break;
 	case AS_IMPORT_MAP:
-		modules_mapped(text, report_module, &cursor);
+		modules_mapped(text, report_module, report_unloaded, &cursor);
 		break;
 	case AS_DOCUMENT:
 		read_srcdoc(reader, text);

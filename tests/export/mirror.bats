@@ -188,15 +188,17 @@ becomes() {
 
 @test "modules and import maps are fetched, and run from a mirror that is served" {
 	serve
-	reply / 'body=<script type=importmap>{"imports": {"one": "/one?v=1", "lib/": "/js/lib/"}}</script>
+	reply / 'body=<script type=importmap>{"imports": {"one": "/one?v=1", "lib/": "/js/lib/", "/plain.js": "/c"},
+		"scopes": {"/js/lib/": {"one": "/js/three.js"}}}</script>
 		<body><script type=module>import a from "/js/a.js"; import l from "lib/l.js"; document.body.append(a + l)</script>'
 	reply /js/a.js type=text/javascript 'body=import b from "./b.js?v=2"; import one from "one"; export default one + b'
-	reply '/js/b.js?v=2' type=text/javascript 'body=export {default} from "/c"'
+	reply '/js/b.js?v=2' type=text/javascript 'body=export {default} from "/plain.js"'
 	reply /c type=text/javascript 'body=export default 20'
 	reply '/one?v=1' type=text/javascript 'body=export default 100'
-	reply /js/lib/l.js type=text/javascript 'body=export default 3'
+	reply /js/lib/l.js type=text/javascript 'body=export {default} from "one"'
+	reply /js/three.js type=text/javascript 'body=export default 3'
 	swim --page-requisites --depth 0 "$SITE/"
-	requested / /js/a.js '/js/b.js?v=2' /c '/one?v=1' /js/lib/l.js
+	requested / /js/a.js '/js/b.js?v=2' /c '/one?v=1' /js/lib/l.js /js/three.js /plain.js
 	mirror
 	find copy -type f | while read -r file; do
 		reply "/$file" "file=$PWD/$file" "type=text/$([[ $file == *.js ]] && echo javascript || echo html)"
