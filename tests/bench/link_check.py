@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from rig import RUNS, measure, middle, show, show_ratios
+from rig import RUNS, measure, middle, show, show_ratios, show_stages
 
 MANUALS = {"python3-doc": "python3/html", "postgresql-doc-15": "postgresql-doc-15/html",
            "python-django-doc": "python-django-doc/html"}
@@ -93,5 +93,6 @@ def check_growth(site):
             costs[pages] = middle(measure(f"swim-check {site(pages)}", allowed=(0, 1))
                                   for _ in range(min(RUNS, 3)))
             show(str(pages), costs[pages])
+            show_stages()
         show_ratios("ten times", costs[200000], costs[20000])
     return check_scale
