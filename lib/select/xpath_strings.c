@@ -83,7 +83,7 @@ static void call_lang(xmlXPathParserContext *call, int count)
 bool xpath_is_corrected(Str name)
 {
 	for (size_t i = 0; i < COUNT(functions); i++)
-		if (str_eq(name, str_from(str_of(functions[i].name), S("swim-").n)))
+		if (str_eq(name, str_of(functions[i].name + strlen("swim-"))))
 			return true;
 	return str_eq(name, S("lang"));
 }

@@ -181,9 +181,8 @@ shown() {
 	done
 	for _ in 1 2; do
 		run -1 swim-check -d swim.db --base https://a.test/ public
-		SITE=https://a.test
-		same "$(found duplicate-title | sort)" $'/both both\n/both.html both'
-		same "$(found broken-link | cut -d' ' -f3 | sort | xargs)" '/both /both.html /dir/index.html /orphan.html /pretty'
+		same "$(SITE=https://a.test found duplicate-title | sort)" $'/both both\n/both.html both'
+		same "$(SITE=https://a.test found broken-link | cut -d' ' -f3 | sort | xargs)" '/both /both.html /dir/index.html /orphan.html /pretty'
 		same "$(found new)$(found fixed)" ''
 	done
 }
