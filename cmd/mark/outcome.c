@@ -188,15 +188,14 @@ void outcome_store(Marker *marker, Group *group, const Record *page)
 	buf_free(&why);
 }
 
+#define FINDINGS(id)                                                                               \
+	"(SELECT links, (SELECT json_group_array(json_array(name, meta, data)) FROM item "         \
+	"WHERE extraction = " id ") FROM extraction WHERE id = " id ")"
+
 /* Whether two extractions have the same links, and the same items in the same order. */
 static bool same_findings(Db *db, int64_t a, int64_t b)
 {
-	return a && b &&
-	       db_int(db,
-		      "WITH whole AS (SELECT id, links, (SELECT json_group_array(json_array(name, meta, data)) FROM item "
-		      "WHERE extraction = x.id) AS items FROM extraction x) SELECT (SELECT links, items FROM whole WHERE id = ?1) "
-		      "IS (SELECT links, items FROM whole WHERE id = ?2)",
-		      Int(a), Int(b));
+	return a && b && db_int(db, "SELECT " FINDINGS("?1") " IS " FINDINGS("?2"), Int(a), Int(b));
 }
 
 /* Gives the stored page its new extraction, and deletes whichever of the two nothing needs. */

@@ -1,6 +1,8 @@
 /* Migrations, and the plans of the statements that a crawl runs for each page. */
 #include "state/schema.h"
 
+#include "frontier/pass.h"
+#include "query/rows.h"
 #include "scratch.h"
 
 static bool migrate(Scratch *scratch, const char *second, const char *third)
@@ -96,14 +98,14 @@ static bool is_quick(Str step)
 			  str_cut(&step, ' '));
 }
 
-static void no_statement_of_a_crawl_scans_or_sorts_a_table_that_grows(void)
+/* Checks the plans of the statements that have run since the last call, or only forgets them. */
+static int check_plans(Scratch *scratch, bool forget)
 {
-	Scratch scratch;
-	scratch_open(&scratch);
-	crawl_a_little(&scratch);
-	sqlite3 *sqlite = scratch.state->db.sqlite;
+	sqlite3 *sqlite = scratch->state->db.sqlite;
 	int steps = 0;
 	for (sqlite3_stmt *each = NULL; (each = sqlite3_next_stmt(sqlite, each));) {
+		if (!sqlite3_stmt_status(each, SQLITE_STMTSTATUS_RUN, true) || forget)
+			continue;
 		char *sql = sqlite3_mprintf("EXPLAIN QUERY PLAN %s", sqlite3_sql(each));
 		sqlite3_stmt *plan;
 		CHECK(sqlite3_prepare_v2(sqlite, sql, -1, &plan, NULL) == SQLITE_OK);
@@ -114,7 +116,66 @@ static void no_statement_of_a_crawl_scans_or_sorts_a_table_that_grows(void)
 		sqlite3_finalize(plan);
 		sqlite3_free(sql);
 	}
-	CHECK(steps > 40);
+	return steps;
+}
+
+static void no_statement_of_a_crawl_scans_or_sorts_a_table_that_grows(void)
+{
+	Scratch scratch;
+	scratch_open(&scratch);
+	crawl_a_little(&scratch);
+	CHECK(check_plans(&scratch, false) > 40);
+	scratch_close(&scratch);
+}
+
+/* Answers the jobs that are due, and extracts the unchanged pages. Each gets an item of that data.
+ */
+static void answer_due(Scratch *scratch, int status, const char *data)
+{
+	Leased leased = {0};
+	Buf out = {0}, pages = {0};
+	Outlook outlook;
+	CHECK(lease_jobs(scratch->state, LEASE_STREAM, 10, &leased, &outlook) && outlook.leased);
+	Record record;
+	for (Str rest = buf_str(&leased.jobs);
+	     rest.n && record_parse(&record, str_cut(&rest, '\n'));)
+		if (record.kind == RECORD_JOB)
+			scratch_answer(&pages, &record, status, "ETag: 1");
+	Rows *rows = rows_open(scratch->state, &(Options){0});
+	for (size_t i = 0; i < leased.unchanged.n; i++) {
+		const Row *row = rows_get(rows, leased.unchanged.at[i]);
+		StoredPage page;
+		CHECK(row && rows_page(rows, row, &page) &&
+		      rows_add_record(rows, row, &page, &pages));
+	}
+	rows_close(rows);
+	for (Str rest = buf_str(&pages); rest.n && record_parse(&record, str_cut(&rest, '\n'));) {
+		Str id = record.field[F_ID];
+		buf_printf(&out, "link\t%.*s\t/a\nitem\t%.*s\t-\t-\t%s\n%.*s\n", FMT(id), FMT(id),
+			   data, FMT(record.line));
+	}
+	scratch_mark(scratch, buf_str(&out));
+	free(leased.unchanged.at);
+	buf_free(&leased.jobs);
+	buf_free(&pages);
+	buf_free(&out);
+}
+
+static void nor_does_one_that_a_later_pass_runs_for_each_page(void)
+{
+	Scratch scratch;
+	scratch_open(&scratch);
+	scratch_seed(&scratch, S("http://a.test/"));
+	answer_due(&scratch, 200, "a=1");
+	answer_due(&scratch, 200, "a=1");
+	bool begun;
+	CHECK(pass_begin(scratch.state, &scratch.options, &begun) && begun);
+	check_plans(&scratch, true);
+	answer_due(&scratch, 304, "a=2");
+	answer_due(&scratch, 200, "a=2");
+	answer_due(&scratch, 304, "a=2");
+	CHECK(check_plans(&scratch, false) > 40);
+	CHECK(db_int(&scratch.state->db, "SELECT count(*) FROM items WHERE data LIKE '%2%'") == 1);
 	scratch_close(&scratch);
 }
 
@@ -124,5 +185,6 @@ int main(void)
 	RUN(a_migration_that_fails_changes_nothing);
 	RUN(a_statement_fails_if_its_arguments_do_not_fit_its_parameters);
 	RUN(no_statement_of_a_crawl_scans_or_sorts_a_table_that_grows);
+	RUN(nor_does_one_that_a_later_pass_runs_for_each_page);
 	return check_done();
 }
