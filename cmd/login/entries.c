@@ -48,16 +48,17 @@ static void gather_options(Nodes *options, const xmlNode *parent)
 	for (const xmlNode *node = parent->children; node; node = node->next) {
 		if (node_element(node) == EL_OPTION)
 			PUSH(*options, node);
-		else
+		else if (node_element(node) != EL_TEMPLATE)
 			gather_options(options, node);
 	}
 }
 
 static bool is_disabled(const xmlNode *option)
 {
-	return control_attribute(option, "disabled").p ||
-	       (node_element(option->parent) == EL_OPTGROUP &&
-		control_attribute(option->parent, "disabled").p);
+	const xmlNode *group = option->parent;
+	while (node_element(group) != EL_OPTGROUP && node_element(group) != EL_SELECT)
+		group = group->parent;
+	return control_attribute(option, "disabled").p || control_attribute(group, "disabled").p;
 }
 
 static void add_option(Entries *entries, Str name, const xmlNode *option)
@@ -94,19 +95,15 @@ static void add_select(Entries *entries, Str name, const xmlNode *select)
 	free(options.at);
 }
 
-/* Checking a radio button unchecks the others of its name, so the last one wins. */
-static bool is_checked(const Form *form, size_t index)
+/* 4.10.19.2: a field may also send the direction of its text. For dir=auto this gives ltr. */
+static void add_direction(Entries *entries, const xmlNode *control)
 {
-	const xmlNode *control = form->controls.at[index];
-	if (!control_attribute(control, "checked").p)
-		return false;
-	for (size_t i = index + 1; control_is(control, S("radio")) && i < form->controls.n; i++) {
-		const xmlNode *other = form->controls.at[i];
-		if (control_is(other, S("radio")) && control_attribute(other, "checked").p &&
-		    str_eq(control_attribute(other, "name"), control_attribute(control, "name")))
-			return false;
-	}
-	return true;
+	Str name = control_attribute(control, "dirname"), direction = S("");
+	for (const xmlNode *node = control; node->type == XML_ELEMENT_NODE && !direction.n;
+	     node = node->parent)
+		direction = control_attribute(node, "dir");
+	if (name.n && control_attribute(control, "name").n)
+		add(entries, name, str_case_eq(direction, S("rtl")) ? S("rtl") : S("ltr"));
 }
 
 static void add_click(Entries *entries, Str name)
@@ -115,10 +112,9 @@ static void add_click(Entries *entries, Str name)
 	buf_add(&add(entries, name, S("0"))->name, name.n ? S(".y") : S("y"));
 }
 
-static void add_control(Entries *entries, Str name, const Form *form, size_t index,
+static void add_control(Entries *entries, Str name, const Form *form, const xmlNode *control,
 			const char *charset)
 {
-	const xmlNode *control = form->controls.at[index];
 	Buf text = {0};
 	Str value = control_attribute(control, "value");
 	if (node_element(control) == EL_SELECT) {
@@ -127,7 +123,9 @@ static void add_control(Entries *entries, Str name, const Form *form, size_t ind
 		add_text_within(&text, control);
 		add(entries, name, buf_str(&text));
 	} else if (control_is(control, S("checkbox radio"))) {
-		if (is_checked(form, index))
+		if (control_is(control, S("radio"))
+			    ? map_get(&form->checked_radios, name) == control
+			    : control_attribute(control, "checked").p != NULL)
 			add(entries, name, value.p ? value : S("on"));
 	} else if (control_is(control, S("file"))) {
 		add(entries, name, S(""))->is_file = true;
@@ -196,7 +194,9 @@ Entries entries_read(const Form *form, const FieldValues *settings, Str password
 		else if (add_settings(&entries, settings, name, false))
 			add_settings(&entries, settings, name, form_control(form, name) == control);
 		else if (name.n && (pressed || !button))
-			add_control(&entries, name, form, i, charset);
+			add_control(&entries, name, form, control, charset);
+		if (!button)
+			add_direction(&entries, control);
 	}
 	for (size_t i = 0; i < settings->n; i++)
 		if (!form_control(form, settings->at[i].name))

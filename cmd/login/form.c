@@ -1,13 +1,13 @@
 /* Sections are those of the HTML Standard. */
 #include "login/form.h"
 
-#include "base/map.h"
 #include "html/tree.h"
 
 /* A control, and the element that it names or lies in as its form. */
 typedef struct {
 	xmlNode *control;
 	const xmlNode *owner;
+	bool disabled;
 } OwnedControl;
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
 /* The document, or a shadow root, which has ids and forms of its own. */
 typedef struct {
 	Map by_id;
-	ARRAY(xmlNode *) controls;
+	ARRAY(OwnedControl) controls; /* with no owners yet */
 } TreeScope;
 
 Str control_attribute(const xmlNode *element, const char *name)
@@ -39,7 +39,9 @@ bool control_submits(const xmlNode *control)
 {
 	Str type = control_attribute(control, "type");
 	if (node_element(control) == EL_BUTTON)
-		return !str_case_eq(type, S("button")) && !str_case_eq(type, S("reset"));
+		return str_case_eq(type, S("submit")) ||
+		       !(str_case_eq(type, S("button")) || str_case_eq(type, S("reset")) ||
+			 control_attribute(control, "commandfor").p);
 	return control_is(control, S("submit image"));
 }
 
@@ -55,8 +57,7 @@ static const xmlNode *enclosing_form(const xmlNode *element)
 
 static void gather_scope(FormReader *reader, const xmlNode *root);
 
-/* Nothing in a template or a datalist is sent (4.10.22.4). A fieldset does not disable its legend.
- */
+/* Nothing in a template is sent. A fieldset does not disable its legend. */
 static void gather(FormReader *reader, TreeScope *scope, const xmlNode *parent, bool disabled)
 {
 	bool disables =
@@ -74,12 +75,13 @@ static void gather(FormReader *reader, TreeScope *scope, const xmlNode *parent, 
 			map_put(&scope->by_id, id, node);
 		if (element == EL_FORM)
 			PUSH(reader->forms, (Form){.element = node});
-		if ((element == EL_INPUT || element == EL_BUTTON || element == EL_SELECT ||
-		     element == EL_TEXTAREA) &&
-		    !off && !control_attribute(node, "disabled").p)
-			PUSH(scope->controls, node);
+		if (element == EL_INPUT || element == EL_BUTTON || element == EL_SELECT ||
+		    element == EL_TEXTAREA)
+			PUSH(scope->controls,
+			     (OwnedControl){node, NULL,
+					    off || control_attribute(node, "disabled").p});
 		if (element != EL_TEMPLATE)
-			gather(reader, scope, node, off || element == EL_DATALIST);
+			gather(reader, scope, node, off);
 		else if (str_case_eq(mode, S("open")) || str_case_eq(mode, S("closed")))
 			gather_scope(reader, node);
 	}
@@ -91,10 +93,10 @@ static void gather_scope(FormReader *reader, const xmlNode *root)
 	TreeScope scope = {0};
 	gather(reader, &scope, root, false);
 	for (size_t i = 0; i < scope.controls.n; i++) {
-		xmlNode *control = scope.controls.at[i];
-		Str id = control_attribute(control, "form");
-		PUSH(reader->controls, (OwnedControl){control, id.p ? map_get(&scope.by_id, id)
-								    : enclosing_form(control)});
+		OwnedControl each = scope.controls.at[i];
+		Str id = control_attribute(each.control, "form");
+		each.owner = id.p ? map_get(&scope.by_id, id) : enclosing_form(each.control);
+		PUSH(reader->controls, each);
 	}
 	map_free(&scope.by_id, NULL);
 	free(scope.controls.at);
@@ -108,8 +110,13 @@ static bool is_hidden(const xmlNode *control)
 	       str_contains(style, S("display: none"));
 }
 
-static void add_control(Form *form, xmlNode *control)
+static void add_control(Form *form, xmlNode *control, bool disabled)
 {
+	/* Checking a radio button unchecks the others of its name, even if it is disabled. */
+	if (control_is(control, S("radio")) && control_attribute(control, "checked").p)
+		map_put(&form->checked_radios, control_attribute(control, "name"), control);
+	if (disabled)
+		return;
 	PUSH(form->controls, control);
 	if (!control_is(control, S("password")))
 		return;
@@ -137,7 +144,7 @@ Forms forms_read(xmlDoc *tree)
 		const OwnedControl *each = &reader.controls.at[i];
 		Form *form = map_get(&by_element, address_of(&each->owner));
 		if (form)
-			add_control(form, each->control);
+			add_control(form, each->control, each->disabled);
 	}
 	map_free(&by_element, NULL);
 	free(reader.controls.at);
@@ -146,8 +153,10 @@ Forms forms_read(xmlDoc *tree)
 
 void forms_free(Forms *forms)
 {
-	for (size_t i = 0; i < forms->n; i++)
+	for (size_t i = 0; i < forms->n; i++) {
 		free(forms->at[i].controls.at);
+		map_free(&forms->at[i].checked_radios, NULL);
+	}
 	free(forms->at);
 }
 

@@ -3,6 +3,7 @@
 #define SWIM_FORM_H
 
 #include "base/buf.h"
+#include "base/map.h"
 
 #include <libxml/tree.h>
 
@@ -18,6 +19,7 @@ typedef struct {
 	ARRAY(xmlNode *) controls; /* those that are not disabled, in order */
 	xmlNode *password;         /* the field that takes the password, or NULL */
 	size_t passwords;          /* a form with several is more likely for signing up */
+	Map checked_radios;        /* by name */
 } Form;
 
 /* They point into the tree. */

@@ -42,6 +42,17 @@ static bool is_real_day(const char *text)
 	return date.tm_mday == day;
 }
 
+/* 2.3.5.5: a T after the date, and no zeros that can be left out of the seconds. */
+static void normalize_time(Buf *text)
+{
+	size_t minutes = str_find(buf_str(text), ':');
+	text->p[minutes - 3] = 'T';
+	while (text->n > minutes + 6 && strchr("0.", text->p[text->n - 1]))
+		text->n--;
+	if (text->n == minutes + 6 && str_ends(buf_str(text), S(":00")))
+		text->n -= 3;
+}
+
 static double number_in(const xmlNode *input, const char *name, double fallback)
 {
 	Str text = control_attribute(input, name);
@@ -59,7 +70,7 @@ static double range_value(const xmlNode *input)
 	if (str_case_eq(control_attribute(input, "step"), S("any")))
 		return value;
 	step = step > 0 ? step : 1;
-	value = base + floor((value - base) / step + 0.5) * step;
+	value = base + floor((value - base) / step + 0.5 + 1e-9) * step;
 	return value > most ? value - step : value < least ? value + step : value;
 }
 
@@ -87,9 +98,8 @@ Str input_value(const xmlNode *input, Buf *scratch)
 		if (control_is(input, S("date datetime-local")) && !is_real_day(value.p))
 			return S("");
 		buf_add(scratch, value);
-		size_t space = str_find(value, ' ');
-		if (control_is(input, S("datetime-local")) && space < value.n)
-			scratch->p[space] = 'T';
+		if (control_is(input, S("datetime-local")))
+			normalize_time(scratch);
 	}
 	return buf_str(scratch);
 }

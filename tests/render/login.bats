@@ -56,6 +56,12 @@ sends() {
 		<select name=o><option><b>1</b> 2</select><input form='' name=no>
 		<fieldset disabled><legend><input name=l value=1></legend><legend><input name=no></legend></fieldset>
 		<div><template shadowrootmode=open><input name=no></template></div><input type=submit name=go></form><input form=f name=no>"
+	PASSWORD=p sends 'p=p&a=x&a.dir=rtl&s=3&l=1&t=2020-01-01T10%3A00&g=0.4&go=' "<form method=post action=/in dir=rtl>
+		<input type=password name=p><input name=a value=x dirname=a.dir>
+		<input type=radio name=no checked><input type=radio name=no checked disabled>
+		<select name=s><template><option>1</template><optgroup disabled><div><option>2</div></optgroup><option>3</select>
+		<datalist><input name=l value=1></datalist><input type=datetime-local name=t value='2020-01-01 10:00:00.0'>
+		<input type=range name=g min=0 max=1 step=0.1 value=0.35><button commandfor=x name=no></button><button name=go></button></form>"
 }
 
 @test "a form in a shadow root is sent, a blank action is the page itself, and a dialog's form is not sent" {
