@@ -35,7 +35,9 @@ static const char *const switches[] = {
 	/* A page and all its frames stay in the tab's one process, under one clock. */
 	"--disable-site-isolation-trials",
 	("--disable-features=IsolateSandboxedIframes,BackForwardCache,RenderDocument,"
-	 "ProactivelySwapBrowsingInstance,SpareRendererForSitePerProcess,PaintHolding"),
+	 "ProactivelySwapBrowsingInstance,SpareRendererForSitePerProcess,PaintHolding,"
+	 /* The full Chromium would start a process for the address bar of each window. */
+	 "WebUIOmniboxPopup,WebUIOmniboxAimPopup"),
 	"--enable-features=NetworkServiceInProcess2", /* a process less */
 	"--disable-ipc-flooding-protection",
 	"--js-flags=--max-old-space-size=1024",

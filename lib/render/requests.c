@@ -189,7 +189,7 @@ static bool route(Tab *tab, BrowserRequest *request, yajl_val event)
 		return take_navigation(tab, request, event);
 	if (!tab->page.documents)
 		return false;
-	if (str_eq(request->method, S("OPTIONS"))) {
+	if (message_part(event, "request.headers.Access-Control-Request-Method")) {
 		allow_preflight(tab, request->id, message_part(event, "request"));
 		return true;
 	}

@@ -11,6 +11,8 @@
 /* Real time, for other threads: where the end of their work cannot be seen, and where it can. */
 #define THREAD_WAIT ((Millis)500)
 #define PROMISE_WAIT ((Millis)15)
+/* Real time for a frame to be drawn, before the clock is moved on to help it. */
+#define FRAME_WAIT ((Millis)500)
 /* Real time after --render-time: for each stage of finish_overdue, and for all of them. */
 #define OVERDUE_STEP SECOND
 #define OVERDUE_TIME (5 * SECOND)
@@ -39,7 +41,6 @@ static const char load_and_operate[] = "question => { let operator;\n"
 static void run_clock(Tab *tab, const char *policy, Millis budget)
 {
 	tab->page.clock_runs = true;
-	tab->page.inspected = false;
 	/* The count lets timers run in a page that always has another task to do first. */
 	tab_send(tab, "Emulation.setVirtualTimePolicy",
 		 "{'policy':%s,'budget':%d,'maxVirtualTimeTaskStarvationCount':1000}", policy,
@@ -52,6 +53,7 @@ static void run_round(Tab *tab)
 	PageProgress *page = &tab->page;
 	Millis brief = page->evaluation ? WAIT_STEP : page->brief_round;
 	page->brief_round = 0;
+	page->inspected = false;
 	page->active |= brief > 0;
 	run_clock(tab, "pauseIfNetworkFetchesPending",
 		  brief                           ? brief
@@ -236,6 +238,7 @@ static void ask(Tab *tab, const char *function)
 		/* A reload at a later click would lose the rows that have been kept. */
 		page->reloads_left = !page->actions;
 	}
+	page->frame_due = page->watch.counted + FRAME_WAIT;
 	tab_await(tab, on_inspected,
 		  tab_send(tab, "Runtime.callFunctionOn",
 			   "{'executionContextId':%d,'functionDeclaration':%s,'awaitPromise':true,"
@@ -300,13 +303,22 @@ static void finish_overdue(Tab *tab, Millis late)
 	}
 }
 
+/* After a slow frame, the browser may put off the next one by a clock that stands still. */
+static void help_frame(Tab *tab)
+{
+	tab->page.frame_due = tab->page.watch.counted + FRAME_WAIT;
+	run_clock(tab, "pauseIfNetworkFetchesPending", WAIT_STEP);
+}
+
 void settle_tick(Tab *tab, Millis taken)
 {
 	PageProgress *page = &tab->page;
 	Millis late = taken - opt_int(tab->settings->options, OPT_RENDER_TIME);
 	if (late >= 0)
 		finish_overdue(tab, late);
-	else if (tab->awaited || taken < page->wake)
+	else if (tab->awaited && page->world && !page->clock_runs && taken > page->frame_due)
+		help_frame(tab);
+	else if (tab->awaited || taken < page->wake || (page->inspected && page->clock_runs))
 		return;
 	else if (page->inspected)
 		run_round(tab);

@@ -13,7 +13,8 @@ typedef enum { PAGE_NONE, PAGE_LOADING, PAGE_RUNNING, PAGE_ENDING } PagePhase;
 typedef struct {
 	PagePhase phase;
 	Stopwatch watch;
-	Millis wake; /* by `watch`: nothing is done before then */
+	Millis wake;      /* by `watch`: nothing is done before then */
+	Millis frame_due; /* likewise, for the answer to an inspection */
 	int documents, reloads_left, requests, open_requests;
 	int world; /* the context in which inspect.js is loaded, or 0 */
 	int rounds, promise_waits;

@@ -170,9 +170,10 @@ open("reached", "w")' >ports
 		await get("/blob", {method: "POST", body: new Blob(["b"])});
 		await get("/empty", {method: "POST"});
 		await get("/typed", {headers: {"Content-Type": "application/json"}});
+		await get("/options", {method: "OPTIONS"});
 		await get("/stream", {method: "POST", duplex: "half", body: new Blob(["abc"]).stream()}) })()'
 	urls / | render
-	same "$(said /)" " ok ok ok ok refused"
+	same "$(said /)" " ok ok ok ok refused refused"
 	same "$(header_sent /head :method) $(header_sent /typed :method)" "HEAD -"
 	same "$(for path in /bytes /blob /empty /typed; do header_sent $path Content-Type; done | paste -sd' ')" "- - - application/json"
 	same "$(header_sent /bytes :data) $(header_sent /blob :data) $(asked /stream) $(meta page incomplete)" "a b 0 data"
