@@ -9,7 +9,7 @@
  * with `formula` set, and hides the other renderings beside it. A text whose TeX goes on after a
  * <br> takes in the rest.
  */
-void formula_recognise(Dom *dom, uint32_t node);
+void formula_recognise(Dom *dom, uint32_t index);
 
 typedef struct {
 	Str before, tex, after;

@@ -139,12 +139,11 @@ void code_hide_decoration(Dom *dom, uint32_t pre)
 				i + 1 < nodes[node->parent].end && node[1].element == EL_DIV;
 			if ((after_div || before_div) && node->blank)
 				dom_hide(dom, i);
-		} else if (node->element == EL_BUTTON) {
-			dom_hide(dom, i);
-		} else if ((node->end - i <= LARGEST_NUMBER || node->parent == pre) &&
-			   node->element != EL_CODE && count_line_numbers(dom, i) &&
-			   names_line_numbers(class_of(dom, i)) &&
-			   !str_listed(class_of(dom, i), ' ', S("line"))) {
+		} else if (node->element == EL_BUTTON ||
+			   ((node->end - i <= LARGEST_NUMBER || node->parent == pre) &&
+			    node->element != EL_CODE && count_line_numbers(dom, i) &&
+			    names_line_numbers(class_of(dom, i)) &&
+			    !str_listed(class_of(dom, i), ' ', S("line")))) {
 			dom_hide(dom, i);
 		}
 	}

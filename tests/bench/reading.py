@@ -64,10 +64,15 @@ def main_text():
 def odd_pages():
     """swim-text --main --comments --markdown, on pages that repeat one thing very often"""
     prose = "A sentence that is long enough to be taken for prose, with a comma or two. " * 2
-    parts = {"paragraphs": f"<p>{prose}", "nested": "<div class=content><p>Text", "lists": "<ul><li>a",
-             "comments": f"<div class=comment><p>{prose}</div>", "emphasis": "<b>a:</b><i>b</i>",
-             "code": "<div class=code><div class=line>a</div></div>", "formulas": "\\( $$ <br>",
-             "notes": "<div class=note><table><tr><td>a", "articles": "<article><h1>a</h1><nav>b</nav>"}
+    parts = {"paragraphs": f"<p>{prose}",
+             "nested": "<div class=content><p>Text",
+             "lists": "<ul><li>a",
+             "comments": f"<div class=comment><p>{prose}</div>",
+             "emphasis": "<b>a:</b><i>b</i>",
+             "code": "<div class=code><div class=line>a</div></div>",
+             "formulas": "\\( $$ <br>",
+             "notes": "<div class=note><table><tr><td>a",
+             "articles": "<article><h1>a</h1><nav>b</nav>"}
     measure("true")  # makes the folder
     for name, part in parts.items():
         costs = []

@@ -34,7 +34,7 @@ static void count_characters(Block *block, Str text)
 	block->marks += (float)marks;
 	block->digits += (float)digits;
 	block->capitals += (float)capitals;
-	block->final = text.p[text.n - 1];
+	block->final = (char)(sample.n ? text.p[text.n - 1] : 0);
 	if (str_ends(text, S("。")) || str_ends(text, S("।")) || str_ends(text, S(".”")))
 		block->final = '.';
 }

@@ -16,7 +16,7 @@ typedef enum {
 } Clutter;
 
 /* What its element, role, class or id says that it is. */
-Clutter clutter_named(const Blocks *blocks, uint32_t node);
+Clutter clutter_named(const Blocks *blocks, uint32_t index);
 /* Whether a block only says such a thing as "Advertisement", "Read more: ..." or "Next: ...". */
 bool is_clutter_label(const Blocks *blocks, const Block *block);
 

@@ -47,13 +47,21 @@ static bool is_illustration(const Blocks *blocks, const float *kept, uint32_t re
 	       (in_figure || blocks->genre.kind == MANUAL);
 }
 
-/* Hides the text, images and rules among some nodes. The elements that hold them stay. */
+/*
+ * Hides the text, images and rules among some nodes. Within the region the elements that hold them
+ * stay. Outside it a block is emptied, so that the writers need not walk through it.
+ */
 static void hide_between(Dom *dom, const Blocks *blocks, const float *kept, uint32_t region,
 			 uint32_t start, uint32_t end)
 {
 	for (uint32_t i = start; i < end; i++) {
 		DomNode *node = &dom->nodes.at[i];
-		if (!node->hidden)
+		bool outside = node->end <= region || i >= dom->nodes.at[region].end;
+		if (outside && node->end <= end && element_is(node->element, OWN_LINE) &&
+		    !element_is(node->element, TABLE_PART | VOID))
+			while (i + 1 < node->end)
+				dom->nodes.at[++i].hidden = true;
+		else if (!node->hidden)
 			node->hidden = node->is_text || node->element == EL_HR ||
 				       (node->element == EL_IMG &&
 					!is_illustration(blocks, kept, region, i));

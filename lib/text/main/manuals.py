@@ -22,7 +22,8 @@ def words_of(text: str) -> list[str]:
 
 def texts_of(program: str, pages: list[str], *options: str) -> list[str]:
     records = "".join(f"page\t-\thttp://site.test/\t-\t-\t-\t200\ttext/html\t"
-                      f"Content-Type: text/html; charset=utf-8\t{page.translate(ESCAPES) or '-'}\t.\n"
+                      "Content-Type: text/html; charset=utf-8\t"
+                      f"{page.translate(ESCAPES) or '-'}\t.\n"
                       for page in pages)
     output = subprocess.run([program, *options], input=records.encode(), capture_output=True,
                             check=True).stdout

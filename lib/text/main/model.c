@@ -102,6 +102,7 @@ static float ask_batch(const DecisionTree *trees, const float *features)
 {
 	unsigned at[BATCH] = {0};
 	for (int level = 0; level < TREE_DEPTH; level++)
+#pragma GCC unroll 12
 		for (size_t i = 0; i < BATCH; i++)
 			at[i] = 2 * at[i] + 1 +
 				(features[trees[i].feature[at[i]]] > trees[i].threshold[at[i]]);

@@ -19,6 +19,7 @@ typedef struct {
 	GenreKind genre;
 	Tally *tallies; /* by node; a block's are at its longest text */
 	float cutoff;
+	uint32_t first, last; /* the nodes between which a name could change what is kept */
 } Chooser;
 
 /*
@@ -159,13 +160,29 @@ static bool is_commentary(const Chooser *chooser, uint32_t node, float text_befo
 			  bool after_article)
 {
 	const Contents *contents = &chooser->blocks->contents[node];
-	if (!contents->text || text_before < (chooser->genre == OTHER_PAGE ? 1000 : 150) ||
-	    chooser->blocks->genre.is_forum || !is_comments(chooser->blocks, node))
+	if (!contents->text || text_before < (chooser->genre == OTHER_PAGE ? 1000.0F : 150.0F) ||
+	    chooser->blocks->genre.is_forum)
 		return false;
-	if (chooser->tallies[node].likely < 0.3F * contents->text && contents->blocks > 1)
-		return true;
-	return chooser->genre == STORY || (chooser->genre == MANUAL &&
-					   (after_article || has_class_of_comments(chooser, node)));
+	bool doubted =
+		chooser->tallies[node].likely < 0.3F * contents->text && contents->blocks > 1;
+	if (doubted || chooser->genre == STORY)
+		return is_comments(chooser->blocks, node);
+	return chooser->genre == MANUAL && is_comments(chooser->blocks, node) &&
+	       (after_article || has_class_of_comments(chooser, node));
+}
+
+/* Most nodes are in the header or the footer. Only in a manual may those come to be kept. */
+static void find_span(Chooser *chooser)
+{
+	const Blocks *blocks = chooser->blocks;
+	bool manual = chooser->genre == MANUAL;
+	chooser->first = chooser->count;
+	for (const Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
+		if (manual || block->kept) {
+			chooser->first = MIN(chooser->first, block->first);
+			chooser->last = block->last;
+		}
+	}
 }
 
 static void find_clutter(Chooser *chooser)
@@ -173,15 +190,10 @@ static void find_clutter(Chooser *chooser)
 	Blocks *blocks = chooser->blocks;
 	Tally *tallies = chooser->tallies;
 	float text_before = 0;
-	uint32_t first = chooser->count, last = 0, article_end = chooser->count;
-	for (const Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
-		first = block->kept ? MIN(first, block->first) : first;
-		last = block->kept ? block->last : last;
-	}
+	uint32_t article_end = chooser->count;
 	for (uint32_t i = 1; i < chooser->count; i++) {
 		tallies[i].clutter = tallies[chooser->nodes[i].parent].clutter;
-		/* Most nodes are in the header or the footer, where names change nothing. */
-		if (chooser->genre != MANUAL && (chooser->nodes[i].end <= first || i > last))
+		if (chooser->nodes[i].end <= chooser->first || i > chooser->last)
 			continue;
 		if (chooser->nodes[i].element == EL_ARTICLE && article_end == chooser->count &&
 		    blocks->contents[i].headings && blocks->contents[i].prose)
@@ -210,7 +222,8 @@ static void drop_clutter(Chooser *chooser)
 		Tally *tally = &tallies[block->longest];
 		tally->clutter =
 			(tallies[block->first].clutter && tallies[block->last].clutter) ||
-			(!tallies[block->holder].clutter && is_clutter_label(blocks, block));
+			(block->first >= chooser->first && block->last <= chooser->last &&
+			 !tallies[block->holder].clutter && is_clutter_label(blocks, block));
 		lost += tally->clutter ? tally->chosen : 0;
 		left += tally->clutter ? 0 : block->contents.text;
 	}
@@ -449,6 +462,7 @@ uint32_t region_keep(Blocks *blocks)
 			   .cutoff = find_cutoff(blocks),
 			   .tallies = mem_new(blocks->dom->nodes.n * sizeof(Tally))};
 	tally_beliefs(&chooser);
+	find_span(&chooser);
 	find_clutter(&chooser);
 	drop_clutter(&chooser);
 	tally_gains(&chooser);
