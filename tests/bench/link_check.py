@@ -90,7 +90,7 @@ def check_growth(site):
         """swim-check on 200,000 files against 20,000"""
         costs = {}
         for pages in 20000, 200000:
-            costs[pages] = middle(measure(f"swim-check {site(pages)}", allowed=(0, 1))
+            costs[pages] = middle(measure(f"swim-check {site(pages)} 2>/dev/null", allowed=(0, 1))
                                   for _ in range(min(RUNS, 3)))
             show(str(pages), costs[pages])
             show_stages()
