@@ -138,7 +138,8 @@ static Group *close_page(Gatherer *gatherer, Record *page, Bodies bodies)
 	group = group ? group : mem_new(sizeof *group);
 	group->spoiled = gatherer->spoiled.n && map_take(&gatherer->spoiled, page->field[F_ID]);
 	/* The database has the body of a stored page. */
-	if (page->field[F_ID].n && meta_is(page->field[F_META], "stored", "1"))
+	bool stored = page->field[F_ID].n && meta_is(page->field[F_META], "stored", "1");
+	if (stored)
 		body_set(&group->body, &gatherer->codec, S(""), false);
 	else
 		take_body(gatherer, group, page, bodies);
@@ -153,7 +154,8 @@ static Group *close_page(Gatherer *gatherer, Record *page, Bodies bodies)
 	}
 	record_rewrite(&group->closer, page, meta);
 	group->closer.n--;
-	if (page->field[F_ID].n) {
+	/* A captured response has the ID of its page, which is still to come. */
+	if (page->field[F_ID].n && (stored || !meta_is(page->field[F_META], "captured", "1"))) {
 		uint8_t mark, *place = closed_place(gatherer, page->field[F_ID], &mark);
 		*place = mark;
 	}

@@ -13,7 +13,7 @@ enum { DICTIONARY_SIZE = 256 << 10, SAMPLE_SIZE = 16 << 10, PAGES_PER_SAMPLE = 4
 static const struct {
 	int level, hash_log, min_match; /* 0 for the level's own */
 	bool with_dictionary;
-} levels[LEVEL_COUNT] = {{6, 0, 0, true}, {1, 14, 7, true}, {-10, 13, 7, false}};
+} levels[LEVEL_COUNT] = {{6, 17, 0, true}, {1, 14, 7, true}, {-10, 13, 7, false}};
 
 const char *const packing_names[PACKING_COUNT] = {"raw", "zstd", "gzip", "deflate", "br"};
 

@@ -11,7 +11,7 @@
 
 #define VARIABLE "SWIM_SHARED_BODIES"
 #define REFERENCE S("\\@")
-enum { RING_SIZE = 6 << 20, ENOUGH_WAITING = RING_SIZE / 3, ALIGNMENT = 64 };
+enum { RING_SIZE = 3 << 20, ENOUGH_WAITING = RING_SIZE / 2, ALIGNMENT = 64 };
 
 /* A slot's body and wire bytes follow it. */
 typedef struct {
