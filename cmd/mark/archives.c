@@ -56,6 +56,18 @@ static void seed_if_unreached(Marker *marker, Run *run, int64_t id)
 	frontier_settle(&marker->frontier);
 }
 
+/* Had the records come in another order, a replaced capture would never have queued its links. */
+static void forget_links_of_replaced(Marker *marker, const Run *run)
+{
+	Db *db = &marker->state->db;
+	for (int64_t id = marker->last_request;
+	     (id = db_int(db,
+			  "SELECT id FROM request WHERE id > ? AND +run = ? AND depth >= ? AND "
+			  "state != 'running' AND NOT attempts ORDER BY id LIMIT 1",
+			  Int(id), Int(run->id), Int(UNREACHED_DEPTH)));)
+		request_forget(marker->state, id);
+}
+
 static void find_paths(Marker *marker, Run *run)
 {
 	Db *db = &marker->state->db;
@@ -73,6 +85,7 @@ static void find_paths(Marker *marker, Run *run)
 	for (size_t i = 0; i < pages.n; i++)
 		seed_if_unreached(marker, run, pages.at[i]);
 	free(pages.at);
+	forget_links_of_replaced(marker, run);
 	db_run(db, "UPDATE request SET depth = depth - ?2 WHERE run = ?1 AND depth >= ?2", id,
 	       unreached);
 	db_run(db,

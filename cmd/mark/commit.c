@@ -33,6 +33,7 @@ Marker *marker_new(State *state, const Options *options, Millis started, MarkPro
 			   .frontier = {.state = state},
 			   .options = options,
 			   .progress = progress,
+			   .last_request = db_int(&state->db, "SELECT max(id) FROM request"),
 			   .last_response = db_int(&state->db, "SELECT max(id) FROM response")};
 	return marker;
 }

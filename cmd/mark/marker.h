@@ -50,8 +50,8 @@ typedef struct {
 	int64_t pipeline;   /* of the last job that came back */
 	int64_t noted_site; /* and the lease, of the last page that was noted as a good answer */
 	Millis noted_lease;
-	Run *confirmed;        /* if a page has just shown that its session lasts */
-	int64_t last_response; /* when this process began */
+	Run *confirmed;                      /* if a page has just shown that its session lasts */
+	int64_t last_request, last_response; /* when this process began */
 	bool told_of_order;
 	bool again;          /* the present page is a stored one, which new rules are applied to */
 	int64_t turn;        /* of the next link, where the order of finding counts; else 0 */

@@ -28,8 +28,6 @@ bool pattern_compile(Pattern *pattern, const char *text, uint32_t flags)
 		pattern_free(pattern);
 		return fail("out of memory");
 	}
-	pattern->stack = pcre2_jit_stack_create(STACK_START, STACK_LIMIT, NULL);
-	pcre2_jit_stack_assign(pattern->limits, NULL, pattern->stack);
 	pcre2_set_match_limit(pattern->limits, MATCH_LIMIT);
 	pcre2_set_heap_limit(pattern->limits, STACK_LIMIT >> 10);
 	return true;
@@ -39,6 +37,12 @@ Match pattern_find(Pattern *pattern, Str subject, size_t offset)
 {
 	int code = pcre2_match(pattern->code, (PCRE2_SPTR)(subject.n ? subject.p : ""), subject.n,
 			       offset, 0, pattern->match, pattern->limits);
+	/* Few patterns need a stack of their own, and with thousands of stacks a fork fails. */
+	if (code == PCRE2_ERROR_JIT_STACKLIMIT && !pattern->stack &&
+	    (pattern->stack = pcre2_jit_stack_create(STACK_START, STACK_LIMIT, NULL))) {
+		pcre2_jit_stack_assign(pattern->limits, NULL, pattern->stack);
+		return pattern_find(pattern, subject, offset);
+	}
 	if (code >= 0)
 		return MATCH_FOUND;
 	if (code == PCRE2_ERROR_NOMATCH)

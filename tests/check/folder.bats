@@ -142,6 +142,13 @@ public/unused.css:1: 404 /no.gif'
 	check 2 --exclude-from none public
 }
 
+@test "an ignore file may have thousands of patterns" {
+	links index.html 5000 5001
+	seq -f '^/%g$' 5000 >ignore
+	check 1 --exclude-from ignore public
+	same "$output" 'public/index.html:2: 404 /5001'
+}
+
 @test "--local answers from a folder, with no robots.txt and no rate, and leaves the rest to the network" {
 	serve
 	page /outside

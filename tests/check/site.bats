@@ -100,6 +100,23 @@ check() {
 	same "$status $(requests | wc -l)" '0 40'
 }
 
+@test "the rest of the host of --base is checked like any other site, even when it fails" {
+	serve
+	mkdir public
+	printf '<a href="/%s">x</a>\n' {1..30} >public/index.html
+	export SWIM_WAIT_SCALE=0.01
+	check=(timeout 30 swim-check --check-external --base "$SITE/docs/" public)
+	reply '*' status=500
+	reply /robots.txt status=500
+	run -0 "${check[@]}"
+	has "$output" '30 URLs unchecked'
+	run -1 "${check[@]}" --no-robots
+	same "$(grep -c ': 500 ' <<<"$output")" 30
+	kill -9 "$SERVER_PID"
+	run -1 "${check[@]}"
+	same "$(grep -c ': connect ' <<<"$output")" 30
+}
+
 @test "with -d each check is a new pass, and --older-than spares only other sites" {
 	serve 2
 	page / /a "$OTHER/good" "$OTHER/bad"

@@ -238,6 +238,16 @@ swim-cat: passed over segments whose earlier parts are not in these files: 1'
 	done
 }
 
+@test "a capture that a later one replaces leaves no link behind, in either order" {
+	response / '<a href=/was></a><a href=/both></a>' '' 'WARC-Date: 2020-01-01T00:00:00Z' >1
+	response / '<a href=/both></a>' '' 'WARC-Date: 2020-01-02T00:00:00Z' >2
+	for order in '1 2' '2 1'; do
+		rm -f swim.db*
+		xargs swim-cat --warc <<<"$order" | swim-extract | swim-mark
+		same "$(swim-ls -o url,state | xargs)" 'http://h/ done http://h/both pending'
+	done
+}
+
 @test "the revisits that wget writes get their bodies from its earlier archive" {
 	serve
 	page / /a

@@ -27,11 +27,23 @@ static bool cookies_on(const Fetcher *fetcher)
 	       opt_has(fetcher->client.options, OPT_STORAGE_STATE);
 }
 
-static Response robots_refusal(Job *job, Micros now)
+/*
+ * Whether the job is handed back while its origin is down, for swim-next to probe. Where --local
+ * has a part of the origin, the folder would answer every probe, and the job would never end.
+ */
+static bool returns_if_down(const Fetcher *fetcher, const Job *job)
 {
+	return job->kind == JOB_RECORD &&
+	       !local_sites_share_origin(&fetcher->client.local, &job->url);
+}
+
+static Response robots_refusal(const Fetcher *fetcher, Job *job)
+{
+	Micros now = fetcher->now;
 	const Origin *origin = job->origin;
 	/* A bare URL cannot come back later, and waiting for it might never end. */
-	if (robots_forbid_all(origin, now) && job->kind != JOB_RECORD && origin_waits_long(origin))
+	if (robots_forbid_all(origin, now) && !returns_if_down(fetcher, job) &&
+	    origin_waits_long(origin))
 		return refusal("robots", "robots.txt keeps failing, so nothing may be fetched");
 	if (job->allowed || origin->expires <= now || !origin->robots)
 		return refusal(NULL, NULL);
@@ -59,7 +71,7 @@ static Response refusal_of(const Fetcher *fetcher, Job *job)
 		return (Response){.error = origin->error,
 				  .detail = origin->detail,
 				  .gave_up = origin->gave_up};
-	return robots_refusal(job, fetcher->now);
+	return robots_refusal(fetcher, job);
 }
 
 /* Why the origin may not be asked before `until`; NULL if it may. */
@@ -104,6 +116,8 @@ static bool end_without_request(Fetcher *fetcher, Job *job)
 	const char *reason = origin_wait_reason(job->origin, fetcher->now, &until);
 	if (!reason && origin_seems_down(job->origin))
 		reason = "host-down";
+	if (reason && !returns_if_down(fetcher, job))
+		reason = NULL;
 	if (!reason && !(reason = host_wait_reason(job, fetcher->now)))
 		return false;
 	queue_remove(fetcher, job);

@@ -61,6 +61,14 @@ static bool has_origin_of(const LocalSite *site, const Url *url)
 	return str_eq(url_origin(&site->prefix), url_origin(url));
 }
 
+bool local_sites_share_origin(const LocalSites *sites, const Url *url)
+{
+	for (size_t i = 0; i < sites->n; i++)
+		if (has_origin_of(&sites->at[i], url))
+			return true;
+	return false;
+}
+
 const LocalSite *local_site_of(const LocalSites *sites, const Url *url)
 {
 	if (!sites->n)

@@ -16,6 +16,8 @@ typedef ARRAY(LocalSite) LocalSites;
 /* Fails unless `prefix` is a URL and `folder` is a folder. */
 bool local_sites_add(LocalSites *sites, Str prefix, Str folder);
 void local_sites_free(LocalSites *sites);
+/* Whether some prefix has the URL's origin, be the URL under it or not. */
+bool local_sites_share_origin(const LocalSites *sites, const Url *url);
 /*
  * The site with the longest prefix that the URL is under, or NULL. As for a crawl's scope, http and
  * https count as one, and so do a host and its www. twin.
