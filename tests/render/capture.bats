@@ -34,6 +34,9 @@ load render
 	swim-extract --procs 2 -x '[ $SWIM_TYPE = text/html ] || sleep 0.3; jq -c .' <out >found
 	same "$(cut -f1,3 found | tr '\t\n' ' ,')" "item -,page $SITE/api,link $SITE/api,page $SITE/,"
 	has "$(tail -1 found)" note=command-failed
+	# swim-mark waits for the page, however long after its captured response it comes.
+	run -0 crawl -q --capture /api -x 'sleep 0.5; jq -c .' "$SITE/"
+	same "$(swim-export items | jq .n)" 2
 }
 
 # names: the names in the run's items, on one line.
