@@ -27,7 +27,7 @@ static const char load_and_inspect[] = "question => { let operator;\n"
 				       "return (globalThis.inspect = inspect)(question); }";
 
 static const char load_and_operate[] = "question => { let operator;\n"
-#include "markup.js.inc"
+#include "markup.js.inc" /* NOLINT(readability-duplicate-include) */
 
 #include "snapshots.js.inc"
 
@@ -35,7 +35,7 @@ static const char load_and_operate[] = "question => { let operator;\n"
 
 #include "operate.js.inc"
 
-#include "inspect.js.inc"
+#include "inspect.js.inc" /* NOLINT(readability-duplicate-include) */
 				       "return (globalThis.inspect = inspect)(question); }";
 
 static void run_clock(Tab *tab, const char *policy, Millis budget)
