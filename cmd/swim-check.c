@@ -110,7 +110,8 @@ int main(int argc, char **argv)
 {
 	Options *options =
 		cli_start(CHECK, argc, argv, "FOLDER | URL...",
-			  "Check the links, assets and anchors of a built or a live site.");
+			  "Check the links, assets and anchors of a built or a live site.\n"
+			  "It keeps a database only if -d is given.");
 	bool kept = opt_typed(options, OPT_DB);
 	if (!kept && opt_has(options, OPT_SPARE_FOR))
 		die_usage("--older-than needs -d, which keeps the last check");

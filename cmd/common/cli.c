@@ -3,6 +3,7 @@
 #include "base/io.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>
 
@@ -19,6 +20,10 @@ Options *cli_start(Program program, int argc, char **argv, const char *operands,
 	    program == CHECK) /* as in diff(1), 1 means that something is found */
 		failure_status = EXIT_USAGE;
 	signal(SIGXFSZ, SIG_IGN); /* so that the write fails, and is reported */
+	/* No file may take the place of a closed stream. This stand-in fails at any use. */
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 	if (!options_parse(&options, program, argc, argv))
 		die_usage("%s", failure());
 

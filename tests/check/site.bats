@@ -16,7 +16,8 @@ check() {
 	echo skip >ignore
 	check 1 --exclude-from ignore -H 'X-Key: 1' "$SITE/"
 	same "$output" "$SITE/:1: 404 $SITE/old"$'\n'"$SITE/:2: 401 $SITE/members"
-	requested / /old /gone /members
+	# The 401 may make it ask for / again, to see that not everything is refused.
+	same "$(requests | LC_ALL=C sort -u | xargs)" '/ /gone /members /old'
 	same "$(header_sent /old X-Key)" 1
 	check 0 --exclude 'skip|gone' --accept-status 401,403 "$SITE/"
 	same "$(ls)" ignore

@@ -154,3 +154,11 @@ set -o pipefail
 	run -1 swim-mark <found
 	has "$output" "link has data, which a GET cannot send"
 }
+
+@test "a closed stdin is an error, and no file takes its place" {
+	for command in 'swim -' swim-seed swim-fetch swim-extract swim-mark; do
+		run sh -c "exec timeout 10 $command <&-"
+		[[ $status = [12] ]]
+		has "$output" 'Bad file descriptor'
+	done
+}
