@@ -85,9 +85,9 @@ lint: tidy
 	for file in $(call scripts-in,perl); do perl -wc $$file || exit; done
 	for file in $(call scripts-in,awk -f); do gawk --lint=fatal --posix -f $$file </dev/null || exit; done
 
-tidy: $(patsubst %.c,$(BUILD)/tidy/%,$(filter %.c,$(C_FILES)))
+tidy: $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
-$(BUILD)/tidy/%: %.c $(filter %.h,$(C_FILES)) .clang-tidy $(GENERATED) | libraries
+$(BUILD)/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy $(GENERATED) | libraries
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $< -- $(LANGUAGE) -Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES) \
 		>$@.log 2>&1 || { cat $@.log; exit 1; }

@@ -191,7 +191,7 @@ static void explain_failure(const Options *options, int status, int errors)
 			"cannot run %s: %.*s; install the package chromium-headless-shell, or name a "
 			"Chromium with --browser",
 			chosen ? chosen : "a browser", FMT(said));
-	else if (str_contains(said, S("snap")))
+	else if (str_contains(said, S("snap")) || str_contains(said, S("root or suid")))
 		failure_set(
 			"the browser is a snap, which cannot start when it is denied the network; "
 			"name a Chromium or Chrome that is not a snap with --browser. It said: %.*s",

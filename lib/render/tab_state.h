@@ -63,7 +63,7 @@ static inline void tab_await(Tab *tab, OnAnswer *on_answer, int id)
 }
 
 /* Tells the owner of a link that a click or a script gave, if it is a valid URL. */
-void tab_add_link(Tab *tab, Str url, Post post);
+void tab_add_link(Tab *tab, Str text, Post post);
 /* Ends the visit with `page.rendering`, once any screenshot and cookies have been read. */
 void tab_finish(Tab *tab);
 /* Likewise, as a redirect. */

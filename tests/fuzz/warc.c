@@ -26,17 +26,23 @@ static int holding(Str bytes, bool as_pipe)
 
 static void import(Str bytes, bool as_pipe)
 {
-	Importer importer = {.source.fd = holding(bytes, as_pipe)};
-	while (importer_step(&importer) != IMPORT_END)
-		continue;
-	for (Str rest = buf_str(&importer.out); rest.n;) {
+	int input = holding(bytes, as_pipe), output = memfd_create("records", 0);
+	dup2(input, STDIN_FILENO);
+	dup2(output, STDOUT_FILENO);
+	import_archives((const char *[]){"-"}, 1);
+	Buf out = {0};
+	size_t size = (size_t)lseek(output, 0, SEEK_END);
+	if (pread(output, buf_room(&out, size), size, 0) != (ssize_t)size)
+		abort();
+	for (Str rest = {out.p, size}; rest.n;) {
 		Record record;
 		if (!record_parse(&record, str_cut(&rest, '\n')) || record.kind != RECORD_PAGE ||
 		    !utf8_valid(record.line) || !meta_check(record.field[F_META], RECORD_PAGE))
 			abort();
 	}
-	close(importer.source.fd);
-	importer_free(&importer);
+	close(input);
+	close(output);
+	buf_free(&out);
 }
 
 static void add_record(Buf *out, const char *type, Str head, Str rest)

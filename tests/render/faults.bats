@@ -122,8 +122,10 @@ held() {
 }
 
 @test "a browser that is a snap is named as the cause" {
-	printf '#!/bin/sh\necho "snap-confine is packaged without necessary permissions" >&2\nexit 1\n' >browser
-	chmod +x browser
-	run -1 render --browser ./browser </dev/null
-	has "$(<err)" "Chrome that is not a snap"
+	for said in 'snap-confine is packaged without necessary permissions' 'need to run as root or suid'; do
+		printf '#!/bin/sh\necho "%s" >&2\nexit 1\n' "$said" >browser
+		chmod +x browser
+		run -1 render --browser ./browser </dev/null
+		has "$(<err)" "Chrome that is not a snap"
+	done
 }
