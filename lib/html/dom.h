@@ -43,7 +43,8 @@ static inline Str dom_attribute(const Dom *dom, const DomNode *node, Str name)
 {
 	for (uint32_t i = 0; i < MIN(node->size, ATTRIBUTE_LIMIT) && !node->is_text; i++) {
 		const Attribute *attribute = &dom->attributes.at[node->start + i];
-		if (attribute->name.n == name.n && str_case_eq(attribute->name, name))
+		if (attribute->name.n == name.n && !((attribute->name.p[0] ^ name.p[0]) & 0x1F) &&
+		    (str_eq(attribute->name, name) || str_case_eq(attribute->name, name)))
 			return attribute->value;
 	}
 	return (Str){0};

@@ -81,7 +81,16 @@ size_t reference_read(Str text, Place place, uint32_t characters[2])
 
 static size_t plain_length(Str text)
 {
+	const uint64_t each = 0x0101010101010101U;
 	size_t n = 0;
+	/* Eight bytes at a time. Taking 1 from a byte that is 0 sets its high bit. */
+	for (uint64_t word; n + sizeof word <= text.n; n += sizeof word) {
+		memcpy(&word, text.p + n, sizeof word);
+		if ((word | (word - each) | ((word ^ '&' * each) - each) |
+		     ((word ^ '\r' * each) - each)) &
+		    0x80 * each)
+			break;
+	}
 	while (n < text.n && (signed char)text.p[n] > 0 && text.p[n] != '&' && text.p[n] != '\r')
 		n++;
 	return n;

@@ -12,18 +12,30 @@ enum { LONGEST_WORD = 16, LONGEST_CLASS = 512 };
  */
 static inline Str name_next_word(Str *rest, char word[LONGEST_WORD])
 {
+	Str name = *rest;
 	size_t i = 0, length = 0;
-	while (i < rest->n && !ascii_letter(rest->p[i]))
+	while (i < name.n && (unsigned char)((name.p[i] | 0x20) - 'a') >= 26)
 		i++;
-	for (bool lower = false; i < rest->n && ascii_letter(rest->p[i]); i++) {
-		if (lower && rest->p[i] < 'a')
-			break;
-		lower = rest->p[i] >= 'a';
+	for (; i < name.n && name.p[i] >= 'A' && name.p[i] <= 'Z'; i++)
 		if (length < LONGEST_WORD)
-			word[length++] = ascii_lower(rest->p[i]);
-	}
-	*rest = str_from(*rest, i);
+			word[length++] = (char)(name.p[i] | 0x20);
+	for (char c; i < name.n && (c = name.p[i]) >= 'a' && c <= 'z'; i++)
+		if (length < LONGEST_WORD)
+			word[length++] = c;
+	*rest = str_from(name, i);
 	return (Str){word, length};
+}
+
+/* Whether `word` is in a list that single spaces separate. Quicker than str_listed. */
+static inline bool is_among(Str word, Str list)
+{
+	const char *at = list.p, *end = list.p + list.n;
+	for (; word.n && at && (at = memchr(at, word.p[0], (size_t)(end - at))); at++)
+		if ((at == list.p || at[-1] == ' ') &&
+		    str_starts((Str){at, (size_t)(end - at)}, word) &&
+		    (at + word.n == end || at[word.n] == ' '))
+			return str_find(word, ' ') == word.n;
+	return false;
 }
 
 /* Whether any word of `name` is in the list, which spaces separate. */
@@ -31,7 +43,7 @@ static inline bool name_has_word(Str name, Str list)
 {
 	char letters[LONGEST_WORD];
 	for (Str word; (word = name_next_word(&name, letters)).n;)
-		if (str_listed(list, ' ', word))
+		if (is_among(word, list))
 			return true;
 	return false;
 }

@@ -1,12 +1,30 @@
 #include "text/plain.h"
 
+/* Whether eight bytes have nothing below a space, and no two spaces together. */
+static bool is_collapsed(const char *bytes)
+{
+	const uint64_t each = 0x0101010101010101U;
+	uint64_t word;
+	memcpy(&word, bytes, sizeof word);
+	uint64_t low = word & 0x7F * each;
+	uint64_t controls = ~((low + 0x60 * each) | word), blanks = ~((low + 0x5F * each) | word);
+	return !((controls | (blanks & blanks << 8)) & 0x80 * each);
+}
+
 void text_collapse(Buf *out, Str text)
 {
 	static const bool is_space[256] = {
 		[' '] = 1, ['\t'] = 1, ['\n'] = 1, ['\r'] = 1, ['\f'] = 1};
 	char *to = buf_room(out, text.n);
 	bool spaced = !out->n || ascii_space(to[-1]);
-	for (size_t i = 0; i < text.n; i++) {
+	size_t i = 0;
+	for (; i + 8 <= text.n && is_collapsed(text.p + i) && !(spaced && text.p[i] == ' ');
+	     i += 8) {
+		memcpy(to, text.p + i, 8);
+		to += 8;
+		spaced = text.p[i + 7] == ' ';
+	}
+	for (; i < text.n; i++) {
 		bool space = is_space[(unsigned char)text.p[i]];
 		*to = (char)(space ? ' ' : text.p[i]);
 		to += !(space & spaced); /* a branch here would be mispredicted at each word */
@@ -46,7 +64,7 @@ static void separate(Buf *out, const DomNode *node)
 
 static bool starts_number(Str text, bool signed_too)
 {
-	if (signed_too && str_starts(text, S("−")))
+	if (signed_too && (str_starts(text, S("−")) || str_starts(text, S("–"))))
 		text = str_from(text, S("−").n);
 	else if (signed_too && (str_starts(text, S("-")) || str_starts(text, S("+"))))
 		text = str_from(text, 1);

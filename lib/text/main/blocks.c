@@ -20,20 +20,21 @@ typedef struct {
 
 static void count_characters(Block *block, Str text)
 {
-	unsigned spaces = 0, marks = 0, digits = 0, capitals = 0;
+	/* Each byte of a sum counts one kind, and a sample is too short to fill it. */
+	__extension__ static const uint32_t kinds[256] = {[' '] = 1,
+							  ['.'] = 1 << 8,
+							  [','] = 1 << 8,
+							  ['0' ... '9'] = 1 << 16,
+							  ['A' ... 'Z'] = 1 << 24};
+	uint32_t sum = 0;
 	Str sample = str_upto(text, SAMPLE_LENGTH);
-	for (size_t i = 0; i < sample.n; i++) {
-		char c = sample.p[i];
-		spaces += c == ' ';
-		marks += (c == '.') | (c == ',');
-		digits += ascii_digit(c);
-		capitals += c >= 'A' && c <= 'Z';
-	}
+	for (size_t i = 0; i < sample.n; i++)
+		sum += kinds[(unsigned char)sample.p[i]];
 	block->sampled += (float)sample.n;
-	block->spaces += (float)spaces;
-	block->marks += (float)marks;
-	block->digits += (float)digits;
-	block->capitals += (float)capitals;
+	block->spaces += (float)(sum & 0xFF);
+	block->marks += (float)(sum >> 8 & 0xFF);
+	block->digits += (float)(sum >> 16 & 0xFF);
+	block->capitals += (float)(sum >> 24);
 	block->final = (char)(sample.n ? text.p[text.n - 1] : 0);
 	if (str_ends(text, S("。")) || str_ends(text, S("।")) || str_ends(text, S(".”")))
 		block->final = '.';
@@ -142,27 +143,24 @@ static void add_up_contents(Blocks *blocks)
 	}
 }
 
-static int by_hash_then_place(const void *a, const void *b)
-{
-	const Block *x = *(Block *const *)a, *y = *(Block *const *)b;
-	return x->hash != y->hash ? (x->hash > y->hash) - (x->hash < y->hash) : (x > y) - (x < y);
-}
-
 static void count_copies(Blocks *blocks)
 {
-	Block **sorted = mem_new((blocks->n + 1) * sizeof(Block *));
-	for (size_t i = 0; i < blocks->n; i++)
-		sorted[i] = &blocks->at[i];
-	qsort(sorted, blocks->n, sizeof(Block *), by_hash_then_place);
-	for (size_t start = 0, end = 0; start < blocks->n; start = end) {
-		while (end < blocks->n && sorted[end]->hash == sorted[start]->hash)
-			end++;
-		for (size_t i = start; i < end; i++) {
-			sorted[i]->copies = (float)(end - start);
-			sorted[i]->repeats = i > start;
+	enum { MOST_STEPS = 64 }; /* so that texts made to collide cost no more time */
+	size_t size = 2 * blocks->n + 1;
+	Block **firsts = mem_new((size + MOST_STEPS) * sizeof(Block *)); /* of each text, by hash */
+	for (int pass = 0; pass < 2; pass++) {
+		for (Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
+			Block **slot = &firsts[block->hash % size], **last = slot + MOST_STEPS;
+			while (slot < last && *slot && (*slot)->hash != block->hash)
+				slot++;
+			*slot = *slot ? *slot : block;
+			Block *first = (*slot)->hash == block->hash ? *slot : block;
+			first->copies += (float)(pass == 0);
+			block->copies = first->copies;
+			block->repeats = block != first;
 		}
 	}
-	free(sorted);
+	free(firsts);
 }
 
 void blocks_cut(Blocks *blocks, const Dom *dom)

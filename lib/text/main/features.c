@@ -99,6 +99,8 @@ static void sum_branches(Survey *survey)
 	Branch *branches = survey->branches;
 	float total = survey->steps[survey->blocks->n].likely, best_fit = 0;
 	for (uint32_t i = (uint32_t)dom->nodes.n; i--;) {
+		if (!branches[i].likely && !branches[i].direct)
+			continue;
 		if (i)
 			branches[dom->nodes.at[i].parent].likely += branches[i].likely;
 		if (branches[i].direct > branches[survey->core].direct)
