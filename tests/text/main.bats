@@ -6,7 +6,9 @@ load article
 load text
 
 MORE='says more about the vote, the reasons that each side gave, and what it may cost the town in the years to come.'
-STORY='<meta property=og:type content=article>'
+ARTICLE='<meta property=og:type content=article>'
+STORY="$ARTICLE<meta property=article:published_time content=2025-01-02>"
+OTHER='<meta property=og:type content=website><div class=cart></div>'
 
 # with MIDDLE [HEAD]: the article, with that between two of its paragraphs.
 with() {
@@ -16,7 +18,7 @@ with() {
 }
 
 @test "--main keeps an article whole, and drops what surrounds it, with or without telling names" {
-	for head in '' "$STORY" '<meta property=og:type content=website>'; do
+	for head in '' "$STORY" "$OTHER"; do
 		for edit in '' 's/(nav|article|aside|footer|header)/div/g; s/class="[^"]*"//g'; do
 			run -0 swim-text --html --main < <(echo "$head"; with '' | sed -E "$edit")
 			for kept in First. 'What comes next' 'Paragraph 1 ' 'Paragraph 6 '; do has "$output" "$kept"; done
@@ -28,7 +30,7 @@ with() {
 @test "code, tables, headings, lists and short lines stay between paragraphs that are kept" {
 	middle="<h3>Share prices</h3><table><tr><th>Home<th>Menu$(printf '<tr><td>%d<td>0' {1..60})</table>"
 	middle+="<ul><li>Login<li>Privacy</ul><div class='footer nav sidebar'><pre>x</pre></div><p>No.<dl><dt>a<dd>b</dl>"
-	for head in '' "$STORY" '<meta property=og:type content=website>'; do
+	for head in '' "$STORY" "$OTHER"; do
 		has "$(text "$(with "$middle" "$head")" --main)" "come.|Share prices|Home Menu|$(printf '%d 0|' {1..60})Login|Privacy|x|No.|a|b|Paragraph 2"
 	done
 }
@@ -37,6 +39,10 @@ with() {
 	middle='<div class=share-bar><a href=/f>Facebook</a> <a href=/m>Mail</a></div><div class=ad-slot>Buy shoes today</div>'
 	middle+='<p>ADVERTISEMENT</p><div class=relatedLinks><h4>Elsewhere</h4><ul><li><a href=/a>Mayor opens the new pool</a><li><a href=/b>Rain is on the way</a></ul></div>'
 	for head in '' "$STORY"; do has "$(text "$(with "$middle" "$head")" --main)" 'come.|Paragraph 2'; done
+}
+
+@test "an id that spells out a heading does not make its text clutter" {
+	has "$(text "$(with "<div id=the-vote-and-related-matters-in-the-town><p>Inner $MORE</div>" "$STORY")" --main)" "come.|Inner $MORE|Paragraph 2"
 }
 
 @test "a story loses its captions and links to other stories, but not its pictures" {
@@ -81,6 +87,28 @@ with() {
 	for sign in '<link rel=canonical href=/docs/lists>' '<footer><code>a</code><code>b</code><code>c</code></footer>'; do
 		same "$(text "$STORY<main>$content</main>$sign" --main)" "$(text "$content")"
 	done
+}
+
+@test "a page with no date and no author is a document, whatever it calls itself" {
+	content="<h1>Lists</h1>$(printf "<p>Paragraph %d $MORE" 1 2 3)<p>See also: <a href=/a>Sorting a list</a>"
+	head="$ARTICLE$(printf '<meta name=twitter:%d>' {1..12})"
+	same "$(text "$head<main>$content</main>" --main)" "$(text "$content")"
+	lacks "$(text "$head<main>$content</main><p class=byline>Ann" --main)" Sorting
+	contributors=$(printf '<img class=avatar src=/%d>' {1..9})
+	same "$(text "$head<main>$content</main><footer>$contributors<code>a</code><code>b</code><code>c</code></footer>" --main)" "$(text "$content")"
+}
+
+@test "a manual loses the site's name above its headline, and a story its closing links" {
+	content="<h1>Lists</h1>$(printf "<p>Paragraph %d $MORE" 1 2 3)"
+	same "$(text "<main><h1><a href=/>The manual</a></h1>$content</main>" --main)" "$(text "$content")"
+	lacks "$(text "$STORY<main>$content<p><a href=/a>That other story about the vote</a></main>" --main)" 'other story'
+}
+
+@test "the posts of a forum that calls itself an article are its content" {
+	post="<div class=comment><img class=avatar src=/a><p>Reader %d $MORE It $MORE</div>"
+	# shellcheck disable=SC2059 # it is a format
+	page="$ARTICLE<main><h1>Why?</h1><p>This $MORE That $MORE<code>a</code><code>b</code><code>c</code><div class=comments>$(printf "$post" {1..9})</div></main>"
+	has "$(text "$page" --main)" 'Reader 5'
 }
 
 @test "--comments adds readers' comments after the main text, without their form and buttons" {

@@ -84,7 +84,11 @@ static Str id_of(const Blocks *blocks, uint32_t index)
 	if (titled ||
 	    (node->element != EL_DIV && node->element != EL_UL && node->element != EL_TABLE))
 		return S("");
-	return dom_attribute(blocks->dom, node, S("id"));
+	Str id = dom_attribute(blocks->dom, node, S("id"));
+	size_t hyphens = 0;
+	for (size_t i = 0; i < MIN(id.n, LONGEST_CLASS); i++)
+		hyphens += id.p[i] == '-';
+	return hyphens > 4 && blocks->contents[index].prose ? S("") : id;
 }
 
 static Clutter clutter_of_element(Element element)

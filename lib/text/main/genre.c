@@ -2,7 +2,7 @@
 
 #include "text/names.h"
 
-/* Returns whether it is a property of Open Graph, which pages have in order to be shared. */
+/* Returns whether it is one of those that pages have in order to be shared. */
 static bool read_meta(Genre *genre, const Dom *dom, const DomNode *meta)
 {
 	Str name = dom_attribute(dom, meta, S("property"));
@@ -11,13 +11,14 @@ static bool read_meta(Genre *genre, const Dom *dom, const DomNode *meta)
 	Str type = str_eq(name, S("og:type")) ? content : name;
 	genre->metas++;
 	genre->is_article |= str_case_eq(type, S("article")) || str_starts(type, S("article:pub"));
+	genre->is_dated |= str_starts(name, S("article:published"));
 	genre->is_product |= str_starts(type, S("product"));
 	if (str_eq(name, S("og:title")))
 		genre->title = content;
 	if (str_eq(name, S("og:description")) ||
 	    (str_eq(name, S("description")) && !genre->description.n))
 		genre->description = content;
-	return str_starts(name, S("og:"));
+	return str_starts(name, S("og:")) || str_starts(name, S("twitter:"));
 }
 
 /* The types of schema.org, in JSON-LD or in an itemtype. */
@@ -25,8 +26,9 @@ static void read_types(Genre *genre, Str text)
 {
 	if (!text.n)
 		return;
-	genre->is_article = genre->is_article || str_contains(text, S("NewsArticle")) ||
-			    str_contains(text, S("BlogPosting"));
+	if (!genre->is_dated &&
+	    (str_contains(text, S("NewsArticle")) || str_contains(text, S("BlogPosting"))))
+		genre->is_article = genre->is_dated = true;
 	genre->is_forum |=
 		str_contains(text, S("DiscussionForumPosting")) || str_contains(text, S("QAPage"));
 }
@@ -37,25 +39,36 @@ static bool is_address_of_docs(Str url)
 	       str_contains(url, S("/documentation/")) || str_contains(url, S("/manual/"));
 }
 
-/* Forums and shops may be as bare as manuals, but they show people and prices. */
-static bool has_people_or_prices(const Dom *dom)
+/* Whether one of these words is in a class at so many places. Some text parts two places. */
+static bool has_classes(const Dom *dom, size_t places, Str words)
 {
-	enum { MANY = 6 };
-	size_t count = 0;
-	for (uint32_t i = 1; i < dom->nodes.n && count < MANY; i++) {
-		Str classes = dom->nodes.at[i].hidden ? S("") : class_of(dom, i);
-		count += classes.n >= 5 &&
-			 (str_contains(classes, S("avatar")) || str_contains(classes, S("price")));
+	bool parted = true;
+	for (uint32_t i = 1; i < dom->nodes.n && places; i++) {
+		const DomNode *node = &dom->nodes.at[i];
+		if (node->hidden || node->blank)
+			continue;
+		if (node->is_text) {
+			parted = true;
+		} else if (parted && node->size && name_has_word(class_of(dom, i), words)) {
+			parted = false;
+			places--;
+		}
 	}
-	return count == MANY;
+	return !places;
 }
 
 Genre genre_of(const Dom *dom)
 {
-	enum { FEW_METAS = 10, FEW_SCRIPTS = 25, LITTLE_SCRIPT = 5000, JSON_START = 4096 };
+	enum {
+		FEW_METAS = 10,
+		FEW_SCRIPTS = 25,
+		LITTLE_SCRIPT = 5000,
+		MANY = 6,
+		JSON_START = 4096
+	};
 	Genre genre = {0};
-	bool for_sharing = false, in_docs = false;
-	size_t scripts = 0, code_blocks = 0, code_spans = 0;
+	bool in_docs = false;
+	size_t for_sharing = 0, scripts = 0, code_blocks = 0, code_spans = 0;
 	for (const DomNode *node = dom->nodes.at; node < dom->nodes.at + dom->nodes.n; node++) {
 		Element element = node->element;
 		scripts += element == EL_SCRIPT;
@@ -65,7 +78,7 @@ Genre genre_of(const Dom *dom)
 		    str_eq(dom_attribute(dom, node, S("rel")), S("canonical")))
 			in_docs = is_address_of_docs(dom_attribute(dom, node, S("href")));
 		if (element == EL_META)
-			for_sharing |= read_meta(&genre, dom, node);
+			for_sharing += read_meta(&genre, dom, node);
 		if (node->size && (element == EL_DIV || element == EL_ARTICLE ||
 				   element == EL_HTML || element == EL_BODY))
 			read_types(&genre, dom_attribute(dom, node, S("itemtype")));
@@ -76,14 +89,19 @@ Genre genre_of(const Dom *dom)
 			read_types(&genre, str_upto(node[1].name, JSON_START));
 	}
 	bool technical = code_blocks > genre.is_article || code_spans >= 3;
-	bool bare = !for_sharing && !genre.is_article && genre.metas < FEW_METAS &&
-		    scripts < FEW_SCRIPTS && genre.script_size < LITTLE_SCRIPT;
-	if (genre.is_product || genre.is_forum)
+	bool bare = !genre.is_dated && genre.metas - (float)for_sharing < FEW_METAS &&
+		    scripts < FEW_SCRIPTS &&
+		    genre.script_size < LITTLE_SCRIPT * (genre.is_article ? 3.0F : 1);
+	/* Manuals are made to be shared too, and many call each page an article. */
+	if (bare && for_sharing)
+		bare = !has_classes(
+			dom, 1,
+			S("author byline share sharing avatar post blog cta cart price hero"));
+	genre.kind = in_docs || technical || bare ? MANUAL : genre.is_article ? STORY : OTHER_PAGE;
+	/* Forums and shops may pass for manuals, but they show people and prices. */
+	if (genre.is_product || genre.is_forum ||
+	    (genre.kind == MANUAL && !in_docs && !genre.is_dated &&
+	     has_classes(dom, MANY, S("avatar price"))))
 		genre.kind = OTHER_PAGE;
-	else if (in_docs ||
-		 ((technical || bare) && (genre.is_article || !has_people_or_prices(dom))))
-		genre.kind = MANUAL;
-	else
-		genre.kind = genre.is_article ? STORY : OTHER_PAGE;
 	return genre;
 }

@@ -13,6 +13,7 @@ typedef enum {
 typedef struct {
 	GenreKind kind;
 	bool is_article, is_product, is_forum; /* by its own word */
+	bool is_dated;                         /* it says when it was published */
 	Str title, description;                /* as in the source */
 	float metas;                           /* how many of these elements it has */
 	float script_size;                     /* of the scripts that it holds, in bytes */

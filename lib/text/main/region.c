@@ -364,8 +364,12 @@ static bool is_structure(const Blocks *blocks, const Block *block)
 	       element == EL_DT || element == EL_DD;
 }
 
-/* Keeps what stands between two kept blocks. Unless `all`, it must be in the flow of one of them.
- */
+static Element element_of(const Chooser *chooser, const Block *block)
+{
+	return chooser->nodes[block->holder].element;
+}
+
+/* Keeps what stands between two kept blocks. Unless `all`, only what is in the flow of one. */
 static void fill_gaps(Chooser *chooser, uint32_t region, bool all)
 {
 	Blocks *blocks = chooser->blocks;
@@ -378,21 +382,21 @@ static void fill_gaps(Chooser *chooser, uint32_t region, bool all)
 				 after = flow_of(chooser, block);
 			bool inside = holds(chooser, region, previous->longest) &&
 				      holds(chooser, region, block->longest);
-			for (Block *gap = previous + 1; gap < block; gap++)
-				gap->kept = !chooser->tallies[gap->longest].clutter &&
-					    (before == after ||
-					     (inside &&
-					      (all || (is_structure(blocks, gap) &&
-						       (holds(chooser, before, gap->longest) ||
-							holds(chooser, after, gap->longest))))));
+			for (Block *gap = previous + 1; gap < block; gap++) {
+				bool structure = is_structure(blocks, gap);
+				bool in_text = before == after &&
+					       (chooser->genre != OTHER_PAGE || structure ||
+						(element_of(chooser, gap) == EL_P &&
+						 !gap->contents.prose));
+				bool in_flow = holds(chooser, before, gap->longest) ||
+					       holds(chooser, after, gap->longest);
+				gap->kept =
+					!chooser->tallies[gap->longest].clutter &&
+					(in_text || (inside && (all || (structure && in_flow))));
+			}
 		}
 		previous = block;
 	}
-}
-
-static Element element_of(const Chooser *chooser, const Block *block)
-{
-	return chooser->nodes[block->holder].element;
 }
 
 /* A paragraph straight after the headline, which is no byline or date. */
@@ -437,17 +441,39 @@ static void keep_opening(Chooser *chooser)
 	title[1].kept |= is_lead(chooser, title + 1);
 }
 
-/* Links that follow the last of a text's paragraphs lead away from it. */
-static void drop_closing_links(Blocks *blocks)
+/* A headline that is a link, straight before one that is not, is the name of the site. */
+static void drop_site_name(const Chooser *chooser)
+{
+	Block *name = NULL, *end = chooser->blocks->at + chooser->blocks->n;
+	for (Block *block = chooser->blocks->at; block < end; block++) {
+		if (!block->kept)
+			continue;
+		if (element_of(chooser, block) != EL_H1)
+			return;
+		if (name && unlinked(&block->contents) > 0)
+			name->kept = false;
+		name = unlinked(&block->contents) > 0 ? NULL : block;
+	}
+}
+
+/* Links after a text lead away from it. A story also ends with notes, often in italics. */
+static void drop_closing_notes(Blocks *blocks)
 {
 	float text = 0, prose = 0;
 	for (const Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
 		text += block->kept ? block->contents.text : 0;
 		prose += block->kept ? block->contents.prose : 0;
 	}
-	for (size_t i = blocks->n; prose > 0.5F * text && i--;) {
+	float room = prose > 0.5F * text ? 0.2F * text : 0; /* more than that is no mere note */
+	for (size_t i = blocks->n; i--;) {
 		Block *block = &blocks->at[i];
-		if (block->kept && block->contents.linked < 0.9F * block->contents.text)
+		float most = 0.9F * block->contents.text;
+		float least = blocks->genre.kind != STORY ? 0
+			      : block->italic > most      ? 0.95F
+							  : 0.55F;
+		room -= block->kept ? block->contents.text : 0;
+		if (block->kept &&
+		    (room < 0 || (block->contents.linked < most && block->belief >= least)))
 			return;
 		block->kept = false;
 	}
@@ -471,19 +497,21 @@ uint32_t region_keep(Blocks *blocks)
 	bool manual = chooser.genre == MANUAL;
 	bool fenced = manual && is_whole_main(&chooser, region);
 	/* In a shop or a forum, the content is scattered among much that has no telling name. */
-	bool dense = fenced || whole->chosen > (manual ? 0.2F : 0.9F) * whole->unnamed;
+	bool dense = fenced || (chooser.genre != OTHER_PAGE &&
+				whole->chosen > (manual ? 0.2F : 0.9F) * whole->unnamed);
 	for (Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
 		if (!holds(&chooser, region, block->longest))
 			block->kept &=
-				(chooser.genre == OTHER_PAGE || block->belief > 0.6F) &&
-				!(manual && block->contents.linked > 0.5F * block->contents.text);
+				!manual || (block->belief > 0.6F &&
+					    block->contents.linked <= 0.5F * block->contents.text);
 		else if (manual && dense)
 			block->kept = !chooser.tallies[block->longest].clutter;
 	}
 	fill_gaps(&chooser, region, dense);
 	keep_opening(&chooser);
+	drop_site_name(&chooser);
 	if (!manual)
-		drop_closing_links(blocks);
+		drop_closing_notes(blocks);
 	free(chooser.tallies);
 	return region;
 }
