@@ -35,18 +35,38 @@ static bool is_within_title(const Dom *dom, uint32_t index)
 	return false;
 }
 
+/* Icon fonts draw the characters from U+E000 to U+F8FF, which mean nothing without them. */
+static bool is_icon(Str text)
+{
+	while (text.n >= 3 &&
+	       (text.p[0] == '\xEE' || (text.p[0] == '\xEF' && (unsigned char)text.p[1] < 0xA4))) {
+		if (text.n == 3)
+			return true;
+		text = str_from(text, 3 + (text.p[3] == '/' || text.p[3] == ' '));
+	}
+	return false;
+}
+
+/* Its label is only for screen readers, as beside a picture of a chain. */
+static bool has_unseen_label(const Dom *dom, uint32_t link)
+{
+	for (uint32_t i = link + 1; i < dom->nodes.at[link].end; i++)
+		if (dom->nodes.at[i].is_text && !dom->nodes.at[i].blank && !dom->nodes.at[i].hidden)
+			return is_among(class_of(dom, dom->nodes.at[i].parent),
+					S("sr-only visually-hidden"));
+	return false;
+}
+
 static bool is_permalink(const Dom *dom, uint32_t link)
 {
 	Str label = label_of(dom, link);
-	/* Icon fonts draw the characters from U+E000 to U+F8FF. */
-	bool icon = label.n == 3 && (label.p[0] == '\xEE' ||
-				     (label.p[0] == '\xEF' && (unsigned char)label.p[1] < 0xA4));
+	if (!label.n)
+		return false;
 	if (str_eq(label, S("¶")))
 		return true;
-	if (!icon &&
-	    (label.n > 9 || !label.n ||
-	     !str_listed(S("# § ◆ ◆\u00A0 🔗 ⚓ ⚓︎ \u200B Permalink permalink"), ' ',
-			 label)))
+	if (!is_icon(label) && !has_unseen_label(dom, link) &&
+	    (label.n > 9 ||
+	     !is_among(label, S("# § ◆ ◆\u00A0 🔗 ⚓ ⚓︎ \u200B Permalink permalink"))))
 		return false;
 	return str_contains(dom_attribute(dom, &dom->nodes.at[link], S("href")), S("#")) &&
 	       (is_within_title(dom, link) ||
@@ -91,8 +111,9 @@ static bool is_control_element(const Dom *dom, uint32_t index)
 	if (element == EL_BUTTON || element == EL_LABEL || element == EL_INPUT ||
 	    element == EL_SELECT || element == EL_TIME)
 		return true;
-	return str_listed(S("tab button menuitem option radio checkbox switch"), ' ',
-			  dom_attribute(dom, node, S("role"))) ||
+	return is_among(S("tabs"), class_of(dom, node->parent)) ||
+	       is_among(dom_attribute(dom, node, S("role")),
+			S("tab button menuitem option radio checkbox switch")) ||
 	       name_has_word(class_of(dom, index),
 			     S("tab tabs tablink btn button label badge tag chip pill")) ||
 	       (!element && name_has_word(node->name, S("tab button label badge chip")));
@@ -155,6 +176,7 @@ static void apply_to_element(Dom *dom, uint32_t index, bool has_code)
 	bool small = node->end - index <= LARGEST_CONTROL && node->end > index + 1;
 	if (small &&
 	    ((element == EL_A && is_permalink(dom, index)) ||
+	     ((element == EL_LABEL || element == EL_BUTTON) && is_icon(label_of(dom, index))) ||
 	     ((element == EL_BUTTON ||
 	       (has_code && (element == EL_A || element == EL_SPAN || element == EL_DIV))) &&
 	      is_copy_button(dom, index))))
@@ -202,9 +224,9 @@ static bool names_a_note(Str classes)
 {
 	while (classes.n) {
 		Str name = str_cut(&classes, ' ');
-		if (str_listed(S("note warning tip caution important danger hint attention notice "
-				 "alert admonitionblock notecard notebox custom-block"),
-			       ' ', name) ||
+		if (is_among(name,
+			     S("note warning tip caution important danger hint attention notice "
+			       "alert admonitionblock notecard notebox custom-block")) ||
 		    str_ends(name, S("admonition")) || str_ends(name, S("callout")) ||
 		    str_ends(name, S("-alert")) || str_starts(name, S("admonition-")) ||
 		    str_starts(name, S("callout-")) || str_contains(name, S("aside--")))

@@ -101,6 +101,32 @@ static bool names_line_numbers(Str classes)
 		name_has_word(classes, S("number numbers num no")));
 }
 
+/* A highlighter that writes styles in place of classes still keeps numbers from being copied. */
+static bool is_marked_as_numbers(const Dom *dom, uint32_t index)
+{
+	Str style = dom_attribute(dom, &dom->nodes.at[index], S("style"));
+	return names_line_numbers(class_of(dom, index)) ||
+	       str_contains(style, S("user-select:none")) ||
+	       str_contains(style, S("user-select: none"));
+}
+
+/* A style sheet may lay a column of numbers, or the language's name, over the code. */
+static void hide_overlays(Dom *dom, uint32_t pre)
+{
+	const DomNode *nodes = dom->nodes.at;
+	uint32_t parent = nodes[pre].parent, next = nodes[pre].end;
+	next += next < nodes[parent].end && nodes[next].blank;
+	if (next < nodes[parent].end && nodes[next].element == EL_DIV &&
+	    is_marked_as_numbers(dom, next) && first_element_in(dom, next) &&
+	    nodes[first_element_in(dom, next)].element == EL_SPAN && count_line_numbers(dom, next))
+		dom_hide(dom, next);
+	uint32_t label = nodes[pre - 1].parent;
+	if (label == pre - 2 && label != parent && nodes[pre - 1].is_text &&
+	    name_has_word(class_of(dom, label), S("lang language")) &&
+	    str_case_eq(dom_text(dom, &nodes[pre - 1]), code_language(dom, pre)))
+		dom_hide(dom, label);
+}
+
 static void hide_numbers_beside(Dom *dom, uint32_t pre)
 {
 	const DomNode *nodes = dom->nodes.at;
@@ -126,6 +152,7 @@ void code_hide_decoration(Dom *dom, uint32_t pre)
 	enum { LARGEST_NUMBER = 4 }; /* nodes */
 	DomNode *nodes = dom->nodes.at;
 	hide_numbers_beside(dom, pre);
+	hide_overlays(dom, pre);
 	for (uint32_t i = pre + 1; i < nodes[pre].end; i++) {
 		DomNode *node = &nodes[i];
 		if (node->hidden)
@@ -142,7 +169,7 @@ void code_hide_decoration(Dom *dom, uint32_t pre)
 		} else if (node->element == EL_BUTTON ||
 			   ((node->end - i <= LARGEST_NUMBER || node->parent == pre) &&
 			    node->element != EL_CODE && count_line_numbers(dom, i) &&
-			    names_line_numbers(class_of(dom, i)) &&
+			    is_marked_as_numbers(dom, i) &&
 			    !str_listed(class_of(dom, i), ' ', S("line")))) {
 			dom_hide(dom, i);
 		}

@@ -49,7 +49,7 @@ becomes() {
 
 | | a | | b |
 | --- | --- | --- | --- |
-| **r** | 1\|2 | 3 4 | `\|` |
+| **r** | 1\|2 | 3<br>4 | `\|` |
 | | 5 | | 6 |'
 	becomes '<table><td>a<td>b</table>' '<table><thead><tr><th></th><th></th></tr></thead><tbody><tr><td>a</td><td>b</td></tr></tbody></table>'
 	becomes '<table><tr><td>menu<td><h1>a</h1><pre> b</pre></table>' '<p>menu</p><h1>a</h1><pre><code> b</code></pre>'

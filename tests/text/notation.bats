@@ -17,6 +17,7 @@ gives() {
 @test "superscripts, subscripts and struck text keep their meaning" {
 	gives <<-'EOF'
 		10<sup>3</sup> 101<sub>2</sub> H<sub>2</sub>O 10<sup>-3</sup> => 10^3 101_2 H2O 10^-3 => 10<sup>3</sup> 101<sub>2</sub> H<sub>2</sub>O 10<sup>-3</sup>
+		10<sup>–3</sup> => 10^–3 => 10<sup>–3</sup>
 		2<sup>2<sup>3</sup></sup>4<sup></sup>5 => 2^2^3 45 => 2<sup>2<sup>3</sup></sup>45
 		in 2020<sup><a href=#n>1</a></sup> => in 2020^1 => in 2020[<sup>1</sup>](http://a.test/#n)
 		<del>old</del> or <s>a <b>b</b></s>, <strike>10</strike>8 => old or a b, 10 8 => ~~old~~ or ~~a **b**~~, ~~10~~ 8
@@ -53,6 +54,9 @@ gives() {
 		<pre><span class=linenos>1</span>a⏎<span class=linenos>2</span> <span class=number>3</span></pre> => a⏎ 3 => ```⏎a⏎ 3⏎```
 		<div class=language-c><table><tr><td><pre>1⏎2</pre><td><pre>a⏎b</pre></table></div> => a⏎b => ```c⏎a⏎b⏎```
 		<div class=fragment><div class=line><span class=lineno> 1</span>if (a)</div>⏎<div class=line></div>⏎<div class=line>&nbsp; b;</div><div class=ttc>tip</div></div> => if (a)⏎⏎  b; => ```⏎if (a)⏎⏎  b;⏎```
+		<pre><span><span style="user-select:none">1</span><span>x</span></span></pre> => x => ```⏎x⏎```
+		<div class=language-ts><span class=lang>ts</span><pre>a</pre><div class=line-numbers><span>1</span><br><span>2</span></div></div> => a => ```ts⏎a⏎```
+		<div class=language-sh><span class=lang>Shell</span><pre>a</pre><div><span>1</span></div></div> => Shell⏎a⏎1 => Shell⏎⏎```sh⏎a⏎```⏎⏎1
 		<div class=poem><div class=line>a</div><div class=line>b</div></div> => a⏎b => a⏎⏎b
 	EOF
 }
@@ -60,6 +64,9 @@ gives() {
 @test "a heading loses its permalink, and controls side by side stay apart" {
 	gives <<-'EOF'
 		<h2>A<a href=#a>¶</a></h2><h2><a href=#b>#</a><a href=#b>B</a></h2><p>see <a href=#c>§</a> => A⏎B⏎see § => ## A⏎⏎## B⏎⏎see [§](http://a.test/#c)
+		<h2>A</h2><a class=anchor-link href=#a><span class=sr-only>Section titled A</span></a><a href=/><span class=sr-only>Home</span></a> => A⏎Home => ## A⏎⏎[Home](http://a.test/)
+		<label>&#xf17c;/&#xf179;</label><button>&#xf17a;</button><p>a => a => a
+		<div class=tabs><span>npm</span><span>yarn</span></div> => npm yarn => npm yarn
 		<button>C</button><button>Go</button>, <label>a</label><input><label>b</label> <span role=tab>c</span><span class=badge>d</span> => C Go, a b c d => C Go, a b c d
 		<a href=/a>a</a><a href=/b>b</a> <span>c</span><b>d</b> <code><span class=tag>e</span>f</code> => a b cd ef => [a](http://a.test/a) [b](http://a.test/b) c**d** `ef`
 	EOF
@@ -117,6 +124,7 @@ gives() {
 		<dl><dt>ceil(<em>x</em>)<dd>Rounds <em>x</em> up.</dl> => ceil(x)⏎Rounds x up. => **ceil(x)**⏎⏎Rounds *x* up.
 		<a href=/>http://www.a.test/</a>, => http://www.a.test/, => [http://www.a.test/](http://a.test/),
 		<table><tr><td>int f<td>(<td>void<td><td>)</table>a => int f ( void )⏎a => int f ( void )⏎⏎a
+		<table><th>a<tr><td><p>b<p>c<br>d</table> => a⏎b⏎c⏎d => | a |⏎| --- |⏎| b<br>c<br>d |
 		<h2><span><a href=#f>◆&nbsp;</a></span>f()</h2> => f() => ## f()
 	EOF
 }

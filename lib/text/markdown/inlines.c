@@ -226,7 +226,9 @@ void inlines_write(Buf *out, Phrase *phrase, PhrasePlace place)
 	for (size_t i = 0; i < phrase->runs.n; i++) {
 		if (i && !touches_next(phrase, i - 1)) {
 			bool breaks = phrase->text.p[phrase->runs.at[i - 1].end] == '\n';
-			buf_add(out, breaks && place == IN_PARAGRAPH ? S("  \n") : S(" "));
+			buf_add(out, !breaks || place == IN_HEADING ? S(" ")
+				     : place == IN_CELL             ? S("<br>")
+								    : S("  \n"));
 		}
 		writer.in_link = style_at(phrase, i)->link.n;
 		open_wrappers(&writer, i);

@@ -16,7 +16,7 @@ typedef struct {
 	Destinations destinations;
 	Margin margin;
 	Phrase phrase;
-	bool one_line; /* within a heading or a cell, where blocks are only spaces */
+	bool one_line; /* within a heading or a cell, where a block only breaks the line */
 	bool in_heading, in_note;
 	uint32_t term_end; /* of the last <dt>, within which all emphasis is bold */
 	char task;         /* the x or space of a checkbox that waits for its item's text, or 0 */
