@@ -1,4 +1,4 @@
-/* The findings that come from what pages hold: titles, descriptions, canonical URLs and the like. */
+/* The findings that come from what pages hold, such as titles, descriptions and canonicals. */
 #ifndef SWIM_PAGE_CHECKS_H
 #define SWIM_PAGE_CHECKS_H
 

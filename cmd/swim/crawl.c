@@ -2,8 +2,8 @@
 
 #include "common/cli.h"
 #include "common/stop.h"
-#include "swim/external.h"
 #include "query/freshness.h"
+#include "swim/external.h"
 #include "swim/stages.h"
 
 #include <errno.h>

@@ -94,7 +94,8 @@ def packing():
         for options in "--rate 30 --max-pages 600", "--rate 0":
             measure(trusting(f"swim -q {options} https://127.0.0.1:{port}/index.html"))
             with closing(sqlite3.connect(OUT / "swim.db")) as db:
-                size, stored = db.execute("SELECT sum(size), sum(length(body)) FROM pages").fetchone()
+                size, stored = db.execute(
+                    "SELECT sum(size), sum(length(body)) FROM pages").fetchone()
             print(f"  {options}: {size / 1e6:.1f} MB of pages in {stored / 1e6:.1f} MB, "
                   f"a ratio of {size / stored:.2f}")
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Passes: what --again requests, keeps and lets go.
+# shellcheck disable=SC2030,SC2031 # each test has its own variables
 load ../helpers
 set -o pipefail
 

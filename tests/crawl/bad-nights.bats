@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A bad night fails loudly and keeps the last good pass.
+# shellcheck disable=SC2030,SC2031 # each test has its own variables
 load ../helpers
 set -o pipefail
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # How bodies are stored: the levels of packing, --bodies wire, and bodies that stages share.
+# shellcheck disable=SC2016,SC2154 # commands expand their own variables, and bats sets stderr
 load ../helpers
 
 # coded PATH CODING COMMAND...: serves the file `plain` packed by the command, and keeps that in sent/.
