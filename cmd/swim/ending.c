@@ -3,6 +3,7 @@
 #include "common/cli.h"
 #include "common/figures.h"
 #include "common/stop.h"
+#include "frontier/loss.h"
 #include "query/results.h"
 #include "swim/diagnosis.h"
 
@@ -99,18 +100,20 @@ static void say_sameness(State *state, const Options *options)
 {
 	Sameness same;
 	must(freshness_find_sameness(state, &same));
+	bool login = looks_like_login(buf_str(&same.target));
+	/* A login page is no page of the site, however many queries it is asked with. */
+	int64_t asked = same.pages - (login && same.target_pages > 1 ? same.target_pages : 0);
 	bool enough = same.pages >= ENOUGH_PAGES;
 	bool logged_out = (opt_has(options, OPT_COOKIE_JAR) ||
 			   opt_has(options, OPT_STORAGE_STATE) || opt_has(options, OPT_COOKIE)) &&
-			  same.same_target >= ENOUGH_REDIRECTS &&
-			  looks_like_login(buf_str(&same.target));
+			  same.same_target >= ENOUGH_REDIRECTS && login;
 	if (enough && 2 * same.same_body > same.pages)
 		report("%lld of %lld pages have one and the same body, which may be a block page; swim-cat --body %s shows it",
 		       (long long)same.same_body, (long long)same.pages,
 		       buf_cstr(&same.body_example));
-	if (logged_out || (enough && 2 * same.same_target > same.pages))
+	if (logged_out || (enough && 2 * same.same_target > asked))
 		report("%lld of %lld pages redirect to %s%s", (long long)same.same_target,
-		       (long long)same.pages, buf_cstr(&same.target),
+		       (long long)asked, buf_cstr(&same.target),
 		       logged_out
 			       ? ", so the session may have ended; --expect stops a crawl when it does"
 			       : "");
@@ -136,6 +139,10 @@ void ending_say(State *state, const Options *options, const Ending *ending)
 	}
 	if (!stop_asked() && counts->urls[DONE] >= ENOUGH_REDIRECTS)
 		say_sameness(state, options);
+	text.n = 0;
+	must(ending->freshness->loss.n || loss_describe_sites(state, &text));
+	if (text.n)
+		report("%s", buf_cstr(&text));
 	figures_say_stale(ending->freshness);
 	for (size_t i = 0; i < summary->waiting.n; i++) {
 		text.n = 0;

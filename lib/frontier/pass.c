@@ -76,12 +76,13 @@ static void reach_seeds(State *state, Run *run)
 	frontier_free(&frontier);
 }
 
-static void begin(State *state, Run *run)
+/* If the pass before has only now ended, its changes are yet to be listed. */
+static void begin(State *state, Run *run, bool just_ended)
 {
 	Db *db = &state->db;
 	if (has_failed(state, run))
 		restore_previous(state, run);
-	else
+	else if (!just_ended)
 		pass_keep_as_previous(state, run, INT64_MAX);
 	db_run(db,
 	       "UPDATE request SET live = NULL WHERE run = ? AND live AND reason = 'unlinked' "
@@ -118,6 +119,7 @@ bool pass_begin(State *state, const Options *given, bool *begun)
 		return false;
 	state_begin(state, true);
 	Run *run = run_current(state);
+	bool unfinished = run && run->began && !run->ended;
 	if (run && !run->ended)
 		advance_alone(state, run);
 	*begun = run && run->ended && !counts_of(&state->counts, db, run->id, RUNNING);
@@ -128,7 +130,7 @@ bool pass_begin(State *state, const Options *given, bool *begun)
 		       time_ago(state, given, OPT_KEEP_FOR),
 		       time_ago(state, given, OPT_KEEP_EXTERNAL_FOR));
 	if (*begun)
-		begin(state, run);
+		begin(state, run, unfinished);
 	return state_commit(state);
 }
 

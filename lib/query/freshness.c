@@ -95,6 +95,12 @@ static void read_sameness(Db *db, const Run *run, Sameness *sameness)
 					"GROUP BY 2 ORDER BY 1 DESC LIMIT 1"),
 				id),
 			&sameness->target);
+	if (sameness->same_target > 1)
+		sameness->target_pages =
+			db_int(db,
+			       OF_PASS(run, "SELECT count(*) FROM request r WHERE",
+				       ARE_DONE "AND hops AND instr(url, ?2 || '?') = 1"),
+			       id, Text(buf_str(&sameness->target)));
 	if (sameness->same_body > 1 || sameness->same_target > 1)
 		sameness->pages = db_int(
 			db, OF_PASS(run, "SELECT count(*) FROM request r WHERE", ARE_DONE), id);

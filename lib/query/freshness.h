@@ -22,6 +22,7 @@ bool freshness_read(State *state, Freshness *freshness);
 typedef struct {
 	int64_t pages; /* with a 2xx or 3xx status; 0 if none are alike */
 	int64_t same_body, same_target;
+	int64_t target_pages;     /* those that are the target with some query */
 	Buf body_example, target; /* URLs, which the caller frees */
 } Sameness;
 

@@ -161,7 +161,9 @@ static const Row *read_row(Rows *rows)
 	Str failure = column_str(rows->query, column);
 	row->was_failing = failure.n;
 	row->versions.response = row->response;
-	row->gone = row->versions.previous && !row->response && str_eq(row->state, S("skipped"));
+	/* What the fetcher refused, as for robots.txt, has a response with no status. */
+	row->gone = row->versions.previous && str_eq(row->state, S("skipped")) &&
+		    (!row->response || (!row->status && row->response != row->versions.previous));
 	if (rows->previous)
 		turn_back(rows, row, failure);
 	return row;

@@ -262,3 +262,40 @@ Disallow: /p1$'
 			"/ /busy /fresh /leased /p1 /p2 /waiting"
 	done
 }
+
+@test "a page that robots.txt now forbids is gone, once" {
+	shop
+	night
+	reply /robots.txt type=text/plain $'body=User-agent: *\nDisallow: /b'
+	night
+	run -1 swim-diff
+	same "$output" "gone$TAB$SITE/b"
+	run -1 swim-diff --key name
+	same "$(jq -r '.change + .key' <<<"$output")" goneb
+	night
+	run -0 swim-diff
+}
+
+@test "--older-than asks again for a page that is stale" {
+	shop
+	night
+	reply /b status=500
+	night
+	night --older-than 1h
+	has "$output" "1 page is stale"
+	product b 2
+	night --older-than 1h
+	same "$(items)" "a1 b2 c1 d1"
+}
+
+@test "a pass that a new rule leaves nothing to do for has its changes listed with the next" {
+	shop
+	reply '127.0.0.2/x' body=x
+	night "$OTHER/x"
+	product a 2
+	reply '127.0.0.2/x' status=403
+	SWIM_WAIT_SCALE=0.004 run -75 swim --again -q
+	night --exclude /x
+	run -1 swim-diff
+	same "$(sort <<<"$output")" "changed$TAB$SITE/a"$'\n'"gone$TAB$OTHER/x"
+}

@@ -222,3 +222,54 @@ recovers_unchanged() {
 	swim -q
 	counted 'done' 1
 }
+
+# A good first night on a list of 20 pages of different lengths, which have no items.
+good_list() {
+	serve
+	for n in {1..20}; do
+		reply "/p$n" "body=$(printf "%0${n}d" 0)"
+		echo "$SITE/p$n"
+	done >list
+	swim --again -q - <list
+}
+
+@test "a login page that names the page asked for is one page, also two redirects away" {
+	good_list
+	for way in login sso; do
+		for n in {1..20}; do
+			reply "/p$n" status=302 "header=Location: /$way?next=p$n"
+			reply "/sso?next=p$n" status=302 "header=Location: /login?next=p$n"
+			reply "/login?next=p$n" "body=Log in to see p$n"
+		done
+		run -1 swim --again -q
+		has "$output" "good pages went from 20 to 0; of those pages, 20 now redirect"
+	done
+	for n in {1..20}; do reply "/p$n" status=302 "header=Location: /login?next=p$n"; done
+	run -0 swim -q -d first.db - <list
+	has "$output" "20 of 20 pages redirect to $SITE/login"
+}
+
+@test "pages that move with their queries are not lost" {
+	serve
+	reply '*' body=page
+	swim --again -q "$SITE/old?id="{1..4}
+	for n in {1..4}; do reply "/old?id=$n" status=301 "header=Location: /new?id=$n"; done
+	run -0 swim --again -q
+}
+
+@test "a block page with an id of its own fails the pass, but a new footer does not" {
+	good_list
+	for n in {1..20}; do reply "/p$n" "body=$(printf "%0${n}d" 0) footer"; done
+	run -0 swim --again -q
+	for n in {1..20}; do reply "/p$n" "body=Access is denied. Your request has the id $((100 + n))"; done
+	run -1 swim --again -q
+	has "$output" "20 now have one length"
+}
+
+@test "a site that is lost among others is named, though the pass ends well" {
+	good_site
+	swim --again -q "$OTHER/"
+	reply '127.0.0.2/' body=Blocked
+	run -0 swim --again -q
+	same "$output" "swim: 1 site lost too much, though the pass did not: the good pages of $OTHER went from 30 to 1"
+}
