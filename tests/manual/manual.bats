@@ -88,6 +88,7 @@ on_sample_site() {
 	has "$(cat copy/*/author/heron.html)" Heron
 	printed=$(swim-ls -d rounds.db --state 'done' | wc -l)
 	same "$printed" 16
+	has "$(cat manual/*/author/heron.md)" Heron
 	same "$(jq -r .title corpus.jsonl | grep -c '^Quotations')" 10
 }
 
