@@ -76,8 +76,10 @@ static bool is_conditional(State *state, const Run *run, sqlite3_stmt *row)
 	bool to_render = column_int(row, IS_HTML) && opt_has(&run->settings, OPT_RENDER);
 	/* An unchanged page gets a job only if a stage has dropped its stored record. */
 	bool dropped = column_int(row, CARRIED_PAGE) == UNCHANGED;
+	/* Only a page that is fetched in full is tested against --expect. */
+	bool unexpected = str_listed(column_str(row, PAGE_META), '&', S("note=unexpected"));
 	return !column_str(row, METHOD).n && !column_int(row, CHECKING) && !run->refetch &&
-	       !to_render && !dropped && body_is_kept(state, row);
+	       !to_render && !dropped && !unexpected && body_is_kept(state, row);
 }
 
 static bool logs_out(const Run *run, sqlite3_stmt *row)

@@ -189,7 +189,7 @@ static bool is_recent(State *state, const Run *run, int64_t request, const NewUr
 		&state->db,
 		"SELECT max(fetched, coalesce(confirmed, 0)) > max(?4, iif(?3 AND p.status < 400, ?3, ?2)) "
 		"FROM request r JOIN response p ON p.id = r.response LEFT JOIN extraction x ON x.id = extraction "
-		"WHERE r.id = ?1 AND settled AND previous_failure IS NULL "
+		"WHERE r.id = ?1 AND settled AND previous_failure IS NULL AND NOT instr(coalesce(p.meta, ''), 'note=unexpected') "
 		"AND (?5 OR NOT instr(coalesce(p.meta, ''), 'body=omitted')) "
 		"AND NOT instr(coalesce(links, ''), '\"loc\":') AND NOT instr(coalesce(links, ''), '{\"sitemap\":')",
 		Int(request), Int(run->recent ? run->recent : INT64_MAX), Int(external),

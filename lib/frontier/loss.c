@@ -16,8 +16,8 @@ enum { CAUSES_NAMED = 2, SITES_NAMED = 3, ENOUGH_PAGES = 20 };
  * paths now lead to.
  */
 #define JUDGED                                                                                                                           \
-	"WITH RECURSIVE pair AS (SELECT r.id, r.site, r.state, r.reason, p.status, b.status / 100 = 2 AS was_good, " PATH                \
-	" AS path, r.hops AND instr(r.url, '?') AS led, "                                                                                \
+	"WITH RECURSIVE pair AS (SELECT r.id, r.site, r.state, r.reason, p.status, b.status / 100 = 2 AS was_good, "                     \
+	"iif(r.hops AND instr(r.url, '?'), " PATH ", NULL) AS path, "                                                                    \
 	"coalesce(b.hash, (SELECT hash FROM body WHERE id = b.body)) AS old, "                                                           \
 	"coalesce(p.hash, (SELECT hash FROM body WHERE id = p.body)) AS new, "                                                           \
 	"(SELECT size FROM body WHERE id = b.body AND b.id != p.id) AS old_size, "                                                       \
@@ -30,12 +30,12 @@ enum { CAUSES_NAMED = 2, SITES_NAMED = 3, ENOUGH_PAGES = 20 };
 	"AND size != old_size GROUP BY site, size, old_size) "                                                                           \
 	"JOIN (SELECT site, count(*) AS good FROM pair WHERE was_good GROUP BY site) USING (site) "                                      \
 	"GROUP BY site, size HAVING sum(n) >= 4 * max(n) AND 2 * sum(n) > good), "                                                       \
-	"chain (target, id) AS (SELECT path, id FROM pair WHERE led AND was_good IS NOT 1 AND status / 100 = 2 "                         \
+	"chain (target, id) AS (SELECT path, id FROM pair WHERE path NOT NULL AND was_good IS NOT 1 AND status / 100 = 2 "               \
 	"UNION SELECT target, parent FROM chain JOIN request USING (id) WHERE hops), "                                                   \
 	"funnels AS (SELECT target FROM chain JOIN request r USING (id) JOIN response b ON b.id = r.previous "                           \
 	"WHERE b.status / 100 = 2 GROUP BY target HAVING count(DISTINCT " PATH ") > 1), "                                                \
 	"judged AS (SELECT site, was_good, CASE "                                                                                        \
-	"WHEN status / 100 = 3 OR (led AND was_good IS NOT 1 AND path IN funnels) THEN 'now redirect' "                                  \
+	"WHEN status / 100 = 3 OR (was_good IS NOT 1 AND path IN funnels) THEN 'now redirect' "                                          \
 	"WHEN reason = 'unlinked' THEN 'are no longer linked' "                                                                          \
 	"WHEN state = 'skipped' THEN 'are skipped as ' || reason "                                                                       \
 	"WHEN status IS NULL OR status / 100 != 2 OR reason = 'host-down' THEN 'failed with ' || coalesce(reason, status, 'no answer') " \

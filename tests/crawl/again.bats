@@ -299,3 +299,14 @@ Disallow: /p1$'
 	run -1 swim-diff
 	same "$(sort <<<"$output")" "changed$TAB$SITE/a"$'\n'"gone$TAB$OTHER/x"
 }
+
+@test "a page that does not match --expect is counted each night, whatever its validators say" {
+	shop
+	reply / 'body=<h3>Shop</h3><a href=a></a><a href=b></a><a href=c></a><a href=d></a>'
+	night --expect '<h3>' --per-host 1
+	reply /b body=Sorry 'etag="sorry"'
+	for age in 0 0 1h; do
+		night --older-than $age
+		has "$output" "1 page did not match --expect"
+	done
+}
