@@ -1,6 +1,7 @@
 /* swim-cat: prints stored pages as records, or bodies as they came, or a WARC file's pages. */
 #include "cat/importer.h"
 #include "common/cli.h"
+#include "common/figures.h"
 #include "common/stop.h"
 #include "common/stored.h"
 #include "export/page_body.h"
@@ -164,6 +165,9 @@ int main(int argc, char **argv)
 		print_stored_body(&listing, body, previous);
 	else
 		print_pages(&listing, previous);
+	rows_pause(listing.rows);
+	if (!previous && !opt_has(options, OPT_UNPROCESSED))
+		figures_say_if_failed(listing.state);
 	if (!listing_finish(&listing))
 		return EXIT_FAILURE;
 	return stop_asked() ? EXIT_AGAIN : EXIT_SUCCESS;

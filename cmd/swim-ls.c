@@ -1,5 +1,6 @@
 /* swim-ls: lists a run's URLs as TSV, the chain that led to one, or broken links. */
 #include "common/cli.h"
+#include "common/figures.h"
 #include "common/link_check/link_check.h"
 #include "ls/columns.h"
 #include "query/summary.h"
@@ -41,6 +42,7 @@ static void report_unchecked(Listing *listing, const LinkCheck *check, const Lin
 	if (check->unread)
 		report("unchecked (no-body): the anchors of the links on %lld page%s",
 		       (long long)check->unread, check->unread == 1 ? "" : "s");
+	figures_say_if_failed(listing->state);
 	Summary summary;
 	must(state_summary(listing->state, 0, &summary));
 	if (counts_left(&summary.counts))

@@ -86,14 +86,6 @@ static void print_json(Buf *out, const char *run, const Summary *summary)
 	buf_add(out, S("}\n"));
 }
 
-static void say_loss(State *state)
-{
-	Freshness freshness;
-	must(freshness_read(state, &freshness));
-	figures_say_loss(&freshness);
-	buf_free(&freshness.loss);
-}
-
 /* Returns whether the run is finished. */
 static bool show(State *state, const Options *options)
 {
@@ -113,7 +105,7 @@ static bool show(State *state, const Options *options)
 		print_text(&out, &summary);
 	cli_finish(&out);
 	if (!counts_left(&summary.counts))
-		say_loss(state);
+		figures_say_if_failed(state);
 	summary_free(&summary);
 	return !counts_left(&summary.counts);
 }

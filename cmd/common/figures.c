@@ -1,6 +1,7 @@
 #include "common/figures.h"
 
 #include "base/error.h"
+#include "common/cli.h"
 #include "record/record.h"
 
 void figures_add_counts(Buf *out, const Counts *counts)
@@ -80,4 +81,12 @@ void figures_say_stale(const Freshness *freshness)
 	if (freshness->stale)
 		report("%lld page%s stale: %s gave no lasting answer, so the last version is kept; swim-ls --state failed -o url,reason lists them",
 		       (long long)freshness->stale, one ? " is" : "s are", one ? "it" : "they");
+}
+
+void figures_say_if_failed(State *state)
+{
+	Freshness freshness;
+	must(freshness_read(state, &freshness));
+	figures_say_loss(&freshness);
+	buf_free(&freshness.loss);
 }

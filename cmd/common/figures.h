@@ -19,5 +19,7 @@ void figures_add_outages(Buf *out, const Summary *summary);
 /* These write to stderr if there is anything to say: that the pass failed, or what is stale. */
 void figures_say_loss(const Freshness *freshness);
 void figures_say_stale(const Freshness *freshness);
+/* Like figures_say_loss, for a caller that has not read the freshness. */
+void figures_say_if_failed(State *state);
 
 #endif

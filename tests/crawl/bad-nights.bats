@@ -108,8 +108,10 @@ recovers_unchanged() {
 	good_site
 	reply / tree=25 branches=30
 	run -1 swim --again -q --max-loss 10
-	run -0 swim-status
-	has "$output" "lost too much"
+	for reader in swim-status swim-cat 'swim-ls --broken'; do
+		run -0 $reader
+		has "$output" "lost too much"
+	done
 	run -0 swim -q --max-loss 100
 	run -1 swim-diff
 	same "$(grep -c ^gone <<<"$output")" 5
