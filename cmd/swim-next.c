@@ -115,10 +115,9 @@ static void add_stored_page(Next *next, int64_t request, Buf *out)
 	must(lease_refetch(next->state, request));
 }
 
-/* Nothing announces that shared memory is free again, so this only naps. */
 static RoundEnd wait_for_room(Next *next)
 {
-	if (await(next, STDOUT_FILENO, 0, 1))
+	if (await(next, STDOUT_FILENO, 0, MIN(SECOND, next->patience)))
 		return READER_GONE;
 	return stop_asked() ? STOPPED : check_silence(next);
 }
@@ -272,6 +271,7 @@ int main(int argc, char **argv)
 		     .last_busy = clock_steady(),
 		     .patience = opt_int(options, OPT_LEASE)};
 	stop_wake_on(LEASE_SIGNAL);
+	stop_wake_on(SHARED_SIGNAL);
 	shared_attach();
 	must((next.state = tidy_open(options, STATE_WRITE)));
 	next.rows = rows_open(next.state, &(Options){0});

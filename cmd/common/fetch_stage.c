@@ -180,6 +180,7 @@ int fetch_stage_run(const Options *options, const PageFilter *filter)
 		die_usage("%s", failure());
 	shared_attach();
 	stage.signals = stop_watch();
+	stop_wake_on(SHARED_SIGNAL);
 	io_widen(STDOUT_FILENO);
 	run(&stage);
 

@@ -193,15 +193,11 @@ int fetcher_fd(const Fetcher *fetcher)
 Micros fetcher_timeout(const Fetcher *fetcher)
 {
 	const Client *client = &fetcher->client;
-	bool waits = shared_is_full(FROM_FETCH);
 	Micros due = schedule_due(fetcher);
 	if (!reader_is_behind(fetcher))
 		due = MIN(due, transfer_pool_due(&fetcher->transfers));
 	due = MIN(MIN(due, client->loop.due), cookies_due(&client->cookies));
 	Micros now = clock_steady_micros();
-	/* Nothing announces that shared memory is free again, and it may just have become so. */
-	if (waits)
-		due = MIN(due, now + MICROS(1));
 	return due == NEVER ? NEVER : MAX(due, now) - now;
 }
 

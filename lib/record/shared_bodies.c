@@ -11,7 +11,9 @@
 
 #define VARIABLE "SWIM_SHARED_BODIES"
 #define REFERENCE S("\\@")
-enum { RING_SIZE = 3 << 20, ENOUGH_WAITING = RING_SIZE / 2, ALIGNMENT = 64 };
+enum { RING_SIZE = 4 << 20, ALIGNMENT = 64 };
+/* The writer pauses above the first of these, and is woken below the second. */
+enum { MUCH_WAITING = RING_SIZE * 3 / 4, LITTLE_WAITING = RING_SIZE / 2 };
 
 /* A slot's body and wire bytes follow it. */
 typedef struct {
@@ -23,12 +25,14 @@ typedef struct {
 /* Slots are taken in turn. They may be released in any order, and are reused in their own. */
 typedef struct {
 	atomic_size_t waiting; /* bytes not yet released */
+	_Atomic pid_t sleeper; /* the writer, while it waits for room */
 	size_t head, used;     /* these two belong to the writer */
 	_Alignas(ALIGNMENT) char bytes[RING_SIZE];
 } Ring;
 
 static Ring *rings;
 static size_t count;
+static pid_t self;
 
 int shared_create(void)
 {
@@ -60,6 +64,7 @@ void shared_attach(void)
 	if (rings == MAP_FAILED)
 		mem_exhausted();
 	close((int)fd);
+	self = getpid();
 }
 
 static Slot *slot_at(Ring *ring, size_t offset)
@@ -126,7 +131,11 @@ size_t shared_count(void)
 
 bool shared_is_full(Sharer sharer)
 {
-	return rings && rings[sharer].waiting > ENOUGH_WAITING;
+	if (!rings || rings[sharer].waiting <= MUCH_WAITING)
+		return false;
+	/* It looks again, since the last slot may have been released before its name was there. */
+	rings[sharer].sleeper = self;
+	return rings[sharer].waiting > MUCH_WAITING;
 }
 
 static Slot *slot_of(const Record *page)
@@ -153,8 +162,12 @@ void shared_release(const Record *page)
 	Slot *slot = slot_of(page);
 	if (!slot)
 		return;
-	rings[(size_t)((char *)slot - (char *)rings) / sizeof(Ring)].waiting -= slot->size;
+	Ring *ring = &rings[(size_t)((char *)slot - (char *)rings) / sizeof(Ring)];
+	size_t waiting = ring->waiting -= slot->size;
 	slot->released = true;
+	pid_t sleeper = waiting < LITTLE_WAITING ? atomic_exchange(&ring->sleeper, 0) : 0;
+	if (sleeper)
+		kill(sleeper, SHARED_SIGNAL);
 }
 
 Str shared_copy(const Record *page, Buf *out)

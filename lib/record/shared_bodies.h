@@ -8,6 +8,10 @@
 
 #include "record/record.h"
 
+#include <signal.h>
+
+#define SHARED_SIGNAL SIGURG
+
 /* Each of these writes to a part of its own. */
 typedef enum { FROM_FETCH, FROM_NEXT, SHARER_COUNT } Sharer;
 
@@ -25,7 +29,7 @@ void shared_attach(void);
 bool shared_add(Sharer sharer, Buf *out, Str body, Str wire);
 /* How many bytes this process has shared, in all. */
 size_t shared_count(void);
-/* Whether so much waits for the later stages that this one should pause. */
+/* Whether so much waits for the later stages that this one should pause until SHARED_SIGNAL. */
 bool shared_is_full(Sharer sharer);
 
 /* A page's body, as record_value gives it. Unless it is NULL, `wire` gets what was shared with it.
