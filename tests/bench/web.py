@@ -17,14 +17,17 @@ BUNDLE = "/etc/ssl/certs/ca-certificates.crt"
 
 @contextmanager
 def secure_nginx(root, hosts=1):
-    """Serves over https, and sends FILE.gz for FILE. Gives the port."""
+    """Serves over https, and sends FILE.gz for FILE. Gives the port.
+
+    It offers one curve, so that a handshake costs the same whatever a client is set to prefer.
+    """
     names = ",".join(f"IP:127.0.0.{n}" for n in range(1, hosts + 1))
     subprocess.run("openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 "
                    f"-subj /CN=bench -addext subjectAltName={names} -keyout key.pem -out cert.pem "
                    f"2>/dev/null && cat {BUNDLE} cert.pem >bundle.pem",
                    shell=True, check=True, cwd=WORK)
     rules = (f"ssl_certificate {WORK}/cert.pem; ssl_certificate_key {WORK}/key.pem;"
-             "ssl_protocols TLSv1.3; gzip_static always;")
+             "ssl_protocols TLSv1.3; ssl_ecdh_curve secp384r1; gzip_static always;")
     with nginx(root, rules, hosts, "ssl http2") as port:
         yield port
 
