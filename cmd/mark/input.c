@@ -8,7 +8,7 @@
 #include <time.h>
 
 /* A batch this large is worth a commit; at twice that, reading waits for the writer. */
-enum { ENOUGH_BYTES = 3 << 19, ENOUGH_GROUPS = 512, LATE_MILLIS = 200, AMPLE_CORES = 4 };
+enum { ENOUGH_BYTES = 1 << 20, ENOUGH_GROUPS = 512, LATE_MILLIS = 200, AMPLE_CORES = 4 };
 
 struct Input {
 	pthread_t thread;

@@ -111,7 +111,7 @@ static bool open_database(State *state, const char *path, OpenMode mode)
 		return fail("%s is empty; start a crawl first", path);
 
 	/* NORMAL cannot corrupt the file, though a power cut can undo the last commits. */
-	db_script(db, "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000;"
+	db_script(db, "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -6000;"
 		      "PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 0");
 	if (mode != STATE_PEEK && !sqlite3_db_readonly(db->sqlite, "main"))
 		state->lock = lock_open(sqlite3_db_filename(db->sqlite, "main"));
