@@ -284,12 +284,15 @@ bool marker_commit(Marker *marker, Batch *batch)
 		marker->confirmed = NULL;
 		frontier_settle(&marker->frontier);
 	}
-	for (size_t i = 0; i < state->runs.n; i++)
-		if (state->runs.at[i]->checked == state->transaction)
-			pass_advance(&marker->frontier, state->runs.at[i]);
 	counts_write(&state->counts, &state->db);
 	marker->progress->busy =
 		db_int(&state->db, "SELECT total(n) FROM tally WHERE state = 'running'") >=
 		BUSY_JOBS;
+	/* Judging a pass that has ended takes memory too. */
+	if (!db_int(&state->db, "SELECT total(n) FROM tally WHERE state IN ('pending', 'running')"))
+		seen_free(&marker->seen);
+	for (size_t i = 0; i < state->runs.n; i++)
+		if (state->runs.at[i]->checked == state->transaction)
+			pass_advance(&marker->frontier, state->runs.at[i]);
 	return state_commit(state);
 }

@@ -51,7 +51,7 @@ def thirty_nights():
         for night in range(31):
             publish(rng.sample(range(5000), 500) if night else range(5000), night)
             costs.append(measure(command, fresh=not night))
-    measure('[ "$(swim-export items | wc -l)" = 5051 ]', fresh=False)
+    measure('[ "$(swim-export items | wc -l)" = 5000 ]', fresh=False)
     show("nights 1-5", middle(costs[1:6]))
     show("nights 26-30", middle(costs[26:]))
     show_ratios("late / early", middle(costs[26:]), middle(costs[1:6]))
