@@ -41,10 +41,12 @@ testers: all $(UNITS) $(PROBES)
 test: testers
 	@SWIM_BUILD=$(abspath $(BUILD)) tests/tools/run $(TESTS)
 
-# These two test scripts and examples, over code that the others reach.
+# These test scripts and examples, or spend their time in code that the others reach.
+UNSANITIZED ?= tests/manual/% $(addprefix tests/crawl/,fleet.bats neighbours.bats nights.bats outage.bats \
+	resume.bats) $(addprefix tests/render/,copies.bats operate.bats render.bats)
+
 sanitize: libraries
-	@$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' HARDENING=-fPIE \
-		UNTESTED='tests/crawl/fleet.bats tests/manual/%' test
+	@$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' HARDENING=-fPIE UNTESTED='$(UNSANITIZED)' test
 
 test-install: libraries
 	@tests/tools/try-install

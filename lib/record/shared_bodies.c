@@ -163,9 +163,9 @@ void shared_release(const Record *page)
 	if (!slot)
 		return;
 	Ring *ring = &rings[(size_t)((char *)slot - (char *)rings) / sizeof(Ring)];
-	size_t waiting = ring->waiting -= slot->size;
+	ring->waiting -= slot->size;
 	slot->released = true;
-	pid_t sleeper = waiting < LITTLE_WAITING ? atomic_exchange(&ring->sleeper, 0) : 0;
+	pid_t sleeper = ring->waiting < LITTLE_WAITING ? atomic_exchange(&ring->sleeper, 0) : 0;
 	if (sleeper)
 		kill(sleeper, SHARED_SIGNAL);
 }

@@ -243,12 +243,12 @@ Disallow: /p1$'
 	cmp big/* ../one
 }
 
-@test "the first pass over a released database is right, also in the middle of its crawl" {
+@test "the first pass over a database from before passes is right, also in the middle of its crawl" {
 	serve
 	reply http://frozen.test/robots.txt status=404
 	reply '*' body=new
 	page http://frozen.test/ /p1 /p2 /fresh
-	for release in "$ROOT"/tests/released/format-*; do
+	for release in "$ROOT"/tests/released/format-[12]; do
 		rm -f swim.db*
 		zcat "$release/swim.db.gz" >swim.db
 		mkdir -p handlers && ln -sf /bin/true handlers/later
