@@ -11,7 +11,7 @@
 
 #define VARIABLE "SWIM_SHARED_BODIES"
 #define REFERENCE S("\\@")
-enum { RING_SIZE = 3 << 20, ALIGNMENT = 64 };
+enum { RING_SIZE = 5 << 20, ALIGNMENT = 64 };
 /* The writer pauses above the first of these, and is woken below the second. */
 enum { MUCH_WAITING = RING_SIZE * 3 / 4, LITTLE_WAITING = RING_SIZE / 2 };
 

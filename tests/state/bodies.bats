@@ -177,7 +177,7 @@ for n in range(100):
 @test "bodies of all sizes pass between swim's stages unchanged, in a first pass and the next" {
 	serve
 	local size urls=()
-	for size in 0 1 63 64 65 1000000 1200000 1200001 1700000 2900000 4000000; do
+	for size in 0 1 63 64 65 1000000 1200000 1200001 1700000 2900000 4000000 6000000; do
 		python3 -c "import random; random.seed($size); open('$size', 'wb').write(random.randbytes($size))"
 		reply "/$size" type=application/octet-stream "file=$PWD/$size" "etag=$size"
 		urls+=("$SITE/$size")
