@@ -109,7 +109,7 @@ recovers_unchanged() {
 	reply / tree=25 branches=30
 	run -1 swim --again -q --max-loss 10
 	for reader in swim-status swim-cat 'swim-ls --broken'; do
-		run -0 $reader
+		run -0 sh -c "$reader"
 		has "$output" "lost too much"
 	done
 	run -0 swim -q --max-loss 100
