@@ -118,12 +118,10 @@ static _Noreturn void become_swim(const Site *site, const Options *given,
 		PUSH(words, (char *)given->operands.at[i]);
 	PUSH(words, NULL);
 
-	int seeds = memfd_create("seeds", 0);
+	int seeds = memfd_create("seeds", MFD_CLOEXEC);
 	if (seeds < 0 || !io_write(seeds, buf_str(&site->seeds)) ||
 	    lseek(seeds, 0, SEEK_SET) != 0 || dup2(seeds, STDIN_FILENO) < 0)
 		die("cannot pass the list of files on: %s", strerror(errno));
-	if (seeds != STDIN_FILENO)
-		close(seeds);
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	execv(buf_cstr(&path), words.at);
 	die("cannot run %s: %s", path.p, strerror(errno));

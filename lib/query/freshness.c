@@ -68,11 +68,11 @@ static int64_t count_same_body(Db *db, const Run *run, int64_t step, Buf *exampl
 		example);
 }
 
-static void read_sameness(Db *db, const Run *run, Sameness *sameness)
+static void read_sameness(State *state, const Run *run, Sameness *sameness)
 {
+	Db *db = &state->db;
 	SqlValue id = Int(run->id);
-	int64_t done =
-		db_int(db, "SELECT total(n) FROM tally WHERE run = ? AND state = 'done'", id);
+	int64_t done = counts_of(&state->counts, db, run->id, DONE);
 	/* A sample rules most crawls out quickly. Its step is odd, so as not to follow a site's
 	 * pattern. */
 	int64_t step = done / SAMPLE_SIZE | 1;
@@ -112,7 +112,7 @@ bool freshness_find_sameness(State *state, Sameness *sameness)
 	state_begin(state, false);
 	const Run *run = run_current(state);
 	if (run)
-		read_sameness(&state->db, run, sameness);
+		read_sameness(state, run, sameness);
 	return state_commit(state);
 }
 

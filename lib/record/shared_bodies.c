@@ -32,7 +32,6 @@ typedef struct {
 
 static Ring *rings;
 static size_t count;
-static pid_t self;
 
 int shared_create(void)
 {
@@ -64,7 +63,6 @@ void shared_attach(void)
 	if (rings == MAP_FAILED)
 		mem_exhausted();
 	close((int)fd);
-	self = getpid();
 }
 
 static Slot *slot_at(Ring *ring, size_t offset)
@@ -134,7 +132,7 @@ bool shared_is_full(Sharer sharer)
 	if (!rings || rings[sharer].waiting <= MUCH_WAITING)
 		return false;
 	/* It looks again, since the last slot may have been released before its name was there. */
-	rings[sharer].sleeper = self;
+	rings[sharer].sleeper = getpid();
 	return rings[sharer].waiting > MUCH_WAITING;
 }
 
