@@ -1,4 +1,4 @@
-VERSION = 0.1.0
+VERSION = 0.2.0
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O2 -g
@@ -21,12 +21,16 @@ HARDENING ?= -fPIE -fstack-protector-strong \
 	$(if $(findstring _FORTIFY_SOURCE,$(CPPFLAGS) $(CFLAGS)),,-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=2)
 LANGUAGE = -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DSWIM_VERSION='"$(VERSION)"' \
 	-Ilib -Icmd -I$(BUILD)/gen $(LIB_CFLAGS) $(WARNINGS)
-# --as-needed leaves each program with only the libraries that it calls.
-LINK = $(CC) $(CFLAGS) -pthread -pie -Wl,-z,relro,-z,now,--as-needed $(LDFLAGS) -o $@ $^ \
-	$(LIB_LDLIBS) -lunistring -lm $(LDLIBS)
+# Each program is left with only the functions and the libraries that it calls.
+SECTIONS = -ffunction-sections -fdata-sections
+LINK = $(CC) $(CFLAGS) -pthread -pie -Wl,-z,relro,-z,now,--as-needed,--gc-sections $(LDFLAGS) \
+	-o $@ -Wl,--start-group $^ -Wl,--end-group $(LIB_LDLIBS) -lunistring -lm $(LDLIBS)
 
 PROGRAMS = $(patsubst cmd/%,$(BUILD)/bin/%,$(basename $(wildcard cmd/*.c cmd/*.sh)))
-SHARED = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*/*.c lib/*/*/*.c cmd/*/*.c cmd/*/*/*.c))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+STATE_SOURCES = $(wildcard lib/state/*.c)
+OTHER_SOURCES = $(filter-out $(STATE_SOURCES),$(wildcard lib/*/*.c lib/*/*/*.c cmd/*/*.c cmd/*/*/*.c))
+ARCHIVES = $(BUILD)/libswim.a $(BUILD)/libstate.a
 
 .PHONY: all libraries deps demo clean
 .SECONDARY:
@@ -34,7 +38,7 @@ SHARED = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*/*.c lib/*/*/*.c cmd/*/
 
 all: $(PROGRAMS)
 
-$(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(BUILD)/libswim.a
+$(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(ARCHIVES)
 	@mkdir -p $(@D)
 	$(LINK)
 
@@ -42,13 +46,15 @@ $(BUILD)/bin/%: cmd/%.sh Makefile
 	@mkdir -p $(@D)
 	sed 's/@VERSION@/$(VERSION)/' $< >$@ && chmod +x $@
 
-$(BUILD)/libswim.a: $(SHARED)
+$(BUILD)/libstate.a: $(call objects,$(STATE_SOURCES))
+$(BUILD)/libswim.a: $(call objects,$(OTHER_SOURCES))
+$(ARCHIVES):
 	@rm -f $@
 	$(AR) rcs $@ $^
 
 $(BUILD)/obj/%.o: %.c Makefile | libraries
 	@mkdir -p $(@D)
-	$(CC) $(LANGUAGE) $(HARDENING) $(CPPFLAGS) $(CFLAGS) -pthread -MMD -MP -c -o $@ $<
+	$(CC) $(LANGUAGE) $(SECTIONS) $(HARDENING) $(CPPFLAGS) $(CFLAGS) -pthread -MMD -MP -c -o $@ $<
 
 libraries: $(filter deps,$(MAKECMDGOALS))
 	@tests/tools/deps check '$(CC)' $(LIBRARIES)

@@ -120,7 +120,7 @@ static void step(Fetcher *fetcher, Buf *out)
 static struct pollfd poll_for(void)
 {
 	const Browser *browser = &renderer.tabs.browser;
-	return (struct pollfd){.fd = browser->pid ? browser->devtools.fd : -1,
+	return (struct pollfd){.fd = browser->child.pid ? browser->devtools.fd : -1,
 			       .events = POLLIN |
 					 (devtools_has_unsent(&browser->devtools) ? POLLOUT : 0)};
 }

@@ -55,11 +55,11 @@ bench: all $(BUILD)/bench/site
 	@PATH="$(abspath $(BUILD))/bin:$(abspath $(BUILD))/bench:$$PATH:/usr/sbin" \
 		BENCH_FOLDER="$(abspath $(BUILD))/bench" tests/bench/bench.py $(BENCH)
 
-$(UNITS) $(PROBES) $(BUILD)/bench/site: $(BUILD)/%: $(BUILD)/obj/tests/%.o $(BUILD)/libswim.a
+$(UNITS) $(PROBES) $(BUILD)/bench/site: $(BUILD)/%: $(BUILD)/obj/tests/%.o $(ARCHIVES)
 	@mkdir -p $(@D)
 	$(LINK)
 
-$(FUZZERS): $(BUILD)/%: $(BUILD)/obj/tests/%.o $(BUILD)/libswim.a
+$(FUZZERS): $(BUILD)/%: $(BUILD)/obj/tests/%.o $(ARCHIVES)
 	@mkdir -p $(@D)
 	$(LINK) -fsanitize=fuzzer
 

@@ -1,7 +1,6 @@
 #include "cat/catalog.h"
 
 #include "common/cli.h"
-#include "common/temporary.h"
 #include "http/headers.h"
 
 /*
@@ -46,7 +45,7 @@ static const char pairing[] =
 
 void catalog_open(Catalog *catalog)
 {
-	temporary_database(&catalog->db, schema);
+	must(db_open_temporary(&catalog->db, schema));
 }
 
 static SqlValue hash_of(const WarcRecord *record)

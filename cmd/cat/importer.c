@@ -1,9 +1,9 @@
 #include "cat/importer.h"
 
 #include "base/io.h"
+#include "base/temporary.h"
 #include "cat/archived_page.h"
 #include "common/cli.h"
-#include "common/temporary.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -168,7 +168,7 @@ static void read_file(Importer *importer, InputFile *file)
 		return;
 	file->start = lseek(archive.fd, 0, SEEK_CUR);
 	bool is_pipe = file->start < 0;
-	if (is_pipe && (archive.copy = temporary_file()) < 0)
+	if (is_pipe && (archive.copy = temporary_file(S(""))) < 0)
 		archive.copy_failure = str_dup(str_of(failure()));
 	importer->file = file;
 	read_records(importer, &archive, false);

@@ -1,12 +1,9 @@
 #include "check/crawl_site.h"
 
-#include "base/io.h"
+#include "base/child.h"
+#include "base/temporary.h"
 #include "common/cli.h"
 
-#include <errno.h>
-#include <signal.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,13 +12,9 @@
 	"text/html,application/xhtml+xml,text/css,image/svg+xml,text/xml,application/xml,"         \
 	"application/rss+xml,application/atom+xml,text/javascript,application/javascript"
 
-typedef ARRAY(char *) Words;
-
 static void add(Words *words, OptionId id, const char *value)
 {
-	Buf word = {0};
-	buf_printf(&word, "--%s%s%s", option_table[id].name, *value ? "=" : "", value);
-	PUSH(*words, buf_cstr(&word));
+	words_add(words, "--%s%s%s", option_table[id].name, *value ? "=" : "", value);
 }
 
 /* A secret goes by the environment, which ps(1) does not show. */
@@ -59,7 +52,7 @@ static void add_folder(Words *words, const Site *site)
 	add(words, OPT_LOCAL, buf_cstr(&value));
 	add(words, OPT_SCOPE, url_path(&local->prefix).n > 1 ? "prefix" : "host");
 	add(words, OPT_MAX_SIZE, option_table[OPT_MAX_SIZE].most);
-	PUSH(*words, str_dup(S("-")));
+	words_add(words, "-");
 	buf_free(&value);
 }
 
@@ -98,16 +91,10 @@ static void add_options(Words *words, const Site *site, const Options *given, bo
 	}
 }
 
-static _Noreturn void become_swim(const Site *site, const Options *given,
-				  const Allowances *allowances, bool kept)
+int crawl_site(const Site *site, const Options *given, const Allowances *allowances, bool kept)
 {
-	char *self = realpath("/proc/self/exe", NULL);
-	if (!self)
-		die("cannot find swim's own folder: /proc/self/exe: %s", strerror(errno));
-	Buf path = {0};
-	buf_printf(&path, "%.*s/swim", (int)(strrchr(self, '/') - self), self);
 	Words words = {0};
-	PUSH(words, "swim");
+	words_add_program(&words, "swim");
 	add_options(&words, site, given, kept);
 	for (size_t i = 0; i < allowances->exclusions.n; i++)
 		add_exclusion(&words, site, allowances->exclusions.at[i].text);
@@ -115,26 +102,17 @@ static _Noreturn void become_swim(const Site *site, const Options *given,
 	if (site->folder && opt_has(given, OPT_PUBLISHED_AT) && opt_has(given, OPT_CHECK_EXTERNAL))
 		add_exclusion(&words, site, "\\A\\Q" NO_BASE "/\\E");
 	for (size_t i = 0; !site->folder && i < given->operands.n; i++)
-		PUSH(words, (char *)given->operands.at[i]);
-	PUSH(words, NULL);
+		words_add(&words, "%s", given->operands.at[i]);
 
-	int seeds = memfd_create("seeds", MFD_CLOEXEC);
-	if (seeds < 0 || !io_write(seeds, buf_str(&site->seeds)) ||
-	    lseek(seeds, 0, SEEK_SET) != 0 || dup2(seeds, STDIN_FILENO) < 0)
-		die("cannot pass the list of files on: %s", strerror(errno));
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	execv(buf_cstr(&path), words.at);
-	die("cannot run %s: %s", path.p, strerror(errno));
-}
-
-int crawl_site(const Site *site, const Options *given, const Allowances *allowances, bool kept)
-{
-	pid_t child = fork();
-	if (child == 0)
-		become_swim(site, given, allowances, kept);
-	int status;
-	if (child < 0 || waitpid(child, &status, 0) < 0)
-		die("cannot run swim: %s", strerror(errno));
+	int seeds = temporary_memory(buf_str(&site->seeds));
+	must(seeds >= 0);
+	Child child;
+	int error = child_start(&child, &(Launch){.argv = words.at, .fds = &seeds, .fd_count = 1});
+	if (error)
+		die("cannot run %s: %s", words.at[0], strerror(error));
+	int status = child_wait(&child);
+	close(seeds);
+	words_free(&words);
 	if (WIFSIGNALED(status))
 		die("swim was killed by signal %d", WTERMSIG(status));
 	return WEXITSTATUS(status);

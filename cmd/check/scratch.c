@@ -1,23 +1,15 @@
 #include "check/scratch.h"
 
+#include "base/temporary.h"
 #include "common/cli.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <signal.h>
-#include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static int remove_entry(const char *path, const struct stat *file, int kind, struct FTW *place)
-{
-	(void)file, (void)kind, (void)place;
-	remove(path);
-	return 0;
-}
-
-static _Noreturn void clean_up_after(pid_t child, const char *folder, const sigset_t *signals)
+static _Noreturn void clean_up_after(pid_t child, TemporaryFolder *folder, const sigset_t *signals)
 {
 	int status = 0;
 	while (waitpid(child, &status, WNOHANG) == 0) {
@@ -28,7 +20,7 @@ static _Noreturn void clean_up_after(pid_t child, const char *folder, const sigs
 	/* The stages die with their parent, but until then they might make files again. */
 	while (wait(NULL) > 0)
 		continue;
-	nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+	temporary_folder_remove(folder);
 	if (WIFSIGNALED(status) && WTERMSIG(status) != SIGPIPE)
 		report("the check was cut short");
 	_exit(WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_USAGE);
@@ -43,21 +35,17 @@ char *scratch_folder(void)
 		sigaddset(&signals, watched[i]);
 	sigprocmask(SIG_BLOCK, &signals, &before);
 
-	const char *top = getenv("TMPDIR");
-	top = top && *top ? top : "/tmp";
-	Buf folder = {0};
-	buf_printf(&folder, "%s/swim-check-XXXXXX", top);
-	if (!mkdtemp(buf_cstr(&folder)))
-		die("cannot make a temporary folder in %s: %s; see TMPDIR", top, strerror(errno));
+	TemporaryFolder folder;
+	must(temporary_folder_create(&folder, "swim-check"));
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
 	pid_t child = fork();
 	if (child < 0) {
-		rmdir(folder.p);
+		rmdir(folder.path);
 		die("cannot start a process: %s", strerror(errno));
 	}
 	if (child)
-		clean_up_after(child, folder.p, &signals);
+		clean_up_after(child, &folder, &signals);
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	sigprocmask(SIG_SETMASK, &before, NULL);
-	return folder.p;
+	return folder.path;
 }

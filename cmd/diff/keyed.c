@@ -1,7 +1,6 @@
 #include "diff/keyed.h"
 
 #include "common/cli.h"
-#include "common/temporary.h"
 #include "export/item_line.h"
 
 static void take(void *context, const PageItem *item)
@@ -20,7 +19,8 @@ void keyed_start(KeyedItems *keyed, const Options *options)
 {
 	*keyed = (KeyedItems){.reader = {opt_str(options, OPT_ITEM_NAME), take, .context = keyed}};
 	item_key_start(&keyed->key, options);
-	temporary_database(&keyed->items, "CREATE TABLE item (key, sides, name, json, url, data)");
+	must(db_open_temporary(&keyed->items,
+			       "CREATE TABLE item (key, sides, name, json, url, data)"));
 }
 
 void keyed_add(KeyedItems *keyed, unsigned sides, Rows *rows, const StoredPage *page,

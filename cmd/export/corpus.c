@@ -1,9 +1,9 @@
 #include "export/corpus.h"
 
 #include "base/io.h"
+#include "base/temporary.h"
 #include "common/cli.h"
 #include "common/redirects.h"
-#include "common/temporary.h"
 #include "http/status.h"
 #include "scan/scan.h"
 
@@ -42,7 +42,7 @@ static void find_canonical_url(Corpus *corpus, CorpusPage *page, bool converted)
 
 static void save_text(Corpus *corpus, CorpusPage *page, Str text)
 {
-	if ((corpus->saved < 0 && (corpus->saved = temporary_file()) < 0) ||
+	if ((corpus->saved < 0 && (corpus->saved = temporary_file(S(""))) < 0) ||
 	    !io_write(corpus->saved, text))
 		die("cannot keep converted text in a temporary file: %s", failure());
 	page->saved_at = corpus->saved_size;

@@ -265,11 +265,11 @@ static bool serve_tabs(Tabs *tabs)
 
 bool tabs_step(Tabs *tabs)
 {
-	if (tabs->browser.pid && !serve_tabs(tabs))
+	if (tabs->browser.child.pid && !serve_tabs(tabs))
 		lose_browser(tabs);
 	if (fetcher_fault(tabs->relay.fetcher))
 		tabs_hand_back(tabs);
-	if (!tabs->browser.pid && tabs->waiting.n &&
+	if (!tabs->browser.child.pid && tabs->waiting.n &&
 	    !browser_start(&tabs->browser, tabs->settings.options))
 		return false;
 	start_waiting(tabs);

@@ -30,7 +30,8 @@ typedef enum {
 	TEXT_FILTER = 1 << 16,
 	REPORT = 1 << 17,
 	CHECK = 1 << 18,
-	EVERY_PROGRAM = (1 << 19) - 1,
+	LEARN = 1 << 19,
+	EVERY_PROGRAM = (1 << 20) - 1,
 	FETCHERS = FETCH | RENDER,
 	CLIENTS = FETCHERS | LOGIN | CHECK, /* whatever speaks HTTP */
 	DATABASE_PROGRAMS =

@@ -1,5 +1,6 @@
 #include "record/shared_bodies.h"
 
+#include "base/temporary.h"
 #include "record/meta.h"
 #include "record/wire.h"
 
@@ -35,7 +36,7 @@ static size_t count;
 
 int shared_create(void)
 {
-	int fd = memfd_create("swim-bodies", MFD_CLOEXEC);
+	int fd = temporary_memory(S(""));
 	if (fd < 0 || ftruncate(fd, SHARER_COUNT * sizeof(Ring)) == 0)
 		return fd;
 	close(fd);

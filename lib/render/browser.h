@@ -2,17 +2,15 @@
 #ifndef SWIM_BROWSER_H
 #define SWIM_BROWSER_H
 
+#include "base/child.h"
 #include "base/options.h"
+#include "base/temporary.h"
 #include "render/devtools.h"
-#include "render/profile.h"
-
-#include <sys/types.h>
 
 /* Not running when zeroed. */
 typedef struct {
-	pid_t pid;
-	int lifeline; /* closing it kills the browser */
-	Profile profile;
+	Child child;
+	TemporaryFolder profile; /* all that the browser writes */
 	DevTools devtools;
 } Browser;
 

@@ -3,10 +3,8 @@
 #include "base/mem.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
-#include <signal.h>
 #include <stddef.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -16,13 +14,6 @@
 
 /* For each process, and so for each page. */
 #define MEMORY_LIMIT ((rlim_t)2 << 30)
-
-/* PR_SET_PDEATHSIG would reach only the shell script that distributions put before the browser. */
-static bool die_with(int lifeline)
-{
-	return setsid() > 0 && fcntl(lifeline, F_SETOWN, -getpid()) == 0 &&
-	       fcntl(lifeline, F_SETSIG, SIGKILL) == 0 && fcntl(lifeline, F_SETFL, O_ASYNC) == 0;
-}
 
 /* DevTools intercepts HTTP only. This stops the rest: WebSocket, WebRTC, DNS and preconnects. */
 static bool forbid_network(void)
@@ -50,8 +41,8 @@ static bool lower_limit(int resource, rlim_t most)
 						    MIN(limit.rlim_max, most)}) == 0;
 }
 
-bool confine_self(int lifeline)
+bool confine_self(void)
 {
-	return die_with(lifeline) && forbid_network() && lower_limit(RLIMIT_DATA, MEMORY_LIMIT) &&
+	return forbid_network() && lower_limit(RLIMIT_DATA, MEMORY_LIMIT) &&
 	       lower_limit(RLIMIT_CORE, 0);
 }

@@ -5,10 +5,9 @@
 #include <stdbool.h>
 
 /*
- * Call it between fork and exec. The process then leads a group that is killed when the last writer
- * of the pipe `lifeline` has gone, can open no network socket, and has a limit on its memory.
- * On failure, errno says why.
+ * Call it between fork and exec. The process can then open no network socket, and has a limit on
+ * its memory. On failure, errno says why.
  */
-bool confine_self(int lifeline);
+bool confine_self(void);
 
 #endif

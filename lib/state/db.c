@@ -71,6 +71,16 @@ bool db_open(Db *db, const char *path, int flags)
 	return true;
 }
 
+bool db_open_temporary(Db *db, const char *schema)
+{
+	*db = (Db){.path = str_dup(S("a temporary file (TMPDIR names its folder)"))};
+	int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
+	return (sqlite3_open_v2("", &db->sqlite, flags, NULL) == SQLITE_OK || db_fail(db)) &&
+	       db_script(db, "PRAGMA temp_store = FILE; PRAGMA journal_mode = OFF;"
+			     "PRAGMA cache_size = -8000; BEGIN") &&
+	       db_script(db, schema);
+}
+
 static void finalize(void *statement)
 {
 	sqlite3_finalize(statement);

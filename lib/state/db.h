@@ -51,6 +51,8 @@ static inline SqlValue Blob(Str bytes)
  * so nobody may write meanwhile. Close the Db even when this fails.
  */
 bool db_open(Db *db, const char *path, int flags);
+/* Opens an empty database with no name, for what would not fit in memory, and runs `schema`. */
+bool db_open_temporary(Db *db, const char *schema);
 void db_close(Db *db);
 /* Makes SQLite's last error the cause of failure. Returns false. */
 bool db_fail(Db *db);

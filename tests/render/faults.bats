@@ -112,7 +112,7 @@ held() {
 	SWIM_BROWSER=false run -1 swim-render </dev/null
 	has "$output" "the browser did not start"
 	TMPDIR=$PWD/none run -1 swim-render </dev/null
-	has "$output" "cannot make the browser's folder in $PWD/none"
+	has "$output" "cannot make a temporary folder in $PWD/none"
 }
 
 @test "as root, the sandbox is off only if the user says so" {

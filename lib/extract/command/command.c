@@ -2,11 +2,11 @@
 
 #include "base/error.h"
 #include "base/options.h"
+#include "base/temporary.h"
 #include "record/meta.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,13 +15,9 @@ enum { OUTPUT_LIMIT = 32 << 20, READ_SIZE = 64 << 10 };
 /* execve(2) refuses a variable of more than 128 KiB. */
 enum { VARIABLE_LIMIT = 127 << 10 };
 
-typedef ARRAY(char *) Environment;
-
-static void set_variable(Environment *environment, const char *name, Str value)
+static void set_variable(Words *environment, const char *name, Str value)
 {
-	Buf text = {0};
-	buf_printf(&text, "%s=%.*s", name, FMT(value));
-	PUSH(*environment, buf_cstr(&text));
+	words_add(environment, "%s=%.*s", name, FMT(value));
 }
 
 static bool is_inherited(Str variable)
@@ -49,10 +45,10 @@ static bool is_post(Page *page)
 	return method.n ? str_case_eq(method, S("POST")) : meta_has(meta, "data");
 }
 
-static Environment environment_for(Page *page)
+static Words environment_for(Page *page)
 {
 	const Record *record = &page->record;
-	Environment environment = {0};
+	Words environment = {0};
 	Str depth = meta_text(record->field[F_META], "depth", &page->scratch);
 	set_variable(&environment, "SWIM_DEPTH", depth.n ? depth : S("0"));
 	set_variable(&environment, "SWIM_URL", url_text(&page->url));
@@ -66,18 +62,15 @@ static Environment environment_for(Page *page)
 		     whole_lines_within_limit(page->headers));
 	for (char **variable = environ; *variable; variable++)
 		if (is_inherited(str_of(*variable)))
-			PUSH(environment, str_dup(str_of(*variable)));
-	PUSH(environment, NULL);
+			words_add(&environment, "%s", *variable);
 	return environment;
 }
 
 static int spawn(Child *child, char *const *argv, Page *page, const int fds[3])
 {
-	Environment environment = environment_for(page);
-	int error = child_start(child, argv, environment.at, fds);
-	for (size_t i = 0; i < environment.n; i++)
-		free(environment.at[i]);
-	free(environment.at);
+	Words environment = environment_for(page);
+	int error = child_start(child, &(Launch){argv, environment.at, fds, 3, .own_group = true});
+	words_free(&environment);
 	return error;
 }
 
@@ -106,9 +99,8 @@ CommandStart command_start(Command *command, char *const *argv, Page *page, Mill
 			     .output = command->output};
 	command->output.n = 0;
 	/* The body is a file rather than a pipe, so a command may read any part of it or none. */
-	int fds[3] = {memfd_create("body", MFD_CLOEXEC), -1, -1};
-	bool ready = fds[0] >= 0 && io_write(fds[0], page->body) &&
-		     lseek(fds[0], 0, SEEK_SET) == 0 && open_pipe(&command->output_fd, &fds[1]) &&
+	int fds[3] = {temporary_memory(page->body), -1, -1};
+	bool ready = fds[0] >= 0 && open_pipe(&command->output_fd, &fds[1]) &&
 		     open_pipe(&command->error_fd, &fds[2]);
 	int error = ready ? spawn(&command->child, argv, page, fds) : errno;
 	for (size_t i = 0; i < COUNT(fds); i++)

@@ -2,8 +2,8 @@
 #ifndef SWIM_COMMAND_H
 #define SWIM_COMMAND_H
 
+#include "base/child.h"
 #include "base/clock.h"
-#include "extract/command/child.h"
 #include "extract/page.h"
 
 /* Idle when zeroed. Its owner frees `output`. */

@@ -2,9 +2,9 @@
 
 #include "base/error.h"
 #include "base/io.h"
+#include "base/temporary.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -18,24 +18,12 @@ static void release_memory(SpillBuffer *buffer)
 		buf_free(&buffer->memory);
 }
 
-static const char *temporary_folder(void)
-{
-	const char *folder = getenv("TMPDIR");
-	return folder && *folder ? folder : "/tmp";
-}
-
 static bool spill(SpillBuffer *buffer)
 {
-	Buf path = {0};
-	buf_printf(&path, "%s/swim-XXXXXX", temporary_folder());
-	buffer->fd = mkostemp(buf_cstr(&path), O_CLOEXEC);
-	buffer->spilled = buffer->fd >= 0 || fail("%s", strerror(errno));
-	if (buffer->spilled)
-		unlink(path.p);
-	buf_free(&path);
-	bool ok = buffer->spilled && io_write(buffer->fd, buf_str(&buffer->memory));
+	buffer->fd = temporary_file(buf_str(&buffer->memory));
+	buffer->spilled = buffer->fd >= 0 && lseek(buffer->fd, 0, SEEK_END) >= 0;
 	release_memory(buffer);
-	return ok;
+	return buffer->spilled;
 }
 
 bool spill_buffer_add(SpillBuffer *buffer, Str bytes)
@@ -46,9 +34,9 @@ bool spill_buffer_add(SpillBuffer *buffer, Str bytes)
 		*buffer->held += bytes.n;
 		return true;
 	}
-	return ((buffer->spilled || spill(buffer)) && io_write(buffer->fd, bytes)) ||
-	       fail("cannot keep a body in a temporary file in %s: %s; see TMPDIR",
-		    temporary_folder(), failure());
+	return (buffer->spilled || spill(buffer)) &&
+	       (io_write(buffer->fd, bytes) ||
+		fail("cannot keep a body in a temporary file: %s; see TMPDIR", failure()));
 }
 
 char *spill_buffer_claim(SpillBuffer *buffer, size_t size)
