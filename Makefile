@@ -60,7 +60,7 @@ libraries: $(filter deps,$(MAKECMDGOALS))
 	@tests/tools/deps check '$(CC)' $(LIBRARIES)
 
 deps:
-	@tests/tools/deps install $(LIBRARIES) $(call tools-for,$(MAKECMDGOALS))
+	@set -f; tests/tools/deps install $(LIBRARIES) $(call tools-for,$(MAKECMDGOALS))
 
 demo: all
 	@rm -rf $(BUILD)/demo && cp -R man/examples $(BUILD)/demo

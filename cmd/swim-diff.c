@@ -6,7 +6,6 @@
 #include "diff/pairs.h"
 #include "diff/unified.h"
 #include "http/status.h"
-#include "query/results.h"
 #include "query/summary.h"
 #include "record/record.h"
 
@@ -182,17 +181,11 @@ static Comparison read_comparison(const Options *options)
 	return by;
 }
 
-static void note_item(void *saw_items, Str name)
-{
-	(void)name;
-	*(bool *)saw_items = true;
-}
-
 static bool finish_run(Listing *run, Versions *versions)
 {
 	listing_flush(run);
 	if (versions->by == BY_ITEMS && !versions->saw_items)
-		must(state_visit_item_names(run->state, note_item, &versions->saw_items));
+		versions->saw_items = rows_have_items(run->rows);
 	return listing_finish(run);
 }
 

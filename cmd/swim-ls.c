@@ -96,16 +96,15 @@ static int64_t print_broken(Listing *listing, const Options *options)
 
 static void refuse_selectors(const Options *options, OptionId mode)
 {
-	static const OptionId others[] = {OPT_STATE,      OPT_STATUS,      OPT_MATCH, OPT_OF_TYPE,
-					  OPT_OLDER_THAN, OPT_UNPROCESSED, OPT_WHY,   OPT_BROKEN};
 	const char *name = option_table[mode].name;
 	if (!opt_has(options, mode))
 		return;
 	if (options->operands.n)
 		die_usage("unexpected argument '%s' with --%s", options->operands.at[0], name);
-	for (size_t i = 0; i < COUNT(others); i++)
-		if (others[i] != mode && opt_has(options, others[i]))
-			die_usage("--%s cannot go with --%s", name, option_table[others[i]].name);
+	if (opt_with(options, SELECTS))
+		die_usage("--%s cannot go with --%s", name, opt_with(options, SELECTS));
+	if (mode == OPT_WHY && opt_has(options, OPT_BROKEN))
+		die_usage("--why cannot go with --broken");
 }
 
 int main(int argc, char **argv)
@@ -116,11 +115,8 @@ int main(int argc, char **argv)
 	refuse_selectors(options, OPT_BROKEN);
 	if (opt_has(options, OPT_BROKEN) && opt_has(options, OPT_COLUMNS))
 		die_usage("--broken has columns of its own");
-	static const OptionId for_broken[] = {OPT_ANCHORS, OPT_LINK_TEXT, OPT_EXCLUDE_FROM,
-					      OPT_ACCEPT_STATUS};
-	for (size_t i = 0; i < COUNT(for_broken); i++)
-		if (opt_has(options, for_broken[i]) && !opt_has(options, OPT_BROKEN))
-			die_usage("--%s is only for --broken", option_table[for_broken[i]].name);
+	if (opt_with(options, OF_BROKEN) && !opt_has(options, OPT_BROKEN))
+		die_usage("--%s is only for --broken", opt_with(options, OF_BROKEN));
 	Columns columns = columns_read(opt_str(options, OPT_COLUMNS));
 	const char *why = opt_text(options, OPT_WHY);
 

@@ -1,8 +1,8 @@
 /* swim-next: leases due work, prints it as jobs, and stays until those are back. */
 #include "base/io.h"
 #include "common/cli.h"
-#include "common/downstream.h"
 #include "common/stop.h"
+#include "next/downstream.h"
 #include "next/lease.h"
 #include "query/rows.h"
 #include "record/shared_bodies.h"
@@ -35,6 +35,7 @@ typedef struct {
 	Millis started, patience;
 	Stopwatch silence;
 	Millis last_busy; /* when it last had jobs out, or none were another pipeline's */
+	Downstream downstream;
 	bool mark_seen, told_of_holder;
 } Next;
 
@@ -200,31 +201,36 @@ static RoundEnd step(Next *next)
 	return await(next, STDOUT_FILENO, 0, MIN(nap, next->patience)) ? READER_GONE : GOING;
 }
 
-/* The shell may not have started them all yet. None ends before our output does. */
-static int find_last_stage(Next *next)
+static bool mark_is_at_work(Next *next)
 {
-	for (int last = 0, before = -1;; before = last) {
-		if ((next->mark_seen = lock_mark_near(next->state->lock, next->started)))
-			return 0;
-		if ((last = downstream_end()) == before)
-			return last;
-		await(next, -1, 0, MARK_POLL / 4);
+	State *state = next->state;
+	bool at_work = lock_tail_alive(state->lock, state->pipeline);
+	for (size_t i = 0; i < next->downstream.pipes.n; i++) {
+		next->mark_seen |= lock_mark_was_last(state->lock, next->downstream.pipes.at[i]);
+		at_work |= lock_mark_alive(state->lock, next->downstream.pipes.at[i]);
 	}
+	next->mark_seen |= at_work;
+	return at_work;
 }
 
-/* Ends the output, which makes every filter flush, and stays while a swim-mark is at work. */
+/* Ends the output, which makes every filter flush, and stays while our swim-mark is at work. */
 static RoundEnd wait_for_jobs(Next *next, RoundEnd ending)
 {
-	int last = next->out ? find_last_stage(next) : 0;
+	Downstream *downstream = &next->downstream;
+	/* The shell may not have started every stage yet. None ends before our output does. */
+	while (next->out && !mark_is_at_work(next) && downstream_look(downstream) &&
+	       !mark_is_at_work(next))
+		await(next, -1, 0, MARK_POLL / 4);
 	close(STDOUT_FILENO);
 	for (;;) {
-		bool at_work = lock_mark_near(next->state->lock, next->started);
-		next->mark_seen |= at_work;
-		at_work |= !next->mark_seen && downstream_alive(last);
+		if (next->out && !next->mark_seen)
+			downstream_look(downstream);
+		bool at_work = mark_is_at_work(next) ||
+			       (!next->mark_seen && (downstream->has_sibling ||
+						     clock_steady() - next->started <= MARK_GRACE));
 		if (check_silence(next) == SILENCE)
 			return SILENCE;
-		if (!next->out ||
-		    (!at_work && (next->mark_seen || clock_steady() - next->started > MARK_GRACE)))
+		if (!next->out || !at_work)
 			return ending;
 		await(next, -1, 0, MARK_POLL);
 	}
@@ -241,7 +247,7 @@ static JobsFate fate_of_jobs(const Next *next, RoundEnd ending)
 		why = "the next stage closed the pipe";
 	else if (ending == STOPPED)
 		return JOBS_CUT;
-	else if (!next->mark_seen && !lock_mark_since(next->state->lock, next->started))
+	else if (!next->mark_seen)
 		return JOBS_UNSENT;
 	if (next->out)
 		report("%lld job%s did not come back, and will go out again: %s",
@@ -296,5 +302,6 @@ int main(int argc, char **argv)
 	state_close(next.state);
 	buf_free(&next.leased.jobs);
 	free(next.leased.unchanged.at);
+	free(next.downstream.pipes.at);
 	return ending == FINISHED || ending == ROUND_OVER ? EXIT_SUCCESS : EXIT_AGAIN;
 }

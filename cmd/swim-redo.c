@@ -10,9 +10,6 @@ enum { STEP = 4096 };
 /* Fills in --state where it was left out. */
 static void settle_states(Options *options)
 {
-	bool chosen = opt_has(options, OPT_STATUS) || opt_has(options, OPT_MATCH) ||
-		      opt_has(options, OPT_OF_TYPE) || opt_has(options, OPT_OLDER_THAN) ||
-		      opt_has(options, OPT_UNPROCESSED);
 	if (opt_has(options, OPT_DETACHED) && (options->operands.n || opt_has(options, OPT_STATE)))
 		die_usage("--detached cannot go with URLs or --state");
 	if (options->operands.n)
@@ -20,7 +17,8 @@ static void settle_states(Options *options)
 	if (opt_has(options, OPT_DETACHED))
 		options_add(options, OPT_STATE, S("running"));
 	else if (!opt_has(options, OPT_STATE))
-		options_add(options, OPT_STATE, chosen ? S("done,failed,skipped") : S("failed"));
+		options_add(options, OPT_STATE,
+			    opt_with(options, SELECTS) ? S("done,failed,skipped") : S("failed"));
 }
 
 static bool may_select_done(const Options *options)

@@ -1,19 +1,109 @@
-/* swim-seed: adds URLs to a run, and sets its scope, depth and tries. */
+/* swim-seed: adds URLs to a run, and stores the options of its job. */
 #include "common/cli.h"
-#include "common/seeding.h"
+#include "common/seed_list.h"
 #include "frontier/pass.h"
+#include "frontier/redo.h"
 #include "frontier/settings.h"
+#include "frontier/tidy.h"
+#include "http/status.h"
+#include "query/redirects.h"
+#include "query/summary.h"
+#include "state/run.h"
 
+#include <errno.h>
 #include <unistd.h>
 
-static bool changes_settings(const Options *options)
+typedef struct {
+	State *state;
+	const Options *options;
+	SeedCounts counts;
+} Seeding;
+
+static bool changes_job(const Options *options)
 {
-	for (size_t i = 0; i < options->given.n; i++) {
-		OptionId id = options->given.at[i].id;
-		if (id == OPT_FORGET || id == OPT_AGAIN || (option_table[id].traits & REMEMBERED))
-			return true;
+	return opt_with(options, REMEMBERED | NEEDED) || opt_has(options, OPT_FORGET) ||
+	       opt_has(options, OPT_AGAIN) || opt_has(options, OPT_EXTRACT_AGAIN);
+}
+
+/* Pages from behind a login may hold its tokens, so the file is as private as a jar of cookies. */
+static void keep_private(State *state)
+{
+	static const char *const endings[] = {"", "-wal", "-shm"};
+	for (size_t i = 0; i < COUNT(endings); i++) {
+		Buf path = {0};
+		struct stat file;
+		buf_printf(&path, "%s%s", state->real_path, endings[i]);
+		if (stat(buf_cstr(&path), &file) == 0 && chmod(path.p, file.st_mode & S_IRWXU) != 0)
+			report("cannot make %s private: %s", path.p, strerror(errno));
+		buf_free(&path);
 	}
-	return false;
+}
+
+static bool has_secrets(const Options *options)
+{
+	return opt_with(options, CREDENTIAL | COOKIES) || opt_has(options, OPT_LOGIN);
+}
+
+static void announce_new_sites(State *state, const Options *given)
+{
+	Url url = {0};
+	Buf last = {0};
+	for (size_t i = 0; i < given->operands.n; i++)
+		if (url_parse_typed(&url, str_of(given->operands.at[i])) &&
+		    !str_eq(url_origin(&url), buf_str(&last)) && seed_on_origin(state, S("")) &&
+		    !seed_on_origin(state, buf_set(&last, url_origin(&url))))
+			report("adding the site %.*s to the existing run '%s' in %s",
+			       FMT(url_origin(&url)), state_run_name(given), state_path(given));
+	buf_free(&last);
+	url_free(&url);
+}
+
+static void add_batch(void *context, const SeedLine *seeds, size_t count)
+{
+	Seeding *seeding = context;
+	must(seed_add(seeding->state, seeding->options, seeds, count, &seeding->counts));
+}
+
+/* A seed that is typed again gets new tries, if it failed as it does when its server is down. */
+static void retry_typed(State *state, const Options *given)
+{
+	Ids failed = {0};
+	Rows *rows = rows_open(state, &(Options){0});
+	for (size_t i = 0; i < given->operands.n; i++) {
+		const Row *row = redirects_end(rows, rows_find(rows, str_of(given->operands.at[i])),
+					       &(StoredPage){0}, NULL);
+		if (row && str_eq(row->state, S("failed")) && status_temporary(row->status))
+			PUSH(failed, row->id);
+	}
+	int64_t queued = 0;
+	must(rows_close(rows) && (!failed.n || redo_requests(state, failed.at, failed.n, &queued)));
+	free(failed.at);
+}
+
+static void note_new_rules(State *state, const Options *before)
+{
+	Options now = {0};
+	Summary summary;
+	must(state_settings(state, &now) && state_summary(state, 0, &summary));
+	if (opt_has(&now, OPT_RENDER) && !opt_has(before, OPT_RENDER) && summary.counts.ok)
+		report("pages that are done stay as they were, unrendered; to render them, add --again");
+	else if (settings_change_findings(before, &now) && summary.counts.ok > summary.unprocessed)
+		report("the rules of extraction have changed, but pages that are done keep their links "
+		       "and items. To renew those, add --again%s",
+		       opt_is(&now, OPT_BODIES, "none") ? "" : " or --extract-again");
+	summary_free(&summary);
+	options_free(&now);
+}
+
+/* swim-status --verdict speaks of what has happened since. */
+static void note_start(State *state, int64_t refused)
+{
+	state_begin(state, true);
+	db_run(&state->db,
+	       "UPDATE run SET seeded = ?2, bytes_before = bytes, refused_seeds = ?3, "
+	       "externals_retried = NULL WHERE id = ?1",
+	       Int(run_id(state)), Int(state->now), Int(refused));
+	must(state_commit(state));
 }
 
 int main(int argc, char **argv)
@@ -21,17 +111,41 @@ int main(int argc, char **argv)
 	Options *options =
 		cli_start(SEED, argc, argv, "[URL...]",
 			  "Add URLs to a run: the arguments, or else the lines of stdin.");
+	settings_add_implied(options);
 	if (!settings_check(options))
 		die_usage("%s", failure());
 	/* A change of settings typed at a terminal does not wait for a list. */
-	if (!options->operands.n && !(isatty(STDIN_FILENO) && changes_settings(options)))
+	if (!options->operands.n && !(isatty(STDIN_FILENO) && changes_job(options)))
 		PUSH(options->operands, "-");
 
 	State *state = state_open(options, STATE_CREATE);
-	must(state && settings_store(state, options));
-	bool begun = false;
-	must(!opt_has(options, OPT_AGAIN) || pass_begin(state, options, &begun));
-	SeedCounts counts = seed_operands(state, options);
+	Options before = {0};
+	must(state && state_settings(state, &before));
+	bool existed = seed_on_origin(state, S("")), new_pass = false;
+	if (has_secrets(options) && !has_secrets(&before))
+		keep_private(state);
+	announce_new_sites(state, options);
+	must(settings_store(state, options));
+	must(!opt_has(options, OPT_AGAIN) || pass_begin(state, options, &new_pass));
+
+	Seeding seeding = {.state = state, .options = options};
+	SeedCounts *counts = &seeding.counts;
+	int64_t refused = seed_list_read(&(SeedReader){add_batch, &seeding, false}, options);
+	refused += counts->refused;
+	retry_typed(state, options);
+	if (opt_has(options, OPT_EXTRACT_AGAIN))
+		must(redo_extraction(state));
+	else if (!new_pass)
+		note_new_rules(state, &before);
+	must(tidy_restart(state, CRAWL_RESTARTED));
+	note_start(state, refused);
+	must(pass_judge_again(state));
+
+	bool keeps_going = opt_has(options, OPT_KEEP_GOING);
+	if (keeps_going && !counts->added && !counts->known &&
+	    (refused || !(existed || seed_on_origin(state, S("")))))
+		die("there is no URL to crawl");
+	options_free(&before);
 	state_close(state);
-	return counts.refused ? EXIT_FAILURE : EXIT_SUCCESS;
+	return refused && !keeps_going ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -3,6 +3,7 @@
 #include "common/cli.h"
 #include "common/figures.h"
 #include "frontier/tidy.h"
+#include "status/verdict.h"
 
 #include <unistd.h>
 
@@ -110,15 +111,26 @@ static bool show(State *state, const Options *options)
 	return !counts_left(&summary.counts);
 }
 
-int main(int argc, char **argv)
+static int show_until_done(State *state, const Options *options)
 {
-	const Options *options = cli_start(STATUS, argc, argv, NULL,
-					   "Count a run's URLs by state, status and host.");
-	State *state = tidy_open(options, STATE_READ);
-	must(state);
 	bool finished;
 	while (!(finished = show(state, options)) && opt_has(options, OPT_WATCH))
 		sleep(1);
-	state_close(state);
 	return finished || !opt_has(options, OPT_QUIET) ? EXIT_SUCCESS : EXIT_AGAIN;
+}
+
+int main(int argc, char **argv)
+{
+	const Options *options = cli_start(STATUS, argc, argv, "[URL...]",
+					   "Count a run's URLs by state, status and host.");
+	bool verdict = opt_has(options, OPT_VERDICT);
+	if (verdict && (opt_has(options, OPT_JSON) || opt_has(options, OPT_WATCH)))
+		die_usage("--verdict cannot go with --json or --watch");
+	if (!verdict && options->operands.n)
+		die_usage("unexpected argument '%s'", options->operands.at[0]);
+	State *state = tidy_open(options, STATE_READ);
+	must(state);
+	int status = verdict ? verdict_give(state, options) : show_until_done(state, options);
+	state_close(state);
+	return status;
 }

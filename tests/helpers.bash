@@ -151,6 +151,10 @@ examples() {
 		sed 's/^\\&//; s/\\-/-/g; s/\\(aq/'\''/g; s/\\e/\\/g'
 }
 
+needs_browser() {
+	command -v chromium-headless-shell >/dev/null || skip "chromium-headless-shell is not installed"
+}
+
 needs_public_data() {
 	[ -d "$PUBLIC_DATA/$1" ] || skip "the public $1 data is not beside this checkout"
 }

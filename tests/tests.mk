@@ -5,7 +5,7 @@ TOOLS_demo = python3:python3
 TOOLS_test = $(TOOLS_demo) bats:bats cmark-gfm:cmark-gfm sqlite3:sqlite3 nginx:nginx-light openssl:openssl mawk:mawk \
 	gawk:gawk perl:perl jq:jq zstd:zstd brotli:brotli mandoc:mandoc pgrep:procps dot:graphviz \
 	parallel:parallel sshd:openssh-server ssh:openssh-client strace:strace wget:wget patch:patch
-TOOLS_test += chromium-headless-shell:chromium-headless-shell tcsh:tcsh -:python3-html5lib -:python3-yaml
+TOOLS_test += chromium-headless-shell:chromium-headless-shell? tcsh:tcsh -:python3-html5lib -:python3-yaml
 TOOLS_test += pdftotext:poppler-utils
 TOOLS_sanitize = $(TOOLS_test)
 TOOLS_lint = clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck mandoc:mandoc \
@@ -17,7 +17,7 @@ TOOLS_bench = $(TOOLS_demo) nginx:nginx-light -:libnginx-mod-http-echo wget2:wge
 TOOLS_bench += sqlite3:sqlite3 chromium-headless-shell:chromium-headless-shell npm:npm jq:jq ip:iproute2
 TOOLS_bench += cmark-gfm:cmark-gfm $(call manual-packages,learn|aside)
 TOOLS_test-install = $(TOOLS_demo) $(TOOLS_deb) clang:clang git:git man:man-db
-tools-for = $(sort $(foreach goal,$(or $(filter-out deps,$(1)),test),$(TOOLS_$(goal))))
+tools-for = $(sort $(foreach goal,$(1),$(TOOLS_$(goal))))
 
 UNITS = $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
 PROBES = $(patsubst tests/probe/%.c,$(BUILD)/probe/%,$(wildcard tests/probe/*.c))
@@ -78,6 +78,8 @@ lint: tidy
 	clang-format --dry-run -Werror $(C_FILES)
 	$(CC) $(LANGUAGE) -Werror -fsyntax-only $(filter %.c,$(C_FILES))
 	tests/tools/check-includes
+	@# swim only starts programs: it opens the database with STATE_PEEK, and runs no SQL.
+	! grep -nE 'STATE_(READ|WRITE|CREATE)|tidy_|db_(run|insert|script)|"frontier/|"state/[^s]' cmd/swim.c cmd/swim/*
 	shellcheck -x $(SHELL_FILES)
 	mandoc -T lint -W warning man/*.[157]
 	flake8 $(PYTHON_FILES)

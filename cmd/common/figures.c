@@ -11,6 +11,16 @@ void figures_add_counts(Buf *out, const Counts *counts)
 		   (long long)counts->urls[FAILED], (long long)counts->urls[SKIPPED]);
 }
 
+void figures_say_run(const char *what, const Options *options, const Counts *counts,
+		     const char *more)
+{
+	Buf line = {0};
+	figures_add_counts(&line, counts);
+	report("%s the run '%s' in %s: %s%s", what, state_run_name(options), state_path(options),
+	       buf_cstr(&line), more);
+	buf_free(&line);
+}
+
 void figures_add_bytes(Buf *out, int64_t bytes)
 {
 	static const char *const units[] = {"B", "kB", "MB", "GB", "TB"};

@@ -7,6 +7,9 @@
 
 /* "12 done, 3 queued, 0 failed, 4 skipped" */
 void figures_add_counts(Buf *out, const Counts *counts);
+/* Says "WHAT the run 'default' in swim.db: 12 done, ..." and then `more`. */
+void figures_say_run(const char *what, const Options *options, const Counts *counts,
+		     const char *more);
 /* "1.5 MB" */
 void figures_add_bytes(Buf *out, int64_t bytes);
 /* "3 URLs of https://example.org wait until 2026-12-25T17:30:00Z (http-429)" */

@@ -4,7 +4,7 @@
 
 #include "base/map.h"
 #include "base/options.h"
-#include "common/page_items.h"
+#include "query/page_items.h"
 
 typedef struct {
 	Str name;

@@ -8,16 +8,13 @@ enum { WORTH_A_WRITE = 128 << 10 };
 
 Listing listing_start(const Options *options, size_t skip, OpenMode access)
 {
-	static const OptionId selectors[] = {OPT_STATE,   OPT_STATUS,     OPT_MATCH,
-					     OPT_OF_TYPE, OPT_OLDER_THAN, OPT_UNPROCESSED};
 	Listing listing = {0};
 	if (options->operands.n > skip) {
 		listing.urls = options->operands.at + skip;
 		listing.url_count = options->operands.n - skip;
 	}
-	for (size_t i = 0; i < COUNT(selectors); i++)
-		if (listing.url_count && opt_has(options, selectors[i]))
-			die_usage("give URLs or --%s, not both", option_table[selectors[i]].name);
+	if (listing.url_count && opt_with(options, SELECTS))
+		die_usage("give URLs or --%s, not both", opt_with(options, SELECTS));
 	if (!rows_check(options))
 		die_usage("%s", failure());
 	must((listing.state = tidy_open(options, access)));

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
@@ -32,6 +31,16 @@ static void on_signal(int number)
 	ssize_t written = write(wake[1], "", 1);
 	(void)written;
 	errno = saved;
+}
+
+sigset_t stop_signals(void)
+{
+	sigset_t set;
+	sigemptyset(&set);
+	sigaddset(&set, SIGINT);
+	sigaddset(&set, SIGTERM);
+	sigaddset(&set, SIGUSR1);
+	return set;
 }
 
 void stop_wake_on(int signal_number)

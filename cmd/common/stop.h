@@ -5,7 +5,10 @@
 #ifndef SWIM_STOP_H
 #define SWIM_STOP_H
 
+#include <signal.h>
 #include <stdbool.h>
+
+sigset_t stop_signals(void);
 
 /*
  * Starts to catch those signals, and ignores SIGPIPE so that a closed pipe is reported. Returns a

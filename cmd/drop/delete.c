@@ -63,7 +63,7 @@ static void forget_unlinked(State *state, const Run *run, bool all)
 	for (int64_t id = 0;
 	     (id = db_int(
 		      &state->db,
-		      "SELECT id FROM request r WHERE id > ?2 AND +run = ?1 AND reason = 'unlinked' AND (?3 OR live IS NULL) "
+		      "SELECT id FROM request r WHERE id > ?2 AND +run = ?1 AND reason = 'unlinked' AND (?3 OR in_pass IS NULL) "
 		      "AND previous IS NULL AND id < (SELECT max(id) FROM request) "
 		      "AND NOT EXISTS (SELECT 1 FROM response WHERE request = r.id) "
 		      "AND id NOT IN (SELECT witness FROM health WHERE run = ?1 AND witness) ORDER BY id",
@@ -91,7 +91,7 @@ bool delete_versions(State *state, const Millis *age, Dropped *dropped)
 	dropped->responses = db_run(
 		db,
 		"DELETE FROM response WHERE id IN (SELECT p.id FROM response p JOIN request r ON r.id = p.request "
-		"WHERE run = ?1 AND p.id IS NOT r.response AND p.id IS NOT r.previous AND r.spent IS NULL AND (fetched <= ?2 OR p.status = 304 OR "
+		"WHERE run = ?1 AND p.id IS NOT r.response AND p.id IS NOT r.previous AND r.out_of_tries IS NULL AND (fetched <= ?2 OR p.status = 304 OR "
 		"(p.status, p.body) = (SELECT status, body FROM response WHERE id = r.response) OR "
 		"(p.status, p.hash) = (SELECT status, hash FROM response WHERE id = r.response AND body)))",
 		Int(run->id), Int(age ? state->now - *age : INT64_MAX));

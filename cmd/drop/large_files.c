@@ -1,5 +1,6 @@
 #include "drop/large_files.h"
 
+#include "frontier/claims.h"
 #include "record/meta.h"
 #include "state/run.h"
 
@@ -31,9 +32,11 @@ static void list_whole_files(LargeFiles *files, State *state, const Run *run)
 	sqlite3_stmt *row =
 		db_query(&state->db,
 			 "SELECT p.meta FROM response p CROSS JOIN request r ON r.id = p.request "
-			 "WHERE instr(p.meta, 'sha256=') AND +r.run = ?",
+			 "WHERE p.body IS NULL AND +r.run = ?",
 			 Int(run->id));
 	while (db_row(&state->db, row)) {
+		if (!meta_has(column_str(row, 0), "file"))
+			continue;
 		state_find_file(state, meta_text(column_str(row, 0), "file", &stored), &path);
 		meta_text(column_str(row, 0), "sha256", &hash);
 		if (hash.n > HASH_IN_NAME &&
@@ -75,8 +78,8 @@ static void list_downloads(LargeFiles *files, State *state, const Run *run, bool
 
 LargeFiles large_files_list(State *state, bool whole_run)
 {
-	LargeFiles files = {0};
 	const Run *run = run_current(state);
+	LargeFiles files = {.token = run ? run->token : ""};
 	if (run)
 		list_whole_files(&files, state, run);
 	if (run && opt_has(&run->settings, OPT_LARGE_FILES))
@@ -86,25 +89,38 @@ LargeFiles large_files_list(State *state, bool whole_run)
 
 void large_files_spare_needed(LargeFiles *files, State *state)
 {
-	Buf path = {0};
-	sqlite3_stmt *row =
-		db_query(&state->db, "SELECT meta FROM response WHERE ? AND instr(meta, 'file=')",
-			 Int((int64_t)files->doomed.n));
-	while (db_row(&state->db, row))
-		free(map_take(&files->doomed,
-			      name_of(meta_text(column_str(row, 0), "file", &path))));
-	buf_free(&path);
+	Buf stored = {0};
+	sqlite3_stmt *row = db_query(
+		&state->db,
+		"SELECT p.meta, token FROM response p CROSS JOIN request r ON r.id = p.request "
+		"CROSS JOIN run ON run.id = r.run WHERE ? AND p.body IS NULL",
+		Int((int64_t)files->doomed.n));
+	while (db_row(&state->db, row)) {
+		char *path = map_take(&files->doomed,
+				      name_of(meta_text(column_str(row, 0), "file", &stored)));
+		/* The claim passes to the run that needs the file, which may be this one. */
+		if (path) {
+			claim_add(str_of(path), (const char *)sqlite3_column_text(row, 1));
+			if (!str_eq(column_str(row, 1), str_of(files->token)))
+				claim_withdraw(str_of(path), files->token);
+		}
+		free(path);
+	}
+	buf_free(&stored);
 }
 
 /* A download that is going on holds a lock on its file. */
-static bool remove_file(void *path, void *removed)
+static bool remove_file(void *path, void *context)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+	LargeFiles *files = context;
+	int fd = claim_withdraw(str_of(path), files->token)
+			 ? open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW)
+			 : -1;
 	if (fd < 0)
 		return false;
 	if (flock(fd, LOCK_EX | LOCK_NB) == 0) {
 		if (unlink(path) == 0)
-			++*(int64_t *)removed;
+			files->removed++;
 		else
 			report("cannot remove %s: %s", (const char *)path, strerror(errno));
 	}
@@ -114,9 +130,8 @@ static bool remove_file(void *path, void *removed)
 
 int64_t large_files_finish(LargeFiles *files, bool committed)
 {
-	int64_t removed = 0;
 	if (committed)
-		map_sweep(&files->doomed, remove_file, &removed);
+		map_sweep(&files->doomed, remove_file, files);
 	map_free(&files->doomed, free);
-	return removed;
+	return files->removed;
 }

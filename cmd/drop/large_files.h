@@ -6,7 +6,9 @@
 #include "state/state.h"
 
 typedef struct {
-	Map doomed; /* each path, by the name of its file */
+	Map doomed;        /* each path, by the name of its file */
+	const char *token; /* of the run */
+	int64_t removed;
 } LargeFiles;
 
 /*

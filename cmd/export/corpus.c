@@ -3,8 +3,8 @@
 #include "base/io.h"
 #include "base/temporary.h"
 #include "common/cli.h"
-#include "common/redirects.h"
 #include "http/status.h"
+#include "query/redirects.h"
 #include "scan/scan.h"
 
 #include <errno.h>

@@ -1,12 +1,12 @@
 /* Pages as a tree of files: as they came, or as a mirror that a browser can use. */
 #include "common/cli.h"
-#include "common/redirects.h"
 #include "export/files.h"
 #include "export/mirror/mirror_index.h"
 #include "export/mirror/rewrite.h"
 #include "export/site_copy.h"
 #include "http/headers.h"
 #include "http/status.h"
+#include "query/redirects.h"
 #include "record/meta.h"
 
 static bool has_content(const StoredPage *page)

@@ -1,6 +1,5 @@
 /* Links as a table, or as a graph in Graphviz's DOT language. */
 #include "export/exporter.h"
-#include "query/posts.h"
 #include "url/percent.h"
 
 static void print_line(void *context, const Row *target, Str rel)

@@ -2,8 +2,6 @@
 #include "common/cli.h"
 #include "export/corpus.h"
 #include "export/warc.h"
-#include "query/posts.h"
-#include "query/rendered.h"
 
 static void set_facts(Exporter *exporter, Buf *scratch)
 {

@@ -1,9 +1,9 @@
 #include "export/site_copy.h"
 
 #include "common/cli.h"
-#include "common/redirects.h"
 #include "html/document.h"
 #include "http/status.h"
+#include "query/redirects.h"
 #include "url/normal.h"
 
 void site_copy_open(SiteCopy *copy, Exporter *exporter, MirrorKind kind)

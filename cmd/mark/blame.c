@@ -113,8 +113,8 @@ static Outcome outcome_of_failure(Marker *marker, const Record *page)
 	return (Outcome){.state = PENDING,
 			 .due = action.due,
 			 .charged = action.move != AWAIT_ANSWER,
-			 .doubted = action.move != RETRY,
-			 .spent = action.move == FAIL_AFTER_ANSWER};
+			 .awaits_answer = action.move != RETRY,
+			 .out_of_tries = action.move == FAIL_AFTER_ANSWER};
 }
 
 Outcome blame_page(Marker *marker, const Group *group, const Record *page, Buf *reason)
@@ -127,18 +127,18 @@ Outcome blame_page(Marker *marker, const Group *group, const Record *page, Buf *
 		return (Outcome){.state = DONE, .charged = true};
 	if (request->guessed && !challenge && page->status >= 400 &&
 	    !status_temporary(page->status) &&
-	    !(request->carried && status_ok(request->page.status) &&
+	    !(request->old_page && status_ok(request->page.status) &&
 	      blame_symptom(marker, page) == REFUSAL))
-		return (Outcome){.state = SKIPPED, .reason = S("no-sitemap")};
+		return (Outcome){.state = SKIPPED, .reason = reason_word(WHY_NO_SITEMAP)};
 	if (challenge || incomplete)
-		buf_add(reason, challenge ? S("challenge") : S("incomplete"));
+		buf_add(reason, reason_word(challenge ? WHY_CHALLENGE : WHY_INCOMPLETE));
 	else if (page->status)
 		buf_printf(reason, "http-%d", page->status);
 	else if (!meta_text(meta, "error", reason).n)
-		buf_add(reason, S("network"));
+		buf_add(reason, reason_word(WHY_NETWORK));
 
 	Outcome outcome = {.state = FAILED, .charged = true};
-	if (str_listed(S("robots private logout"), ' ', buf_str(reason)))
+	if (reason_has(buf_str(reason), BY_FETCHER))
 		outcome = (Outcome){.state = SKIPPED};
 	else if (!request->skipped && !meta_is(meta, "archived", "1") &&
 		 !meta_is(meta, "captured", "1"))
@@ -155,11 +155,14 @@ void blame_hand_back(Marker *marker, const Record *job)
 	Action action = health_note(&health, event_of(marker, HANDED_BACK, job));
 	Str reason = meta_text(job->field[F_META], "reason", &marker->scratch);
 	if (action.move == FAIL_AS_HOST_DOWN)
-		request_fail(state, request, S("host-down"));
+		request_fail(state, request, reason_word(WHY_HOST_DOWN));
 	else if (action.move == FAIL_AFTER_ANSWER)
-		request_doubt(state, request, &(Outcome){.reason = S("host-down"), .spent = true});
+		request_await_answer(
+			state, request,
+			&(Outcome){.reason = reason_word(WHY_HOST_DOWN), .out_of_tries = true});
 	else if (action.move == AWAIT_ANSWER)
-		request_doubt(state, request, &(Outcome){.reason = reason, .due = action.due});
+		request_await_answer(state, request,
+				     &(Outcome){.reason = reason, .due = action.due});
 	else
 		request_hand_back(state, request, action.due, reason);
 }

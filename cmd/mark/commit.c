@@ -17,10 +17,10 @@
 
 enum { BUSY_JOBS = 64 };
 
-Marker *marker_new(State *state, const Options *options, Millis started, MarkProgress *progress)
+Marker *marker_new(State *state, const Options *options, MarkProgress *progress)
 {
 	Options settings = {0};
-	bool ok = lock_hold_mark(state->lock, started) && state_settings(state, &settings);
+	bool ok = state_settings(state, &settings);
 	progress->bodies = bodies_named(
 		opt_str(opt_has(options, OPT_BODIES) ? options : &settings, OPT_BODIES));
 	options_free(&settings);
@@ -76,11 +76,11 @@ static bool load_request(Marker *marker, Run *run, int64_t id)
 	RequestRow *request = &marker->request;
 	sqlite3_stmt *row = db_query(
 		&state->db,
-		"SELECT site, depth, parent, hops, priority, tries, max_tries, attempts, updated, carried, previous_extraction, "
+		"SELECT site, depth, parent, hops, priority, tries, max_tries, attempts, updated, old_page, previous_extraction, "
 		"p.id, attempt, body, extraction, p.status, settled, seed, checking, follow, "
-		"state IN ('pending', 'running'), state = 'skipped', requisite, confined, "
+		"state IN ('pending', 'running'), state = 'skipped', requisite, only_requisite, "
 		"rel IS 'sitemap-guess', " NOT_FOUND
-		", method IS NOT NULL, unexpected, url, handler, args, pipeline "
+		", method IS NOT NULL, unexpected, unprocessed IS 'new-handler', url, handler, args, pipeline "
 		"FROM request r LEFT JOIN response p ON p.id = r.response WHERE r.id = ? AND run = ?",
 		Int(id), Int(run->id));
 	if (!db_row(&state->db, row))
@@ -94,16 +94,17 @@ static bool load_request(Marker *marker, Run *run, int64_t id)
 			      &request->max_tries,
 			      &request->attempts,
 			      &request->leased,
-			      &request->carried,
+			      &request->old_page,
 			      &request->previous_extraction,
 			      &request->page.id,
 			      &request->page.attempt,
 			      &request->page.body,
 			      &request->page.extraction};
-	bool *flags[] = {&request->page.settled, &request->seed,     &request->checking,
-			 &request->follow,       &request->open,     &request->skipped,
-			 &request->requisite,    &request->confined, &request->guessed,
-			 &request->unreached,    &request->post,     &request->unexpected};
+	bool *flags[] = {&request->page.settled, &request->seed,           &request->checking,
+			 &request->follow,       &request->open,           &request->skipped,
+			 &request->requisite,    &request->only_requisite, &request->guessed,
+			 &request->unreached,    &request->post,           &request->unexpected,
+			 &request->new_handler};
 	int column = 0;
 	for (size_t i = 0; i < COUNT(numbers); i++)
 		*numbers[i] = column_int(row, column++);
@@ -172,9 +173,9 @@ static bool adopt(Marker *marker, const Record *page, int64_t *attempt)
 	if (known && load_request(marker, run, known) && request->unreached)
 		known = 0;
 	/* Its links count, as they would if its record had come before any link to it. */
-	if (known && !request->page.id && (request->checking || request->confined))
+	if (known && !request->page.id && (request->checking || request->only_requisite))
 		db_run(&state->db,
-		       "UPDATE request SET checking = 0, confined = NULL, follow = 1 WHERE id = ?",
+		       "UPDATE request SET checking = 0, only_requisite = NULL, follow = 1 WHERE id = ?",
 		       Int(known));
 	if (!run || !load_request(marker, run,
 				  known ? known : frontier_add(&marker->frontier, run, &found)))
@@ -293,6 +294,7 @@ bool marker_commit(Marker *marker, Batch *batch)
 		seen_free(&marker->seen);
 	for (size_t i = 0; i < state->runs.n; i++)
 		if (state->runs.at[i]->checked == state->transaction)
-			pass_advance(&marker->frontier, state->runs.at[i]);
+			marker->progress->pass_failed |=
+				!pass_advance(&marker->frontier, state->runs.at[i]);
 	return state_commit(state);
 }

@@ -4,8 +4,8 @@
 
 #include "mark/marker.h"
 
-/* Reads --drain and --bodies, and makes this process known to its swim-next. NULL on failure. */
-Marker *marker_new(State *state, const Options *options, Millis started, MarkProgress *progress);
+/* Reads --drain and --bodies. NULL on failure. */
+Marker *marker_new(State *state, const Options *options, MarkProgress *progress);
 /* The run's dictionary, or an empty one to fill. The marker owns it. */
 Dictionary *marker_dictionary(Marker *marker);
 /* Commits the batch. A bad record is reported and counted; only the database's faults fail. */

@@ -1,7 +1,6 @@
 #include "mark/findings.h"
 
 #include "charset/charset.h"
-#include "frontier/budget.h"
 #include "http/status.h"
 #include "mark/captures.h"
 #include "record/meta.h"
@@ -22,9 +21,7 @@ static int64_t recall(const Marker *marker, Str url, uint64_t hash)
 {
 	Sighting sighting;
 	bool known = seen_find(&marker->seen, cache_key(&marker->request, url, hash), &sighting);
-	return known && !marker->turn && sighting.depth <= marker->request.depth + 1
-		       ? sighting.request
-		       : 0;
+	return known && sighting.depth <= marker->request.depth + 1 ? sighting.request : 0;
 }
 
 static int64_t add_and_remember(Marker *marker, const NewUrl *found)
@@ -35,19 +32,6 @@ static int64_t add_and_remember(Marker *marker, const NewUrl *found)
 		seen_add(&marker->seen, cache_key(&marker->request, url, str_hash(url)),
 			 (Sighting){target, (int32_t)found->depth});
 	return target;
-}
-
-/* A look-up waits twice for main memory, unless it is announced: first its slot, then its entry. */
-static void look_ahead(const Marker *marker, const Group *group, size_t index)
-{
-	enum { STEP = 8, TWO_STEPS = 2 * STEP };
-	const Seen *seen = &marker->seen;
-	const Finding *findings = group->findings.at;
-	for (size_t i = index ? index + TWO_STEPS : 0;
-	     i <= index + TWO_STEPS && i < group->findings.n; i++)
-		seen_expect_slot(seen, findings[i].hash);
-	if (index + STEP < group->findings.n)
-		seen_expect_entry(seen, findings[index + STEP].hash);
 }
 
 /* Only a real redirect passes its depth on unchanged. */
@@ -88,7 +72,7 @@ static void store_link(Marker *marker, const Record *link)
 	Str text = record_value(link, F_URL, &marker->scratch), meta = link->field[F_META];
 	bool plain = !link->field[F_HANDLER].n && str_find(meta, '&') == meta.n &&
 		     (!meta.n || str_starts(meta, S("rel=")));
-	if ((request->confined && !meta_is(meta, "requisite", "1")) || !resolve(marker, text))
+	if ((request->only_requisite && !meta_is(meta, "requisite", "1")) || !resolve(marker, text))
 		return;
 	if (meta_is(meta, "rel", "capture")) {
 		capture_link(marker, link);
@@ -102,7 +86,6 @@ static void store_link(Marker *marker, const Record *link)
 		NewUrl found = {.url = &marker->url,
 				.parent = request->id,
 				.depth = request->depth + 1,
-				.turn = marker->turn,
 				.again = marker->again};
 		new_url_from_link(&found, link, &marker->text);
 		if (found.requisite && str_ends(rel, S("frame")) && is_too_deep_for_frames(marker))
@@ -146,7 +129,6 @@ static void store_redirect(Marker *marker, const Record *page)
 			 .priority = request->priority,
 			 .tries = request->max_tries,
 			 .seed = request->seed,
-			 .turn = marker->turn,
 			 .again = marker->again,
 			 .check_only = !request->follow};
 	Str spelling = buf_set(&marker->scratch, url_text(&marker->url));
@@ -158,11 +140,22 @@ static void store_redirect(Marker *marker, const Record *page)
 		request_revisit(state, target, spelling, meta_is(meta, "cookie", "1"));
 }
 
-/* A late item is not stored if it is among those up to `earlier`: it may have been marked before.
- */
+/* The request for the page that has the item's next part, or 0. */
+static int64_t detail_of(Marker *marker, Str meta)
+{
+	return meta_has(meta, "continued") &&
+			       resolve(marker, meta_text(meta, "detail", &marker->scratch))
+		       ? frontier_find_request(marker->state, marker->request.run, &marker->url,
+					       (Post){0})
+		       : 0;
+}
+
+/* A late item is not stored if it is among those up to `earlier`: it may be marked already. */
 static void store_item(Marker *marker, const Record *item, int64_t *extraction, int64_t earlier)
 {
 	Db *db = &marker->state->db;
+	Str meta = item->field[F_ITEM_META];
+	int64_t detail = detail_of(marker, meta);
 	SqlValue data = Text(item->field[F_ITEM_DATA]),
 		 name = Text(record_value(item, F_ITEM_NAME, &marker->scratch));
 
@@ -173,8 +166,10 @@ static void store_item(Marker *marker, const Record *item, int64_t *extraction, 
 		    "SELECT 1 FROM item WHERE extraction = ? AND id <= ? AND name IS ? AND data = ?",
 		    Int(*extraction), Int(earlier), name, data))
 		db_run(db,
-		       "INSERT OR FAIL INTO item (extraction, name, meta, data) VALUES (?, ?, ?, ?)",
-		       Int(*extraction), name, Text(item->field[F_ITEM_META]), data);
+		       "INSERT OR FAIL INTO item (extraction, name, meta, data, part, continued, detail) "
+		       "VALUES (?, ?, ?, ?, ?, ?, ?)",
+		       Int(*extraction), name, Text(meta), data, Id(meta_int(meta, "part", 0)),
+		       Id(meta_int(meta, "continued", 0)), Id(detail));
 }
 
 static void set_base(Marker *marker, Str meta)
@@ -202,31 +197,13 @@ static int64_t reopen(Marker *marker)
 	return db_int(db, "SELECT max(id) FROM item");
 }
 
-/*
- * In a first crawl, ids are in the order of finding. A later pass under a budget needs that order
- * too: it goes by when the page's answer came, even a 304, and then by the link's place on it.
- */
-static int64_t first_turn(const Marker *marker, bool stored)
-{
-	enum { MOST_LINKS = 1 << 22 };
-	const RequestRow *request = &marker->request;
-	if (request->run->pass == 1 || !budget_is_set(request->run))
-		return 0;
-	return MOST_LINKS *
-	       db_int(&marker->state->db,
-		      "SELECT coalesce((SELECT id FROM response WHERE request = ? AND attempt = ? AND status = 304), "
-		      "(SELECT max(id) FROM response) + 1)",
-		      Int(request->id), Int(request->attempts + !stored));
-}
-
 int64_t findings_store(Marker *marker, const Group *group, const Record *page)
 {
 	Db *db = &marker->state->db;
 	const RequestRow *request = &marker->request;
 	edges_clear(&marker->edges);
 	bool stored = page && meta_is(page->field[F_META], "stored", "1");
-	marker->again = stored && !request->carried;
-	marker->turn = first_turn(marker, stored);
+	marker->again = stored && (!request->old_page || request->new_handler);
 	if (stored && meta_has(page->field[F_META], "rendered"))
 		capture_keep_links(marker);
 	int64_t extraction = page ? 0 : request->page.extraction,
@@ -238,19 +215,20 @@ int64_t findings_store(Marker *marker, const Group *group, const Record *page)
 		store_redirect(marker, page);
 
 	size_t count = request->checking ? 0 : group->findings.n;
+	Record record;
 	for (size_t i = 0; i < count; i++) {
-		Record record;
-		look_ahead(marker, group, i);
-		marker->turn += marker->turn != 0;
-		if (!request->confined &&
-		    store_known_link(marker, &group->findings.at[i], group_line(group, i)))
-			continue;
-		record_parse(&record, group_line(group, i));
-		if (record.kind == RECORD_LINK)
+		Str line = group_line(group, i);
+		if (str_starts(line, S("link")) &&
+		    (request->only_requisite ||
+		     !store_known_link(marker, &group->findings.at[i], line)) &&
+		    record_parse(&record, line))
 			store_link(marker, &record);
-		else
-			store_item(marker, &record, &extraction, earlier);
 	}
+	/* Items come second, since one may name a link as its detail page. */
+	for (size_t i = 0; i < count; i++)
+		if (str_starts(group_line(group, i), S("item")) &&
+		    record_parse(&record, group_line(group, i)))
+			store_item(marker, &record, &extraction, earlier);
 
 	Str links = edges_as_json(&marker->edges, &marker->json);
 	if (extraction)

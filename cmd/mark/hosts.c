@@ -30,13 +30,9 @@ bool host_store(State *state, const Record *record)
 		       "slow = iif(?4 < 0, slow, ?4) WHERE id = ?1",
 		       Int(host), Int(meta_time(meta, "due", 0) - ahead),
 		       Int(meta_time(meta, "delay", -1)), Int(meta_time(meta, "slow", -1)));
-		if (meta_has(meta, "tolerate"))
-			db_run(db, "UPDATE site SET tolerance = ? WHERE host = ? AND origin = ?",
-			       Int(meta_int(meta, "tolerate", USUAL_TOLERANCE)), Int(host),
-			       Text(url_origin(&url)));
 		if (meta_has(meta, "failures"))
 			db_run(db,
-			       "UPDATE site SET failures = ?, failed_at = ? WHERE host = ? AND origin = ? AND failures >= 0",
+			       "UPDATE site SET failures = ?, failed_at = ? WHERE host = ? AND origin = ? AND NOT start_afresh",
 			       Int(meta_int(meta, "failures", 0)),
 			       Int(meta_time(meta, "failed", 0)), Int(host),
 			       Text(url_origin(&url)));

@@ -16,6 +16,7 @@ struct Input {
 	_Atomic Bodies bodies;
 	Dictionary *dictionary;
 	int64_t faults;
+	int filter_status;
 	pthread_mutex_t lock; /* guards the rest */
 	pthread_cond_t changed;
 	Batch ready;
@@ -57,7 +58,9 @@ static void *read_input(void *context)
 	bool readable = true;
 	while (!reader->at_end && (readable = lines_fill(reader))) {
 		for (Str line; lines_next(reader, &line);) {
-			if (!gather_line(&gatherer, reader, line, input->bodies, &batch)) {
+			if (record_filter_status(line)) {
+				input->filter_status = record_filter_status(line);
+			} else if (!gather_line(&gatherer, reader, line, input->bodies, &batch)) {
 				report("line %ld: %s", reader->number, failure());
 				input->faults++;
 			}
@@ -118,9 +121,10 @@ bool input_take(Input *input, Batch *batch, Millis linger, Bodies bodies)
 	return batch->groups.n > 0;
 }
 
-int64_t input_finish(Input *input)
+int64_t input_finish(Input *input, int *filter_status)
 {
 	pthread_join(input->thread, NULL);
+	*filter_status = input->filter_status;
 	int64_t faults = input->faults;
 	buf_free(&input->reader.buf);
 	free(input);

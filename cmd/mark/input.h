@@ -14,7 +14,8 @@ Input *input_start(int fd, Bodies bodies, Dictionary *dictionary);
  * Returns false once the input has ended and all is taken.
  */
 bool input_take(Input *input, Batch *batch, Millis linger, Bodies bodies);
-/* After that: frees the input, and returns how many faults it has reported. */
-int64_t input_finish(Input *input);
+/* After that: frees the input, and returns how many faults it has reported. Also gives the status
+ * of a filter that has said that it failed, or 0. */
+int64_t input_finish(Input *input, int *filter_status);
 
 #endif

@@ -13,16 +13,17 @@ typedef struct {
 	int64_t faults;   /* records that were reported */
 	Bodies bodies;    /* what the last page's run wanted, as a guess at the next */
 	bool busy;        /* many jobs are out, so more pages are likely to follow soon */
+	bool pass_failed; /* it has ended a pass that lost too much */
 	Buf logged_out; /* if set, says why the crawl must stop; the rest of the batch is dropped */
 } MarkProgress;
 
 /* The request that a group belongs to, as it stood before. */
 typedef struct {
 	Run *run;
-	int64_t id, site, depth, parent, hops, priority, tries, max_tries, attempts, carried,
+	int64_t id, site, depth, parent, hops, priority, tries, max_tries, attempts, old_page,
 		previous_extraction;
-	bool seed, checking, follow, open, skipped, requisite, confined, guessed, unreached, post,
-		unexpected;
+	bool seed, checking, follow, open, skipped, requisite, only_requisite, guessed, unreached,
+		post, unexpected, new_handler;
 	Millis leased; /* or, if it is no longer running, when it last changed */
 	Url url;
 	Buf handler, args;
@@ -54,7 +55,6 @@ typedef struct {
 	int64_t last_request, last_response; /* when this process began */
 	bool told_of_order;
 	bool again;          /* the present page is a stored one, which new rules are applied to */
-	int64_t turn;        /* of the next link, where the order of finding counts; else 0 */
 	bool imported;       /* a page has come from an archive */
 	bool keeps_previous; /* an import has made the pages before it those to compare with */
 } Marker;

@@ -1,5 +1,6 @@
 #include "mark/outcome.h"
 
+#include "frontier/claims.h"
 #include "frontier/decision.h"
 #include "frontier/sitemaps.h"
 #include "http/status.h"
@@ -58,10 +59,10 @@ static int64_t extract(Marker *marker, const Group *group, const Record *page, S
 	/* A page that swim-spool took the body from was extracted before that. */
 	if (status_ok(page->status) && meta_has(meta, "body") && !meta_has(meta, "warc-file") &&
 	    !group->found.n &&
-	    (!request->carried || (meta_has(meta, "stored") && !request->checking)))
+	    (!request->old_page || (meta_has(meta, "stored") && !request->checking)))
 		return request->page.extraction;
-	if (request->carried)
-		db_run(&marker->state->db, "UPDATE request SET carried = NULL WHERE id = ?",
+	if (request->old_page)
+		db_run(&marker->state->db, "UPDATE request SET old_page = NULL WHERE id = ?",
 		       Int(request->id));
 	return findings_store(marker, group, page);
 }
@@ -83,6 +84,8 @@ static int64_t store_response(Marker *marker, Group *group, const Record *page, 
 	int64_t hash = page->status && !meta_has(meta, "body") ? (int64_t)group->body.hash : 0;
 	int64_t extraction = current ? extract(marker, group, page, unprocessed) : 0;
 
+	if (meta_has(meta, "file"))
+		claim_add(meta_text(meta, "file", &marker->scratch), request->run->token);
 	marker->meta.n = 0;
 	meta_copy_stored(&marker->meta, meta, RECORD_PAGE);
 	int64_t size = meta_has(meta, "file") ? MAX(meta_int(meta, "size", 0), 0)
@@ -162,13 +165,14 @@ void outcome_store(Marker *marker, Group *group, const Record *page)
 			str_starts(outcome.reason, S("http-")));
 	bool unchanged = page->status == 304 && request->page.settled && outcome.state == DONE;
 	bool current = !unchanged && (settled || !request->page.settled ||
-				      (request->carried && outcome.state == SKIPPED));
+				      (request->old_page && outcome.state == SKIPPED));
 	Str unprocessed = current ? why_unprocessed(marker, group, page, &why) : S("");
 
 	outcome.status = unchanged ? request->page.status : page->status;
 	/* In a new pass an unchanged page goes round once more, to be extracted. */
-	if (unchanged && request->carried)
-		outcome = (Outcome){PENDING, S("unchanged"), outcome.status, .charged = true};
+	if (unchanged && request->old_page)
+		outcome = (Outcome){PENDING, reason_word(WHY_UNCHANGED), outcome.status,
+				    .charged = true};
 	request_conclude(state, request->id, &outcome);
 	int64_t response =
 		store_response(marker, group, page, unprocessed, settled && !unchanged, current);
@@ -176,9 +180,12 @@ void outcome_store(Marker *marker, Group *group, const Record *page)
 		db_run(&state->db,
 		       "UPDATE request SET response = ?2, unprocessed = ?3 WHERE id = ?1",
 		       Int(request->id), Int(response), Text(unprocessed));
+	if (str_eq(unprocessed, S("new-handler")))
+		request_extract_again(state, request->id);
 	if (unchanged) {
-		db_run(&state->db, "UPDATE request SET confirmed = ?2, carried = ?3 WHERE id = ?1",
-		       Int(request->id), Int(state->now), Id(request->carried ? UNCHANGED : 0));
+		db_run(&state->db, "UPDATE request SET confirmed = ?2, old_page = ?3 WHERE id = ?1",
+		       Int(request->id), Int(state->now),
+		       Id(request->old_page ? OLD_PAGE_UNCHANGED : 0));
 		renew_validators(marker, page);
 	}
 	if (outcome.state != PENDING)
@@ -224,9 +231,9 @@ void outcome_store_again(Marker *marker, const Group *group, const Record *page)
 	State *state = marker->state;
 	Db *db = &state->db;
 	const RequestRow *request = &marker->request;
-	bool due = request->open && request->carried == UNCHANGED;
+	bool due = request->open && request->old_page == OLD_PAGE_UNCHANGED;
 	/* Its server is yet to be asked, so this page's links may be out of date. */
-	if (request->carried && !due && (request->open || request->skipped)) {
+	if (request->old_page && !due && (request->open || request->skipped)) {
 		if (request_is_running(state, request->id) && !request->tries)
 			request_hand_back(state, request->id, 0, S(""));
 		return;
@@ -245,7 +252,9 @@ void outcome_store_again(Marker *marker, const Group *group, const Record *page)
 		       Int(request->page.id), Text(buf_str(&marker->meta)));
 	db_run(db, "UPDATE request SET unprocessed = ?2 WHERE id = ?1 AND unprocessed IS NOT ?2",
 	       Int(request->id), Text(unprocessed));
-	if (request->carried)
+	if (str_eq(unprocessed, S("new-handler")))
+		request_extract_again(state, request->id);
+	if (request->old_page)
 		add_root(marker);
 	buf_free(&why);
 }

@@ -37,18 +37,6 @@ static uint32_t *slot_of(const Seen *seen, SeenKey key)
 	}
 }
 
-void seen_expect_slot(const Seen *seen, uint64_t hash)
-{
-	if (seen->count)
-		__builtin_prefetch(&seen->slots[hash % SLOTS]);
-}
-
-void seen_expect_entry(const Seen *seen, uint64_t hash)
-{
-	if (seen->count)
-		__builtin_prefetch(entry_at(seen, seen->slots[hash % SLOTS]));
-}
-
 bool seen_find(const Seen *seen, SeenKey key, Sighting *sighting)
 {
 	uint32_t slot = seen->count ? *slot_of(seen, key) : 0;

@@ -25,9 +25,6 @@ typedef struct {
 
 bool seen_find(const Seen *seen, SeenKey key, Sighting *sighting);
 void seen_add(Seen *seen, SeenKey key, Sighting sighting);
-/* Hints that bring what seen_find will read into the processor's cache, in this order. */
-void seen_expect_slot(const Seen *seen, uint64_t hash);
-void seen_expect_entry(const Seen *seen, uint64_t hash);
 void seen_free(Seen *seen);
 
 #endif

@@ -62,7 +62,8 @@ bool session_holds(Marker *marker, Group *group, const Record *page)
 	db_run(&marker->state->db, "REPLACE INTO held VALUES (?, ?, ?, ?)", Int(request->id),
 	       Text(buf_str(&group->closer)), group->spoiled ? Id(0) : Blob(buf_str(lines)),
 	       Blob(body_of(marker, group)));
-	request_doubt(marker->state, request->id, &(Outcome){.reason = S("session")});
+	request_await_answer(marker->state, request->id,
+			     &(Outcome){.reason = reason_word(WHY_SESSION)});
 	return true;
 }
 
@@ -72,7 +73,7 @@ int64_t session_release(Marker *marker, const Run *run, int64_t after, Group *gr
 	sqlite3_stmt *row = db_query(
 		db,
 		"SELECT r.id, page, found IS NULL, found, body FROM held CROSS JOIN request r ON r.id = held.request "
-		"WHERE held.request > ?2 AND run = ?1 AND reason = 'session' AND doubted <= "
+		"WHERE held.request > ?2 AND run = ?1 AND reason = 'session' AND awaits_answer <= "
 		"(SELECT answered FROM health WHERE run = ?1 AND site = 0 AND subject = 'session') ORDER BY held.request",
 		Int(run->id), Int(after));
 	if (!db_row(db, row))
@@ -98,9 +99,9 @@ bool session_accepts(Marker *marker, Group *group, Record *page)
 		return true;
 	if (!request->unexpected) {
 		db_run(&marker->state->db,
-		       "UPDATE request SET unexpected = 1, doubted = NULL WHERE id = ?",
+		       "UPDATE request SET unexpected = 1, awaits_answer = NULL WHERE id = ?",
 		       Int(request->id));
-		request_hand_back(marker->state, request->id, 0, S("unexpected"));
+		request_hand_back(marker->state, request->id, 0, reason_word(WHY_UNEXPECTED));
 		return false;
 	}
 	Buf meta = {0}, closer = {0};

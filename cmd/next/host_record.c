@@ -6,13 +6,14 @@
 #include "record/meta.h"
 #include "record/record.h"
 
+/* After so many failures in a row, the fetcher is to hand a site's jobs back for a probe. */
+enum { USUAL_TOLERANCE = 8 };
+
 static void add_limits(Buf *meta, const Run *run)
 {
-	static const OptionId limits[] = {OPT_JOBS, OPT_PER_HOST, OPT_RATE, OPT_TOTAL_RATE};
 	const Options *settings = &run->settings;
-	for (size_t i = 0; i < COUNT(limits); i++)
-		EACH_OPTION (use, settings, limits[i])
-			meta_add(meta, option_table[limits[i]].name, str_of(use->value));
+	EACH_OPTION_WITH (use, settings, PACES)
+		meta_add(meta, option_table[use->id].name, str_of(use->value));
 	if (opt_has(settings, OPT_PUBLIC_ONLY) || (run->scope.reach == SCOPE_ANY && !run->private &&
 						   !opt_has(settings, OPT_ALLOW_PRIVATE)))
 		meta_add_int(meta, "public-only", 1);
@@ -20,17 +21,19 @@ static void add_limits(Buf *meta, const Run *run)
 
 void host_record_add(State *state, const Run *run, int64_t site, Buf *out)
 {
-	enum { ORIGIN, DUE, SLOW, FAILURES, FAILED_AT, ROBOTS_META, ROBOTS_TEXT, TOLERANCE };
+	enum { ORIGIN, DUE, SLOW, FAILURES, FAILED_AT, ROBOTS_META, ROBOTS_TEXT, AFRESH, FAILING };
 	sqlite3_stmt *row = db_query(
 		&state->db,
-		"SELECT origin, due, slow, failures, failed_at, meta, text, tolerance FROM site "
+		"SELECT origin, due, slow, failures, failed_at, meta, text, start_afresh, failed + "
+		"(SELECT count(*) FROM request INDEXED BY request_retry WHERE site = ?1 AND status IS NOT NULL "
+		"AND state = 'pending' AND tries AND status NOT BETWEEN 200 AND 399) FROM site "
 		"JOIN host ON host.id = site.host LEFT JOIN robots USING (origin) "
-		"WHERE site.id = ?",
+		"WHERE site.id = ?1",
 		Int(site));
 	if (!db_row(&state->db, row))
 		return;
 	Buf meta = {0};
-	bool afresh = column_int(row, FAILURES) < 0;
+	bool afresh = column_int(row, AFRESH);
 	bool fresh = meta_time(column_str(row, ROBOTS_META), "expires", 0) > state->now &&
 		     !(afresh &&
 		       status_temporary((int)meta_int(column_str(row, ROBOTS_META), "robots", 0)));
@@ -43,10 +46,11 @@ void host_record_add(State *state, const Run *run, int64_t site, Buf *out)
 		meta_add_time(&meta, "due", column_int(row, DUE));
 	if (column_int(row, SLOW))
 		meta_add_time(&meta, "slow", column_int(row, SLOW));
+	/* On a site where many URLs have failed while it was up, many more may be broken. */
 	if (!opt_int(&run->settings, OPT_GIVE_UP))
 		meta_add_int(&meta, "tolerate", INT32_MAX);
 	else if (health_load(state, run, site).host.of[THE_SITE].witness)
-		meta_add_int(&meta, "tolerate", MAX(column_int(row, TOLERANCE), USUAL_TOLERANCE));
+		meta_add_int(&meta, "tolerate", MAX(column_int(row, FAILING), USUAL_TOLERANCE));
 	if (afresh) {
 		meta_add_int(&meta, "failures", 0);
 	} else if (column_int(row, FAILURES)) {
@@ -64,6 +68,6 @@ void host_record_add(State *state, const Run *run, int64_t site, Buf *out)
 	}
 	db_done(row);
 	if (afresh)
-		db_run(&state->db, "UPDATE site SET failures = 0 WHERE id = ?", Int(site));
+		db_run(&state->db, "UPDATE site SET start_afresh = 0 WHERE id = ?", Int(site));
 	buf_free(&meta);
 }

@@ -24,14 +24,14 @@ enum {
 	METHOD,
 	DATA,
 	DATA_TYPE,
-	CONFINED,
+	ONLY_REQUISITE,
 	LOGOUT,
 	KEY,
 	IS_SEED,
 	HAS_BODY,
 	PAGE_META,
 	IS_HTML,
-	CARRIED_PAGE
+	OLD_PAGE
 };
 
 static void add_validators(Buf *meta, Str headers)
@@ -75,7 +75,7 @@ static bool is_conditional(State *state, const Run *run, sqlite3_stmt *row)
 	/* A 304 would keep the empty shell of a page that was stored before --render. */
 	bool to_render = column_int(row, IS_HTML) && opt_has(&run->settings, OPT_RENDER);
 	/* An unchanged page gets a job only if a stage has dropped its stored record. */
-	bool dropped = column_int(row, CARRIED_PAGE) == UNCHANGED;
+	bool dropped = column_int(row, OLD_PAGE) == OLD_PAGE_UNCHANGED;
 	/* Only a page that is fetched in full is tested against --expect. */
 	bool unexpected = str_listed(column_str(row, PAGE_META), '&', S("note=unexpected"));
 	return !column_str(row, METHOD).n && !column_int(row, CHECKING) && !run->refetch &&
@@ -123,7 +123,7 @@ static void add_meta(State *state, Buf *meta, const Run *run, sqlite3_stmt *row)
 	/* Only the fetcher knows whether cookies are on. */
 	if (logs_out(run, row))
 		meta_add_int(meta, "logout", 1);
-	if (column_int(row, CONFINED) && must_be_public(state, run, column_str(row, URL)))
+	if (column_int(row, ONLY_REQUISITE) && must_be_public(state, run, column_str(row, URL)))
 		meta_add_int(meta, "public-only", 1);
 	if (opt_is(&run->settings, OPT_BODIES, "wire"))
 		meta_add_int(meta, "wire", 1);
@@ -140,8 +140,8 @@ void job_record_add(State *state, const Run *run, int64_t request, Buf *out)
 	sqlite3_stmt *row = db_query(
 		db,
 		"SELECT url, handler, args, attempts, depth, tries, rel, priority, checking, r.meta, "
-		"p.headers, method, data, content_type, confined, logout, key, seed AND NOT hops, p.body, p.meta, "
-		"p.type LIKE '%html%', carried "
+		"p.headers, method, data, content_type, only_requisite, logout, key, seed AND NOT hops, p.body, p.meta, "
+		"p.type LIKE '%html%', old_page "
 		"FROM request r LEFT JOIN response p ON p.id = r.response AND p.status = 200 "
 		"WHERE r.id = ?",
 		Int(request));
@@ -168,7 +168,7 @@ void job_record_add_probe(State *state, const Run *run, int64_t request, int64_t
 	Db *db = &state->db;
 	sqlite3_stmt *row = db_query(
 		db,
-		"SELECT iif(method IS NULL, url, (SELECT origin || '/' FROM site WHERE id = site)), confined "
+		"SELECT iif(method IS NULL, url, (SELECT origin || '/' FROM site WHERE id = site)), only_requisite "
 		"FROM request WHERE id = ?",
 		Int(page));
 	if (!db_row(db, row))

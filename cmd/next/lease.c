@@ -66,7 +66,7 @@ static void visit(Leaser *leaser, const Site *site, int64_t share, int64_t sites
 	db_run(db,
 	       "UPDATE site SET refill = ?3, (ready, priority) = (SELECT max(due, ?2), priority FROM ("
 	       "SELECT due, priority FROM request WHERE state = 'pending' AND site = ?1 "
-	       "ORDER BY due, missed, priority DESC LIMIT 1) UNION ALL SELECT NULL, 0) WHERE id = ?1",
+	       "ORDER BY due, times_lost, priority DESC LIMIT 1) UNION ALL SELECT NULL, 0) WHERE id = ?1",
 	       Int(site->id), Int(next),
 	       Int(site->by_depth                  ? 0
 		   : leaser->style == LEASE_STREAM ? window / 2
@@ -230,7 +230,8 @@ bool lease_detach(State *state, Millis duration)
 bool lease_refetch(State *state, int64_t request)
 {
 	state_begin(state, true);
-	db_run(&state->db, "UPDATE request SET missed = 2 WHERE id = ?", Int(request));
+	db_run(&state->db, "UPDATE request SET times_lost = ? WHERE id = ?", Int(MOST_TIMES_LOST),
+	       Int(request));
 	request_hand_back(state, request, 0, S(""));
 	return state_commit(state);
 }

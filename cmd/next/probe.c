@@ -42,7 +42,7 @@ bool probe_send(SiteHealth *health, const Action *action, int64_t request, Buf *
 
 	db_run(db, "UPDATE host SET pipeline = ?2 WHERE id = (SELECT host FROM site WHERE id = ?1)",
 	       Int(health->site), Int(state->pipeline));
-	db_run(db, "UPDATE site SET failures = -1 WHERE id = ?", Int(site));
+	db_run(db, "UPDATE site SET failures = 0, start_afresh = 1 WHERE id = ?", Int(site));
 	host_record_add(state, health->run, site, out);
 	job_record_add_probe(state, health->run, request, page, action->judge == THE_SESSION, out);
 	request_lease(state, request);

@@ -40,17 +40,28 @@ static void send_job(Taker *taker, int64_t request)
  */
 static Events best_of(Taker *taker, int64_t count)
 {
-	enum { ID, PRIORITY, DOUBTED, SPENT, CHECKING, ATTEMPTS, REASON, IS_UNCHANGED, DEPTH };
+	enum {
+		ID,
+		PRIORITY,
+		AWAITS_ANSWER,
+		OUT_OF_TRIES,
+		CHECKING,
+		ATTEMPTS,
+		REASON,
+		IS_UNCHANGED,
+		DEPTH
+	};
 	const SiteHealth *health = &taker->health;
 	Db *db = &health->state->db;
 	Events best = {0};
 	ARRAY(int64_t) unchanged = {0};
 	sqlite3_stmt *row = db_query(
 		db,
-		"SELECT id, priority, doubted, spent, checking, attempts, reason, carried = 2 AND missed < 2, depth "
+		"SELECT id, priority, awaits_answer, out_of_tries, checking, attempts, reason, old_page = ?2 AND times_lost < ?3, depth "
 		"FROM request "
-		"WHERE state = 'pending' AND site = ? AND due = 0 ORDER BY missed, priority DESC, depth, turn, id",
-		Int(health->site));
+		"WHERE state = 'pending' AND site = ?1 AND due = 0 "
+		"ORDER BY times_lost, priority DESC, depth, old_page IS NULL, id",
+		Int(health->site), Int(OLD_PAGE_UNCHANGED), Int(MOST_TIMES_LOST));
 	int64_t deepest = INT64_MAX;
 	while ((int64_t)(best.n + unchanged.n) < count && db_row(db, row) &&
 	       column_int(row, PRIORITY) >= taker->site->priority &&
@@ -63,14 +74,14 @@ static Events best_of(Taker *taker, int64_t count)
 		}
 		Event due = {.kind = URL_DUE,
 			     .request = column_int(row, ID),
-			     .doubted = column_int(row, DOUBTED),
-			     .spent = column_int(row, SPENT),
-			     .held = str_eq(column_str(row, REASON), S("session")),
+			     .awaits_answer = column_int(row, AWAITS_ANSWER),
+			     .out_of_tries = column_int(row, OUT_OF_TRIES),
+			     .held = reason_is(column_str(row, REASON), WHY_SESSION),
 			     .checking = column_int(row, CHECKING),
 			     .symptom = symptom_of(0, column_str(row, REASON), S(""))};
 		if (due.held && !health->run->expect.code)
-			due.doubted = 0;
-		due.suspect = column_int(row, ATTEMPTS) && !due.spent && !due.held &&
+			due.awaits_answer = 0;
+		due.suspect = column_int(row, ATTEMPTS) && !due.out_of_tries && !due.held &&
 			      health_suspects(health, due.request);
 		PUSH(best, due);
 	}
@@ -89,8 +100,8 @@ static Action act(Taker *taker, Event due)
 	SiteHealth *health = &taker->health;
 	State *state = health->state;
 	due.site_busy |= taker->asking || taker->site->running;
-	due.run_busy =
-		due.doubted && counts_of(&state->counts, &state->db, health->run->id, RUNNING);
+	due.run_busy = due.awaits_answer &&
+		       counts_of(&state->counts, &state->db, health->run->id, RUNNING);
 	Action action = health_note(health, due);
 	if (action.move == PROBE && probe_send(health, &action, due.request, &taker->out->jobs)) {
 		taker->taken++;
@@ -106,7 +117,7 @@ static Action act(Taker *taker, Event due)
 	if (action.move == FAIL)
 		request_fail_as_answered(state, due.request);
 	if (action.move == FAIL_AS_HOST_DOWN)
-		request_fail(state, due.request, S("host-down"));
+		request_fail(state, due.request, reason_word(WHY_HOST_DOWN));
 	return action;
 }
 
@@ -114,13 +125,14 @@ static Action act(Taker *taker, Event due)
 static void take_all(Taker *taker, Events best)
 {
 	State *state = taker->health.state;
-	for (int doubted = 0; doubted <= 1; doubted++) {
+	for (int waiting_too = 0; waiting_too <= 1; waiting_too++) {
 		for (size_t i = 0; i < best.n; i++) {
 			Event *due = &best.at[i];
 			Event busy = *due;
 			busy.site_busy = busy.run_busy = true;
 			if (!due->request ||
-			    (!doubted && health_decide(&taker->health.host, &busy).move != SEND))
+			    (!waiting_too &&
+			     health_decide(&taker->health.host, &busy).move != SEND))
 				continue;
 			Action action = act(taker, *due);
 			if (action.move == POSTPONE)
@@ -168,7 +180,7 @@ int64_t take_jobs(State *state, const Run *run, const Site *site, int64_t count,
 		*not_before = action.due;
 		/* It may go once this very probe is answered. */
 		if (action.move == PROBE)
-			db_run(&state->db, "UPDATE request SET doubted = ?2 WHERE id = ?1",
+			db_run(&state->db, "UPDATE request SET awaits_answer = ?2 WHERE id = ?1",
 			       Int(suspect.request), Int(state->now));
 	}
 	free(best.at);

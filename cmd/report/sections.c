@@ -1,5 +1,7 @@
 #include "report/sections.h"
 
+#include "state/reasons.h"
+
 /* clang-format off */
 const Section changes[2] = {
 	{FOUND_NEW, ERROR, "New since the last pass", "fault",
@@ -109,20 +111,9 @@ static const char *const causes[][2] = {
 	{"404", "Not found"}, {"405", "Method not allowed"}, {"410", "Gone"},
 	{"429", "Too many requests"}, {"500", "Server error"}, {"502", "Bad gateway"},
 	{"503", "Unavailable"}, {"504", "Gateway timeout"}, {"999", "Crawlers are blocked"},
-	{"bad-redirect", "Redirects nowhere"}, {"certificate", "A bad certificate"}, {"connect", "No connection"},
-	{"challenge", "A challenge for robots"},
-	{"cookies", "Needs cookies"}, {"depth", "Beyond the depth limit"},
-	{"dns", "No such host"}, {"excluded", "Excluded from the crawl"},
-	{"host-down", "The host was down"}, {"invalid-link", "Not a valid URL"},
-	{"logout", "Would log out"}, {"max-pages", "Beyond the page limit"},
-	{"network", "The connection broke"}, {"no-body", "An anchor on a page that was not kept"},
-	{"not-included", "Not included in the crawl"}, {"private", "A private address"},
-	{"redirect", "Redirects"},
-	{"redirects", "Redirects for ever"}, {"repeats", "The path repeats itself"},
-	{"robots", "Forbidden by robots.txt"}, {"scope", "Outside the site"},
-	{"timeout", "Timed out"}, {"tls", "No secure connection"},
-	{"too-large", "Too large"}, {"too-long", "The URL is too long"},
-	{"unprocessed", "A page whose links were not read"},
+	{"bad-redirect", "Redirects nowhere"}, {"cookies", "Needs cookies"},
+	{"invalid-link", "Not a valid URL"}, {"no-body", "An anchor on a page that was not kept"},
+	{"redirect", "Redirects"}, {"unprocessed", "A page whose links were not read"},
 };
 /* clang-format on */
 
@@ -131,5 +122,5 @@ const char *cause_in_words(Str cause)
 	for (size_t i = 0; i < COUNT(causes); i++)
 		if (str_eq(cause, str_of(causes[i][0])))
 			return causes[i][1];
-	return NULL;
+	return reason_in_words(cause);
 }

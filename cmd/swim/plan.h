@@ -1,44 +1,29 @@
-/* The pipelines that swim runs, as commands. */
+/* The script of a crawl. swim prints it for --dry-run, and otherwise runs it. */
 #ifndef SWIM_PLAN_H
 #define SWIM_PLAN_H
 
-#include "base/options.h"
+#include "common/stage.h"
 
-/* What a stage is there for. A plan has at most one of each. */
-typedef enum { SOURCE_STAGE, FETCH_STAGE, COPY_STAGE, EXTRACT_STAGE, MARK_STAGE } Role;
+typedef enum {
+	STEP_SEED,    /* if it fails, the script ends with its status */
+	STEP_ONCE,    /* if it fails, the script ends with 1 */
+	STEP_ROUNDS,  /* likewise, but it is repeated until it exits with EXIT_EMPTY or `until` succeeds */
+	STEP_VERDICT, /* its status is the script's */
+} StepKind;
 
+/* One line of the script: a pipeline. */
 typedef struct {
-	Role role;
-	Program program; /* 0 for a shell command, which is the last word */
-	ARRAY(char *) words;
-	int pid, status; /* as wait(2) gives it */
-	int input;       /* a shell command's or swim-mark's, which swim holds too while it runs */
-	bool early;      /* that command ended before its input did */
-} Stage;
-
-typedef struct {
-	const Options *options; /* its secrets go to the stages in their environment */
+	StepKind kind;
 	ARRAY(Stage) stages;
-} Plan;
+	Stage until;
+	bool reads_list; /* it takes the script's stdin */
+} Step;
 
-/* Appends one of our programs, with each option that it takes and then `flag` unless NULL. */
-void plan_add(Plan *plan, Program program, const char *flag);
-void plan_add_word(Plan *plan, const char *word);
-/* The stage with that role, or NULL. */
-Stage *plan_stage(const Plan *plan, Role role);
-void plan_free(Plan *plan);
+typedef ARRAY(Step) Plan;
 
-/* One run to the end, or with --filter one round, whose pages `tap` (unless NULL) sees first. */
-Plan plan_crawl(const Options *options, const char *tap);
-/* Extracts stored pages again: all, or those that are unprocessed. */
-Plan plan_replay(const Options *options, bool all);
-
-/* Appends the plan as a shell pipeline. No secret is shown. */
+/* `options` are those of the whole job, with its URLs. They must outlive the plan. */
+Plan plan_make(const Options *options);
 void plan_print(Buf *out, const Plan *plan);
-/* Puts plan_replay on stderr, for the user to copy. */
-void plan_show_replay(const Options *options, bool all);
-/* Append a space and a word, or an option, quoted for the shell. */
-void shell_add(Buf *out, const char *word);
-void shell_add_option(Buf *out, const Given *use);
+void plan_free(Plan *plan);
 
 #endif

@@ -1,5 +1,6 @@
 #include "swim/progress.h"
 
+#include "common/cli.h"
 #include "common/figures.h"
 
 #include <fcntl.h>
@@ -10,12 +11,29 @@
 #define ERASE_LINE "\r\033[K"
 enum { MESSAGE_LIMIT = 1 << 20 };
 
-Progress progress_start(State *state)
+void progress_look_before(Progress *progress, const Options *options)
 {
-	Progress progress = {.state = state, .errors = {-1, STDERR_FILENO}};
-	if (state && isatty(STDERR_FILENO) && pipe2(progress.errors, O_CLOEXEC) == 0)
-		progress.messages = (LineReader){.fd = progress.errors[0], .limit = MESSAGE_LIMIT};
-	return progress;
+	State *state = opt_has(options, OPT_TERSE) ? NULL : state_open(options, STATE_PEEK);
+	Counts counts;
+	if (state && state_counts(state, &counts) && counts_left(&counts) + counts.attempts)
+		progress->pass_before = counts.pass;
+	if (state)
+		state_close(state);
+}
+
+void progress_start(Progress *progress, const Options *options)
+{
+	Counts counts;
+	must((progress->state = state_open(options, STATE_PEEK)) &&
+	     state_counts(progress->state, &counts));
+	if (counts.pass == progress->pass_before && counts_left(&counts))
+		figures_say_run("resuming", options, &counts, "");
+	progress->errors[0] = -1;
+	progress->errors[1] = STDERR_FILENO;
+	if (!opt_has(options, OPT_TERSE) && isatty(STDERR_FILENO) &&
+	    pipe2(progress->errors, O_CLOEXEC) == 0)
+		progress->messages =
+			(LineReader){.fd = progress->errors[0], .limit = MESSAGE_LIMIT};
 }
 
 static void erase(Progress *progress)
@@ -82,11 +100,15 @@ void progress_clear(Progress *progress)
 	erase(progress);
 }
 
-void progress_free(Progress *progress)
+bool progress_finish(Progress *progress)
 {
+	Counts counts;
+	bool work_left = state_counts(progress->state, &counts) && counts_left(&counts);
+	state_close(progress->state);
 	if (progress->errors[0] >= 0) {
 		close(progress->errors[0]);
 		close(progress->errors[1]);
 	}
 	buf_free(&progress->messages.buf);
+	return work_left;
 }

@@ -1,4 +1,4 @@
-/* The live line that swim shows on a terminal. */
+/* What swim says while a crawl runs: that it resumes, and on a terminal a live line. */
 #ifndef SWIM_PROGRESS_H
 #define SWIM_PROGRESS_H
 
@@ -6,7 +6,7 @@
 #include "query/summary.h"
 
 typedef struct {
-	State *state;
+	State *state; /* only read */
 	/*
 	 * The stages write their messages to errors[1]. On a terminal that is a pipe, so that the
 	 * line can make way for them; elsewhere it is stderr, and errors[0] is -1.
@@ -15,16 +15,18 @@ typedef struct {
 	LineReader messages;
 	bool shown;
 	Millis drawn;
-	int64_t attempts;
+	int64_t pass_before, attempts;
 	double rate;
 } Progress;
 
-/* With no `state`, there is never a line. */
-Progress progress_start(State *state);
+/* Call these on a zeroed Progress, before and after seeding. */
+void progress_look_before(Progress *progress, const Options *options);
+void progress_start(Progress *progress, const Options *options);
 /* Passes messages on and redraws the line. Returns a timeout for poll(2) until the next call. */
 int progress_update(Progress *progress);
 /* Passes messages on and removes the line. */
 void progress_clear(Progress *progress);
-void progress_free(Progress *progress);
+/* Frees it, and returns whether the run has work left. */
+bool progress_finish(Progress *progress);
 
 #endif

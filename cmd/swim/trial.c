@@ -1,120 +1,40 @@
 #include "swim/trial.h"
 
-#include "base/json.h"
 #include "common/cli.h"
-#include "common/redirects.h"
+#include "common/diagnosis.h"
+#include "common/sample.h"
+#include "common/seed_list.h"
+#include "common/stage.h"
+#include "export/item_line.h"
 #include "http/status.h"
-#include "record/fields.h"
 #include "record/item.h"
+#include "record/join.h"
 #include "record/keys.h"
 #include "record/meta.h"
-#include "swim/stages.h"
-#include "swim/trial_output.h"
+#include "record/valid.h"
 #include "url/scope.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <unistd.h>
+typedef struct {
+	const Options *given, *options;
+	Buf records, out, scratch, name, url, data;
+	Map domains;      /* of the URLs given */
+	ARRAY(Str) found; /* the lines before the next page */
+	int details;      /* how many detail pages have been read. Only the first item gets any. */
+	Diagnosis diagnosis;
+	bool failed;
+} Trial;
 
-static int memory_file(Str content)
+static void add_urls(void *context, const SeedLine *seeds, size_t count)
 {
-	int fd = memfd_create("swim", MFD_CLOEXEC);
-	if (fd < 0 || !io_write(fd, content) || lseek(fd, 0, SEEK_SET) != 0)
-		die("cannot make a file in memory: %s", strerror(errno));
-	return fd;
-}
-
-/* Runs one stage of a crawl by itself, and replaces `records` with what it prints. */
-static void run_stage(const Options *options, Role role, Buf *records)
-{
-	Plan crawl = plan_crawl(options, NULL);
-	Plan plan = {.options = options, .stages = {.at = plan_stage(&crawl, role), .n = 1}};
-	if (role == FETCH_STAGE)
-		plan_add_word(&plan, "-L");
-	int input = memory_file(buf_str(records)), output = memory_file(S(""));
-	int own_stdout = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-	Progress silent = progress_start(NULL);
-	dup2(output, STDOUT_FILENO);
-	stages_run(&plan, input, &silent);
-	dup2(own_stdout, STDOUT_FILENO);
-	/* Our own stages have said why they failed. */
-	if (plan.stages.at->program ? stage_status(plan.stages.at) : !stages_report(&plan))
-		_Exit(stage_status(plan.stages.at) == EXIT_USAGE ? EXIT_USAGE : EXIT_FAILURE);
-
-	LineReader reader = {.fd = output, .limit = SIZE_MAX};
-	lseek(output, 0, SEEK_SET);
-	while (!reader.at_end)
-		must(lines_fill(&reader));
-	buf_free(records);
-	*records = reader.buf;
-	close(input);
-	close(output);
-	close(own_stdout);
-	plan_free(&crawl);
-}
-
-static bool add_stored_page(Rows *rows, const Url *url, Str data, Buf *out)
-{
-	StoredPage page;
-	const Row *row = rows ? redirects_follow(rows, url_text(url), data, &page) : NULL;
-	return row && status_ok(page.status) && page.body && rows_add_record(rows, row, &page, out);
-}
-
-/* A GET goes as a bare URL, whose redirects swim-fetch follows. */
-static void add_request(const Options *given, const Url *url, Str data, Buf *out)
-{
-	if (!data.p) {
-		buf_printf(out, "%.*s\n", FMT(url_text(url)));
-		return;
-	}
-	Buf meta = {0};
-	meta_add(&meta, "data", data);
-	if (opt_has(given, OPT_DATA_JSON))
-		meta_add(&meta, "content-type", S("application/json"));
-	record_begin(out, RECORD_JOB);
-	record_add(out, S(""));
-	record_add(out, url_text(url));
-	record_add(out, S(""));
-	record_add(out, S(""));
-	record_add_escaped(out, buf_str(&meta));
-	record_end(out, RECORD_JOB);
-	buf_free(&meta);
-}
-
-/* A stored page would not show what these options do. */
-static bool needs_browser(const Options *given, const Options *options)
-{
-	static const OptionId ids[] = {OPT_WAIT_FOR, OPT_CLICK,       OPT_CLICKS,       OPT_SCROLL,
-				       OPT_EVAL,     OPT_SCREENSHOTS, OPT_STORAGE_STATE};
-	for (size_t i = 0; i < COUNT(ids); i++)
-		if (opt_has(given, ids[i]))
-			return true;
-	return opt_has(options, OPT_CAPTURE);
-}
-
-/* Appends the URL's stored page, or else a request for it. */
-static void add_source(const Options *given, const Options *options, const Url *url, Str data,
-		       Buf *out)
-{
-	State *state = needs_browser(given, options) ? NULL : state_open(given, STATE_PEEK);
-	Rows *rows = state ? rows_open(state, &(Options){0}) : NULL;
-	if (!add_stored_page(rows, url, data, out))
-		add_request(given, url, data, out);
-	if (state) {
-		must(rows_close(rows));
-		state_close(state);
-	}
-}
-
-static void add_sources(const Options *given, const Options *options, Buf *out)
-{
+	Trial *trial = context;
+	const Options *given = trial->given;
 	Str data = opt_str(given, opt_has(given, OPT_DATA_JSON) ? OPT_DATA_JSON : OPT_DATA);
-	Url url = {.keeps_route = opt_has(options, OPT_HASH_ROUTES)};
-	for (size_t i = 0; i < given->operands.n; i++) {
-		if (!url_parse_typed(&url, str_of(given->operands.at[i])))
-			die_usage("'%s': %s", given->operands.at[i], failure());
-		add_source(given, options, &url, data, out);
+	Url url = {.keeps_route = opt_has(trial->options, OPT_HASH_ROUTES)};
+	for (size_t i = 0; i < count; i++) {
+		if (!seed_parse_url(&url, seeds[i].text))
+			die_usage("'%.*s': %s", FMT(seeds[i].text), failure());
+		map_put(&trial->domains, url_domain(&url, &trial->scratch), trial);
+		sample_add(given, trial->options, &url, data, &trial->records);
 	}
 	url_free(&url);
 }
@@ -148,28 +68,32 @@ static void name_handler(const Options *given, Buf *records)
 	*records = out;
 }
 
-/* Finds the first item that has this part number, or with 0 the first that has a detail page. */
-static bool find_item(Str records, int64_t part, Record *item)
+/* Says so if the page was not extracted, and counts what its rules matched. */
+static void note_page(Trial *trial, const Record *page, Str url)
 {
-	while (records.n) {
-		if (!record_parse(item, str_cut(&records, '\n')) || item->kind != RECORD_ITEM)
-			continue;
-		Str meta = item->field[F_ITEM_META];
-		if (meta_int(meta, "part", 0) == part && (part || meta_has(meta, "detail")))
-			return true;
-	}
-	return false;
+	Str meta = page->field[F_META];
+	diagnosis_add_page(&trial->diagnosis, meta);
+	if (meta_has(meta, "captured") && !meta_has(meta, "original"))
+		report("captured %.*s, with status %d", FMT(url), page->status);
+	if (meta_has(meta, "captured") && !status_ok(page->status))
+		return;
+	if (!page->status)
+		report("%.*s: %.*s", FMT(url),
+		       FMT(meta_text(meta, meta_has(meta, "detail") ? "detail" : "error",
+				     &trial->scratch)));
+	else if (!status_ok(page->status))
+		report("%.*s: its status is %d, so it is not extracted", FMT(url), page->status);
+	else if (meta_has(meta, "body"))
+		report("%.*s: its body was left out, so it is not extracted", FMT(url));
+	trial->failed |=
+		!status_ok(page->status) || meta_has(meta, "body") || meta_has(meta, "unprocessed");
 }
 
-/* Replaces `records` with those of the detail page at `url`, which is that many links deep. */
-static void try_detail(const Options *given, const Options *options, const Url *url, int level,
-		       Buf *records)
+/* Leaves the pages among the records, as a crawl would find them through that many --detail. */
+static void make_details(Buf *records, int level)
 {
-	Buf fetched = {0}, meta = {0};
-	add_source(given, options, url, (Str){0}, &fetched);
-	run_stage(options, FETCH_STAGE, &fetched);
-	records->n = 0;
-	for (Str rest = buf_str(&fetched); rest.n;) {
+	Buf out = {0}, meta = {0};
+	for (Str rest = buf_str(records); rest.n;) {
 		Record page;
 		if (!record_parse(&page, str_cut(&rest, '\n')) || page.kind != RECORD_PAGE ||
 		    meta_has(page.field[F_META], "captured"))
@@ -177,121 +101,133 @@ static void try_detail(const Options *given, const Options *options, const Url *
 		meta.n = 0;
 		buf_printf(&meta, "rel=detail-%d", level);
 		meta_copy_except(&meta, page.field[F_META], BY_LINK);
-		record_rewrite(records, &page, buf_str(&meta));
+		record_rewrite(&out, &page, buf_str(&meta));
 	}
-	run_stage(options, EXTRACT_STAGE, records);
-	buf_free(&fetched);
 	buf_free(&meta);
-}
-
-typedef struct {
-	Str part, name, value;
-	Buf json;
-} Join;
-
-static void find_member(void *context, Str name, Str value)
-{
-	Join *join = context;
-	if (str_eq(name, join->name))
-		join->value = value;
-}
-
-/* An item has each field of its parts, empty. */
-static void join_member(void *context, Str name, Str value)
-{
-	Join *join = context;
-	join->name = name;
-	join->value = value;
-	fields_visit_json(join->part, find_member, join);
-	buf_addc(&join->json, join->json.n ? ',' : '{');
-	json_add_string(&join->json, name);
-	buf_addc(&join->json, ':');
-	buf_add(&join->json, join->value);
-}
-
-static void join_part(Buf *json, const Record *part)
-{
-	Buf part_json = {0};
-	item_json(part, &part_json);
-	Join join = {.part = buf_str(&part_json)};
-	fields_visit_json(buf_str(json), join_member, &join);
-	buf_add(&join.json, join.json.n ? S("}") : S("{}"));
-	buf_free(json);
-	buf_free(&part_json);
-	*json = join.json;
-}
-
-static bool is_on_given_site(const Options *given, const Url *url)
-{
-	Url typed = {0};
-	Buf site = {0}, other = {0};
-	bool found = false;
-	for (size_t i = 0; i < given->operands.n; i++)
-		found |= url_parse_typed(&typed, str_of(given->operands.at[i])) &&
-			 str_eq(url_domain(&typed, &other), url_domain(url, &site));
-	url_free(&typed);
-	buf_free(&site);
-	buf_free(&other);
-	return found;
-}
-
-/* Fills in the first item that has a detail page, and appends the pages that were read for it. */
-static void add_details(const Options *given, const Options *options, Buf *records)
-{
-	Record first, part;
-	Buf json = {0}, pages = {0}, detail = {0}, text = {0}, out = {0};
-	if (!find_item(buf_str(records), 0, &first) || !item_json(&first, &json)) {
-		buf_free(&json);
-		return;
-	}
-	Url url = {.keeps_route = opt_has(options, OPT_HASH_ROUTES)};
-	Str meta = first.field[F_ITEM_META];
-	int64_t number = 0;
-	for (int level = 1; meta_int(meta, "continued", 0) > number &&
-			    url_parse(&url, meta_text(meta, "detail", &text), NULL, S(""));
-	     level++) {
-		number = meta_int(meta, "continued", 0);
-		if (!is_on_given_site(given, &url)) {
-			report("the first detail page, %.*s, is on another site, so it is not read",
-			       FMT(url_text(&url)));
-			break;
-		}
-		try_detail(given, options, &url, level, &detail);
-		for (Str rest = buf_str(&detail), line; (line = str_cut(&rest, '\n')).n;) {
-			if (str_starts(line, S("page\t"))) {
-				buf_add(&pages, line);
-				buf_addc(&pages, '\n');
-			}
-		}
-		if (!find_item(buf_str(&detail), number, &part))
-			break;
-		join_part(&json, &part);
-		meta = part.field[F_ITEM_META];
-	}
-	Str all = buf_str(records), data = first.field[F_ITEM_DATA];
-	size_t start = (size_t)(data.p - all.p);
-	buf_add(&out, str_upto(all, start));
-	buf_add(&out, buf_str(&json));
-	buf_add(&out, str_from(all, start + data.n));
-	buf_add(&out, buf_str(&pages));
 	buf_free(records);
 	*records = out;
+}
+
+static bool read_detail(void *context, Str text, ItemVisitor *visit, void *visit_context)
+{
+	Trial *trial = context;
+	Url url = {.keeps_route = opt_has(trial->options, OPT_HASH_ROUTES)};
+	Buf records = {0}, name = {0}, json = {0};
+	trial->details++;
+	if (url_parse(&url, text, NULL, S("")) &&
+	    map_get(&trial->domains, url_domain(&url, &name))) {
+		sample_add(trial->given, trial->options, &url, (Str){0}, &records);
+		sample_fetch(trial->options, &records);
+		make_details(&records, trial->details);
+		stage_apply(stage_extractor(trial->options), &records);
+	} else {
+		report("the first detail page, %.*s, is on another site, so it is not read",
+		       FMT(text));
+	}
+	for (Str rest = buf_str(&records); rest.n;) {
+		Record record;
+		record_parse(&record, str_cut(&rest, '\n'));
+		if (record.kind == RECORD_PAGE)
+			note_page(trial, &record, url_text(&url));
+		else if (record.kind == RECORD_ITEM && item_json(&record, &json))
+			visit(visit_context, record_value(&record, F_ITEM_NAME, &name),
+			      record.field[F_ITEM_META], buf_str(&json));
+	}
 	url_free(&url);
+	buf_free(&records);
+	buf_free(&name);
 	buf_free(&json);
-	buf_free(&pages);
-	buf_free(&detail);
-	buf_free(&text);
+	return true;
+}
+
+/* The URL, then what else tells it from an ordinary link. */
+static void print_link(Trial *trial, const Record *link)
+{
+	Buf *out = &trial->out;
+	Str meta = link->field[F_META];
+	buf_add(out, link->field[F_URL]);
+	if (link->field[F_HANDLER].n)
+		buf_printf(out, "\t--to %.*s", FMT(link->field[F_HANDLER]));
+	if (meta_has(meta, "data") ||
+	    str_case_eq(meta_text(meta, "method", &trial->scratch), S("POST"))) {
+		buf_add(out, S("\tPOST"));
+		record_add(out, meta_text(meta, "data", &trial->scratch));
+	}
+	buf_addc(out, '\n');
+}
+
+static void print_item(Trial *trial, const Record *item, Str url, Str data)
+{
+	Table table = {.format = TABLE_JSONL, .out = &trial->out};
+	Str name = record_value(item, F_ITEM_NAME, &trial->name), meta = item->field[F_ITEM_META];
+	Buf own = {0}, joined = {0};
+	if (item_json(item, &own)) {
+		if (!trial->details && meta_has(meta, "continued"))
+			item_join(name, meta, buf_str(&own), read_detail, trial, &joined);
+		item_line_add(&table, buf_str(joined.n ? &joined : &own), url, name, data);
+	}
+	buf_free(&own);
+	buf_free(&joined);
+	table_free(&table);
+}
+
+static void print_page(Trial *trial, const Record *page)
+{
+	Str meta = page->field[F_META], url = meta_text(meta, "final", &trial->url);
+	url = url.n ? url : page->field[F_URL];
+	Str data = meta_has(meta, "data") ? meta_text(meta, "data", &trial->data) : (Str){0};
+	for (size_t i = 0; i < trial->found.n; i++) {
+		Record record;
+		record_parse(&record, trial->found.at[i]);
+		if (record.kind == RECORD_LINK)
+			print_link(trial, &record);
+		else
+			print_item(trial, &record, url, data);
+	}
+	trial->found.n = 0;
+	note_page(trial, page, url);
+}
+
+static void print_records(Trial *trial)
+{
+	Str records = buf_str(&trial->records);
+	for (long number = 1; records.n; number++) {
+		Record record;
+		Str line = str_cut(&records, '\n');
+		bool ok = record_parse(&record, line);
+		bool finding = record.kind == RECORD_LINK || record.kind == RECORD_ITEM;
+		if (record_filter_status(line)) {
+			report("the filter failed with status %d", record_filter_status(line));
+			trial->failed = true;
+		} else if (!ok || (finding && !finding_check(&record))) {
+			report("line %ld of the filter's output: %s", number, failure());
+			trial->failed = true;
+		} else if (finding) {
+			PUSH(trial->found, record.line);
+		} else if (record.kind == RECORD_PAGE) {
+			print_page(trial, &record);
+		}
+	}
 }
 
 int trial_run(const Options *given, const Options *options)
 {
-	Buf records = {0};
-	add_sources(given, options, &records);
-	run_stage(options, FETCH_STAGE, &records);
-	name_handler(given, &records);
-	run_stage(options, EXTRACT_STAGE, &records);
-	add_details(given, options, &records);
-	bool ok = trial_output_print(buf_str(&records), options);
-	buf_free(&records);
-	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+	Trial trial = {.given = given, .options = options, .diagnosis = diagnosis_start(options)};
+	trial.failed = seed_list_read(&(SeedReader){add_urls, &trial, false}, given);
+	sample_fetch(options, &trial.records);
+	name_handler(given, &trial.records);
+	stage_apply(stage_extractor(options), &trial.records);
+	print_records(&trial);
+	cli_finish(&trial.out);
+	diagnosis_say_matches(&trial.diagnosis);
+	diagnosis_say_incomplete(&trial.diagnosis);
+	diagnosis_say_notes(&trial.diagnosis, options);
+
+	diagnosis_free(&trial.diagnosis);
+	map_free(&trial.domains, NULL);
+	free(trial.found.at);
+	Buf *buffers[] = {&trial.records, &trial.scratch, &trial.name, &trial.url, &trial.data};
+	for (size_t i = 0; i < COUNT(buffers); i++)
+		buf_free(buffers[i]);
+	return trial.failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

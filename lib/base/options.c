@@ -6,7 +6,15 @@
 
 const Option option_table[OPTION_COUNT] = {
 #define OPTION(id, name, letter, type, arg, programs, traits, env, heading, ...)                   \
-	{name, letter, type, arg, programs, traits, env, HEADING_##heading, .help = __VA_ARGS__},
+	{name,                                                                                     \
+	 letter,                                                                                   \
+	 type,                                                                                     \
+	 arg,                                                                                      \
+	 (programs) | ((traits) & (REMEMBERED | NEEDED) ? SEED : 0),                               \
+	 traits,                                                                                   \
+	 env,                                                                                      \
+	 HEADING_##heading,                                                                        \
+	 .help = __VA_ARGS__},
 #include "base/options/all.def"
 #undef OPTION
 };
@@ -82,6 +90,11 @@ bool options_add(Options *options, OptionId id, Str value)
 	return true;
 }
 
+void options_copy(Options *options, const Given *use)
+{
+	options_add(options, use->id, str_of(use->value));
+}
+
 void options_remove(Options *options, OptionId id)
 {
 	size_t kept = 0;
@@ -121,6 +134,21 @@ const Given *options_next(const Options *options, OptionId id, const Given *afte
 	return NULL;
 }
 
+const Given *options_next_with(const Options *options, unsigned traits, const Given *after)
+{
+	for (size_t i = after ? (size_t)(after - options->given.at) + 1 : 0; i < options->given.n;
+	     i++)
+		if (option_table[options->given.at[i].id].traits & traits)
+			return &options->given.at[i];
+	return NULL;
+}
+
+const char *opt_with(const Options *options, unsigned traits)
+{
+	const Given *use = options_next_with(options, traits, NULL);
+	return use ? option_table[use->id].name : NULL;
+}
+
 bool opt_has(const Options *options, OptionId id)
 {
 	return options_next(options, id, NULL) != NULL;
@@ -142,6 +170,14 @@ bool opt_differs(const Options *a, const Options *b, OptionId id)
 		y = options_next(b, id, y);
 	} while (x && y && strcmp(x->value, y->value) == 0);
 	return x || y;
+}
+
+bool opt_differ_in(const Options *a, const Options *b, unsigned traits)
+{
+	bool differ = false;
+	for (OptionId id = 0; id < OPTION_COUNT; id++)
+		differ |= (option_table[id].traits & traits) && opt_differs(a, b, id);
+	return differ;
 }
 
 const char *opt_text(const Options *options, OptionId id)

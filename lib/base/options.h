@@ -52,10 +52,20 @@ typedef enum {
 
 typedef enum {
 	MANY = 1 << 0,       /* every use counts, not just the last */
-	REMEMBERED = 1 << 1, /* stored with the run */
+	REMEMBERED = 1 << 1, /* stored with the run. swim-seed takes these and the next. */
 	NEEDED = 1 << 2,     /* never taken from the run, which is not resumed without it */
 	SECRET = 1 << 3,     /* never stored or shown; swim passes it in ENV_VAR, a value a line */
 	PATH = 1 << 4,       /* remembered as an absolute path */
+	CREDENTIAL = 1 << 5, /* it goes only to the authorised origins */
+	COOKIES = 1 << 6,    /* it turns cookies on */
+	PACES = 1 << 7,      /* a limit that host records carry to each fetcher */
+	BOUNDS = 1 << 8,     /* it decides which URLs are skipped, also among those already found */
+	OF_NEW_PASS = 1 << 9, /* it needs --again */
+	RENDERS = 1 << 10,    /* it implies --render */
+	OPERATES = 1 << 11,  /* it acts on a page in the browser, so a stored page cannot show it */
+	TUNES = 1 << 12,     /* it changes how a stage works, but not what that finds */
+	SELECTS = 1 << 13,   /* it chooses among stored URLs */
+	OF_BROKEN = 1 << 14, /* swim-ls takes it only with --broken */
 } OptionTrait;
 
 /* The headings of --help, in their order. The table names them without the prefix. */
@@ -116,11 +126,17 @@ typedef struct {
 #define EACH_OPTION(use, options, option)                                                          \
 	for (const Given *(use) = NULL; ((use) = options_next(options, option, use));)
 
+/* Loops over each use of the options that have any of those traits. */
+#define EACH_OPTION_WITH(use, options, traits)                                                     \
+	for (const Given *(use) = NULL; ((use) = options_next_with(options, traits, use));)
+
 /* Reads a command line, then the environment for what it left out. Every value is checked,
  * and secrets are wiped from `argv`. */
 bool options_parse(Options *options, Program program, int argc, char **argv);
 /* Checks a value and adds a copy of it. */
 bool options_add(Options *options, OptionId id, Str value);
+/* Adds a copy of a use that has been checked. */
+void options_copy(Options *options, const Given *use);
 void options_remove(Options *options, OptionId id);
 void options_free(Options *options);
 /* The option of that long name in any of `programs`, or OPTION_COUNT. */
@@ -129,11 +145,16 @@ OptionId option_named(Str name, unsigned programs);
 void options_help(Buf *out, Program program);
 
 const Given *options_next(const Options *options, OptionId id, const Given *after);
+const Given *options_next_with(const Options *options, unsigned traits, const Given *after);
+/* The name of the first option given that has any of those traits, or NULL. */
+const char *opt_with(const Options *options, unsigned traits);
 bool opt_has(const Options *options, OptionId id);
 /* Whether its last use is not the environment's. */
 bool opt_typed(const Options *options, OptionId id);
 /* Whether the two give the option other values, or in another order. */
 bool opt_differs(const Options *a, const Options *b, OptionId id);
+/* Whether they differ in any option that has one of those traits. */
+bool opt_differ_in(const Options *a, const Options *b, unsigned traits);
 /* The last value given, else the option's default, else NULL or 0. */
 const char *opt_text(const Options *options, OptionId id);
 double opt_number(const Options *options, OptionId id);

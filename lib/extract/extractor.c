@@ -124,7 +124,8 @@ static void finish(Extractor *extractor, Page *page, bool by_command)
 		report("%.*s: %s", FMT(page->record.field[F_URL]), page->warning);
 	extractor->succeeded +=
 		!page->fault && !str_contains(buf_str(&page->notes), S("note=command-failed"));
-	extractor->commands_failed += page->fault && by_command;
+	extractor->commands_failed +=
+		page->fault && by_command && !meta_has(page->record.field[F_META], "failed-before");
 	page_close(page, &extractor->out);
 }
 

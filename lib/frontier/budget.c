@@ -16,7 +16,7 @@ int64_t budget_apply(State *state, Run *run)
 		       "AND state = 'pending' AND status IS NULL AND requisite IS NULL)",
 		       Int(run->id));
 	if (budget > 0)
-		decision_open_gate(state, run, S("max-pages"), budget);
+		decision_open_gate(state, run, reason_word(WHY_MAX_PAGES), budget);
 	else
 		request_skip_over_budget(state, run, 0);
 	return budget;

@@ -27,11 +27,11 @@ static Decision decide_by_scope(State *state, Run *run, const NewUrl *found)
 		decision.gate = root;
 		decision.checking |= opt_has(&run->settings, OPT_CHECK_EXTERNAL);
 		if (!decision.checking)
-			return (Decision){.skip = "scope", .gate = root};
+			return (Decision){.skip = WHY_SCOPE, .gate = root};
 	} else if (!scope_includes(&run->scope, url)) {
-		return (Decision){.skip = "not-included"};
+		return (Decision){.skip = WHY_NOT_INCLUDED};
 	}
-	return found->depth > run->scope.depth ? (Decision){.skip = "depth"} : decision;
+	return found->depth > run->scope.depth ? (Decision){.skip = WHY_DEPTH} : decision;
 }
 
 Decision decide(State *state, Run *run, const NewUrl *found)
@@ -40,17 +40,17 @@ Decision decide(State *state, Run *run, const NewUrl *found)
 	if (found->captured)
 		return (Decision){0};
 	if (url_text(url).n > URL_LIMIT)
-		return (Decision){.skip = "too-long"};
+		return (Decision){.skip = WHY_TOO_LONG};
 	if (found->parent && url_repeats(url))
-		return (Decision){.skip = "repeats"};
+		return (Decision){.skip = WHY_REPEATS};
 	if (found->hops > HOP_LIMIT)
-		return (Decision){.skip = "redirects"};
+		return (Decision){.skip = WHY_REDIRECTS};
 	if (scope_excludes(&run->scope, url))
-		return (Decision){.skip = "excluded"};
+		return (Decision){.skip = WHY_EXCLUDED};
 
 	Decision decision = decide_by_scope(state, run, found);
 	if (found->requisite && (decision.skip || decision.checking))
-		return (Decision){.gate = decision.gate, .confined = true};
+		return (Decision){.gate = decision.gate, .only_requisite = true};
 	return decision;
 }
 
@@ -58,27 +58,27 @@ Decision decide(State *state, Run *run, const NewUrl *found)
 static void apply(State *state, int64_t request, UrlState was, Decision before, Decision decision)
 {
 	bool freed = !decision.skip && !decision.checking &&
-		     (before.checking || (before.confined && !decision.confined));
+		     (before.checking || (before.only_requisite && !decision.only_requisite));
 	if ((was == DONE || was == FAILED) && !freed)
 		return;
 	if (decision.skip || freed || was == SKIPPED)
 		request_decide(state, request, decision);
-	else if (decision.checking != before.checking || decision.confined != before.confined)
+	else if (decision.checking != before.checking ||
+		 decision.only_requisite != before.only_requisite)
 		db_run(&state->db,
-		       "UPDATE request SET gate = ?2, checking = ?3, confined = ?4 WHERE id = ?1",
+		       "UPDATE request SET gate = ?2, checking = ?3, only_requisite = ?4 WHERE id = ?1",
 		       Int(request), Text(decision.gate), Int(decision.checking),
-		       Id(decision.confined));
+		       Id(decision.only_requisite));
 }
 
 void decision_review(State *state, Run *run, int64_t request)
 {
-	enum { URL, DEPTH, PARENT, HOPS, FOLLOW, REQUISITE, CHECKING, CONFINED, STATE };
+	enum { URL, DEPTH, PARENT, HOPS, FOLLOW, REQUISITE, CHECKING, ONLY_REQUISITE, STATE };
 	/* What the fetcher refused stays skipped until it is asked for again. */
 	sqlite3_stmt *row = db_query(
 		&state->db,
-		"SELECT url, depth, parent, hops, follow, requisite, checking, confined, state FROM request "
-		"WHERE id = ? AND NOT (state = 'skipped' AND coalesce(reason, '') IN "
-		"('robots', 'private', 'logout', 'no-sitemap', 'unreached', 'unlinked'))",
+		"SELECT url, depth, parent, hops, follow, requisite, checking, only_requisite, state FROM request "
+		"WHERE id = ? AND NOT (state = 'skipped' AND (by_fetcher(reason) OR not_found(reason)))",
 		Int(request));
 	if (!db_row(&state->db, row))
 		return;
@@ -90,7 +90,7 @@ void decision_review(State *state, Run *run, int64_t request)
 			.check_only = !column_int(row, FOLLOW),
 			.requisite = column_int(row, REQUISITE)};
 	Decision before = {.checking = column_int(row, CHECKING),
-			   .confined = column_int(row, CONFINED)};
+			   .only_requisite = column_int(row, ONLY_REQUISITE)};
 	UrlState was = state_named(column_str(row, STATE));
 	bool valid = url_parse(&url, column_str(row, URL), NULL, S(""));
 	db_done(row);
@@ -99,27 +99,30 @@ void decision_review(State *state, Run *run, int64_t request)
 	url_free(&url);
 }
 
-void decision_open_gate(State *state, Run *run, Str gate, int64_t most)
+static void review_all_of(State *state, Run *run, sqlite3_stmt *requests)
 {
-	ARRAY(int64_t) ids = {0};
-	sqlite3_stmt *row =
-		db_query(&state->db,
-			 "SELECT id FROM request "
-			 "WHERE run = ?1 AND gate >= ?2 AND gate < ?2 || char(127) LIMIT ?3",
-			 Int(run->id), Text(gate), Int(most));
-	while (db_row(&state->db, row))
-		PUSH(ids, column_int(row, 0));
+	Ids ids = db_ids(&state->db, requests);
 	for (size_t i = 0; i < ids.n; i++)
 		decision_review(state, run, ids.at[i]);
 	free(ids.at);
 }
 
-void decision_review_refused(State *state, Run *run, const char *reason)
+void decision_open_gate(State *state, Run *run, Str gate, int64_t most)
 {
-	db_run(&state->db,
-	       "UPDATE request SET reason = NULL, gate = '?' WHERE run = ? AND state = 'skipped' AND reason = ?",
-	       Int(run->id), Text(str_of(reason)));
-	decision_open_gate(state, run, S("?"), INT64_MAX);
+	review_all_of(state, run,
+		      db_query(&state->db,
+			       "SELECT id FROM request "
+			       "WHERE run = ?1 AND gate >= ?2 AND gate < ?2 || char(127) LIMIT ?3",
+			       Int(run->id), Text(gate), Int(most)));
+}
+
+void decision_review_refused(State *state, Run *run, Reason reason)
+{
+	review_all_of(state, run,
+		      db_query(&state->db,
+			       "UPDATE request SET reason = NULL "
+			       "WHERE run = ? AND state = 'skipped' AND reason = ? RETURNING id",
+			       Int(run->id), Why(reason)));
 }
 
 static void add_root(State *state, Run *run, Str root)
@@ -198,8 +201,7 @@ static void rebuild_roots(State *state, const Run *run)
 	Url url = {0};
 	db_run(db, "DELETE FROM root WHERE run = ?", Int(run->id));
 	sqlite3_stmt *row = db_query(
-		db,
-		OF_PASS(run, "SELECT url, id FROM request r WHERE", "AND seed AND NOT " NOT_FOUND),
+		db, "SELECT url, id FROM request r WHERE" IN_PASS "AND seed AND NOT " NOT_FOUND,
 		Int(run->id));
 	while (db_row(db, row))
 		if (url_parse(&url, column_str(row, 0), NULL, S("")) &&
@@ -216,8 +218,8 @@ void decision_review_all(State *state, Run *run, bool new_reach)
 	for (int64_t id = 0;
 	     (id = db_int(
 		      &state->db,
-		      OF_PASS(run, "SELECT id FROM request r WHERE",
-			      "AND id > ?2 AND (checking OR confined OR state NOT IN ('done', 'failed')) ORDER BY id LIMIT 1"),
+		      "SELECT id FROM request r WHERE" IN_PASS
+		      "AND id > ?2 AND (checking OR only_requisite OR state NOT IN ('done', 'failed')) ORDER BY id LIMIT 1",
 		      Int(run->id), Int(id)));)
 		decision_review(state, run, id);
 }

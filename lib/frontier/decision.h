@@ -19,6 +19,6 @@ void decision_review(State *state, Run *run, int64_t request);
 void decision_open_gate(State *state, Run *run, Str gate, int64_t most);
 void decision_review_all(State *state, Run *run, bool new_reach);
 /* Gives the URLs that the fetcher refused for that reason another chance. */
-void decision_review_refused(State *state, Run *run, const char *reason);
+void decision_review_refused(State *state, Run *run, Reason reason);
 
 #endif

@@ -95,7 +95,7 @@ static void add_root_of(State *state, Run *run, int64_t request)
 	Url url = {0};
 	sqlite3_stmt *row = db_query(
 		&state->db,
-		"SELECT url, status IS NOT NULL AND carried IS NULL FROM request WHERE id = ?",
+		"SELECT url, status IS NOT NULL AND old_page IS NULL FROM request WHERE id = ?",
 		Int(request));
 	bool valid = db_row(&state->db, row) && url_parse(&url, column_str(row, 0), NULL, S(""));
 	valid = valid && (column_int(row, 1) || !decision_root_waits(run, &url));
@@ -132,7 +132,7 @@ void frontier_settle(Frontier *frontier)
 		sqlite3_stmt *link = db_query(
 			db,
 			"SELECT token, target, edge.rel = 'redirect', depth, seed FROM request r "
-			"CROSS JOIN run ON run.id = r.run CROSS JOIN edge WHERE r.id = ?1 AND source = ?1 AND carried IS NULL",
+			"CROSS JOIN run ON run.id = r.run CROSS JOIN edge WHERE r.id = ?1 AND source = ?1 AND old_page IS NULL",
 			Int(source));
 		while (db_row(db, link)) {
 			bool redirect = column_int(link, REDIRECT);
@@ -160,10 +160,12 @@ static void name_handler(Frontier *frontier, int64_t request, const NewUrl *foun
 	/* New rules may name a handler for a page that the old ones fetched without. */
 	if (found->again &&
 	    db_run(db,
-		   "UPDATE request SET handler = ?2, args = ?3, unprocessed = 'new-handler' WHERE id = ?1 "
+		   "UPDATE request SET handler = ?2, args = ?3 WHERE id = ?1 "
 		   "AND handler IS NULL AND NOT seed AND NOT checking AND response IS NOT NULL",
-		   Int(request), Text(found->handler), Text(found->args)))
+		   Int(request), Text(found->handler), Text(found->args))) {
+		request_extract_again(state, request);
 		return;
+	}
 	Str key = {(const char *)&request, sizeof request};
 	sqlite3_stmt *row = db_query(db,
 				     "SELECT coalesce('the handler ' || handler, 'no handler') "
@@ -202,9 +204,9 @@ static void reach(State *state, Run *run, int64_t request, const NewUrl *found, 
 	Decision decision = decide(state, run, found);
 	bool recent = has_page && !decision.skip && is_recent(state, run, request, found, decision);
 	request_reach(state, request, found, decision,
-		      recent     ? UNCHANGED
-		      : has_page ? CARRIED
-				 : NOT_CARRIED);
+		      recent     ? OLD_PAGE_UNCHANGED
+		      : has_page ? OLD_PAGE_TO_CHECK
+				 : NO_OLD_PAGE);
 }
 
 /* Takes what a further finding adds to a request's own. */
@@ -223,10 +225,6 @@ static void merge(Frontier *frontier, const Run *run, int64_t request, const New
 	if (found->logout)
 		db_run(db, "UPDATE request SET logout = 1 WHERE id = ? AND logout IS NULL",
 		       Int(request));
-	if (found->turn)
-		db_run(db,
-		       "UPDATE request SET turn = ?2, parent = iif(depth = ?4, ?3, parent) WHERE id = ?1 AND turn > ?2",
-		       Int(request), Int(found->turn), Int(found->parent), Int(found->depth));
 	if (found->lastmod && run->recent)
 		request_refresh(state, run, request, found->lastmod);
 	/* Where a seed redirected to may now be given as a seed, and passes start from those. */

@@ -23,7 +23,7 @@ enum { CAUSES_NAMED = 2, SITES_NAMED = 3, ENOUGH_PAGES = 20 };
 	"(SELECT size FROM body WHERE id = b.body AND b.id != p.id) AS old_size, "                                                       \
 	"(SELECT size FROM body WHERE id = p.body AND b.id != p.id) AS size "                                                            \
 	"FROM request r LEFT JOIN response b ON b.id = r.previous LEFT JOIN response p ON p.id = r.response "                            \
-	"WHERE r.run = ?1 AND r.live AND NOT r.checking AND r.requisite IS NULL), "                                                      \
+	"WHERE r.run = ?1 AND r.in_pass AND NOT r.checking AND r.requisite IS NULL), "                                                   \
 	"merged AS (SELECT new FROM pair WHERE was_good AND status / 100 = 2 AND old != new "                                            \
 	"GROUP BY new HAVING min(old) != max(old)), "                                                                                    \
 	"resized AS (SELECT site, size FROM (SELECT site, size, count(*) AS n FROM pair WHERE was_good AND status / 100 = 2 "            \
@@ -55,7 +55,7 @@ static const char sites[] = JUDGED
 static const char items[] =
 	"SELECT total((SELECT count(*) FROM item WHERE extraction = r.previous_extraction)), "
 	"total((SELECT count(*) FROM item WHERE extraction = (SELECT extraction FROM response WHERE id = r.response))) "
-	"FROM request r WHERE r.run = ? AND r.live AND EXISTS (SELECT 1 FROM item)";
+	"FROM request r WHERE r.run = ? AND r.in_pass AND EXISTS (SELECT 1 FROM item)";
 
 typedef struct {
 	int64_t before, now;

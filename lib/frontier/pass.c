@@ -1,19 +1,19 @@
 #include "frontier/pass.h"
 
 #include "frontier/loss.h"
+#include "frontier/redo.h"
 #include "frontier/stored_links.h"
 #include "frontier/tidy.h"
 #include "health/health.h"
 #include "state/run.h"
 
+/* How long another site that was down gets to come back, before its links are called broken. */
+#define EXTERNAL_PAUSE (8 * SECOND)
+
 bool pass_check(const Options *given)
 {
-	static const OptionId of_pass[] = {OPT_REFETCH, OPT_KEEP_FOR, OPT_KEEP_EXTERNAL_FOR};
-	for (size_t i = 0; i < COUNT(of_pass); i++)
-		if (opt_has(given, of_pass[i]) && !opt_has(given, OPT_AGAIN))
-			return fail("--%s is about a new pass, so it needs --again",
-				    option_table[of_pass[i]].name);
-	return true;
+	return !opt_with(given, OF_NEW_PASS) || opt_has(given, OPT_AGAIN) ||
+	       fail("--%s is about a new pass, so it needs --again", opt_with(given, OF_NEW_PASS));
 }
 
 static bool has_failed(State *state, const Run *run)
@@ -24,12 +24,10 @@ static bool has_failed(State *state, const Run *run)
 void pass_keep_as_previous(State *state, const Run *run, int64_t last)
 {
 	db_run(&state->db,
-	       OF_PASS(run,
-		       "UPDATE request AS r SET previous_failure = iif(" NO_LASTING_ANSWER
-		       ", reason, "
-		       "iif(state IN ('pending', 'running'), previous_failure, NULL)), (previous, previous_extraction) = "
-		       "(SELECT id, extraction FROM response WHERE id = r.response AND settled) WHERE",
-		       "AND coalesce(response, 0) <= ?2"),
+	       "UPDATE request AS r SET previous_failure = iif(" NO_LASTING_ANSWER ", reason, "
+	       "iif(state IN ('pending', 'running'), previous_failure, NULL)), (previous, previous_extraction) = "
+	       "(SELECT id, extraction FROM response WHERE id = r.response AND settled) WHERE" IN_PASS
+	       "AND coalesce(response, 0) <= ?2",
 	       Int(run->id), Int(last));
 	db_run(&state->db, "UPDATE run SET baseline = 1 WHERE id = ?", Int(run->id));
 }
@@ -39,13 +37,12 @@ static void restore_previous(State *state, const Run *run)
 {
 	Db *db = &state->db;
 	db_run(db,
-	       OF_PASS(run,
-		       "UPDATE response SET extraction = r.previous_extraction FROM request r WHERE",
-		       "AND response.id = r.previous"),
+	       "UPDATE response SET extraction = r.previous_extraction FROM request r WHERE" IN_PASS
+	       "AND response.id = r.previous",
 	       Int(run->id));
 	db_run(db,
-	       OF_PASS(run, "UPDATE request AS r SET response = previous, confirmed = NULL WHERE",
-		       "AND response IS NOT previous"),
+	       "UPDATE request AS r SET response = previous, confirmed = NULL WHERE" IN_PASS
+	       "AND response IS NOT previous",
 	       Int(run->id));
 }
 
@@ -69,7 +66,7 @@ static void reach_seeds(State *state, Run *run)
 	for (int64_t id = 0;
 	     (id = db_int(
 		      &state->db,
-		      "SELECT id FROM request WHERE run = ? AND live AND id > ? AND seed AND parent IS NULL ORDER BY id",
+		      "SELECT id FROM request WHERE run = ? AND in_pass AND id > ? AND seed AND parent IS NULL ORDER BY id",
 		      Int(run->id), Int(id)));)
 		stored_links_reach_seed(&frontier, run, id);
 	frontier_settle(&frontier);
@@ -85,7 +82,7 @@ static void begin(State *state, Run *run, bool just_ended)
 	else if (!just_ended)
 		pass_keep_as_previous(state, run, INT64_MAX);
 	db_run(db,
-	       "UPDATE request SET live = NULL WHERE run = ? AND live AND reason = 'unlinked' "
+	       "UPDATE request SET in_pass = NULL WHERE run = ? AND in_pass AND reason = 'unlinked' "
 	       "AND previous IS NULL AND previous_failure IS NULL",
 	       Int(run->id));
 	request_drop_held(state);
@@ -165,12 +162,45 @@ bool pass_judge_again(State *state)
 	Run *run = run_current(state);
 	if (run && !run->ended)
 		advance_alone(state, run);
-	else if (run && run->began)
+	else if (run && run->began && has_failed(state, run))
 		judge(state, run);
 	return state_commit(state);
 }
 
-void pass_advance(Frontier *frontier, Run *run)
+/* Returns whether there were any. A 429 is left alone: asking again would only add to the load. */
+static bool retry_externals(State *state, const Run *run)
+{
+	Db *db = &state->db;
+	if (!opt_has(&run->settings, OPT_CHECK_EXTERNAL) ||
+	    opt_int(&run->settings, OPT_TRIES) == 1 ||
+	    !db_run(db,
+		    "UPDATE run SET externals_retried = 1 WHERE id = ? AND externals_retried IS NULL",
+		    Int(run->id)))
+		return false;
+	Ids failed = db_ids(
+		db,
+		db_query(
+			db,
+			"SELECT id FROM request r WHERE" IN_PASS
+			"AND checking AND state = 'failed' "
+			"AND updated >= (SELECT coalesce(seeded, 0) FROM run WHERE id = ?1) "
+			"AND reason != 'host-down' AND (of_network(reason) OR status = 408 OR status / 100 = 5)",
+			Int(run->id)));
+	for (size_t i = 0; i < failed.n; i++) {
+		Millis due =
+			db_int(db, "SELECT updated FROM request WHERE id = ?", Int(failed.at[i])) +
+			clock_scaled(EXTERNAL_PAUSE);
+		redo_request(state, failed.at[i]);
+		request_hand_back(state, failed.at[i], due, S(""));
+	}
+	if (failed.n)
+		report("trying %zu external URL%s again, in case the host was down for a moment",
+		       failed.n, failed.n == 1 ? "" : "s");
+	free(failed.at);
+	return failed.n;
+}
+
+bool pass_advance(Frontier *frontier, Run *run)
 {
 	State *state = frontier->state;
 	Db *db = &state->db;
@@ -178,14 +208,14 @@ void pass_advance(Frontier *frontier, Run *run)
 	stored_links_follow(frontier, run);
 	counts_write(&state->counts, db);
 	/* A run that has only just been made has no pass to end. */
-	if (run->ended ||
-	    !db_int(db,
+	if (!db_int(db,
 		    "SELECT total(n) > 0 AND NOT total(n * (state IN ('pending', 'running'))) FROM tally WHERE run = ?",
 		    id) ||
+	    retry_externals(state, run) || run->ended ||
 	    db_int(db,
-		   "SELECT 1 FROM request WHERE run = ? AND unprocessed IS NOT NULL AND unprocessed = 'drain'",
+		   "SELECT 1 FROM request WHERE run = ? AND unprocessed IS NOT NULL AND unprocessed IN ('drain', 'new-rules')",
 		   id))
-		return;
+		return true;
 	run->ended = state->now;
 	db_run(db,
 	       "UPDATE run SET ended = ?2, refetch = NULL, recent = NULL, recent_external = NULL WHERE id = ?1",
@@ -194,4 +224,5 @@ void pass_advance(Frontier *frontier, Run *run)
 		request_unlink_all(state, run);
 		judge(state, run);
 	}
+	return !has_failed(state, run);
 }

@@ -21,9 +21,9 @@ bool pass_judge_again(State *state);
 
 /*
  * Call it last in a transaction that may have finished requests. It goes on past those that gave no
- * links, and ends the pass if nothing is left.
+ * links, and ends the pass if nothing is left. Returns false if it has ended one that failed.
  */
-void pass_advance(Frontier *frontier, Run *run);
+bool pass_advance(Frontier *frontier, Run *run);
 /* Makes the present pages those to compare with, as far as they were stored by response `last`. */
 void pass_keep_as_previous(State *state, const Run *run, int64_t last);
 

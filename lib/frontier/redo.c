@@ -3,21 +3,45 @@
 #include "frontier/decision.h"
 #include "state/run.h"
 
+bool redo_request(State *state, int64_t request)
+{
+	if (!request_redo(state, request))
+		return false;
+	db_run(&state->db,
+	       "UPDATE site SET failures = 0, start_afresh = 1 "
+	       "WHERE id = (SELECT site FROM request WHERE id = ?) AND failures",
+	       Int(request));
+	return true;
+}
+
 bool redo_requests(State *state, const int64_t *requests, size_t count, int64_t *queued)
 {
-	Db *db = &state->db;
 	state_begin(state, true);
 	Run *run = run_current(state);
 	for (size_t i = 0; run && i < count; i++) {
-		SqlValue id = Int(requests[i]);
-		if (!request_redo(state, requests[i]))
+		if (!redo_request(state, requests[i]))
 			continue;
 		decision_review(state, run, requests[i]);
-		*queued += db_int(db, "SELECT state = 'pending' FROM request WHERE id = ?", id);
-		db_run(db,
-		       "UPDATE site SET failures = 0 WHERE id = (SELECT site FROM request WHERE id = ?) "
-		       "AND failures",
-		       id);
+		*queued += db_int(&state->db, "SELECT state = 'pending' FROM request WHERE id = ?",
+				  Int(requests[i]));
+	}
+	return state_commit(state);
+}
+
+bool redo_extraction(State *state)
+{
+	Db *db = &state->db;
+	state_begin(state, true);
+	const Run *run = run_current(state);
+	if (run &&
+	    db_run(db,
+		   "UPDATE request AS r SET unprocessed = 'new-rules' WHERE" IN_PASS
+		   "AND state IN ('done', 'failed') AND EXISTS "
+		   "(SELECT 1 FROM response WHERE id = r.response AND status / 100 = 2 AND body)",
+		   Int(run->id))) {
+		request_unlink_unfetched(state, run);
+		db_run(db, "UPDATE run SET ended = NULL, version = version + 1 WHERE id = ?",
+		       Int(run->id));
 	}
 	return state_commit(state);
 }

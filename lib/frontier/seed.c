@@ -5,6 +5,8 @@
 #include "record/valid.h"
 #include "state/run.h"
 
+#include <sys/stat.h>
+
 enum { LONG_LIST = 10000, SEEDS_PER_COMMIT = 50000 };
 
 typedef struct {
@@ -44,6 +46,22 @@ static bool read_line(Seeder *seeder, Str line)
 	return url_parse_typed(&seeder->url, line);
 }
 
+static bool names_folder(Str text)
+{
+	char *path = str_dup(text);
+	struct stat file;
+	bool folder = stat(path, &file) == 0 && S_ISDIR(file.st_mode);
+	free(path);
+	return folder;
+}
+
+bool seed_parse_url(Url *url, Str line)
+{
+	Record link;
+	bool is_link = record_parse(&link, line) && link.kind == RECORD_LINK;
+	return url_parse_typed(url, is_link ? link.field[F_URL] : line);
+}
+
 /* Reports the bad lines, and gives the others with a hash of their origin. */
 static Turns check_lines(Seeder *seeder, const SeedLine *seeds, size_t count, SeedCounts *counts)
 {
@@ -56,6 +74,9 @@ static Turns check_lines(Seeder *seeder, const SeedLine *seeds, size_t count, Se
 				       FMT(url_text(&seeder->url)));
 		} else if (seeds[i].line) {
 			report("line %ld: %s", seeds[i].line, failure());
+		} else if (names_folder(seeds[i].text)) {
+			report("%.*s is a folder; to crawl its files, give a URL and --local URL=%.*s, or use swim-check",
+			       FMT(seeds[i].text), FMT(seeds[i].text));
 		} else {
 			report("argument %zu: %s", i + 1, failure());
 		}
@@ -99,11 +120,6 @@ static void add_lines(State *state, Seeder *seeder, const SeedLine *seeds, const
 	Run *own = run_named(state, str_of(state->run_name), true);
 	int64_t before = last_request(state);
 	for (size_t i = 0; i < count && state_ok(state); i++) {
-		/* Out of order, each line would otherwise wait for main memory. */
-		if (i + 2 < count) {
-			__builtin_prefetch(&seeds[turns[i + 2].index]);
-			__builtin_prefetch(seeds[turns[i + 1].index].text.p);
-		}
 		read_line(seeder, seeds[turns[i].index].text);
 		Run *run = seeder->run.n ? run_named(state, seeder->run, true) : own;
 		if (run)

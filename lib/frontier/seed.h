@@ -3,6 +3,7 @@
 #define SWIM_SEED_H
 
 #include "state/state.h"
+#include "url/url.h"
 
 typedef struct {
 	Str text;  /* a URL as a person types it, or a link record */
@@ -19,6 +20,9 @@ typedef struct {
  */
 bool seed_add(State *state, const Options *options, const SeedLine *seeds, size_t count,
 	      SeedCounts *counts);
+
+/* Parses the URL of a line. */
+bool seed_parse_url(Url *url, Str line);
 
 /* Within a transaction: queues the rows that other programs have put in the seed table. */
 void seed_take_inbox(State *state);

@@ -8,10 +8,14 @@
 #include "record/keys.h"
 #include "state/run.h"
 
-static void copy_settings(Options *to, const Options *from)
+void settings_add_implied(Options *given)
 {
-	for (size_t i = 0; i < from->given.n; i++)
-		options_add(to, from->given.at[i].id, str_of(from->given.at[i].value));
+	if (opt_with(given, RENDERS) && !opt_has(given, OPT_RENDER))
+		options_add(given, OPT_RENDER, S(""));
+	if (opt_has(given, OPT_RENDER) && !opt_has(given, OPT_HASH_ROUTES))
+		options_add(given, OPT_HASH_ROUTES, S(""));
+	if (opt_has(given, OPT_CHECK_EXTERNAL) && !opt_has(given, OPT_FILTER))
+		options_add(given, OPT_CANONICALS, S(""));
 }
 
 static bool is_setting(OptionId id)
@@ -85,18 +89,36 @@ static void add_setting(Options *settings, const Given *use)
 	free(path);
 }
 
-void settings_merge(Options *settings, const Options *given)
+static bool is_replaced(const Given *stored, const Options *given)
 {
-	EACH_OPTION (use, given, OPT_FORGET)
-		options_remove(settings, forgotten(use));
-	for (size_t i = 0; i < given->given.n; i++)
-		for (OptionId id = 0; id < OPTION_COUNT; id++)
-			if (id == given->given.at[i].id ||
-			    (is_rule(id) && is_rule(given->given.at[i].id)))
-				options_remove(settings, id);
+	for (size_t i = 0; i < given->given.n; i++) {
+		const Given *use = &given->given.at[i];
+		if (use->id == stored->id || (is_rule(use->id) && is_rule(stored->id)) ||
+		    (use->id == OPT_FORGET && forgotten(use) == stored->id))
+			return true;
+	}
+	return false;
+}
+
+Options settings_merged(const Options *stored, const Options *given)
+{
+	Options settings = {0};
+	for (size_t i = 0; i < stored->given.n; i++)
+		if (!is_replaced(&stored->given.at[i], given))
+			options_copy(&settings, &stored->given.at[i]);
 	for (size_t i = 0; i < given->given.n; i++)
 		if (is_setting(given->given.at[i].id))
-			add_setting(settings, &given->given.at[i]);
+			add_setting(&settings, &given->given.at[i]);
+	return settings;
+}
+
+bool settings_change_findings(const Options *a, const Options *b)
+{
+	bool differ = opt_differs(a, b, OPT_FILTER);
+	for (OptionId id = 0; id < OPTION_COUNT; id++)
+		differ |= (option_table[id].programs & EXTRACT) && is_setting(id) &&
+			  !(option_table[id].traits & TUNES) && opt_differs(a, b, id);
+	return differ;
 }
 
 static void queue_all_sitemaps(State *state, Run *run)
@@ -118,25 +140,17 @@ static void queue_all_sitemaps(State *state, Run *run)
 
 static void apply_settings(State *state, Run *run, const Options *old)
 {
-	static const OptionId rules[] = {OPT_SCOPE,         OPT_INCLUDE,   OPT_EXCLUDE,
-					 OPT_DEPTH,         OPT_MAX_PAGES, OPT_MAX_HOST_PAGES,
-					 OPT_CHECK_EXTERNAL};
-	bool changed = false;
-	for (size_t i = 0; i < COUNT(rules); i++)
-		changed |= opt_differs(old, &run->settings, rules[i]);
-	if (changed)
+	if (opt_differ_in(old, &run->settings, BOUNDS))
 		decision_review_all(state, run, opt_differs(old, &run->settings, OPT_SCOPE));
 	if (opt_differs(old, &run->settings, OPT_NO_ROBOTS) ||
 	    opt_differs(old, &run->settings, OPT_USER_AGENT))
-		decision_review_refused(state, run, "robots");
+		decision_review_refused(state, run, WHY_ROBOTS);
 	if (opt_differs(old, &run->settings, OPT_ALLOW_PRIVATE) ||
 	    opt_differs(old, &run->settings, OPT_PUBLIC_ONLY))
-		decision_review_refused(state, run, "private");
+		decision_review_refused(state, run, WHY_PRIVATE);
 	if (opt_differs(old, &run->settings, OPT_FOLLOW_LOGOUT) ||
-	    opt_differs(old, &run->settings, OPT_COOKIE) ||
-	    opt_differs(old, &run->settings, OPT_COOKIE_JAR) ||
-	    opt_differs(old, &run->settings, OPT_STORAGE_STATE))
-		decision_review_refused(state, run, "logout");
+	    opt_differ_in(old, &run->settings, COOKIES))
+		decision_review_refused(state, run, WHY_LOGOUT);
 	if (opt_has(&run->settings, OPT_SITEMAPS) && !opt_has(old, OPT_SITEMAPS))
 		queue_all_sitemaps(state, run);
 }
@@ -148,9 +162,8 @@ bool settings_store(State *state, const Options *given)
 	state_begin(state, true);
 	Run *run = run_named(state, str_of(state->run_name), true);
 	if (run) {
-		copy_settings(&old, &run->settings);
-		copy_settings(&now, &old);
-		settings_merge(&now, given);
+		old = settings_merged(&run->settings, &(Options){0});
+		now = settings_merged(&old, given);
 		db_run(db, "DELETE FROM setting WHERE run = ?", Int(run->id));
 		for (size_t i = 0; i < now.given.n; i++)
 			db_run(db, "INSERT INTO setting (run, name, value) VALUES (?, ?, ?)",

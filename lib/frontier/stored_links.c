@@ -7,7 +7,7 @@
 /* The page that a link is on. */
 typedef struct {
 	int64_t id, depth, hops;
-	bool seed, checking, confined;
+	bool seed, checking, only_requisite;
 } Source;
 
 typedef struct {
@@ -102,7 +102,7 @@ static void follow_links_of(Frontier *frontier, Run *run, Source source)
 			stored_links_keep_capture(frontier, run, source.id, link->target);
 		else if (link->redirect || !source.checking)
 			add_again(frontier, run, link->target, found,
-				  source.confined && !link->redirect);
+				  source.only_requisite && !link->redirect);
 	}
 	free(links.at);
 }
@@ -115,7 +115,7 @@ void stored_links_follow(Frontier *frontier, Run *run)
 	for (;;) {
 		sqlite3_stmt *row = db_query(
 			db,
-			"SELECT id, depth, hops, seed, checking, confined, url FROM request WHERE run = ? AND carried "
+			"SELECT id, depth, hops, seed, checking, only_requisite, url FROM request WHERE run = ? AND old_page "
 			"AND state IN ('done', 'failed') AND unprocessed IS NOT 'drain'",
 			Int(run->id));
 		if (!db_row(db, row))
@@ -124,7 +124,7 @@ void stored_links_follow(Frontier *frontier, Run *run)
 				 column_int(row, 3), column_int(row, 4), column_int(row, 5)};
 		bool seed = source.seed && url_parse(&url, column_str(row, 6), NULL, S(""));
 		db_done(row);
-		db_run(db, "UPDATE request SET carried = NULL WHERE id = ?", Int(source.id));
+		db_run(db, "UPDATE request SET old_page = NULL WHERE id = ?", Int(source.id));
 		if (seed && decision_root_waits(run, &url))
 			decision_add_answered_root(state, run, source.id, &url);
 		if (seed && opt_has(&run->settings, OPT_SITEMAPS))

@@ -49,7 +49,7 @@ static void follow_clock(State *state, Millis setback)
 		"UPDATE pipeline SET expires = expires - ?1, orphaned = orphaned - ?1",
 		"UPDATE host SET due = due - ? WHERE due",
 		"UPDATE site SET ready = ready - ?1, failed_at = max(failed_at - ?1, 0)",
-		("UPDATE request SET due = max(due - ?1, 0), doubted = doubted - ?1, updated = updated - ?1 "
+		("UPDATE request SET due = max(due - ?1, 0), awaits_answer = awaits_answer - ?1, updated = updated - ?1 "
 		 "WHERE state IN ('pending', 'running')"),
 		("UPDATE health SET answered = max(answered - ?1, 0), down = max(down - ?1, 0), "
 		 "probe_at = max(probe_at - ?1, 0), recovered = max(recovered - ?1, 0)"),

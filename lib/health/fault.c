@@ -109,7 +109,7 @@ static Move wait_for_answer(Action *action, const Event *event)
 	const HostState *host = &action->after;
 	bool needed = action->judge == THE_SITE
 			      ? !event->site_busy
-			      : !event->run_busy || event->now - event->doubted > OVERDUE;
+			      : !event->run_busy || event->now - event->awaits_answer > OVERDUE;
 	if (nothing_to_compare(host, action->judge)) {
 		/*
 		 * Every try has failed. That stops the crawl, as a long outage does. A loop of
@@ -136,7 +136,7 @@ static Move url_due(Action *action, const Event *event)
 	/* A suspect goes straight after a probe of its own, so that a new outage is its doing. */
 	if (event->suspect) {
 		Move move = probe_or_postpone(action, event, !event->site_busy);
-		return !event->site_busy && event->doubted == host->of[THE_SITE].answered
+		return !event->site_busy && event->awaits_answer == host->of[THE_SITE].answered
 			       ? SEND_ALONE
 			       : move;
 	}
@@ -144,11 +144,11 @@ static Move url_due(Action *action, const Event *event)
 		action->judge = THE_SESSION;
 	else if (doubts_resolver(host, event->symptom))
 		action->judge = THE_RESOLVER;
-	bool doubted =
-		(event->held || host->give_up) && event->doubted > host->of[action->judge].answered;
-	if (doubted && (event->spent || !nothing_to_compare(host, action->judge)))
+	bool awaits_answer = (event->held || host->give_up) &&
+			     event->awaits_answer > host->of[action->judge].answered;
+	if (awaits_answer && (event->out_of_tries || !nothing_to_compare(host, action->judge)))
 		return wait_for_answer(action, event);
-	return event->spent ? FAIL : SEND;
+	return event->out_of_tries ? FAIL : SEND;
 }
 
 static bool met_outage(const Health *health, const Event *event)
@@ -200,8 +200,8 @@ static Move handed_back(Action *action, const Event *event)
 	/* A site that has never answered and cannot be reached is not down: its URLs will fail. */
 	if (!site->down && (site->witness || (robots && !event->checking)))
 		site->down = event->now;
-	bool spent = robots && (event->checking || event->now - site->down >= give_up);
-	if (!site->witness && !spent)
+	bool out_of_tries = robots && (event->checking || event->now - site->down >= give_up);
+	if (!site->witness && !out_of_tries)
 		return AWAIT_ANSWER;
 	action->due = 0;
 	return site->witness ? POSTPONE : FAIL_AFTER_ANSWER;

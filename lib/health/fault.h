@@ -71,12 +71,12 @@ typedef struct {
 	/* The URL. */
 	int64_t request;
 	Millis leased;
-	Millis doubted;     /* it waits for a good answer to a job that was leased after this */
-	bool spent;         /* after which it fails */
-	bool held;          /* its page is held back until the session is confirmed */
-	bool checking;      /* it is only checked */
-	bool suspect;       /* it has failed in outage after outage, and so may cause them */
-	int64_t tries_left; /* after this one */
+	Millis awaits_answer; /* it waits for a good answer to a job that was leased after this */
+	bool out_of_tries;    /* after which it fails */
+	bool held;            /* its page is held back until the session is confirmed */
+	bool checking;        /* it is only checked */
+	bool suspect;         /* it has failed in outage after outage, and so may cause them */
+	int64_t tries_left;   /* after this one */
 
 	/* What came of it. For URL_DUE, what came of its last attempt. */
 	Symptom symptom;

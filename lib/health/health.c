@@ -57,8 +57,8 @@ static void affect_site(State *state, int64_t site, unsigned effects)
 		request_forgive(state, site);
 	if (effects & (START_AFRESH | WAKE))
 		db_run(&state->db,
-		       "UPDATE site SET ready = min(ready, ?2), failures = iif(?3, -1, failures) WHERE id = ?1",
-		       Int(site), Int(state->now), Int(effects & START_AFRESH));
+		       "UPDATE site SET ready = min(ready, ?2), failures = iif(?3, 0, failures), start_afresh = start_afresh OR ?3 WHERE id = ?1",
+		       Int(site), Int(state->now), Int((effects & START_AFRESH) != 0));
 	if (effects & (GIVE_UP | GIVE_UP_CHECKED))
 		request_give_up(state, site, effects & GIVE_UP);
 }
@@ -66,15 +66,15 @@ static void affect_site(State *state, int64_t site, unsigned effects)
 /* The network and the resolver speak for the sites that have work and no witness of their own. */
 static void affect_unknown_sites(State *state, const Run *run, unsigned effects)
 {
-	ARRAY(int64_t) sites = {0};
-	counts_write(&state->counts, &state->db);
-	sqlite3_stmt *row = db_query(
-		&state->db,
-		"SELECT id FROM site WHERE run = ?1 AND (pending OR running) AND NOT EXISTS "
-		"(SELECT 1 FROM health WHERE run = ?1 AND site = site.id AND witness)",
-		Int(run->id));
-	while (db_row(&state->db, row))
-		PUSH(sites, column_int(row, 0));
+	Db *db = &state->db;
+	counts_write(&state->counts, db);
+	Ids sites = db_ids(
+		db,
+		db_query(
+			db,
+			"SELECT id FROM site WHERE run = ?1 AND (pending OR running) AND NOT EXISTS "
+			"(SELECT 1 FROM health WHERE run = ?1 AND site = site.id AND witness)",
+			Int(run->id)));
 	for (size_t i = 0; i < sites.n; i++)
 		affect_site(state, sites.at[i], effects);
 	free(sites.at);

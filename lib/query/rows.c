@@ -4,6 +4,7 @@
 #include "http/media_type.h"
 #include "http/status.h"
 #include "query/cursor.h"
+#include "record/meta.h"
 #include "state/run.h"
 
 enum { ROWS_PER_TRANSACTION = 8192 };
@@ -282,4 +283,50 @@ Str rows_url(Rows *rows, int64_t id)
 	while (db_row(db, row))
 		buf_add(&rows->text, column_str(row, 0));
 	return buf_str(&rows->text);
+}
+
+bool rows_have_posts(Rows *rows)
+{
+	return db_int(&rows->state->db,
+		      "SELECT 1 FROM request WHERE +run = ? AND method IS NOT NULL LIMIT 1",
+		      Int(rows->run));
+}
+
+bool rows_have_rendered(Rows *rows)
+{
+	Db *db = &rows->state->db;
+	sqlite3_stmt *page = db_query(
+		db,
+		"SELECT p.meta FROM request r CROSS JOIN response p ON p.id = r.response WHERE" IN_PASS,
+		Int(rows->run));
+	bool rendered = false;
+	while (!rendered && db_row(db, page))
+		rendered = meta_has(column_str(page, 0), "rendered");
+	db_done(page);
+	return rendered;
+}
+
+bool rows_have_items(Rows *rows)
+{
+	return db_int(&rows->state->db,
+		      "SELECT 1 FROM request r CROSS JOIN response p ON p.id = r.response "
+		      "CROSS JOIN item ON item.extraction = p.extraction WHERE" IN_PASS,
+		      Int(rows->run));
+}
+
+bool rows_check_item_name(Rows *rows, Str name)
+{
+	Db *db = &rows->state->db;
+	sqlite3_stmt *row = db_query(
+		db,
+		"SELECT max(kind = ?2), coalesce(group_concat(kind, ', '), 'none') FROM (SELECT DISTINCT "
+		"coalesce(name, '-') AS kind FROM request r CROSS JOIN item ON item.extraction IN (r.previous_extraction, "
+		"(SELECT extraction FROM response WHERE id = r.response)) WHERE +r.run = ?1 ORDER BY kind)",
+		Int(rows->run), Text(name));
+	bool ok = db_row(db, row) &&
+		  (column_int(row, 0) ||
+		   fail("the run '%s' has no items named '%.*s'; its kinds of item are: %.*s",
+			rows->state->run_name, FMT(name), FMT(column_str(row, 1))));
+	db_done(row);
+	return ok;
 }

@@ -3,6 +3,7 @@
 #define SWIM_ROWS_H
 
 #include "query/row.h"
+#include "record/join.h"
 #include "state/state.h"
 
 typedef struct Rows Rows;
@@ -48,13 +49,21 @@ bool rows_body_as_sent(Rows *rows, const StoredPage *page, Str *bytes, bool *as_
 bool rows_add_record(Rows *rows, const Row *row, const StoredPage *page, Buf *out);
 
 typedef void LinkVisitor(void *context, Str url, Str rel);
-typedef void ItemVisitor(void *context, Str name, Str meta, Str json);
 void rows_links(Rows *rows, const StoredPage *page, LinkVisitor *visit, void *context);
 /* Likewise with the id of each link's request, which is quicker and tells POSTs apart. */
 typedef void LinkIdVisitor(void *context, int64_t id, Str rel);
 void rows_link_ids(Rows *rows, const StoredPage *page, LinkIdVisitor *visit, void *context);
 void rows_items(Rows *rows, const StoredPage *page, ItemVisitor *visit, void *context);
+/* As rows_links, but tells POSTs apart. Of the target, only `url`, `method` and `data` are set. */
+typedef void TargetVisitor(void *context, const Row *target, Str rel);
+void rows_targets(Rows *rows, const StoredPage *page, TargetVisitor *visit, void *context);
+/* Replaces `out` with the sentence that says why the last attempt had no response, if any. */
+Str rows_last_detail(Rows *rows, const Row *row, Buf *out);
 
+/* Whether the run has any POST, any page from swim-render, or any item. */
+bool rows_have_posts(Rows *rows);
+bool rows_have_rendered(Rows *rows);
+bool rows_have_items(Rows *rows);
 /* Fails, with the names that there are, unless an item of the run has this one. `-` is none. */
 bool rows_check_item_name(Rows *rows, Str name);
 

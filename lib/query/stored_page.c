@@ -114,6 +114,9 @@ bool rows_add_record(Rows *rows, const Row *row, const StoredPage *page, Buf *ou
 	}
 	if (page->status && !page->body && !meta_has(page->meta, "body"))
 		meta_add(meta, "body", S("omitted"));
+	if (row->unprocessed.n &&
+	    !str_listed(S("drain new-handler new-rules"), ' ', row->unprocessed))
+		meta_add_int(meta, "failed-before", 1);
 	meta_add_int(meta, "stored", 1);
 
 	record_begin(out, RECORD_PAGE);
@@ -165,4 +168,34 @@ void rows_items(Rows *rows, const StoredPage *page, ItemVisitor *visit, void *co
 			 Int(page->extraction));
 	while (db_row(db, row))
 		visit(context, column_str(row, 0), column_str(row, 1), column_str(row, 2));
+}
+
+void rows_targets(Rows *rows, const StoredPage *page, TargetVisitor *visit, void *context)
+{
+	enum { URL, METHOD, DATA, REL };
+	Db *db = &rows->state->db;
+	sqlite3_stmt *link = db_query(
+		db,
+		"SELECT r.url, coalesce(r.method, 'GET'), r.data, rel.key FROM extraction x, "
+		"json_each(x.links) rel, json_each(rel.value) target CROSS JOIN request r "
+		"WHERE x.id = ? AND r.id = target.value",
+		Int(page->extraction));
+	while (db_row(db, link)) {
+		Row target = {.url = column_str(link, URL),
+			      .method = column_str(link, METHOD),
+			      .data = column_str(link, DATA)};
+		visit(context, &target, column_str(link, REL));
+	}
+}
+
+Str rows_last_detail(Rows *rows, const Row *row, Buf *out)
+{
+	Db *db = &rows->state->db;
+	sqlite3_stmt *last = db_query(
+		db, "SELECT meta FROM response WHERE request = ? ORDER BY attempt DESC LIMIT 1",
+		Int(row->id));
+	out->n = 0;
+	while (db_row(db, last))
+		meta_text(column_str(last, 0), "detail", out);
+	return buf_str(out);
 }

@@ -10,7 +10,8 @@ static void read_counts(State *state, SqlValue run, Counts *counts)
 {
 	Db *db = &state->db;
 	*counts = (Counts){.bytes = db_int(db, "SELECT bytes FROM run WHERE id = ?", run),
-			   .attempts = db_int(db, "SELECT attempts FROM run WHERE id = ?", run)};
+			   .attempts = db_int(db, "SELECT attempts FROM run WHERE id = ?", run),
+			   .pass = db_int(db, "SELECT pass FROM run WHERE id = ?", run)};
 	sqlite3_stmt *row = db_query(db, "SELECT state, status, n FROM tally WHERE run = ?", run);
 	while (db_row(db, row)) {
 		UrlState each = state_named(column_str(row, 0));
@@ -76,7 +77,7 @@ bool state_summary(State *state, int64_t sites, Summary *summary)
 	summary->untried =
 		db_int(db,
 		       "SELECT count(*) FROM request WHERE run = ? AND unprocessed IS NOT NULL "
-		       "AND unprocessed IN ('drain', 'new-handler')",
+		       "AND unprocessed IN ('drain', 'new-handler', 'new-rules')",
 		       run);
 
 	sqlite3_stmt *row = db_query(db,

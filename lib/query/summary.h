@@ -8,7 +8,7 @@
 typedef struct {
 	int64_t urls[STATE_COUNT];
 	int64_t ok; /* done with a 2xx status */
-	int64_t bytes, attempts;
+	int64_t bytes, attempts, pass;
 } Counts;
 
 static inline int64_t counts_left(const Counts *counts)

@@ -7,9 +7,6 @@
 /* The most that a request may send. It must fit in one environment variable. */
 enum { DATA_LIMIT = 64 << 10 };
 
-/* The usual value of a host record's `tolerate`. */
-enum { USUAL_TOLERANCE = 8 };
-
 typedef enum {
 	BY_LINK = 1 << 0, /* whatever found the URL */
 	BY_NEXT = 1 << 1,

@@ -130,3 +130,12 @@ void record_rewrite(Buf *out, const Record *record, Str meta)
 		record_add_escaped(out, i == F_META ? meta : record->field[i]);
 	buf_addc(out, '\n');
 }
+
+int record_filter_status(Str line)
+{
+	int64_t status;
+	return str_starts(line, S("failed\t")) &&
+			       str_to_int(str_from(line, S("failed\t").n), &status)
+		       ? (int)status
+		       : 0;
+}

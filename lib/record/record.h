@@ -52,4 +52,7 @@ void field_add(Buf *out, Str value);
 /* Appends a job, page or link with `meta` in place of its META. */
 void record_rewrite(Buf *out, const Record *record, Str meta);
 
+/* The status in the line `failed<TAB>STATUS`, with which a filter that has died ends; else 0. */
+int record_filter_status(Str line);
+
 #endif

@@ -17,7 +17,7 @@ typedef enum { FROM_FETCH, FROM_NEXT, SHARER_COUNT } Sharer;
 
 /* For swim: makes the memory and returns its descriptor, or -1 if records must do without. */
 int shared_create(void);
-/* For swim's child, before it becomes a stage: passes that descriptor on, or with -1 none. */
+/* For swim: passes that descriptor, or with -1 none, to the stages that it starts next. */
 void shared_pass_on(int fd);
 /* For a stage, before it starts any command: takes up the memory if it was given any. */
 void shared_attach(void);

@@ -53,29 +53,37 @@ bool db_fail(Db *db)
 	return fail("%s: %s", db->path, sqlite3_errmsg(db->sqlite));
 }
 
-bool db_open(Db *db, const char *path, int flags)
+/* Without the ./, SQLite would give ":memory:" a meaning of its own. */
+static const char *uri_of(const char *path, bool immutable, Buf *uri)
 {
-	*db = (Db){.path = str_dup(str_of(path))};
-	/* Without the ./, SQLite would give ":memory:" a meaning of its own. */
-	Buf name = {0};
-	buf_add(&name, path[0] == '/' ? S("file:") : S("file:./"));
+	buf_add(uri, path[0] == '/' ? S("file:") : S("file:./"));
 	for (const char *c = path; *c; c++)
-		buf_add_hex(&name, S("%"), *c);
-	buf_add(&name, flags & SQLITE_OPEN_READONLY ? S("?immutable=1") : S(""));
-	int code = sqlite3_open_v2(buf_cstr(&name), &db->sqlite,
-				   flags | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI, NULL);
-	buf_free(&name);
-	if (code != SQLITE_OK)
+		buf_add_hex(uri, S("%"), *c);
+	buf_add(uri, immutable ? S("?immutable=1") : S(""));
+	return buf_cstr(uri);
+}
+
+static bool connect_to(Db *db, const char *uri, int flags)
+{
+	if (sqlite3_open_v2(uri, &db->sqlite, flags | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI, NULL))
 		return db_fail(db);
 	sqlite3_busy_handler(db->sqlite, wait_while_busy, db);
 	return true;
 }
 
+bool db_open(Db *db, const char *path, int flags)
+{
+	*db = (Db){.path = str_dup(str_of(path))};
+	Buf uri = {0};
+	bool ok = connect_to(db, uri_of(path, flags & SQLITE_OPEN_READONLY, &uri), flags);
+	buf_free(&uri);
+	return ok;
+}
+
 bool db_open_temporary(Db *db, const char *schema)
 {
 	*db = (Db){.path = str_dup(S("a temporary file (TMPDIR names its folder)"))};
-	int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
-	return (sqlite3_open_v2("", &db->sqlite, flags, NULL) == SQLITE_OK || db_fail(db)) &&
+	return connect_to(db, "", SQLITE_OPEN_READWRITE) &&
 	       db_script(db, "PRAGMA temp_store = FILE; PRAGMA journal_mode = OFF;"
 			     "PRAGMA cache_size = -8000; BEGIN") &&
 	       db_script(db, schema);
@@ -84,6 +92,17 @@ bool db_open_temporary(Db *db, const char *schema)
 static void finalize(void *statement)
 {
 	sqlite3_finalize(statement);
+}
+
+void db_move_aside(Db *db, const char *name)
+{
+	Buf uri = {0};
+	uri_of(db->path, sqlite3_db_readonly(db->sqlite, "main"), &uri);
+	map_free(&db->statements, finalize);
+	sqlite3_close(db->sqlite);
+	if (connect_to(db, "", SQLITE_OPEN_READWRITE))
+		db_run(db, "ATTACH ? AS ?", Text(buf_str(&uri)), Text(str_of(name)));
+	buf_free(&uri);
 }
 
 void db_close(Db *db)
@@ -160,6 +179,14 @@ int64_t db_int_with(Db *db, const char *sql, SqlValues values)
 	int64_t number = db_row(db, query) ? column_int(query, 0) : 0;
 	db_done(query);
 	return number;
+}
+
+Ids db_ids(Db *db, sqlite3_stmt *query)
+{
+	Ids ids = {0};
+	while (db_row(db, query))
+		PUSH(ids, column_int(query, 0));
+	return ids;
 }
 
 bool db_script(Db *db, const char *sql)

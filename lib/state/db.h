@@ -53,6 +53,8 @@ static inline SqlValue Blob(Str bytes)
 bool db_open(Db *db, const char *path, int flags);
 /* Opens an empty database with no name, for what would not fit in memory, and runs `schema`. */
 bool db_open_temporary(Db *db, const char *schema);
+/* Connects anew, to an empty temporary database that has the file attached under that name. */
+void db_move_aside(Db *db, const char *name);
 void db_close(Db *db);
 /* Makes SQLite's last error the cause of failure. Returns false. */
 bool db_fail(Db *db);
@@ -81,6 +83,9 @@ sqlite3_stmt *db_query_with(Db *db, const char *sql, SqlValues values);
 int64_t db_run_with(Db *db, const char *sql, SqlValues values);
 int64_t db_int_with(Db *db, const char *sql, SqlValues values);
 bool db_row(Db *db, sqlite3_stmt *query);
+/* Finishes a query, and gives the first column of each row. The caller frees `at`. */
+typedef ARRAY(int64_t) Ids;
+Ids db_ids(Db *db, sqlite3_stmt *query);
 /* Runs statements that take no parameters. */
 bool db_script(Db *db, const char *sql);
 

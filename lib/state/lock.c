@@ -7,16 +7,12 @@
 
 #include <unistd.h>
 
-/*
- * A pipeline locks the byte at its id; a swim-mark the one at MARKS plus its start time. The file
- * holds the time at which the last swim-mark did so, since a lock can come and go unseen.
- */
+/* A pipeline locks the byte at its id, and a swim-mark the one at MARKS plus its input's inode. */
 #define MARKS ((int64_t)1 << 48)
 #define TAILS ((int64_t)1 << 47)
 #define CHECKPOINT ((int64_t)1 << 50)
 /* In the database itself, far beyond the bytes that SQLite locks. */
 #define IN_DATABASE ((int64_t)1 << 52)
-#define NEAR SECOND
 
 int lock_open(const char *database)
 {
@@ -93,22 +89,25 @@ void lock_end_checkpoint(int fd)
 	fcntl(fd, F_SETLK, &(struct flock){.l_type = F_UNLCK, .l_start = CHECKPOINT, .l_len = 1});
 }
 
-bool lock_hold_mark(int fd, Millis started)
+static int64_t byte_of_mark(ino_t input)
 {
-	Millis now = clock_steady();
-	return (hold(fd, MARKS + started) && pwrite(fd, &now, sizeof now, 0) >= 0) ||
-	       fail("cannot write the database's -lock file: %s", strerror(errno));
+	return MARKS + (int64_t)(input % (ino_t)MARKS);
 }
 
-bool lock_mark_since(int fd, Millis started)
+void lock_hold_mark(int fd, ino_t input)
 {
-	Millis came;
-	return pread(fd, &came, sizeof came, 0) == sizeof came && came >= started &&
-	       came <= clock_steady();
+	if (hold(fd, byte_of_mark(input)) && pwrite(fd, &input, sizeof input, 0) < 0)
+		return; /* on a full disk, the first commit says so */
 }
 
-bool lock_mark_near(int fd, Millis started)
+bool lock_mark_alive(int fd, ino_t input)
 {
 	pid_t holder;
-	return held(fd, MARKS + started - NEAR, 2 * NEAR, &holder);
+	return held(fd, byte_of_mark(input), 1, &holder);
+}
+
+bool lock_mark_was_last(int fd, ino_t input)
+{
+	ino_t last;
+	return pread(fd, &last, sizeof last, 0) == sizeof last && last == input;
 }

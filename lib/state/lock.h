@@ -5,7 +5,9 @@
 #ifndef SWIM_LOCK_H
 #define SWIM_LOCK_H
 
-#include "base/clock.h"
+#include "base/buf.h"
+
+#include <sys/types.h>
 
 /* Returns the -lock file's descriptor, or -1. A process must open it only once. */
 int lock_open(const char *database);
@@ -26,11 +28,11 @@ int lock_holder(int fd, int64_t pipeline);
 void lock_hold_tail(int fd, int64_t pipeline);
 bool lock_tail_alive(int fd, int64_t pipeline);
 
-/* Stages of one pipeline know each other by having started at about the same time. */
-bool lock_hold_mark(int fd, Millis started);
-bool lock_mark_near(int fd, Millis started);
-/* Whether any swim-mark has begun work since then. */
-bool lock_mark_since(int fd, Millis started);
+/* A swim-mark is known by the pipe that it reads. */
+void lock_hold_mark(int fd, ino_t input);
+bool lock_mark_alive(int fd, ino_t input);
+/* A lock can come and go unseen, so the file names the last swim-mark that has begun. */
+bool lock_mark_was_last(int fd, ino_t input);
 
 /* Tries to become the one process that may checkpoint, until lock_end_checkpoint. */
 bool lock_begin_checkpoint(int fd);

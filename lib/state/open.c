@@ -1,6 +1,7 @@
 /* Opening and closing a State. */
 #include "base/io.h"
 #include "state/lock.h"
+#include "state/reasons.h"
 #include "state/run.h"
 #include "state/schema.h"
 #include "state/transaction.h"
@@ -23,7 +24,7 @@ const char *state_run_name(const Options *options)
 
 Str state_find_file(const State *state, Str path, Buf *out)
 {
-	Str database = str_of(sqlite3_db_filename(state->db.sqlite, "main"));
+	Str database = str_of(state->real_path);
 	Str folder = str_upto(database, (size_t)(strrchr(database.p, '/') - database.p) + 1);
 	buf_set(out, path);
 	for (Str rest = path; access(buf_cstr(out), F_OK) != 0;) {
@@ -71,6 +72,11 @@ static bool must_read_unlocked(const char *path)
 	return unlocked;
 }
 
+static bool add_functions(State *state)
+{
+	return counts_attach(&state->counts, &state->db) && reasons_attach(&state->db);
+}
+
 static bool open_file(State *state, const char *path, OpenMode mode)
 {
 	sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* which takes a lock for each allocation */
@@ -80,10 +86,11 @@ static bool open_file(State *state, const char *path, OpenMode mode)
 	int flags = state->unlocked ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
 	if (!db_open(&state->db, path, flags | (mode == STATE_CREATE ? SQLITE_OPEN_CREATE : 0)))
 		return false;
+	state->real_path = str_dup(str_of(sqlite3_db_filename(state->db.sqlite, "main")));
 	state->file = open(path, O_RDONLY | O_CLOEXEC);
 	if (state->file < 0 || fstat(state->file, &state->opened) != 0)
 		return fail("%s: %s", path, strerror(errno));
-	return counts_attach(&state->counts, &state->db);
+	return add_functions(state);
 }
 
 /* A reader moves an older file up if it can do so at once, and else reads it as it is. */
@@ -98,7 +105,7 @@ static bool read_older_format(State *state, int64_t version)
 	if (state->lock >= 0)
 		close(state->lock);
 	state->lock = -1;
-	return schema_disguise(db, version);
+	return schema_read_older(db, version) && add_functions(state);
 }
 
 static bool open_database(State *state, const char *path, OpenMode mode)
@@ -114,7 +121,7 @@ static bool open_database(State *state, const char *path, OpenMode mode)
 	db_script(db, "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -6000;"
 		      "PRAGMA journal_size_limit = 67108864; PRAGMA wal_autocheckpoint = 0");
 	if (mode != STATE_PEEK && !sqlite3_db_readonly(db->sqlite, "main"))
-		state->lock = lock_open(sqlite3_db_filename(db->sqlite, "main"));
+		state->lock = lock_open(state->real_path);
 	bool current = version == swim_schema.version;
 	if (mode < STATE_WRITE)
 		return !db->failed && (current || read_older_format(state, version));
@@ -146,6 +153,7 @@ void state_close(State *state)
 		run_free(state->runs.at[i]);
 	free(state->runs.at);
 	free(state->run_name);
+	free(state->real_path);
 	buf_free(&state->dictionary.text);
 	buf_free(&state->key);
 	buf_free(&state->root);

@@ -16,16 +16,16 @@ int64_t request_add(State *state, const Run *run, int64_t site, Str key, const N
 	if (!db_run(db,
 		    "INSERT OR IGNORE INTO request (run, site, key, url, state, reason, gate, checking, depth, "
 		    "parent, seed, hops, follow, rel, handler, args, meta, priority, max_tries, created, "
-		    "updated, method, data, content_type, requisite, confined, logout, live, turn) "
-		    "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?20, ?20, ?, ?, ?, ?, ?, ?, ?, ?)",
+		    "updated, method, data, content_type, requisite, only_requisite, logout, in_pass) "
+		    "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?20, ?20, ?, ?, ?, ?, ?, ?, 1)",
 		    Int(run->id), Int(site), Text(key), Text(url_text(found->url)), Text(first),
-		    Text(str_of(decision.skip)), Text(decision.gate), Int(decision.checking),
+		    Why(decision.skip), Text(decision.gate), Int(decision.checking),
 		    Int(found->depth), Id(found->parent), Int(found->seed), Int(found->hops),
 		    Int(!found->check_only), Text(found->rel), Text(found->handler),
 		    Text(found->args), Text(found->meta), Int(found->priority), Id(found->tries),
 		    Int(state->now), Text(found->post.is ? S("POST") : S("")),
 		    Text(found->post.data), Text(found->post.type), Id(found->requisite),
-		    Id(decision.confined), Id(found->logout), Id(run->pass > 1), Id(found->turn)))
+		    Id(decision.only_requisite), Id(found->logout)))
 		return 0;
 	counts_note(&state->counts,
 		    &(CountedRequest){run->id, site, first, -1, found->priority, state->now}, 1);
@@ -36,60 +36,56 @@ void request_decide(State *state, int64_t request, Decision decision)
 {
 	db_run(&state->db,
 	       "UPDATE request SET state = iif(?2 IS NULL, 'pending', 'skipped'), reason = ?2, "
-	       "gate = ?3, checking = ?4, confined = ?6, tries = 0, due = 0, doubted = NULL, spent = NULL, "
-	       "pipeline = NULL, updated = ?5, carried = iif(response IS NULL, NULL, 1) "
-	       "WHERE id = ?1 AND NOT (state = 'skipped' AND reason IS ?2 AND gate IS ?3)",
-	       Int(request), Text(str_of(decision.skip)), Text(decision.gate),
-	       Int(decision.checking), Int(state->now), Id(decision.confined));
+	       "gate = ?3, checking = ?4, only_requisite = ?6, tries = 0, due = 0, awaits_answer = NULL, out_of_tries = NULL, "
+	       "pipeline = NULL, updated = ?5, old_page = iif(response IS NULL, NULL, ?7) "
+	       "WHERE id = ?1 AND NOT (state = 'skipped' AND ?2 IS NOT NULL AND reason IS ?2 AND gate IS ?3)",
+	       Int(request), Why(decision.skip), Text(decision.gate), Int(decision.checking),
+	       Int(state->now), Id(decision.only_requisite), Int(OLD_PAGE_TO_CHECK));
 }
 
-#define SKIP_NEW(reason)                                                                           \
-	"UPDATE request SET state = 'skipped', reason = " reason ", gate = " reason                \
-	", updated = ?3 WHERE state = 'pending' AND status IS NULL AND requisite IS NULL AND id NOT IN (SELECT request FROM held) AND site IN (SELECT id FROM site WHERE run = ?1 AND "
+#define SKIP_NEW                                                                                   \
+	"UPDATE request SET state = 'skipped', reason = ?4, gate = ?4, updated = ?3 "              \
+	"WHERE state = 'pending' AND status IS NULL AND requisite IS NULL AND "                    \
+	"id NOT IN (SELECT request FROM held) AND site IN (SELECT id FROM site WHERE run = ?1 AND "
 
 void request_skip_over_budget(State *state, const Run *run, int64_t host)
 {
-	db_run(&state->db,
-	       host ? SKIP_NEW("'max-host-pages'") "host = ?2)"
-		    : SKIP_NEW("'max-pages'") "ready IS NOT NULL)",
-	       Int(run->id), Int(host), Int(state->now));
+	db_run(&state->db, host ? SKIP_NEW "host = ?2)" : SKIP_NEW "ready IS NOT NULL)",
+	       Int(run->id), Int(host), Int(state->now),
+	       Why(host ? WHY_MAX_HOST_PAGES : WHY_MAX_PAGES));
 }
 
 void request_unreach_all(State *state, const Run *run)
 {
 	db_run(&state->db,
-	       OF_PASS(run,
-		       "UPDATE request AS r SET state = 'skipped', reason = 'unreached', status = NULL, gate = NULL, "
-		       "tries = 0, missed = 0, returns = 0, due = 0, doubted = NULL, spent = NULL, unexpected = NULL, "
-		       "unprocessed = NULL, carried = NULL, pipeline = NULL, live = 1 WHERE",
-		       ""),
+	       "UPDATE request AS r SET state = 'skipped', reason = 'unreached', status = NULL, gate = NULL, "
+	       "tries = 0, times_lost = 0, revisits = 0, due = 0, awaits_answer = NULL, out_of_tries = NULL, unexpected = NULL, "
+	       "unprocessed = NULL, old_page = NULL, pipeline = NULL WHERE" IN_PASS,
 	       Int(run->id));
 }
 
 void request_reach(State *state, int64_t request, const NewUrl *found, Decision decision,
-		   Carried carried)
+		   OldPage old_page)
 {
 	db_run(&state->db,
 	       "UPDATE OR FAIL request SET state = iif(?2 IS NULL, 'pending', 'skipped'), reason = ?2, gate = ?, "
-	       "checking = ?, confined = ?, url = ?, depth = ?, parent = ?, seed = ?, hops = ?, follow = ?, "
+	       "checking = ?, only_requisite = ?, url = ?, depth = ?, parent = ?, seed = ?, hops = ?, follow = ?, "
 	       "rel = ?, handler = ?, args = ?, meta = ?, priority = ?, max_tries = ?, content_type = ?, "
-	       "requisite = ?, logout = ?, turn = ?, carried = ?, updated = ?, live = 1 WHERE id = ?1",
-	       Int(request), Text(str_of(decision.skip)), Text(decision.gate),
-	       Int(decision.checking), Id(decision.confined), Text(url_text(found->url)),
-	       Int(found->depth), Id(found->parent), Int(found->seed), Int(found->hops),
-	       Int(!found->check_only), Text(found->rel), Text(found->handler), Text(found->args),
-	       Text(found->meta), Int(found->priority), Id(found->tries), Text(found->post.type),
-	       Id(found->requisite), Id(found->logout), Id(found->turn), Id(carried),
-	       Int(state->now));
+	       "requisite = ?, logout = ?, old_page = ?, updated = ?, in_pass = 1 WHERE id = ?1",
+	       Int(request), Why(decision.skip), Text(decision.gate), Int(decision.checking),
+	       Id(decision.only_requisite), Text(url_text(found->url)), Int(found->depth),
+	       Id(found->parent), Int(found->seed), Int(found->hops), Int(!found->check_only),
+	       Text(found->rel), Text(found->handler), Text(found->args), Text(found->meta),
+	       Int(found->priority), Id(found->tries), Text(found->post.type), Id(found->requisite),
+	       Id(found->logout), Id(old_page), Int(state->now));
 }
 
 void request_unlink_all(State *state, const Run *run)
 {
 	db_run(&state->db,
-	       OF_PASS(run,
-		       "UPDATE request AS r SET reason = iif(reason = 'unreached', 'unlinked', reason), response = NULL, "
-		       "carried = NULL, updated = ?2 WHERE",
-		       "AND state = 'skipped' AND (reason = 'unreached' OR carried)"),
+	       "UPDATE request AS r SET reason = iif(reason = 'unreached', 'unlinked', reason), response = NULL, "
+	       "old_page = NULL, updated = ?2 WHERE" IN_PASS
+	       "AND state = 'skipped' AND (reason = 'unreached' OR old_page)",
 	       Int(run->id), Int(state->now));
 }
 
@@ -98,17 +94,34 @@ void request_keep(State *state, int64_t request)
 	db_run(&state->db,
 	       "UPDATE OR FAIL request SET (state, status, reason) = (SELECT iif(status < 400, 'done', 'failed'), "
 	       "status, iif(status < 400, NULL, 'http-' || status) FROM response WHERE id = request.response), "
-	       "missed = 0, pipeline = NULL, updated = ?2 WHERE id = ?1",
+	       "times_lost = 0, pipeline = NULL, updated = ?2 WHERE id = ?1",
 	       Int(request), Int(state->now));
+}
+
+void request_extract_again(State *state, int64_t request)
+{
+	db_run(&state->db,
+	       "UPDATE request SET state = 'pending', old_page = ?2, unprocessed = 'new-handler', "
+	       "due = 0, updated = ?3 WHERE id = ?1 AND state = 'done'",
+	       Int(request), Int(OLD_PAGE_UNCHANGED), Int(state->now));
+}
+
+void request_unlink_unfetched(State *state, const Run *run)
+{
+	db_run(&state->db,
+	       "UPDATE request AS r SET state = 'skipped', reason = ?2, gate = NULL WHERE" IN_PASS
+	       "AND state IN ('pending', 'skipped') AND response IS NULL AND NOT not_found(reason) "
+	       "AND (SELECT unprocessed FROM request WHERE id = r.parent) = 'new-rules'",
+	       Int(run->id), Why(WHY_UNLINKED));
 }
 
 void request_refresh(State *state, const Run *run, int64_t request, Millis lastmod)
 {
 	db_run(&state->db,
-	       "UPDATE request SET state = iif(state = 'running', state, 'pending'), carried = 1 "
+	       "UPDATE request SET state = iif(state = 'running', state, 'pending'), old_page = ?3 "
 	       "WHERE id = ?1 AND state != 'skipped' AND (state != 'failed' OR tries = 0) AND "
 	       "max(coalesce(confirmed, 0), (SELECT fetched FROM response WHERE id = request.response)) < ?2",
-	       Int(request), Int(MIN(lastmod, run->began)));
+	       Int(request), Int(MIN(lastmod, run->began)), Int(OLD_PAGE_TO_CHECK));
 }
 
 void request_set_priority(State *state, int64_t request, int64_t priority, bool lower)
@@ -137,28 +150,28 @@ void request_hand_back(State *state, int64_t request, Millis due, Str reason)
 void request_release(State *state, int64_t pipeline, bool lost)
 {
 	db_run(&state->db,
-	       "UPDATE request SET state = 'pending', pipeline = NULL, missed = missed + ?2, "
-	       "reason = iif(?2, 'did not come back', reason), updated = ?3 WHERE pipeline = ?1",
-	       Int(pipeline), Int(lost), Int(state->now));
+	       "UPDATE request SET state = 'pending', pipeline = NULL, times_lost = times_lost + ?2, "
+	       "reason = iif(?2, ?4, reason), updated = ?3 WHERE pipeline = ?1",
+	       Int(pipeline), Int(lost), Int(state->now), Why(WHY_LOST));
 }
 
 void request_conclude(State *state, int64_t request, const Outcome *outcome)
 {
 	db_run(&state->db,
 	       "UPDATE OR FAIL request SET state = ?2, reason = ?3, status = ?4, due = ?5, "
-	       "tries = tries + ?6, attempts = attempts + 1, missed = 0, pipeline = NULL, "
-	       "doubted = ?8, spent = ?9, updated = ?7, gate = iif(checking OR confined, gate, NULL) WHERE id = ?1",
+	       "tries = tries + ?6, attempts = attempts + 1, times_lost = 0, pipeline = NULL, "
+	       "awaits_answer = ?8, out_of_tries = ?9, updated = ?7, gate = iif(checking OR only_requisite, gate, NULL) WHERE id = ?1",
 	       Int(request), Text(str_of(state_names[outcome->state])), Text(outcome->reason),
 	       Int(outcome->status), Int(outcome->due), Int(outcome->charged), Int(state->now),
-	       Id(outcome->doubted ? state->now : 0), Id(outcome->spent));
+	       Id(outcome->awaits_answer ? state->now : 0), Id(outcome->out_of_tries));
 }
 
-void request_doubt(State *state, int64_t request, const Outcome *outcome)
+void request_await_answer(State *state, int64_t request, const Outcome *outcome)
 {
 	db_run(&state->db,
 	       "UPDATE request SET state = 'pending', pipeline = NULL, reason = ?2, due = ?3, "
-	       "spent = ?4, doubted = ?5, updated = ?5 WHERE id = ?1",
-	       Int(request), Text(outcome->reason), Int(outcome->due), Id(outcome->spent),
+	       "out_of_tries = ?4, awaits_answer = ?5, updated = ?5 WHERE id = ?1",
+	       Int(request), Text(outcome->reason), Int(outcome->due), Id(outcome->out_of_tries),
 	       Int(state->now));
 }
 
@@ -166,7 +179,7 @@ void request_fail(State *state, int64_t request, Str reason)
 {
 	db_run(&state->db,
 	       "UPDATE request SET state = 'failed', reason = coalesce(?2, reason), pipeline = NULL, "
-	       "doubted = NULL, spent = NULL, updated = ?3 WHERE id = ?1",
+	       "awaits_answer = NULL, out_of_tries = NULL, updated = ?3 WHERE id = ?1",
 	       Int(request), Text(reason), Int(state->now));
 }
 
@@ -181,7 +194,7 @@ void request_fail_as_answered(State *state, int64_t request)
 	if (refusal) {
 		db_run(db, "UPDATE response SET settled = 1 WHERE id = ?", Int(refusal));
 		db_run(db,
-		       "UPDATE request SET response = ?2, unprocessed = NULL, carried = NULL WHERE id = ?1",
+		       "UPDATE request SET response = ?2, unprocessed = NULL, old_page = NULL WHERE id = ?1",
 		       Int(request), Int(refusal));
 	}
 	request_fail(state, request, S(""));
@@ -190,7 +203,7 @@ void request_fail_as_answered(State *state, int64_t request)
 void request_give_up(State *state, int64_t site, bool all)
 {
 	db_run(&state->db,
-	       "UPDATE request SET state = 'failed', reason = 'host-down', doubted = NULL, spent = NULL, "
+	       "UPDATE request SET state = 'failed', reason = 'host-down', awaits_answer = NULL, out_of_tries = NULL, "
 	       "updated = ?3 WHERE state = 'pending' AND site = ?1 AND (?2 OR checking)",
 	       Int(site), Int(all), Int(state->now));
 }
@@ -198,8 +211,8 @@ void request_give_up(State *state, int64_t site, bool all)
 void request_forgive(State *state, int64_t site)
 {
 	db_run(&state->db,
-	       "UPDATE request SET tries = 0, spent = NULL, due = 0 "
-	       "WHERE state = 'pending' AND site = ? AND (tries OR spent OR due)",
+	       "UPDATE request SET tries = 0, out_of_tries = NULL, due = 0 "
+	       "WHERE state = 'pending' AND site = ? AND (tries OR out_of_tries OR due)",
 	       Int(site));
 }
 
@@ -209,13 +222,13 @@ void request_retry_failed(State *state, const Run *run)
 		db_run(&state->db,
 		       "UPDATE request SET state = 'pending', tries = 0, due = 0, updated = ?2 "
 		       "WHERE run = ?1 AND state = 'failed' AND (status IN (408, 429) OR status / 100 = 5 "
-		       "OR (status = 0 AND reason IN ('dns', 'connect', 'tls', 'timeout', 'network')))",
+		       "OR (status = 0 AND of_network(reason)))",
 		       Int(run->id), Int(state->now));
 }
 
 void request_drop_held(State *state)
 {
-	db_run(&state->db, "UPDATE request SET doubted = NULL "
+	db_run(&state->db, "UPDATE request SET awaits_answer = NULL "
 			   "WHERE id IN (SELECT request FROM held) AND reason = 'session'");
 	db_run(&state->db, "DELETE FROM held");
 }
@@ -243,8 +256,8 @@ void request_forget(State *state, int64_t request)
 void request_revisit(State *state, int64_t request, Str url, bool new_cookie)
 {
 	db_run(&state->db,
-	       "UPDATE request SET state = 'pending', url = ?2, tries = 0, returns = returns + 1 "
-	       "WHERE id = ?1 AND state = 'done' AND status / 100 = 3 AND returns < ?4 "
+	       "UPDATE request SET state = 'pending', url = ?2, tries = 0, revisits = revisits + 1 "
+	       "WHERE id = ?1 AND state = 'done' AND status / 100 = 3 AND revisits < ?4 "
 	       "AND (url != ?2 OR ?3)",
 	       Int(request), Text(url), Int(new_cookie), Int(REVISITS));
 }
@@ -254,9 +267,9 @@ bool request_redo(State *state, int64_t request)
 	return db_run(
 		&state->db,
 		"UPDATE request SET state = 'pending', reason = 'redo', tries = 0, due = 0, "
-		"missed = 0, returns = 0, doubted = NULL, spent = NULL, unexpected = NULL, pipeline = NULL, "
+		"times_lost = 0, revisits = 0, awaits_answer = NULL, out_of_tries = NULL, unexpected = NULL, pipeline = NULL, "
 		"updated = ?2 WHERE id = ?1 AND rel IS NOT 'capture' "
-		"AND (state != 'skipped' OR reason IN ('robots', 'private', 'logout', 'no-sitemap')) "
+		"AND (state != 'skipped' OR by_fetcher(reason)) "
 		"AND (state != 'running' OR pipeline IN (SELECT id FROM pipeline WHERE expires))",
 		Int(request), Int(state->now));
 }

@@ -6,6 +6,7 @@
 #define SWIM_REQUEST_H
 
 #include "record/post.h"
+#include "state/reasons.h"
 #include "state/transaction.h"
 
 /* A URL on its way into a run. */
@@ -17,31 +18,34 @@ typedef struct {
 	bool seed, check_only, has_priority, requisite, logout;
 	bool again;     /* the page that links to it is being extracted again, by new rules */
 	bool captured;  /* a page's browser has fetched it already */
-	int64_t turn;   /* its place in the queue, or 0 for the order of ids */
 	Millis lastmod; /* when a sitemap says that it changed, or 0 */
 } NewUrl;
 
-/* Whether a request has a page from an earlier pass, whose links this pass is yet to follow. */
+/* Whether a request has a stored page whose links are yet to be followed. It is stored. */
 typedef enum {
-	NOT_CARRIED,
-	CARRIED,   /* its server is to be asked */
-	UNCHANGED, /* that page is to be extracted again */
-} Carried;
+	NO_OLD_PAGE,
+	OLD_PAGE_TO_CHECK,  /* its server is to be asked whether the page has changed */
+	OLD_PAGE_UNCHANGED, /* the page is to be extracted again, with no request */
+} OldPage;
+
+/* If stages have dropped a stored page this often, it is requested in full instead. */
+enum { MOST_TIMES_LOST = 2 };
 
 /*
  * Conditions on a request `r`. The first: this pass has not found it, so it is `unreached` until
  * the pass ends and then `unlinked`. The second: it has failed, and not by an answer such as a 404.
  */
-#define NOT_FOUND "(r.state = 'skipped' AND coalesce(r.reason, '') IN ('unreached', 'unlinked'))"
+#define NOT_FOUND "(r.state = 'skipped' AND not_found(r.reason))"
 #define NO_LASTING_ANSWER                                                                          \
 	"(r.state = 'failed' AND NOT EXISTS (SELECT 1 FROM response WHERE id = r.response AND settled AND status >= 400 AND attempt = r.attempts))"
 
 /* What the run's rules say of a URL. */
 typedef struct {
-	const char *skip; /* the reason, or NULL to fetch it */
-	Str gate;         /* what would change that: a seed with this root, or "max-pages" */
-	bool checking;    /* it is requested, but neither kept nor followed */
-	bool confined;    /* it is fetched only as a requisite, so it leads to no page */
+	Reason skip; /* NO_REASON to fetch it */
+	Str gate;    /* what would change that: a seed with this root, or room in the budget of this
+			name */
+	bool checking;       /* it is requested, but neither kept nor followed */
+	bool only_requisite; /* it is fetched only as a requisite, so it leads to no page */
 } Decision;
 
 /* What an attempt means for its request. */
@@ -49,10 +53,10 @@ typedef struct {
 	UrlState state;
 	Str reason;
 	int status;
-	Millis due;   /* of the next attempt, if it is pending */
-	bool charged; /* it used up a try */
-	bool doubted; /* the fault may not be its own, so it waits for a good answer */
-	bool spent;   /* after which it fails */
+	Millis due;         /* of the next attempt, if it is pending */
+	bool charged;       /* it used up a try */
+	bool awaits_answer; /* the fault may not be its own, so it waits for a good answer */
+	bool out_of_tries;  /* after which it fails */
 } Outcome;
 
 bool request_is_running(State *state, int64_t request);
@@ -72,11 +76,15 @@ void request_set_priority(State *state, int64_t request, int64_t priority, bool 
 void request_unreach_all(State *state, const Run *run);
 /* Unreached or unlinked, to pending or skipped. It is as if `found` were new, but for its page. */
 void request_reach(State *state, int64_t request, const NewUrl *found, Decision decision,
-		   Carried carried);
+		   OldPage old_page);
 /* Unreached to unlinked as a pass ends. All that is skipped loses its page of an earlier pass. */
 void request_unlink_all(State *state, const Run *run);
 /* Any to done or failed, as its stored page says, without an attempt. */
 void request_keep(State *state, int64_t request);
+/* Done to pending, for its page to go to the handler that it has gained. It is not requested. */
+void request_extract_again(State *state, int64_t request);
+/* Pending or skipped to unlinked, for what was never fetched and was found by the old rules. */
+void request_unlink_unfetched(State *state, const Run *run);
 /* Any to pending, if its page was taken from the store and a sitemap says that it has changed. */
 void request_refresh(State *state, const Run *run, int64_t request, Millis lastmod);
 
@@ -90,7 +98,7 @@ void request_release(State *state, int64_t pipeline, bool lost);
 void request_conclude(State *state, int64_t request, const Outcome *outcome);
 
 /* Running to pending, without an attempt, until there has been a good answer. */
-void request_doubt(State *state, int64_t request, const Outcome *outcome);
+void request_await_answer(State *state, int64_t request, const Outcome *outcome);
 /* Pending or running to failed, without an attempt. An empty `reason` keeps the last. */
 void request_fail(State *state, int64_t request, Str reason);
 /* As request_fail, now that its failure has proved its own. A 401 or 403 becomes its page. */

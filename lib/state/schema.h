@@ -4,10 +4,10 @@
 
 #include "state/db.h"
 
-/* steps[n] is the SQL that turns format n into n + 1, where format 0 is an empty file. */
 typedef struct {
-	const char *const *steps;
+	const char *const *steps; /* steps[n] is the SQL that turns format n into n + 1 */
 	int64_t version;
+	const char *tables; /* of a new file */
 } Schema;
 
 extern const Schema swim_schema;
@@ -18,7 +18,7 @@ bool schema_version(Db *db, const Schema *schema, int64_t *version);
 void schema_use_wal(Db *db);
 /* Takes all the steps that the file lacks in one transaction, unless `lock` shows it in use. */
 bool schema_migrate(Db *db, const Schema *schema, int lock);
-/* Makes a file of an older format readable on this connection, and leaves it as it is. */
-bool schema_disguise(Db *db, int64_t version);
+/* Leaves a file of an older format as it is, and moves the connection to a migrated copy. */
+bool schema_read_older(Db *db, int64_t version);
 
 #endif

@@ -30,15 +30,14 @@ typedef struct {
 } Run;
 
 /*
- * A statement over the requests `r` of run ?1. From the second pass on, it leaves out those that
- * are long unlinked, so that a pass costs no more for all that earlier ones have seen.
+ * A condition on a request `r`: it belongs to run ?1, and has not long been unlinked. So a pass
+ * costs no more for all that earlier ones have seen.
  */
-#define OF_PASS(run, head, tail)                                                                   \
-	((run)->pass > 1 ? head " r.run = ?1 AND r.live " tail : head " +r.run = ?1 " tail)
+#define IN_PASS " r.run = ?1 AND r.in_pass "
 
 struct State {
 	Db db;
-	char *run_name;
+	char *run_name, *real_path;
 	int lock;           /* the -lock file, or -1 if nothing may be written */
 	int file;           /* the database, for lock.h */
 	struct stat opened; /* the database as it was found */

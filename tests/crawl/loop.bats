@@ -168,7 +168,7 @@ crawled_tree() {
 
 @test "swim names a stage that is missing" {
 	mkdir bin
-	cp "$BUILD"/bin/swim{,-next,-fetch,-mark} bin
+	cp "$BUILD"/bin/swim{,-seed,-cat,-next,-fetch,-mark,-status} bin
 	serve
 	page /
 	run -1 bin/swim "$SITE/"
@@ -180,7 +180,7 @@ crawled_tree() {
 	reply '*' tree=6 delay=0.15
 	script -qec "swim $SITE/" screen >/dev/null </dev/null
 	grep -qE $'\r\033\\[K[0-9] done, [0-9] queued, 0 failed, 0 skipped, [0-9.]+ pages/s, [0-9]+ B' screen
-	grep -q $'\r\033\\[Kswim: finished' screen
+	grep -q $'\r\033\\[Kswim-status: finished' screen
 }
 
 @test "an option that a stage refuses is not remembered" {

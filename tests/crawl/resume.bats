@@ -21,9 +21,9 @@ set -o pipefail
 	page '*'
 	for option in -x --filter; do
 		rm -f swim.db* ran
-		swim --drain $option "touch 'ran'; cat >/dev/null" "$SITE/"
+		swim --drain $option "touch 'ran'; grep ^page" "$SITE/"
 		run -2 swim --rate 9
-		same "${lines[1]}" "  swim --rate 9 $option 'touch '\\''ran'\\''; cat >/dev/null'"
+		same "${lines[1]}" "  swim --rate 9 $option 'touch '\\''ran'\\''; grep ^page'"
 		[ ! -e ran ]
 		eval "${lines[1]}"
 		[ -e ran ]
@@ -87,24 +87,24 @@ set -o pipefail
 	same "$(requests | wc -l) $(sqlite3 swim.db 'SELECT count(*) FROM items')" "40 40"
 }
 
-@test "when a filter dies, its pages are kept, and the line shown replays them" {
+@test "when a filter dies, its jobs stay pending, and the same command goes on once it is mended" {
 	serve
 	page / /a
 	page /a
 	echo 'cat >/dev/null; exit 9' >filter
 	run -1 swim --filter 'sh filter' "$SITE/"
-	has "$output" "sh filter failed with status 9"
+	has "$output" "the filter failed with status 9"
+	same "$(listed -o state)" pending
 	echo "mawk -f $ROOT/man/examples/stream.awk" >filter
-	eval "$(grep '^  swim-cat --unprocessed' <<<"$output")"
 	swim --filter 'sh filter'
-	requested / /a
+	requested / / /a
 }
 
 @test "a filter that passes on no page stops the crawl" {
 	serve
 	page /
 	run -1 swim --filter 'grep -v ^page; true' "$SITE/"
-	has "$output" "the filter passed on no page"
+	has "$output" "A filter must print each record that it reads"
 	requested /
 }
 
@@ -178,7 +178,7 @@ set -o pipefail
 	page /
 	for filter in false no-such-filter; do
 		run -1 swim --filter $filter "$SITE/"
-		has "$output" "$filter failed with status"
+		has "$output" "the filter failed with status"
 	done
 }
 
@@ -199,7 +199,7 @@ set -o pipefail
 	requested /
 }
 
-@test "new rules on a finished run show the line that applies them" {
+@test "new rules on a finished run name the option that applies them" {
 	serve
 	reply / 'body=one two'
 	swim -e '(?P<word>one)' "$SITE/"
@@ -207,7 +207,8 @@ set -o pipefail
 	lacks "$printed" rules
 	run -0 swim -e '(?P<word>two)'
 	has "${lines[0]}" "the rules of extraction have changed"
-	eval "${lines[1]}"
+	has "${lines[0]}" --extract-again
+	swim --extract-again
 	printed=$(swim-export items | jq -r .word)
 	same "$printed" two
 	requested /

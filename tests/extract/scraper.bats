@@ -169,10 +169,10 @@ swim: --field oops=h33 matched nothing'
 	reply /2 'body=<h1>B</h1>'
 	swim --depth 0 --visit a --field h=h1 --field b=b --field 'x=p i' -e absent --on other --field o=h1 "$SITE/"
 	run -0 swim --depth 1
-	same "$(grep -E 'never|items' <<<"$output" | cut -d';' -f1)" "swim: items: 2 unnamed
-swim: --field 'x=p i' never matched, on 2 pages
-swim: -e absent never matched, on 2 pages
-swim: --field o=h1 never matched, since no page or item reached it"
+	same "$(grep -E 'never|items' <<<"$output" | cut -d';' -f1)" "swim-status: items: 2 unnamed
+swim-status: --field 'x=p i' never matched, on 2 pages
+swim-status: -e absent never matched, on 2 pages
+swim-status: --field o=h1 never matched, since no page or item reached it"
 }
 
 @test "the summary names the option for nofollow, a wrong encoding and a script shell" {

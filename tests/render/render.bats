@@ -241,5 +241,5 @@ load render
 	serve
 	scripted / ''
 	run -0 crawl -q --wait-for .never --render-time 0.5 --field p=script "$SITE/"
-	same "$output" 'swim: --wait-for .never never matched, on 1 page'
+	same "$output" 'swim-status: --wait-for .never never matched, on 1 page'
 }

@@ -80,7 +80,7 @@ open("locked", "w"); time.sleep(60)'
 	chmod u+w swim.db
 	same "$(format)" 1
 	swim-seed --data a=1 http://frozen.test/
-	same "$(format) $(sqlite3 swim.db 'SELECT count(*), count(data) FROM urls')" "3 78|1"
+	same "$(format) $(sqlite3 swim.db 'SELECT count(*), count(data) FROM urls')" "4 78|1"
 }
 
 @test "a kill in mid-migration leaves format 1 as it was" {

@@ -24,7 +24,7 @@ static const char *const impossible[] = {
 	"(SELECT total(state = 'pending'), total(state = 'running'), total(state = 'done'), "
 	"total(state = 'failed'), total(state = 'skipped') FROM request WHERE site = site.id)",
 	"SELECT count(*) FROM site WHERE pending AND ready IS NULL",
-	"SELECT count(*) FROM request WHERE spent AND (doubted IS NULL OR state IN ('done', 'failed'))",
+	"SELECT count(*) FROM request WHERE out_of_tries AND (awaits_answer IS NULL OR state IN ('done', 'failed'))",
 	/* The links of a carried page get their depths once it has been asked for again. */
 	"SELECT count(*) FROM edge JOIN request a ON a.id = source JOIN request b ON b.id = target "
 	"WHERE a.carried IS NULL AND b.depth > a.depth + (edge.rel != 'redirect')",
@@ -166,7 +166,7 @@ static void crawl_one_site(void)
 
 	set_depth(&scratch, 3);
 	CHECK(lease_end(scratch.state, JOBS_CUT));
-	/* A URL whose tries were spent fails only once its host has answered again. */
+	/* A URL whose tries were out_of_tries fails only once its host has answered again. */
 	for (int pass = 0; pass < 2; pass++) {
 		for (int64_t request = 1, queued = 0; request <= PAGES; request++)
 			if (db_int(&scratch.state->db,

@@ -7,11 +7,15 @@
 
 static bool migrate(Scratch *scratch, const char *second, const char *third)
 {
-	const char *steps[] = {swim_schema.steps[0], swim_schema.steps[1], swim_schema.steps[2],
-			       second, third};
+	const char *steps[] = {swim_schema.steps[0],
+			       swim_schema.steps[1],
+			       swim_schema.steps[2],
+			       swim_schema.steps[3],
+			       second,
+			       third};
 	Db db;
 	bool ok = db_open(&db, buf_cstr(&scratch->path), SQLITE_OPEN_READWRITE) &&
-		  schema_migrate(&db, &(Schema){steps, COUNT(steps)}, -1);
+		  schema_migrate(&db, &(Schema){steps, COUNT(steps), NULL}, -1);
 	db_close(&db);
 	return ok;
 }
@@ -25,7 +29,7 @@ static void an_older_file_takes_each_missing_step_once(void)
 	for (int times = 0; times < 2; times++)
 		CHECK(migrate(&scratch, "ALTER TABLE request ADD COLUMN more DEFAULT 1",
 			      "UPDATE request SET more = more + 1"));
-	CHECK(db_int(db, "PRAGMA user_version") == 5);
+	CHECK(db_int(db, "PRAGMA user_version") == 6);
 	CHECK(db_int(db, "SELECT count(*) FROM urls") == 1);
 	CHECK(db_int(db, "SELECT more FROM request") == 2);
 	scratch_close(&scratch);
@@ -37,7 +41,7 @@ static void a_migration_that_fails_changes_nothing(void)
 	scratch_open(&scratch);
 	scratch_seed(&scratch, S("http://a.test/"));
 	CHECK(!migrate(&scratch, "DELETE FROM request", "UPDATE nothing SET x = 1"));
-	CHECK(db_int(&scratch.state->db, "PRAGMA user_version") == 3);
+	CHECK(db_int(&scratch.state->db, "PRAGMA user_version") == 4);
 	CHECK(db_int(&scratch.state->db, "SELECT count(*) FROM urls") == 1);
 	scratch_close(&scratch);
 }

@@ -34,7 +34,7 @@ static inline void scratch_open(Scratch *scratch)
 	if (!scratch->state || !settings_store(scratch->state, &scratch->options))
 		abort();
 	db_script(&scratch->state->db, "PRAGMA synchronous = OFF");
-	scratch->marker = marker_new(scratch->state, &scratch->options, 0, &scratch->progress);
+	scratch->marker = marker_new(scratch->state, &scratch->options, &scratch->progress);
 }
 
 static inline void scratch_close(Scratch *scratch)

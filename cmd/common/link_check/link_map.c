@@ -1,9 +1,8 @@
 #include "common/link_check/link_map.h"
 
-#include "common/redirects.h"
 #include "http/headers.h"
 #include "http/status.h"
-#include "query/attempts.h"
+#include "query/redirects.h"
 #include "record/meta.h"
 #include "url/url.h"
 

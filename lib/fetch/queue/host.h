@@ -33,9 +33,8 @@ struct Origin {
 	Micros failed, probe_at;
 	bool failures_changed, has_answered;
 
-	/* After `tolerance` temporary failures in a row, job records are handed back. 0: never. */
+	/* swim-next wants its jobs back after `tolerance` failures in a row, or with 0 never. */
 	int64_t streak, tolerance;
-	bool tolerance_changed;
 
 	/* Its jobs fail with this error, and no request, until `refused_until`. */
 	const char *error;

@@ -87,9 +87,7 @@ void host_record_print(Origin *origin, const Str *robots, Micros now, Buf *out)
 		meta_add_int(&meta, "failures", origin->failures);
 	if (origin->failures_changed && origin->failures)
 		meta_add_time(&meta, "failed", wall_time_of(origin->failed));
-	if (origin->tolerance_changed)
-		meta_add_int(&meta, "tolerate", origin->tolerance);
-	origin->failures_changed = origin->tolerance_changed = false;
+	origin->failures_changed = false;
 	if (!meta.n)
 		return;
 	if (meta_has(buf_str(&meta), "due") || robots)

@@ -203,11 +203,11 @@ Request job_request(Job *job)
 	};
 }
 
-/* RFC 9110, 8.8.3.2: the weak comparison. Apache's ending for a coding is passed over too. */
+/* RFC 9110, 8.8.3.2: the weak comparison. Apache and Caddy end a tag in its coding. */
 static Str opaque_tag(Str etag)
 {
 	etag = str_from(etag, str_starts(etag, S("W/")) ? 2 : 0);
-	const Str endings[] = {S("-gzip\""), S("-br\""), S("\"")};
+	const Str endings[] = {S("-gzip\""), S("-br\""), S("-zstd\""), S("-deflate\""), S("\"")};
 	for (size_t i = 0; i < COUNT(endings); i++)
 		if (str_ends(etag, endings[i]))
 			return str_upto(etag, etag.n - endings[i].n);

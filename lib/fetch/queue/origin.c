@@ -1,7 +1,6 @@
 #include "fetch/queue/origin.h"
 
 #include "http/status.h"
-#include "record/keys.h"
 #include "record/meta.h"
 
 #define ROBOTS_LIFE MICROS(DAY) /* RFC 9309, 2.4 */
@@ -93,7 +92,7 @@ void origin_learn(Origin *origin, const Response *response, Micros now)
 
 bool origin_seems_down(const Origin *origin)
 {
-	return origin->tolerance && origin->streak > origin->tolerance;
+	return origin->tolerance && origin->streak >= origin->tolerance;
 }
 
 static bool is_refusal(const Response *response)
@@ -107,17 +106,11 @@ void origin_count(Origin *origin, const Response *response, Str meta)
 	bool probe = meta_is(meta, "probe", "1");
 	/* A site whose links are only checked may well refuse each of them. */
 	bool refused = is_refusal(response) && (probe || !meta_is(meta, "follow", "0"));
-	int64_t before = origin->tolerance;
-	if (!refused && !status_temporary(response->status)) {
+	if (!refused && !status_temporary(response->status))
 		origin->streak = 0;
-		origin->tolerance = probe || before == INT32_MAX ? before : USUAL_TOLERANCE;
-	} else if ((refused || response->status || error_among(response, S("timeout network"))) &&
-		   !probe && before && !origin_seems_down(origin) && ++origin->streak == before) {
-		/* If it turns out to be up, these URLs are broken, and many more may be. */
-		origin->tolerance = MIN(2 * before, INT32_MAX - 1);
-		origin->streak = INT32_MAX;
-	}
-	origin->tolerance_changed |= before && origin->tolerance != before;
+	else if (!probe &&
+		 (refused || response->status || error_among(response, S("timeout network"))))
+		origin->streak++;
 }
 
 void origin_forget_failures(Origin *origin)

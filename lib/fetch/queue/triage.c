@@ -20,13 +20,6 @@ static Response refusal(const char *error, const char *detail)
 	return (Response){.error = error, .detail = detail};
 }
 
-static bool cookies_on(const Fetcher *fetcher)
-{
-	return opt_has(fetcher->client.options, OPT_COOKIE) ||
-	       opt_has(fetcher->client.options, OPT_COOKIE_JAR) ||
-	       opt_has(fetcher->client.options, OPT_STORAGE_STATE);
-}
-
 /*
  * Whether the job is handed back while its origin is down, for swim-next to probe. Where --local
  * has a part of the origin, the folder would answer every probe, and the job would never end.
@@ -62,7 +55,8 @@ static Response refusal_of(const Fetcher *fetcher, Job *job)
 		return refusal("url", "the URL is over 8 KiB");
 	if (job->kind == JOB_ROBOTS)
 		return refusal(NULL, NULL);
-	if (job->kind == JOB_RECORD && cookies_on(fetcher) && meta_is(job_meta(job), "logout", "1"))
+	if (job->kind == JOB_RECORD && meta_is(job_meta(job), "logout", "1") &&
+	    opt_with(fetcher->client.options, COOKIES))
 		return refusal("logout", "it would end the session; see --follow-logout");
 	if (job->kind == JOB_CALLER && fetcher->fault)
 		return (Response){.error = "network", .detail = fetcher->fault, .ours = true};
