@@ -8,6 +8,7 @@
 #include "http/status.h"
 #include "query/summary.h"
 #include "record/record.h"
+#include "state/reasons.h"
 
 enum { EXIT_DIFFERENT = 1, EXIT_TROUBLE = 2 };
 
@@ -15,6 +16,7 @@ typedef struct {
 	Versions versions;
 	KeyedItems *keyed; /* NULL without --key */
 	bool unified, failures, different;
+	int64_t dropped; /* pages that only a dropped seed led to */
 	int64_t stale, unprocessed;
 } Diff;
 
@@ -109,6 +111,10 @@ static void compare(void *context, const Row *row)
 {
 	Diff *diff = context;
 	Version *earlier = &diff->versions.earlier, *later = &diff->versions.later;
+	if (reason_is(row->reason, WHY_DROPPED) && earlier->rows == later->rows) {
+		diff->dropped += version_exists(earlier);
+		return;
+	}
 	diff->stale += later->failing && !row->checking &&
 		       (version_exists(earlier) || version_exists(later));
 	diff->unprocessed +=
@@ -148,10 +154,8 @@ static bool open_run(Listing *run, Options *options, const char *name, OpenMode 
 	/* The changes of a pass are listed once, when it has ended well. */
 	if (!options->operands.n && freshness.loss.n)
 		die("no changes are listed until a pass ends well");
-	if (!options->operands.n && freshness.unfinished) {
-		report("the pass is not finished, so no changes are listed yet; swim --again goes on with it");
-		_Exit(EXIT_SUCCESS);
-	}
+	if (!options->operands.n && freshness.unfinished)
+		die("the pass is not finished, so no changes are listed yet; swim goes on with it");
 	buf_free(&freshness.loss);
 	if (counts_left(&counts))
 		report("the run '%s' is not finished, so this list may change; URLs left: %lld",
@@ -217,9 +221,14 @@ static bool compare_all(Diff *diff, Options *options)
 		check_kind(diff, &first);
 	}
 	ok &= finish_run(&first, versions);
-	if (!options->operands.n)
+	if (diff->dropped)
+		report("%lld page%s left out, since the job has dropped %s seed",
+		       (long long)diff->dropped, diff->dropped == 1 ? " is" : "s are",
+		       diff->dropped == 1 ? "its" : "their");
+	/* With --failures, each was listed on its first night. */
+	if (!options->operands.n && !diff->failures)
 		figures_say_stale(&(Freshness){.stale = diff->stale});
-	else if (diff->stale)
+	else if (options->operands.n && diff->stale)
 		report("%lld page%s no lasting answer in the second run", (long long)diff->stale,
 		       diff->stale == 1 ? " gave" : "s gave");
 	if (diff->unprocessed)

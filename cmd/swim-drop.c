@@ -13,7 +13,8 @@ int main(int argc, char **argv)
 	if (options->operands.n && !options_add(options, OPT_RUN, str_of(options->operands.at[0])))
 		die_usage("%s", failure());
 	bool by_age = opt_has(options, OPT_OLDER_THAN);
-	bool versions = by_age || opt_has(options, OPT_OLD_VERSIONS);
+	bool versions =
+		by_age || opt_has(options, OPT_OLD_VERSIONS) || opt_has(options, OPT_KEEP_ITEMS);
 	/* An exported SWIM_RUN must not be all that it takes to delete a run. */
 	if (!versions && !opt_typed(options, OPT_RUN))
 		die_usage(
@@ -24,7 +25,8 @@ int main(int argc, char **argv)
 	Dropped dropped = {0};
 	if (versions) {
 		Millis age = opt_int(options, OPT_OLDER_THAN);
-		must(delete_versions(state, by_age ? &age : NULL, &dropped));
+		must(delete_versions(state, by_age ? &age : NULL, opt_has(options, OPT_KEEP_ITEMS),
+				     &dropped));
 		if (!opt_has(options, OPT_TERSE))
 			report("%lld old response%s deleted", (long long)dropped.responses,
 			       dropped.responses == 1 ? "" : "s");

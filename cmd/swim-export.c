@@ -57,23 +57,34 @@ static void check_usage(const Options *options, void (*run)(Exporter *exporter),
 		die_usage("will not write gzip to a terminal; add >FILE.warc.gz");
 }
 
-/* Says on stderr whatever keeps the export from being whole and current. */
-static void check_freshness(State *state, const Options *options)
+/*
+ * Says on stderr whatever keeps the export from being whole and current. A pass that has failed or
+ * is not finished gives way to the last good one. Returns false if it has failed.
+ */
+static bool choose_pass(Listing *listing, const Options *options)
 {
 	Freshness freshness;
 	Counts counts;
-	must(freshness_read(state, &freshness) && state_counts(state, &counts));
-	if (!opt_has(options, OPT_PREVIOUS)) {
-		figures_say_loss(&freshness);
-		figures_say_stale(&freshness);
-		if (counts_left(&counts))
-			report("the run '%s' is not finished; URLs left: %lld",
-			       state_run_name(options), (long long)counts_left(&counts));
-	} else if (!freshness.has_previous) {
+	must(freshness_read(listing->state, &freshness) && state_counts(listing->state, &counts));
+	bool previous = opt_has(options, OPT_PREVIOUS), failed = freshness.loss.n && !previous;
+	if (previous && !freshness.has_previous)
 		die("the run '%s' has no earlier pass for --previous; swim --again begins a new one",
 		    state_run_name(options));
-	}
+	if (failed)
+		report("this is the last good pass, since the latest lost too much: %.*s",
+		       FMT(freshness.loss));
+	else if (!previous && freshness.unfinished)
+		report("this is the last good pass, since the latest is not finished; URLs left: %lld",
+		       (long long)counts_left(&counts));
+	else if (!previous && counts_left(&counts))
+		report("the run '%s' is not finished; URLs left: %lld", state_run_name(options),
+		       (long long)counts_left(&counts));
+	if (failed || previous || freshness.unfinished)
+		rows_choose_passes(listing->rows, freshness.previous, 0);
+	else
+		figures_say_stale(&freshness);
 	buf_free(&freshness.loss);
+	return !failed;
 }
 
 int main(int argc, char **argv)
@@ -96,10 +107,9 @@ int main(int argc, char **argv)
 		exporter.text = reading_start(options);
 	exporter.skips_originals = exporter.text || opt_has(options, OPT_FOLDER);
 	exporter.listing = listing_start(options, 1, STATE_READ);
-	check_freshness(exporter.listing.state, options);
-	rows_use_previous(exporter.listing.rows, opt_has(options, OPT_PREVIOUS));
+	bool ok = choose_pass(&exporter.listing, options);
 	jobs[job].run(&exporter);
-	bool ok = listing_finish(&exporter.listing);
+	ok &= listing_finish(&exporter.listing);
 	if (exporter.text)
 		reading_finish(exporter.text);
 	if (exporter.table.defused)

@@ -144,10 +144,18 @@ static RoundEnd send_jobs(Next *next)
 
 static bool worth_waiting(const Next *next, const Outlook *outlook)
 {
-	if (outlook->out || opt_has(next->options, OPT_WAIT) ||
-	    (outlook->others && next->style == LEASE_STREAM) ||
-	    (outlook->next_due && outlook->next_due - clock_now() <= SOON))
-		return true;
+	return outlook->out || opt_has(next->options, OPT_WAIT) ||
+	       (outlook->others && next->style == LEASE_STREAM) ||
+	       (outlook->next_due && outlook->next_due - clock_now() <= SOON);
+}
+
+/* All that is left is far off. A nightly pass may go on without the sites that wait. */
+static RoundEnd stop_waiting(const Next *next, const Outlook *outlook)
+{
+	bool left = false;
+	must(outlook->others || lease_leave_waiting_sites(next->state, &left));
+	if (left)
+		return GOING;
 	Buf when = {0};
 	clock_format(&when, outlook->next_due + SECOND);
 	if (outlook->others)
@@ -157,7 +165,7 @@ static bool worth_waiting(const Next *next, const Outlook *outlook)
 		report("nothing is due before %s; run again %s, or use --wait", buf_cstr(&when),
 		       outlook->outage ? "to probe what is down at once" : "then");
 	buf_free(&when);
-	return false;
+	return NOTHING_DUE;
 }
 
 /* That process may be stopped or hung, and this one would wait in silence. */
@@ -195,7 +203,7 @@ static RoundEnd step(Next *next)
 		return GOING;
 	name_holder(next, &outlook);
 	if (!worth_waiting(next, &outlook))
-		return NOTHING_DUE;
+		return stop_waiting(next, &outlook);
 	/* Nothing announces a pipeline's death or a row in the seed table, so look each second. */
 	Millis nap = outlook.next_due ? MIN(outlook.next_due - clock_now(), SECOND) : SECOND;
 	return await(next, STDOUT_FILENO, 0, MIN(nap, next->patience)) ? READER_GONE : GOING;

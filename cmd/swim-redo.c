@@ -1,9 +1,10 @@
 /* swim-redo: queues URLs again. */
 #include "common/cli.h"
 #include "common/listing.h"
-#include "frontier/pass.h"
 #include "frontier/redo.h"
 #include "http/status.h"
+#include "pass/pass.h"
+#include "state/run.h"
 
 enum { STEP = 4096 };
 
@@ -30,6 +31,15 @@ static bool may_select_done(const Options *options)
 	return listed && str_listed(opt_str(options, OPT_STATE), ',', S("done"));
 }
 
+static void begin_fetch(State *state)
+{
+	state_begin(state, true);
+	Run *run = run_current(state);
+	if (run)
+		pass_begin_unjudged(state, run, INT64_MAX);
+	must(state_commit(state));
+}
+
 int main(int argc, char **argv)
 {
 	Options *options = cli_start(REDO, argc, argv, "[URL...]",
@@ -50,7 +60,9 @@ int main(int argc, char **argv)
 		}
 		more = requests.n == STEP;
 		rows_pause(listing.rows);
-		must(!new_fetch || begun || (begun = pass_begin_redo(listing.state)));
+		if (new_fetch && !begun)
+			begin_fetch(listing.state);
+		begun = new_fetch;
 		must(redo_requests(listing.state, requests.at, requests.n, &queued));
 	}
 	free(requests.at);

@@ -1,13 +1,14 @@
 /* swim-seed: adds URLs to a run, and stores the options of its job. */
 #include "common/cli.h"
 #include "common/seed_list.h"
-#include "frontier/pass.h"
 #include "frontier/redo.h"
 #include "frontier/settings.h"
 #include "frontier/tidy.h"
 #include "http/status.h"
+#include "pass/pass.h"
 #include "query/redirects.h"
 #include "query/summary.h"
+#include "seed/line.h"
 #include "state/run.h"
 
 #include <errno.h>
@@ -95,15 +96,57 @@ static void note_new_rules(State *state, const Options *before)
 	options_free(&now);
 }
 
-/* swim-status --verdict speaks of what has happened since. */
-static void note_start(State *state, int64_t refused)
+/* Stores the options of a command that is not its run's line. Returns whether a pass has begun. */
+static bool store_options(State *state, const Options *given)
 {
 	state_begin(state, true);
-	db_run(&state->db,
-	       "UPDATE run SET seeded = ?2, bytes_before = bytes, refused_seeds = ?3, "
-	       "externals_retried = NULL WHERE id = ?1",
-	       Int(run_id(state)), Int(state->now), Int(refused));
+	Run *run = run_named(state, str_of(state->run_name), true);
+	must(run);
+	if (opt_has(given, OPT_AGAIN) || settings_accept_all(given))
+		pass_record(state, run);
+	double max_loss = opt_number(&run->settings, OPT_MAX_LOSS);
+	settings_apply(state, run, given);
+	bool begun = pass_begin(state, run, given, false);
+	if (opt_number(&run->settings, OPT_MAX_LOSS) != max_loss)
+		pass_reopen(state, run, false);
 	must(state_commit(state));
+	return begun;
+}
+
+/* Notes where the crawl stands, since swim-status --verdict speaks of what happens from now on. */
+static void start_crawl(State *state, const Options *given, int64_t refused)
+{
+	Db *db = &state->db;
+	must(tidy_restart(state, CRAWL_RESTARTED));
+	state_begin(state, true);
+	Run *run = run_current(state);
+	must(run);
+	if (opt_has(given, OPT_EXTRACT_AGAIN)) {
+		redo_extraction(state, run);
+		pass_reopen(state, run, true);
+	}
+	db_run(db,
+	       "UPDATE run SET seeded = ?2, bytes_before = bytes, refused_seeds = ?3, externals_retried = NULL, "
+	       "was_finished = ?4 WHERE id = ?1",
+	       Int(run->id), Int(state->now), Int(refused),
+	       Id(run->ended && !opt_has(given, OPT_EXTRACT_AGAIN)));
+	Frontier frontier = {.state = state};
+	if (!run->ended)
+		pass_advance(&frontier, run);
+	frontier_free(&frontier);
+	must(state_commit(state));
+}
+
+/* With no URL given, stdin is a list, unless it is a terminal or a device, or an empty pipe. */
+static bool stdin_is_list(const Options *options)
+{
+	struct stat input;
+	if (!changes_job(options) || fstat(STDIN_FILENO, &input) != 0)
+		return true;
+	if (S_ISCHR(input.st_mode) || !opt_has(options, OPT_AGAIN) || S_ISREG(input.st_mode))
+		return !S_ISCHR(input.st_mode);
+	seed_list_keep();
+	return fstat(STDIN_FILENO, &input) != 0 || input.st_size;
 }
 
 int main(int argc, char **argv)
@@ -114,36 +157,36 @@ int main(int argc, char **argv)
 	settings_add_implied(options);
 	if (!settings_check(options))
 		die_usage("%s", failure());
-	/* A change of settings typed at a terminal does not wait for a list. */
-	if (!options->operands.n && !(isatty(STDIN_FILENO) && changes_job(options)))
+	if (!options->operands.n && stdin_is_list(options))
 		PUSH(options->operands, "-");
+	/* A line is stored in one transaction, which must not wait for a slow writer. */
+	bool is_line = settings_is_line(options);
+	if (is_line && seed_list_is_named(options))
+		seed_list_keep();
 
 	State *state = state_open(options, STATE_CREATE);
 	Options before = {0};
-	must(state && state_settings(state, &before));
-	bool existed = seed_on_origin(state, S("")), new_pass = false;
+	must(state && tidy_up(state) && state_settings(state, &before));
 	if (has_secrets(options) && !has_secrets(&before))
 		keep_private(state);
-	announce_new_sites(state, options);
-	must(settings_store(state, options));
-	must(!opt_has(options, OPT_AGAIN) || pass_begin(state, options, &new_pass));
-
 	Seeding seeding = {.state = state, .options = options};
 	SeedCounts *counts = &seeding.counts;
-	int64_t refused = seed_list_read(&(SeedReader){add_batch, &seeding, false}, options);
+	int64_t refused;
+	if (is_line) {
+		refused = line_replace(state, options, counts);
+	} else {
+		announce_new_sites(state, options);
+		if (!store_options(state, options) && !opt_has(options, OPT_EXTRACT_AGAIN))
+			note_new_rules(state, &before);
+		refused = seed_list_read(&(SeedReader){add_batch, &seeding, false}, options);
+	}
 	refused += counts->refused;
 	retry_typed(state, options);
-	if (opt_has(options, OPT_EXTRACT_AGAIN))
-		must(redo_extraction(state));
-	else if (!new_pass)
-		note_new_rules(state, &before);
-	must(tidy_restart(state, CRAWL_RESTARTED));
-	note_start(state, refused);
-	must(pass_judge_again(state));
+	start_crawl(state, options, refused);
 
 	bool keeps_going = opt_has(options, OPT_KEEP_GOING);
 	if (keeps_going && !counts->added && !counts->known &&
-	    (refused || !(existed || seed_on_origin(state, S("")))))
+	    (refused || !seed_on_origin(state, S(""))))
 		die("there is no URL to crawl");
 	options_free(&before);
 	state_close(state);

@@ -3,9 +3,11 @@
 #include "common/stop.h"
 #include "export/spool.h"
 #include "record/keys.h"
+#include "record/likeness.h"
 #include "record/meta.h"
 #include "record/record.h"
 
+#include <inttypes.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -60,6 +62,12 @@ static void hold(Spooler *spooler, const Record *record, bool unended)
 	     (Held){*record, (int64_t)start, (int64_t)(spooler->warc.n - start), unended});
 }
 
+static void add_hash(Buf *meta, const char *key, uint64_t hash)
+{
+	meta_add(meta, key, S(""));
+	buf_printf(meta, "%" PRIx64, hash);
+}
+
 static void print_page(Spooler *spooler, Record page, int64_t offset, int64_t length)
 {
 	Buf *meta = &spooler->meta;
@@ -67,6 +75,9 @@ static void print_page(Spooler *spooler, Record page, int64_t offset, int64_t le
 	meta_copy_except(meta, page.field[F_META], BY_SPOOL | BY_WIRE);
 	/* An unprocessed page keeps its body, so that it can be extracted from the database. */
 	if (!meta_has(page.field[F_META], "unprocessed")) {
+		Str body = record_value(&page, F_BODY, &spooler->body);
+		add_hash(meta, "body-hash", str_hash(body));
+		add_hash(meta, "title-hash", (uint64_t)likeness_of(page.field[F_TYPE], body));
 		meta_add(meta, "body", S("omitted"));
 		page.field[F_BODY] = S("");
 	}

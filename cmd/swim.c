@@ -72,7 +72,7 @@ static int crawl(const WholeJob *job, const Options *given)
 	if (!dry)
 		try_options(options, opt_has(options, OPT_RENDER) ? RENDER : FETCH);
 
-	Plan plan = plan_make(options);
+	Plan plan = plan_make(job, given);
 	int status = EXIT_SUCCESS;
 	if (dry) {
 		Buf script = {0};

@@ -72,6 +72,7 @@ serve() {
 #   drip=SECONDS (before each tenth of the body)  ranges[=careless] (obeys Range, [not] If-Range)
 #   raw=BYTES or raw-file=PATH (the whole response)
 #   crash=SECONDS (for so long from now, every request gets a 502)
+#   flap=SECONDS (by turns, answers for so long and gives a 503 for so long)
 #   tunnel=PORT (as a proxy, answers CONNECT with that local port)
 reply() {
 	printf '%s\0' "$@" '' >>"$SERVER/replies"

@@ -6,7 +6,7 @@ TOOLS_test = $(TOOLS_demo) bats:bats cmark-gfm:cmark-gfm sqlite3:sqlite3 nginx:n
 	gawk:gawk perl:perl jq:jq zstd:zstd brotli:brotli mandoc:mandoc pgrep:procps dot:graphviz \
 	parallel:parallel sshd:openssh-server ssh:openssh-client strace:strace wget:wget patch:patch
 TOOLS_test += chromium-headless-shell:chromium-headless-shell? tcsh:tcsh -:python3-html5lib -:python3-yaml
-TOOLS_test += pdftotext:poppler-utils
+TOOLS_test += pdftotext:poppler-utils faketime:faketime
 TOOLS_sanitize = $(TOOLS_test)
 TOOLS_lint = clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck mandoc:mandoc \
 	flake8:flake8 mypy:mypy -:python3-numpy
@@ -43,7 +43,7 @@ test: testers
 
 # These test scripts and examples, or spend their time in code that the others reach.
 UNSANITIZED ?= tests/manual/% $(addprefix tests/crawl/,fleet.bats neighbours.bats nights.bats outage.bats \
-	resume.bats) $(addprefix tests/render/,copies.bats operate.bats render.bats)
+	resume.bats stale.bats) $(addprefix tests/render/,copies.bats operate.bats render.bats)
 
 sanitize: libraries
 	@$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' HARDENING=-fPIE UNTESTED='$(UNSANITIZED)' test

@@ -40,26 +40,16 @@ Diagnosis diagnosis_start(const Options *options)
 	return diagnosis;
 }
 
-static bool has_pair(Str meta, const char *key, const char *value)
-{
-	Buf scratch = {0};
-	bool found = false;
-	for (Str encoded; !found && meta_next(&meta, key, &encoded);)
-		found = str_eq(meta_decode(encoded, &scratch), str_of(value));
-	buf_free(&scratch);
-	return found;
-}
-
 static void count_gaps(Diagnosis *diagnosis, Str meta)
 {
 	/* These say why the page did not settle. */
-	bool explained = meta_has(meta, "unmatched") || has_pair(meta, "incomplete", "time");
+	bool explained = meta_has(meta, "unmatched") || meta_lists(meta, "incomplete", "time");
 	for (size_t i = 0; i < COUNT(gap_kinds); i++)
-		diagnosis->gaps[i] += has_pair(meta, gap_kinds[i].key, gap_kinds[i].value) &&
+		diagnosis->gaps[i] += meta_lists(meta, gap_kinds[i].key, gap_kinds[i].value) &&
 				      !(explained && strcmp(gap_kinds[i].key, "settled") == 0);
 	for (size_t i = 0; i < diagnosis->selectors.n; i++) {
 		SelectorCount *each = &diagnosis->selectors.at[i];
-		each->unmatched += has_pair(meta, "unmatched", each->option->value);
+		each->unmatched += meta_lists(meta, "unmatched", each->option->value);
 	}
 	Str encoded;
 	if (!diagnosis->failed_request.n && meta_next(&meta, "failed-request", &encoded))

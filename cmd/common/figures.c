@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "common/cli.h"
 #include "record/record.h"
+#include "state/reasons.h"
 
 void figures_add_counts(Buf *out, const Counts *counts)
 {
@@ -31,6 +32,22 @@ void figures_add_bytes(Buf *out, int64_t bytes)
 	buf_printf(out, "%.*f %s", unit > 0, size, units[unit]);
 }
 
+void figures_add_trouble(Buf *out, Str trouble)
+{
+	Str status = trouble, kind = str_cut(&status, '-');
+	if (str_eq(trouble, S("robots-0")))
+		buf_add(out, S("its robots.txt gives no answer"));
+	else if (str_eq(kind, S("robots")) && status.n)
+		buf_printf(out, "its robots.txt answers %.*s", FMT(status));
+	else if (str_eq(kind, S("http")))
+		buf_printf(out, "the server answers %.*s", FMT(status));
+	else if (reason_in_words(trouble))
+		buf_printf(out, "%c%s (%.*s)", ascii_lower(*reason_in_words(trouble)),
+			   reason_in_words(trouble) + 1, FMT(trouble));
+	else
+		buf_add(out, trouble.n ? trouble : S("the site does not answer"));
+}
+
 void figures_add_wait(Buf *out, const SiteCount *site)
 {
 	bool one = site->urls[PENDING] == 1;
@@ -39,6 +56,11 @@ void figures_add_wait(Buf *out, const SiteCount *site)
 	clock_format(out, site->until + SECOND);
 	buf_add(out, S(" ("));
 	field_add(out, str_of(site->reason));
+	if (*site->trouble && strcmp(site->trouble, site->reason) != 0 &&
+	    strcmp(site->reason, "rate") != 0) {
+		buf_add(out, S(": "));
+		figures_add_trouble(out, str_of(site->trouble));
+	}
 	buf_addc(out, ')');
 }
 
@@ -69,11 +91,16 @@ void figures_add_outages(Buf *out, const Summary *summary)
 		buf_printf(out, "%s has %s since ", site->origin, what_is_wrong(site->cause));
 		clock_format(out, site->down);
 		if (left)
-			buf_printf(out, "; %lld of its URLs wait%s\n", (long long)left,
+			buf_printf(out, "; %lld of its URLs wait%s", (long long)left,
 				   left == 1 ? "s" : "");
 		else
 			buf_add(out,
-				S("; its URLs were given up, and swim-redo queues them again\n"));
+				S("; its URLs were given up, and swim-redo queues them again"));
+		if (*site->trouble) {
+			buf_add(out, S("; "));
+			figures_add_trouble(out, str_of(site->trouble));
+		}
+		buf_addc(out, '\n');
 	}
 }
 
@@ -82,14 +109,14 @@ void figures_say_loss(const Freshness *freshness)
 	if (!freshness->loss.n)
 		return;
 	report("the last pass lost too much: %.*s", FMT(freshness->loss));
-	report("the last good pass is kept, and swim-export --previous writes it; swim --max-loss 100 accepts this one");
+	report("the last good pass is kept, and swim-export writes it. If the site has really changed so, run once with --max-loss 100");
 }
 
 void figures_say_stale(const Freshness *freshness)
 {
 	bool one = freshness->stale == 1;
 	if (freshness->stale)
-		report("%lld page%s stale: %s gave no lasting answer, so the last version is kept; swim-ls --state failed -o url,reason lists them",
+		report("%lld page%s stale: %s gave no answer that could be believed, so the last good version is kept; swim-ls --state failed -o url,reason lists them",
 		       (long long)freshness->stale, one ? " is" : "s are", one ? "it" : "they");
 }
 

@@ -12,6 +12,8 @@ void figures_say_run(const char *what, const Options *options, const Counts *cou
 		     const char *more);
 /* "1.5 MB" */
 void figures_add_bytes(Buf *out, int64_t bytes);
+/* A reason, or a site's trouble, as "its robots.txt answers 503". */
+void figures_add_trouble(Buf *out, Str trouble);
 /* "3 URLs of https://example.org wait until 2026-12-25T17:30:00Z (http-429)" */
 void figures_add_wait(Buf *out, const SiteCount *site);
 

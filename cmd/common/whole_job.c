@@ -161,12 +161,18 @@ WholeJob whole_job_read(Options *given)
 	Options settings = settings_merged(&job.stored, given);
 	for (size_t i = 0; i < settings.given.n; i++) {
 		const Given *use = &settings.given.at[i];
-		if (!(option_table[use->id].traits & NEEDED) && !opt_has(given, use->id))
+		if (!(option_table[use->id].traits & NEEDED) && !opt_has(given, use->id)) {
+			options_copy(&job.remembered, use);
 			options_copy(&job.options, use);
+		}
 	}
 	options_free(&settings);
-	for (size_t i = 0; i < given->given.n; i++)
-		options_copy(&job.options, &given->given.at[i]);
+	for (size_t i = 0; i < given->given.n; i++) {
+		const Given *use = &given->given.at[i];
+		options_copy(&job.options, use);
+		if (use->id == OPT_DB || use->id == OPT_RUN)
+			options_copy(&job.remembered, use);
+	}
 	for (size_t i = 0; i < given->operands.n; i++)
 		PUSH(job.options.operands, given->operands.at[i]);
 	stretch_lease(&job.options);
@@ -176,6 +182,7 @@ WholeJob whole_job_read(Options *given)
 void whole_job_free(WholeJob *job)
 {
 	options_free(&job->stored);
+	options_free(&job->remembered);
 	options_free(&job->options);
 	words_free(&job->urls);
 }

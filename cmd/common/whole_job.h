@@ -7,9 +7,10 @@
 
 /* It points into the options given. */
 typedef struct {
-	Options stored;  /* as the run has them; none for a new run */
-	Options options; /* for the stages, with the URLs as operands */
-	Words urls;      /* those that had a password, without it */
+	Options stored;     /* as the run has them; none for a new run */
+	Options remembered; /* those of them that stay and were not given, with --db and --run */
+	Options options;    /* for the stages, with the URLs as operands */
+	Words urls;         /* those that had a password, without it */
 } WholeJob;
 
 /*

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "common/cli.h"
 #include "http/status.h"
+#include "state/reasons.h"
 
 static void load(Version *version, Rows *rows, const Row *row,
 		 bool (*read)(Rows *rows, const Row *row, StoredPage *page))
@@ -31,7 +32,9 @@ void pairs_of_passes(Pairs *pairs, Listing *run)
 static const Row *find_in(Rows *rows, const Row *row)
 {
 	row = rows_find_request(rows, row->url, row->method, row->data);
-	return row && !str_eq(row->reason, S("unlinked")) ? row : NULL;
+	return row && !reason_is(row->reason, WHY_UNLINKED) && !reason_is(row->reason, WHY_DROPPED)
+		       ? row
+		       : NULL;
 }
 
 /* A set of the first run's requests, in the order added. */

@@ -1,8 +1,9 @@
 #include "drop/delete.h"
 
 #include "drop/large_files.h"
-#include "frontier/pass.h"
+#include "state/request.h"
 #include "state/run.h"
+#include "state/versions.h"
 
 /* Deletes what no response needs, commits, and gives the space back. */
 static bool sweep(State *state, LargeFiles *files, Dropped *dropped)
@@ -14,7 +15,7 @@ static bool sweep(State *state, LargeFiles *files, Dropped *dropped)
 		      "  (SELECT dictionary FROM body WHERE dictionary);"
 		      "DELETE FROM extraction WHERE id NOT IN "
 		      "  (SELECT extraction FROM response WHERE extraction UNION ALL "
-		      "   SELECT previous_extraction FROM request WHERE previous_extraction);"
+		      "   SELECT extraction FROM version WHERE extraction);"
 		      "DELETE FROM item WHERE extraction NOT IN (SELECT id FROM extraction)");
 	bool committed = state_commit(state);
 	dropped->files = large_files_finish(files, committed);
@@ -28,6 +29,9 @@ bool delete_run(State *state, Dropped *dropped)
 {
 	static const char *const steps[] = {
 		"DELETE FROM response WHERE request IN (SELECT id FROM request WHERE run = ?)",
+		"DELETE FROM version WHERE request IN (SELECT id FROM request WHERE run = ?)",
+		"DELETE FROM suspect WHERE run = ?",
+		"DELETE FROM pass WHERE run = ?",
 		"DELETE FROM held WHERE request IN (SELECT id FROM request WHERE run = ?)",
 		"DELETE FROM request WHERE run = ?",
 		"DELETE FROM health WHERE run = ?",
@@ -56,45 +60,95 @@ bool delete_run(State *state, Dropped *dropped)
 	return sweep(state, &files, dropped);
 }
 
-/* A URL that is unlinked goes once nothing is stored for it, and no earlier pass links to it. */
-static void forget_unlinked(State *state, const Run *run, bool all)
+/* A URL that is unlinked goes once nothing is stored for it, and no pass that is kept links to it.
+ */
+static void forget_unlinked(State *state, const Run *run, int64_t first_kept)
 {
+	Db *db = &state->db;
 	/* The newest row stays, so that no id is given out twice. */
-	for (int64_t id = 0;
-	     (id = db_int(
-		      &state->db,
-		      "SELECT id FROM request r WHERE id > ?2 AND +run = ?1 AND reason = 'unlinked' AND (?3 OR in_pass IS NULL) "
-		      "AND previous IS NULL AND id < (SELECT max(id) FROM request) "
-		      "AND NOT EXISTS (SELECT 1 FROM response WHERE request = r.id) "
-		      "AND id NOT IN (SELECT witness FROM health WHERE run = ?1 AND witness) ORDER BY id",
-		      Int(run->id), Int(id), Int(all)));)
-		request_forget(state, id);
+	Ids ids = db_ids(
+		db,
+		db_query(
+			db,
+			"SELECT id FROM request r WHERE +run = ?1 AND state = 'skipped' AND reason IN ('unlinked', 'dropped') "
+			"AND updated <= (SELECT ended FROM pass WHERE run = ?1 AND number = ?2) "
+			"AND id < (SELECT max(id) FROM request) AND NOT (seed AND parent IS NULL) "
+			"AND NOT EXISTS (SELECT 1 FROM response WHERE request = r.id) "
+			"AND NOT EXISTS (SELECT 1 FROM version WHERE request = r.id) "
+			"AND id NOT IN (SELECT witness FROM health WHERE run = ?1 AND witness)",
+			Int(run->id), Int(first_kept)));
+	for (size_t i = 0; i < ids.n; i++)
+		request_forget(state, ids.at[i]);
+	free(ids.at);
 }
 
-bool delete_versions(State *state, const Millis *age, Dropped *dropped)
+/* The last good pass stays while the present one has failed, or may yet. */
+static int64_t first_pass_kept(State *state, Run *run, const Millis *age)
+{
+	Db *db = &state->db;
+	if (!age && run->previous && !run->failed && (run->ended || !run->judged)) {
+		versions_record(state, run, INT64_MAX);
+		db_run(db, "UPDATE pass SET previous = number WHERE run = ? AND number = ?",
+		       Int(run->id), Int(run->pass));
+		run_reload(state, run);
+	}
+	int64_t young = db_int(db, "SELECT min(number) FROM pass WHERE run = ? AND ended > ?",
+			       Int(run->id), Int(age ? state->now - *age : INT64_MAX));
+	return MIN(young ? young : run->pass, run->previous ? run->previous : run->pass);
+}
+
+/* A version `v` of run ?1 that pass ?2 no longer had. */
+#define OUTDATED                                                                                   \
+	"(SELECT run FROM request WHERE id = v.request) = ?1 AND "                                 \
+	"EXISTS (SELECT 1 FROM version WHERE request = v.request AND pass > v.pass AND pass <= ?2)"
+
+/* Of such versions there stays what they say of items: their findings, and their redirects. */
+static void keep_only_items(Db *db, SqlValue run, SqlValue first_kept)
+{
+	db_run(db,
+	       "DELETE FROM version AS v WHERE " OUTDATED
+	       " AND (extraction, (SELECT status FROM response WHERE id = v.response)) IS "
+	       "(SELECT old.extraction, status FROM version old LEFT JOIN response ON id = old.response "
+	       "WHERE old.request = v.request AND pass < v.pass ORDER BY pass DESC)",
+	       run, first_kept);
+	db_run(db,
+	       "UPDATE response SET body = NULL, meta = NULL, headers = iif(status / 100 = 3, headers, NULL) "
+	       "WHERE id IN (SELECT response FROM version v WHERE " OUTDATED
+	       " EXCEPT SELECT response FROM version v WHERE NOT (" OUTDATED
+	       ") EXCEPT SELECT response FROM request)",
+	       run, first_kept);
+}
+
+bool delete_versions(State *state, const Millis *age, bool keep_items, Dropped *dropped)
 {
 	Db *db = &state->db;
 	state_begin(state, true);
-	const Run *run = run_current(state);
+	Run *run = run_current(state);
 	if (!run)
 		return state_commit(state);
 	LargeFiles files = large_files_list(state, false);
-	/* The last good pass stays while the present one has failed, or may yet. */
-	bool all =
-		!age &&
-		db_int(db,
-		       "SELECT baseline AND loss IS NULL AND (ended OR began IS NULL) FROM run WHERE id = ?",
-		       Int(run->id));
-	if (all)
-		pass_keep_as_previous(state, run, INT64_MAX);
-	/* A doubted URL's last response may yet become its page. */
+	int64_t first_kept = first_pass_kept(state, run, age);
+	SqlValue id = Int(run->id), first = Int(first_kept);
+	db_run(db,
+	       "UPDATE pass SET kept = iif(?3 AND kept != 'none', 'items', 'none') WHERE run = ?1 AND number < ?2",
+	       id, first, Int(keep_items));
+	if (keep_items) {
+		keep_only_items(db, id, first);
+	} else {
+		db_run(db, "DELETE FROM version AS v WHERE " OUTDATED, id, first);
+		db_run(db,
+		       "DELETE FROM version WHERE pass <= ?2 AND response IS NULL AND failure IS NULL "
+		       "AND (SELECT run FROM request WHERE id = version.request) = ?1",
+		       id, first);
+	}
+	/* The last response of a URL that awaits an answer may yet become its page. */
 	dropped->responses = db_run(
 		db,
 		"DELETE FROM response WHERE id IN (SELECT p.id FROM response p JOIN request r ON r.id = p.request "
-		"WHERE run = ?1 AND p.id IS NOT r.response AND p.id IS NOT r.previous AND r.out_of_tries IS NULL AND (fetched <= ?2 OR p.status = 304 OR "
-		"(p.status, p.body) = (SELECT status, body FROM response WHERE id = r.response) OR "
-		"(p.status, p.hash) = (SELECT status, hash FROM response WHERE id = r.response AND body)))",
-		Int(run->id), Int(age ? state->now - *age : INT64_MAX));
-	forget_unlinked(state, run, all);
+		"WHERE run = ?1 AND p.id IS NOT r.response AND r.out_of_tries IS NULL AND (fetched <= ?2 OR p.status = 304 OR "
+		"(p.status, p.hash) = (SELECT status, hash FROM response WHERE id = r.response AND body)) "
+		"EXCEPT SELECT response FROM version EXCEPT SELECT response FROM suspect)",
+		id, Int(age ? state->now - *age : INT64_MAX));
+	forget_unlinked(state, run, first_kept);
 	return sweep(state, &files, dropped);
 }

@@ -9,7 +9,7 @@ typedef struct {
 } Dropped;
 
 bool delete_run(State *state, Dropped *dropped);
-/* With an `age`, keeps the versions that are younger, and what swim-diff compares with. */
-bool delete_versions(State *state, const Millis *age, Dropped *dropped);
+/* With an `age`, keeps the passes that are younger, and the one that swim-diff compares with. */
+bool delete_versions(State *state, const Millis *age, bool keep_items, Dropped *dropped);
 
 #endif

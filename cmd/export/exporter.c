@@ -17,9 +17,8 @@ bool exporter_next(Exporter *exporter)
 
 Rows *exporter_all_rows(const Exporter *exporter, State *state)
 {
-	Rows *rows = rows_open(state, &(Options){0});
+	Rows *rows = rows_open_like(state, exporter->listing.rows);
 	must(rows);
-	rows_use_previous(rows, opt_has(exporter->options, OPT_PREVIOUS));
 	return rows;
 }
 

@@ -40,7 +40,7 @@ static void each_item(Items *items, void (*print)(Items *items, const PageItem *
 	Exporter *exporter = items->exporter;
 	PageItems *reader = &items->reader;
 	items->print = print;
-	reader->incomplete = items->keyless = items->repeats = 0;
+	reader->incomplete = reader->left_out = items->keyless = items->repeats = 0;
 	while (exporter_next(exporter)) {
 		page_items_of(reader, exporter->row);
 		page_items_read(reader, exporter->listing.rows, &exporter->page, NULL);
@@ -130,6 +130,9 @@ void export_items(Exporter *exporter)
 		print_table(&items);
 	report_items(items.reader.incomplete, "item lacks", "items lack",
 		     "the fields of a detail page that failed, was skipped or is still pending");
+	report_items(
+		items.reader.left_out, "new item is", "new items are",
+		"left out, since trouble on the site has kept the detail page from being read");
 	report_items(items.keyless, "item is", "items are", "left out for having no key");
 	report_items(items.repeats, "item is", "items are", "left out for repeating a key");
 	page_items_free(&items.reader);

@@ -146,7 +146,7 @@ static void remove_gone(Writer *writer)
 	Freshness freshness;
 	must(state_counts(listing->state, &counts) && freshness_read(listing->state, &freshness));
 	bool is_whole = opt_has(writer->copy.exporter->options, OPT_PREVIOUS) ||
-			(!counts_left(&counts) && !freshness.loss.n);
+			!counts_left(&counts) || freshness.unfinished;
 	buf_free(&freshness.loss);
 	int64_t kept = 0, removals[REMOVAL_FAILED + 1] = {0};
 	for (Str rest = buf_str(&mirror->list); rest.n;) {

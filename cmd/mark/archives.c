@@ -1,7 +1,7 @@
 #include "mark/archives.h"
 
-#include "frontier/pass.h"
 #include "http/status.h"
+#include "pass/pass.h"
 #include "record/meta.h"
 #include "state/run.h"
 
@@ -32,7 +32,7 @@ bool archives_prefer(Marker *marker, const Record *page)
 				   Int(request->id));
 	/* swim-diff then compares with what was here before. */
 	if (later && !marker->keeps_previous)
-		pass_keep_as_previous(marker->state, request->run, marker->last_response);
+		pass_begin_unjudged(marker->state, request->run, marker->last_response);
 	marker->keeps_previous |= later;
 	return later;
 }
@@ -106,7 +106,7 @@ bool archives_settle(Marker *marker)
 	State *state = marker->state;
 	state_begin(state, true);
 	Run *run = run_current(state);
-	if (run && run->pass == 1 &&
+	if (run && !run->judged &&
 	    !db_int(&state->db,
 		    "SELECT 1 FROM request WHERE run = ? AND seed AND parent IS NULL AND "
 		    "rel IS NOT '" REL_ARCHIVE "'",

@@ -6,6 +6,7 @@
 #include "mark/session.h"
 #include "record/meta.h"
 
+/* The wait before a retry doubles from the first of these to the second. */
 #define FIRST_BACKOFF SECOND
 #define LONGEST_BACKOFF (40 * SECOND)
 
@@ -58,7 +59,8 @@ void blame_note_page(Marker *marker, const Record *page)
 {
 	const RequestRow *request = &marker->request;
 	/* Most pages were leased along with the last, and say nothing new. */
-	if (request->site == marker->noted_site && request->leased == marker->noted_lease)
+	if (request->site == marker->noted_site && request->leased == marker->noted_lease &&
+	    !request->retried)
 		return;
 	Event event = event_of(marker, ANSWERED, page);
 	/* An archive says nothing of how its sites are now. */
@@ -67,6 +69,7 @@ void blame_note_page(Marker *marker, const Record *page)
 		return;
 	marker->noted_site = event.symptom == ANSWER ? request->site : 0;
 	marker->noted_lease = request->leased;
+	event.retried = request->retried;
 	event.good_witness = !request->post && !request->checking &&
 			     (page->status == 304 ||
 			      (status_ok(page->status) && media_type_is_html(page->field[F_TYPE])));
@@ -96,6 +99,23 @@ static Millis backoff(int64_t tries)
 	return wait + wait * chance / UINT16_MAX / 4;
 }
 
+/* The reason that a page gives for having failed. It also becomes its site's trouble. */
+static Str note_failure(Marker *marker, const Record *page, Buf *reason)
+{
+	if (blame_symptom(marker, page) == CHALLENGE)
+		buf_set(reason, reason_word(WHY_CHALLENGE));
+	else if (page->status)
+		buf_printf(reason, "http-%d", page->status);
+	else if (!meta_text(page->field[F_META], "error", reason).n)
+		buf_set(reason, reason_word(WHY_NETWORK));
+	Symptom symptom = blame_symptom(marker, page);
+	if (symptom_of_outage(symptom) || symptom_of_ban(symptom))
+		db_run(&marker->state->db,
+		       "UPDATE site SET trouble = ?2 WHERE id = ?1 AND trouble IS NOT ?2",
+		       Int(marker->request.site), Text(buf_str(reason)));
+	return buf_str(reason);
+}
+
 static Outcome outcome_of_failure(Marker *marker, const Record *page)
 {
 	const RequestRow *request = &marker->request;
@@ -104,7 +124,8 @@ static Outcome outcome_of_failure(Marker *marker, const Record *page)
 	int64_t tries = request->max_tries ? request->max_tries
 					   : opt_int(&request->run->settings, OPT_TRIES);
 	event.tries_left = tries - request->tries - 1;
-	event.wait = MAX(backoff(request->tries), meta_time(page->field[F_META], "retry-after", 0));
+	event.wait = MAX(backoff(request->tries % MAX(tries - 1, 1)),
+			 meta_time(page->field[F_META], "retry-after", 0));
 	event.retriable = is_retriable(request->run, page, event.symptom);
 	event.suspect = health_suspects(&health, request->id);
 	Action action = health_note(&health, event);
@@ -130,12 +151,10 @@ Outcome blame_page(Marker *marker, const Group *group, const Record *page, Buf *
 	    !(request->old_page && status_ok(request->page.status) &&
 	      blame_symptom(marker, page) == REFUSAL))
 		return (Outcome){.state = SKIPPED, .reason = reason_word(WHY_NO_SITEMAP)};
-	if (challenge || incomplete)
-		buf_add(reason, reason_word(challenge ? WHY_CHALLENGE : WHY_INCOMPLETE));
-	else if (page->status)
-		buf_printf(reason, "http-%d", page->status);
-	else if (!meta_text(meta, "error", reason).n)
-		buf_add(reason, reason_word(WHY_NETWORK));
+	if (incomplete && !challenge)
+		buf_set(reason, reason_word(WHY_INCOMPLETE));
+	else
+		note_failure(marker, page, reason);
 
 	Outcome outcome = {.state = FAILED, .charged = true};
 	if (reason_has(buf_str(reason), BY_FETCHER))
@@ -174,6 +193,10 @@ void blame_probe(Marker *marker, Group *group, const Record *record)
 	if (request->open)
 		request_hand_back(marker->state, request->id, 0, S(""));
 	Event event = event_of(marker, PROBE_ENDED, record);
+	Buf reason = {0};
+	if (record->kind == RECORD_PAGE && health.host.of[THE_SITE].prober == request->id)
+		note_failure(marker, record, &reason);
+	buf_free(&reason);
 	event.matched = health.host.of[THE_SESSION].prober == request->id &&
 			record->kind == RECORD_PAGE && session_shown(marker, group, record);
 	/* A site's first page stands in for a POST, and may be closed to all. */

@@ -59,10 +59,7 @@ void capture_keep_links(Marker *marker)
 
 bool capture_shows_outage(Marker *marker, const Group *group, const Record *page)
 {
-	bool outage = false;
-	for (Str meta = page->field[F_META], cause; meta_next(&meta, "incomplete", &cause);)
-		outage |= str_eq(cause, S("outage"));
-	if (!outage)
+	if (!meta_lists(page->field[F_META], "incomplete", "outage"))
 		return false;
 	int64_t items = 0, captures = 0;
 	for (size_t i = 0; i < group->findings.n; i++) {

@@ -1,6 +1,5 @@
 #include "mark/commit.h"
 
-#include "frontier/pass.h"
 #include "mark/archives.h"
 #include "mark/blame.h"
 #include "mark/captures.h"
@@ -8,6 +7,7 @@
 #include "mark/hosts.h"
 #include "mark/outcome.h"
 #include "mark/session.h"
+#include "pass/pass.h"
 #include "record/id.h"
 #include "record/meta.h"
 #include "state/bodies.h"
@@ -76,35 +76,29 @@ static bool load_request(Marker *marker, Run *run, int64_t id)
 	RequestRow *request = &marker->request;
 	sqlite3_stmt *row = db_query(
 		&state->db,
-		"SELECT site, depth, parent, hops, priority, tries, max_tries, attempts, updated, old_page, previous_extraction, "
-		"p.id, attempt, body, extraction, p.status, settled, seed, checking, follow, "
-		"state IN ('pending', 'running'), state = 'skipped', requisite, only_requisite, "
+		"SELECT site, depth, parent, hops, priority, tries, max_tries, attempts, updated, old_page, requisite, dating, "
+		"p.id, attempt, body, extraction, hash, p.status, settled, seed, checking, follow, "
+		"state IN ('pending', 'running'), state = 'skipped', only_requisite, "
 		"rel IS 'sitemap-guess', " NOT_FOUND
-		", method IS NOT NULL, unexpected, unprocessed IS 'new-handler', url, handler, args, pipeline "
+		", method IS NOT NULL, unexpected, unprocessed IS 'new-handler', tries AND (r.status IN (0, 408) OR r.status / 100 = 5), url, handler, args, pipeline "
 		"FROM request r LEFT JOIN response p ON p.id = r.response WHERE r.id = ? AND run = ?",
 		Int(id), Int(run->id));
 	if (!db_row(&state->db, row))
 		return false;
-	int64_t *numbers[] = {&request->site,
-			      &request->depth,
-			      &request->parent,
-			      &request->hops,
-			      &request->priority,
-			      &request->tries,
-			      &request->max_tries,
-			      &request->attempts,
-			      &request->leased,
-			      &request->old_page,
-			      &request->previous_extraction,
-			      &request->page.id,
-			      &request->page.attempt,
-			      &request->page.body,
-			      &request->page.extraction};
-	bool *flags[] = {&request->page.settled, &request->seed,           &request->checking,
-			 &request->follow,       &request->open,           &request->skipped,
-			 &request->requisite,    &request->only_requisite, &request->guessed,
-			 &request->unreached,    &request->post,           &request->unexpected,
-			 &request->new_handler};
+	int64_t *numbers[] = {&request->site,      &request->depth,
+			      &request->parent,    &request->hops,
+			      &request->priority,  &request->tries,
+			      &request->max_tries, &request->attempts,
+			      &request->leased,    &request->old_page,
+			      &request->requisite, &request->dating,
+			      &request->page.id,   &request->page.attempt,
+			      &request->page.body, &request->page.extraction,
+			      &request->page.hash};
+	bool *flags[] = {&request->page.settled,   &request->seed,       &request->checking,
+			 &request->follow,         &request->open,       &request->skipped,
+			 &request->only_requisite, &request->guessed,    &request->unreached,
+			 &request->post,           &request->unexpected, &request->new_handler,
+			 &request->retried};
 	int column = 0;
 	for (size_t i = 0; i < COUNT(numbers); i++)
 		*numbers[i] = column_int(row, column++);

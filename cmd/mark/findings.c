@@ -28,7 +28,7 @@ static int64_t add_and_remember(Marker *marker, const NewUrl *found)
 {
 	Str url = buf_set(&marker->scratch, url_text(found->url));
 	int64_t target = frontier_add(&marker->frontier, marker->request.run, found);
-	if (!found->check_only && !found->post.is)
+	if (!found->check_only && !found->post.is && !found->action && found->requisite <= 1)
 		seen_add(&marker->seen, cache_key(&marker->request, url, str_hash(url)),
 			 (Sighting){target, (int32_t)found->depth});
 	return target;
@@ -55,16 +55,8 @@ static bool resolve(Marker *marker, Str text)
 	return url_parse(&marker->url, text, &marker->base, buf_str(&marker->charset));
 }
 
-/* Requisites pass every limit, so frames are requisites only three deep. A site may nest them for
- * ever. */
-static bool is_too_deep_for_frames(Marker *marker)
-{
-	return marker->request.requisite &&
-	       db_int(&marker->state->db,
-		      "SELECT 1 FROM request a JOIN request b ON b.id = a.parent "
-		      "WHERE a.id = ? AND a.requisite AND b.requisite",
-		      Int(marker->request.parent));
-}
+/* Requisites pass most limits, and a site may nest frames for ever. Deeper ones are links. */
+enum { DEEPEST_FRAME = 3 };
 
 static void store_link(Marker *marker, const Record *link)
 {
@@ -88,8 +80,9 @@ static void store_link(Marker *marker, const Record *link)
 				.depth = request->depth + 1,
 				.again = marker->again};
 		new_url_from_link(&found, link, &marker->text);
-		if (found.requisite && str_ends(rel, S("frame")) && is_too_deep_for_frames(marker))
-			found.requisite = false;
+		found.requisite += found.requisite ? request->requisite : 0;
+		if (found.requisite > DEEPEST_FRAME && str_ends(rel, S("frame")))
+			found.requisite = 0;
 		Str name = meta_text(meta, "run", &marker->scratch);
 		Run *run = name.n ? run_named(marker->state, name, true) : request->run;
 		if (run != request->run) {

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "record/id.h"
 #include "record/keys.h"
+#include "record/likeness.h"
 #include "record/meta.h"
 #include "record/shared_bodies.h"
 #include "record/valid.h"
@@ -124,6 +125,7 @@ static Group *take_open(Gatherer *gatherer, Str id)
 static void take_body(Gatherer *gatherer, Group *group, const Record *page, Bodies bodies)
 {
 	Str shared, body = shared_body(page, &gatherer->body, &shared);
+	group->title = likeness_of(page->field[F_TYPE], body);
 	if (body_set_wire(&group->body, body, wire_of(page, body, shared, &gatherer->wire)))
 		return;
 	bool pack = bodies == BODIES_ZSTD || bodies == BODIES_WIRE;

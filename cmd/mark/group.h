@@ -23,7 +23,8 @@ typedef struct {
 	Buf closer;  /* a page without its body, a job or a host; empty if none came */
 	long number; /* the closer's */
 	Body body;
-	bool spoiled; /* a link or item of it was malformed, and is left out */
+	int64_t title; /* its likeness */
+	bool spoiled;  /* a link or item of it was malformed, and is left out */
 } Group;
 
 static inline Str group_line(const Group *group, size_t index)

@@ -1,14 +1,21 @@
 #include "mark/hosts.h"
 
+#include "http/status.h"
 #include "record/keys.h"
 #include "record/meta.h"
 
-static void store_robots(Db *db, Str origin, const Record *record)
+static void store_robots(Db *db, int64_t host, Str origin, const Record *record)
 {
 	Buf meta = {0}, text = {0};
 	meta_copy_stored(&meta, record->field[F_HOST_META], RECORD_HOST);
-	db_run(db, "REPLACE INTO robots VALUES (?, ?, ?)", Text(origin), Text(buf_str(&meta)),
-	       Blob(record_value(record, F_HOST_ROBOTS, &text)));
+	db_run(db, "REPLACE INTO robots (origin, meta, text, expires) VALUES (?, ?, ?, ?)",
+	       Text(origin), Text(buf_str(&meta)), Blob(record_value(record, F_HOST_ROBOTS, &text)),
+	       Int(meta_time(buf_str(&meta), "expires", 0)));
+	int64_t status = meta_int(buf_str(&meta), "robots", 0);
+	if (status_temporary((int)status))
+		db_run(db,
+		       "UPDATE site SET trouble = 'robots-' || ?3 WHERE host = ?1 AND origin = ?2",
+		       Int(host), Text(origin), Int(status));
 	buf_free(&meta);
 	buf_free(&text);
 }
@@ -37,7 +44,7 @@ bool host_store(State *state, const Record *record)
 			       Int(meta_time(meta, "failed", 0)), Int(host),
 			       Text(url_origin(&url)));
 		if (meta_has(meta, "robots"))
-			store_robots(db, url_origin(&url), record);
+			store_robots(db, host, url_origin(&url), record);
 	}
 	url_free(&url);
 	return ok;

@@ -21,14 +21,15 @@ typedef struct {
 typedef struct {
 	Run *run;
 	int64_t id, site, depth, parent, hops, priority, tries, max_tries, attempts, old_page,
-		previous_extraction;
-	bool seed, checking, follow, open, skipped, requisite, only_requisite, guessed, unreached,
-		post, unexpected, new_handler;
+		requisite, dating;
+	bool seed, checking, follow, open, skipped, only_requisite, guessed, unreached, post,
+		unexpected, new_handler;
+	bool retried;  /* its last try failed as it would in an outage */
 	Millis leased; /* or, if it is no longer running, when it last changed */
 	Url url;
 	Buf handler, args;
 	struct {
-		int64_t id, attempt, body, extraction;
+		int64_t id, attempt, body, extraction, hash;
 		int status;
 		bool settled;
 	} page; /* zeroed if it has none */

@@ -67,6 +67,42 @@ static int64_t extract(Marker *marker, const Group *group, const Record *page, S
 	return findings_store(marker, group, page);
 }
 
+#define FINDINGS(id)                                                                               \
+	"(SELECT links, (SELECT json_group_array(json_array(name, meta, data)) FROM item "         \
+	"WHERE extraction = " id ") FROM extraction WHERE id = " id ")"
+
+/* Whether two extractions have the same links, and the same items in the same order. */
+static bool same_findings(Db *db, int64_t a, int64_t b)
+{
+	return a && b && db_int(db, "SELECT " FINDINGS("?1") " IS " FINDINGS("?2"), Int(a), Int(b));
+}
+
+static void delete_extraction(Db *db, int64_t extraction)
+{
+	db_run(db, "DELETE FROM item WHERE extraction = ?", Int(extraction));
+	db_run(db, "DELETE FROM extraction WHERE id = ?", Int(extraction));
+}
+
+/* Where a page has what it had, it shares its old extraction, so that it costs no more room. */
+static int64_t share_if_same(Marker *marker, int64_t fresh)
+{
+	Db *db = &marker->state->db;
+	int64_t old = marker->request.page.extraction;
+	if (fresh == old || !same_findings(db, old, fresh))
+		return fresh;
+	delete_extraction(db, fresh);
+	return old;
+}
+
+/* A hash that the page brings in hexadecimal, since its body is elsewhere; or else `own`. */
+static int64_t hash_of(Marker *marker, Str meta, const char *key, int64_t own)
+{
+	if (!meta_has(meta, "body"))
+		return own;
+	marker->scratch.n = MIN(meta_text(meta, key, &marker->scratch).n, 2 * sizeof own);
+	return (int64_t)strtoull(buf_cstr(&marker->scratch), NULL, 16);
+}
+
 static int64_t store_response(Marker *marker, Group *group, const Record *page, Str unprocessed,
 			      bool settled, bool current)
 {
@@ -81,8 +117,14 @@ static int64_t store_response(Marker *marker, Group *group, const Record *page, 
 	bool keep = page->status && !meta_has(meta, "body") &&
 		    ((bodies != BODIES_NONE && !meta_is(meta, "unwanted", "1")) || unprocessed.n);
 	int64_t body = keep ? store_body(marker, &group->body, page, bodies) : 0;
-	int64_t hash = page->status && !meta_has(meta, "body") ? (int64_t)group->body.hash : 0;
-	int64_t extraction = current ? extract(marker, group, page, unprocessed) : 0;
+	int64_t hash = hash_of(marker, meta, meta_has(meta, "file") ? "sha256" : "body-hash",
+			       page->status ? (int64_t)group->body.hash : 0);
+	int64_t title = hash_of(marker, meta, "title-hash", page->status ? group->title : 0);
+	int64_t extraction =
+		current ? share_if_same(marker, extract(marker, group, page, unprocessed)) : 0;
+	if (settled && request->page.settled && hash != request->page.hash && !request->dating)
+		db_run(db, "UPDATE request SET dating = ?2 WHERE id = ?1", Int(request->id),
+		       Int(HAS_CHANGED));
 
 	if (meta_has(meta, "file"))
 		claim_add(meta_text(meta, "file", &marker->scratch), request->run->token);
@@ -95,12 +137,12 @@ static int64_t store_response(Marker *marker, Group *group, const Record *page, 
 	return db_insert(
 		db,
 		"INSERT OR FAIL INTO response (request, attempt, fetched, status, settled, body, "
-		"extraction, type, meta, headers, hash) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+		"extraction, type, meta, headers, hash, title) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		Int(request->id), Int(request->attempts + 1),
 		Int(meta_time(meta, "time", marker->state->now)), Int(page->status), Int(settled),
 		Id(body), Id(extraction), Text(record_value(page, F_TYPE, &marker->scratch)),
 		Text(buf_str(&marker->meta)), Text(record_value(page, F_HEADERS, &marker->headers)),
-		Id(hash));
+		Id(hash), Id(title));
 }
 
 /* The host record says this too, but a filter may have dropped that. */
@@ -114,34 +156,70 @@ static void rest_host(Marker *marker, Str meta)
 		       Text(url_host(&marker->request.url)), Int(answered + wait));
 }
 
-/* RFC 9111, 4.3.4: the validators of a 304 take the place of the stored page's. */
-static void renew_validators(Marker *marker, const Record *page)
+/* RFC 9111, 3.2: a 304 updates the stored headers, but for those that describe the stored bytes. */
+static bool is_renewed(Str name)
 {
-	static const char *const names[] = {"ETag", "Last-Modified"};
-	Db *db = &marker->state->db;
-	for (size_t i = 0; i < COUNT(names); i++) {
-		Str name = str_of(names[i]),
-		    headers = record_value(page, F_HEADERS, &marker->headers), fresh, stale;
-		if (!headers_next(&headers, name, &fresh))
-			continue;
-		sqlite3_stmt *row = db_query(db, "SELECT headers FROM response WHERE id = ?",
-					     Int(marker->request.page.id));
-		if (!db_row(db, row))
-			return;
-		Str old = column_str(row, 0), rest = old;
-		Buf *renewed = &marker->scratch;
-		renewed->n = 0;
-		if (!headers_next(&rest, name, &stale))
-			buf_printf(renewed, "%.*s\n%s: %.*s", FMT(old), names[i], FMT(fresh));
-		else if (!str_eq(stale, fresh))
-			buf_printf(renewed, "%.*s%.*s%.*s",
-				   FMT(str_upto(old, (size_t)(stale.p - old.p))), FMT(fresh),
-				   FMT(str_from(old, (size_t)(stale.p - old.p) + stale.n)));
-		db_done(row);
-		if (renewed->n)
-			db_run(db, "UPDATE response SET headers = ?2 WHERE id = ?1",
-			       Int(marker->request.page.id), Text(buf_str(renewed)));
+	static const char *const kept[] = {"Content-Length", "Content-Encoding", "Content-Type",
+					   "Content-Range", "Transfer-Encoding", "Connection",
+					   "Keep-Alive",
+					   /* These would only have the row rewritten each night. */
+					   "Date", "Age", "Expires", "Set-Cookie"};
+	for (size_t i = 0; i < COUNT(kept); i++)
+		if (str_case_eq(name, str_of(kept[i])))
+			return false;
+	return name.n;
+}
+
+static Str name_in(Str line)
+{
+	return str_find(line, ':') < line.n ? str_cut(&line, ':') : S("");
+}
+
+/* Appends the lines of `headers` that have this name. */
+static void add_lines_named(Buf *out, Str headers, Str name)
+{
+	while (headers.n) {
+		Str line = str_cut(&headers, '\n');
+		if (str_case_eq(name_in(line), name))
+			buf_printf(out, "%s%.*s", out->n ? "\n" : "", FMT(line));
 	}
+}
+
+static void renew_headers(Marker *marker, Str fresh)
+{
+	Db *db = &marker->state->db;
+	SqlValue id = Int(marker->request.page.id);
+	sqlite3_stmt *row = db_query(db, "SELECT headers FROM response WHERE id = ?", id);
+	if (!db_row(db, row))
+		return;
+	Buf *renewed = &marker->scratch;
+	renewed->n = 0;
+	Str old = column_str(row, 0);
+	for (Str rest = old; rest.n;) {
+		Str line = str_cut(&rest, '\n'), name = name_in(line);
+		if (!is_renewed(name) || !headers_get(fresh, name).n)
+			buf_printf(renewed, "%s%.*s", renewed->n ? "\n" : "", FMT(line));
+		else if (!headers_get(buf_str(renewed), name).n)
+			add_lines_named(renewed, fresh, name);
+	}
+	for (Str rest = fresh; rest.n;) {
+		Str name = name_in(str_cut(&rest, '\n'));
+		if (is_renewed(name) && !headers_get(buf_str(renewed), name).n)
+			add_lines_named(renewed, fresh, name);
+	}
+	bool differs = !str_eq(old, buf_str(renewed));
+	db_done(row);
+	if (differs)
+		db_run(db, "UPDATE response SET headers = ?2 WHERE id = ?1", id,
+		       Text(buf_str(renewed)));
+}
+
+/* A server that compares only dates takes an older file that is put back for unchanged. */
+static bool may_hide_rollback(Marker *marker, const Record *page)
+{
+	Str headers = record_value(page, F_HEADERS, &marker->headers), meta = page->field[F_META];
+	return marker->request.dating == HAS_CHANGED && meta_has(meta, "modified") &&
+	       !meta_has(meta, "etag") && !headers_get(headers, S("Last-Modified")).n;
 }
 
 static void add_root(Marker *marker)
@@ -162,7 +240,8 @@ void outcome_store(Marker *marker, Group *group, const Record *page)
 	/* Neither a 304 nor a passing fault takes the place of a settled page. */
 	bool settled = outcome.state == DONE ||
 		       (outcome.state == FAILED && !status_temporary(page->status) &&
-			str_starts(outcome.reason, S("http-")));
+			str_starts(outcome.reason, S("http-")) &&
+			request_believes(state, request->run, request->id, outcome.reason));
 	bool unchanged = page->status == 304 && request->page.settled && outcome.state == DONE;
 	bool current = !unchanged && (settled || !request->page.settled ||
 				      (request->old_page && outcome.state == SKIPPED));
@@ -173,20 +252,28 @@ void outcome_store(Marker *marker, Group *group, const Record *page)
 	if (unchanged && request->old_page)
 		outcome = (Outcome){PENDING, reason_word(WHY_UNCHANGED), outcome.status,
 				    .charged = true};
+	bool doubtful = unchanged && may_hide_rollback(marker, page);
+	if (doubtful) {
+		outcome =
+			(Outcome){PENDING, reason_word(WHY_REDO), outcome.status, .charged = false};
+		db_run(&state->db, "UPDATE request SET dating = ?2 WHERE id = ?1", Int(request->id),
+		       Int(DATES_USELESS));
+	}
 	request_conclude(state, request->id, &outcome);
 	int64_t response =
 		store_response(marker, group, page, unprocessed, settled && !unchanged, current);
 	if (current)
 		db_run(&state->db,
-		       "UPDATE request SET response = ?2, unprocessed = ?3 WHERE id = ?1",
+		       "UPDATE request SET response = ?2, unprocessed = ?3, outdated = NULL WHERE id = ?1",
 		       Int(request->id), Int(response), Text(unprocessed));
 	if (str_eq(unprocessed, S("new-handler")))
 		request_extract_again(state, request->id);
-	if (unchanged) {
-		db_run(&state->db, "UPDATE request SET confirmed = ?2, old_page = ?3 WHERE id = ?1",
+	if (unchanged && !doubtful) {
+		db_run(&state->db,
+		       "UPDATE request SET confirmed = ?2, old_page = ?3, outdated = NULL WHERE id = ?1",
 		       Int(request->id), Int(state->now),
 		       Id(request->old_page ? OLD_PAGE_UNCHANGED : 0));
-		renew_validators(marker, page);
+		renew_headers(marker, record_value(page, F_HEADERS, &marker->headers));
 	}
 	if (outcome.state != PENDING)
 		add_root(marker);
@@ -195,35 +282,21 @@ void outcome_store(Marker *marker, Group *group, const Record *page)
 	buf_free(&why);
 }
 
-#define FINDINGS(id)                                                                               \
-	"(SELECT links, (SELECT json_group_array(json_array(name, meta, data)) FROM item "         \
-	"WHERE extraction = " id ") FROM extraction WHERE id = " id ")"
-
-/* Whether two extractions have the same links, and the same items in the same order. */
-static bool same_findings(Db *db, int64_t a, int64_t b)
-{
-	return a && b && db_int(db, "SELECT " FINDINGS("?1") " IS " FINDINGS("?2"), Int(a), Int(b));
-}
-
-/* Gives the stored page its new extraction, and deletes whichever of the two nothing needs. */
+/* Gives the stored page its new extraction, and deletes the old one unless something needs it. */
 static void replace_extraction(Marker *marker, int64_t fresh)
 {
 	Db *db = &marker->state->db;
 	const RequestRow *request = &marker->request;
-	int64_t old = request->page.extraction, needless = fresh;
-	if (fresh == old)
+	int64_t old = request->page.extraction;
+	if ((fresh = share_if_same(marker, fresh)) == old)
 		return;
-	if (!same_findings(db, old, fresh)) {
-		db_run(db, "UPDATE response SET extraction = ?2 WHERE id = ?1",
-		       Int(request->page.id), Id(fresh));
-		bool needed =
-			old == request->previous_extraction ||
-			db_int(db, "SELECT 1 FROM response WHERE request = ? AND extraction = ?",
-			       Int(request->id), Int(old));
-		needless = needed ? 0 : old;
-	}
-	db_run(db, "DELETE FROM item WHERE extraction = ?", Int(needless));
-	db_run(db, "DELETE FROM extraction WHERE id = ?", Int(needless));
+	db_run(db, "UPDATE response SET extraction = ?2 WHERE id = ?1", Int(request->page.id),
+	       Id(fresh));
+	if (!db_int(db,
+		    "SELECT 1 FROM version WHERE request = ?1 AND extraction = ?2 UNION ALL "
+		    "SELECT 1 FROM response WHERE request = ?1 AND extraction = ?2",
+		    Int(request->id), Int(old)))
+		delete_extraction(db, old);
 }
 
 void outcome_store_again(Marker *marker, const Group *group, const Record *page)

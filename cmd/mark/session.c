@@ -5,6 +5,7 @@
 #include "html/document.h"
 #include "http/media_type.h"
 #include "http/status.h"
+#include "record/likeness.h"
 #include "record/meta.h"
 #include "state/request.h"
 
@@ -95,6 +96,7 @@ int64_t session_release(Marker *marker, const Run *run, int64_t after, Group *gr
 bool session_accepts(Marker *marker, Group *group, Record *page)
 {
 	const RequestRow *request = &marker->request;
+	group->title = likeness_of(page->field[F_TYPE], body_of(marker, group));
 	if (!status_ok(page->status))
 		return true;
 	if (!request->unexpected) {

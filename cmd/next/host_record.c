@@ -21,10 +21,21 @@ static void add_limits(Buf *meta, const Run *run)
 
 void host_record_add(State *state, const Run *run, int64_t site, Buf *out)
 {
-	enum { ORIGIN, DUE, SLOW, FAILURES, FAILED_AT, ROBOTS_META, ROBOTS_TEXT, AFRESH, FAILING };
+	enum {
+		ORIGIN,
+		DUE,
+		SLOW,
+		FAILURES,
+		FAILED_AT,
+		ROBOTS_META,
+		ROBOTS_TEXT,
+		EXPIRES,
+		AFRESH,
+		FAILING
+	};
 	sqlite3_stmt *row = db_query(
 		&state->db,
-		"SELECT origin, due, slow, failures, failed_at, meta, text, start_afresh, failed + "
+		"SELECT origin, due, slow, failures, failed_at, meta, text, expires, start_afresh, failed + "
 		"(SELECT count(*) FROM request INDEXED BY request_retry WHERE site = ?1 AND status IS NOT NULL "
 		"AND state = 'pending' AND tries AND status NOT BETWEEN 200 AND 399) FROM site "
 		"JOIN host ON host.id = site.host LEFT JOIN robots USING (origin) "
@@ -34,13 +45,12 @@ void host_record_add(State *state, const Run *run, int64_t site, Buf *out)
 		return;
 	Buf meta = {0};
 	bool afresh = column_int(row, AFRESH);
-	bool fresh = meta_time(column_str(row, ROBOTS_META), "expires", 0) > state->now &&
+	bool fresh = column_int(row, EXPIRES) > state->now &&
 		     !(afresh &&
 		       status_temporary((int)meta_int(column_str(row, ROBOTS_META), "robots", 0)));
 	if (fresh) {
 		meta_add_int(&meta, "robots", meta_int(column_str(row, ROBOTS_META), "robots", 0));
-		meta_add_time(&meta, "expires",
-			      meta_time(column_str(row, ROBOTS_META), "expires", 0));
+		meta_add_time(&meta, "expires", column_int(row, EXPIRES));
 	}
 	if (column_int(row, DUE) > state->now)
 		meta_add_time(&meta, "due", column_int(row, DUE));

@@ -31,7 +31,9 @@ enum {
 	HAS_BODY,
 	PAGE_META,
 	IS_HTML,
-	OLD_PAGE
+	OLD_PAGE,
+	DATING,
+	FETCHED
 };
 
 static void add_validators(Buf *meta, Str headers)
@@ -77,9 +79,12 @@ static bool is_conditional(State *state, const Run *run, sqlite3_stmt *row)
 	/* An unchanged page gets a job only if a stage has dropped its stored record. */
 	bool dropped = column_int(row, OLD_PAGE) == OLD_PAGE_UNCHANGED;
 	/* Only a page that is fetched in full is tested against --expect. */
-	bool unexpected = str_listed(column_str(row, PAGE_META), '&', S("note=unexpected"));
+	bool unexpected = meta_lists(column_str(row, PAGE_META), "note", "unexpected");
+	bool useless = column_int(row, FETCHED) < run->headers_changed ||
+		       (column_int(row, DATING) == DATES_USELESS &&
+			!headers_get(column_str(row, HEADERS), S("ETag")).n);
 	return !column_str(row, METHOD).n && !column_int(row, CHECKING) && !run->refetch &&
-	       !to_render && !dropped && !unexpected && body_is_kept(state, row);
+	       !to_render && !dropped && !unexpected && !useless && body_is_kept(state, row);
 }
 
 static bool logs_out(const Run *run, sqlite3_stmt *row)
@@ -141,7 +146,7 @@ void job_record_add(State *state, const Run *run, int64_t request, Buf *out)
 		db,
 		"SELECT url, handler, args, attempts, depth, tries, rel, priority, checking, r.meta, "
 		"p.headers, method, data, content_type, only_requisite, logout, key, seed AND NOT hops, p.body, p.meta, "
-		"p.type LIKE '%html%', old_page "
+		"p.type LIKE '%html%', old_page, dating, fetched "
 		"FROM request r LEFT JOIN response p ON p.id = r.response AND p.status = 200 "
 		"WHERE r.id = ?",
 		Int(request));
@@ -168,9 +173,9 @@ void job_record_add_probe(State *state, const Run *run, int64_t request, int64_t
 	Db *db = &state->db;
 	sqlite3_stmt *row = db_query(
 		db,
-		"SELECT iif(method IS NULL, url, (SELECT origin || '/' FROM site WHERE id = site)), only_requisite "
-		"FROM request WHERE id = ?",
-		Int(page));
+		"SELECT iif(method IS NULL AND ?2, url, (SELECT origin || iif(?2, '/', '/robots.txt') FROM site WHERE id = site)), only_requisite "
+		"FROM request WHERE id = ?1",
+		Int(page ? page : request), Int(page));
 	if (!db_row(db, row))
 		return;
 	Buf *meta = &state->key;

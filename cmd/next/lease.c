@@ -2,8 +2,8 @@
 #include "next/lease.h"
 
 #include "frontier/budget.h"
-#include "frontier/pass.h"
 #include "next/take.h"
+#include "pass/pass.h"
 #include "state/lock.h"
 #include "state/run.h"
 
@@ -12,8 +12,6 @@
 /* How much of a paced host's time a stream, and a round, takes on. */
 #define STREAM_SPAN (4 * SECOND)
 #define ROUND_SPAN (20 * SECOND)
-/* A host whose budget is all out is looked at this often, until those jobs are back. */
-#define BUDGET_WAIT (SECOND / 20)
 enum { WIDEST_WINDOW = 4096, NARROWEST_WINDOW = 8, PACED_EXTRA = 16, ALL_WINDOWS = 4096 };
 
 /* The sites of run ?1 that pipeline ?2 could add to: they want jobs and nobody else holds them. */
@@ -28,6 +26,7 @@ typedef struct {
 	LeaseStyle style;
 	int64_t room, jobs_out;
 	Leased *out;
+	bool old_only;
 } Leaser;
 
 /*
@@ -56,7 +55,7 @@ static void visit(Leaser *leaser, const Site *site, int64_t share, int64_t sites
 	       Int(site->id), Int(now));
 	Millis next = MAX(now, site->due - AHEAD);
 	int64_t budget = budget_of_host(leaser->state, leaser->run, site->host);
-	next = budget ? next : MAX(next, now + BUDGET_WAIT);
+	next = budget ? next : MAX(next, now + SHORT_WAIT);
 	int64_t taken = next > now ? 0
 				   : take_jobs(leaser->state, leaser->run, site,
 					       MIN(MIN(share, budget), window - site->running),
@@ -88,13 +87,9 @@ static bool visit_sites(Leaser *leaser)
 		"AND ready <= ?3 ORDER BY priority DESC, ready",
 		Int(leaser->run->id), Int(leaser->state->pipeline), Int(leaser->state->now));
 	while ((int64_t)sites.n < leaser->room && db_row(db, row)) {
-		Site site = {column_int(row, 0),
-			     column_int(row, 1),
-			     column_int(row, 2),
-			     column_int(row, 3),
-			     column_int(row, 4),
-			     column_int(row, 5),
-			     by_depth};
+		Site site = {column_int(row, 0), column_int(row, 1), column_int(row, 2),
+			     column_int(row, 3), column_int(row, 4), column_int(row, 5),
+			     by_depth,           leaser->old_only};
 		if (sites.n && site.priority < sites.at[0].priority)
 			break;
 		if (site.delay < 0)
@@ -113,12 +108,33 @@ static bool visit_sites(Leaser *leaser)
 	return sites.n > 0;
 }
 
+/* Whether some site is still at the pages of the last pass, which come first in the run's budget.
+ */
+static bool old_pages_come_next(State *state, const Run *run)
+{
+	counts_write(&state->counts, &state->db);
+	return db_int(
+		&state->db,
+		"SELECT 1 FROM request INDEXED BY request_lease WHERE pipeline IS NOT NULL AND run = ?1 AND old_page "
+		"UNION ALL SELECT 1 FROM site WHERE run = ?1 AND ready <= ?2 AND (SELECT old_page FROM request "
+		"WHERE state = 'pending' AND site = site.id AND due = 0 "
+		"ORDER BY times_lost, priority DESC, depth, old_page IS NULL)",
+		Int(run->id), Int(state->now + AHEAD));
+}
+
 static int64_t lease(State *state, Run *run, LeaseStyle style, int64_t limit, Leased *out)
 {
 	Db *db = &state->db;
 	int64_t budget = opt_has(&run->settings, OPT_MAX_PAGES) ? budget_apply(state, run) : 0;
 	limit = budget > 0 ? MIN(limit, budget) : limit;
-	Leaser leaser = {state, run, style, limit, lease_count_out(state), out};
+	Leaser leaser = {state,
+			 run,
+			 style,
+			 limit,
+			 lease_count_out(state),
+			 out,
+			 budget > 0 && run->previous && style != LEASE_EXACT &&
+				 old_pages_come_next(state, run)};
 	while (leaser.room > 0 && !db->failed && visit_sites(&leaser))
 		continue;
 	/* Leasing may have failed or skipped the last URLs. */
@@ -224,6 +240,14 @@ bool lease_detach(State *state, Millis duration)
 	state_begin(state, true);
 	db_run(&state->db, "UPDATE pipeline SET expires = ?2 WHERE id = ?1", Int(state->pipeline),
 	       Int(state->now + duration));
+	return state_commit(state);
+}
+
+bool lease_leave_waiting_sites(State *state, bool *left)
+{
+	state_begin(state, true);
+	Run *run = run_current(state);
+	*left = run && pass_leave_waiting_sites(state, run);
 	return state_commit(state);
 }
 

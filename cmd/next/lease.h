@@ -33,6 +33,8 @@ int64_t lease_count_out(State *state);
 bool lease_end(State *state, JobsFate fate);
 /* Lets the leases outlive this process, for that long. */
 bool lease_detach(State *state, Millis duration);
+/* Calls pass_leave_waiting_sites. */
+bool lease_leave_waiting_sites(State *state, bool *left);
 /* Has a request of this pipeline fetched in full, since its stored page cannot be read. */
 bool lease_refetch(State *state, int64_t request);
 

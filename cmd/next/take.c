@@ -1,8 +1,11 @@
 #include "next/take.h"
 
+#include "fetch/robots/robots.h"
+#include "http/status.h"
 #include "next/host_record.h"
 #include "next/job_record.h"
 #include "next/probe.h"
+#include "record/meta.h"
 #include "state/request.h"
 
 typedef struct {
@@ -10,6 +13,7 @@ typedef struct {
 	const Site *site;
 	Leased *out;
 	int64_t taken;
+	bool waits;  /* for other jobs, before it gets more */
 	bool asking; /* a job or a probe is among them */
 } Taker;
 
@@ -34,6 +38,59 @@ static void send_job(Taker *taker, int64_t request)
 	taker->asking = true;
 }
 
+static bool robots_forbid(State *state, const Robots *robots, int64_t request)
+{
+	Url url = {0};
+	sqlite3_stmt *row =
+		db_query(&state->db, "SELECT url FROM request WHERE id = ?", Int(request));
+	bool valid = db_row(&state->db, row) && url_parse(&url, column_str(row, 0), NULL, S(""));
+	db_done(row);
+	bool forbidden = valid && !robots_allow(robots, url_target(&url));
+	url_free(&url);
+	return forbidden;
+}
+
+/*
+ * Takes pages that need no request. Under --older-than no fetcher would read robots.txt for them,
+ * so a probe does that first. A page that it now forbids gets a job, which the fetcher will refuse.
+ */
+static void take_unchanged(Taker *taker, Ids unchanged)
+{
+	enum { IS_OLD, WAS_ASKED, META, ROBOTS_TEXT };
+	State *state = taker->health.state;
+	const Run *run = taker->health.run;
+	Db *db = &state->db;
+	SqlValue site = Int(taker->site->id);
+	sqlite3_stmt *row = db_query(
+		db,
+		"SELECT expires <= ?2, robots_asked IS ?3, meta, text FROM site JOIN robots USING (origin) WHERE id = ?1 AND ?4",
+		site, Int(state->now), Int(run->pass),
+		Int(unchanged.n && run->recent && !opt_has(&run->settings, OPT_NO_ROBOTS)));
+	bool known = db_row(db, row), old = known && column_int(row, IS_OLD);
+	bool to_ask = old && !column_int(row, WAS_ASKED);
+	Robots *robots =
+		known && status_ok((int)meta_int(column_str(row, META), "robots", 0))
+			? robots_parse(column_str(row, ROBOTS_TEXT),
+				       robots_token(opt_text(&run->settings, OPT_USER_AGENT)))
+			: NULL;
+	db_done(row);
+	taker->waits |= to_ask || (old && taker->site->running);
+	if (to_ask) {
+		db_run(db, "UPDATE site SET robots_asked = ?2 WHERE id = ?1", site, Int(run->pass));
+		lease(taker, unchanged.at[0]);
+		job_record_add_probe(state, run, unchanged.at[0], 0, false, &taker->out->jobs);
+	}
+	for (size_t i = 0; i < unchanged.n && !to_ask && !(old && taker->site->running); i++) {
+		if (robots && robots_forbid(state, robots, unchanged.at[i])) {
+			send_job(taker, unchanged.at[i]);
+		} else {
+			lease(taker, unchanged.at[i]);
+			PUSH(taker->out->unchanged, unchanged.at[i]);
+		}
+	}
+	robots_free(robots);
+}
+
 /*
  * Of the site's best URLs, takes those that need no request, and returns the others as events. If a
  * stage has twice dropped a stored page, it is requested after all.
@@ -49,15 +106,16 @@ static Events best_of(Taker *taker, int64_t count)
 		ATTEMPTS,
 		REASON,
 		IS_UNCHANGED,
-		DEPTH
+		DEPTH,
+		IS_NEW
 	};
 	const SiteHealth *health = &taker->health;
 	Db *db = &health->state->db;
 	Events best = {0};
-	ARRAY(int64_t) unchanged = {0};
+	Ids unchanged = {0};
 	sqlite3_stmt *row = db_query(
 		db,
-		"SELECT id, priority, awaits_answer, out_of_tries, checking, attempts, reason, old_page = ?2 AND times_lost < ?3, depth "
+		"SELECT id, priority, awaits_answer, out_of_tries, checking, attempts, reason, old_page = ?2 AND times_lost < ?3, depth, old_page IS NULL AND NOT attempts "
 		"FROM request "
 		"WHERE state = 'pending' AND site = ?1 AND due = 0 "
 		"ORDER BY times_lost, priority DESC, depth, old_page IS NULL, id",
@@ -66,6 +124,8 @@ static Events best_of(Taker *taker, int64_t count)
 	while ((int64_t)(best.n + unchanged.n) < count && db_row(db, row) &&
 	       column_int(row, PRIORITY) >= taker->site->priority &&
 	       column_int(row, DEPTH) <= deepest) {
+		if ((taker->waits = taker->site->old_only && column_int(row, IS_NEW)))
+			break;
 		if (taker->site->by_depth)
 			deepest = column_int(row, DEPTH);
 		if (column_int(row, IS_UNCHANGED)) {
@@ -86,10 +146,7 @@ static Events best_of(Taker *taker, int64_t count)
 		PUSH(best, due);
 	}
 	db_done(row);
-	for (size_t i = 0; i < unchanged.n; i++) {
-		lease(taker, unchanged.at[i]);
-		PUSH(taker->out->unchanged, unchanged.at[i]);
-	}
+	take_unchanged(taker, unchanged);
 	free(unchanged.at);
 	return best;
 }
@@ -115,7 +172,7 @@ static Action act(Taker *taker, Event due)
 	if (action.move == SEND_ALONE)
 		health_note_prober(health, THE_SITE, due.request);
 	if (action.move == FAIL)
-		request_fail_as_answered(state, due.request);
+		request_fail_as_answered(state, health->run, due.request);
 	if (action.move == FAIL_AS_HOST_DOWN)
 		request_fail(state, due.request, reason_word(WHY_HOST_DOWN));
 	return action;
@@ -160,7 +217,7 @@ static Event find_suspect(const Taker *taker, Events best)
 int64_t take_jobs(State *state, const Run *run, const Site *site, int64_t count, Leased *out,
 		  Millis *not_before)
 {
-	Taker taker = {health_load(state, run, site->id), site, out, 0, false};
+	Taker taker = {health_load(state, run, site->id), .site = site, .out = out};
 	Action action = health_note(
 		&taker.health, (Event){.kind = SITE_DUE, .site_busy = site->running || count <= 0});
 	if (action.move != SEND) {
@@ -183,6 +240,8 @@ int64_t take_jobs(State *state, const Run *run, const Site *site, int64_t count,
 			db_run(&state->db, "UPDATE request SET awaits_answer = ?2 WHERE id = ?1",
 			       Int(suspect.request), Int(state->now));
 	}
+	if (taker.waits)
+		*not_before = MAX(*not_before, state->now + SHORT_WAIT);
 	free(best.at);
 	return taker.taken;
 }

@@ -4,11 +4,15 @@
 
 #include "state/transaction.h"
 
+/* A site that waits for jobs to come back is looked at this often. */
+#define SHORT_WAIT (SECOND / 20)
+
 /* The site as it stood when it was chosen. */
 typedef struct {
 	int64_t id, host, running, priority;
 	Millis due, delay;
 	bool by_depth; /* it gets jobs of one depth, and no more until those are back */
+	bool old_only; /* and none for URLs that the last pass had no page for */
 } Site;
 
 /* What has been leased. Empty when zeroed. */

@@ -1,7 +1,7 @@
 #include "status/results.h"
 
 #include "common/diagnosis.h"
-#include "record/meta.h"
+#include "state/reasons.h"
 
 enum { NAMES_SHOWN = 12, REASONS_SHOWN = 3, ENOUGH_PAGES = 20, ENOUGH_REDIRECTS = 3 };
 
@@ -139,6 +139,15 @@ void results_say(State *state, const Run *run, const Counts *counts, bool quiet)
 		say_reasons(db, run, FAILED);
 	if (!quiet && !counts_left(counts) && counts->urls[SKIPPED])
 		say_reasons(db, run, SKIPPED);
-	if (run->pass == 1)
+	int64_t nested =
+		opt_has(&run->settings, OPT_PAGE_REQUISITES)
+			? db_int(db,
+				 "SELECT count(*) FROM request WHERE run = ? AND requisite AND reason = ?",
+				 Int(run->id), Why(WHY_NESTED))
+			: 0;
+	if (nested)
+		report("%lld requisite%s skipped as nested: a chain of imports goes on and on",
+		       (long long)nested, nested == 1 ? " is" : "s are");
+	if (!run->judged || !run->previous)
 		say_sameness(db, run, counts);
 }

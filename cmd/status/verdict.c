@@ -2,19 +2,21 @@
 
 #include "common/cli.h"
 #include "common/figures.h"
+#include "common/stage.h"
 #include "http/status.h"
 #include "query/redirects.h"
 #include "record/meta.h"
 #include "state/reasons.h"
 #include "state/run.h"
 #include "status/results.h"
+#include "status/stale.h"
 
 enum { WAITS_SHOWN = 5 };
 
 typedef struct {
 	Summary summary;
 	Freshness freshness;
-	bool any_extracted;
+	bool any_extracted, nightly;
 	/* Since the last swim-seed, if there was one: */
 	Millis seeded;
 	int64_t bytes, refused_seeds, lost_jobs;
@@ -25,17 +27,16 @@ static void read_ending(State *state, const Run *run, Ending *ending)
 {
 	Db *db = &state->db;
 	SqlValue id = Int(run->id);
-	sqlite3_stmt *row =
-		db_query(db,
-			 "SELECT seeded, bytes - coalesce(bytes_before, 0), refused_seeds, "
-			 "(SELECT fetched FROM response ORDER BY id DESC) FROM run WHERE id = ?",
-			 id);
+	sqlite3_stmt *row = db_query(
+		db,
+		"SELECT seeded, bytes - coalesce(bytes_before, 0), refused_seeds, "
+		"was_finished AND seeded > coalesce((SELECT fetched FROM response ORDER BY id DESC), 0) FROM run WHERE id = ?",
+		id);
 	while (db_row(db, row)) {
 		ending->seeded = column_int(row, 0);
 		ending->bytes = column_int(row, 1);
 		ending->refused_seeds = column_int(row, 2);
-		ending->idle = run->ended && MAX(run->ended, column_int(row, 3)) < ending->seeded &&
-			       !counts_left(&ending->summary.counts);
+		ending->idle = column_int(row, 3) && !counts_left(&ending->summary.counts);
 	}
 	if (ending->summary.counts.urls[PENDING])
 		ending->lost_jobs =
@@ -43,6 +44,7 @@ static void read_ending(State *state, const Run *run, Ending *ending)
 			       "SELECT count(*) FROM request r WHERE" IN_PASS
 			       "AND state = 'pending' AND reason = ?2 AND updated >= ?3",
 			       id, Why(WHY_LOST), Int(ending->seeded));
+	ending->nightly = run->judged;
 	ending->any_extracted = db_int(
 		db,
 		"SELECT 1 FROM request r CROSS JOIN response p ON p.id = r.response WHERE" IN_PASS
@@ -51,8 +53,9 @@ static void read_ending(State *state, const Run *run, Ending *ending)
 }
 
 /* Whether the seed has led to a page. If not, it says why. */
-static bool check_seed(Rows *rows, const Row *seed, bool later_pass)
+static bool check_seed(Rows *rows, const Row *seed, const Ending *ending)
 {
+	bool later_pass = ending->freshness.previous, nightly = ending->nightly;
 	StoredPage page;
 	const Row *row = redirects_end(rows, seed, &page, NULL);
 	if (!row)
@@ -64,31 +67,33 @@ static bool check_seed(Rows *rows, const Row *seed, bool later_pass)
 	StoredPage earlier;
 	if (absent && rows_earlier_page(rows, row, &earlier) && earlier.status == page.status)
 		return true;
-	/* The pass has gone on through a stale page, and may have found changes to tell. */
-	bool stale = later_pass && status_ok(page.status) && row->failing &&
-		     !reason_is(row->reason, WHY_HOST_DOWN);
+	/* The pass has gone on through a stale page, which is counted with its site. */
+	if (later_pass && status_ok(page.status) && row->failing)
+		return true;
+	if (nightly && row->failing)
+		return false;
 	Buf scratch = {0};
 	Str detail = meta_text(page.meta, "detail", &scratch);
 	Str reason = row->reason.n ? row->reason : S("its redirects lead to no page");
 	report("could not fetch %.*s: %.*s%s%.*s", FMT(row->url), FMT(reason), detail.n ? ": " : "",
 	       FMT(detail));
 	buf_free(&scratch);
-	return absent || stale;
+	return absent;
 }
 
 /* With no URL given, any page will do, and only the run's first seed is reported. */
 static bool check_seeds(State *state, const Options *given, const Ending *ending)
 {
 	Rows *rows = rows_open(state, &(Options){0});
-	bool typed = false, fetched = false, later_pass = ending->freshness.pass > 1;
+	bool typed = false, fetched = false;
 	for (size_t i = 0; i < given->operands.n; i++) {
 		const Row *row = rows_find(rows, str_of(given->operands.at[i]));
 		typed |= row != NULL;
-		fetched |= check_seed(rows, row, later_pass);
+		fetched |= check_seed(rows, row, ending);
 	}
 	if (!typed)
 		fetched = ending->summary.counts.ok || ending->summary.untried ||
-			  check_seed(rows, rows_next(rows), later_pass);
+			  check_seed(rows, rows_next(rows), ending);
 	must(rows_close(rows));
 	return fetched;
 }
@@ -134,6 +139,42 @@ static void say_counts(const Options *given, const Run *run, const Ending *endin
 	buf_free(&more);
 }
 
+/* Names the seeds and options that stay in the job, though its line does not have them. */
+static void say_besides_line(State *state, const Run *run)
+{
+	Db *db = &state->db;
+	Buf list = {0};
+	if (!run->judged ||
+	    !db_int(db, "SELECT 1 FROM request r WHERE" IN_PASS "AND in_line", Int(run->id)))
+		return;
+	for (size_t i = 0; i < run->settings.given.n; i++)
+		if (!run->settings.given.at[i].in_line)
+			shell_add_option(&list, &run->settings.given.at[i]);
+	if (list.n)
+		report("besides its line, the job has%s; --forget OPTION drops one",
+		       buf_cstr(&list));
+	sqlite3_stmt *row =
+		db_query(db,
+			 "SELECT count(*), min(url) FROM request r WHERE" IN_PASS
+			 "AND seed AND parent IS NULL AND in_line IS NULL AND state != 'skipped'",
+			 Int(run->id));
+	while (db_row(db, row))
+		if (column_int(row, 0))
+			report("besides its line, the job has %lld seed%s, such as %.*s; to drop one, put it in the line for one pass",
+			       (long long)column_int(row, 0), column_int(row, 0) == 1 ? "" : "s",
+			       FMT(column_str(row, 1)));
+	buf_free(&list);
+}
+
+static void say_note(State *state, const Run *run)
+{
+	sqlite3_stmt *row = db_query(
+		&state->db, "SELECT note FROM pass WHERE run = ? AND number = ? AND note NOT NULL",
+		Int(run->id), Int(run->pass));
+	while (db_row(&state->db, row))
+		report("%.*s", FMT(column_str(row, 0)));
+}
+
 static void say_trouble(const Ending *ending)
 {
 	const Summary *summary = &ending->summary;
@@ -142,7 +183,8 @@ static void say_trouble(const Ending *ending)
 		figures_add_wait(&lines, &summary->waiting.at[i]);
 		buf_addc(&lines, '\n');
 	}
-	figures_add_outages(&lines, summary);
+	if (!ending->nightly || counts_left(&summary->counts))
+		figures_add_outages(&lines, summary);
 	for (Str rest = buf_str(&lines); rest.n;) {
 		Str line = str_cut(&rest, '\n');
 		report("%.*s", FMT(line));
@@ -177,10 +219,14 @@ int verdict_give(State *state, const Options *given)
 		say_counts(given, run, &ending);
 	if (!ending.idle)
 		results_say(state, run, &ending.summary.counts, quiet);
+	if (!quiet)
+		say_besides_line(state, run);
+	if (!run->failed && ending.summary.counts.urls[FAILED])
+		stale_say(state, run);
+	say_note(state, run);
 	must(state_commit(state));
 
 	int status = exit_status(state, given, &ending);
-	figures_say_stale(&ending.freshness);
 	say_trouble(&ending);
 	figures_say_loss(&ending.freshness);
 	buf_free(&ending.freshness.loss);

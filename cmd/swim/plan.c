@@ -1,6 +1,7 @@
 #include "swim/plan.h"
 
 #include "common/seed_list.h"
+#include "frontier/settings.h"
 
 static Step *add_step(Plan *plan, StepKind kind, Stage first)
 {
@@ -24,14 +25,21 @@ static Stage with_urls(Stage stage, const Options *options)
 	return stage;
 }
 
-Plan plan_make(const Options *options)
+Plan plan_make(const WholeJob *job, const Options *given)
 {
+	const Options *options = &job->options;
 	Plan plan = {0};
 	bool extracts = !opt_has(options, OPT_DRAIN);
 	bool rounds = extracts && opt_has(options, OPT_FILTER);
 
-	Step *step = add_step(&plan, STEP_SEED,
-			      with_urls(stage_of(SEED, options, "--keep-going"), options));
+	/* What a line is given becomes its own, so the options that the run has besides stand
+	 * apart. */
+	bool is_line = settings_is_line(given);
+	if (is_line && opt_with(&job->remembered, REMEMBERED))
+		add_step(&plan, STEP_SEED, stage_of(SEED, &job->remembered, NULL));
+	Step *step = add_step(
+		&plan, STEP_SEED,
+		with_urls(stage_of(SEED, is_line ? given : options, "--keep-going"), options));
 	step->reads_list = seed_list_is_named(options);
 
 	if (extracts) {

@@ -3,11 +3,13 @@
 #define SWIM_PLAN_H
 
 #include "common/stage.h"
+#include "common/whole_job.h"
 
 typedef enum {
 	STEP_SEED,    /* if it fails, the script ends with its status */
 	STEP_ONCE,    /* if it fails, the script ends with 1 */
-	STEP_ROUNDS,  /* likewise, but it is repeated until it exits with EXIT_EMPTY or `until` succeeds */
+	STEP_ROUNDS,  /* likewise, but it is repeated until it exits with EXIT_EMPTY or `until`
+			 succeeds */
 	STEP_VERDICT, /* its status is the script's */
 } StepKind;
 
@@ -21,8 +23,8 @@ typedef struct {
 
 typedef ARRAY(Step) Plan;
 
-/* `options` are those of the whole job, with its URLs. They must outlive the plan. */
-Plan plan_make(const Options *options);
+/* Both must outlive the plan. */
+Plan plan_make(const WholeJob *job, const Options *given);
 void plan_print(Buf *out, const Plan *plan);
 void plan_free(Plan *plan);
 

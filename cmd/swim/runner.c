@@ -141,19 +141,22 @@ static int run_pipeline(Runner *runner, Step *step)
 
 static int run_alone(Stage *stage, bool reads_list)
 {
-	int input = reads_list ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open("/dev/null", O_RDONLY | O_CLOEXEC);
+	int input = reads_list ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+			       : open("/dev/null", O_RDONLY | O_CLOEXEC);
 	stage_start(stage, (int[]){input, STDOUT_FILENO, STDERR_FILENO});
 	close(input);
 	stage_end(stage);
 	return stage->status;
 }
 
-static void run_step(Runner *runner, Step *step)
+/* Returns false if the script would end here. */
+static bool run_step(Runner *runner, Step *step)
 {
 	bool rounds = step->kind == STEP_ROUNDS;
 	while (!runner->any_failed && !stop_asked() && !(rounds && !run_alone(&step->until, false)))
 		if (run_pipeline(runner, step) || !rounds)
 			break;
+	return last_of(step)->status != EXIT_FAILURE;
 }
 
 int run_plan(Plan *plan, const Options *options)
@@ -166,10 +169,10 @@ int run_plan(Plan *plan, const Options *options)
 			return status == EXIT_USAGE ? EXIT_USAGE : EXIT_FAILURE;
 
 	progress_start(&runner.progress, options);
-	for (; step->kind != STEP_VERDICT; step++)
-		run_step(&runner, step);
+	while (step->kind != STEP_VERDICT && run_step(&runner, step))
+		step++;
 	bool work_left = progress_finish(&runner.progress);
 
-	int verdict = run_alone(step->stages.at, false);
+	int verdict = step->kind == STEP_VERDICT ? run_alone(step->stages.at, false) : EXIT_FAILURE;
 	return runner.any_failed ? EXIT_FAILURE : stop_asked() && work_left ? EXIT_AGAIN : verdict;
 }

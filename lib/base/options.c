@@ -92,7 +92,8 @@ bool options_add(Options *options, OptionId id, Str value)
 
 void options_copy(Options *options, const Given *use)
 {
-	options_add(options, use->id, str_of(use->value));
+	if (options_add(options, use->id, str_of(use->value)))
+		options->given.at[options->given.n - 1].in_line = use->in_line;
 }
 
 void options_remove(Options *options, OptionId id)

@@ -114,6 +114,7 @@ typedef struct {
 	OptionId id;
 	char *value;    /* "" for a flag */
 	bool inherited; /* from the environment */
+	bool in_line;   /* a run has it from a command with --again and URLs */
 } Given;
 
 /* Options in the order given. Empty when zeroed. */

@@ -9,15 +9,6 @@
 
 enum { MOST_WAITING = 16384, WAITING_BEHIND_EACH = 32 };
 
-/* RFC 9309, 2.2.1: letters, underscores and hyphens. */
-static Str product_token(const char *user_agent)
-{
-	Str token = {user_agent, 0};
-	for (const char *c = user_agent; ascii_letter(*c) || *c == '_' || *c == '-'; c++)
-		token.n++;
-	return token.n ? token : S("swim");
-}
-
 /* An option wins over a host record's META, which wins over what was known before. */
 static void take_limit(const Fetcher *fetcher, double *limit, OptionId id, Str meta)
 {
@@ -50,7 +41,7 @@ Fetcher *fetcher_open(const Options *options, Buf *out)
 	fetcher->transfers.client = &fetcher->client;
 	fetcher->slots.capacity = fetcher->client.capacity;
 	if (!opt_has(options, OPT_NO_ROBOTS))
-		fetcher->agent = product_token(fetcher->client.user_agent);
+		fetcher->agent = robots_token(fetcher->client.user_agent);
 	fetcher->limits = (Limits){-1, -1, -1, -1};
 	fetcher->defaults = (Limits){.jobs = opt_number(options, OPT_JOBS),
 				     .per_host = opt_number(options, OPT_PER_HOST),

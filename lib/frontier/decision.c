@@ -2,7 +2,8 @@
 
 #include "url/normal.h"
 
-enum { HOP_LIMIT = 20 };
+/* Requisites pass every other limit, and each style sheet or module may import a new one. */
+enum { HOP_LIMIT = 20, NESTING_LIMIT = 16 };
 
 static bool within_reach(State *state, const Run *run, Str root)
 {
@@ -45,6 +46,10 @@ Decision decide(State *state, Run *run, const NewUrl *found)
 		return (Decision){.skip = WHY_REPEATS};
 	if (found->hops > HOP_LIMIT)
 		return (Decision){.skip = WHY_REDIRECTS};
+	if (found->requisite > NESTING_LIMIT)
+		return (Decision){.skip = WHY_NESTED};
+	if (found->action && found->depth)
+		return (Decision){.skip = WHY_ACTION};
 	if (scope_excludes(&run->scope, url))
 		return (Decision){.skip = WHY_EXCLUDED};
 
@@ -73,11 +78,22 @@ static void apply(State *state, int64_t request, UrlState was, Decision before, 
 
 void decision_review(State *state, Run *run, int64_t request)
 {
-	enum { URL, DEPTH, PARENT, HOPS, FOLLOW, REQUISITE, CHECKING, ONLY_REQUISITE, STATE };
+	enum {
+		URL,
+		DEPTH,
+		PARENT,
+		HOPS,
+		FOLLOW,
+		REQUISITE,
+		CHECKING,
+		ONLY_REQUISITE,
+		STATE,
+		ACTION
+	};
 	/* What the fetcher refused stays skipped until it is asked for again. */
 	sqlite3_stmt *row = db_query(
 		&state->db,
-		"SELECT url, depth, parent, hops, follow, requisite, checking, only_requisite, state FROM request "
+		"SELECT url, depth, parent, hops, follow, requisite, checking, only_requisite, state, action FROM request "
 		"WHERE id = ? AND NOT (state = 'skipped' AND (by_fetcher(reason) OR not_found(reason)))",
 		Int(request));
 	if (!db_row(&state->db, row))
@@ -88,7 +104,8 @@ void decision_review(State *state, Run *run, int64_t request)
 			.parent = column_int(row, PARENT),
 			.hops = column_int(row, HOPS),
 			.check_only = !column_int(row, FOLLOW),
-			.requisite = column_int(row, REQUISITE)};
+			.requisite = column_int(row, REQUISITE),
+			.action = column_int(row, ACTION)};
 	Decision before = {.checking = column_int(row, CHECKING),
 			   .only_requisite = column_int(row, ONLY_REQUISITE)};
 	UrlState was = state_named(column_str(row, STATE));

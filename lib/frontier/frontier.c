@@ -1,6 +1,7 @@
 #include "frontier/frontier.h"
 
 #include "frontier/decision.h"
+#include "record/meta.h"
 #include "state/run.h"
 #include "url/address.h"
 #include "url/normal.h"
@@ -187,20 +188,30 @@ static bool is_recent(State *state, const Run *run, int64_t request, const NewUr
 	/* A sitemap is always requested, since it says what has changed. */
 	if (!(run->recent || external) || str_starts(found->rel, S("sitemap")))
 		return false;
-	return db_int(
-		&state->db,
-		"SELECT max(fetched, coalesce(confirmed, 0)) > max(?4, iif(?3 AND p.status < 400, ?3, ?2)) "
-		"FROM request r JOIN response p ON p.id = r.response LEFT JOIN extraction x ON x.id = extraction "
-		"WHERE r.id = ?1 AND settled AND previous_failure IS NULL AND NOT instr(coalesce(p.meta, ''), 'note=unexpected') "
-		"AND (?5 OR NOT instr(coalesce(p.meta, ''), 'body=omitted')) "
-		"AND NOT instr(coalesce(links, ''), '\"loc\":') AND NOT instr(coalesce(links, ''), '{\"sitemap\":')",
-		Int(request), Int(run->recent ? run->recent : INT64_MAX), Int(external),
-		Int(found->lastmod), Int(decision.checking));
+	Db *db = &state->db;
+	sqlite3_stmt *row = db_query(
+		db,
+		"SELECT max(fetched, coalesce(confirmed, 0)), p.status, p.meta FROM request r "
+		"JOIN response p ON p.id = r.response LEFT JOIN extraction x ON x.id = extraction "
+		"WHERE r.id = ? AND settled AND failing_since IS NULL AND outdated IS NULL AND fetched >= ? "
+		"AND json_type(links, '$.loc') IS NULL AND json_type(links, '$.sitemap') IS NULL",
+		Int(request), Int(run->headers_changed));
+	if (!db_row(db, row))
+		return false;
+	Millis fetched = column_int(row, 0), since = run->recent ? run->recent : INT64_MAX;
+	Str meta = column_str(row, 2);
+	bool recent = fetched > (external && column_int(row, 1) < 400 ? external : since) &&
+		      fetched <= state->now + MINUTE && !meta_lists(meta, "note", "unexpected") &&
+		      (decision.checking || !meta_is(meta, "body", "omitted"));
+	db_done(row);
+	return recent;
 }
 
 /* The first finding of this pass decides everything, as it does for a URL that is new. */
 static void reach(State *state, Run *run, int64_t request, const NewUrl *found, bool has_page)
 {
+	if (found->lastmod)
+		request_note_lastmod(state, run, request, found->lastmod);
 	Decision decision = decide(state, run, found);
 	bool recent = has_page && !decision.skip && is_recent(state, run, request, found, decision);
 	request_reach(state, request, found, decision,
@@ -214,7 +225,12 @@ static void merge(Frontier *frontier, const Run *run, int64_t request, const New
 {
 	State *state = frontier->state;
 	Db *db = &state->db;
-	if (found->handler.n)
+	/* A seed that is typed again takes its new handler and arguments. */
+	if (found->seed && !found->parent && (found->handler.n || found->args.n))
+		db_run(db,
+		       "UPDATE request SET handler = coalesce(?2, handler), args = ?3 WHERE id = ?1",
+		       Int(request), Text(found->handler), Text(found->args));
+	else if (found->handler.n)
 		name_handler(frontier, request, found);
 	if (found->has_priority)
 		request_set_priority(state, request, found->priority, !found->parent);
@@ -225,8 +241,8 @@ static void merge(Frontier *frontier, const Run *run, int64_t request, const New
 	if (found->logout)
 		db_run(db, "UPDATE request SET logout = 1 WHERE id = ? AND logout IS NULL",
 		       Int(request));
-	if (found->lastmod && run->recent)
-		request_refresh(state, run, request, found->lastmod);
+	if (found->lastmod)
+		request_note_lastmod(state, run, request, found->lastmod);
 	/* Where a seed redirected to may now be given as a seed, and passes start from those. */
 	if (found->seed && !found->parent)
 		db_run(db, "UPDATE request SET parent = NULL WHERE id = ? AND seed AND parent",
@@ -239,10 +255,10 @@ static void update(Frontier *frontier, Run *run, int64_t request, const NewUrl *
 	Db *db = &state->db;
 	sqlite3_stmt *row = db_query(
 		db,
-		"SELECT depth > ?2 OR seed < ?3, hops > ?4 OR follow < ?5 OR (?6 AND requisite IS NULL), " NOT_FOUND
+		"SELECT depth > ?2 OR seed < ?3, hops > ?4 OR follow < ?5 OR (?6 AND ?6 < coalesce(requisite, ?6 + 1)) OR action > ?7, " NOT_FOUND
 		", response FROM request r WHERE id = ?1",
 		Int(request), Int(found->depth), Int(found->seed), Int(found->hops),
-		Int(!found->check_only), Int(found->requisite));
+		Int(!found->check_only), Int(found->requisite), Int(found->action));
 	if (!db_row(db, row))
 		return;
 	bool shorter = column_int(row, 0), freer = column_int(row, 1),
@@ -256,9 +272,9 @@ static void update(Frontier *frontier, Run *run, int64_t request, const NewUrl *
 	if (freer) {
 		db_run(db,
 		       "UPDATE request SET hops = min(hops, ?2), follow = max(follow, ?3), "
-		       "requisite = coalesce(requisite, ?4) WHERE id = ?1",
+		       "requisite = coalesce(min(requisite, ?4), requisite, ?4), action = iif(?5, action, NULL) WHERE id = ?1",
 		       Int(request), Int(found->hops), Int(!found->check_only),
-		       Id(found->requisite));
+		       Id(found->requisite), Int(found->action));
 		decision_review(state, run, request);
 	}
 	if (shorter)

@@ -14,6 +14,7 @@ void new_url_from_link(NewUrl *found, const Record *link, LinkText *text)
 	found->has_priority |= meta_has(meta, "priority");
 	found->requisite = meta_is(meta, "requisite", "1");
 	found->logout = meta_is(meta, "logout", "1");
+	found->action = meta_is(meta, "action", "1");
 	found->lastmod = meta_time(meta, "lastmod", 0);
 	post_from_meta(&found->post, meta, &text->post);
 	text->meta.n = 0;

@@ -28,20 +28,13 @@ bool redo_requests(State *state, const int64_t *requests, size_t count, int64_t 
 	return state_commit(state);
 }
 
-bool redo_extraction(State *state)
+void redo_extraction(State *state, const Run *run)
 {
 	Db *db = &state->db;
-	state_begin(state, true);
-	const Run *run = run_current(state);
-	if (run &&
-	    db_run(db,
-		   "UPDATE request AS r SET unprocessed = 'new-rules' WHERE" IN_PASS
-		   "AND state IN ('done', 'failed') AND EXISTS "
-		   "(SELECT 1 FROM response WHERE id = r.response AND status / 100 = 2 AND body)",
-		   Int(run->id))) {
-		request_unlink_unfetched(state, run);
-		db_run(db, "UPDATE run SET ended = NULL, version = version + 1 WHERE id = ?",
-		       Int(run->id));
-	}
-	return state_commit(state);
+	db_run(db,
+	       "UPDATE request AS r SET unprocessed = 'new-rules' WHERE" IN_PASS
+	       "AND state IN ('done', 'failed') AND EXISTS "
+	       "(SELECT 1 FROM response WHERE id = r.response AND status / 100 = 2 AND body)",
+	       Int(run->id));
+	request_unlink_unfetched(state, run);
 }

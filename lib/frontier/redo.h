@@ -2,7 +2,7 @@
 #ifndef SWIM_REDO_H
 #define SWIM_REDO_H
 
-#include "state/state.h"
+#include "state/transaction.h"
 
 /* Within a transaction: queues it with fresh tries, and forgets how its site has failed. */
 bool redo_request(State *state, int64_t request);
@@ -13,6 +13,6 @@ bool redo_request(State *state, int64_t request);
 bool redo_requests(State *state, const int64_t *requests, size_t count, int64_t *queued);
 
 /* Makes each stored page unprocessed, so that the present rules are applied to it. */
-bool redo_extraction(State *state);
+void redo_extraction(State *state, const Run *run);
 
 #endif

@@ -17,15 +17,16 @@ typedef struct {
 	LinkText text;
 	Buf scratch, run_text;
 	Frontier frontier;
+	bool of_line;
 } Seeder;
 
 /* A good line, and the key that it is sorted by. */
 typedef struct {
 	uint64_t key;
 	size_t index;
-} Turn;
+} Place;
 
-typedef ARRAY(Turn) Turns;
+typedef ARRAY(Place) SeedOrder;
 
 static bool read_line(Seeder *seeder, Str line)
 {
@@ -63,12 +64,13 @@ bool seed_parse_url(Url *url, Str line)
 }
 
 /* Reports the bad lines, and gives the others with a hash of their origin. */
-static Turns check_lines(Seeder *seeder, const SeedLine *seeds, size_t count, SeedCounts *counts)
+static SeedOrder check_lines(Seeder *seeder, const SeedLine *seeds, size_t count,
+			     SeedCounts *counts)
 {
-	Turns turns = {0};
+	SeedOrder order = {0};
 	for (size_t i = 0; i < count; i++) {
 		if (read_line(seeder, seeds[i].text)) {
-			PUSH(turns, (Turn){str_hash(url_origin(&seeder->url)), i});
+			PUSH(order, (Place){str_hash(url_origin(&seeder->url)), i});
 			if (seeder->url.login.n && !counts->with_login++)
 				report("%.*s: its user and password are not stored; give them to swim-fetch --login",
 				       FMT(url_text(&seeder->url)));
@@ -81,13 +83,13 @@ static Turns check_lines(Seeder *seeder, const SeedLine *seeds, size_t count, Se
 			report("argument %zu: %s", i + 1, failure());
 		}
 	}
-	counts->refused += (int64_t)(count - turns.n);
-	return turns;
+	counts->refused += (int64_t)(count - order.n);
+	return order;
 }
 
 static int by_key_and_index(const void *left, const void *right)
 {
-	const Turn *a = left, *b = right;
+	const Place *a = left, *b = right;
 	if (a->key != b->key)
 		return a->key < b->key ? -1 : 1;
 	return (a->index > b->index) - (a->index < b->index);
@@ -97,15 +99,15 @@ static int by_key_and_index(const void *left, const void *right)
  * The indexes go by site, so in a mixed list each URL would rewrite pages of its own. This brings
  * a site's URLs together. Both the sites and each one's URLs keep their order.
  */
-static void group_by_site(Turn *turns, size_t count)
+static void group_by_site(Place *order, size_t count)
 {
-	qsort(turns, count, sizeof *turns, by_key_and_index);
-	Turn first = turns[0];
+	qsort(order, count, sizeof *order, by_key_and_index);
+	Place first = order[0];
 	for (size_t i = 0; i < count; i++) {
-		first = turns[i].key == first.key ? first : turns[i];
-		turns[i].key = first.index;
+		first = order[i].key == first.key ? first : order[i];
+		order[i].key = first.index;
 	}
-	qsort(turns, count, sizeof *turns, by_key_and_index);
+	qsort(order, count, sizeof *order, by_key_and_index);
 }
 
 static int64_t last_request(State *state)
@@ -113,23 +115,57 @@ static int64_t last_request(State *state)
 	return db_int(&state->db, "SELECT max(id) FROM request");
 }
 
-static void add_lines(State *state, Seeder *seeder, const SeedLine *seeds, const Turn *turns,
+static void add_to_line(Seeder *seeder, Run *run, SeedCounts *counts)
+{
+	State *state = seeder->frontier.state;
+	Db *db = &state->db;
+	const NewUrl *found = &seeder->found;
+	SqlValue handler = Text(found->handler), args = Text(found->args),
+		 priority = Int(found->priority);
+	sqlite3_stmt *row = db_query(
+		db,
+		"SELECT in_line, seed AND parent IS NULL, (handler, args, priority) IS NOT (?2, ?3, ?4) FROM request WHERE id = ?1",
+		Int(frontier_find_request(state, run, found->url, found->post)), handler, args,
+		priority);
+	bool known = db_row(db, row), was_seed = known && column_int(row, 1);
+	InLine in_line = known ? (InLine)column_int(row, 0) : NOT_IN_LINE;
+	bool differs = was_seed && column_int(row, 2);
+	db_done(row);
+	if (in_line == IN_NEW_LINE)
+		return;
+	counts->kept += in_line == IN_LAST_LINE;
+	counts->redefined += differs;
+	if (!was_seed && !counts->gained++)
+		buf_set(&counts->first_gained, url_text(found->url));
+	int64_t request = frontier_add(&seeder->frontier, run, found);
+	db_run(db,
+	       "UPDATE request SET in_line = ?2, handler = ?3, args = ?4, meta = ?5 WHERE id = ?1",
+	       Int(request), Int(IN_NEW_LINE), handler, args, Text(found->meta));
+	if (differs)
+		request_set_priority(state, request, found->priority, true);
+}
+
+static void add_lines(State *state, Seeder *seeder, const SeedLine *seeds, const Place *order,
 		      size_t count, SeedCounts *counts)
 {
-	state_begin(state, true);
+	if (!seeder->of_line)
+		state_begin(state, true);
 	Run *own = run_named(state, str_of(state->run_name), true);
 	int64_t before = last_request(state);
 	for (size_t i = 0; i < count && state_ok(state); i++) {
-		read_line(seeder, seeds[turns[i].index].text);
+		read_line(seeder, seeds[order[i].index].text);
 		Run *run = seeder->run.n ? run_named(state, seeder->run, true) : own;
-		if (run)
+		if (run && run == own && seeder->of_line)
+			add_to_line(seeder, run, counts);
+		else if (run)
 			frontier_add(&seeder->frontier, run, &seeder->found);
 	}
 	frontier_settle(&seeder->frontier);
 	int64_t added = last_request(state) - before;
 	counts->added += added;
 	counts->known += (int64_t)count - added;
-	state_commit(state);
+	if (!seeder->of_line)
+		state_commit(state);
 }
 
 static Post post_of(const Options *options)
@@ -139,10 +175,11 @@ static Post post_of(const Options *options)
 	return (Post){opt_has(options, OPT_DATA), opt_str(options, OPT_DATA), S("")};
 }
 
-bool seed_add(State *state, const Options *options, const SeedLine *seeds, size_t count,
-	      SeedCounts *counts)
+static void add_seeds(State *state, const Options *options, bool of_line, const SeedLine *seeds,
+		      size_t count, SeedCounts *counts)
 {
 	Seeder seeder = {.frontier = {.state = state},
+			 .of_line = of_line,
 			 .url = {.keeps_route = true},
 			 .given = {.url = &seeder.url,
 				   .seed = true,
@@ -151,21 +188,33 @@ bool seed_add(State *state, const Options *options, const SeedLine *seeds, size_
 				   .args = opt_str(options, OPT_ARGS),
 				   .priority = opt_int(options, OPT_PRIORITY),
 				   .has_priority = opt_has(options, OPT_PRIORITY)}};
-	Turns turns = check_lines(&seeder, seeds, count, counts);
-	if (turns.n > LONG_LIST) {
-		group_by_site(turns.at, turns.n);
+	SeedOrder order = check_lines(&seeder, seeds, count, counts);
+	if (order.n > LONG_LIST) {
+		group_by_site(order.at, order.n);
 		db_script(&state->db, "PRAGMA cache_size = -32000");
 	}
-	for (size_t i = 0; i < turns.n && state_ok(state); i += SEEDS_PER_COMMIT)
-		add_lines(state, &seeder, seeds, turns.at + i, MIN(turns.n - i, SEEDS_PER_COMMIT),
+	for (size_t i = 0; i < order.n && state_ok(state); i += SEEDS_PER_COMMIT)
+		add_lines(state, &seeder, seeds, order.at + i, MIN(order.n - i, SEEDS_PER_COMMIT),
 			  counts);
-	free(turns.at);
+	free(order.at);
 	frontier_free(&seeder.frontier);
 	url_free(&seeder.url);
 	link_text_free(&seeder.text);
 	buf_free(&seeder.scratch);
 	buf_free(&seeder.run_text);
+}
+
+bool seed_add(State *state, const Options *options, const SeedLine *seeds, size_t count,
+	      SeedCounts *counts)
+{
+	add_seeds(state, options, false, seeds, count, counts);
 	return state_ok(state);
+}
+
+void seed_add_to_line(State *state, const Options *options, const SeedLine *seeds, size_t count,
+		      SeedCounts *counts)
+{
+	add_seeds(state, options, true, seeds, count, counts);
 }
 
 void seed_take_inbox(State *state)

@@ -12,7 +12,14 @@ typedef struct {
 
 typedef struct {
 	int64_t added, known, refused, with_login;
+	/* Of a line: seeds of the last one, those with another handler or the like, and new seeds.
+	 */
+	int64_t kept, redefined, gained;
+	Buf first_gained; /* a URL, which the caller frees */
 } SeedCounts;
+
+/* Whether a seed is in its run's line, the last command with --again and URLs. It is stored. */
+typedef enum { NOT_IN_LINE, IN_LAST_LINE, IN_NEW_LINE } InLine;
 
 /*
  * Adds the seeds, with the --handler, --args, --priority and data in `options`.
@@ -21,6 +28,9 @@ typedef struct {
 bool seed_add(State *state, const Options *options, const SeedLine *seeds, size_t count,
 	      SeedCounts *counts);
 
+/* Likewise within a transaction, and marks them IN_NEW_LINE. Each is as if it were new. */
+void seed_add_to_line(State *state, const Options *options, const SeedLine *seeds, size_t count,
+		      SeedCounts *counts);
 /* Parses the URL of a line. */
 bool seed_parse_url(Url *url, Str line);
 

@@ -2,7 +2,6 @@
 
 #include "base/json.h"
 #include "frontier/decision.h"
-#include "frontier/pass.h"
 #include "frontier/sitemaps.h"
 #include "http/status.h"
 #include "record/keys.h"
@@ -60,7 +59,10 @@ bool settings_check(const Options *given)
 	Str retry_on = opt_str(given, OPT_RETRY_ON);
 	if (!str_listed(S("all none"), ' ', retry_on) && !status_list_check(retry_on))
 		return fail("--retry-on: %s", failure());
-	if (!pass_check(given) || !check_data(given) || !check_expect(given))
+	if (opt_with(given, OF_NEW_PASS) && !opt_has(given, OPT_AGAIN))
+		return fail("--%s is about a new pass, so it needs --again",
+			    opt_with(given, OF_NEW_PASS));
+	if (!check_data(given) || !check_expect(given))
 		return false;
 	Scope scope;
 	bool ok = scope_init(&scope, given);
@@ -68,13 +70,22 @@ bool settings_check(const Options *given)
 	return ok;
 }
 
-/* Extraction rules mean something only in their order, so they are replaced as one. */
-static bool is_rule(OptionId id)
+bool settings_is_line(const Options *given)
+{
+	return opt_has(given, OPT_AGAIN) && given->operands.n;
+}
+
+bool settings_accept_all(const Options *given)
+{
+	return opt_number(given, OPT_MAX_LOSS) >= 100;
+}
+
+bool settings_is_rule(OptionId id)
 {
 	return (option_table[id].programs & EXTRACT) && (option_table[id].traits & MANY);
 }
 
-static void add_setting(Options *settings, const Given *use)
+static void add_setting(Options *settings, const Given *use, bool in_line)
 {
 	const Option *option = &option_table[use->id];
 	Str value = str_of(use->value);
@@ -84,16 +95,24 @@ static void add_setting(Options *settings, const Given *use)
 	Buf absolute = {0};
 	buf_printf(&absolute, "%.*s%s", (int)start, use->value, path ? path : use->value + start);
 	bool hidden = (option->traits & SECRET) && option->type != FLAG;
-	options_add(settings, use->id, hidden ? S("...") : buf_str(&absolute));
+	options_copy(settings, &(Given){.id = use->id,
+					.value = hidden ? "..." : buf_cstr(&absolute),
+					.in_line = in_line});
 	buf_free(&absolute);
 	free(path);
 }
 
 static bool is_replaced(const Given *stored, const Options *given)
 {
+	if (stored->id == OPT_MAX_LOSS && settings_accept_all(given))
+		return false;
+	if (stored->in_line && settings_is_line(given) &&
+	    !(option_table[stored->id].traits & NEEDED))
+		return true;
 	for (size_t i = 0; i < given->given.n; i++) {
 		const Given *use = &given->given.at[i];
-		if (use->id == stored->id || (is_rule(use->id) && is_rule(stored->id)) ||
+		if (use->id == stored->id ||
+		    (settings_is_rule(use->id) && settings_is_rule(stored->id)) ||
 		    (use->id == OPT_FORGET && forgotten(use) == stored->id))
 			return true;
 	}
@@ -106,9 +125,12 @@ Options settings_merged(const Options *stored, const Options *given)
 	for (size_t i = 0; i < stored->given.n; i++)
 		if (!is_replaced(&stored->given.at[i], given))
 			options_copy(&settings, &stored->given.at[i]);
-	for (size_t i = 0; i < given->given.n; i++)
-		if (is_setting(given->given.at[i].id))
-			add_setting(&settings, &given->given.at[i]);
+	for (size_t i = 0; i < given->given.n; i++) {
+		const Given *use = &given->given.at[i], *old = options_next(stored, use->id, NULL);
+		if (is_setting(use->id) && !(use->id == OPT_MAX_LOSS && settings_accept_all(given)))
+			add_setting(&settings, use,
+				    settings_is_line(given) || (old && old->in_line));
+	}
 	return settings;
 }
 
@@ -138,7 +160,7 @@ static void queue_all_sitemaps(State *state, Run *run)
 	buf_free(&origins);
 }
 
-static void apply_settings(State *state, Run *run, const Options *old)
+static void apply_to_queue(State *state, Run *run, const Options *old)
 {
 	if (opt_differ_in(old, &run->settings, BOUNDS))
 		decision_review_all(state, run, opt_differs(old, &run->settings, OPT_SCOPE));
@@ -155,25 +177,55 @@ static void apply_settings(State *state, Run *run, const Options *old)
 		queue_all_sitemaps(state, run);
 }
 
-bool settings_store(State *state, const Options *given)
+/* A server may answer by any header, and so a page that was asked for with others is outdated. */
+static bool note_headers(State *state, const Run *run, const Options *given, const Options *old)
 {
 	Db *db = &state->db;
-	Options old = {0}, now = {0};
-	state_begin(state, true);
-	Run *run = run_named(state, str_of(state->run_name), true);
-	if (run) {
-		old = settings_merged(&run->settings, &(Options){0});
+	Buf text = {0};
+	buf_add(&text, str_of(run->token));
+	EACH_OPTION (use, given, OPT_HEADER)
+		buf_printf(&text, "\n%s", use->value);
+	/* So few bits tell nobody a secret. */
+	SqlValue id = Int(run->id), hash = Int((uint16_t)str_hash(buf_str(&text)));
+	buf_free(&text);
+	bool others = opt_has(given, OPT_HEADER) && opt_has(old, OPT_HEADER) &&
+		      db_int(db, "SELECT headers_hash != ?2 FROM run WHERE id = ?1", id, hash);
+	if (opt_has(given, OPT_HEADER))
+		db_run(db, "UPDATE run SET headers_hash = ?2 WHERE id = ?1", id, hash);
+	if (others || opt_has(old, OPT_HEADER) != opt_has(&run->settings, OPT_HEADER) ||
+	    opt_differs(old, &run->settings, OPT_USER_AGENT))
+		db_run(db, "UPDATE run SET headers_changed = ?2 WHERE id = ?1 AND attempts", id,
+		       Int(state->now));
+	return others;
+}
+
+bool settings_apply(State *state, Run *run, const Options *given)
+{
+	Db *db = &state->db;
+	Options old = settings_merged(&run->settings, &(Options){0}),
 		now = settings_merged(&old, given);
-		db_run(db, "DELETE FROM setting WHERE run = ?", Int(run->id));
-		for (size_t i = 0; i < now.given.n; i++)
-			db_run(db, "INSERT INTO setting (run, name, value) VALUES (?, ?, ?)",
-			       Int(run->id), Text(str_of(option_table[now.given.at[i].id].name)),
-			       Text(str_of(now.given.at[i].value)));
-		db_run(db, "UPDATE run SET version = version + 1 WHERE id = ?", Int(run->id));
-		if (run_current(state))
-			apply_settings(state, run, &old);
-	}
+	db_run(db, "DELETE FROM setting WHERE run = ?", Int(run->id));
+	for (const Given *use = now.given.at; now.given.n && use < now.given.at + now.given.n;
+	     use++)
+		db_run(db, "INSERT INTO setting (run, name, value, in_line) VALUES (?, ?, ?, ?)",
+		       Int(run->id), Text(str_of(option_table[use->id].name)),
+		       Text(str_of(use->value)), Id(use->in_line));
+	db_run(db, "UPDATE run SET version = version + 1 WHERE id = ?", Int(run->id));
+	run_reload(state, run);
+	bool other_headers = note_headers(state, run, given, &old);
+	run_reload(state, run);
+	if (state_ok(state))
+		apply_to_queue(state, run, &old);
 	options_free(&old);
 	options_free(&now);
+	return other_headers;
+}
+
+bool settings_store(State *state, const Options *given)
+{
+	state_begin(state, true);
+	Run *run = run_named(state, str_of(state->run_name), true);
+	if (run)
+		settings_apply(state, run, given);
 	return state_commit(state);
 }

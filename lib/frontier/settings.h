@@ -2,7 +2,7 @@
 #ifndef SWIM_SETTINGS_H
 #define SWIM_SETTINGS_H
 
-#include "state/state.h"
+#include "state/transaction.h"
 
 /* Adds the options that others imply, as --click does --render. */
 void settings_add_implied(Options *given);
@@ -12,7 +12,18 @@ bool settings_check(const Options *given);
 Options settings_merged(const Options *stored, const Options *given);
 /* Whether the two would find other links or items on a page. */
 bool settings_change_findings(const Options *a, const Options *b);
-/* Creates the run if need be, stores what it should remember, and applies that to the queue. */
+/* Rules of extraction mean something only in their order, so they are replaced as one. */
+bool settings_is_rule(OptionId id);
+/* Whether it is its run's line: a command with --again and URLs, which replaces the last such. */
+bool settings_is_line(const Options *given);
+/* Whether --max-loss 100 is given, which holds for one pass and is never stored. */
+bool settings_accept_all(const Options *given);
+/*
+ * Within a transaction: stores what the run should remember, and applies that to the queue. Returns
+ * whether the values of its headers have changed, which are not stored.
+ */
+bool settings_apply(State *state, Run *run, const Options *given);
+/* Does that in a transaction of its own, and creates the run if need be. */
 bool settings_store(State *state, const Options *given);
 
 #endif

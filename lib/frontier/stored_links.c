@@ -32,13 +32,14 @@ static void add_again(Frontier *frontier, Run *run, int64_t request, NewUrl foun
 		TRIES,
 		FOLLOW_IT,
 		REQUISITE,
-		LOGOUT
+		LOGOUT,
+		ACTION
 	};
 	Db *db = &frontier->state->db;
 	sqlite3_stmt *row = db_query(
 		db,
 		"SELECT url, rel, handler, args, meta, method IS NOT NULL, data, content_type, priority, "
-		"max_tries, follow, requisite, logout FROM request WHERE id = ?",
+		"max_tries, follow, requisite, logout, action FROM request WHERE id = ?",
 		Int(request));
 	if (!db_row(db, row))
 		return;
@@ -56,6 +57,7 @@ static void add_again(Frontier *frontier, Run *run, int64_t request, NewUrl foun
 	found.check_only = !column_int(row, FOLLOW_IT);
 	found.requisite = column_int(row, REQUISITE);
 	found.logout = column_int(row, LOGOUT);
+	found.action = column_int(row, ACTION);
 	bool valid = url_parse(&url, column_str(row, URL), NULL, S(""));
 	db_done(row);
 	if (valid && (found.requisite || !only_requisite))

@@ -7,6 +7,14 @@
 #define OVERDUE clock_scaled(3 * SECOND)
 /* The witness may be the one page that stays broken, so after these, every other probe differs. */
 enum { PROBES_OF_ONE_PAGE = 4 };
+/* A site flaps if this many retries have succeeded, and the last did within that time. */
+enum { CURES_OF_FLAPPING = 3 };
+#define FLAP_LIFE clock_scaled(30 * SECOND)
+
+bool health_flaps(const Health *site, Millis now)
+{
+	return site->retries_cured >= CURES_OF_FLAPPING && now - site->cured_at <= FLAP_LIFE;
+}
 
 /* A site that has answered is judged by itself. For any other, the question is the network. */
 static Subject usual_judge(const HostState *host)
@@ -182,6 +190,12 @@ static Move attempt_failed(Action *action, const Event *event)
 	}
 	if (event->suspect && judge->prober == event->request && event->symptom != TOO_MANY)
 		return FAIL;
+	/* Good answers around a try then prove nothing. A URL that keeps failing becomes a suspect.
+	 */
+	if (outage && event->retriable && !event->suspect && health_flaps(judge, event->now)) {
+		action->due = event->now + event->wait;
+		return RETRY;
+	}
 	return !retry ? FAIL_AFTER_ANSWER : event->tries_left == 1 ? RETRY_AFTER_ANSWER : RETRY;
 }
 
@@ -285,6 +299,10 @@ Action health_decide(const HostState *host, const Event *event)
 		action.move = url_due(&action, event);
 		break;
 	case ANSWERED:
+		if (event->retried && event->symptom == ANSWER) {
+			action.after.of[THE_SITE].retries_cured++;
+			action.after.of[THE_SITE].cured_at = event->now;
+		}
 		if (event->symptom != REFUSAL)
 			note_answer(&action, THE_SITE, event, event->request);
 		note_answer(&action, THE_NETWORK, event, event->request);

@@ -25,15 +25,17 @@ typedef enum {
  * on this machine's clock, so a slow extractor cannot make an old answer seem new.
  */
 typedef struct {
-	int64_t witness;  /* a request that was answered well, which probes ask for again */
-	Millis answered;  /* when the last such job was leased */
-	Millis down;      /* since when it has not answered, or 0 */
-	bool confirmed;   /* a probe has failed too, so this is an outage */
-	int64_t probes;   /* that have failed in a row */
-	Millis probe_at;  /* when the next is due */
-	int64_t prober;   /* the request under whose lease the last one went out */
-	Millis recovered; /* when its last outage ended */
-	Symptom cause;    /* of the last probe that failed */
+	int64_t witness;       /* a request that was answered well, which probes ask for again */
+	Millis answered;       /* when the last such job was leased */
+	Millis down;           /* since when it has not answered, or 0 */
+	bool confirmed;        /* a probe has failed too, so this is an outage */
+	int64_t probes;        /* that have failed in a row */
+	Millis probe_at;       /* when the next is due */
+	int64_t prober;        /* the request under whose lease the last one went out */
+	Millis recovered;      /* when its last outage ended */
+	Symptom cause;         /* of the last probe that failed */
+	int64_t retries_cured; /* how often a URL that had failed was answered at its next try */
+	Millis cured_at;       /* when that last happened */
 } Health;
 
 /* All that is known of the way to one site. */
@@ -85,6 +87,7 @@ typedef struct {
 	bool retriable;    /* the run tries this kind of failure again */
 	bool good_witness; /* it is a page of the application, not a file that a proxy could serve
 			    */
+	bool retried;      /* its last try had failed, as in an outage */
 	bool gone;         /* a 404 or 410 */
 	bool matched;      /* it shows what --expect names */
 
@@ -133,6 +136,8 @@ typedef struct {
 	unsigned effects[SUBJECT_COUNT];
 } Action;
 
+/* Whether the site has lately been down for moments, too short for a probe to see. */
+bool health_flaps(const Health *site, Millis now);
 Action health_decide(const HostState *host, const Event *event);
 
 #endif

@@ -18,16 +18,20 @@ static Subject subject_named(Str name)
 SiteHealth health_load(State *state, const Run *run, int64_t site)
 {
 	SiteHealth health = {state, run, site, {.give_up = opt_int(&run->settings, OPT_GIVE_UP)}};
+	/* A nightly job has its own way with a site that is down: see pass_leave_waiting_sites. */
+	if (run->judged && run->previous && !opt_has(&run->settings, OPT_GIVE_UP))
+		health.host.give_up = INT64_MAX;
 	sqlite3_stmt *row = db_query(
 		&state->db,
-		"SELECT subject, witness, answered, down, confirmed, probes, probe_at, prober, recovered, cause "
+		"SELECT subject, witness, answered, down, confirmed, probes, probe_at, prober, recovered, cause, retries_cured, cured_at "
 		"FROM health WHERE run = ? AND site IN (0, ?)",
 		Int(run->id), Int(site));
 	while (db_row(&state->db, row))
 		health.host.of[subject_named(column_str(row, 0))] = (Health){
-			column_int(row, 1), column_int(row, 2), column_int(row, 3),
-			column_int(row, 4), column_int(row, 5), column_int(row, 6),
-			column_int(row, 7), column_int(row, 8), (Symptom)column_int(row, 9)};
+			column_int(row, 1),  column_int(row, 2), column_int(row, 3),
+			column_int(row, 4),  column_int(row, 5), column_int(row, 6),
+			column_int(row, 7),  column_int(row, 8), (Symptom)column_int(row, 9),
+			column_int(row, 10), column_int(row, 11)};
 	return health;
 }
 
@@ -36,7 +40,8 @@ static bool same_health(const Health *a, const Health *b)
 	return a->witness == b->witness && a->answered == b->answered && a->down == b->down &&
 	       a->confirmed == b->confirmed && a->probes == b->probes &&
 	       a->probe_at == b->probe_at && a->prober == b->prober &&
-	       a->recovered == b->recovered && a->cause == b->cause;
+	       a->recovered == b->recovered && a->cause == b->cause &&
+	       a->retries_cured == b->retries_cured;
 }
 
 static void store(const SiteHealth *health, Subject subject)
@@ -44,11 +49,12 @@ static void store(const SiteHealth *health, Subject subject)
 	const Health *row = &health->host.of[subject];
 	db_run(&health->state->db,
 	       "REPLACE INTO health (run, site, subject, witness, answered, down, confirmed, probes, "
-	       "probe_at, prober, recovered, cause) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+	       "probe_at, prober, recovered, cause, retries_cured, cured_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 	       Int(health->run->id), Int(subject == THE_SITE ? health->site : 0),
 	       Text(str_of(subject_names[subject])), Id(row->witness), Int(row->answered),
 	       Int(row->down), Int(row->confirmed), Int(row->probes), Int(row->probe_at),
-	       Int(row->prober), Int(row->recovered), Int(row->cause));
+	       Int(row->prober), Int(row->recovered), Int(row->cause), Int(row->retries_cured),
+	       Int(row->cured_at));
 }
 
 static void affect_site(State *state, int64_t site, unsigned effects)
@@ -111,7 +117,9 @@ bool health_suspects(const SiteHealth *health, int64_t request)
 {
 	State *state = health->state;
 	const Health *site = &health->host.of[THE_SITE];
-	if (!health->host.give_up || !site->witness || site->recovered < state->now - DAY)
+	if (!health->host.give_up || !site->witness ||
+	    MAX(site->recovered, health_flaps(site, state->now) ? state->now : 0) <
+		    state->now - DAY)
 		return false;
 	return db_int(
 		&state->db,

@@ -12,6 +12,8 @@ struct Rows {
 	const Options *types; /* the selection, if it has --type */
 	Pattern match;
 	Millis before;
+	int64_t at,
+		since; /* the passes that are read and compared with; 0 for the present and none */
 	bool unprocessed, by_page, previous;
 	bool failed;         /* --match gave up */
 	bool reading;        /* in a transaction */

@@ -7,13 +7,15 @@ static void read_pass(State *state, const Run *run, Freshness *freshness)
 {
 	Db *db = &state->db;
 	SqlValue id = Int(run->id);
-	*freshness = (Freshness){
-		.pass = run->pass, .unfinished = run->began && !run->ended, .ended = run->ended};
-	sqlite3_stmt *row = db_query(db, "SELECT baseline, loss FROM run WHERE id = ?", id);
-	while (db_row(db, row)) {
-		freshness->has_previous = column_int(row, 0);
-		buf_add(&freshness->loss, column_str(row, 1));
-	}
+	*freshness = (Freshness){.pass = run->pass,
+				 .previous = run->previous,
+				 .has_previous = run->previous,
+				 .unfinished = run->judged && run->previous && !run->ended,
+				 .ended = run->ended};
+	sqlite3_stmt *row = db_query(db, "SELECT loss FROM pass WHERE run = ? AND number = ?", id,
+				     Int(run->pass));
+	while (db_row(db, row))
+		buf_add(&freshness->loss, column_str(row, 0));
 	freshness->unprocessed = db_int(
 		db, "SELECT count(*) FROM request WHERE run = ? AND unprocessed IS NOT NULL", id);
 	if (counts_of(&state->counts, db, run->id, FAILED))

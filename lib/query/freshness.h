@@ -8,6 +8,7 @@
 /* The caller frees `loss`. */
 typedef struct {
 	int64_t pass;      /* from 1 */
+	int64_t previous;  /* the last good one before it, or 0 */
 	bool has_previous; /* there is an earlier pass, or fetch, to compare with */
 	bool unfinished;   /* --again has begun this pass, and it has not ended */
 	Millis ended;      /* or 0 */

@@ -3,19 +3,26 @@
 #include "http/status.h"
 #include "query/redirects.h"
 #include "record/meta.h"
+#include "state/reasons.h"
 
 typedef struct {
 	Rows *rows, *fallback;
+	bool unknown; /* trouble on its site has kept a detail page from ever being read */
 } Sources;
 
 static bool read_detail(void *context, Str url, ItemVisitor *visit, void *visit_context)
 {
-	const Sources *sources = context;
+	Sources *sources = context;
 	Rows *rows = sources->rows;
 	StoredPage page;
 	bool found = redirects_follow(rows, url, (Str){0}, &page);
 	if (sources->fallback && status_temporary(page.status))
 		found = redirects_follow(rows = sources->fallback, url, (Str){0}, &page);
+	const Row *row = !found || !status_ok(page.status)
+				 ? rows_find_request(rows, url, S("GET"), S(""))
+				 : NULL;
+	sources->unknown |=
+		row && (reason_is(row->reason, WHY_HOST_DOWN) || reason_has(row->reason, WITHHELD));
 	if (found && status_ok(page.status))
 		rows_items(rows, &page, visit, visit_context);
 	return found && status_ok(page.status);
@@ -60,11 +67,15 @@ void page_items_read(PageItems *items, Rows *rows, const StoredPage *page, Rows 
 	for (size_t i = 0; i < items->held.n; i++) {
 		HeldItem *item = &items->held.at[i];
 		bool continued = meta_has(buf_str(&item->meta), "continued");
-		items->incomplete +=
-			continued &&
-			!item_join(buf_str(&item->name), buf_str(&item->meta), buf_str(&item->json),
-				   read_detail, &(Sources){rows, fallback}, &joined);
-		take(items, buf_str(&item->name), buf_str(continued ? &joined : &item->json));
+		Sources sources = {rows, fallback, false};
+		bool whole = !continued ||
+			     item_join(buf_str(&item->name), buf_str(&item->meta),
+				       buf_str(&item->json), read_detail, &sources, &joined);
+		items->incomplete += !whole && !sources.unknown;
+		items->left_out += sources.unknown;
+		if (!sources.unknown)
+			take(items, buf_str(&item->name),
+			     buf_str(continued ? &joined : &item->json));
 		buf_free(&item->name);
 		buf_free(&item->meta);
 		buf_free(&item->json);

@@ -19,6 +19,7 @@ typedef struct {
 	void (*take)(void *context, const PageItem *item);
 	void *context;
 	int64_t count, incomplete; /* items taken, and those that lack a detail page */
+	int64_t left_out;          /* items whose detail page is on a site in trouble, and is new */
 	Buf url, data;
 	bool posted;
 	ARRAY(HeldItem) held;

@@ -14,8 +14,9 @@ typedef struct {
 	bool failing, was_failing;
 	bool gone; /* it had a page then, which this pass has not reached or has skipped */
 	struct {
-		int64_t response, previous, previous_extraction;
-	} versions; /* for rows_page */
+		int64_t response,
+			extraction; /* the extraction is -1 for the response's present one */
+	} own, earlier; /* its page in the two passes, for rows_page and rows_earlier_page */
 	Str url, state, reason, handler, args, rel, meta, unprocessed;
 	Str method, data, content_type; /* the method is GET or POST */
 } Row;

@@ -5,16 +5,17 @@
 #include "http/status.h"
 #include "query/cursor.h"
 #include "record/meta.h"
+#include "state/request.h"
 #include "state/run.h"
 
 enum { ROWS_PER_TRANSACTION = 8192 };
 
 #define SELECT_ROWS                                                                                                  \
-	"SELECT id, parent, response, depth, tries, priority, created, updated, previous, previous_extraction, "     \
+	"SELECT id, parent, response, depth, tries, priority, created, updated, "                                    \
 	"coalesce(status, -1), checking, seed, " NO_LASTING_ANSWER                                                   \
 	", url, state, CASE state WHEN 'running' THEN 'leased' "                                                     \
 	"WHEN 'pending' THEN coalesce(reason, 'queued') ELSE coalesce(reason, 'unprocessed: ' || unprocessed) END, " \
-	"handler, args, rel, meta, unprocessed, coalesce(method, 'GET'), data, content_type, previous_failure FROM request r "
+	"handler, args, rel, meta, unprocessed, coalesce(method, 'GET'), data, content_type FROM request r "
 
 static bool read_selection(Rows *rows, const Options *selection)
 {
@@ -53,6 +54,10 @@ Rows *rows_open(State *state, const Options *selection)
 {
 	Rows *rows = mem_new(sizeof *rows);
 	*rows = (Rows){.state = state, .run = run_id(state), .url = {.keeps_route = true}};
+	rows->since = db_int(
+		&state->db,
+		"SELECT previous FROM pass WHERE run = ?1 AND number = (SELECT pass FROM run WHERE id = ?1)",
+		Int(rows->run));
 	if (read_selection(rows, selection))
 		return rows;
 	free(rows);
@@ -102,27 +107,93 @@ bool rows_close(Rows *rows)
 	return ok;
 }
 
-/* Makes the row say what it did at the end of the last good pass, as far as that is known. */
-static void turn_back(Rows *rows, Row *row, Str failure)
+/* What a request had at the end of a pass. Its text is good until the next is read. */
+typedef struct {
+	int64_t response, extraction;
+	int status; /* of that response, or -1 */
+	bool settled, checking;
+	Str failure, skipped;
+} Version;
+
+static Version version_at(Rows *rows, int64_t request, int64_t pass)
 {
-	row->response = row->versions.previous;
-	row->status = row->response ? (int)db_int(&rows->state->db,
-						  "SELECT status FROM response WHERE id = ?",
-						  Int(row->response))
-				    : -1;
-	row->failing = failure.n;
+	Db *db = &rows->state->db;
+	Version version = {.status = -1};
+	if (!pass)
+		return version;
+	sqlite3_stmt *row = db_query(
+		db,
+		"SELECT response, v.extraction, coalesce(status, -1), settled, checking, failure, skipped "
+		"FROM version v LEFT JOIN response p ON p.id = response WHERE v.request = ? AND pass <= ? "
+		"ORDER BY pass DESC LIMIT 1",
+		Int(request), Int(pass));
+	while (db_row(db, row)) {
+		bool failed = column_str(row, 5).n;
+		Str reason = buf_set(&rows->reason, column_str(row, failed ? 5 : 6));
+		version = (Version){column_int(row, 0),      column_int(row, 1),
+				    (int)column_int(row, 2), column_int(row, 3),
+				    column_int(row, 4),      failed ? reason : S(""),
+				    failed ? S("") : reason};
+	}
+	return version;
+}
+
+/* Makes the row say what it did then, as far as that is known. */
+static void turn_back(Rows *rows, Row *row, Version version)
+{
+	int64_t status = version.status;
+	if (version.failure.n && !(str_starts(version.failure, S("http-")) &&
+				   str_to_int(str_from(version.failure, S("http-").n), &status)))
+		status = reason_has(version.failure, WITHHELD) ? status : 0;
+	row->response = version.response;
+	row->status = (int)status;
+	row->failing = version.failure.n;
+	row->checking = version.response || row->failing ? version.checking : row->checking;
 	row->unprocessed = S("");
-	row->state = failure.n || row->status >= 400 ? S("failed")
-		     : row->response                 ? S("done")
-						     : S("skipped");
-	rows->reason.n = 0;
-	if (!failure.n && row->status >= 400)
-		buf_printf(&rows->reason, "http-%d", row->status);
-	row->reason = failure.n ? failure : row->response ? buf_str(&rows->reason) : S("unlinked");
-	int64_t status = 0;
-	if (str_starts(failure, S("http-")))
-		str_to_int(str_from(failure, S("http-").n), &status);
-	row->status = failure.n ? (int)status : row->status;
+	bool skipped = !row->failing && (version.skipped.n || !version.response);
+	row->state = skipped                         ? S("skipped")
+		     : row->failing || status >= 400 ? S("failed")
+						     : S("done");
+	if (!row->failing && !version.skipped.n) {
+		buf_set(&rows->reason, skipped ? reason_word(WHY_UNLINKED) : S(""));
+		if (!skipped && status >= 400)
+			buf_printf(&rows->reason, "http-%d", row->status);
+	}
+	row->reason = buf_str(&rows->reason);
+}
+
+static void add_versions(Rows *rows, Row *row)
+{
+	Version earlier = version_at(rows, row->id, rows->since);
+	row->was_failing = earlier.failure.n;
+	row->earlier.response = earlier.response;
+	row->earlier.extraction = earlier.extraction;
+	row->own.extraction = -1;
+	if (rows->at) {
+		Version own = version_at(rows, row->id, rows->at);
+		turn_back(rows, row, own);
+		row->own.extraction = own.extraction;
+	}
+	row->own.response = row->response;
+	/* What the fetcher refused, as for robots.txt, has a response with no status. */
+	row->gone = earlier.settled && str_eq(row->state, S("skipped")) &&
+		    (!row->response || (!row->status && row->response != earlier.response));
+	if (rows->previous)
+		turn_back(rows, row, rows->at ? version_at(rows, row->id, rows->since) : earlier);
+}
+
+void rows_choose_passes(Rows *rows, int64_t at, int64_t since)
+{
+	rows->at = at;
+	rows->since = since;
+}
+
+Rows *rows_open_like(State *state, const Rows *like)
+{
+	Rows *rows = rows_open(state, &(Options){0});
+	if (rows)
+		rows_choose_passes(rows, like->at, like->since);
+	return rows;
 }
 
 void rows_use_previous(Rows *rows, bool previous)
@@ -137,16 +208,8 @@ static const Row *read_row(Rows *rows)
 		rows->scanning = false;
 		return NULL;
 	}
-	int64_t *numbers[] = {&row->id,
-			      &row->parent,
-			      &row->response,
-			      &row->depth,
-			      &row->tries,
-			      &row->priority,
-			      &row->created,
-			      &row->updated,
-			      &row->versions.previous,
-			      &row->versions.previous_extraction};
+	int64_t *numbers[] = {&row->id,    &row->parent,   &row->response, &row->depth,
+			      &row->tries, &row->priority, &row->created,  &row->updated};
 	Str *texts[] = {&row->url,    &row->state, &row->reason,      &row->handler,
 			&row->args,   &row->rel,   &row->meta,        &row->unprocessed,
 			&row->method, &row->data,  &row->content_type};
@@ -159,14 +222,7 @@ static const Row *read_row(Rows *rows)
 	row->failing = column_int(rows->query, column++);
 	for (size_t i = 0; i < COUNT(texts); i++)
 		*texts[i] = column_str(rows->query, column++);
-	Str failure = column_str(rows->query, column);
-	row->was_failing = failure.n;
-	row->versions.response = row->response;
-	/* What the fetcher refused, as for robots.txt, has a response with no status. */
-	row->gone = row->versions.previous && str_eq(row->state, S("skipped")) &&
-		    (!row->response || (!row->status && row->response != row->versions.previous));
-	if (rows->previous)
-		turn_back(rows, row, failure);
+	add_versions(rows, row);
 	return row;
 }
 
@@ -320,8 +376,9 @@ bool rows_check_item_name(Rows *rows, Str name)
 	sqlite3_stmt *row = db_query(
 		db,
 		"SELECT max(kind = ?2), coalesce(group_concat(kind, ', '), 'none') FROM (SELECT DISTINCT "
-		"coalesce(name, '-') AS kind FROM request r CROSS JOIN item ON item.extraction IN (r.previous_extraction, "
-		"(SELECT extraction FROM response WHERE id = r.response)) WHERE +r.run = ?1 ORDER BY kind)",
+		"coalesce(name, '-') AS kind FROM item WHERE extraction IN (SELECT p.extraction FROM request r "
+		"JOIN response p ON p.id = r.response WHERE +r.run = ?1 UNION ALL SELECT v.extraction FROM request r "
+		"JOIN version v ON v.request = r.id WHERE +r.run = ?1) ORDER BY kind)",
 		Int(rows->run), Text(name));
 	bool ok = db_row(db, row) &&
 		  (column_int(row, 0) ||

@@ -15,8 +15,15 @@ Rows *rows_open(State *state, const Options *selection);
 /* Makes --status go by the page, which a passing fault does not replace, not the last attempt. */
 void rows_select_by_page(Rows *rows);
 /*
- * Makes rows and pages, from now on, what they were at the end of the last good pass. A URL that
- * had no page then is skipped as unlinked. It may be switched between any two calls.
+ * Reads the run as it was at the end of pass `at`, or with 0 as it is now. `since` is the earlier
+ * pass that it is compared with, or 0 for none. By default that is the last good one.
+ */
+void rows_choose_passes(Rows *rows, int64_t at, int64_t since);
+/* Opens all the URLs of the same run and passes, for looking some up meanwhile. */
+Rows *rows_open_like(State *state, const Rows *like);
+/*
+ * Makes rows and pages, from now on, what they were at the end of the earlier pass. A URL that
+ * had no page then is skipped. It may be switched between any two calls.
  */
 void rows_use_previous(Rows *rows, bool previous);
 /* The next of them, or NULL. A read transaction is open until the next pause. */
@@ -38,7 +45,7 @@ const Row *rows_get(Rows *rows, int64_t id);
 /* The URL of the request with that id; empty for 0. */
 Str rows_url(Rows *rows, int64_t id);
 
-/* The row's page, or its page and findings of the last good pass. False if it had none. */
+/* The row's page, or its lasting page of the earlier pass. False if it had none. */
 bool rows_page(Rows *rows, const Row *row, StoredPage *page);
 bool rows_earlier_page(Rows *rows, const Row *row, StoredPage *page);
 /* Fails if the body was not kept, or is damaged. */

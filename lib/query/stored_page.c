@@ -58,18 +58,26 @@ static bool read_page(Rows *rows, int64_t id, Buf *text, StoredPage *page)
 	return true;
 }
 
+static bool read_version(Rows *rows, const Row *row, bool earlier, StoredPage *page)
+{
+	int64_t extraction = earlier ? row->earlier.extraction : row->own.extraction;
+	if (!read_page(rows, earlier ? row->earlier.response : row->own.response,
+		       &rows->pages[earlier], page))
+		return false;
+	page->extraction = extraction < 0 ? page->extraction : extraction;
+	return true;
+}
+
 bool rows_page(Rows *rows, const Row *row, StoredPage *page)
 {
-	return rows->previous ? rows_earlier_page(rows, row, page)
-			      : read_page(rows, row->versions.response, &rows->pages[0], page);
+	return read_version(rows, row, rows->previous, page);
 }
 
 bool rows_earlier_page(Rows *rows, const Row *row, StoredPage *page)
 {
-	if (!read_page(rows, row->versions.previous, &rows->pages[1], page))
-		return false;
-	page->extraction = row->versions.previous_extraction;
-	return true;
+	return db_int(&rows->state->db, "SELECT settled FROM response WHERE id = ?",
+		      Int(row->earlier.response)) &&
+	       read_version(rows, row, true, page);
 }
 
 bool rows_body(Rows *rows, const StoredPage *page, Str *bytes)

@@ -30,7 +30,7 @@ bool state_counts(State *state, Counts *counts)
 	return state_commit(state);
 }
 
-/* Finishes a query for origin, the five counts, until, reason, down and cause. */
+/* Finishes a query for origin, the five counts, until, reason, down, cause and trouble. */
 static void read_sites(Db *db, sqlite3_stmt *row, SiteCounts *sites)
 {
 	while (db_row(db, row)) {
@@ -38,7 +38,8 @@ static void read_sites(Db *db, sqlite3_stmt *row, SiteCounts *sites)
 				  .until = column_int(row, STATE_COUNT + 1),
 				  .reason = str_dup(column_str(row, STATE_COUNT + 2)),
 				  .down = column_int(row, STATE_COUNT + 3),
-				  .cause = (Symptom)column_int(row, STATE_COUNT + 4)};
+				  .cause = (Symptom)column_int(row, STATE_COUNT + 4),
+				  .trouble = str_dup(column_str(row, STATE_COUNT + 5))};
 		for (int i = 0; i < STATE_COUNT; i++)
 			site.urls[i] = column_int(row, i + 1);
 		PUSH(*sites, site);
@@ -88,7 +89,7 @@ bool state_summary(State *state, int64_t sites, Summary *summary)
 		PUSH(summary->statuses, (StatusCount){(int)column_int(row, 0), column_int(row, 1)});
 	row = db_query(
 		db,
-		"SELECT origin, pending, running, done, failed, skipped, 0, '', 0, 0 FROM site "
+		"SELECT origin, pending, running, done, failed, skipped, 0, '', 0, 0, '' FROM site "
 		"WHERE run = ? AND pending + running + done + failed "
 		"ORDER BY pending + running + done + failed DESC LIMIT ?",
 		run, Int(sites));
@@ -97,7 +98,7 @@ bool state_summary(State *state, int64_t sites, Summary *summary)
 		db,
 		"SELECT origin, pending, running, done, failed, skipped, max(ready, host.due) AS until, "
 		"coalesce((SELECT reason FROM request WHERE state = 'pending' AND site = site.id "
-		"ORDER BY due DESC), 'rest'), 0, 0 FROM site JOIN host ON host.id = site.host WHERE run = ?1 "
+		"ORDER BY due DESC), 'rest'), 0, 0, trouble FROM site JOIN host ON host.id = site.host WHERE run = ?1 "
 		"AND pending AND site.id IN (SELECT id FROM site WHERE run = ?1 AND ready > ?3 UNION ALL "
 		"SELECT site.id FROM host CROSS JOIN site ON site.host = host.id WHERE due > ?3) "
 		"ORDER BY until LIMIT ?2",
@@ -105,7 +106,7 @@ bool state_summary(State *state, int64_t sites, Summary *summary)
 	read_sites(db, row, &summary->waiting);
 	row = db_query(
 		db,
-		"SELECT origin, pending, running, done, failed, skipped, 0, '', down, cause FROM health "
+		"SELECT origin, pending, running, done, failed, skipped, 0, '', down, cause, trouble FROM health "
 		"JOIN site ON site.id = health.site WHERE health.run = ? AND down AND (confirmed OR witness IS NULL) "
 		"AND pending + running + failed ORDER BY down LIMIT ?",
 		run, Int(sites));
@@ -126,6 +127,7 @@ static void free_sites(SiteCounts *sites)
 	for (size_t i = 0; i < sites->n; i++) {
 		free(sites->at[i].origin);
 		free(sites->at[i].reason);
+		free(sites->at[i].trouble);
 	}
 	free(sites->at);
 }

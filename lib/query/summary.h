@@ -29,6 +29,7 @@ typedef struct {
 	Millis until; /* these two only for a site that waits */
 	char *reason;
 	Millis down;   /* since when, or 0 */
+	char *trouble; /* its last failure */
 	Symptom cause; /* of that */
 } SiteCount;
 

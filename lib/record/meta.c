@@ -115,3 +115,13 @@ void meta_copy(Buf *meta, Str from)
 		}
 	}
 }
+
+bool meta_lists(Str meta, const char *key, const char *word)
+{
+	Buf scratch = {0};
+	bool found = false;
+	for (Str encoded; !found && meta_next(&meta, key, &encoded);)
+		found = str_eq(meta_decode(encoded, &scratch), str_of(word));
+	buf_free(&scratch);
+	return found;
+}

@@ -9,6 +9,9 @@ bool meta_next(Str *meta, const char *key, Str *encoded);
 /* Replaces the contents of `out` with a decoded value, and returns them. */
 Str meta_decode(Str encoded, Buf *out);
 
+/* Whether any value of `key` is that word. */
+bool meta_lists(Str meta, const char *key, const char *word);
+
 /* Where a key is repeated, these read its last value. */
 bool meta_has(Str meta, const char *key);
 bool meta_is(Str meta, const char *key, const char *word);

@@ -18,15 +18,15 @@ Str reason_word(Reason reason)
 
 static Reason reason_named(Str word)
 {
-	Reason reason = REASON_COUNT - 1;
+	Reason reason = word.n ? REASON_COUNT - 1 : NO_REASON;
 	while (reason != NO_REASON && !reason_is(word, reason))
 		reason--;
 	return reason;
 }
 
-bool reason_has(Str word, ReasonTrait trait)
+bool reason_has(Str word, unsigned traits)
 {
-	return reasons[reason_named(word)].traits & trait;
+	return reasons[reason_named(word)].traits & traits;
 }
 
 const char *reason_in_words(Str word)
@@ -46,7 +46,9 @@ bool reasons_attach(Db *db)
 	static struct {
 		const char *name;
 		ReasonTrait trait;
-	} functions[] = {{"by_fetcher", BY_FETCHER},
+	} functions[] = {{"by_rule", BY_RULE},
+			 {"withheld", WITHHELD},
+			 {"by_fetcher", BY_FETCHER},
 			 {"not_found", NOT_FOUND_NOW},
 			 {"of_network", OF_NETWORK}};
 	for (size_t i = 0; i < COUNT(functions); i++)

@@ -18,12 +18,13 @@ typedef enum {
 	BY_FETCHER = 1 << 1,    /* only asking for the URL again can change it */
 	NOT_FOUND_NOW = 1 << 2, /* nothing has led to the URL in this pass */
 	OF_NETWORK = 1 << 3,    /* an outage on the way to the server can cause it */
+	WITHHELD = 1 << 4,      /* the pass did not believe its answer */
 } ReasonTrait;
 
 /* Empty for NO_REASON. */
 Str reason_word(Reason reason);
 /* These take a word. One that is not in the table has no trait and no plain words. */
-bool reason_has(Str word, ReasonTrait trait);
+bool reason_has(Str word, unsigned traits);
 const char *reason_in_words(Str word);
 
 static inline bool reason_is(Str word, Reason reason)

@@ -1,5 +1,7 @@
 #include "state/request.h"
 
+#include "state/versions.h"
+
 enum { REVISITS = 20 };
 
 bool request_is_running(State *state, int64_t request)
@@ -16,8 +18,8 @@ int64_t request_add(State *state, const Run *run, int64_t site, Str key, const N
 	if (!db_run(db,
 		    "INSERT OR IGNORE INTO request (run, site, key, url, state, reason, gate, checking, depth, "
 		    "parent, seed, hops, follow, rel, handler, args, meta, priority, max_tries, created, "
-		    "updated, method, data, content_type, requisite, only_requisite, logout, in_pass) "
-		    "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?20, ?20, ?, ?, ?, ?, ?, ?, 1)",
+		    "updated, method, data, content_type, requisite, only_requisite, logout, action, lastmod, in_pass) "
+		    "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?20, ?20, ?, ?, ?, ?, ?, ?, ?, ?, 1)",
 		    Int(run->id), Int(site), Text(key), Text(url_text(found->url)), Text(first),
 		    Why(decision.skip), Text(decision.gate), Int(decision.checking),
 		    Int(found->depth), Id(found->parent), Int(found->seed), Int(found->hops),
@@ -25,7 +27,8 @@ int64_t request_add(State *state, const Run *run, int64_t site, Str key, const N
 		    Text(found->args), Text(found->meta), Int(found->priority), Id(found->tries),
 		    Int(state->now), Text(found->post.is ? S("POST") : S("")),
 		    Text(found->post.data), Text(found->post.type), Id(found->requisite),
-		    Id(decision.only_requisite), Id(found->logout)))
+		    Id(decision.only_requisite), Id(found->logout), Id(found->action),
+		    Id(found->lastmod)))
 		return 0;
 	counts_note(&state->counts,
 		    &(CountedRequest){run->id, site, first, -1, found->priority, state->now}, 1);
@@ -71,13 +74,13 @@ void request_reach(State *state, int64_t request, const NewUrl *found, Decision 
 	       "UPDATE OR FAIL request SET state = iif(?2 IS NULL, 'pending', 'skipped'), reason = ?2, gate = ?, "
 	       "checking = ?, only_requisite = ?, url = ?, depth = ?, parent = ?, seed = ?, hops = ?, follow = ?, "
 	       "rel = ?, handler = ?, args = ?, meta = ?, priority = ?, max_tries = ?, content_type = ?, "
-	       "requisite = ?, logout = ?, old_page = ?, updated = ?, in_pass = 1 WHERE id = ?1",
+	       "requisite = ?, logout = ?, action = ?, old_page = ?, updated = ?, in_pass = 1 WHERE id = ?1",
 	       Int(request), Why(decision.skip), Text(decision.gate), Int(decision.checking),
 	       Id(decision.only_requisite), Text(url_text(found->url)), Int(found->depth),
 	       Id(found->parent), Int(found->seed), Int(found->hops), Int(!found->check_only),
 	       Text(found->rel), Text(found->handler), Text(found->args), Text(found->meta),
 	       Int(found->priority), Id(found->tries), Text(found->post.type), Id(found->requisite),
-	       Id(found->logout), Id(old_page), Int(state->now));
+	       Id(found->logout), Id(found->action), Id(old_page), Int(state->now));
 }
 
 void request_unlink_all(State *state, const Run *run)
@@ -85,8 +88,35 @@ void request_unlink_all(State *state, const Run *run)
 	db_run(&state->db,
 	       "UPDATE request AS r SET reason = iif(reason = 'unreached', 'unlinked', reason), response = NULL, "
 	       "old_page = NULL, updated = ?2 WHERE" IN_PASS
-	       "AND state = 'skipped' AND (reason = 'unreached' OR old_page)",
+	       "AND state = 'skipped' AND (reason = 'unreached' OR old_page OR (reason = 'dropped' AND response))",
 	       Int(run->id), Int(state->now));
+}
+
+void request_unreach_unlinked(State *state, const Run *run)
+{
+	db_run(&state->db,
+	       "WITH RECURSIVE linked (id) AS (SELECT id FROM request r WHERE" IN_PASS
+	       "AND parent IS NULL AND NOT " NOT_FOUND " UNION SELECT target FROM linked "
+	       "CROSS JOIN request s ON s.id = linked.id CROSS JOIN edge ON source = s.id WHERE s.state != 'skipped') "
+	       "UPDATE request AS r SET state = 'skipped', reason = ?2, status = NULL, gate = NULL, "
+	       "old_page = NULL, unprocessed = NULL WHERE" IN_PASS "AND NOT " NOT_FOUND
+	       " AND id NOT IN linked",
+	       Int(run->id), Why(WHY_UNREACHED));
+}
+
+void request_drop(State *state, int64_t request)
+{
+	db_run(&state->db, "UPDATE request SET reason = ?2, updated = ?3 WHERE id = ?1",
+	       Int(request), Why(WHY_DROPPED), Int(state->now));
+}
+
+void request_withhold(State *state, const Run *run, int64_t request, Reason reason)
+{
+	versions_restore(state, run, request);
+	db_run(&state->db,
+	       "UPDATE request SET state = 'failed', reason = ?2, gate = NULL, unprocessed = NULL, "
+	       "old_page = iif(response IS NULL, NULL, ?3), updated = ?4 WHERE id = ?1",
+	       Int(request), Why(reason), Int(OLD_PAGE_TO_CHECK), Int(state->now));
 }
 
 void request_keep(State *state, int64_t request)
@@ -109,19 +139,26 @@ void request_extract_again(State *state, int64_t request)
 void request_unlink_unfetched(State *state, const Run *run)
 {
 	db_run(&state->db,
-	       "UPDATE request AS r SET state = 'skipped', reason = ?2, gate = NULL WHERE" IN_PASS
+	       "UPDATE request AS r SET state = 'skipped', reason = ?2, gate = NULL, updated = ?3 WHERE" IN_PASS
 	       "AND state IN ('pending', 'skipped') AND response IS NULL AND NOT not_found(reason) "
 	       "AND (SELECT unprocessed FROM request WHERE id = r.parent) = 'new-rules'",
-	       Int(run->id), Why(WHY_UNLINKED));
+	       Int(run->id), Why(WHY_UNLINKED), Int(state->now));
 }
 
-void request_refresh(State *state, const Run *run, int64_t request, Millis lastmod)
+void request_note_lastmod(State *state, const Run *run, int64_t request, Millis lastmod)
 {
-	db_run(&state->db,
-	       "UPDATE request SET state = iif(state = 'running', state, 'pending'), old_page = ?3 "
-	       "WHERE id = ?1 AND state != 'skipped' AND (state != 'failed' OR tries = 0) AND "
-	       "max(coalesce(confirmed, 0), (SELECT fetched FROM response WHERE id = request.response)) < ?2",
-	       Int(request), Int(MIN(lastmod, run->began)), Int(OLD_PAGE_TO_CHECK));
+	Db *db = &state->db;
+	/* It is outdated if its date has moved, or the first date is later than its page. */
+	if (db_run(db,
+		   "UPDATE request SET lastmod = ?2, outdated = coalesce(outdated, (SELECT 1 FROM response "
+		   "WHERE id = request.response AND max(fetched, coalesce(confirmed, 0)) < iif(lastmod, ?3, min(?2, ?3)))) "
+		   "WHERE id = ?1 AND lastmod IS NOT ?2",
+		   Int(request), Int(lastmod), Int(run->began)) &&
+	    run->recent)
+		db_run(db,
+		       "UPDATE request SET state = iif(state = 'running', state, 'pending'), old_page = ?2 "
+		       "WHERE id = ?1 AND outdated AND state != 'skipped' AND (state != 'failed' OR tries = 0)",
+		       Int(request), Int(OLD_PAGE_TO_CHECK));
 }
 
 void request_set_priority(State *state, int64_t request, int64_t priority, bool lower)
@@ -183,14 +220,28 @@ void request_fail(State *state, int64_t request, Str reason)
 	       Int(request), Text(reason), Int(state->now));
 }
 
-void request_fail_as_answered(State *state, int64_t request)
+bool request_believes(State *state, const Run *run, int64_t request, Str reason)
+{
+	return run->accepts || !str_listed(S("http-401 http-403"), ' ', reason) ||
+	       !db_int(&state->db,
+		       "SELECT old.status < 400 AND v.failure IS NOT ?3 AND NOT r.checking FROM request r" JOIN_VERSION(
+			       "?2") "JOIN response old ON old.id = v.response AND old.settled WHERE r.id = ?1",
+		       Int(request), Int(run->previous), Text(reason));
+}
+
+void request_fail_as_answered(State *state, const Run *run, int64_t request)
 {
 	Db *db = &state->db;
-	int64_t refusal = db_int(
+	sqlite3_stmt *row = db_query(
 		db,
-		"SELECT p.id FROM request r JOIN response p ON p.request = r.id AND attempt = attempts "
+		"SELECT p.id, reason FROM request r JOIN response p ON p.request = r.id AND attempt = attempts "
 		"WHERE r.id = ? AND reason IN ('http-401', 'http-403')",
 		Int(request));
+	int64_t refusal =
+		db_row(db, row) && request_believes(state, run, request, column_str(row, 1))
+			? column_int(row, 0)
+			: 0;
+	db_done(row);
 	if (refusal) {
 		db_run(db, "UPDATE response SET settled = 1 WHERE id = ?", Int(refusal));
 		db_run(db,
@@ -200,12 +251,24 @@ void request_fail_as_answered(State *state, int64_t request)
 	request_fail(state, request, S(""));
 }
 
-void request_give_up(State *state, int64_t site, bool all)
+bool request_give_up(State *state, int64_t site, bool all)
 {
-	db_run(&state->db,
-	       "UPDATE request SET state = 'failed', reason = 'host-down', awaits_answer = NULL, out_of_tries = NULL, "
-	       "updated = ?3 WHERE state = 'pending' AND site = ?1 AND (?2 OR checking)",
-	       Int(site), Int(all), Int(state->now));
+	Db *db = &state->db;
+	/* These are known to be unchanged, and only wait to be extracted. */
+	Ids unchanged = db_ids(
+		db,
+		db_query(
+			db,
+			"SELECT id FROM request WHERE state = 'pending' AND site = ?1 AND (?2 OR checking) AND old_page = ?3",
+			Int(site), Int(all), Int(OLD_PAGE_UNCHANGED)));
+	for (size_t i = 0; i < unchanged.n; i++)
+		request_keep(state, unchanged.at[i]);
+	free(unchanged.at);
+	return db_run(db,
+		      "UPDATE request SET state = 'failed', reason = ?4, awaits_answer = NULL, out_of_tries = NULL, "
+		      "updated = ?3 WHERE state = 'pending' AND site = ?1 AND (?2 OR checking)",
+		      Int(site), Int(all), Int(state->now), Why(WHY_HOST_DOWN)) ||
+	       unchanged.n;
 }
 
 void request_forgive(State *state, int64_t site)
@@ -249,6 +312,7 @@ void request_forget(State *state, int64_t request)
 	       "UPDATE health SET witness = (SELECT up.id FROM request r JOIN request up ON up.id = r.parent "
 	       "WHERE r.id = ?1 AND health.site IN (0, up.site)) WHERE witness = ?1",
 	       Int(request));
+	db_run(db, "DELETE FROM version WHERE request = ?", Int(request));
 	db_run(db, "DELETE FROM response WHERE request = ?", Int(request));
 	db_run(db, "DELETE FROM request WHERE id = ?", Int(request));
 }
@@ -268,7 +332,7 @@ bool request_redo(State *state, int64_t request)
 		&state->db,
 		"UPDATE request SET state = 'pending', reason = 'redo', tries = 0, due = 0, "
 		"times_lost = 0, revisits = 0, awaits_answer = NULL, out_of_tries = NULL, unexpected = NULL, pipeline = NULL, "
-		"updated = ?2 WHERE id = ?1 AND rel IS NOT 'capture' "
+		"updated = ?2 WHERE id = ?1 AND rel IS NOT 'capture' AND NOT withheld(reason) "
 		"AND (state != 'skipped' OR by_fetcher(reason)) "
 		"AND (state != 'running' OR pipeline IN (SELECT id FROM pipeline WHERE expires))",
 		Int(request), Int(state->now));

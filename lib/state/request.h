@@ -15,7 +15,8 @@ typedef struct {
 	Str rel, handler, args, meta;
 	Post post;
 	int64_t parent, depth, hops, priority, tries;
-	bool seed, check_only, has_priority, requisite, logout;
+	int64_t requisite; /* 1 if a page needs it, 2 if a requisite does, and so on */
+	bool seed, check_only, has_priority, logout, action;
 	bool again;     /* the page that links to it is being extracted again, by new rules */
 	bool captured;  /* a page's browser has fetched it already */
 	Millis lastmod; /* when a sitemap says that it changed, or 0 */
@@ -28,16 +29,15 @@ typedef enum {
 	OLD_PAGE_UNCHANGED, /* the page is to be extracted again, with no request */
 } OldPage;
 
+/* How far a 304 to a date alone can be trusted. It is stored. */
+typedef enum {
+	NEVER_CHANGED,
+	HAS_CHANGED,   /* so an older file may be put back, which a server takes for unchanged */
+	DATES_USELESS, /* and this server's 304 does not say which file it has */
+} Dating;
+
 /* If stages have dropped a stored page this often, it is requested in full instead. */
 enum { MOST_TIMES_LOST = 2 };
-
-/*
- * Conditions on a request `r`. The first: this pass has not found it, so it is `unreached` until
- * the pass ends and then `unlinked`. The second: it has failed, and not by an answer such as a 404.
- */
-#define NOT_FOUND "(r.state = 'skipped' AND not_found(r.reason))"
-#define NO_LASTING_ANSWER                                                                          \
-	"(r.state = 'failed' AND NOT EXISTS (SELECT 1 FROM response WHERE id = r.response AND settled AND status >= 400 AND attempt = r.attempts))"
 
 /* What the run's rules say of a URL. */
 typedef struct {
@@ -79,14 +79,21 @@ void request_reach(State *state, int64_t request, const NewUrl *found, Decision 
 		   OldPage old_page);
 /* Unreached to unlinked as a pass ends. All that is skipped loses its page of an earlier pass. */
 void request_unlink_all(State *state, const Run *run);
+/* Any to unreached, for all that no present page leads to. */
+void request_unreach_unlinked(State *state, const Run *run);
+/* Unreached to dropped, since only a seed that the job has lost led to it. */
+void request_drop(State *state, int64_t request);
+/* Any to failed, with its page of the last good pass in place of the answer that it got. */
+void request_withhold(State *state, const Run *run, int64_t request, Reason reason);
 /* Any to done or failed, as its stored page says, without an attempt. */
 void request_keep(State *state, int64_t request);
 /* Done to pending, for its page to go to the handler that it has gained. It is not requested. */
 void request_extract_again(State *state, int64_t request);
 /* Pending or skipped to unlinked, for what was never fetched and was found by the old rules. */
 void request_unlink_unfetched(State *state, const Run *run);
-/* Any to pending, if its page was taken from the store and a sitemap says that it has changed. */
-void request_refresh(State *state, const Run *run, int64_t request, Millis lastmod);
+/* Notes a sitemap's lastmod. If that is new, a page that was taken from the store goes to pending.
+ */
+void request_note_lastmod(State *state, const Run *run, int64_t request, Millis lastmod);
 
 /* Pending to running, in this process's pipeline. */
 void request_lease(State *state, int64_t request);
@@ -101,10 +108,14 @@ void request_conclude(State *state, int64_t request, const Outcome *outcome);
 void request_await_answer(State *state, int64_t request, const Outcome *outcome);
 /* Pending or running to failed, without an attempt. An empty `reason` keeps the last. */
 void request_fail(State *state, int64_t request, Str reason);
-/* As request_fail, now that its failure has proved its own. A 401 or 403 becomes its page. */
-void request_fail_as_answered(State *state, int64_t request);
-/* Pending to failed as host-down: all of a site's, or those that are only checked. */
-void request_give_up(State *state, int64_t site, bool all);
+/* As request_fail, now that its failure has proved its own. A 401 or 403 that is believed becomes
+ * its page. */
+void request_fail_as_answered(State *state, const Run *run, int64_t request);
+/* Whether to believe that reason: a good page must get a 401 or 403 in two passes in a row. */
+bool request_believes(State *state, const Run *run, int64_t request, Str reason);
+/* Pending to failed as host-down: all of a site's, or those that are only checked. False if none.
+ */
+bool request_give_up(State *state, int64_t site, bool all);
 /* A site's pending requests get their tries back, and are due. */
 void request_forgive(State *state, int64_t site);
 /* Failed to pending, for all of the run that failed for a temporary reason. */
@@ -116,7 +127,8 @@ void request_forget(State *state, int64_t request);
 
 /* Done to pending, for a redirect that came back to it spelled otherwise, or with a new cookie. */
 void request_revisit(State *state, int64_t request, Str url, bool new_cookie);
-/* To pending with fresh tries. False if the rules skip it, or a live pipeline holds it. */
+/* To pending with fresh tries. False if the rules skip it, a live pipeline holds it, or it is
+ * withheld. */
 bool request_redo(State *state, int64_t request);
 
 #endif

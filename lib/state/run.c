@@ -19,8 +19,9 @@ static void load_settings(State *state, Run *run)
 	Buf path = {0};
 	forget_settings(run);
 	state->settings_read++;
-	sqlite3_stmt *row = db_query(
-		db, "SELECT name, value FROM setting WHERE run = ? ORDER BY id", Int(run->id));
+	sqlite3_stmt *row =
+		db_query(db, "SELECT name, value, in_line FROM setting WHERE run = ? ORDER BY id",
+			 Int(run->id));
 	bool ok = true;
 	while (db_row(db, row)) {
 		OptionId id = option_named(column_str(row, 0), SWIM);
@@ -31,6 +32,9 @@ static void load_settings(State *state, Run *run)
 			ok = fail("unknown option --%.*s", FMT(column_str(row, 0)));
 		else if (!options_add(&run->settings, id, value))
 			ok = false;
+		else
+			run->settings.given.at[run->settings.given.n - 1].in_line =
+				column_int(row, 2);
 	}
 	buf_free(&path);
 	const char *expect = opt_text(&run->settings, OPT_EXPECT);
@@ -47,8 +51,10 @@ static Run *cached(const State *state, Str token)
 	return NULL;
 }
 
-#define SELECT_RUN                                                                                 \
-	"SELECT id, token, version, private, pass, began, ended, refetch, recent, recent_external FROM run "
+#define SELECT_RUN                                                                                   \
+	"SELECT id, token, version, private, pass, began, ended, refetch, recent, recent_external, " \
+	"previous, judged, accepts, loss NOT NULL, headers_changed "                                 \
+	"FROM run CROSS JOIN pass ON pass.run = id AND number = run.pass "
 
 /* Finishes a query that begins with SELECT_RUN. */
 static Run *load(State *state, sqlite3_stmt *row)
@@ -70,6 +76,11 @@ static Run *load(State *state, sqlite3_stmt *row)
 	run->refetch = column_int(row, 7);
 	run->recent = column_int(row, 8);
 	run->recent_external = column_int(row, 9);
+	run->previous = column_int(row, 10);
+	run->judged = column_int(row, 11);
+	run->accepts = column_int(row, 12);
+	run->failed = column_int(row, 13);
+	run->headers_changed = column_int(row, 14);
 	run->checked = state->transaction;
 	db_done(row);
 	if (run->version != version)
@@ -84,7 +95,9 @@ Run *run_named(State *state, Str name, bool create)
 	Run *run = load(state, db_query(&state->db, sql, Text(name)));
 	if (run || !create || !state_ok(state))
 		return run;
-	db_run(&state->db, "INSERT INTO run (name) VALUES (?)", Text(name));
+	int64_t id = db_insert(&state->db, "INSERT INTO run (name) VALUES (?)", Text(name));
+	db_run(&state->db, "INSERT INTO pass (run, number, began) VALUES (?, 1, ?)", Int(id),
+	       Int(state->now));
 	return load(state, db_query(&state->db, sql, Text(name)));
 }
 
@@ -94,6 +107,11 @@ Run *run_of_token(State *state, Str token)
 	if (run && run->checked == state->transaction)
 		return run;
 	return load(state, db_query(&state->db, SELECT_RUN "WHERE token = ?", Text(token)));
+}
+
+void run_reload(State *state, Run *run)
+{
+	load(state, db_query(&state->db, SELECT_RUN "WHERE id = ?", Int(run->id)));
 }
 
 Run *run_current(State *state)
@@ -119,8 +137,7 @@ bool state_settings(State *state, Options *settings)
 	state_begin(state, false);
 	const Run *run = run_current(state);
 	for (size_t i = 0; run && i < run->settings.given.n; i++)
-		options_add(settings, run->settings.given.at[i].id,
-			    str_of(run->settings.given.at[i].value));
+		options_copy(settings, &run->settings.given.at[i]);
 	return state_commit(state);
 }
 

@@ -8,6 +8,8 @@
 Run *run_named(State *state, Str name, bool create);
 Run *run_of_token(State *state, Str token);
 Run *run_current(State *state);
+/* Reads it again, after its row or that of its pass has changed. */
+void run_reload(State *state, Run *run);
 /* Outside a transaction too: the id of the State's run, or 0. */
 int64_t run_id(State *state);
 /* The interval between requests to a host for which no fetcher has reported one yet. */

@@ -12,19 +12,48 @@ CREATE TABLE run (
 	bytes INTEGER NOT NULL DEFAULT 0,
 	clock INTEGER,                      -- about when the file was last written
 	pass INTEGER NOT NULL DEFAULT 1,    -- the number of its present one
-	baseline INTEGER NOT NULL DEFAULT 0, began INTEGER, ended INTEGER, loss TEXT, refetch INTEGER, recent INTEGER, recent_external INTEGER, --OLD
+	seeds_dropped INTEGER NOT NULL DEFAULT 0, -- ever, from its line
+	headers_hash INTEGER,               -- 16 bits that tell whether the values of -H have changed
+	headers_changed INTEGER,            -- when they last did
 	-- Since the last swim-seed:
 	seeded INTEGER,                     -- when that was
 	bytes_before INTEGER,
 	refused_seeds INTEGER,
+	was_finished INTEGER,               -- 1 if that left nothing to do
 	externals_retried INTEGER           -- 1 once other sites that were down have had another try
 );
+
+CREATE TABLE pass (
+	run INTEGER,
+	number INTEGER,
+	began INTEGER,
+	ended INTEGER,
+	judged INTEGER NOT NULL DEFAULT 0, -- 1 if --again began it
+	previous INTEGER,                  -- the last good pass, which it is compared with
+	refetch INTEGER,                   -- 1 if it sends no conditions
+	recent INTEGER,                    -- it requests no page that was fetched after this time
+	recent_external INTEGER,
+	accepts INTEGER,                   -- 1 under --max-loss 100
+	-- As it ended:
+	loss TEXT,                         -- why it failed, if it did
+	note TEXT,
+	job TEXT,                          -- the run's settings, as JSON: [[NAME, VALUE], ...]
+	seeds_dropped INTEGER,
+	-- Once the next has begun:
+	pages INTEGER,
+	items INTEGER,
+	stale INTEGER,
+	broken INTEGER,
+	kept TEXT NOT NULL DEFAULT 'all',  -- what swim-drop has left of it: 'all', 'items' or 'none'
+	PRIMARY KEY (run, number)
+) WITHOUT ROWID;
 
 CREATE TABLE setting (
 	id INTEGER PRIMARY KEY,
 	run INTEGER NOT NULL,
 	name TEXT NOT NULL,
-	value TEXT
+	value TEXT,
+	in_line INTEGER -- 1 if the next command with --again and URLs replaces it
 );
 
 -- The roots of a run's seeds, which bound its scope.
@@ -58,7 +87,7 @@ CREATE TABLE host (
 	slow INTEGER NOT NULL DEFAULT 0,
 	pipeline INTEGER -- holds the host for as long as any of its requests is running
 );
-CREATE TABLE robots (origin TEXT PRIMARY KEY, meta TEXT, text BLOB);
+CREATE TABLE robots (origin TEXT PRIMARY KEY, meta TEXT, text BLOB, expires INTEGER);
 
 -- One run's queue for one origin.
 CREATE TABLE site (
@@ -72,6 +101,9 @@ CREATE TABLE site (
 	failures INTEGER NOT NULL DEFAULT 0,     -- in a row, of the fetcher's tries to reach it
 	failed_at INTEGER NOT NULL DEFAULT 0,
 	start_afresh INTEGER NOT NULL DEFAULT 0, -- the fetcher is yet to be told to forget those
+	trouble TEXT,                            -- its last failure: a reason, or robots-STATUS
+	loss TEXT,                               -- why this pass has made all of it stale
+	robots_asked INTEGER,                    -- the last pass that sent a probe for its robots.txt
 	pending INTEGER NOT NULL DEFAULT 0,
 	running INTEGER NOT NULL DEFAULT 0,
 	done INTEGER NOT NULL DEFAULT 0,
@@ -97,6 +129,8 @@ CREATE TABLE health (
 	prober INTEGER NOT NULL,
 	recovered INTEGER NOT NULL,
 	cause INTEGER,
+	retries_cured INTEGER,
+	cured_at INTEGER,
 	PRIMARY KEY (run, site, subject)
 ) WITHOUT ROWID;
 CREATE INDEX health_down ON health (run) WHERE down;
@@ -120,9 +154,11 @@ CREATE TABLE request (
 	hops INTEGER NOT NULL,     -- redirects in a row that led here
 	follow INTEGER NOT NULL,   -- 0 if every link to it asked only for a check
 	checking INTEGER NOT NULL, -- it is only checked, for that reason or being off the site
-	requisite INTEGER,         -- 1 if a page needs it in order to be shown
+	requisite INTEGER,         -- 1 if a page needs it in order to be shown, 2 if that does...
 	only_requisite INTEGER,    -- 1 if it is fetched for that reason alone
 	logout INTEGER,            -- 1 if a link to it says that it logs out
+	action INTEGER,            -- 1 if every link to it says that it changes something
+	in_line INTEGER,           -- an InLine, of lib/frontier/seed.h
 	gate TEXT,                 -- what a skipped URL waits for: its root, or the name of a budget
 	rel TEXT,
 	handler TEXT,
@@ -150,7 +186,10 @@ CREATE TABLE request (
 	old_page INTEGER,  -- an OldPage, of request.h
 	confirmed INTEGER, -- when a 304 last said that it is unchanged
 	unprocessed TEXT,  -- why it has not been extracted
-	previous INTEGER, previous_extraction INTEGER, previous_failure TEXT, --OLD
+	lastmod INTEGER,   -- as a sitemap last gave it
+	outdated INTEGER,  -- 1 if it is to be requested, however recent it is
+	dating INTEGER,    -- a Dating, of request.h
+	failing_since INTEGER,
 
 	created INTEGER NOT NULL,
 	updated INTEGER NOT NULL,
@@ -181,7 +220,8 @@ CREATE TABLE response (
 	type TEXT,
 	meta TEXT,
 	headers TEXT,
-	hash INTEGER, -- of its body, even if that was not kept
+	hash INTEGER,  -- of its body, even if that was not kept
+	title INTEGER, -- likewise, likeness_of
 	UNIQUE (request, attempt)
 );
 
@@ -211,6 +251,28 @@ CREATE TABLE item (
 	detail INTEGER     -- the request for the page that has it
 );
 CREATE INDEX item_extraction ON item (extraction);
+
+-- What a request had at the end of a pass, if that differed from its last version.
+CREATE TABLE version (
+	request INTEGER,
+	pass INTEGER,
+	response INTEGER, -- NULL if it had no page
+	extraction INTEGER,
+	failure TEXT,     -- its reason, if it had no lasting answer
+	skipped TEXT,     -- its reason, if it was skipped
+	checking INTEGER,
+	PRIMARY KEY (request, pass)
+) WITHOUT ROWID;
+CREATE INDEX version_pass ON version (pass);
+
+-- The pages of the present pass that may be block pages. lib/pass/suspects.h explains the steps.
+CREATE TABLE suspect (
+	request INTEGER PRIMARY KEY,
+	run INTEGER NOT NULL,
+	step TEXT NOT NULL, -- 'waiting', 'asked', then 'cleared', 'believed' or 'stale'; or 'witness'
+	likeness INTEGER,   -- the hash that it shares with others
+	response INTEGER    -- a witness's first answer
+);
 
 -- A page that lacks what --expect names, with its links and items, until the session is confirmed.
 CREATE TABLE held (request INTEGER PRIMARY KEY, page TEXT NOT NULL, found TEXT, body BLOB);

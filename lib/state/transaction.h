@@ -19,10 +19,11 @@ typedef struct {
 	int64_t id, version;
 	char *token;
 	bool private; /* a seed is a private address */
-	/* Its pass. format_3.sql explains these. */
-	int64_t pass;
+	Millis headers_changed;
+	/* Its present pass. tables.sql explains these. */
+	int64_t pass, previous;
 	Millis began, ended, recent, recent_external;
-	bool refetch;
+	bool judged, refetch, accepts, failed;
 	Options settings;
 	Scope scope;
 	Pattern expect;  /* with no code unless --expect is set */
@@ -34,6 +35,15 @@ typedef struct {
  * costs no more for all that earlier ones have seen.
  */
 #define IN_PASS " r.run = ?1 AND r.in_pass "
+
+/*
+ * Conditions on a request `r`. The first: this pass has not found it, so it is `unreached` until
+ * the pass ends, and then `unlinked` or `dropped`. The second: it has failed, and not by an answer
+ * such as a 404.
+ */
+#define NOT_FOUND "(r.state = 'skipped' AND not_found(r.reason))"
+#define NO_LASTING_ANSWER                                                                          \
+	"(r.state = 'failed' AND NOT EXISTS (SELECT 1 FROM response WHERE id = r.response AND settled AND status >= 400 AND attempt = r.attempts))"
 
 struct State {
 	Db db;

@@ -82,8 +82,9 @@ changes() {
 	night
 	has "$output" "2 pages are stale"
 	same "$(items) $(changes)" "b1 c1 d1 x8 changed/x"
-	run -1 swim-diff --failures
+	run -1 swim-diff
 	has "$output" "2 pages are stale"
+	run -1 swim-diff --failures
 	has "$output" "failing$TAB$SITE/a"
 	night
 	same "$(changes --failures)" ""
@@ -101,7 +102,7 @@ changes() {
 	same "$(changes)" changed/a
 	rm swim.db*
 	reply / status=404
-	run -1 swim --again -q "$SITE/"
+	run -1 swim --again -q "${RULES[@]}" "$SITE/"
 	night
 	same "$output" ""
 	page /
@@ -116,14 +117,14 @@ changes() {
 	night --sitemaps
 	product a 2
 	product b 2
-	night --older-than 1h
+	night --sitemaps --older-than 1h
 	requested /sitemap.xml
 	same "$(items)" "a1 b1 c1 d1"
 	map 2999-01-01
-	night --older-than 1h
+	night --sitemaps --older-than 1h
 	requested /sitemap.xml /b
 	same "$(items)" "a1 b2 c1 d1"
-	night --older-than 0
+	night --sitemaps --older-than 0
 	same "$(items)" "a2 b2 c1 d1"
 }
 
@@ -253,10 +254,9 @@ Disallow: /p1$'
 		zcat "$release/swim.db.gz" >swim.db
 		mkdir -p handlers && ln -sf /bin/true handlers/later
 		swim-redo --detached
-		swim --again -q --proxy "$SITE"
-		same "$(swim-ls --state 'done' | grep -c '/p[0-9]')" 70
 		run -1 swim --again -q --proxy "$SITE"
 		has "$output" "are no longer linked"
+		same "$(swim-export pages 2>/dev/null | jq -r .url | grep -c '/p[0-9]')" 70
 		swim -q --max-loss 100 --proxy "$SITE"
 		same "$(sqlite3 swim.db "SELECT DISTINCT substr(url, 19) FROM pages WHERE method = 'GET' ORDER BY 1" | xargs)" \
 			"/ /busy /fresh /leased /p1 /p2 /waiting"
@@ -288,25 +288,13 @@ Disallow: /p1$'
 	same "$(items)" "a1 b2 c1 d1"
 }
 
-@test "a pass that a new rule leaves nothing to do for has its changes listed with the next" {
-	shop
-	reply '127.0.0.2/x' body=x
-	night "$OTHER/x"
-	product a 2
-	reply '127.0.0.2/x' status=403
-	SWIM_WAIT_SCALE=0.004 run -75 swim --again -q
-	night --exclude /x
-	run -1 swim-diff
-	same "$(sort <<<"$output")" "changed$TAB$SITE/a"$'\n'"gone$TAB$OTHER/x"
-}
-
 @test "a page that does not match --expect is counted each night, whatever its validators say" {
 	shop
 	reply / 'body=<h3>Shop</h3><a href=a></a><a href=b></a><a href=c></a><a href=d></a>'
 	night --expect '<h3>' --per-host 1
 	reply /b body=Sorry 'etag="sorry"'
 	for age in 0 0 1h; do
-		night --older-than $age
+		night --expect '<h3>' --per-host 1 --older-than $age
 		has "$output" "1 page did not match --expect"
 	done
 }

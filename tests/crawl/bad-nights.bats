@@ -74,9 +74,9 @@ recovers_unchanged() {
 		recovers_unchanged
 	done <<-END
 		0|29 are no longer linked|body=<title>Blocked</title>
-		5|25 now share one body|body=<title>Blocked</title>
-		5|25 are now empty|body=
-		5|25 now redirect|status=302|header=Location: /login
+		5|25 now have one title, body or redirect|body=<title>Blocked</title>
+		5|25 now have one title, body or redirect|body=
+		5|25 now have one title, body or redirect|status=302|header=Location: /login
 		0|1 now redirect|status=302|header=Location: $OTHER/
 	END
 	same "$(swim-ls --match 127.0.0.2 --state 'done')" ""
@@ -87,7 +87,7 @@ recovers_unchanged() {
 	swim --again -q --bodies none --refetch
 	bad_from 5 'body=<title>Blocked</title>'
 	run -1 swim --again -q
-	has "$output" "25 now share one body"
+	has "$output" "25 now have one title, body or redirect"
 	reply '*' tree=30 branches=30
 	run -1 swim --again -q --links --item page=nav --field title=title
 	has "$output" "items from 30 to 0; the pages are there"
@@ -98,10 +98,12 @@ recovers_unchanged() {
 	for n in 3 4 19; do reply /p$n status=403; done
 	reply / tree=20 branches=30
 	run -0 swim --again -q
+	has "$output" "3 pages are stale"
+	run -0 swim --again -q
 	same "$output" ""
 	same "$(listed --state failed -o status,reason,tries)" "403:http-403:1 403:http-403:1 403:http-403:1"
 	run -1 swim-diff
-	same "$(grep -c ^gone <<<"$output") $(swim-export items | wc -l)" "13 17"
+	same "$(grep -c ^gone <<<"$output") $(swim-export items | wc -l)" "3 17"
 }
 
 @test "--max-loss sets the limit, and 100 accepts a pass that has failed" {
@@ -244,7 +246,7 @@ good_list() {
 			reply "/login?next=p$n" "body=Log in to see p$n"
 		done
 		run -1 swim --again -q
-		has "$output" "good pages went from 20 to 0; of those pages, 20 now redirect"
+		has "$output" "good pages went from 20 to 0; of those pages, 20 now have one title, body or redirect"
 	done
 	for n in {1..20}; do reply "/p$n" status=302 "header=Location: /login?next=p$n"; done
 	run -0 swim -q -d first.db - <list
@@ -265,13 +267,5 @@ good_list() {
 	run -0 swim --again -q
 	for n in {1..20}; do reply "/p$n" "body=Access is denied. Your request has the id $((100 + n))"; done
 	run -1 swim --again -q
-	has "$output" "20 now have one length"
-}
-
-@test "a site that is lost among others is named, though the pass ends well" {
-	good_site
-	swim --again -q "$OTHER/"
-	reply '127.0.0.2/' body=Blocked
-	run -0 swim --again -q
-	same "$output" "swim: 1 site lost too much, though the pass did not: the good pages of $OTHER went from 30 to 1"
+	has "$output" "20 now have one title, body or redirect"
 }

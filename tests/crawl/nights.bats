@@ -17,12 +17,6 @@ nights() {
 	nights 4 swim --sitemaps --depth 3 --max-size 2K --large-files big
 }
 
-@test "with a budget for the run, or for the host" {
-	nights 4 swim --max-pages 9 --per-host 1 "${RULES[@]}"
-	rm ./*.db*
-	nights 3 swim --max-host-pages 9 --per-host 1
-}
-
 @test "with --detail, and without bodies" {
 	nights 4 swim --visit a.next --item row=.row --field price=b --detail a.more --field own=h2
 	rm ./*.db*
@@ -40,4 +34,16 @@ nights() {
 @test "with --render" {
 	[ "$EUID" -ne 0 ] || export SWIM_BROWSER=$ROOT/tests/tools/root-browser
 	PAGES=8 nights 2 swim --render "${RULES[@]}"
+}
+
+trouble() {
+	run -0 python3 "$ROOT/tests/tools/trouble.py" "${NIGHTS_SEED:-1}" "$@"
+}
+
+@test "through nights of trouble, each row is tonight's or is counted as stale" {
+	trouble 14 swim
+}
+
+@test "and so it is for the script that swim prints" {
+	trouble 8 script
 }

@@ -175,7 +175,7 @@ checked() {
 	page / "$OTHER/flaky" "$OTHER/gone"
 	page /flaky
 	reply /flaky status=503 times=3
-	crawl --check-external "$SITE/"
+	SWIM_WAIT_SCALE=0.1 crawl --check-external "$SITE/"
 }
 
 @test "an external link that was down gets another try at the end" {

@@ -184,18 +184,19 @@ changes() {
 	diffs 2 --key n
 	same "$output" ''
 	has "$stderr" 'the last pass lost too much'
-	run -0 --separate-stderr swim-export items
-	has "$stderr" 'the last pass lost too much'
+	run -1 --separate-stderr swim-export items
+	same "$output" "$good"
+	has "$stderr" 'the latest lost too much'
 	run -0 --separate-stderr swim-export items --previous
 	same "$output$stderr" "$good"
 	run -0 --separate-stderr swim-export pages --previous --format markdown --folder md
 	same "${#lines[@]} $stderr" '4 '
-	run -0 --separate-stderr swim-export pages --format markdown --folder md
-	has "$stderr" 'kept 3 files'
+	run -1 --separate-stderr swim-export pages --format markdown --folder md
+	same "${#lines[@]}" 4
 
 	page / /1 /2
 	swim-seed --again </dev/null
-	diffs 0
+	diffs 2
 	same "$output" ''
 	has "$stderr" 'the pass is not finished'
 	swim --again -q

@@ -17,7 +17,7 @@ on_sample_site() {
 		printed=$("$name" --version)
 		has "$printed" "$name 0."
 		pages=("$ROOT/man/$name.1" "$ROOT/man/swim.7")
-		[ "$name" != swim ] || pages+=("$ROOT"/man/swim-{seed,next,fetch,render,extract}.1)
+		[[ $name != swim && $name != swim-seed ]] || pages+=("$ROOT"/man/swim{,-seed,-next,-fetch,-render,-extract}.1)
 		[ "$name" != swim-render ] || pages+=("$ROOT/man/swim-fetch.1")
 		text=$(mandoc -T ascii -O width=999 "${pages[@]}" | sed $'s/.\b//g')
 		options=$("$name" --help | sed -nE 's/^ +(-., )?(--[a-z-]+).*/\2/p')

@@ -95,3 +95,19 @@ shop() {
 	run -1 --separate-stderr sh -c "$(tail -2 <<<"$script")"
 	same "$(jq -r '.change + (.before // .after).text' <<<"$output" | sort | xargs)" "addedc goneb"
 }
+
+@test "a watch of a list mails nothing on a quiet night, and one line for a site in lasting trouble" {
+	export SWIM_WAIT_SCALE=0.002
+	serve 2
+	reply / 'body=<p>One'
+	printf '%s\n' "$SITE/" "$OTHER/" >urls.txt
+	for _ in 1 2; do run -0 recipe 'Watch a list'; done
+	same "$output" ''
+	reply 127.0.0.1/ 'body=<p>Two'
+	reply 127.0.0.2/ status=503
+	run -0 recipe 'Watch a list'
+	has "$output" $'-One\n+Two'
+	run -0 recipe 'Watch a list'
+	same "${#lines[@]}" 1
+	has "$output" "stale on $OTHER"
+}

@@ -50,3 +50,37 @@ thaw() {
 		}' options "$ROOT"/tests/released/format-*/options)
 	same "$missing" ""
 }
+
+# The columns, indexes and views of a file, in an order of their own.
+layout() {
+	sqlite3 "$1" "SELECT m.name, c.name, c.type, c.[notnull], c.dflt_value, c.pk
+		FROM sqlite_master m, pragma_table_info(m.name) c WHERE m.type IN ('table', 'view') ORDER BY 1, 2;
+		SELECT name, replace(replace(replace(replace(sql, '\"', ''), char(10), ''), char(9), ''), ' ', '')
+		FROM sqlite_master WHERE type IN ('index', 'trigger') AND sql NOT NULL ORDER BY 1"
+}
+
+@test "a migrated file has the tables of a new one" {
+	swim-seed -d new.db </dev/null
+	for release in "$ROOT"/tests/released/format-*; do
+		thaw "$release"
+		swim-status >/dev/null
+		diff <(layout new.db) <(layout swim.db)
+	done
+}
+
+@test "a file of format 3 moves up whole, in the middle of a pass and after one that failed" {
+	serve
+	reply http://frozen.test/robots.txt status=404
+	page http://frozen.test/ /p{1..4}
+	for n in 1 2 3 4; do reply "http://frozen.test/p$n" "body=<title>$n</title><b>$((n == 1 ? 9 : n))</b>"; done
+	for state in unfinished failed; do
+		rm -f swim.db*
+		zcat "$ROOT/tests/released/format-3/$state.db.gz" >swim.db
+		same "$(swim-export items 2>/dev/null | jq -r .n | xargs)" '1 2 3 4'
+		same "$(sqlite3 swim.db 'SELECT verdict, pages FROM passes LIMIT 1; SELECT verdict FROM passes WHERE number = 2' | xargs)" \
+			"good|5 $state"
+		lacks "$(swim --dry-run)" max-loss
+		swim --again -q --proxy "$SITE"
+		same "$(swim-diff --key _url | jq -r '.before.n + ">" + .after.n')" '1>9'
+	done
+}

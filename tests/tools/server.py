@@ -52,6 +52,8 @@ class Replies:
             return {"status": "502", "headers": []}
         reply = self.find(host, path)
         self.down_until = time.monotonic() + float(reply.get("crash", 0))
+        if "flap" in reply and time.monotonic() // float(reply["flap"]) % 2:
+            return {"status": "503", "headers": []}
         return reply
 
     def find(self, host, path):

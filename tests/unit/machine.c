@@ -27,7 +27,7 @@ static const char *const impossible[] = {
 	"SELECT count(*) FROM request WHERE out_of_tries AND (awaits_answer IS NULL OR state IN ('done', 'failed'))",
 	/* The links of a carried page get their depths once it has been asked for again. */
 	"SELECT count(*) FROM edge JOIN request a ON a.id = source JOIN request b ON b.id = target "
-	"WHERE a.carried IS NULL AND b.depth > a.depth + (edge.rel != 'redirect')",
+	"WHERE a.old_page IS NULL AND b.depth > a.depth + (edge.rel != 'redirect')",
 	"SELECT count(*) - count(DISTINCT url) FROM items",
 };
 

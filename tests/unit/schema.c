@@ -1,9 +1,10 @@
 /* Migrations, and the plans of the statements that a crawl runs for each page. */
 #include "state/schema.h"
 
-#include "frontier/pass.h"
+#include "pass/pass.h"
 #include "query/rows.h"
 #include "scratch.h"
+#include "state/run.h"
 
 static bool migrate(Scratch *scratch, const char *second, const char *third)
 {
@@ -172,8 +173,12 @@ static void nor_does_one_that_a_later_pass_runs_for_each_page(void)
 	scratch_seed(&scratch, S("http://a.test/"));
 	answer_due(&scratch, 200, "a=1");
 	answer_due(&scratch, 200, "a=1");
-	bool begun;
-	CHECK(pass_begin(scratch.state, &scratch.options, &begun) && begun);
+	options_add(&scratch.options, OPT_AGAIN, S(""));
+	state_begin(scratch.state, true);
+	Run *run = run_current(scratch.state);
+	pass_record(scratch.state, run);
+	CHECK(pass_begin(scratch.state, run, &scratch.options, false) &&
+	      state_commit(scratch.state));
 	check_plans(&scratch, true);
 	answer_due(&scratch, 304, "a=2");
 	answer_due(&scratch, 200, "a=2");

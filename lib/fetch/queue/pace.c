@@ -4,12 +4,21 @@
 
 #include <math.h>
 
+/* A 429 or 503 doubles a host's interval, from the first of these to the second or twice the usual.
+ */
 #define FIRST_SLOW MICROS(clock_scaled(100))
 #define SLOWEST MICROS(clock_scaled(5 * SECOND))
+/* From this interval on, it doubles only once a row of refusals has lasted OUTAGE_INTERVALS of it.
+ */
 #define PATIENT (4 * FIRST_SLOW)
+/* Links that are only checked and get nothing but refusals for so long make their host rest. */
 #define LONG_REFUSAL MICROS(clock_scaled(20 * SECOND))
 #define LONG_REST MICROS(2 * MINUTE)
 #define NEGLIGIBLE MICROS(10)
+/*
+ * A host that has refused OUTAGE_REFUSALS in a row may have been down, and not overloaded. So after
+ * its first good answer FIRST_SLOW is tried, and TRIAL_ANSWERS more restore the usual interval.
+ */
 enum { OUTAGE_REFUSALS = 3, OUTAGE_INTERVALS = 5, TRIAL_ANSWERS = 2 };
 
 Micros interval_of_rate(double rate)

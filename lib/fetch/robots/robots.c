@@ -240,3 +240,12 @@ void robots_free(Robots *robots)
 	free(robots->sitemaps.at);
 	free(robots);
 }
+
+/* RFC 9309, 2.2.1: letters, underscores and hyphens. */
+Str robots_token(const char *user_agent)
+{
+	Str token = {user_agent, 0};
+	for (const char *c = user_agent; ascii_letter(*c) || *c == '_' || *c == '-'; c++)
+		token.n++;
+	return token.n ? token : S("swim");
+}

@@ -9,6 +9,8 @@ enum { ROBOTS_LIMIT = 512 << 10 };
 
 typedef struct Robots Robots;
 
+/* The product token of a User-Agent. It points into that. */
+Str robots_token(const char *user_agent);
 /* Keeps what applies to the product token `agent`. Any text parses; free it with robots_free. */
 Robots *robots_parse(Str text, Str agent);
 /* `target` is a path and query. */

@@ -1,0 +1,32 @@
+/*
+ * Finding block pages. Pages that differed, and now have one title, one body or one redirect
+ * target, are suspects. When nothing else is left, a page of each one's site that has not changed
+ * so is requested as a witness, and then the suspects are requested again. One that answers the
+ * same is believed if its witness was served as before. Otherwise it is stale.
+ *
+ * The witness goes first: a block that covers both answers of a suspect must then cover it too.
+ */
+#ifndef SWIM_SUSPECTS_H
+#define SWIM_SUSPECTS_H
+
+#include "state/transaction.h"
+
+/* In SQL: two responses have one status, and one title or none. An unknown title is any. */
+#define LOOK_THE_SAME(a, b)                                                                        \
+	"(" a ".status = " b ".status AND coalesce(" a ".title = " b ".title OR NOT (" a           \
+	".title | " b ".title) & 1, 1))"
+
+/* Takes the next of those steps. Returns false if none is left. */
+bool suspects_advance(State *state, const Run *run);
+
+/* The page where a request's stored redirects end. */
+typedef struct {
+	int status; /* 0 if they lead to none */
+	int64_t site, hash, title;
+	int64_t place, start; /* hashes of its URL and the request's own, without their queries */
+	bool has_query;
+} Landing;
+
+Landing suspects_landing(State *state, int64_t request);
+
+#endif
