@@ -151,8 +151,11 @@ int main(int argc, char **argv)
 	if (body.n && options->operands.n)
 		die_usage("--body takes one URL");
 	bool previous = opt_has(options, OPT_PREVIOUS);
-	if (previous && str_eq(body, S("-")))
-		die_usage("--previous is only for stored pages");
+	bool named = opt_has(options, OPT_AT);
+	if ((previous || named) && str_eq(body, S("-")))
+		die_usage("--%s is only for stored pages", named ? "at" : "previous");
+	if (named && (previous || opt_has(options, OPT_UNPROCESSED)))
+		die_usage("--at does not go with --%s", previous ? "previous" : "unprocessed");
 	if (str_eq(body, S("-")))
 		return print_bodies_of_input() ? EXIT_SUCCESS : EXIT_FAILURE;
 
@@ -160,13 +163,15 @@ int main(int argc, char **argv)
 		PUSH(options->operands, body.p);
 	stop_wake_on(SIGUSR1);
 	Listing listing = listing_start(options, 0, STATE_READ);
+	if (named)
+		listing_choose_named(&listing, options, OPT_AT, KEPT_ALL);
 	io_widen(STDOUT_FILENO);
 	if (body.n)
 		print_stored_body(&listing, body, previous);
 	else
 		print_pages(&listing, previous);
 	rows_pause(listing.rows);
-	if (!previous && !opt_has(options, OPT_UNPROCESSED))
+	if (!previous && !named && !opt_has(options, OPT_UNPROCESSED))
 		figures_say_if_failed(listing.state);
 	if (!listing_finish(&listing))
 		return EXIT_FAILURE;

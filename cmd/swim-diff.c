@@ -4,9 +4,9 @@
 #include "common/figures.h"
 #include "diff/keyed.h"
 #include "diff/pairs.h"
+#include "diff/sides.h"
 #include "diff/unified.h"
 #include "http/status.h"
-#include "query/summary.h"
 #include "record/record.h"
 #include "state/reasons.h"
 
@@ -18,6 +18,8 @@ typedef struct {
 	bool unified, failures, different;
 	int64_t dropped; /* pages that only a dropped seed led to */
 	int64_t stale, unprocessed;
+	int64_t emptied; /* pages on which --content has stopped matching */
+	Buf url;         /* of the present page, as --map has it read */
 } Diff;
 
 /* Whether nothing lasting is known of the URL now, so that its earlier version stands. */
@@ -36,7 +38,7 @@ static const char *change_of(Versions *versions)
 	if (is_unknown(versions))
 		return NULL;
 	if (!version_exists(later))
-		return status_ok(before) ? "gone" : "changed";
+		return status_ok(before) || versions->absent ? "gone" : "changed";
 	if (status_ok(before) && status_ok(after))
 		return versions_differ(versions) ? "changed" : NULL;
 	if (before != after)
@@ -76,13 +78,13 @@ static void print_line(Diff *diff, const char *change, const Row *row)
 {
 	Buf *out = &diff->versions.listing->out;
 	diff->different = true;
-	if (diff->keyed) {
+	if (diff->keyed && !diff->unified) {
 		buf_printf(out, "{\"change\":\"%s\",\"url\":", change);
-		json_add_string(out, row->url);
+		json_add_string(out, buf_str(&diff->url));
 		buf_add(out, S("}\n"));
 		return;
 	}
-	buf_printf(out, "%s\t%.*s", change, FMT(row->url));
+	buf_printf(out, "%s\t%.*s", change, FMT(diff->url));
 	if (str_eq(row->method, S("POST"))) {
 		record_add(out, row->method);
 		record_add(out, row->data);
@@ -90,27 +92,33 @@ static void print_line(Diff *diff, const char *change, const Row *row)
 	buf_addc(out, '\n');
 }
 
-static void collect_items(Diff *diff, const Row *row)
+static void compare_page(Diff *diff, const Row *row)
 {
-	Versions *versions = &diff->versions;
-	Version *earlier = &versions->earlier, *later = &versions->later;
-	bool stands =
-		is_unknown(versions) || (later->page.status && !versions_have_items(versions));
-	bool one_run = earlier->rows == later->rows;
-	page_items_of(&diff->keyed->reader, row);
-	rows_use_previous(earlier->rows, one_run);
-	keyed_add(diff->keyed, stands ? BEFORE | AFTER : BEFORE, earlier->rows, &earlier->page,
-		  NULL);
-	rows_use_previous(earlier->rows, false);
-	if (!stands)
-		keyed_add(diff->keyed, AFTER, later->rows, &later->page,
-			  one_run ? NULL : earlier->rows);
+	ContentState content = versions_find_content(&diff->versions);
+	if (content == CONTENT_LOST || (content == CONTENT_BACK && diff->failures))
+		print_line(diff, content == CONTENT_LOST ? "failing" : "recovered", row);
+	if (content == CONTENT_LOST || content == CONTENT_STILL_LOST) {
+		diff->emptied++;
+		return;
+	}
+	const char *change = change_of(&diff->versions);
+	if (change)
+		print_line(diff, change, row);
+	if (change && diff->unified)
+		print_changes(&diff->versions);
 }
 
 static void compare(void *context, const Row *row)
 {
 	Diff *diff = context;
-	Version *earlier = &diff->versions.earlier, *later = &diff->versions.later;
+	Versions *versions = &diff->versions;
+	Version *earlier = &versions->earlier, *later = &versions->later;
+	Buf mapped = {0};
+	buf_set(&diff->url, url_map_address(&versions->map, row->url, &mapped));
+	if (earlier->row)
+		url_map_address(&versions->map, earlier->row->url, &mapped);
+	buf_free(&mapped);
+	versions->filter = filters_for(&versions->filters, buf_str(&diff->url));
 	if (reason_is(row->reason, WHY_DROPPED) && earlier->rows == later->rows) {
 		diff->dropped += version_exists(earlier);
 		return;
@@ -122,66 +130,36 @@ static void compare(void *context, const Row *row)
 	bool answered = later->row && str_listed(S("done failed"), ' ', later->row->state);
 	if (diff->failures && answered && later->failing != earlier->failing)
 		print_line(diff, later->failing ? "failing" : "recovered", row);
-	if (diff->keyed) {
-		collect_items(diff, row);
-		return;
-	}
-	const char *change = change_of(&diff->versions);
-	if (change)
-		print_line(diff, change, row);
-	if (change && diff->unified)
-		print_changes(&diff->versions);
+	if (diff->keyed)
+		keyed_collect(diff->keyed, row,
+			      is_unknown(versions) ||
+				      (later->page.status && !versions_have_items(versions)));
+	else
+		compare_page(diff, row);
 }
 
-/* Opens a run, the one of --run if `name` is NULL, and says whether it is finished. */
-static bool open_run(Listing *run, Options *options, const char *name, OpenMode access,
-		     Comparison by)
+static void see_items(void *diff, const Row *row)
 {
-	if (name && !options_add(options, OPT_RUN, str_of(name)))
-		die_usage("%s", failure());
-	*run = listing_start(options, options->operands.n, access);
-	name = state_run_name(options);
-	Options settings = {0};
-	Counts counts;
-	Freshness freshness;
-	must(state_settings(run->state, &settings) && state_counts(run->state, &counts) &&
-	     freshness_read(run->state, &freshness));
-	if (by != BY_ITEMS && opt_is(&settings, OPT_BODIES, "none"))
-		die("the run '%s' has --bodies none, so it has no %s to compare; try --compare items",
-		    name, by == BY_TEXT ? "text" : "bytes");
-	options_free(&settings);
-	figures_say_loss(&freshness);
-	/* The changes of a pass are listed once, when it has ended well. */
-	if (!options->operands.n && freshness.loss.n)
-		die("no changes are listed until a pass ends well");
-	if (!options->operands.n && freshness.unfinished)
-		die("the pass is not finished, so no changes are listed yet; swim goes on with it");
-	buf_free(&freshness.loss);
-	if (counts_left(&counts))
-		report("the run '%s' is not finished, so this list may change; URLs left: %lld",
-		       name, (long long)counts_left(&counts));
-	return !counts_left(&counts);
+	(void)row;
+	versions_see_items(&((Diff *)diff)->versions);
 }
 
 static Comparison read_comparison(const Options *options)
 {
 	bool of_text = reading_is_asked(options);
-	bool of_items = opt_has(options, OPT_KEY) || opt_has(options, OPT_ITEM_NAME);
+	bool of_lines = opt_has(options, OPT_IGNORE_TEXT) || opt_has(options, OPT_IGNORE_ORDER);
+	bool of_items = opt_has(options, OPT_KEY) || opt_has(options, OPT_ITEM_NAME) ||
+			opt_has(options, OPT_FIELDS);
 	Comparison by = opt_is(options, OPT_COMPARE, "text")    ? BY_TEXT
 			: opt_is(options, OPT_COMPARE, "items") ? BY_ITEMS
 								: BY_BYTES;
 	if (!opt_has(options, OPT_COMPARE))
-		by = of_items                                       ? BY_ITEMS
-		     : of_text || opt_has(options, OPT_IGNORE_TEXT) ? BY_TEXT
-								    : by;
+		by = of_items ? BY_ITEMS : of_text || of_lines ? BY_TEXT : by;
 	if (of_text && by != BY_TEXT)
 		die_usage("--main, --content, --remove, --markdown and --convert are only for "
 			  "--compare text");
 	if (of_items && by != BY_ITEMS)
-		die_usage("--key and --name are only for --compare items");
-	if (opt_has(options, OPT_KEY) && opt_has(options, OPT_UNIFIED))
-		die_usage(
-			"--key prints each item before and after, and does not go with --unified");
+		die_usage("--key, --name and --fields are only for --compare items");
 	return by;
 }
 
@@ -201,26 +179,33 @@ static void check_kind(const Diff *diff, Listing *run)
 		must(rows_check_item_name(run->rows, versions->kind));
 }
 
+static void go_through(Pairs *pairs, Sides *sides)
+{
+	if (sides->apart)
+		pairs_of_runs(pairs, &sides->first, &sides->second, sides->finished);
+	else
+		pairs_of_passes(pairs, &sides->second);
+}
+
 /* Returns whether all went well. */
 static bool compare_all(Diff *diff, Options *options)
 {
 	Versions *versions = &diff->versions;
-	Pairs pairs = {versions, compare, diff, 0};
-	Listing first, second;
-	bool ok = true;
-	if (options->operands.n) {
-		open_run(&first, options, options->operands.at[0], STATE_READ, versions->by);
-		bool finished = open_run(&second, options, options->operands.at[1], STATE_PEEK,
-					 versions->by);
-		pairs_of_runs(&pairs, &first, &second, finished);
-		check_kind(diff, &second);
-		ok = finish_run(&second, versions);
-	} else {
-		open_run(&first, options, NULL, STATE_READ, versions->by);
-		pairs_of_passes(&pairs, &first);
-		check_kind(diff, &first);
+	Sides sides;
+	sides_open(&sides, options, versions->by);
+	if (versions->by == BY_ITEMS && !diff->keyed) {
+		go_through(&(Pairs){versions, see_items, diff, 0}, &sides);
+		counted_settle(&versions->counted);
 	}
-	ok &= finish_run(&first, versions);
+	Pairs pairs = {versions, compare, diff, 0};
+	go_through(&pairs, &sides);
+	check_kind(diff, &sides.second);
+	bool ok = finish_run(&sides.second, versions);
+	if (sides.apart)
+		ok &= finish_run(&sides.first, versions);
+	if (diff->emptied && !diff->failures)
+		report("--content no longer matches on %lld page%s; the last version that it matched stands",
+		       (long long)diff->emptied, diff->emptied == 1 ? "" : "s");
 	if (diff->dropped)
 		report("%lld page%s left out, since the job has dropped %s seed",
 		       (long long)diff->dropped, diff->dropped == 1 ? " is" : "s are",
@@ -250,26 +235,28 @@ int main(int argc, char **argv)
 		die_usage("name two runs, or none to compare one (--run) with its previous fetch");
 	KeyedItems keyed;
 	Diff diff = {.versions = {read_comparison(options), opt_str(options, OPT_ITEM_NAME),
-				  .reader = reading_start(options)},
+				  .absent = false},
 		     .unified = opt_has(options, OPT_UNIFIED),
 		     .failures = opt_has(options, OPT_FAILURES)};
 	Versions *versions = &diff.versions;
-	versions->reader->request.declared = false;
-	versions->reader->compares_unread = true;
-	ignored_start(&versions->ignored, options);
+	filters_start(&versions->filters, options);
+	counted_start(&versions->counted, options);
+	url_map_start(&versions->map, options);
 	if (opt_has(options, OPT_KEY))
-		keyed_start(diff.keyed = &keyed, options);
+		keyed_start(diff.keyed = &keyed, options, versions);
 
 	bool ok = compare_all(&diff, options);
 	if (diff.keyed) {
-		diff.different |= keyed_print(&keyed, &versions->ignored);
+		diff.different |= keyed_print(&keyed, diff.unified);
 		keyed_free(&keyed);
 	}
 	if (versions->by == BY_ITEMS && !versions->saw_items && !diff.different)
 		report("no page has items, so there is nothing to compare; try --compare text");
 	stored_report(&versions->bodiless);
-	reading_finish(versions->reader);
-	ignored_free(&versions->ignored);
+	filters_finish(&versions->filters);
+	counted_free(&versions->counted);
+	url_map_finish(&versions->map);
+	buf_free(&diff.url);
 	buf_free(&versions->earlier.content);
 	buf_free(&versions->later.content);
 	return !ok ? EXIT_TROUBLE : diff.different ? EXIT_DIFFERENT : EXIT_SUCCESS;

@@ -42,12 +42,21 @@ static void check_usage(const Options *options, void (*run)(Exporter *exporter),
 {
 	only_for(options, OPT_ITEM_NAME, run == export_items, "items");
 	only_for(options, OPT_KEY, run == export_items, "items");
-	static const OptionId texts[] = {OPT_WITH_TEXT, OPT_MAIN,      OPT_COMMENTS,
-					 OPT_CONTENT,   OPT_REMOVE,    OPT_MARKDOWN,
-					 OPT_CONVERT,   OPT_EXEC_TIME, OPT_UNIQUE};
-	for (size_t i = 0; i < COUNT(texts); i++)
-		only_for(options, texts[i], run == export_pages || run == export_markdown,
-			 "pages as jsonl, csv, tsv or markdown");
+	only_for(options, OPT_HISTORY, opt_has(options, OPT_KEY), "items with --key");
+	only_for(options, OPT_FIELDS,
+		 run == export_items || run == export_pages || run == export_links,
+		 "--format jsonl, csv or tsv");
+	only_for(options, OPT_PREVIOUS, !opt_has(options, OPT_AT),
+		 "the present pass, not with --at");
+	for (OptionId id = 0; id < OPTION_COUNT; id++) {
+		if (option_table[id].heading == HEADING_TEXT || id == OPT_EXEC_TIME ||
+		    id == OPT_UNIQUE)
+			only_for(options, id, run == export_pages || run == export_markdown,
+				 "pages as jsonl, csv, tsv or markdown");
+		if ((option_table[id].traits & SELECTS) && id != OPT_MATCH)
+			only_for(options, id, !opt_has(options, OPT_HISTORY),
+				 "one pass, not --history");
+	}
 	bool to_folder = run == export_files || run == export_mirror || run == export_markdown;
 	only_for(options, OPT_FOLDER, to_folder, "pages --format files, mirror or markdown");
 	only_for(options, OPT_KEEP_FORMULAS, format != TABLE_JSONL, "--format csv or tsv");
@@ -61,16 +70,20 @@ static void check_usage(const Options *options, void (*run)(Exporter *exporter),
  * Says on stderr whatever keeps the export from being whole and current. A pass that has failed or
  * is not finished gives way to the last good one. Returns false if it has failed.
  */
-static bool choose_pass(Listing *listing, const Options *options)
+static bool choose_pass(Listing *listing, const Options *options, Kept needed)
 {
 	Freshness freshness;
 	Counts counts;
 	must(freshness_read(listing->state, &freshness) && state_counts(listing->state, &counts));
-	bool previous = opt_has(options, OPT_PREVIOUS), failed = freshness.loss.n && !previous;
-	if (previous && !freshness.has_previous)
+	bool previous = opt_has(options, OPT_PREVIOUS), named = opt_has(options, OPT_AT);
+	bool failed = freshness.loss.n && !previous && !named;
+	const Pass *last_good = passes_numbered(&listing->passes, freshness.previous);
+	if (previous && !last_good)
 		die("the run '%s' has no earlier pass for --previous; swim --again begins a new one",
 		    state_run_name(options));
-	if (failed)
+	if (named)
+		listing_choose_named(listing, options, OPT_AT, needed);
+	else if (failed)
 		report("this is the last good pass, since the latest lost too much: %.*s",
 		       FMT(freshness.loss));
 	else if (!previous && freshness.unfinished)
@@ -79,10 +92,14 @@ static bool choose_pass(Listing *listing, const Options *options)
 	else if (!previous && counts_left(&counts))
 		report("the run '%s' is not finished; URLs left: %lld", state_run_name(options),
 		       (long long)counts_left(&counts));
-	if (failed || previous || freshness.unfinished)
-		rows_choose_passes(listing->rows, freshness.previous, 0);
-	else
+	if (!named && last_good && (failed || previous || freshness.unfinished))
+		listing_choose(listing, last_good, NULL);
+	const Pass *pass = listing->pass;
+	if (!pass || !passes_at(&listing->passes, pass))
 		figures_say_stale(&freshness);
+	else if (pass->stale)
+		report("%lld page%s stale in pass %lld", (long long)pass->stale,
+		       pass->stale == 1 ? " was" : "s were", (long long)pass->number);
 	buf_free(&freshness.loss);
 	return !failed;
 }
@@ -101,13 +118,17 @@ int main(int argc, char **argv)
 				 .keep_formulas = opt_has(options, OPT_KEEP_FORMULAS),
 				 .out = &exporter.listing.out};
 	check_usage(options, jobs[job].run, exporter.table.format);
+	field_list_start(&exporter.fields, options, OPT_FIELDS);
+	for (size_t i = 0; i < exporter.fields.fields.n; i++)
+		table_choose(&exporter.table, exporter.fields.fields.at[i].name);
 
 	if (jobs[job].run == export_markdown || opt_has(options, OPT_WITH_TEXT) ||
 	    opt_has(options, OPT_COMMENTS) || reading_is_asked(options))
 		exporter.text = reading_start(options);
 	exporter.skips_originals = exporter.text || opt_has(options, OPT_FOLDER);
 	exporter.listing = listing_start(options, 1, STATE_READ);
-	bool ok = choose_pass(&exporter.listing, options);
+	bool ok = choose_pass(&exporter.listing, options,
+			      jobs[job].run == export_items ? KEPT_ITEMS : KEPT_ALL);
 	jobs[job].run(&exporter);
 	ok &= listing_finish(&exporter.listing);
 	if (exporter.text)
@@ -117,6 +138,7 @@ int main(int argc, char **argv)
 		       "--keep-formulas leaves it out",
 		       (long long)exporter.table.defused, exporter.table.defused == 1 ? "" : "s");
 	table_free(&exporter.table);
+	field_list_free(&exporter.fields);
 	stored_report(&exporter.bodiless);
 	if (exporter.bodiless.unwanted)
 		report("no body was kept for %lld of these pages: each was only checked, or of "

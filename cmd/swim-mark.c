@@ -51,7 +51,8 @@ int main(int argc, char **argv)
 	Batch batch;
 	while (input_take(input, &batch, progress.busy ? LINGER_MILLIS : 0, progress.bodies)) {
 		if (!marker_commit(marker, &batch))
-			die("%s; the pages not yet committed stay pending", failure());
+			die("%s; nothing is lost: to resume, run the same command again",
+			    failure());
 		batch_free(&batch);
 		if (progress.logged_out.n)
 			die("%s. Log in, and run the same command again",

@@ -3,6 +3,7 @@
 #include "common/cli.h"
 #include "common/figures.h"
 #include "frontier/tidy.h"
+#include "status/pass_list.h"
 #include "status/verdict.h"
 
 #include <unistd.h>
@@ -126,11 +127,18 @@ int main(int argc, char **argv)
 	bool verdict = opt_has(options, OPT_VERDICT);
 	if (verdict && (opt_has(options, OPT_JSON) || opt_has(options, OPT_WATCH)))
 		die_usage("--verdict cannot go with --json or --watch");
+	bool passes = opt_has(options, OPT_PASSES);
+	if (passes && (verdict || opt_has(options, OPT_QUIET) || opt_has(options, OPT_WATCH)))
+		die_usage("--passes cannot go with --verdict, --quiet or --watch");
 	if (!verdict && options->operands.n)
 		die_usage("unexpected argument '%s'", options->operands.at[0]);
 	State *state = tidy_open(options, STATE_READ);
 	must(state);
-	int status = verdict ? verdict_give(state, options) : show_until_done(state, options);
+	int status = EXIT_SUCCESS;
+	if (passes)
+		pass_list_print(state, opt_has(options, OPT_JSON));
+	else
+		status = verdict ? verdict_give(state, options) : show_until_done(state, options);
 	state_close(state);
 	return status;
 }

@@ -9,20 +9,38 @@
 
 typedef struct {
 	Versions *versions;
-	Buf *content;
+	const Version *version;
+	Buf *content; /* NULL if the items are only to be seen */
 } ItemLines;
 
 static void add_item(void *context, Str name, Str meta, Str json)
 {
-	(void)meta;
 	ItemLines *lines = context;
-	Str kind = lines->versions->kind;
-	if (kind.n && !str_eq(kind, name.n ? name : S("-")))
+	Versions *versions = lines->versions;
+	if (versions->kind.n && !str_eq(versions->kind, name.n ? name : S("-")))
 		return;
-	field_add(lines->content, name);
-	buf_addc(lines->content, '\t');
-	buf_add(lines->content, json);
-	buf_addc(lines->content, '\n');
+	/* The part that a detail page has is a kind of its own. */
+	Buf kind = {0};
+	buf_printf(&kind, "%.*s\t%lld", FMT(name), (long long)meta_int(meta, "part", 0));
+	PageItem item = {buf_str(&kind), json, S(""), S("")};
+	if (lines->content) {
+		field_add(lines->content, name);
+		buf_addc(lines->content, '\t');
+		buf_add(lines->content, counted_fields(&versions->counted, &item));
+		buf_addc(lines->content, '\n');
+	} else {
+		counted_see(&versions->counted,
+			    lines->version == &versions->earlier ? BEFORE : AFTER, &item);
+	}
+	buf_free(&kind);
+}
+
+void versions_see_items(Versions *versions)
+{
+	const Version *both[] = {&versions->earlier, &versions->later};
+	for (size_t i = 0; i < COUNT(both); i++)
+		rows_items(both[i]->rows, &both[i]->page, add_item,
+			   &(ItemLines){versions, both[i], NULL});
 }
 
 static void add_line(Buf *out, const Buf *line)
@@ -34,12 +52,13 @@ static void add_line(Buf *out, const Buf *line)
 
 static bool read_text(Versions *versions, Version *version, Str body)
 {
-	TextReader *reader = versions->reader;
+	TextReader *reader = versions->filter->reader;
 	TextSource source = text_source(version->row, &version->page, body);
 	if (!reading_read(reader, &source)) {
 		listing_fault(versions->listing, version->row);
 		return false;
 	}
+	version->unmatched = reader->page.unmatched;
 	if (!reader->request.content)
 		add_line(&version->content, &reader->page.title);
 	add_line(&version->content, &reader->page.text);
@@ -79,11 +98,12 @@ static bool is_about_large_file(const Versions *versions)
 	       meta_has(versions->later.page.meta, "sha256");
 }
 
-bool version_read(Versions *versions, Version *version)
+static bool read_content(Versions *versions, Version *version)
 {
 	Buf *content = &version->content;
 	Str body;
 	content->n = 0;
+	version->unmatched = false;
 	if (!status_ok(version->page.status)) {
 		Buf scratch = {0};
 		Str location = stored_location(version->row, &version->page, &scratch);
@@ -95,7 +115,7 @@ bool version_read(Versions *versions, Version *version)
 	}
 	if (versions->by == BY_ITEMS) {
 		rows_items(version->rows, &version->page, add_item,
-			   &(ItemLines){versions, content});
+			   &(ItemLines){versions, version, content});
 		versions->saw_items |= content->n > 0;
 		return true;
 	}
@@ -107,6 +127,13 @@ bool version_read(Versions *versions, Version *version)
 		return read_text(versions, version, body);
 	buf_add(content, body);
 	return true;
+}
+
+bool version_read(Versions *versions, Version *version)
+{
+	bool known = read_content(versions, version);
+	url_map_text(&versions->map, &version->content);
+	return known;
 }
 
 /* How many more times the later version has a line. */
@@ -136,8 +163,8 @@ static void count_lines(Map *gains, Str text, int64_t in_main, int64_t in_whole)
 static void drop_rejudged_lines(Versions *versions)
 {
 	Version *both[] = {&versions->earlier, &versions->later};
-	PageText *page = &versions->reader->page;
-	TextRequest request = versions->reader->request;
+	PageText *page = &versions->filter->reader->page;
+	TextRequest request = versions->filter->reader->request;
 	request.main = request.comments = false;
 	Map gains = {0};
 	Buf whole = {0};
@@ -148,6 +175,7 @@ static void drop_rejudged_lines(Versions *versions)
 		whole.n = 0;
 		add_line(&whole, &page->title);
 		add_line(&whole, &page->text);
+		url_map_text(&versions->map, &whole);
 		count_lines(&gains, buf_str(&both[i]->content), i ? 1 : -1, 0);
 		count_lines(&gains, buf_str(&whole), 0, i ? 1 : -1);
 	}
@@ -168,9 +196,34 @@ static void drop_rejudged_lines(Versions *versions)
 	map_free(&gains, free);
 }
 
-static bool contents_differ(const Versions *versions)
+/* Leaves in each text only the lines that it has more often than the other. */
+static void drop_common_lines(Buf *earlier, Buf *later)
 {
-	return !str_eq(buf_str(&versions->earlier.content), buf_str(&versions->later.content));
+	Map gains = {0};
+	count_lines(&gains, buf_str(earlier), -1, 0);
+	count_lines(&gains, buf_str(later), 1, 0);
+	for (int sign = -1; sign <= 1; sign += 2) {
+		Buf *content = sign < 0 ? earlier : later, kept = {0};
+		for (Str text = buf_str(content); text.n;) {
+			Str line = str_cut(&text, '\n');
+			LineGain *gain = map_get(&gains, line);
+			if (gain->in_main * sign <= 0)
+				continue;
+			gain->in_main -= sign;
+			buf_add(&kept, line);
+			buf_addc(&kept, '\n');
+		}
+		buf_free(content);
+		*content = kept;
+	}
+	map_free(&gains, free);
+}
+
+static bool texts_differ(const Versions *versions, Buf *earlier, Buf *later)
+{
+	if (versions->filter->any_order)
+		drop_common_lines(earlier, later);
+	return !str_eq(buf_str(earlier), buf_str(later));
 }
 
 /* Items are compared field by field, so that a pattern cannot match across two. */
@@ -182,12 +235,14 @@ static bool items_differ(Versions *versions)
 	for (int i = 0; i < 2; i++) {
 		for (Str rest = buf_str(&both[i]->content); ok && rest.n;) {
 			buf_add(&forms[i], str_cut(&rest, '\t'));
-			ok = ignored_add_item(&versions->ignored, str_cut(&rest, '\n'), &forms[i]);
+			ok = ignored_add_item(&versions->filter->ignored, str_cut(&rest, '\n'),
+					      &forms[i]);
+			buf_addc(&forms[i], '\n');
 		}
 	}
 	if (!ok)
 		listing_fault(versions->listing, versions->later.row);
-	bool differ = ok && !str_eq(buf_str(&forms[0]), buf_str(&forms[1]));
+	bool differ = ok && texts_differ(versions, &forms[0], &forms[1]);
 	buf_free(&forms[0]);
 	buf_free(&forms[1]);
 	return differ;
@@ -214,19 +269,56 @@ static bool are_one(const Versions *versions)
 bool versions_differ(Versions *versions)
 {
 	Version *earlier = &versions->earlier, *later = &versions->later;
+	Filter *filter = versions->filter;
 	if ((versions->by == BY_ITEMS && !versions_have_items(versions)) || are_one(versions) ||
 	    !version_read(versions, earlier) || !version_read(versions, later) ||
-	    !contents_differ(versions))
+	    str_eq(buf_str(&earlier->content), buf_str(&later->content)))
 		return false;
 	if (versions->by == BY_ITEMS)
-		return !versions->ignored.patterns.n || items_differ(versions);
+		return texts_differ(versions, &earlier->content, &later->content) &&
+		       (!filter->ignored.patterns.n || items_differ(versions));
 	if (is_about_large_file(versions))
 		return true;
-	if (versions->reader->request.main && document_is_html(&versions->reader->page.document))
+	if (filter->reader->request.main && document_is_html(&filter->reader->page.document))
 		drop_rejudged_lines(versions);
-	if (ignored_remove(&versions->ignored, &earlier->content) &&
-	    ignored_remove(&versions->ignored, &later->content))
-		return contents_differ(versions);
+	if (ignored_remove(&filter->ignored, &earlier->content) &&
+	    ignored_remove(&filter->ignored, &later->content))
+		return texts_differ(versions, &earlier->content, &later->content);
 	listing_fault(versions->listing, later->row);
 	return false;
+}
+
+/* A page that has never matched is not searched through all of its past. */
+enum { MOST_VERSIONS_SEARCHED = 30 };
+
+/* Whether --content matches nothing on the version. That is the caller's to count. */
+static bool lacks_content(Versions *versions, Version *version)
+{
+	TextReader *reader = versions->filter->reader;
+	int64_t counted = reader->unmatched;
+	bool lacks = status_ok(version->page.status) && version->page.body &&
+		     version_read(versions, version) && version->unmatched;
+	reader->unmatched = counted;
+	return lacks;
+}
+
+ContentState versions_find_content(Versions *versions)
+{
+	Version *earlier = &versions->earlier, *later = &versions->later;
+	if (!versions->filter->reader->request.content || earlier->rows != later->rows ||
+	    !status_ok(earlier->page.status) || !status_ok(later->page.status))
+		return CONTENT_AS_USUAL;
+	bool lacks = lacks_content(versions, later);
+	if (!(are_one(versions) ? lacks : lacks_content(versions, earlier)))
+		return lacks ? CONTENT_LOST : CONTENT_AS_USUAL;
+	Row row = *earlier->row;
+	int64_t pass = 0;
+	for (int i = 0; i < MOST_VERSIONS_SEARCHED && rows_step_back(earlier->rows, &row, &pass);
+	     i++)
+		if (rows_earlier_page(earlier->rows, &row, &earlier->page) &&
+		    status_ok(earlier->page.status) && earlier->page.body &&
+		    !lacks_content(versions, earlier))
+			return lacks ? CONTENT_STILL_LOST : CONTENT_BACK;
+	rows_earlier_page(earlier->rows, earlier->row, &earlier->page);
+	return CONTENT_AS_USUAL;
 }

@@ -19,6 +19,7 @@ void pairs_of_passes(Pairs *pairs, Listing *run)
 {
 	Versions *versions = pairs->versions;
 	versions->listing = run;
+	listing_rewind(run);
 	for (const Row *row; (row = listing_next(run));) {
 		load(&versions->earlier, run->rows, row, rows_earlier_page);
 		load(&versions->later, run->rows, row, rows_page);
@@ -28,13 +29,24 @@ void pairs_of_passes(Pairs *pairs, Listing *run)
 	}
 }
 
-/* The same request in the other run. One that nothing there links to any more counts as none. */
-static const Row *find_in(Rows *rows, const Row *row)
+static bool is_left_behind(const Row *row)
 {
-	row = rows_find_request(rows, row->url, row->method, row->data);
-	return row && !reason_is(row->reason, WHY_UNLINKED) && !reason_is(row->reason, WHY_DROPPED)
-		       ? row
-		       : NULL;
+	return reason_is(row->reason, WHY_UNLINKED) || reason_is(row->reason, WHY_DROPPED);
+}
+
+/*
+ * The same request in the other run. One that nothing there links to any more counts as none. With
+ * --map its twin is meant, unless the URL itself has a page there.
+ */
+static const Row *find_in(const UrlMap *map, Rows *rows, const Row *like)
+{
+	const Row *row = rows_find_request(rows, like->url, like->method, like->data);
+	Buf twin = {0};
+	for (size_t i = 0; i < map->n && (!row || !row->response || row->checking); i++)
+		if (url_map_twin(map, i, like->url, &twin))
+			row = rows_find_request(rows, buf_str(&twin), like->method, like->data);
+	buf_free(&twin);
+	return row && !is_left_behind(row) ? row : NULL;
 }
 
 /* A set of the first run's requests, in the order added. */
@@ -65,17 +77,18 @@ static bool hides_links(const Row *row)
 }
 
 /* Finds what the first run reached through such pages of the second, selected or not. */
-static void find_unreached(RequestSet *set, Rows *first, State *second_state)
+static void find_unreached(RequestSet *set, const UrlMap *map, Rows *first, const Listing *run)
 {
-	Rows *second = rows_open(second_state, &(Options){0});
+	Rows *second = rows_open_like(run->state, run->rows);
 	must(second);
 	for (const Row *row; (row = rows_next(second));)
-		if (hides_links(row) && (row = find_in(first, row)))
+		if (hides_links(row) && (row = find_in(map, first, row)))
 			set_add(set, row->id, S(""));
 	for (size_t i = 0, failures = set->list.n; i < set->list.n; i++) {
 		const Row *row = rows_get(first, set->list.at[i]);
 		StoredPage page;
-		if (row && (i < failures || !find_in(second, row)) && rows_page(first, row, &page))
+		if (row && (i < failures || !find_in(map, second, row)) &&
+		    rows_page(first, row, &page))
 			rows_link_ids(first, &page, set_add, set);
 	}
 	rows_pause(first);
@@ -86,23 +99,28 @@ static void find_unreached(RequestSet *set, Rows *first, State *second_state)
 void pairs_of_runs(Pairs *pairs, Listing *first, Listing *second, bool finished)
 {
 	Versions *versions = pairs->versions;
+	const UrlMap *map = &versions->map;
 	versions->listing = second;
+	versions->absent = false;
+	pairs->unreached = 0;
+	listing_rewind(first);
+	listing_rewind(second);
 	for (const Row *row; (row = listing_next(second)); rows_pause(first->rows)) {
-		if (str_eq(row->reason, S("unlinked")))
+		if (is_left_behind(row))
 			continue;
-		load(&versions->earlier, first->rows, find_in(first->rows, row), rows_page);
+		load(&versions->earlier, first->rows, find_in(map, first->rows, row), rows_page);
 		load(&versions->later, second->rows, row, rows_page);
 		pairs->visit(pairs->context, row);
 	}
 	listing_flush(second);
 
 	RequestSet unreached = {0};
-	find_unreached(&unreached, first->rows, second->state);
+	find_unreached(&unreached, map, first->rows, second);
 	versions->listing = first;
 	load(&versions->later, second->rows, NULL, rows_page);
 	for (const Row *row; (row = listing_next(first)); rows_pause(second->rows)) {
 		load(&versions->earlier, first->rows, row, rows_page);
-		if (!version_exists(&versions->earlier) || find_in(second->rows, row))
+		if (!version_exists(&versions->earlier) || find_in(map, second->rows, row))
 			continue;
 		pairs->unreached += finished && set_has(&unreached, row->id);
 		versions->absent = finished && !set_has(&unreached, row->id);

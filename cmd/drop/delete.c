@@ -102,13 +102,13 @@ static int64_t first_pass_kept(State *state, Run *run, const Millis *age)
 	"(SELECT run FROM request WHERE id = v.request) = ?1 AND "                                 \
 	"EXISTS (SELECT 1 FROM version WHERE request = v.request AND pass > v.pass AND pass <= ?2)"
 
-/* Of such versions there stays what they say of items: their findings, and their redirects. */
+/* Of such versions there stays what they say of items: their findings, failures and redirects. */
 static void keep_only_items(Db *db, SqlValue run, SqlValue first_kept)
 {
 	db_run(db,
 	       "DELETE FROM version AS v WHERE " OUTDATED
-	       " AND (extraction, (SELECT status FROM response WHERE id = v.response)) IS "
-	       "(SELECT old.extraction, status FROM version old LEFT JOIN response ON id = old.response "
+	       " AND (extraction, failure, (SELECT status FROM response WHERE id = v.response)) IS "
+	       "(SELECT old.extraction, old.failure, status FROM version old LEFT JOIN response ON id = old.response "
 	       "WHERE old.request = v.request AND pass < v.pass ORDER BY pass DESC)",
 	       run, first_kept);
 	db_run(db,

@@ -15,6 +15,13 @@ bool exporter_next(Exporter *exporter)
 	return exporter->row;
 }
 
+void exporter_header(Exporter *exporter)
+{
+	if (!table_check_chosen(&exporter->table))
+		die_usage("--fields: %s", failure());
+	table_header(&exporter->table);
+}
+
 Rows *exporter_all_rows(const Exporter *exporter, State *state)
 {
 	Rows *rows = rows_open_like(state, exporter->listing.rows);

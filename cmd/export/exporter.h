@@ -2,6 +2,7 @@
 #ifndef SWIM_EXPORTER_H
 #define SWIM_EXPORTER_H
 
+#include "common/field_list.h"
 #include "common/reading.h"
 #include "common/stored.h"
 #include "export/folder.h"
@@ -12,6 +13,7 @@ typedef struct {
 	const Options *options;
 	Listing listing;
 	Table table;
+	FieldList fields; /* of --fields */
 	TextReader *text; /* NULL unless text is to be written */
 	Bodiless bodiless;
 	bool has_posts, has_rendered; /* so a table has columns for them */
@@ -23,6 +25,8 @@ typedef struct {
 
 /* Goes to the next selected page. */
 bool exporter_next(Exporter *exporter);
+/* Writes the header of the table. Dies if --fields names a column that it lacks. */
+void exporter_header(Exporter *exporter);
 /* Opens all of the run's URLs, selected or not, or dies. The caller calls rows_close. */
 Rows *exporter_all_rows(const Exporter *exporter, State *state);
 

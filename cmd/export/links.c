@@ -21,10 +21,10 @@ static void print_line(void *context, const Row *target, Str rel)
 void export_links(Exporter *exporter)
 {
 	table_add_columns(&exporter->table, S("source target rel"));
-	exporter->has_posts = rows_have_posts(exporter->listing.rows);
+	exporter->has_posts = exporter->table.chosen || rows_have_posts(exporter->listing.rows);
 	if (exporter->has_posts)
 		table_add_columns(&exporter->table, S("method data source_method source_data"));
-	table_header(&exporter->table);
+	exporter_header(exporter);
 	while (exporter_next(exporter))
 		rows_targets(exporter->listing.rows, &exporter->page, print_line, exporter);
 }

@@ -143,11 +143,8 @@ static void remove_gone(Writer *writer)
 	Mirror *mirror = &writer->copy.mirror;
 	Listing *listing = &writer->copy.exporter->listing;
 	Counts counts;
-	Freshness freshness;
-	must(state_counts(listing->state, &counts) && freshness_read(listing->state, &freshness));
-	bool is_whole = opt_has(writer->copy.exporter->options, OPT_PREVIOUS) ||
-			!counts_left(&counts) || freshness.unfinished;
-	buf_free(&freshness.loss);
+	must(state_counts(listing->state, &counts));
+	bool is_whole = !counts_left(&counts) || passes_at(&listing->passes, listing->pass);
 	int64_t kept = 0, removals[REMOVAL_FAILED + 1] = {0};
 	for (Str rest = buf_str(&mirror->list); rest.n;) {
 		Str key = str_cut(&rest, '\t'), path = str_cut(&rest, '\n');

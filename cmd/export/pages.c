@@ -65,11 +65,11 @@ void export_pages(Exporter *exporter)
 	table_add_columns(table, S("url status type size depth fetched location error"));
 	if (exporter->text)
 		reading_add_columns(exporter->text, table);
-	if ((exporter->has_posts = rows_have_posts(exporter->listing.rows)))
+	if ((exporter->has_posts = table->chosen || rows_have_posts(exporter->listing.rows)))
 		table_add_columns(table, S("method data"));
-	if ((exporter->has_rendered = rows_have_rendered(exporter->listing.rows)))
+	if ((exporter->has_rendered = table->chosen || rows_have_rendered(exporter->listing.rows)))
 		table_add_column(table, S("settled"));
-	table_header(table);
+	exporter_header(exporter);
 	if (opt_has(exporter->options, OPT_UNIQUE))
 		print_unique_pages(exporter);
 	else

@@ -55,7 +55,7 @@ static int64_t extract(Marker *marker, const Group *group, const Record *page, S
 	if (unprocessed.n || opt_has(marker->options, OPT_DRAIN))
 		return status_ok(page->status) ? request->page.extraction : 0;
 	if (request->seed && opt_has(&request->run->settings, OPT_SITEMAPS))
-		sitemaps_queue(&marker->frontier, request->run, url_origin(&request->url));
+		sitemaps_queue(&marker->frontier, request->run, &request->url);
 	/* A page that swim-spool took the body from was extracted before that. */
 	if (status_ok(page->status) && meta_has(meta, "body") && !meta_has(meta, "warc-file") &&
 	    !group->found.n &&

@@ -84,7 +84,8 @@ bool options_add(Options *options, OptionId id, Str value)
 	if (option->most && number > number_of(option, option->most))
 		return fail("--%s takes at most %s, not '%.*s'", option->name, option->most,
 			    FMT(value));
-	if (!(option->traits & MANY))
+	/* After --for, an option may have another value for other URLs. */
+	if (!(option->traits & MANY) && !opt_has(options, OPT_FOR))
 		options_remove(options, id);
 	PUSH(options->given, (Given){.id = id, .value = str_dup(value)});
 	return true;

@@ -1,14 +1,18 @@
 #include "export/table.h"
 
+#include "base/error.h"
 #include "base/json.h"
 #include "base/utf8.h"
 #include "export/cell.h"
+#include "record/fields.h"
+
+enum { LONGEST_LIST_SHOWN = 1000 };
 
 struct TableColumn {
 	Buf name, cell;
 };
 
-void table_add_column(Table *table, Str name)
+static void add_column(Table *table, Str name)
 {
 	if (map_get(&table->by_name, name))
 		return;
@@ -16,6 +20,33 @@ void table_add_column(Table *table, Str name)
 	buf_set(&column->name, name);
 	map_put(&table->by_name, name, column);
 	PUSH(table->columns, column);
+}
+
+void table_choose(Table *table, Str name)
+{
+	table->chosen = true;
+	add_column(table, name);
+}
+
+bool table_check_chosen(Table *table)
+{
+	for (size_t i = 0; i < table->columns.n; i++)
+		if (!map_get(&table->offered, buf_str(&table->columns.at[i]->name)))
+			return fail(
+				"there is no field '%.*s'; the fields are: %.*s",
+				FMT(table->columns.at[i]->name),
+				FMT(str_upto(buf_str(&table->offered_names), LONGEST_LIST_SHOWN)));
+	return true;
+}
+
+void table_add_column(Table *table, Str name)
+{
+	if (map_get(&table->offered, name))
+		return;
+	buf_printf(&table->offered_names, "%s%.*s", table->offered.n ? ", " : "", FMT(name));
+	map_put(&table->offered, name, table);
+	if (!table->chosen)
+		add_column(table, name);
 }
 
 void table_add_columns(Table *table, Str names)
@@ -39,20 +70,25 @@ static void begin_member(Table *table)
 	table->line_begun = true;
 }
 
+static void begin_named_member(Table *table, Str name)
+{
+	begin_member(table);
+	json_add_string(table->out, name);
+	buf_addc(table->out, ':');
+}
+
 /* Where the cell's value goes, or NULL. */
 static Buf *begin_cell(Table *table, Str name)
 {
-	if (table->format == TABLE_JSONL) {
-		begin_member(table);
-		json_add_string(table->out, name);
-		buf_addc(table->out, ':');
+	if (table->format == TABLE_JSONL && !table->chosen) {
+		begin_named_member(table, name);
 		return table->out;
 	}
 	TableColumn *column = map_get(&table->by_name, name);
-	if (!column)
-		return NULL;
-	column->cell.n = 0;
-	return &column->cell;
+	Buf *cell = column ? &column->cell : table->chosen ? &table->scratch : NULL;
+	if (cell)
+		cell->n = 0;
+	return cell;
 }
 
 bool table_set(Table *table, Str name, Str text)
@@ -112,21 +148,45 @@ static size_t copy_character(Buf *out, Str json)
 	return MAX(length, 1);
 }
 
+static void copy_json(Buf *out, Str json)
+{
+	while (json.n)
+		json = str_from(json, json.p[0] == '\\' ? copy_escape(out, json)
+							: copy_character(out, json));
+}
+
+static void set_member(void *table, Str name, Str json)
+{
+	copy_json(begin_cell(table, name), json);
+}
+
 void table_set_members(Table *table, Str object)
 {
-	Str rest = str_trim(str_from(str_upto(object, object.n - 1), 1));
-	if (rest.n)
+	Str members = str_trim(str_from(str_upto(object, object.n - 1), 1));
+	if (table->chosen) {
+		fields_visit_json(object, set_member, table);
+	} else if (members.n) {
 		begin_member(table);
-	while (rest.n)
-		rest = str_from(rest, rest.p[0] == '\\' ? copy_escape(table->out, rest)
-							: copy_character(table->out, rest));
+		copy_json(table->out, members);
+	}
+}
+
+static void end_object(Table *table)
+{
+	for (size_t i = 0; table->chosen && i < table->columns.n; i++) {
+		TableColumn *column = table->columns.at[i];
+		begin_named_member(table, buf_str(&column->name));
+		buf_add(table->out, column->cell.n ? buf_str(&column->cell) : S("null"));
+		column->cell.n = 0;
+	}
+	buf_add(table->out, S("}\n"));
+	table->line_begun = false;
 }
 
 void table_end_line(Table *table)
 {
 	if (table->format == TABLE_JSONL) {
-		buf_add(table->out, S("}\n"));
-		table->line_begun = false;
+		end_object(table);
 		return;
 	}
 	bool csv = table->format == TABLE_CSV;
@@ -155,6 +215,8 @@ static void free_column(void *value)
 void table_free(Table *table)
 {
 	map_free(&table->by_name, free_column);
+	map_free(&table->offered, NULL);
+	buf_free(&table->offered_names);
 	free(table->columns.at);
 	buf_free(&table->scratch);
 }

@@ -15,11 +15,18 @@ typedef struct {
 	Buf *out;
 	Map by_name;
 	ARRAY(TableColumn *) columns;
+	bool chosen; /* its columns are those of table_choose */
+	Map offered; /* the names given to table_add_column */
+	Buf offered_names;
 	bool line_begun;
 	int64_t defused; /* cells that were given an apostrophe */
 	Buf scratch;
 } Table;
 
+/* Makes this one of the table's only columns, in any format. Other cells are then dropped. */
+void table_choose(Table *table, Str name);
+/* Fails, with the names that there are, if a chosen column has not been added. */
+bool table_check_chosen(Table *table);
 /* Adds a column, unless it is there. CSV and TSV need them all before the header. */
 void table_add_column(Table *table, Str name);
 /* Likewise for names that spaces separate. */

@@ -145,19 +145,20 @@ bool settings_change_findings(const Options *a, const Options *b)
 
 static void queue_all_sitemaps(State *state, Run *run)
 {
-	Buf origins = {0};
-	sqlite3_stmt *row =
-		db_query(&state->db,
-			 "SELECT DISTINCT origin FROM request r JOIN site ON site.id = r.site "
-			 "WHERE r.run = ? AND seed AND NOT " NOT_FOUND,
-			 Int(run->id));
+	Buf seeds = {0};
+	sqlite3_stmt *row = db_query(
+		&state->db, "SELECT url FROM request r WHERE run = ? AND seed AND NOT " NOT_FOUND,
+		Int(run->id));
 	while (db_row(&state->db, row))
-		buf_printf(&origins, "%.*s\n", FMT(column_str(row, 0)));
+		buf_printf(&seeds, "%.*s\n", FMT(column_str(row, 0)));
 	Frontier frontier = {.state = state};
-	for (Str rest = buf_str(&origins); rest.n;)
-		sitemaps_queue(&frontier, run, str_cut(&rest, '\n'));
+	Url seed = {0};
+	for (Str rest = buf_str(&seeds); rest.n;)
+		if (url_parse(&seed, str_cut(&rest, '\n'), NULL, S("")))
+			sitemaps_queue(&frontier, run, &seed);
+	url_free(&seed);
 	frontier_free(&frontier);
-	buf_free(&origins);
+	buf_free(&seeds);
 }
 
 static void apply_to_queue(State *state, Run *run, const Options *old)

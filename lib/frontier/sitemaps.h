@@ -4,7 +4,7 @@
 
 #include "frontier/frontier.h"
 
-/* Queues those that an origin's robots.txt names, or else its /sitemap.xml. */
-void sitemaps_queue(Frontier *frontier, Run *run, Str origin);
+/* Queues those that a seed's robots.txt names, or else /sitemap.xml; and its folder's. */
+void sitemaps_queue(Frontier *frontier, Run *run, const Url *seed);
 
 #endif

@@ -130,7 +130,7 @@ void stored_links_follow(Frontier *frontier, Run *run)
 		if (seed && decision_root_waits(run, &url))
 			decision_add_answered_root(state, run, source.id, &url);
 		if (seed && opt_has(&run->settings, OPT_SITEMAPS))
-			sitemaps_queue(frontier, run, url_origin(&url));
+			sitemaps_queue(frontier, run, &url);
 		follow_links_of(frontier, run, source);
 		frontier_settle(frontier);
 	}

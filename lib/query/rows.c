@@ -7,6 +7,7 @@
 #include "record/meta.h"
 #include "state/request.h"
 #include "state/run.h"
+#include "state/versions.h"
 
 enum { ROWS_PER_TRANSACTION = 8192 };
 
@@ -107,100 +108,6 @@ bool rows_close(Rows *rows)
 	return ok;
 }
 
-/* What a request had at the end of a pass. Its text is good until the next is read. */
-typedef struct {
-	int64_t response, extraction;
-	int status; /* of that response, or -1 */
-	bool settled, checking;
-	Str failure, skipped;
-} Version;
-
-static Version version_at(Rows *rows, int64_t request, int64_t pass)
-{
-	Db *db = &rows->state->db;
-	Version version = {.status = -1};
-	if (!pass)
-		return version;
-	sqlite3_stmt *row = db_query(
-		db,
-		"SELECT response, v.extraction, coalesce(status, -1), settled, checking, failure, skipped "
-		"FROM version v LEFT JOIN response p ON p.id = response WHERE v.request = ? AND pass <= ? "
-		"ORDER BY pass DESC LIMIT 1",
-		Int(request), Int(pass));
-	while (db_row(db, row)) {
-		bool failed = column_str(row, 5).n;
-		Str reason = buf_set(&rows->reason, column_str(row, failed ? 5 : 6));
-		version = (Version){column_int(row, 0),      column_int(row, 1),
-				    (int)column_int(row, 2), column_int(row, 3),
-				    column_int(row, 4),      failed ? reason : S(""),
-				    failed ? S("") : reason};
-	}
-	return version;
-}
-
-/* Makes the row say what it did then, as far as that is known. */
-static void turn_back(Rows *rows, Row *row, Version version)
-{
-	int64_t status = version.status;
-	if (version.failure.n && !(str_starts(version.failure, S("http-")) &&
-				   str_to_int(str_from(version.failure, S("http-").n), &status)))
-		status = reason_has(version.failure, WITHHELD) ? status : 0;
-	row->response = version.response;
-	row->status = (int)status;
-	row->failing = version.failure.n;
-	row->checking = version.response || row->failing ? version.checking : row->checking;
-	row->unprocessed = S("");
-	bool skipped = !row->failing && (version.skipped.n || !version.response);
-	row->state = skipped                         ? S("skipped")
-		     : row->failing || status >= 400 ? S("failed")
-						     : S("done");
-	if (!row->failing && !version.skipped.n) {
-		buf_set(&rows->reason, skipped ? reason_word(WHY_UNLINKED) : S(""));
-		if (!skipped && status >= 400)
-			buf_printf(&rows->reason, "http-%d", row->status);
-	}
-	row->reason = buf_str(&rows->reason);
-}
-
-static void add_versions(Rows *rows, Row *row)
-{
-	Version earlier = version_at(rows, row->id, rows->since);
-	row->was_failing = earlier.failure.n;
-	row->earlier.response = earlier.response;
-	row->earlier.extraction = earlier.extraction;
-	row->own.extraction = -1;
-	if (rows->at) {
-		Version own = version_at(rows, row->id, rows->at);
-		turn_back(rows, row, own);
-		row->own.extraction = own.extraction;
-	}
-	row->own.response = row->response;
-	/* What the fetcher refused, as for robots.txt, has a response with no status. */
-	row->gone = earlier.settled && str_eq(row->state, S("skipped")) &&
-		    (!row->response || (!row->status && row->response != earlier.response));
-	if (rows->previous)
-		turn_back(rows, row, rows->at ? version_at(rows, row->id, rows->since) : earlier);
-}
-
-void rows_choose_passes(Rows *rows, int64_t at, int64_t since)
-{
-	rows->at = at;
-	rows->since = since;
-}
-
-Rows *rows_open_like(State *state, const Rows *like)
-{
-	Rows *rows = rows_open(state, &(Options){0});
-	if (rows)
-		rows_choose_passes(rows, like->at, like->since);
-	return rows;
-}
-
-void rows_use_previous(Rows *rows, bool previous)
-{
-	rows->previous = previous;
-}
-
 static const Row *read_row(Rows *rows)
 {
 	Row *row = &rows->row;
@@ -222,8 +129,15 @@ static const Row *read_row(Rows *rows)
 	row->failing = column_int(rows->query, column++);
 	for (size_t i = 0; i < COUNT(texts); i++)
 		*texts[i] = column_str(rows->query, column++);
-	add_versions(rows, row);
+	past_add_versions(rows, row);
+	if (rows->reads)
+		PUSH(*rows->reads, row->id);
 	return row;
+}
+
+void rows_note_reads(Rows *rows, Ids *reads)
+{
+	rows->reads = reads;
 }
 
 void rows_select_by_page(Rows *rows)
@@ -344,17 +258,21 @@ Str rows_url(Rows *rows, int64_t id)
 bool rows_have_posts(Rows *rows)
 {
 	return db_int(&rows->state->db,
-		      "SELECT 1 FROM request WHERE +run = ? AND method IS NOT NULL LIMIT 1",
-		      Int(rows->run));
+		      "SELECT 1 FROM request WHERE +run = ?1 AND method IS NOT NULL AND (NOT ?2 OR "
+		      "created <= (SELECT ended FROM pass WHERE run = ?1 AND number = ?2))",
+		      Int(rows->run), Int(rows->at));
 }
+
+/* Each request `r` with its page `p` at the end of pass ?2, or with 0 now. */
+#define OF_PAGES                                                                                   \
+	" FROM request r" JOIN_VERSION(                                                            \
+		"?2") "CROSS JOIN response p ON p.id = iif(?2, v.response, r.response) "
 
 bool rows_have_rendered(Rows *rows)
 {
 	Db *db = &rows->state->db;
-	sqlite3_stmt *page = db_query(
-		db,
-		"SELECT p.meta FROM request r CROSS JOIN response p ON p.id = r.response WHERE" IN_PASS,
-		Int(rows->run));
+	sqlite3_stmt *page = db_query(db, "SELECT p.meta" OF_PAGES "WHERE +r.run = ?1",
+				      Int(rows->run), Int(rows->at));
 	bool rendered = false;
 	while (!rendered && db_row(db, page))
 		rendered = meta_has(column_str(page, 0), "rendered");
@@ -365,9 +283,9 @@ bool rows_have_rendered(Rows *rows)
 bool rows_have_items(Rows *rows)
 {
 	return db_int(&rows->state->db,
-		      "SELECT 1 FROM request r CROSS JOIN response p ON p.id = r.response "
-		      "CROSS JOIN item ON item.extraction = p.extraction WHERE" IN_PASS,
-		      Int(rows->run));
+		      "SELECT 1" OF_PAGES "CROSS JOIN item ON item.extraction = "
+		      "iif(?2, v.extraction, p.extraction) WHERE +r.run = ?1",
+		      Int(rows->run), Int(rows->at));
 }
 
 bool rows_check_item_name(Rows *rows, Str name)

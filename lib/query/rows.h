@@ -4,6 +4,7 @@
 
 #include "query/row.h"
 #include "record/join.h"
+#include "state/db.h"
 #include "state/state.h"
 
 typedef struct Rows Rows;
@@ -26,6 +27,15 @@ Rows *rows_open_like(State *state, const Rows *like);
  * had no page then is skipped. It may be switched between any two calls.
  */
 void rows_use_previous(Rows *rows, bool previous);
+/* The requests, of any run, that have a new version in the passes after `after` up to `last`. */
+Ids rows_changed(Rows *rows, int64_t after, int64_t last);
+/*
+ * Makes the earlier page of a copy of a row the version before the one that it is, which a good
+ * pass had. `pass` keeps the place, and starts as 0. False if there is none.
+ */
+bool rows_step_back(Rows *rows, Row *row, int64_t *pass);
+/* Adds to `reads` the id of each row that is read from now on. NULL ends that. */
+void rows_note_reads(Rows *rows, Ids *reads);
 /* The next of them, or NULL. A read transaction is open until the next pause. */
 const Row *rows_next(Rows *rows);
 /* Ends that transaction. Call it before output that may block, or the log could grow for ever. */

@@ -45,7 +45,7 @@ asked_at_least_or_over() {
 		printed=$(swim-ls -o tries | sort -u)
 		same "$printed" 1
 	done
-	has "$(<../messages)" "swim-extract was killed by signal 9"
+	has "$(<../messages)" " was killed by signal 9"
 }
 
 @test "a kill costs only the requests in flight, and resuming needs no flag or wait" {

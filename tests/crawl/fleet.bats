@@ -250,3 +250,9 @@ jobs_for() {
 		swim-next | ${FLEET[*]@Q} -S a,b 'swim-fetch | swim-extract --links --item row=.row --field price=b' |
 		swim-mark; done" --links --item row=.row --field price=b
 }
+
+@test "through nights of trouble, the fleet's rows are tonight's or are counted as stale" {
+	workers
+	run -0 python3 "$ROOT/tests/tools/trouble.py" "${NIGHTS_SEED:-1}" 6 "until swim-status -q; do
+		swim-next | ${FLEET[*]@Q} -S a,b \"swim-fetch | swim-extract \$*\" | swim-mark; done"
+}

@@ -71,6 +71,15 @@ A=http://a.test
 	swim-ls --broken --fail-if-any
 }
 
+@test "--sitemaps reads the sitemap in a seed's folder, whatever robots.txt names" {
+	serve
+	reply '*' body=ok
+	reply /robots.txt "body=Sitemap: $SITE/blog.xml"
+	reply /docs/sitemap.xml type=text/xml "body=<urlset><url><loc>$SITE/docs/listed</loc></url></urlset>"
+	swim -q --sitemaps "$SITE/docs/"
+	same "$(asked /docs/listed) $(asked /sitemap.xml)" "1 0"
+}
+
 @test "under --scope prefix, a seed that redirects to its folder has that folder as its scope" {
 	serve
 	reply /docs status=301 'header=Location: /docs/'

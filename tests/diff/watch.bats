@@ -86,7 +86,6 @@ changes() {
 	refused "has no items named 'book'" --key sku --name book
 	refused 'only for --compare items' --key sku --compare text
 	refused 'only for --compare text' --key sku --main
-	refused 'does not go with --unified' --key sku --unified
 }
 
 @test "what --ignore-text matches is no change, in text, bytes and items" {

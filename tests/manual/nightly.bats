@@ -8,7 +8,7 @@ recipe() {
 	{ echo .Sh EXAMPLES && sed -n "/^\.Ss $1/,/^\.Ed/p" "$ROOT/man/swim.7"; } >recipe.7
 	script=$(examples recipe.7)
 	[ -n "$script" ]
-	sh -c "${script//https:\/\/example.org/$SITE}"
+	${SH:-sh} -c "${script//https:\/\/example.org/$SITE}"
 }
 
 # shop NAME=PRICE...: one page with those products.
@@ -28,7 +28,7 @@ shop() {
 	run -0 recipe 'Export a shop'
 	same "$output $(cut -d, -f1,2 shop.csv | tr -d '\r' | xargs)" " name,price b,2 c,1 d,1"
 	run -0 recipe 'Get an alert'
-	same "$output" "b: 1 to 2"
+	same "$(xargs <<<"$output")" "gone a $SITE/ price: 1 changed b $SITE/ price: 1 -> 2 added d $SITE/ price: 1"
 	cp shop.csv good.csv
 	for bad in status=403 body=Blocked; do
 		reply / $bad
@@ -42,6 +42,48 @@ shop() {
 	run -0 recipe 'Export a shop'
 	run -0 recipe 'Get an alert'
 	same "$output" ""
+	recipe 'Keep a history'
+	same "$(cut -d, -f1,2,4 prices.csv | tr -d '\r' | xargs)" \
+		'name,price,_change a,1,added b,1,added c,1,added a,1,gone b,2,changed d,1,added'
+}
+
+@test "last week's page is there once the job is a week old" {
+	serve
+	shop a=1
+	SH='faketime -f -8d sh' FAKETIME_DONT_FAKE_MONOTONIC=1 recipe 'Export a shop'
+	shop a=2
+	recipe 'Export a shop'
+	run -0 recipe "Read last week"
+	has "$(<last-week.html)" '>1<'
+	has "$output" "changed$TAB$SITE/"
+}
+
+@test "a watch with a filter for each site mails only what each filter keeps" {
+	serve 2
+	printf '%s\n' "$SITE/" "$OTHER/product/1" >urls.txt
+	night() {
+		reply / "body=<main><p>$1 is the first line of this page.<p>$2 is the first line of this page.<div class=comments>$RANDOM</div></main>"
+		reply /product/1 "body=<main><p>$RANDOM people are looking at this<p class=price>$3</main>"
+		recipe 'Watch a list' >/dev/null
+		run -0 recipe 'Give each site'
+	}
+	night One Two 5
+	night Two One 5
+	same "$output" ''
+	night Two One 6
+	has "$output" $'\n-5\n+6'
+}
+
+@test "staging differs from production by its edit alone" {
+	serve 2
+	reply 127.0.0.1/ "body=<a href=$SITE/a>a</a>"
+	reply 127.0.0.2/ "body=<a href=$OTHER/a>a</a>"
+	reply /a 'body=<p>One'
+	STAGING=$OTHER/ run -0 recipe 'Compare staging'
+	same "$output" ''
+	reply 127.0.0.2/a 'body=<p>Two'
+	STAGING=$OTHER/ run -0 recipe 'Compare staging'
+	same "${lines[0]} ${lines[*]: -2}" "changed$TAB$SITE/a -One +Two"
 }
 
 @test "the mail has each real change once, and nothing else" {

@@ -56,8 +56,8 @@ names() {
 	requested / /api/1 /api/2
 
 	reply /api/1 status=503 "$cors"
-	run -0 crawl --again -q --tries 1 -x "$command"
-	has "$output" stale
+	run -1 crawl --again -q --tries 1 -x "$command"
+	has "$output" '1 failed with incomplete'
 	same "$(names)" "a b"
 
 	reply /api/1 type=application/json "$cors" 'body={"results": [{"name": "new"}]}'
@@ -73,8 +73,8 @@ names() {
 	reply /api 'body=["a", "b"]'
 	crawl -q --item row=p --field name=. "$SITE/"
 	reply /api status=403
-	run -0 crawl --again -q --tries 1
-	has "$output" stale
+	run -1 crawl --again -q --tries 1
+	has "$output" '1 failed with incomplete'
 	same "$(names)" "a b"
 }
 

@@ -4,12 +4,13 @@
 Several shops change at random, while the job's line gains and loses a seed and an option. A night
 may be killed, or one shop may be down, refuse or show a block page from any request on. The clock
 moves a day each night. WAY is `swim`, `script` for what --dry-run prints, or a command that crawls
-what is queued, with the rules as its arguments.
+what is queued, with the rules as its arguments. With `swim`, each pass is also read again at the end.
 """
 import hashlib
 import json
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -22,6 +23,10 @@ from socketserver import TCPServer
 seed, nights, way = sys.argv[1:]
 rng = random.Random(int(seed))
 RULES = "--visit a.next --item row=.row --field name=b --detail a.more --field price=.price".split()
+READERS = ["swim-export items --key name", "swim-export items --key name --format csv", "swim-export links",
+           "swim-export pages --markdown --fields url,status,size,error,location,text --format tsv",
+           "swim-cat", "swim-diff --key name", "swim-diff --unified --failures"]
+TIMES = r"(?m)\d+-\d+-\d+T[\d:]+Z|^page\t\S+|depth=\S+"  # and the ID and META of a record
 PER_PAGE = 3
 TROUBLES = ["none", "none", "kill", "down", "refuse", "block", "block", "login"]
 
@@ -143,7 +148,47 @@ def replay_changes(night, dropped):
     return rows
 
 
-lock, crawler, last_good, outcomes = threading.Lock(), None, {}, Counter()
+def read_pass(night, *options):
+    """What each reader gives, without times. None where it refuses."""
+    results = [run(night, *command.split(), *options) for command in READERS]
+    return [None if status == 2 else re.sub(TIMES, "", out) for status, out, _ in results]
+
+
+def list_passes(night):
+    return [json.loads(line) for line in run(night, "swim-status", "--passes", "--json")[1].splitlines()]
+
+
+def remember_pass(night):
+    latest = list_passes(night)[-1]
+    if latest["verdict"] != "unfinished":
+        options = ["--at", str(latest["number"])] * (latest["verdict"] == "failed")
+        readings[latest["number"]] = read_pass(night, *options)
+
+
+def check_history(night):
+    rows = {}
+    for row in map(json.loads, run(night, "swim-export", "items", "--key=name", "--history")[1].splitlines()):
+        assert (row["name"] in rows) == (row["_change"] != "added"), row
+        assert (rows.pop(row["name"], 0) == row["price"]) == (row["_change"] == "gone"), row
+        if row["_change"] != "gone":
+            rows[row["name"]] = row["price"]
+    assert rows == exported(night), "the history does not end in the export"
+
+
+def check_past(night):
+    kept_before, compared = "all", 0
+    for each in list_passes(night):
+        then, now = readings.get(each["number"]), read_pass(night, "--at", str(each["number"]))
+        for command, old, new in zip(READERS, then or [], now):
+            needed = {each["kept"], kept_before} if "diff" in command else {each["kept"]}
+            is_kept = needed <= ({"all", "items"} if "name" in command else {"all"})
+            assert new == (old if is_kept else None), f"{command} at {each}:\n{old}\n{new}"
+            compared += is_kept
+        kept_before = each["kept"] if each["verdict"] == "good" else kept_before
+    assert compared > len(READERS)
+
+
+lock, crawler, last_good, outcomes, readings = threading.Lock(), None, {}, Counter(), {}
 shops = [Shop(number) for number in (1, 2, 3, 4)]
 in_line, pages = 4, 3
 for night in range(int(nights)):
@@ -167,6 +212,9 @@ for night in range(int(nights)):
     shutil.rmtree("saved", ignore_errors=True)
     rows = exported(night)
     outcomes[status, "stale" in errors] += 1
+    if way == "swim":
+        remember_pass(night)
+        check_history(night)
     if status:
         assert victim.trouble != "none", "a healthy night has failed"
         assert rows == last_good, "the export is not the last good pass"
@@ -176,5 +224,8 @@ for night in range(int(nights)):
     assert replay_changes(night, "s4" if in_line == 3 else "") == rows, "a change was not listed"
     last_good = rows
     if rng.random() < 0.2:
-        assert run(night, "swim-drop", "--old-versions", "--older-than", "2d")[0] == 0
+        what = rng.choice(["--old-versions", "--keep-items"])
+        assert run(night, "swim-drop", what, "--older-than", "4d")[0] == 0
+if way == "swim":
+    check_past(int(nights))
 assert outcomes[0, False] and outcomes[0, True], f"too little was tried: {outcomes}"

@@ -1,4 +1,4 @@
-#include "diff/ignore.h"
+#include "common/ignore.h"
 
 #include "base/json.h"
 #include "common/cli.h"
