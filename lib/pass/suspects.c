@@ -112,7 +112,7 @@ static void list_changes(State *state, const Run *run)
 	codec_free(&codec);
 	db_run(db,
 	       "INSERT INTO alike SELECT likeness FROM change GROUP BY likeness "
-	       "HAVING count(*) >= ?2 AND max(had_page) AND min(before) != max(before) "
+	       "HAVING count(*) >= ?2 AND min(before) != max(before) "
 	       "UNION SELECT likeness FROM suspect WHERE run = ?1 AND likeness NOT NULL",
 	       Int(run->id), Int(FEWEST_ALIKE));
 	db_run(db, "DELETE FROM change WHERE likeness NOT IN alike");
@@ -134,20 +134,36 @@ static bool ask(State *state, const Run *run, Str step, Str next)
 	return ids.n;
 }
 
-/* The deepest and latest page is the most like the suspects, which a site may guard more. */
+#define SITE_OF_SUSPECT "(SELECT site FROM request WHERE id = suspect.request)"
+#define SITES_OF_OLD_SUSPECTS                                                                      \
+	"(SELECT site FROM change JOIN request ON id = request WHERE had_page)"
+
+/*
+ * The deepest and latest page is the most like the suspects, which a site may guard more. Where all
+ * the suspects are new, a new page may be the witness. If there is none, nothing can tell more than
+ * a first crawl would know.
+ */
 static void choose_witnesses(State *state, const Run *run)
 {
 	db_run(&state->db,
 	       "INSERT INTO suspect (request, run, step, response) SELECT id, ?1, 'witness', response FROM request "
 	       "WHERE id IN (SELECT (SELECT r.id FROM request r CROSS JOIN response p ON p.id = r.response" JOIN_VERSION(
-		       "?2") "CROSS JOIN response old ON old.id = v.response WHERE r.site = sites.site AND state = 'done' "
-			     "AND NOT r.checking AND rel IS NOT 'capture' AND p.status / 100 = 2 AND " LOOK_THE_SAME(
+		       "?2") "LEFT JOIN response old ON old.id = v.response WHERE r.site = sites.site AND state = 'done' "
+			     "AND NOT r.checking AND rel IS NOT 'capture' AND p.status / 100 = 2 AND iif(old.id, " LOOK_THE_SAME(
 				     "p",
-				     "old") " AND r.id NOT IN (SELECT request FROM suspect) "
-					    "ORDER BY requisite IS NOT NULL, depth DESC, r.id DESC) "
-					    "FROM (SELECT DISTINCT site FROM suspect JOIN request ON id = request "
-					    "WHERE suspect.run = ?1 AND step = 'waiting') sites)",
+				     "old") ", NOT hops AND r.site NOT IN " SITES_OF_OLD_SUSPECTS
+					    ") "
+					    "AND r.id NOT IN (SELECT request FROM suspect) "
+					    "ORDER BY old.id IS NULL, requisite IS NOT NULL, depth DESC, r.id DESC) "
+					    "FROM (SELECT DISTINCT " SITE_OF_SUSPECT
+					    " AS site FROM suspect WHERE run = ?1 AND step = 'waiting') sites)",
 	       Int(run->id), Int(run->previous));
+	db_run(&state->db,
+	       "UPDATE suspect SET step = 'believed' WHERE run = ?1 AND step = 'waiting' AND "
+	       "likeness NOT IN (SELECT likeness FROM change WHERE had_page) AND " SITE_OF_SUSPECT
+	       " NOT IN (SELECT " SITE_OF_SUSPECT
+	       " FROM suspect WHERE run = ?1 AND step = 'witness')",
+	       Int(run->id));
 }
 
 /* A witness that has not been served as before gets back the page that this pass first got. */

@@ -276,3 +276,13 @@ server.serve_forever()' >port 2>log
 	run -0 swim -q --rate 80 --wait "$SITE/"
 	counted 'done' 121
 }
+
+@test "a block that strikes only the pages of a new site publishes no empty row" {
+	shop
+	night 0 "${RULES[@]}" "$SITE/"
+	for path in '' q1 q2 q3; do reply "127.0.0.2/$path" 'body=<title>Access denied</title>'; done
+	reply 127.0.0.2/ "body=<title>One</title>$(printf '<p class=row><b>m</b><a class=more href=/q%s></a>' 1 2 3)" times=1
+	DAY=1 night 0 "${RULES[@]}" "$SITE/" "$OTHER/"
+	has "$output" "3 URLs are failing, with no page stored, on $OTHER"
+	same "$(prices)" '12 10'
+}

@@ -18,6 +18,7 @@ import sys
 import threading
 from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from socketserver import TCPServer
 
 seed, nights, way = sys.argv[1:]
@@ -111,6 +112,9 @@ def run(night, *command):
         env={**os.environ, "SWIM_DB": "job/swim.db", "SWIM_WAIT_SCALE": "0.002",
              "FAKETIME_DONT_FAKE_MONOTONIC": "1"})
     out, errors = crawler.communicate(timeout=100)
+    # A faketime that is killed leaves these, and the next one with its process id would fail.
+    for name in "sem.faketime_sem", "faketime_shm":
+        Path(f"/dev/shm/{name}_{crawler.pid}").unlink(missing_ok=True)
     return crawler.returncode, out, errors
 
 
@@ -167,12 +171,13 @@ def remember_pass(night):
 
 def check_history(night):
     rows = {}
-    for row in map(json.loads, run(night, "swim-export", "items", "--key=name", "--history")[1].splitlines()):
+    _, history, errors = run(night, "swim-export", "items", "--key=name", "--history")
+    for row in map(json.loads, history.splitlines()):
         assert (row["name"] in rows) == (row["_change"] != "added"), row
         assert (rows.pop(row["name"], 0) == row["price"]) == (row["_change"] == "gone"), row
         if row["_change"] != "gone":
             rows[row["name"]] = row["price"]
-    assert rows == exported(night), "the history does not end in the export"
+    assert rows == exported(night), f"the history does not end in the export: {errors}"
 
 
 def check_past(night):
