@@ -14,7 +14,8 @@ static const char schema[] =
 	"CREATE INDEX held_page ON held (page);"
 	"CREATE INDEX held_key ON held (key, page);"
 	"CREATE TABLE change (name, json, url, data, kind, time, key, form);"
-	"CREATE INDEX change_key ON change (key)";
+	"CREATE TABLE latest (key PRIMARY KEY, change) WITHOUT ROWID;"
+	"PRAGMA cache_size = -48000";
 
 static void hold(void *context, const PageItem *item)
 {
@@ -56,6 +57,7 @@ static void read_again(History *history, Rows *rows, int64_t request)
 
 static void note_changes(Db *db, Millis time)
 {
+	int64_t known = db_int(db, "SELECT max(rowid) FROM change");
 	db_run(db,
 	       "INSERT INTO change SELECT iif(now.key IS NULL, last.name, now.name), "
 	       "coalesce(now.json, last.json), coalesce(now.url, last.url), "
@@ -63,9 +65,10 @@ static void note_changes(Db *db, Millis time)
 	       "iif(now.key IS NULL, 'gone', iif(last.form IS NULL, 'added', 'changed')), ?, t.key, now.form "
 	       "FROM touched t "
 	       "LEFT JOIN held now ON now.rowid = (SELECT rowid FROM held WHERE key = t.key ORDER BY page, rowid) "
-	       "LEFT JOIN change last ON last.rowid = (SELECT max(rowid) FROM change WHERE key = t.key) "
+	       "LEFT JOIN change last ON last.rowid = (SELECT change FROM latest WHERE key = t.key) "
 	       "WHERE now.form IS NOT last.form ORDER BY t.key",
 	       Int(time));
+	db_run(db, "REPLACE INTO latest SELECT key, rowid FROM change WHERE rowid > ?", Int(known));
 	db_script(db, "DELETE FROM touched; DELETE FROM outdated");
 }
 

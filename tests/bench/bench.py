@@ -10,6 +10,7 @@ from copies import exports
 from rendering import render
 from watching import keys
 import growth
+import history
 import link_check
 import passes
 import reading
@@ -166,7 +167,7 @@ ALL = {each.__name__: each for each in
        (stored, bodiless, manuals, latency, chain, scale, hosts, queue, extract, mark, render,
         *reading.BENCHMARKS, *web.BENCHMARKS, *growth.BENCHMARKS, *passes.benchmarks(site),
         link_check.check, link_check.check_growth(site),
-        keys, selectors, trial, exports(site))}
+        *history.BENCHMARKS, keys, selectors, trial, exports(site))}
 if unknown := set(sys.argv[1:]) - set(ALL):
     sys.exit(f"no benchmark {', '.join(unknown)}; there are: {', '.join(ALL)}")
 sys.stdout.reconfigure(line_buffering=True)

@@ -22,6 +22,7 @@ def unchanged_at(folder, runs):
     show("second pass", middle(again))
     show_ratios("second / first", middle(again), middle(first))
     show_stages()
+    show("the verdict", measure("exec swim-status --verdict -q", fresh=False))
 
 
 def thirty_nights():
