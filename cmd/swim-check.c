@@ -4,6 +4,7 @@
 #include "check/verdict.h"
 #include "common/cli.h"
 #include "common/listing.h"
+#include "common/progress_line.h"
 #include "frontier/tidy.h"
 #include "http/media_type.h"
 #include "http/status.h"
@@ -72,9 +73,8 @@ static void count_row(Verdict *verdict, const Row *row, const StoredPage *page)
 
 static int judge(const Site *site, Options *options, Allowances *allowances)
 {
-	ProgressLine progress = progress_line_start();
 	Verdict verdict;
-	verdict_start(&verdict, site, options, allowances, &progress);
+	verdict_start(&verdict, site, options, allowances);
 	Options database = {0};
 	options_add(&database, OPT_DB, opt_str(options, OPT_DB));
 	options_add(&database, OPT_RUN, opt_str(options, OPT_RUN));
@@ -88,15 +88,16 @@ static int judge(const Site *site, Options *options, Allowances *allowances)
 	}
 	link_map_finish(&map);
 
-	LinkCheck check = {.anchors = true,
+	LinkCheck check = {.show_progress = progress_line_show,
+			   .anchors = true,
 			   .texts = true,
 			   .allowances = allowances,
 			   .read_body = site_read,
 			   .reader = site,
 			   .take_page = verdict_add_page,
 			   .taker = &verdict};
-	link_check_run(&check, &map, listing.rows, &progress);
-	progress_line_clear(&progress);
+	link_check_run(&check, &map, listing.rows);
+	progress_line_clear();
 	listing_finish(&listing);
 	link_check_advise(&map);
 	int status = verdict_finish(&verdict, &check);
@@ -115,7 +116,9 @@ int main(int argc, char **argv)
 	bool kept = opt_typed(options, OPT_DB);
 	if (!kept && opt_has(options, OPT_SPARE_FOR))
 		die_usage("--older-than needs -d, which keeps the last check");
-	Allowances allowances = allowances_read(options);
+	Allowances allowances;
+	if (!allowances_read(&allowances, options))
+		die_usage("%s", failure());
 	allowances.hidden = S(NO_BASE);
 	Site site = site_open(options);
 	signal(SIGCHLD, SIG_DFL);

@@ -1,7 +1,8 @@
 /* swim-ls: lists a run's URLs as TSV, the chain that led to one, or broken links. */
 #include "common/cli.h"
 #include "common/figures.h"
-#include "common/link_check/link_check.h"
+#include "common/progress_line.h"
+#include "link_check/link_check.h"
 #include "ls/columns.h"
 #include "query/summary.h"
 #include "record/record.h"
@@ -56,7 +57,9 @@ static void report_unchecked(Listing *listing, const LinkCheck *check, const Lin
 
 static int64_t print_broken(Listing *listing, const Options *options)
 {
-	Allowances allowances = allowances_read(options);
+	Allowances allowances;
+	if (!allowances_read(&allowances, options))
+		die_usage("%s", failure());
 	LinkMap map = {0};
 	for (const Row *row; (row = listing_next(listing));) {
 		StoredPage page = {0};
@@ -64,12 +67,12 @@ static int64_t print_broken(Listing *listing, const Options *options)
 		link_map_add(&map, listing->rows, row, &page);
 	}
 	link_map_finish(&map);
-	LinkCheck check = {.anchors = opt_has(options, OPT_ANCHORS),
+	LinkCheck check = {.show_progress = progress_line_show,
+			   .anchors = opt_has(options, OPT_ANCHORS),
 			   .texts = opt_has(options, OPT_LINK_TEXT),
 			   .allowances = &allowances};
-	ProgressLine progress = progress_line_start();
-	link_check_run(&check, &map, listing->rows, &progress);
-	progress_line_clear(&progress);
+	link_check_run(&check, &map, listing->rows);
+	progress_line_clear();
 
 	int64_t count = 0;
 	Buf *out = &listing->out;

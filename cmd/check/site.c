@@ -1,9 +1,9 @@
 #include "check/site.h"
 
 #include "common/cli.h"
-#include "common/link_check/link_map.h"
 #include "export/extension.h"
 #include "http/media_type.h"
+#include "link_check/link_map.h"
 #include "record/record.h"
 #include "url/percent.h"
 

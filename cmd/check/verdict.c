@@ -1,14 +1,15 @@
 #include "check/verdict.h"
 
 #include "common/cli.h"
+#include "common/progress_line.h"
 #include "record/escape.h"
 
 enum { UNCHECKED_SHOWN = 20 };
 
 void verdict_start(Verdict *verdict, const Site *site, const Options *options,
-		   const Allowances *allowances, ProgressLine *progress)
+		   const Allowances *allowances)
 {
-	*verdict = (Verdict){site, allowances, progress, opt_is(options, OPT_CHECK_FORMAT, "text"),
+	*verdict = (Verdict){site, allowances, opt_is(options, OPT_CHECK_FORMAT, "text"),
 			     .table = {.format = opt_is(options, OPT_CHECK_FORMAT, "tsv")
 							 ? TABLE_TSV
 							 : TABLE_JSONL,
@@ -97,7 +98,7 @@ void verdict_add_page(void *context, BadLinks *links)
 	/* One file may be fetched under several URLs, such as /a/ and /a/index.html. */
 	if (file.n && count(&verdict->files_seen, file) > 1)
 		return;
-	progress_line_clear(verdict->progress);
+	progress_line_clear();
 	for (const BadLink *link = all; link < all + links->n; link++) {
 		if (link->unchecked) {
 			note_unchecked(verdict, link);

@@ -3,8 +3,8 @@
 #define SWIM_VERDICT_H
 
 #include "check/site.h"
-#include "common/link_check/link_check.h"
 #include "export/table.h"
+#include "link_check/link_check.h"
 
 enum { WORST_TARGETS = 5 };
 
@@ -17,7 +17,6 @@ typedef struct {
 typedef struct {
 	const Site *site;
 	const Allowances *allowances;
-	ProgressLine *progress;
 	bool as_lines;
 	Table table;
 	Buf out, file;
@@ -36,7 +35,7 @@ typedef struct {
 
 /* It must not move afterwards. */
 void verdict_start(Verdict *verdict, const Site *site, const Options *options,
-		   const Allowances *allowances, ProgressLine *progress);
+		   const Allowances *allowances);
 /* Takes the bad links of one page. It is a LinkCheck's `take_page`. */
 void verdict_add_page(void *context, BadLinks *links);
 /* Prints the totals, frees the verdict and returns the exit status. */

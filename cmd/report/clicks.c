@@ -1,12 +1,13 @@
 #include "report/clicks.h"
 
+#include "common/progress_line.h"
+
 enum { PAGES_PER_TRANSACTION = 1024, MOST_CLICKS = 7, NO_PATH = MOST_CLICKS + 1 };
 
 typedef struct {
 	Audit *audit;
 	LinkMap *map;
 	Rows *rows;
-	ProgressLine *progress;
 	uint8_t *clicks;          /* for each Target that is visited */
 	ARRAY(Target *) to_visit; /* nearest first */
 	size_t walked;
@@ -49,7 +50,7 @@ static void walk_on(SiteWalk *walk)
 		uint8_t clicks = walk->clicks[target - walk->map->at];
 		walk->next_clicks = (uint8_t)(clicks + (clicks < MOST_CLICKS));
 		visit_links(walk, target, walk->walked, follow_link);
-		progress_line_show(walk->progress, "counting clicks", walk->walked, walk->map->n);
+		progress_line_show("counting clicks", walk->walked, walk->map->n);
 	}
 }
 
@@ -106,11 +107,11 @@ static void check_sitemaps(SiteWalk *walk)
 	}
 }
 
-void clicks_count(Audit *audit, LinkMap *map, Rows *rows, ProgressLine *progress)
+void clicks_count(Audit *audit, LinkMap *map, Rows *rows)
 {
 	if (!map->n)
 		return;
-	SiteWalk walk = {audit, map, rows, progress, .clicks = mem_new(map->n)};
+	SiteWalk walk = {audit, map, rows, .clicks = mem_new(map->n)};
 	for (size_t i = 0; i < map->n; i++)
 		if (map->at[i].is_start)
 			reach(&walk, &map->at[i], 0);

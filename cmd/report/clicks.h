@@ -2,11 +2,10 @@
 #ifndef SWIM_CLICKS_H
 #define SWIM_CLICKS_H
 
-#include "common/link_check/link_map.h"
-#include "common/link_check/progress_line.h"
+#include "link_check/link_map.h"
 #include "report/audit.h"
 
 /* Gives the audit its chart of clicks, and its findings about sitemaps. */
-void clicks_count(Audit *audit, LinkMap *map, Rows *rows, ProgressLine *progress);
+void clicks_count(Audit *audit, LinkMap *map, Rows *rows);
 
 #endif

@@ -1,9 +1,10 @@
 #include "report/inspect.h"
 
 #include "common/cli.h"
-#include "common/link_check/link_check.h"
+#include "common/progress_line.h"
 #include "http/media_type.h"
 #include "http/status.h"
+#include "link_check/link_check.h"
 #include "report/clicks.h"
 #include "report/page_checks.h"
 #include "report/spare_seeds.h"
@@ -66,10 +67,13 @@ static void inspect_row(Inspector *inspector, const Row *row, const StoredPage *
 	page_checks_add(inspector->pages, row, page, target);
 }
 
-static void check_links(Inspector *inspector, ProgressLine *progress)
+static void check_links(Inspector *inspector)
 {
-	LinkCheck check = {.anchors = true, .texts = true, .every_page = true};
-	link_check_run(&check, &inspector->map, inspector->listing->rows, progress);
+	LinkCheck check = {.show_progress = progress_line_show,
+			   .anchors = true,
+			   .texts = true,
+			   .every_page = true};
+	link_check_run(&check, &inspector->map, inspector->listing->rows);
 	for (size_t i = 0; i < check.bad.n; i++) {
 		const BadLink *link = &check.bad.at[i];
 		FindingKind kind = link->unchecked                      ? FOUND_UNCHECKED
@@ -133,7 +137,6 @@ void inspect_run(Audit *audit, Listing *listing)
 		total += (size_t)audit->summary.counts.urls[i];
 
 	inspector.spare_seeds = spare_seeds_find(listing);
-	ProgressLine progress = progress_line_start();
 	Statistics *statistics = statistics_new();
 	for (const Row *row; (row = listing_next(listing));) {
 		StoredPage page = {0};
@@ -141,15 +144,15 @@ void inspect_run(Audit *audit, Listing *listing)
 		link_map_add(&inspector.map, listing->rows, row, &page);
 		statistics_add(statistics, row, &page);
 		inspect_row(&inspector, row, &page);
-		progress_line_show(&progress, "reading pages", inspector.map.n, total);
+		progress_line_show("reading pages", inspector.map.n, total);
 	}
 	statistics_finish(statistics, listing->rows, audit);
 	link_map_finish(&inspector.map);
-	check_links(&inspector, &progress);
+	check_links(&inspector);
 	for (size_t i = 0; i < inspector.map.n; i++)
 		check_redirect(&inspector, &inspector.map.at[i]);
 	page_checks_finish(inspector.pages, &inspector.map);
-	clicks_count(audit, &inspector.map, listing->rows, &progress);
-	progress_line_clear(&progress);
+	clicks_count(audit, &inspector.map, listing->rows);
+	progress_line_clear();
 	inspector_free(&inspector);
 }

@@ -1,8 +1,8 @@
 #include "report/page_checks.h"
 
-#include "common/link_check/link_check.h"
 #include "common/reading.h"
 #include "http/media_type.h"
+#include "link_check/link_check.h"
 #include "report/page_facts.h"
 
 /* The first page that had some title, description or body. */

@@ -2,8 +2,8 @@
 #ifndef SWIM_PAGE_CHECKS_H
 #define SWIM_PAGE_CHECKS_H
 
-#include "common/link_check/link_map.h"
 #include "common/listing.h"
+#include "link_check/link_map.h"
 #include "report/audit.h"
 
 typedef struct PageChecks PageChecks;

@@ -1,7 +1,7 @@
 #include "report/spare_seeds.h"
 
-#include "common/link_check/link_map.h"
 #include "http/status.h"
+#include "link_check/link_map.h"
 
 typedef struct {
 	Map linked; /* the ids that other pages link to */

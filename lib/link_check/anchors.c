@@ -1,4 +1,4 @@
-#include "common/link_check/anchors.h"
+#include "link_check/anchors.h"
 
 #include "html/tokenizer.h"
 #include "url/percent.h"

@@ -1,4 +1,4 @@
-#include "common/link_check/link_map.h"
+#include "link_check/link_map.h"
 
 #include "http/headers.h"
 #include "http/status.h"

@@ -1,8 +1,8 @@
-#include "common/link_check/allowances.h"
+#include "link_check/allowances.h"
 
+#include "base/error.h"
 #include "base/io.h"
 #include "base/utf8.h"
-#include "common/cli.h"
 #include "http/status.h"
 #include "url/percent.h"
 #include "url/url.h"
@@ -43,39 +43,46 @@ static Str take_line(Str *text)
 	return str_from(line, str_starts(line, UTF8_BOM) ? UTF8_BOM.n : 0);
 }
 
-static void read_file(Allowances *allowances, const char *path)
+static bool add_lines(Allowances *allowances, Str text, const char *path)
 {
-	LineReader file = {.fd = open(path, O_RDONLY | O_CLOEXEC)};
-	if (file.fd < 0)
-		die_usage("cannot read --exclude-from %s: %s", path, strerror(errno));
-	while (!file.at_end)
-		if (!lines_fill(&file) || !(file.buf.n <= FILE_LIMIT || fail("it is over 1 MiB")))
-			die_usage("%s: %s", path, failure());
-	close(file.fd);
-	Str text = buf_str(&file.buf);
-	if (!url_list_is_text(text))
-		die_usage("%s: %s", path, failure());
 	for (long number = 1; text.n; number++) {
 		Str line = without_comment(take_line(&text));
 		if (!utf8_valid(line) || str_find(line, '\0') < line.n)
-			die_usage("%s:%ld: the line is not text in UTF-8", path, number);
+			return fail("%s:%ld: the line is not text in UTF-8", path, number);
 		if (line.n && !add_pattern(allowances, line))
-			die_usage("%s:%ld: %s", path, number, failure());
+			return fail("%s:%ld: %s", path, number, failure());
 	}
-	buf_free(&file.buf);
+	return true;
 }
 
-Allowances allowances_read(const Options *options)
+static bool read_file(Allowances *allowances, const char *path)
 {
-	Allowances allowances = {.statuses = opt_str(options, OPT_ACCEPT_STATUS)};
-	if (allowances.statuses.n && !status_list_check(allowances.statuses))
-		die_usage("--accept-status: %s", failure());
+	LineReader file = {.fd = open(path, O_RDONLY | O_CLOEXEC)};
+	if (file.fd < 0)
+		return fail("cannot read --exclude-from %s: %s", path, strerror(errno));
+	bool ok = true;
+	while (ok && !file.at_end)
+		ok = lines_fill(&file) && (file.buf.n <= FILE_LIMIT || fail("it is over 1 MiB"));
+	close(file.fd);
+	ok = ok && url_list_is_text(buf_str(&file.buf))
+		     ? add_lines(allowances, buf_str(&file.buf), path)
+		     : fail("%s: %s", path, failure());
+	buf_free(&file.buf);
+	return ok;
+}
+
+bool allowances_read(Allowances *allowances, const Options *options)
+{
+	*allowances = (Allowances){.statuses = opt_str(options, OPT_ACCEPT_STATUS)};
+	if (allowances->statuses.n && !status_list_check(allowances->statuses))
+		return fail("--accept-status: %s", failure());
 	EACH_OPTION (use, options, OPT_EXCLUDE)
-		if (!add_pattern(&allowances, str_of(use->value)))
-			die_usage("--exclude: %s", failure());
+		if (!add_pattern(allowances, str_of(use->value)))
+			return fail("--exclude: %s", failure());
 	EACH_OPTION (use, options, OPT_EXCLUDE_FROM)
-		read_file(&allowances, use->value);
-	return allowances;
+		if (!read_file(allowances, use->value))
+			return false;
+	return true;
 }
 
 void allowances_free(Allowances *allowances)

@@ -1,9 +1,9 @@
-#include "common/link_check/link_check.h"
+#include "link_check/link_check.h"
 
 #include "base/error.h"
-#include "common/link_check/anchors.h"
 #include "http/media_type.h"
 #include "http/status.h"
+#include "link_check/anchors.h"
 #include "record/meta.h"
 #include "scan/scan.h"
 
@@ -471,7 +471,7 @@ static void checker_free(Checker *checker)
 		buf_free(buffers[i]);
 }
 
-void link_check_run(LinkCheck *check, LinkMap *map, Rows *rows, ProgressLine *progress)
+void link_check_run(LinkCheck *check, LinkMap *map, Rows *rows)
 {
 	if (!map->n || (!map->has_faults && !check->anchors && !check->every_page))
 		return;
@@ -492,7 +492,7 @@ void link_check_run(LinkCheck *check, LinkMap *map, Rows *rows, ProgressLine *pr
 			check_page(&checker, target);
 			end_page(&checker);
 		}
-		progress_line_show(progress, "checking links", i, map->n);
+		check->show_progress("checking links", i, map->n);
 	}
 	free(order);
 	rows_pause(rows);

@@ -16,8 +16,8 @@ typedef struct {
 	Str hidden; /* the start of URLs that the user neither sees nor matches, or empty */
 } Allowances;
 
-/* Dies, naming the file and line, if a pattern is bad. */
-Allowances allowances_read(const Options *options);
+/* Fails, naming the file and line, if a pattern is bad. Either way, the caller frees them. */
+bool allowances_read(Allowances *allowances, const Options *options);
 void allowances_free(Allowances *allowances);
 
 /* Whether a pattern matches the URL, either as it is or with its escapes decoded. */

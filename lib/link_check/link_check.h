@@ -2,10 +2,9 @@
 #ifndef SWIM_LINK_CHECK_H
 #define SWIM_LINK_CHECK_H
 
-#include "common/link_check/allowances.h"
-#include "common/link_check/link_map.h"
-#include "common/link_check/progress_line.h"
 #include "html/document.h"
+#include "link_check/allowances.h"
+#include "link_check/link_map.h"
 
 typedef struct {
 	const char *cause; /* a status, an error such as dns, or "anchor"; the LinkMap may own it */
@@ -36,13 +35,14 @@ typedef struct {
 	 */
 	void (*take_page)(void *taker, BadLinks *links);
 	void *taker;
+	void (*show_progress)(const char *job, size_t done, size_t total);
 
 	BadLinks bad;    /* sorted by target, page and link; the caller frees them */
 	int64_t allowed; /* targets that would be bad without the allowances */
 	int64_t unread;  /* pages whose fragments are unknown, for want of their bodies */
 } LinkCheck;
 
-void link_check_run(LinkCheck *check, LinkMap *map, Rows *rows, ProgressLine *progress);
+void link_check_run(LinkCheck *check, LinkMap *map, Rows *rows);
 void bad_links_free(BadLinks *links);
 /* Says on stderr what a user can do about the unchecked links, if anything. */
 void link_check_advise(const LinkMap *map);
