@@ -92,16 +92,14 @@ static int judge(const Site *site, Options *options, Allowances *allowances)
 			   .anchors = true,
 			   .texts = true,
 			   .allowances = allowances,
-			   .read_body = site_read,
-			   .reader = site,
+			   .read_body = verdict_read,
 			   .take_page = verdict_add_page,
-			   .taker = &verdict};
+			   .context = &verdict};
 	link_check_run(&check, &map, listing.rows);
 	progress_line_clear();
 	listing_finish(&listing);
 	link_check_advise(&map);
 	int status = verdict_finish(&verdict, &check);
-	bad_links_free(&check.bad);
 	link_map_free(&map);
 	options_free(&database);
 	return status;

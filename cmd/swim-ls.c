@@ -28,14 +28,34 @@ static int64_t print_chain(Listing *listing, Columns *columns, const char *url)
 	return (int64_t)chain.n;
 }
 
+typedef struct {
+	Buf *out;
+	bool texts;
+	int64_t count;
+} BrokenList;
+
+static void print_link(void *context, const BadLink *link)
+{
+	BrokenList *list = context;
+	progress_line_clear();
+	if (link->unchecked) {
+		report("unchecked (%s): %s%s%s", link->cause, link->target,
+		       *link->page ? " on " : "", link->page);
+		return;
+	}
+	field_add(list->out, str_of(link->cause));
+	record_add(list->out, str_of(link->target));
+	record_add(list->out, str_of(link->page));
+	record_add(list->out, str_of(link->link));
+	if (list->texts)
+		record_add(list->out, str_of(link->text));
+	buf_addc(list->out, '\n');
+	cli_spill(list->out);
+	list->count++;
+}
+
 static void report_unchecked(Listing *listing, const LinkCheck *check, const LinkMap *map)
 {
-	for (size_t i = 0; i < check->bad.n; i++) {
-		const BadLink *link = &check->bad.at[i];
-		if (link->unchecked)
-			report("unchecked (%s): %s%s%s", link->cause, link->target,
-			       *link->page ? " on " : "", link->page);
-	}
 	link_check_advise(map);
 	if (check->allowed)
 		report("%lld URL%s excluded or accepted", (long long)check->allowed,
@@ -67,34 +87,20 @@ static int64_t print_broken(Listing *listing, const Options *options)
 		link_map_add(&map, listing->rows, row, &page);
 	}
 	link_map_finish(&map);
-	LinkCheck check = {.show_progress = progress_line_show,
-			   .anchors = opt_has(options, OPT_ANCHORS),
-			   .texts = opt_has(options, OPT_LINK_TEXT),
-			   .allowances = &allowances};
-	link_check_run(&check, &map, listing->rows);
+	BrokenList list = {&listing->out, .texts = opt_has(options, OPT_LINK_TEXT)};
+	LinkCheck check = {.anchors = opt_has(options, OPT_ANCHORS),
+			   .texts = list.texts,
+			   .allowances = &allowances,
+			   .take_link = print_link,
+			   .context = &list,
+			   .show_progress = progress_line_show};
+	must(link_check_run(&check, &map, listing->rows));
 	progress_line_clear();
-
-	int64_t count = 0;
-	Buf *out = &listing->out;
-	for (size_t i = 0; i < check.bad.n; i++, cli_spill(out)) {
-		const BadLink *link = &check.bad.at[i];
-		if (link->unchecked)
-			continue;
-		field_add(out, str_of(link->cause));
-		record_add(out, str_of(link->target));
-		record_add(out, str_of(link->page));
-		record_add(out, str_of(link->link));
-		if (check.texts)
-			record_add(out, str_of(link->text));
-		buf_addc(out, '\n');
-		count++;
-	}
 	listing_flush(listing);
 	report_unchecked(listing, &check, &map);
 	allowances_free(&allowances);
-	bad_links_free(&check.bad);
 	link_map_free(&map);
-	return count;
+	return list.count;
 }
 
 static void refuse_selectors(const Options *options, OptionId mode)

@@ -13,13 +13,12 @@ static void print_tsv(Buf *out, const Audit *audit)
 	for (size_t field = 0; field < FIELD_COUNT; field++)
 		table_add_column(&table, str_of(columns[field]));
 	table_header(&table);
-	for (size_t kind = 0; kind < FOUND_KINDS; kind++) {
-		const Findings *findings = &audit->findings[kind];
-		for (size_t i = 0; i < findings->n; i++, cli_spill(out)) {
+	for (FindingKind kind = 0; kind < FOUND_KINDS; kind++) {
+		for (sqlite3_stmt *row = audit_list(audit, kind); db_row(audit->db, row);
+		     cli_spill(out)) {
 			table_set(&table, S("finding"), str_of(finding_names[kind]));
-			for (size_t field = 0; field < FIELD_COUNT; field++)
-				table_set(&table, str_of(columns[field]),
-					  str_of(findings->at[i].field[field]));
+			for (int field = 0; field < FIELD_COUNT; field++)
+				table_set(&table, str_of(columns[field]), column_str(row, field));
 			table_end_line(&table);
 		}
 	}
@@ -39,11 +38,11 @@ static void compare_with_last_pass(Audit *audit, Listing *listing)
 {
 	if (!audit->freshness.has_previous || counts_left(&audit->summary.counts))
 		return;
-	Audit before = {0};
+	Audit before = {audit->db, .earlier = true};
 	listing_rewind(listing);
 	rows_use_previous(listing->rows, true);
 	inspect_run(&before, listing);
-	audit_compare(audit, &before);
+	audit_compare(audit);
 	audit_free(&before);
 }
 
@@ -52,7 +51,9 @@ int main(int argc, char **argv)
 	const Options *options = cli_start(REPORT, argc, argv, NULL,
 					   "Print a report on a crawled site, as one HTML file.");
 	Listing listing = listing_start(options, 0, STATE_READ);
-	Audit audit = {.run = str_dup(str_of(state_run_name(options)))};
+	Db findings;
+	must(audit_open(&findings));
+	Audit audit = {&findings, .run = str_dup(str_of(state_run_name(options)))};
 	inspect_run(&audit, &listing);
 	compare_with_last_pass(&audit, &listing);
 	figures_say_loss(&audit.freshness);
@@ -64,7 +65,9 @@ int main(int argc, char **argv)
 		print_tsv(&out, &audit);
 	else
 		report_write_html(&out, &audit);
+	must(!findings.failed);
 	cli_finish(&out);
 	audit_free(&audit);
+	db_close(&findings);
 	return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -90,16 +90,20 @@ static int by_place(const void *left, const void *right)
 				      : strcmp(a->link, b->link);
 }
 
-void verdict_add_page(void *context, BadLinks *links)
+bool verdict_read(void *context, Str page, Buf *body)
+{
+	return site_read(((Verdict *)context)->site, page, body);
+}
+
+void verdict_add_page(void *context, BadLink *all, size_t total)
 {
 	Verdict *verdict = context;
-	BadLink *all = links->at;
 	Str file = site_file(verdict->site, str_of(all->page), &verdict->file);
 	/* One file may be fetched under several URLs, such as /a/ and /a/index.html. */
 	if (file.n && count(&verdict->files_seen, file) > 1)
 		return;
 	progress_line_clear();
-	for (const BadLink *link = all; link < all + links->n; link++) {
+	for (const BadLink *link = all; link < all + total; link++) {
 		if (link->unchecked) {
 			note_unchecked(verdict, link);
 		} else if (!file.n) {
@@ -110,8 +114,8 @@ void verdict_add_page(void *context, BadLinks *links)
 			rank_target(verdict, link);
 		}
 	}
-	qsort(all, links->n, sizeof *all, by_place);
-	for (size_t i = 0; file.n && i < links->n; i++)
+	qsort(all, total, sizeof *all, by_place);
+	for (size_t i = 0; file.n && i < total; i++)
 		if (!all[i].unchecked)
 			print_link(verdict, &all[i]);
 	cli_spill(&verdict->out);

@@ -37,7 +37,9 @@ typedef struct {
 void verdict_start(Verdict *verdict, const Site *site, const Options *options,
 		   const Allowances *allowances);
 /* Takes the bad links of one page. It is a LinkCheck's `take_page`. */
-void verdict_add_page(void *context, BadLinks *links);
+void verdict_add_page(void *context, BadLink *all, size_t total);
+/* It is a LinkCheck's `read_body`. */
+bool verdict_read(void *context, Str page, Buf *body);
 /* Prints the totals, frees the verdict and returns the exit status. */
 int verdict_finish(Verdict *verdict, const LinkCheck *check);
 

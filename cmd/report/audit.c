@@ -1,7 +1,5 @@
 #include "report/audit.h"
 
-#include "base/map.h"
-
 const char *const finding_names[FOUND_KINDS] = {
 	[FOUND_NEW] = "new",
 	[FOUND_FIXED] = "fixed",
@@ -27,77 +25,77 @@ const char *const finding_names[FOUND_KINDS] = {
 	[FOUND_SKIPPED] = "skipped",
 };
 
-void audit_add(Audit *audit, FindingKind kind, FindingText found)
+/* A trait is the title, description or body of a page, which others may share. */
+bool audit_open(Db *db)
 {
-	PUSH(audit->findings[kind],
-	     (AuditFinding){{str_dup(found.url), str_dup(found.detail), str_dup(found.page),
-			     str_dup(found.text), str_dup(found.target)}});
+	return db_open_temporary(
+		db, "CREATE TABLE finding (earlier, kind, number, url, detail, page, text, target, "
+		    "PRIMARY KEY (earlier, kind, number)) WITHOUT ROWID;"
+		    "CREATE TABLE trait (kind, value, request)");
 }
 
-static bool is_of_link(FindingKind kind)
+void audit_add(Audit *audit, FindingKind kind, FindingText found)
 {
-	return kind == FOUND_BROKEN || kind == FOUND_ANCHOR || kind == FOUND_UNCHECKED;
+	int64_t number = audit->found[kind]++;
+	db_run(audit->db, "INSERT INTO finding VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+	       Int(audit->earlier), Int(kind), Int(number), Text(found.url), Text(found.detail),
+	       Text(found.page), Text(found.text), Text(found.target));
+}
+
+sqlite3_stmt *audit_list(const Audit *audit, FindingKind kind)
+{
+	return db_query(audit->db,
+			"SELECT url, detail, page, text, target FROM finding "
+			"WHERE earlier = ? AND kind = ? ORDER BY number",
+			Int(audit->earlier), Int(kind));
+}
+
+AuditFinding audit_finding(sqlite3_stmt *row)
+{
+	AuditFinding finding;
+	for (int field = 0; field < FIELD_COUNT; field++)
+		finding.field[field] = column_str(row, field);
+	return finding;
 }
 
 /* What makes a fault the same one in another pass. Where a page was first found does not. */
-static Str key_of(FindingKind kind, const AuditFinding *finding, Buf *key)
-{
-	key->n = 0;
-	buf_printf(key, "%s\n%s", finding->field[FIELD_URL],
-		   is_of_link(kind)         ? finding->field[FIELD_PAGE]
-		   : kind == FOUND_HREFLANG ? finding->field[FIELD_TARGET]
-					    : "");
-	return buf_str(key);
-}
+#define IDENTITY "printf('%s %s', url, CASE WHEN ?4 THEN page WHEN ?5 THEN target END)"
 
-static void add_keys(Map *keys, const Audit *audit, FindingKind kind, Buf *key)
+/* Adds the findings of one kind that only this pass has, or only the one before. */
+static void add_difference(Audit *audit, FindingKind change, FindingKind kind)
 {
-	for (size_t i = 0; i < audit->findings[kind].n; i++)
-		map_put(keys, key_of(kind, &audit->findings[kind].at[i], key), keys);
-}
-
-/* Adds the findings of `one` that `other` lacks. A link that it could not check may still be
- * broken. */
-static void add_difference(Audit *audit, FindingKind change, const Audit *one, const Audit *other,
-			   FindingKind kind)
-{
-	Map keys = {0};
-	Buf key = {0};
-	add_keys(&keys, other, kind, &key);
-	if (change == FOUND_FIXED && is_of_link(kind))
-		add_keys(&keys, other, FOUND_UNCHECKED, &key);
-	for (size_t i = 0; i < one->findings[kind].n; i++) {
-		char *const *field = one->findings[kind].at[i].field;
-		if (!map_get(&keys, key_of(kind, &one->findings[kind].at[i], &key)))
-			audit_add(audit, change,
-				  (FindingText){
-					  str_of(field[FIELD_URL]), str_of(finding_names[kind]),
-					  str_of(is_of_link(kind) ? field[FIELD_PAGE] : ""),
-					  str_of(field[FIELD_TEXT]), str_of(field[FIELD_TARGET])});
+	bool of_link = kind == FOUND_BROKEN || kind == FOUND_ANCHOR, fixed = change == FOUND_FIXED;
+	/* A link that could not be checked may still be broken. */
+	FindingKind also = fixed && of_link ? FOUND_UNCHECKED : kind;
+	sqlite3_stmt *row = db_query(
+		audit->db,
+		"SELECT url, detail, page, text, target FROM finding "
+		"WHERE earlier = ?1 AND kind = ?2 AND " IDENTITY " NOT IN "
+		"(SELECT " IDENTITY " FROM finding WHERE earlier = 1 - ?1 AND kind IN (?2, ?3)) "
+		"ORDER BY number",
+		Int(fixed), Int(kind), Int(also), Int(of_link), Int(kind == FOUND_HREFLANG));
+	while (db_row(audit->db, row)) {
+		AuditFinding old = audit_finding(row);
+		audit_add(audit, change,
+			  (FindingText){old.field[FIELD_URL], str_of(finding_names[kind]),
+					of_link ? old.field[FIELD_PAGE] : S(""),
+					old.field[FIELD_TEXT], old.field[FIELD_TARGET]});
 	}
-	map_free(&keys, NULL);
-	buf_free(&key);
 }
 
-void audit_compare(Audit *audit, const Audit *before)
+void audit_compare(Audit *audit)
 {
 	audit->compared = true;
 	for (FindingKind kind = FOUND_BROKEN; kind < FOUND_UNCHECKED; kind++) {
-		add_difference(audit, FOUND_NEW, audit, before, kind);
+		add_difference(audit, FOUND_NEW, kind);
 		/* A pass that lost most of its pages has fixed none of their faults. */
 		if (!audit->freshness.loss.n)
-			add_difference(audit, FOUND_FIXED, before, audit, kind);
+			add_difference(audit, FOUND_FIXED, kind);
 	}
 }
 
 void audit_free(Audit *audit)
 {
-	for (Findings *found = audit->findings; found < audit->findings + FOUND_KINDS; found++) {
-		for (size_t i = 0; i < found->n; i++)
-			for (size_t field = 0; field < FIELD_COUNT; field++)
-				free(found->at[i].field[field]);
-		free(found->at);
-	}
 	Bars *charts[] = {&audit->statuses, &audit->types, &audit->depths, &audit->times};
 	for (size_t chart = 0; chart < COUNT(charts); chart++) {
 		for (size_t i = 0; i < charts[chart]->n; i++)

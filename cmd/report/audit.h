@@ -4,6 +4,7 @@
 
 #include "query/freshness.h"
 #include "query/summary.h"
+#include "state/db.h"
 
 typedef enum {
 	FOUND_NEW, /* these two repeat the findings that differ from those of the pass before */
@@ -42,10 +43,8 @@ typedef enum {
 } FindingField;
 
 typedef struct {
-	char *field[FIELD_COUNT];
+	Str field[FIELD_COUNT];
 } AuditFinding;
-
-typedef ARRAY(AuditFinding) Findings;
 
 typedef struct {
 	char *label;
@@ -54,8 +53,10 @@ typedef struct {
 
 typedef ARRAY(Bar) Bars;
 
-/* Empty when zeroed. */
+/* Set the first two and zero the rest. */
 typedef struct {
+	Db *db;           /* from audit_open. A large site's findings would not fit in memory. */
+	bool earlier;     /* it is of the pass before, and shares the database */
 	char *run, *seed; /* the run's name, and its first seed or NULL */
 	Summary summary;
 	Freshness freshness;
@@ -67,7 +68,7 @@ typedef struct {
 	bool compared; /* with the pass before */
 	Millis median_time;
 	Bars statuses, types, depths, times;
-	Findings findings[FOUND_KINDS];
+	int64_t found[FOUND_KINDS];
 } Audit;
 
 extern const char *const finding_names[FOUND_KINDS];
@@ -77,9 +78,15 @@ typedef struct {
 	Str url, detail, page, text, target;
 } FindingText;
 
+/* Opens a temporary database with the tables that audit.c describes. */
+bool audit_open(Db *db);
 void audit_add(Audit *audit, FindingKind kind, FindingText found);
-/* Adds what is new since an earlier audit, and what is fixed. */
-void audit_compare(Audit *audit, const Audit *before);
+/* A query for the findings of one kind, in the order in which they were added. */
+sqlite3_stmt *audit_list(const Audit *audit, FindingKind kind);
+/* The finding in the first columns of a row. It is good until the next row. */
+AuditFinding audit_finding(sqlite3_stmt *row);
+/* Adds what is new since the earlier audit in its database, and what is fixed. */
+void audit_compare(Audit *audit);
 void audit_free(Audit *audit);
 
 #endif

@@ -19,7 +19,7 @@ typedef struct {
 /* A redirect costs no click. */
 static void reach(SiteWalk *walk, Target *target, uint8_t clicks)
 {
-	for (; target && !target->visited; target = target->next) {
+	for (; target && !target->visited; target = target_next(target)) {
 		target->visited = true;
 		walk->clicks[target - walk->map->at] = clicks;
 		PUSH(walk->to_visit, target);

@@ -7,12 +7,8 @@
 enum { MOST_BYTES = 170 << 10, LONGEST_TEXT = 200, MOST_URLS = 20 };
 enum { MOST_ROWS = 50, MOST_GROUPED_ROWS = 150, MOST_OF_GROUP = 10, MOST_OF_TARGET = 5 };
 
-typedef struct {
-	const AuditFinding **members;
-	size_t n;
-} FindingGroup;
-
-typedef ARRAY(FindingGroup) FindingGroups;
+/* The column after a finding's own, in the query for a table. */
+enum { GROUP_SIZE = FIELD_COUNT };
 
 typedef struct {
 	Buf *out;
@@ -33,11 +29,10 @@ static void write_cause(Buf *out, Str cause)
 	buf_add(out, str_of(words));
 }
 
-/* The text that a cell shows, and that findings are grouped by. */
-static const char *text_of(const Cell *cell, const AuditFinding *finding)
+static Str text_of(const Cell *cell, const AuditFinding *finding)
 {
-	const char *target = finding->field[FIELD_TARGET];
-	return cell->style == AS_TARGET && *target ? target : finding->field[cell->field];
+	Str target = finding->field[FIELD_TARGET];
+	return cell->style == AS_TARGET && target.n ? target : finding->field[cell->field];
 }
 
 static void write_target(const TableWriter *writer, Str url, Str cause)
@@ -62,10 +57,10 @@ static void write_urls(const TableWriter *writer, Str urls, bool steps)
 	}
 }
 
-static const char *title_of_kind(const char *name)
+static const char *title_of_kind(Str name)
 {
 	const Section *section = sections;
-	while (strcmp(finding_names[section->kind], name) != 0)
+	while (!str_eq(str_of(finding_names[section->kind]), name))
 		section++;
 	return section->title;
 }
@@ -73,8 +68,8 @@ static const char *title_of_kind(const char *name)
 static void write_value(const TableWriter *writer, const Cell *cell, const AuditFinding *finding)
 {
 	Buf *out = writer->out;
-	const char *text = text_of(cell, finding);
-	Str value = str_of(text);
+	Str value = text_of(cell, finding);
+	int64_t bytes = 0;
 	switch (cell->style) {
 	case AS_LINK:
 	case AS_HOLDER:
@@ -84,10 +79,10 @@ static void write_value(const TableWriter *writer, const Cell *cell, const Audit
 			markup_link(out, value, writer->origin);
 		break;
 	case AS_TARGET:
-		write_target(writer, value, str_of(finding->field[FIELD_DETAIL]));
+		write_target(writer, value, finding->field[FIELD_DETAIL]);
 		break;
 	case AS_DETOUR:
-		if (*finding->field[FIELD_TARGET])
+		if (finding->field[FIELD_TARGET].n)
 			markup_link(out, value, writer->origin);
 		break;
 	case AS_PATH:
@@ -95,7 +90,7 @@ static void write_value(const TableWriter *writer, const Cell *cell, const Audit
 		write_urls(writer, value, cell->style == AS_PATH);
 		break;
 	case AS_KIND:
-		buf_add(out, str_of(title_of_kind(text)));
+		buf_add(out, str_of(title_of_kind(value)));
 		break;
 	case AS_WORDS:
 		markup_text(out, value, LONGEST_TEXT);
@@ -104,10 +99,11 @@ static void write_value(const TableWriter *writer, const Cell *cell, const Audit
 		write_cause(out, value);
 		break;
 	case AS_SECONDS:
-		buf_printf(out, "%s s", text);
+		buf_printf(out, "%.*s s", FMT(value));
 		break;
 	case AS_BYTES:
-		figures_add_bytes(out, strtoll(text, NULL, 10));
+		str_to_int(value, &bytes);
+		figures_add_bytes(out, bytes);
 		break;
 	}
 }
@@ -147,72 +143,62 @@ static bool wants_another_group(const TableWriter *writer)
 		style == AS_CAUSE || style == AS_KIND);
 }
 
-static void write_more(const TableWriter *writer, size_t count)
+static void write_more(const TableWriter *writer, int64_t count)
 {
 	if (!count)
 		return;
 	buf_printf(writer->out, "<tr><td class=\"aside\" colspan=\"%zu\">and ", writer->columns);
-	markup_number(writer->out, (int64_t)count);
+	markup_number(writer->out, count);
 	buf_printf(writer->out, " more %s%s</td></tr>\n", writer->section->noun,
 		   count == 1 ? "" : "s");
 }
 
-static void write_group(TableWriter *writer, const FindingGroup *group)
+static void write_heading(TableWriter *writer, const AuditFinding *first, int64_t size)
 {
 	const Section *section = writer->section;
-	size_t shown = 0, most = section->group.style == AS_TARGET ? MOST_OF_TARGET
-				 : section->group.style            ? MOST_OF_GROUP
-								   : MOST_ROWS;
+	buf_printf(writer->out, "<tr><th colspan=\"%zu\" scope=\"rowgroup\">", writer->columns);
+	if (section->group.label)
+		buf_printf(writer->out, "<span class=\"aside\">%s</span> ", section->group.label);
+	write_value(writer, &section->group, first);
+	buf_add(writer->out, S(" <span class=\"aside count\">"));
+	markup_count(writer->out, size, section->noun);
+	buf_add(writer->out, S("</span></th></tr>\n"));
+	writer->rows++;
+}
+
+/* Takes the group from its first row to its last, and returns its size. */
+static int64_t write_group(TableWriter *writer, Db *db, sqlite3_stmt *row)
+{
+	CellStyle style = writer->section->group.style;
+	int64_t size = column_int(row, GROUP_SIZE), shown = 0;
+	int64_t most = style == AS_TARGET ? MOST_OF_TARGET : style ? MOST_OF_GROUP : MOST_ROWS;
 	buf_add(writer->out, S("<tbody>\n"));
-	if (section->group.style) {
-		buf_printf(writer->out, "<tr><th colspan=\"%zu\" scope=\"rowgroup\">",
-			   writer->columns);
-		if (section->group.label)
-			buf_printf(writer->out, "<span class=\"aside\">%s</span> ",
-				   section->group.label);
-		write_value(writer, &section->group, group->members[0]);
-		buf_add(writer->out, S(" <span class=\"aside count\">"));
-		markup_count(writer->out, (int64_t)group->n, section->noun);
-		buf_add(writer->out, S("</span></th></tr>\n"));
-		writer->rows++;
+	for (int64_t i = 0; i < size && (!i || db_row(db, row)); i++) {
+		AuditFinding finding = audit_finding(row);
+		if (!i && style)
+			write_heading(writer, &finding, size);
+		if (i < most && has_room(writer)) {
+			write_row(writer, &finding);
+			shown++;
+		}
 	}
-	while (shown < group->n && shown < most && has_room(writer))
-		write_row(writer, group->members[shown++]);
-	write_more(writer, group->n - shown);
+	write_more(writer, size - shown);
 	buf_add(writer->out, S("</tbody>\n"));
+	return size;
 }
 
-static int by_text(const void *a, const void *b, void *cell)
+/* The findings of the largest groups, a group at a time. A section without groups is one group. */
+static sqlite3_stmt *query_groups(const Audit *audit, const Section *section)
 {
-	const AuditFinding *x = *(const AuditFinding *const *)a,
-			   *y = *(const AuditFinding *const *)b;
-	int order = strcmp(text_of(cell, x), text_of(cell, y));
-	return order ? order : (x > y) - (x < y);
-}
-
-static int by_size(const void *a, const void *b)
-{
-	const FindingGroup *x = a, *y = b;
-	return x->n != y->n ? (x->n < y->n) - (x->n > y->n)
-			    : (x->members > y->members) - (x->members < y->members);
-}
-
-/* A section that has no groups is one group. */
-static FindingGroups group_findings(const Section *section, const AuditFinding **all, size_t count)
-{
-	FindingGroups groups = {0};
-	Cell cell = section->group;
-	if (section->group.style)
-		qsort_r(all, count, sizeof(AuditFinding *), by_text, &cell);
-	PUSH(groups, (FindingGroup){all, 1});
-	for (size_t i = 1; i < count; i++) {
-		if (section->group.style &&
-		    strcmp(text_of(&cell, all[i]), text_of(&cell, all[i - 1])) != 0)
-			PUSH(groups, (FindingGroup){all + i, 0});
-		groups.at[groups.n - 1].n++;
-	}
-	qsort(groups.at, groups.n, sizeof *groups.at, by_size);
-	return groups;
+#define HEADING "coalesce(CASE WHEN ?2 THEN coalesce(target, url) WHEN ?3 THEN detail END, '')"
+	return db_query(audit->db,
+			"SELECT url, detail, page, text, target, size FROM finding CROSS JOIN "
+			"(SELECT " HEADING " AS heading, count(*) AS size FROM finding "
+			"WHERE earlier = 0 AND kind = ?1 GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?4) "
+			"WHERE earlier = 0 AND kind = ?1 AND heading = " HEADING
+			" ORDER BY size DESC, heading, number",
+			Int(section->kind), Int(section->group.style == AS_TARGET),
+			Int(section->group.style), Int(MOST_GROUPED_ROWS));
 }
 
 static void write_head(const TableWriter *writer)
@@ -226,29 +212,22 @@ static void write_head(const TableWriter *writer)
 	buf_add(writer->out, S("</tr></thead>\n"));
 }
 
-void findings_table_write(Buf *out, const Section *section, const Findings *findings, Str origin)
+void findings_table_write(Buf *out, const Section *section, const Audit *audit, Str origin)
 {
 	TableWriter writer = {.out = out, .start = out->n, .section = section, .origin = origin};
 	while (writer.columns < COUNT(section->cells) && section->cells[writer.columns].style)
 		writer.columns++;
-	const AuditFinding **all = mem_new(findings->n * sizeof(AuditFinding *));
-	for (size_t i = 0; i < findings->n; i++)
-		all[i] = &findings->at[i];
-	FindingGroups groups = group_findings(section, all, findings->n);
-
 	buf_add(out, S("<table>\n"));
 	write_head(&writer);
-	size_t left = findings->n;
-	for (size_t i = 0; i < groups.n && wants_another_group(&writer); i++) {
-		write_group(&writer, &groups.at[i]);
-		left -= groups.at[i].n;
-	}
+	int64_t left = audit->found[section->kind];
+	sqlite3_stmt *row = query_groups(audit, section);
+	while (wants_another_group(&writer) && db_row(audit->db, row))
+		left -= write_group(&writer, audit->db, row);
+	db_done(row);
 	if (left) {
 		buf_add(out, S("<tfoot>"));
 		write_more(&writer, left);
 		buf_add(out, S("</tfoot>\n"));
 	}
 	buf_add(out, S("</table>\n"));
-	free(groups.at);
-	free(all);
 }

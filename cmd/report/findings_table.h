@@ -5,6 +5,6 @@
 #include "report/sections.h"
 
 /* Writes the largest groups first. A long table is cut, and says by how much. */
-void findings_table_write(Buf *out, const Section *section, const Findings *findings, Str origin);
+void findings_table_write(Buf *out, const Section *section, const Audit *audit, Str origin);
 
 #endif

@@ -89,13 +89,13 @@ static void write_checklist(Buf *out, const Audit *audit)
 {
 	Buf failed = {0}, passed = {0};
 	for (const Section *section = sections; section->severity != NOTE; section++) {
-		size_t count = audit->findings[section->kind].n;
+		int64_t count = audit->found[section->kind];
 		if (count) {
 			buf_printf(&failed,
 				   "<li><a href=\"#%s\"><span class=\"tag %s\">%s</span> %s <b>",
 				   finding_names[section->kind], severity_names[section->severity],
 				   severity_names[section->severity], section->title);
-			markup_count(&failed, (int64_t)count, section->noun);
+			markup_count(&failed, count, section->noun);
 			buf_add(&failed, S("</b></a></li>\n"));
 		} else if (was_checked(audit, section->kind)) {
 			buf_printf(&passed, "<li>No %c%s</li>\n", ascii_lower(section->title[0]),
@@ -182,7 +182,7 @@ static void write_overview(Buf *out, const Audit *audit)
 		int64_t count;
 	} tiles[] = {{"Fetched", counts->urls[DONE]},
 		     {"Failed", counts->urls[FAILED]},
-		     {"Skipped", (int64_t)audit->findings[FOUND_SKIPPED].n},
+		     {"Skipped", audit->found[FOUND_SKIPPED]},
 		     {"Still to fetch", counts_left(counts)}};
 	buf_add(out, S("<section>\n<h2>The crawl</h2>\n<dl>\n"));
 	for (size_t i = 0; i < COUNT(tiles); i++) {
@@ -206,17 +206,17 @@ static void write_overview(Buf *out, const Audit *audit)
 	buf_add(out, S("</div>\n</section>\n"));
 }
 
-static void write_section(Buf *out, const Section *section, const Findings *findings, Str origin)
+static void write_section(Buf *out, const Section *section, const Audit *audit, Str origin)
 {
 	buf_printf(out, "<section id=\"%s\">\n<h2>%s", finding_names[section->kind],
 		   section->title);
 	if (section->noun) {
 		buf_printf(out, " <span class=\"tag %s\">", severity_names[section->severity]);
-		markup_count(out, (int64_t)findings->n, section->noun);
+		markup_count(out, audit->found[section->kind], section->noun);
 		buf_add(out, S("</span>"));
 	}
 	buf_printf(out, "</h2>\n<p>%s</p>\n", section->advice);
-	findings_table_write(out, section, findings, origin);
+	findings_table_write(out, section, audit, origin);
 	buf_add(out, S("</section>\n"));
 }
 
@@ -227,18 +227,16 @@ void report_write_html(Buf *out, const Audit *audit)
 		url_parse(&seed, str_of(audit->seed), NULL, S(""));
 	write_header(out, audit, &seed);
 	for (const Section *change = changes; change < changes + COUNT(changes); change++)
-		if (audit->findings[change->kind].n)
-			write_section(out, change, &audit->findings[change->kind],
-				      url_origin(&seed));
-	if (audit->compared && !audit->findings[FOUND_NEW].n && !audit->findings[FOUND_FIXED].n)
+		if (audit->found[change->kind])
+			write_section(out, change, audit, url_origin(&seed));
+	if (audit->compared && !audit->found[FOUND_NEW] && !audit->found[FOUND_FIXED])
 		buf_add(out,
 			S("<section>\n<h2>Nothing is new or fixed since the last pass</h2>\n</section>\n"));
 	write_checklist(out, audit);
 	write_overview(out, audit);
 	for (const Section *section = sections; section->title; section++)
-		if (audit->findings[section->kind].n)
-			write_section(out, section, &audit->findings[section->kind],
-				      url_origin(&seed));
+		if (audit->found[section->kind])
+			write_section(out, section, audit, url_origin(&seed));
 	buf_add(out, S("</main>\n<footer><p>Made by swim " SWIM_VERSION " from the run “"));
 	markup_text(out, str_of(audit->run), LONGEST_NAME);
 	buf_add(out, S("”. Long tables are cut; <code>swim-report --format tsv</code> lists every "

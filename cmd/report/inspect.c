@@ -67,53 +67,57 @@ static void inspect_row(Inspector *inspector, const Row *row, const StoredPage *
 	page_checks_add(inspector->pages, row, page, target);
 }
 
+static void add_bad_link(void *audit, const BadLink *link)
+{
+	FindingKind kind = link->unchecked                      ? FOUND_UNCHECKED
+			   : strcmp(link->cause, "anchor") == 0 ? FOUND_ANCHOR
+								: FOUND_BROKEN;
+	bool redirected = strcmp(link->link, link->target) != 0;
+	audit_add(audit, kind,
+		  (FindingText){.url = str_of(link->link),
+				.detail = str_of(link->cause),
+				.page = str_of(link->page),
+				.text = str_of(link->text),
+				.target = redirected ? str_of(link->target) : S("")});
+}
+
 static void check_links(Inspector *inspector)
 {
-	LinkCheck check = {.show_progress = progress_line_show,
-			   .anchors = true,
+	LinkCheck check = {.anchors = true,
 			   .texts = true,
-			   .every_page = true};
-	link_check_run(&check, &inspector->map, inspector->listing->rows);
-	for (size_t i = 0; i < check.bad.n; i++) {
-		const BadLink *link = &check.bad.at[i];
-		FindingKind kind = link->unchecked                      ? FOUND_UNCHECKED
-				   : strcmp(link->cause, "anchor") == 0 ? FOUND_ANCHOR
-									: FOUND_BROKEN;
-		bool redirected = strcmp(link->link, link->target) != 0;
-		audit_add(inspector->audit, kind,
-			  (FindingText){.url = str_of(link->link),
-					.detail = str_of(link->cause),
-					.page = str_of(link->page),
-					.text = str_of(link->text),
-					.target = redirected ? str_of(link->target) : S("")});
-	}
-	bad_links_free(&check.bad);
+			   .every_page = true,
+			   .take_link = add_bad_link,
+			   .context = inspector->audit,
+			   .show_progress = progress_line_show};
+	must(link_check_run(&check, &inspector->map, inspector->listing->rows));
 }
 
 static void check_redirect(Inspector *inspector, const Target *start)
 {
-	bool loops = start->end->loops && !start->end->unchecked;
-	if ((!start->linked_by && !start->given) || (!loops && start->hops < 2))
+	const Redirect *redirect = start->redirect;
+	const Target *end = redirect->end;
+	bool loops = end->redirect && end->redirect->loops && !end->unchecked;
+	if ((!redirect->linked_by && !start->given) || (!loops && redirect->hops < 2))
 		return;
 	Buf *path = &inspector->scratch, hops = {0};
 	path->n = 0;
 	const Target *step = start;
 	size_t length = 0;
 	for (bool ended = false; !ended && length < LONGEST_PATH; length++) {
-		step = step->next;
+		step = target_next(step);
 		buf_add(path, length ? S(" ") : S(""));
 		buf_add(path, rows_url(inspector->listing->rows, step->id));
-		ended = step == start->end && (!loops || length >= start->hops);
+		ended = step == end && (!loops || length >= redirect->hops);
 	}
 	if (!loops)
-		buf_add_int(&hops, start->hops);
-	audit_add(
-		inspector->audit, loops ? FOUND_LOOP : FOUND_CHAIN,
-		(FindingText){.url = url_of(inspector, start->id, &inspector->url),
-			      .detail = buf_str(&hops),
-			      .page = url_of(inspector, start->linked_by ? start->linked_by->id : 0,
-					     &inspector->other),
-			      .target = buf_str(path)});
+		buf_add_int(&hops, redirect->hops);
+	audit_add(inspector->audit, loops ? FOUND_LOOP : FOUND_CHAIN,
+		  (FindingText){.url = url_of(inspector, start->id, &inspector->url),
+				.detail = buf_str(&hops),
+				.page = url_of(inspector,
+					       redirect->linked_by ? redirect->linked_by->id : 0,
+					       &inspector->other),
+				.target = buf_str(path)});
 	buf_free(&hops);
 }
 
@@ -150,7 +154,8 @@ void inspect_run(Audit *audit, Listing *listing)
 	link_map_finish(&inspector.map);
 	check_links(&inspector);
 	for (size_t i = 0; i < inspector.map.n; i++)
-		check_redirect(&inspector, &inspector.map.at[i]);
+		if (target_next(&inspector.map.at[i]))
+			check_redirect(&inspector, &inspector.map.at[i]);
 	page_checks_finish(inspector.pages, &inspector.map);
 	clicks_count(audit, &inspector.map, listing->rows);
 	progress_line_clear();

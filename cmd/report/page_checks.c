@@ -5,12 +5,6 @@
 #include "link_check/link_check.h"
 #include "report/page_facts.h"
 
-/* The first page that had some title, description or body. */
-typedef struct {
-	int64_t id;
-	bool reported;
-} FirstCopy;
-
 /* One page names another, as its canonical URL or as a translation. */
 typedef struct {
 	int64_t from, to;
@@ -22,7 +16,6 @@ typedef ARRAY(Relation) Relations;
 struct PageChecks {
 	Audit *audit;
 	Listing *listing;
-	Map firsts[FOUND_KINDS]; /* of FirstCopy, for each kind of duplicate */
 	Relations canonicals, translations;
 	Document document;
 	PageText text;
@@ -48,22 +41,31 @@ static int64_t id_of(PageChecks *checks, Str url)
 	return row ? row->id : 0;
 }
 
-/* Pages that are alike have the same detail: the text that they share, or the first one's URL. */
-static void check_alike(PageChecks *checks, FindingKind kind, Str key, int64_t id)
+static void note_trait(PageChecks *checks, FindingKind kind, SqlValue value, int64_t id)
 {
-	FirstCopy *original = map_get(&checks->firsts[kind], key);
-	if (!original) {
-		map_put(&checks->firsts[kind], key, original = mem_new(sizeof *original));
-		original->id = id;
-		return;
+	db_run(checks->audit->db, "INSERT INTO trait VALUES (?, ?, ?)", Int(kind), value, Int(id));
+}
+
+/* Pages that are alike have the same detail: the text that they share, or the first one's URL. */
+static void find_duplicates(PageChecks *checks)
+{
+	enum { KIND, VALUE, REQUEST, FIRST };
+	Db *db = checks->audit->db;
+	sqlite3_stmt *row = db_query(db, "SELECT kind, value, request, first FROM trait JOIN "
+					 "(SELECT kind, value, min(request) AS first FROM trait "
+					 "GROUP BY 1, 2 HAVING count(*) > 1) USING (kind, value) "
+					 "ORDER BY first, request");
+	while (db_row(db, row)) {
+		FindingKind kind = (FindingKind)column_int(row, KIND);
+		Str detail = kind == FOUND_DUPLICATE_CONTENT
+				     ? url_of(checks, column_int(row, FIRST), &checks->first)
+				     : column_str(row, VALUE);
+		audit_add(checks->audit, kind,
+			  (FindingText){
+				  .url = url_of(checks, column_int(row, REQUEST), &checks->second),
+				  .detail = detail});
 	}
-	Str first = url_of(checks, original->id, &checks->first);
-	Str detail = kind == FOUND_DUPLICATE_CONTENT ? first : key;
-	if (!original->reported)
-		audit_add(checks->audit, kind, (FindingText){.url = first, .detail = detail});
-	audit_add(checks->audit, kind,
-		  (FindingText){.url = url_text(&checks->url), .detail = detail});
-	original->reported = true;
+	db_run(db, "DELETE FROM trait");
 }
 
 static void add_missing(PageChecks *checks, FindingKind kind, int64_t parent)
@@ -110,15 +112,14 @@ static void check_html(PageChecks *checks, const PageFacts *facts, int64_t id, i
 	if (!title.n)
 		add_missing(checks, FOUND_MISSING_TITLE, parent);
 	else if (!is_copy)
-		check_alike(checks, FOUND_DUPLICATE_TITLE, title, id);
+		note_trait(checks, FOUND_DUPLICATE_TITLE, Text(title), id);
 	if (!description.n)
 		add_missing(checks, FOUND_MISSING_DESCRIPTION, parent);
 	else if (!is_copy)
-		check_alike(checks, FOUND_DUPLICATE_DESCRIPTION, description, id);
+		note_trait(checks, FOUND_DUPLICATE_DESCRIPTION, Text(description), id);
 	/* Equal bodies are stored once. */
 	if (!is_copy)
-		check_alike(checks, FOUND_DUPLICATE_CONTENT,
-			    (Str){(const char *)&body, sizeof body}, id);
+		note_trait(checks, FOUND_DUPLICATE_CONTENT, Int(body), id);
 	if (!facts->has_h1)
 		add_missing(checks, FOUND_MISSING_H1, parent);
 	add_list(checks, FOUND_MISSING_ALT, &facts->without_alt);
@@ -175,10 +176,10 @@ static void add_relation(PageChecks *checks, FindingKind kind, const Relation *r
 static void check_canonical(PageChecks *checks, const LinkMap *map, const Relation *relation)
 {
 	const Target *named = link_map_find(map, relation->to);
-	bool broken = named && named->end->cause && !named->end->unchecked;
-	if (broken || (named && named->next))
+	bool broken = named && target_end(named)->cause && !target_end(named)->unchecked;
+	if (broken || (named && target_next(named)))
 		add_relation(checks, FOUND_BAD_CANONICAL, relation,
-			     broken ? named->end->cause : "redirect");
+			     broken ? target_end(named)->cause : "redirect");
 	else if (!named || named->cause || !named->answered)
 		checks->audit->unknown_canonicals++;
 }
@@ -199,7 +200,7 @@ static void check_translations(PageChecks *checks, const LinkMap *map)
 	checks->audit->has_translations = true;
 	for (size_t i = 0; i < count; i++) {
 		const Target *named = link_map_find(map, all[i].to);
-		all[i].to = named ? named->end->id : 0;
+		all[i].to = named ? target_end(named)->id : 0;
 	}
 	qsort(all, count, sizeof *all, by_pages);
 	const Relation *last = NULL;
@@ -220,9 +221,8 @@ void page_checks_finish(PageChecks *checks, const LinkMap *map)
 	for (size_t i = 0; i < checks->canonicals.n; i++)
 		check_canonical(checks, map, &checks->canonicals.at[i]);
 	check_translations(checks, map);
+	find_duplicates(checks);
 
-	for (size_t kind = 0; kind < FOUND_KINDS; kind++)
-		map_free(&checks->firsts[kind], free);
 	free(checks->canonicals.at);
 	free(checks->translations.at);
 	buf_free(&checks->document.decoded);

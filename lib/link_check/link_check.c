@@ -6,8 +6,9 @@
 #include "link_check/anchors.h"
 #include "record/meta.h"
 #include "scan/scan.h"
+#include "state/db.h"
 
-enum { PAGES_PER_TRANSACTION = 1024 };
+enum { PAGES_PER_TRANSACTION = 1024, MOST_KNOWN_URLS = 1 << 20 };
 /* As much of an invalid link as swim-extract notes. */
 enum { LONGEST_INVALID_LINK = 200 };
 
@@ -24,19 +25,27 @@ typedef struct {
 	bool listed;
 } Fault;
 
+/* A slot of the cache that spares most look-ups in the database. */
+typedef struct {
+	uint64_t hash; /* of the URL */
+	Target *target;
+} KnownUrl;
+
 typedef struct {
 	LinkCheck *check;
 	LinkMap *map;
 	Rows *rows;
 	PageAnchors *pages; /* for each Target, if anchors are checked */
-	Map by_url;         /* the Targets of the links seen so far, by the hashes of their URLs */
+	KnownUrl *known;
+	size_t known_count; /* a power of two */
+	Db sorter;          /* holds the links for take_link */
 	Map allowed;        /* the URLs of the targets that the allowances let pass */
 	Document other;     /* a page whose anchors are read */
 	Buf other_body;
 
 	/* The page in hand. It is copied, since looking up its links moves the Rows. */
 	Target *source;
-	size_t first; /* of its links among the bad */
+	ARRAY(BadLink) bad;
 	Url url, base, resolved;
 	Buf body, type, headers;
 	Document document;
@@ -63,7 +72,7 @@ static bool read_body(Checker *checker, const Row *row, const StoredPage *page, 
 	Str stored;
 	if (!page->body)
 		return check->read_body && !meta_has(page->meta, "body") &&
-		       check->read_body(check->reader, row->url, body);
+		       check->read_body(check->context, row->url, body);
 	if (!rows_body(checker->rows, page, &stored))
 		return false;
 	buf_set(body, stored);
@@ -100,7 +109,7 @@ static void add_bad(Checker *checker, BadLink bad, const Mention *mention)
 	bad.text = str_dup(mention ? mention->text : S(""));
 	if (mention && mention->source.p)
 		set_place(checker, &bad, mention->source.p);
-	PUSH(checker->check->bad, bad);
+	PUSH(checker->bad, bad);
 }
 
 static void add_fault(Checker *checker, Fault *fault, const Mention *mention)
@@ -108,15 +117,25 @@ static void add_fault(Checker *checker, Fault *fault, const Mention *mention)
 	const Target *target = fault->target;
 	fault->listed = true;
 	add_bad(checker,
-		target ? (BadLink){.cause = target->end->cause,
-				   .target = url_of(checker, target->end, (Str){0}),
+		target ? (BadLink){.cause = target_end(target)->cause,
+				   .target = url_of(checker, target_end(target), (Str){0}),
 				   .link = url_of(checker, target, (Str){0}),
-				   .unchecked = target->end->unchecked,
-				   .external = target->end->external}
+				   .unchecked = target_end(target)->unchecked,
+				   .external = target_end(target)->external}
 		       : (BadLink){.cause = "invalid-link",
 				   .target = str_dup(str_of(fault->href)),
 				   .link = str_dup(str_of(fault->href))},
 		mention);
+}
+
+/* The slot that has the hash, or else one that may be given to it. */
+static KnownUrl *slot_for(const Checker *checker, uint64_t hash)
+{
+	enum { NEIGHBOURS = 4 };
+	KnownUrl *slot = NULL;
+	for (size_t i = 0; i < NEIGHBOURS && (!slot || (slot->target && slot->hash != hash)); i++)
+		slot = &checker->known[(hash + i) & (checker->known_count - 1)];
+	return slot;
 }
 
 /* The request for a link's URL, in whatever spelling the crawl first met it; or NULL. */
@@ -126,14 +145,12 @@ static const Target *find_target(Checker *checker, Str href, const Url *base)
 		return NULL;
 	Str url = url_text(&checker->resolved);
 	uint64_t hash = str_hash(url);
-	Str key = {(const char *)&hash, sizeof hash};
-	Target *target = map_get(&checker->by_url, key);
-	if (target)
-		return target;
-	const Row *row = rows_find_request(checker->rows, url, S("GET"), S(""));
-	if (row && (target = link_map_find(checker->map, row->id)))
-		map_put(&checker->by_url, key, target);
-	return target;
+	KnownUrl *slot = slot_for(checker, hash);
+	if (slot->hash != hash) {
+		const Row *row = rows_find_request(checker->rows, url, S("GET"), S(""));
+		*slot = (KnownUrl){hash, row ? link_map_find(checker->map, row->id) : NULL};
+	}
+	return slot->target;
 }
 
 static const Target *target_of(Checker *checker, const Mention *mention)
@@ -180,20 +197,21 @@ static Str own_fragment(const Mention *mention)
 /* A redirect passes a fragment on, unless its Location has one (RFC 9110, 10.2.2). */
 static Str final_fragment(const Mention *mention, const Target *target)
 {
-	return target->fragment ? str_of(target->fragment) : own_fragment(mention);
+	const char *given = target->redirect ? target->redirect->fragment : NULL;
+	return given ? str_of(given) : own_fragment(mention);
 }
 
 /* The anchors of the link's target if they lack its fragment; otherwise NULL. */
 static const PageAnchors *lacking_anchors(Checker *checker, const Mention *mention,
 					  const Target *target)
 {
-	if (!checker->check->anchors || !target || target->end->cause ||
+	if (!checker->check->anchors || !target || target_end(target)->cause ||
 	    mention->kind != WANT_LINKS)
 		return NULL;
 	Str fragment = final_fragment(mention, target);
 	if (!fragment.n)
 		return NULL;
-	const PageAnchors *found = anchors_of(checker, target->end);
+	const PageAnchors *found = anchors_of(checker, target_end(target));
 	return found->kind == ANYTHING || anchors_have(&found->anchors, fragment) ||
 			       !fragment_needs_anchor(fragment)
 		       ? NULL
@@ -227,11 +245,11 @@ static bool list_if_bad(void *context, const Mention *mention)
 	if (found)
 		add_bad(checker,
 			(BadLink){.cause = found->kind == UNKNOWN ? "no-body" : "anchor",
-				  .target = url_of(checker, target->end,
+				  .target = url_of(checker, target_end(target),
 						   final_fragment(mention, target)),
 				  .link = url_of(checker, target, own_fragment(mention)),
 				  .unchecked = found->kind == UNKNOWN,
-				  .external = target->end->external},
+				  .external = target_end(target)->external},
 			mention);
 	return true;
 }
@@ -265,9 +283,9 @@ static void note_link(void *context, int64_t id, Str rel)
 	Target *target = link_map_find(checker->map, id);
 	if (!target || str_eq(rel, S("redirect")) || str_eq(rel, S("canonical")))
 		return;
-	if (!target->linked_by)
-		target->linked_by = checker->source;
-	if (target->end->cause)
+	if (target->redirect && !target->redirect->linked_by)
+		target->redirect->linked_by = checker->source;
+	if (target_end(target)->cause)
 		note_fault(checker, key_of(target), target);
 }
 
@@ -351,7 +369,6 @@ static void check_page(Checker *checker, Target *source)
 static int by_urls(const BadLink *a, const BadLink *b)
 {
 	int order = strcmp(a->target, b->target);
-	order = order ? order : strcmp(a->page, b->page);
 	order = order ? order : strcmp(a->link, b->link);
 	order = order ? order : strcmp(a->cause, b->cause);
 	return order ? order : (a->line > b->line) - (a->line < b->line);
@@ -381,46 +398,68 @@ static bool is_allowed(Allowances *allowances, const BadLink *bad)
 			      allowances_exclude(allowances, str_of(bad->target)));
 }
 
-/* Sorts the links from `first` on, and drops those that are allowed or differ only in their text.
- */
-static void sift(Checker *checker, size_t first)
+/* Sorts the page's links, and drops those that are allowed or differ only in their text. */
+static void sift(Checker *checker)
 {
-	LinkCheck *check = checker->check;
-	BadLink *bad = check->bad.at;
-	size_t count = check->bad.n, kept = first;
-	if (count > first)
-		qsort(bad + first, count - first, sizeof *bad, by_urls_then_text);
-	for (size_t i = first; i < count; i++) {
+	BadLink *bad = checker->bad.at;
+	size_t count = checker->bad.n, kept = 0;
+	qsort(bad, count, sizeof *bad, by_urls_then_text);
+	for (size_t i = 0; i < count; i++) {
 		bool repeats = i + 1 < count && by_urls(&bad[i], &bad[i + 1]) == 0;
 		if (repeats) {
 			free_bad(&bad[i + 1]);
 			bad[i + 1] = bad[i];
-		} else if (is_allowed(check->allowances, &bad[i])) {
+		} else if (is_allowed(checker->check->allowances, &bad[i])) {
 			map_put(&checker->allowed, str_of(bad[i].target), checker);
 			free_bad(&bad[i]);
 		} else {
 			bad[kept++] = bad[i];
 		}
 	}
-	check->bad.n = kept;
-}
-
-void bad_links_free(BadLinks *links)
-{
-	for (size_t i = 0; i < links->n; i++)
-		free_bad(&links->at[i]);
-	free(links->at);
+	checker->bad.n = kept;
 }
 
 static void end_page(Checker *checker)
 {
-	LinkCheck *check = checker->check;
-	sift(checker, checker->first);
-	if (!check->take_page || !check->bad.n)
-		return;
-	check->take_page(check->taker, &check->bad);
-	bad_links_free(&check->bad);
-	check->bad = (BadLinks){0};
+	const LinkCheck *check = checker->check;
+	if (checker->bad.n)
+		sift(checker);
+	if (checker->bad.n && check->take_page)
+		check->take_page(check->context, checker->bad.at, checker->bad.n);
+	for (size_t i = 0; i < checker->bad.n; i++) {
+		BadLink *bad = &checker->bad.at[i];
+		if (check->take_link)
+			db_run(&checker->sorter, "INSERT INTO bad VALUES (?, ?, ?, ?, ?, ?)",
+			       Text(str_of(bad->target)), Text(str_of(bad->page)),
+			       Text(str_of(bad->link)), Text(str_of(bad->cause)),
+			       Text(str_of(bad->text)), Int(bad->unchecked));
+		free_bad(bad);
+	}
+	checker->bad.n = 0;
+}
+
+static char *column_dup(sqlite3_stmt *row, int column)
+{
+	return str_dup(column_str(row, column));
+}
+
+/* Several requests, such as POSTs, may share a page's URL, and so a link may be there twice. */
+static void give_sorted_links(Checker *checker)
+{
+	enum { TARGET, PAGE, LINK, CAUSE, TEXT_OF_LINK, UNCHECKED };
+	sqlite3_stmt *row =
+		db_query(&checker->sorter, "SELECT target, page, link, cause, min(text), unchecked "
+					   "FROM bad GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4");
+	while (db_row(&checker->sorter, row)) {
+		BadLink bad = {(const char *)sqlite3_column_text(row, CAUSE),
+			       column_dup(row, TARGET),
+			       column_dup(row, PAGE),
+			       column_dup(row, LINK),
+			       column_dup(row, TEXT_OF_LINK),
+			       .unchecked = column_int(row, UNCHECKED)};
+		checker->check->take_link(checker->check->context, &bad);
+		free_bad(&bad);
+	}
 }
 
 static int by_text(const void *left, const void *right, void *texts)
@@ -439,9 +478,9 @@ static size_t *order_by_url(Checker *checker)
 		order[i] = i;
 		urls[i] = str_dup(map->at[i].has_findings ? rows_url(checker->rows, map->at[i].id)
 							  : S(""));
-		/* This saves most look-ups in the database. */
 		uint64_t hash = str_hash(str_of(urls[i]));
-		map_put(&checker->by_url, (Str){(const char *)&hash, sizeof hash}, &map->at[i]);
+		if (*urls[i])
+			*slot_for(checker, hash) = (KnownUrl){hash, &map->at[i]};
 	}
 	qsort_r(order, map->n, sizeof *order, by_text, urls);
 	for (size_t i = 0; i < map->n; i++)
@@ -455,7 +494,9 @@ static void checker_free(Checker *checker)
 	for (size_t i = 0; checker->pages && i < checker->map->n; i++)
 		free(checker->pages[i].anchors.at);
 	free(checker->pages);
-	map_free(&checker->by_url, NULL);
+	free(checker->known);
+	free(checker->bad.at);
+	db_close(&checker->sorter);
 	map_free(&checker->allowed, NULL);
 	url_free(&checker->url);
 	url_free(&checker->base);
@@ -471,34 +512,52 @@ static void checker_free(Checker *checker)
 		buf_free(buffers[i]);
 }
 
-void link_check_run(LinkCheck *check, LinkMap *map, Rows *rows)
+static void check_pages(Checker *checker)
 {
-	if (!map->n || (!map->has_faults && !check->anchors && !check->every_page))
-		return;
-	Checker checker = {.check = check, .map = map, .rows = rows, .url.keeps_route = true};
-	if (check->anchors)
-		checker.pages = mem_new(map->n * sizeof(PageAnchors));
-	size_t *order = check->take_page ? order_by_url(&checker) : NULL;
-	for (size_t i = 0; i < map->n; i++) {
+	LinkMap *map = checker->map;
+	size_t *order = checker->check->take_page ? order_by_url(checker) : NULL;
+	for (size_t i = 0; i < map->n && !checker->sorter.failed; i++) {
 		Target *target = &map->at[order ? order[i] : i];
 		if (i % PAGES_PER_TRANSACTION == 0)
-			rows_pause(rows);
-		checker.first = check->bad.n;
-		if (target->given && target->end->cause) {
-			add_fault(&checker, &(Fault){.target = target}, NULL);
-			end_page(&checker);
+			rows_pause(checker->rows);
+		if (target->given && target_end(target)->cause) {
+			add_fault(checker, &(Fault){.target = target}, NULL);
+			end_page(checker);
 		}
 		if (target->has_findings) {
-			check_page(&checker, target);
-			end_page(&checker);
+			check_page(checker, target);
+			end_page(checker);
 		}
-		check->show_progress("checking links", i, map->n);
+		checker->check->show_progress("checking links", i, map->n);
 	}
 	free(order);
-	rows_pause(rows);
-	sift(&checker, 0);
-	check->allowed = (int64_t)checker.allowed.n;
+	rows_pause(checker->rows);
+}
+
+bool link_check_run(LinkCheck *check, LinkMap *map, Rows *rows)
+{
+	if (!map->n || (!map->has_faults && !check->anchors && !check->every_page))
+		return true;
+	Checker checker = {.check = check,
+			   .map = map,
+			   .rows = rows,
+			   .url.keeps_route = true,
+			   .known_count = 1};
+	while (checker.known_count < MIN(4 * map->n, MOST_KNOWN_URLS))
+		checker.known_count *= 2;
+	checker.known = mem_new(checker.known_count * sizeof(KnownUrl));
+	if (check->anchors)
+		checker.pages = mem_new(map->n * sizeof(PageAnchors));
+	if (check->take_link)
+		db_open_temporary(&checker.sorter,
+				  "CREATE TABLE bad (target, page, link, cause, text, unchecked)");
+	check_pages(&checker);
+	if (check->take_link)
+		give_sorted_links(&checker);
+	check->allowed += (int64_t)checker.allowed.n;
+	bool ok = !checker.sorter.failed;
 	checker_free(&checker);
+	return ok;
 }
 
 void link_check_advise(const LinkMap *map)

@@ -17,33 +17,30 @@ typedef struct {
 	bool external; /* the target is outside the site */
 } BadLink;
 
-typedef ARRAY(BadLink) BadLinks;
-
 /* Set the first group and zero the rest. */
 typedef struct {
 	bool anchors;    /* also check fragments */
 	bool texts;      /* find the text of each bad link */
-	bool every_page; /* set each Target.linked_by, even if there is nothing wrong to look for */
+	bool every_page; /* set each `linked_by`, even if there is nothing wrong to look for */
 	Allowances *allowances; /* or NULL */
 	/* If set, it gives the body of a page that was stored without one. */
-	bool (*read_body)(const void *reader, Str url, Buf *body);
-	const void *reader;
+	bool (*read_body)(void *context, Str url, Buf *body);
 	/*
-	 * If set, it takes the bad links of each page that has any, in the order of the pages'
-	 * URLs, and `bad` stays empty. A link is then listed each time that it stands in a page,
-	 * with its line.
+	 * Set one of these two. The first takes each bad link once, in the order of target, page
+	 * and link. The second takes the links of one page at a time, in the order of the pages'
+	 * URLs. A link is then listed each time that it stands in its page, with its line.
 	 */
-	void (*take_page)(void *taker, BadLinks *links);
-	void *taker;
+	void (*take_link)(void *context, const BadLink *link);
+	void (*take_page)(void *context, BadLink *links, size_t count);
+	void *context;
 	void (*show_progress)(const char *job, size_t done, size_t total);
 
-	BadLinks bad;    /* sorted by target, page and link; the caller frees them */
 	int64_t allowed; /* targets that would be bad without the allowances */
 	int64_t unread;  /* pages whose fragments are unknown, for want of their bodies */
 } LinkCheck;
 
-void link_check_run(LinkCheck *check, LinkMap *map, Rows *rows);
-void bad_links_free(BadLinks *links);
+/* Fails if the links cannot be sorted in a temporary file. */
+bool link_check_run(LinkCheck *check, LinkMap *map, Rows *rows);
 /* Says on stderr what a user can do about the unchecked links, if anything. */
 void link_check_advise(const LinkMap *map);
 

@@ -64,26 +64,30 @@ static bool is_valid_location(const Row *row, Str location)
 	return valid;
 }
 
-static void note_redirect(void *target, int64_t id, Str rel)
+static void note_next(void *redirect, int64_t id, Str rel)
 {
 	if (str_eq(rel, S("redirect")))
-		((Target *)target)->next_id = id;
+		((Redirect *)redirect)->next_id = id;
 }
 
-static void read_redirect(LinkMap *map, Target *target, const Row *row, const StoredPage *page)
+static void read_redirect(LinkMap *map, Rows *rows, Target *target, const Row *row,
+			  const StoredPage *page)
 {
+	Redirect *redirect = target->redirect = mem_new(sizeof *redirect);
+	rows_link_ids(rows, page, note_next, redirect);
 	Str location = headers_get(page->headers, S("Location"));
 	Str fragment = str_from(location, str_find(location, '#'));
 	if (fragment.n)
-		target->fragment = keep_text(map, str_from(fragment, 1));
+		redirect->fragment = keep_text(map, str_from(fragment, 1));
 	map->has_fragments |= fragment.n > 0;
-	target->wants_cookie =
+	redirect->wants_cookie =
 		headers_get(page->headers, S("Set-Cookie")).n && !meta_has(page->meta, "cookie");
-	if (!target->next_id && status_redirects(page->status) && !is_valid_location(row, location))
+	if (!redirect->next_id && status_redirects(page->status) &&
+	    !is_valid_location(row, location))
 		target->cause = "bad-redirect";
 }
 
-void link_map_add(LinkMap *map, Rows *rows, const Row *row, const StoredPage *page)
+Target *link_map_add(LinkMap *map, Rows *rows, const Row *row, const StoredPage *page)
 {
 	Target target = {
 		.id = row->id,
@@ -97,11 +101,11 @@ void link_map_add(LinkMap *map, Rows *rows, const Row *row, const StoredPage *pa
 	     str_listed(S("robots private redirects repeats too-long"), ' ', row->reason))) {
 		judge_failure(map, rows, &target, row, page);
 	} else if (row->status / 100 == 3 && page->status / 100 == 3) {
-		rows_link_ids(rows, page, note_redirect, &target);
-		read_redirect(map, &target, row, page);
+		read_redirect(map, rows, &target, row, page);
 	}
 	map->has_faults |= target.cause || meta_has(page->meta, "invalid-link");
 	PUSH(*map, target);
+	return &map->at[map->n - 1];
 }
 
 static int by_id(const void *id, const void *target)
@@ -129,22 +133,25 @@ typedef struct {
 static int64_t step(void *context, int64_t id)
 {
 	Walk *walk = context;
-	const Target *target = link_map_find(walk->map, id);
-	walk->fragment = target->fragment ? target->fragment : walk->fragment;
-	walk->wants_cookie |= target->wants_cookie;
-	return target->next ? target->next_id : 0;
+	const Redirect *redirect = link_map_find(walk->map, id)->redirect;
+	if (!redirect)
+		return 0;
+	walk->fragment = redirect->fragment ? redirect->fragment : walk->fragment;
+	walk->wants_cookie |= redirect->wants_cookie;
+	return redirect->next ? redirect->next_id : 0;
 }
 
 static void find_end(LinkMap *map, Target *start)
 {
 	Walk walk = {.map = map};
 	RedirectChain chain = redirects_walk(start->id, step, &walk);
+	Redirect *redirect = start->redirect;
 	Target *end = link_map_find(map, chain.end);
-	start->end = end = end ? end : start;
-	start->hops = chain.hops;
-	start->fragment = walk.fragment;
+	redirect->end = end = end ? end : start;
+	redirect->hops = chain.hops;
+	redirect->fragment = walk.fragment;
 	if (end == start) {
-		start->loops = chain.loops;
+		redirect->loops = chain.loops;
 		start->cause = "redirects";
 		map->has_faults = true;
 	}
@@ -158,18 +165,19 @@ static void find_end(LinkMap *map, Target *start)
 
 void link_map_finish(LinkMap *map)
 {
-	for (size_t i = 0; i < map->n; i++) {
-		Target *target = &map->at[i];
-		target->next = target->next_id ? link_map_find(map, target->next_id) : NULL;
-		target->end = target;
-	}
 	for (size_t i = 0; i < map->n; i++)
-		if (map->at[i].next)
+		if (map->at[i].redirect)
+			map->at[i].redirect->next =
+				link_map_find(map, map->at[i].redirect->next_id);
+	for (size_t i = 0; i < map->n; i++)
+		if (target_next(&map->at[i]))
 			find_end(map, &map->at[i]);
 }
 
 void link_map_free(LinkMap *map)
 {
+	for (size_t i = 0; i < map->n; i++)
+		free(map->at[i].redirect);
 	free(map->at);
 	map_free(&map->texts, free);
 }

@@ -5,30 +5,48 @@
 #include "base/map.h"
 #include "query/rows.h"
 
-/* One request. Its URL stays in the database, so that a large crawl fits in memory. */
-typedef struct Target {
-	int64_t id;
-	const char *cause;        /* why a link to it is broken or unchecked, or NULL */
-	const char *fragment;     /* the last that a Location gives on the way to `end`, or NULL */
-	struct Target *next;      /* where it redirects */
-	struct Target *end;       /* where that leads in the end, or first goes wrong; or itself */
-	struct Target *linked_by; /* the first page that links to it, once the links are checked */
+typedef struct Target Target;
+
+/* Where a request leads on to. */
+typedef struct {
 	int64_t next_id;
-	uint32_t hops;     /* from here to `end` */
-	bool unchecked;    /* its cause does not show that it is broken */
-	bool given;        /* as a seed or by robots.txt, so that no page need link to it */
-	bool loops;        /* it is on a circle of redirects */
-	bool wants_cookie; /* it redirects, and sets a cookie that was not kept */
-	bool has_findings; /* its page was extracted */
-	bool external;     /* it is outside the site */
-	bool answered;     /* a request for it is done */
+	Target *next;
+	Target *end;          /* where that leads in the end, or first goes wrong */
+	Target *linked_by;    /* the first page that links to it, once the links are checked */
+	const char *fragment; /* the last that a Location gives on the way to `end`, or NULL */
+	uint32_t hops;        /* from here to `end` */
+	bool loops;           /* it is on a circle of redirects */
+	bool wants_cookie;    /* it sets a cookie that was not kept */
+} Redirect;
+
+/* One request. It is small, and its URL stays in the database, so that millions fit in memory. */
+struct Target {
+	int64_t id;
+	const char *cause;     /* why a link to it is broken or unchecked, or NULL */
+	Redirect *redirect;    /* or NULL */
+	bool unchecked : 1;    /* its cause does not show that it is broken */
+	bool given : 1;        /* as a seed or by robots.txt, so that no page need link to it */
+	bool has_findings : 1; /* its page was extracted */
+	bool external : 1;     /* it is outside the site */
+	bool answered : 1;     /* a request for it is done */
 
 	/* For swim-report: */
-	bool is_page;                    /* it is HTML, and of the site */
-	bool was_read;                   /* its body was at hand */
-	bool is_start, is_home, visited; /* for the walk that counts clicks */
-	bool noindex, in_sitemap;
-} Target;
+	bool is_page : 1;                            /* it is HTML, and of the site */
+	bool was_read : 1;                           /* its body was at hand */
+	bool is_start : 1, is_home : 1, visited : 1; /* for the walk that counts clicks */
+	bool noindex : 1, in_sitemap : 1;
+};
+
+static inline Target *target_next(const Target *target)
+{
+	return target->redirect ? target->redirect->next : NULL;
+}
+
+/* Where its redirects end, or else the target itself. */
+static inline const Target *target_end(const Target *target)
+{
+	return target_next(target) ? target->redirect->end : target;
+}
 
 /* Empty when zeroed. */
 typedef struct {
@@ -40,8 +58,11 @@ typedef struct {
 	bool lacks_issuer;  /* some certificate was signed by an unknown one */
 } LinkMap;
 
-/* Adds a request, in the order of rows_next. `page` is zeroed if it has none. */
-void link_map_add(LinkMap *map, Rows *rows, const Row *row, const StoredPage *page);
+/*
+ * Adds a request, in the order of rows_next. `page` is zeroed if it has none. The Target is valid
+ * until the next call.
+ */
+Target *link_map_add(LinkMap *map, Rows *rows, const Row *row, const StoredPage *page);
 /* Follows the redirects. Call it after the last is added. */
 void link_map_finish(LinkMap *map);
 /* NULL for a request that was added to the run since. */
