@@ -55,6 +55,21 @@ def report():
     print(f"  {(OUT / 'report.html').stat().st_size / 1e3:.0f} kB of HTML")
 
 
+def many_broken():
+    """swim-ls --broken and swim-report, on 1.1 million pages with two broken links each"""
+    def records(count):
+        yield page("/", "<a href=/0>start</a>")
+        for n in range(count):
+            links = "".join(f"<a href=/{(2 * n + i) % count}>next</a>"
+                            f"<a href=/gone/{n}/{i}>part {i}</a>" for i in (1, 2))
+            yield page(f"/{n}", f"<title>Page {n}</title>{links}")
+            yield from (page(f"/gone/{n}/{i}", status=404) for i in (1, 2))
+    store(records(1100000))
+    show("swim-ls", measure("exec swim-ls --broken >found", fresh=False))
+    show("swim-report", measure("exec swim-report >report.html", fresh=False))
+    measure('[ "$(wc -l <found)" -eq 2200000 ]', fresh=False)
+
+
 def main_text():
     """swim-text --main on Debian's manuals, against the content that a selector gives"""
     script = Path(__file__).resolve().parents[2] / "lib/text/main/manuals.py"
@@ -102,4 +117,4 @@ def markdown_folder():
     show_ratios("ten times", costs[1], costs[0])
 
 
-BENCHMARKS = broken, report, main_text, odd_pages, markdown_folder
+BENCHMARKS = broken, report, many_broken, main_text, odd_pages, markdown_folder
