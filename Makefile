@@ -9,6 +9,7 @@ LIBRARIES = sqlite3:libsqlite3-dev libcurl:libcurl4-openssl-dev libpcre2-8:libpc
 	libzstd:libzstd-dev libxml-2.0:libxml2-dev libpsl:libpsl-dev zlib:zlib1g-dev \
 	libidn2:libidn2-dev libxxhash:libxxhash-dev nettle:nettle-dev uuid:uuid-dev \
 	libbrotlidec:libbrotli-dev libdeflate:libdeflate-dev yajl:libyajl-dev \
+	libcmark-gfm:libcmark-gfm-dev cmark-gfm-core-extensions.h:libcmark-gfm-extensions-dev \
 	unicase.h:libunistring-dev
 MODULES = $(filter-out %.h,$(foreach library,$(LIBRARIES),$(firstword $(subst :, ,$(library)))))
 
