@@ -90,6 +90,7 @@ static int64_t print_broken(Listing *listing, const Options *options)
 	BrokenList list = {&listing->out, .texts = opt_has(options, OPT_LINK_TEXT)};
 	LinkCheck check = {.anchors = opt_has(options, OPT_ANCHORS),
 			   .texts = list.texts,
+			   .canonicals = true,
 			   .allowances = &allowances,
 			   .take_link = print_link,
 			   .context = &list,

@@ -25,6 +25,8 @@ static void print_tsv(Buf *out, const Audit *audit)
 	table_free(&table);
 	if (counts_left(&audit->summary.counts))
 		report("the crawl is not finished, so these findings are incomplete");
+	if (audit->began && !audit->has_assets)
+		report("assets were not checked: images, scripts and styles need a crawl with --assets");
 	if (audit->unknown_canonicals)
 		report("the canonical URL of %lld of the pages is unchecked; see --check-external",
 		       (long long)audit->unknown_canonicals);

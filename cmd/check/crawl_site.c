@@ -3,6 +3,7 @@
 #include "base/child.h"
 #include "base/temporary.h"
 #include "common/cli.h"
+#include "scan/values.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,7 +11,13 @@
 /* What can hold links. Of anything else, the status is enough. */
 #define TYPES_WITH_LINKS                                                                           \
 	"text/html,application/xhtml+xml,text/css,image/svg+xml,text/xml,application/xml,"         \
-	"application/rss+xml,application/atom+xml,text/javascript,application/javascript"
+	"application/rss+xml,application/atom+xml,text/javascript,application/javascript," MANIFEST_TYPE
+
+/* A README may link to its project's pages on GitHub, as in ../../issues. They are no files. */
+#define PROJECT_PAGES                                                                              \
+	"\\A\\Q" PROJECT_PAGE                                                                      \
+	"\\E(/?$|/(actions|archive|blame|branches|commits?|compare|discussions|"                   \
+	"fork|graphs|issues|labels|milestones?|network|projects|pulls?|raw|releases|security|stargazers|tags|tree|wiki)([/?]|$))"
 
 static void add(Words *words, OptionId id, const char *value)
 {
@@ -38,7 +45,7 @@ static void add_exclusion(Words *words, const Site *site, const char *pattern)
 	Buf text = {0};
 	if (site->folder)
 		buf_printf(&text, "\\A\\Q%.*s\\E(*COMMIT)(*FAIL)|",
-			   FMT(url_text(&site->local.at->prefix)));
+			   FMT(site->markdown ? S(NO_HOST "/") : site_address(site)));
 	buf_add(&text, str_of(pattern));
 	add(words, OPT_EXCLUDE, buf_cstr(&text));
 	buf_free(&text);
@@ -46,19 +53,27 @@ static void add_exclusion(Words *words, const Site *site, const char *pattern)
 
 static void add_folder(Words *words, const Site *site)
 {
-	const LocalSite *local = site->local.at;
-	Buf value = {0};
-	buf_printf(&value, "%.*s=%s", FMT(url_text(&local->prefix)), local->folder);
-	add(words, OPT_LOCAL, buf_cstr(&value));
-	add(words, OPT_SCOPE, url_path(&local->prefix).n > 1 ? "prefix" : "host");
+	words_add(words, "--local=%.*s=%s", FMT(site_address(site)), site->folder);
+	bool at_top = site->markdown || url_path(&site->local.at->prefix).n == 1;
+	add(words, OPT_SCOPE, at_top ? "host" : "prefix");
 	add(words, OPT_MAX_SIZE, option_table[OPT_MAX_SIZE].most);
+	add(words, OPT_TYPE, "application/json"); /* a manifest may have any name */
+	/* Other files than those named are fetched for their anchors, and lead no further. */
+	if (!site->typed)
+		add(words, OPT_DEPTH, "1");
+	if (site->markdown) {
+		words_add(words, "--local=" NO_HOST "/=%s",
+			  site->folder); /* for links from the top */
+		add(words, OPT_REPOSITORY, "");
+		add(words, OPT_EXCLUDE, PROJECT_PAGES);
+	}
 	words_add(words, "-");
-	buf_free(&value);
 }
 
 static void add_options(Words *words, const Site *site, const Options *given, bool kept)
 {
-	static const OptionId flags[] = {OPT_TERSE, OPT_ASSETS, OPT_IGNORE_NOFOLLOW};
+	static const OptionId flags[] = {OPT_TERSE, OPT_ASSETS, OPT_CANONICALS,
+					 OPT_IGNORE_NOFOLLOW};
 	for (size_t i = 0; i < COUNT(flags); i++)
 		add(words, flags[i], "");
 	add(words, OPT_TYPE, TYPES_WITH_LINKS);
@@ -68,10 +83,10 @@ static void add_options(Words *words, const Site *site, const Options *given, bo
 	if (site->folder && !opt_has(given, OPT_CHECK_EXTERNAL))
 		add(words, OPT_RATE, "0");
 	/* Storing the files would take a third of the time, and they can be read again. */
-	if (site->folder && !kept)
+	if (site->folder && !kept && !site->markdown && !opt_has(given, OPT_EXTERNAL_ANCHORS))
 		add(words, OPT_BODIES, "none");
 	if (kept) {
-		add(words, OPT_CANONICALS, "");
+		add(words, OPT_FORGET, option_table[OPT_DEPTH].name);
 		add(words, OPT_AGAIN, "");
 		add(words, OPT_REFETCH, "");
 		/* A site that has lost its pages is what the check is there to report. */
@@ -98,13 +113,18 @@ int crawl_site(const Site *site, const Options *given, const Allowances *allowan
 	add_options(&words, site, given, kept);
 	for (size_t i = 0; i < allowances->exclusions.n; i++)
 		add_exclusion(&words, site, allowances->exclusions.at[i].text);
-	/* If --base is only a path, no server can be asked about what lies beside it. */
-	if (site->folder && opt_has(given, OPT_PUBLISHED_AT) && opt_has(given, OPT_CHECK_EXTERNAL))
-		add_exclusion(&words, site, "\\A\\Q" NO_BASE "/\\E");
+	/* No server can be asked about what lies beside a folder whose host is not known. */
+	if (site->folder && str_starts(site_address(site), S(NO_HOST "/")) &&
+	    opt_has(given, OPT_CHECK_EXTERNAL))
+		add_exclusion(&words, site, "\\A\\Q" NO_HOST "/\\E");
 	for (size_t i = 0; !site->folder && i < given->operands.n; i++)
 		words_add(&words, "%s", given->operands.at[i]);
 
-	int seeds = temporary_memory(buf_str(&site->seeds));
+	Buf records = {0};
+	if (site->folder)
+		site_add_seeds(site, given, &records);
+	int seeds = temporary_memory(buf_str(&records));
+	buf_free(&records);
 	must(seeds >= 0);
 	Child child;
 	int error = child_start(&child, &(Launch){.argv = words.at, .fds = &seeds, .fd_count = 1});

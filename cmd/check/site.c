@@ -1,189 +1,115 @@
 #include "check/site.h"
 
+#include "check/address.h"
 #include "common/cli.h"
-#include "export/extension.h"
-#include "http/media_type.h"
-#include "link_check/link_map.h"
 #include "record/record.h"
-#include "url/percent.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-enum { READ_SIZE = 256 << 10 };
-
-typedef struct {
-	Site *site;
-	Buf path, url;
-	int64_t strays;
-} Walk;
-
-static void add_seed(Site *site, Str url, Str meta)
+static void set_address(Site *site, Str address, const Options *options)
 {
-	record_begin(&site->seeds, RECORD_LINK);
-	for (int field = F_ID; field <= F_META; field++)
-		record_add(&site->seeds, field == F_URL ? url : field == F_META ? meta : S(""));
-	record_end(&site->seeds, RECORD_LINK);
+	local_sites_free(&site->local);
+	site->local = (LocalSites){0};
+	must(local_sites_add(&site->local, address, str_of(site->folder), options));
 }
 
-static void walk_folder(Walk *walk);
-
-static void walk_entry(Walk *walk, const struct dirent *entry)
+/* Replaces `address` with the folder's own, unless --base gives another path. */
+static void guess_address(Site *site, Buf *address, bool has_base)
 {
-	Str name = str_of(entry->d_name), type = extension_type(name);
-	buf_printf(&walk->path, "/%s", entry->d_name);
-	size_t folder_end = walk->url.n;
-	for (size_t i = 0; i < name.n; i++) {
-		if (name.p[i] == '%' || percent_needed(name.p[i], IN_PATH))
-			buf_add_hex(&walk->url, S("%"), name.p[i]);
-		else
-			buf_addc(&walk->url, name.p[i]);
+	Url own = {0};
+	site->guessed = address_of_folder(site->local.at, &site->files, &own) &&
+			!str_eq(url_text(&own), site_address(site)) &&
+			(!has_base || str_eq(url_path(&own), url_path(&site->local.at->prefix)));
+	if (site->guessed) {
+		Str shown = str_starts(url_text(&own), S(NO_HOST "/")) ? url_path(&own)
+								       : url_text(&own);
+		report("%s is taken to stand at %.*s, by its canonical links or sitemap; see --base",
+		       site->typed ? site->typed : site->folder, FMT(shown));
+		buf_set(address, url_text(&own));
 	}
-	struct stat file;
-	int kind = entry->d_type;
-	if (kind == DT_UNKNOWN && lstat(buf_cstr(&walk->path), &file) == 0)
-		kind = IFTODT(file.st_mode);
+	url_free(&own);
+}
 
-	if (kind == DT_DIR) {
-		buf_addc(&walk->url, '/');
-		walk_folder(walk);
-	} else if (kind == DT_LNK &&
-		   !local_site_holds(walk->site->local.at, buf_cstr(&walk->path))) {
-		walk->strays++;
-	} else if ((kind == DT_REG || kind == DT_LNK) &&
-		   (media_type_is_html(type) || str_eq(type, S("text/css")))) {
-		walk->site->pages += media_type_is_html(type);
-		add_seed(walk->site,
-			 str_eq(name, S("index.html")) ? str_upto(buf_str(&walk->url), folder_end)
-						       : buf_str(&walk->url),
-			 S("rel=" REL_FILE));
+void site_open(Site *site, const Options *options)
+{
+	if (site->markdown) {
+		set_address(site, S(REPOSITORY_TOP), options);
+		site->local.at->repository = true;
+		site->hidden = S(NO_HOST);
+		return;
 	}
-}
-
-static int is_entry(const struct dirent *entry)
-{
-	return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
-}
-
-static void walk_folder(Walk *walk)
-{
-	struct dirent **entries = NULL;
-	int count = scandir(buf_cstr(&walk->path), &entries, is_entry, alphasort);
-	if (count < 0) {
-		report("cannot read %s: %s", walk->path.p, strerror(errno));
-		walk->site->unreadable++;
-	}
-	size_t path_length = walk->path.n, url_length = walk->url.n;
-	for (int i = 0; i < count; i++) {
-		walk_entry(walk, entries[i]);
-		walk->path.n = path_length;
-		walk->url.n = url_length;
-		free(entries[i]);
-	}
-	free(entries);
-}
-
-static void list_folder(Site *site, bool sitemaps)
-{
-	Walk walk = {.site = site};
-	buf_add(&walk.path, str_of(site->folder));
-	/* The top is a seed even if it has no page, since that puts all the folder in the scope. */
-	add_seed(site, buf_set(&walk.url, url_text(&site->local.at->prefix)), S("rel=" REL_FILE));
-	walk_folder(&walk);
-	/* swim --sitemaps would look at the top of the host, which may lie outside the folder. */
-	if (sitemaps) {
-		buf_add(&walk.url, S("sitemap.xml"));
-		add_seed(site, buf_str(&walk.url), S("rel=sitemap-guess"));
-	}
-	if (walk.strays)
-		report("symbolic links that lead out of %s, or nowhere, count as missing: %lld",
-		       site->folder, (long long)walk.strays);
-	if (!site->pages)
-		die("%s has no HTML file, so there is nothing to check", site->folder);
-	buf_free(&walk.path);
-	buf_free(&walk.url);
-}
-
-static bool is_url(const char *operand)
-{
-	return str_case_starts(str_of(operand), S("http://")) ||
-	       str_case_starts(str_of(operand), S("https://"));
-}
-
-Site site_open(const Options *options)
-{
-	Site site = {0};
-	if (!options->operands.n)
-		die_usage("give a folder, or a site's URL");
-	for (size_t i = 0; i < options->operands.n; i++)
-		if (!is_url(options->operands.at[i]))
-			site.folder = options->operands.at[i];
 	const char *base = opt_text(options, OPT_PUBLISHED_AT);
-	if (!site.folder && base)
-		die_usage("--base is only for a folder");
-	if (!site.folder)
-		return site;
-	if (options->operands.n > 1)
-		die_usage("give one folder, or URLs that start with http:// or https://");
-	if (opt_has(options, OPT_SCOPE))
-		die_usage("--scope is only for a live site");
-
-	Buf prefix = {0};
-	buf_printf(&prefix, "%s%s", !base || *base == '/' ? NO_BASE : "", base ? base : "");
-	if (str_find(buf_str(&prefix), '=') < prefix.n)
+	bool has_host = base && *base != '/';
+	Buf address = {0};
+	buf_printf(&address, "%s%s", has_host ? "" : NO_HOST, base ? base : "");
+	if (str_find(buf_str(&address), '=') < address.n)
 		die_usage("--base cannot hold a =");
 	Url url = {0};
-	if (!url_parse_typed(&url, buf_str(&prefix)))
+	if (!url_parse_typed(&url, buf_str(&address)))
 		die_usage("--base: %s", failure());
-	if (!local_sites_add(&site.local, buf_str(&prefix), str_of(site.folder)))
-		die("%s; give a folder, or a URL that starts with http:// or https://", failure());
+	set_address(site, buf_str(&address), options);
+	if (!has_host) {
+		guess_address(site, &address, base);
+		set_address(site, buf_str(&address), options);
+		site->hidden = url_origin(&site->local.at->prefix);
+	}
 	url_free(&url);
-	buf_free(&prefix);
-	list_folder(&site, opt_has(options, OPT_SITEMAPS));
-	return site;
+	buf_free(&address);
 }
 
 void site_free(Site *site)
 {
+	free(site->folder);
+	free(site->typed);
+	words_free(&site->files);
+	map_free(&site->named, free);
 	local_sites_free(&site->local);
-	buf_free(&site->seeds);
+	free(site);
 }
 
-/* Gives the name, within the folder, of the file that has this URL. */
-static bool find_file(const Site *site, Str page, Buf *name)
+static void add_seed(Buf *seeds, const Site *site, Str name, Str meta)
 {
-	Url url = {0};
-	bool found = site->folder && url_parse(&url, page, NULL, S("")) &&
-		     local_site_of(&site->local, &url) &&
-		     local_site_find(site->local.at, &url, name) == 200;
-	url_free(&url);
+	Buf url = {0};
+	buf_add(&url, site_address(site));
+	address_add_name(&url, name);
+	record_begin(seeds, RECORD_LINK);
+	for (int field = F_ID; field <= F_META; field++)
+		record_add(seeds, field == F_URL ? buf_str(&url) : field == F_META ? meta : S(""));
+	record_end(seeds, RECORD_LINK);
+	buf_free(&url);
+}
+
+void site_add_seeds(const Site *site, const Options *options, Buf *seeds)
+{
+	/* The top is a seed even if it has no page, since that puts all the folder in the scope. */
+	if (!site->markdown)
+		add_seed(seeds, site, S(""), S("rel=" REL_FILE));
+	for (size_t i = 0; i < site->files.n; i++) {
+		Str name = str_of(site->files.at[i]);
+		if (str_eq(name, S("index.html")) || str_ends(name, S("/index.html")))
+			name.n -= S("index.html").n;
+		add_seed(seeds, site, name, S("rel=" REL_FILE));
+	}
+	/* swim --sitemaps would look at the top of the host, which may lie outside the folder. */
+	if (site->typed && opt_has(options, OPT_SITEMAPS))
+		add_seed(seeds, site, S("sitemap.xml"), S("rel=sitemap-guess"));
+}
+
+bool site_find(const Site *site, Str url, Buf *name)
+{
+	Url parsed = {0};
+	bool found = site->folder && url_parse(&parsed, url, NULL, S("")) &&
+		     local_site_of(&site->local, &parsed) &&
+		     local_site_find(site->local.at, &parsed, name) == 200;
+	url_free(&parsed);
 	return found;
 }
 
-Str site_file(const Site *site, Str page, Buf *out)
+Str site_path(const Site *site, Str name, Buf *out)
 {
-	Buf name = {0};
-	buf_set(out, page);
-	if (find_file(site, page, &name)) {
-		Str folder = buf_set(out, str_of(site->folder));
-		buf_add(out, str_ends(folder, S("/")) ? S("") : S("/"));
-		buf_add(out, buf_str(&name));
-	}
-	buf_free(&name);
+	const char *named = map_get(&site->named, name);
+	if (named)
+		return buf_set(out, str_of(named));
+	Str folder = buf_set(out, str_of(site->typed ? site->typed : site->folder));
+	buf_add(out, str_ends(folder, S("/")) ? S("") : S("/"));
+	buf_add(out, name);
 	return buf_str(out);
-}
-
-bool site_read(const void *context, Str page, Buf *body)
-{
-	const Site *site = context;
-	int fd = find_file(site, page, body) ? local_site_open(site->local.at, buf_str(body)) : -1;
-	ssize_t count = -1;
-	body->n = 0;
-	while (fd >= 0 && (count = read(fd, buf_room(body, READ_SIZE), READ_SIZE)) > 0)
-		body->n += (size_t)count;
-	if (fd >= 0)
-		close(fd);
-	return count == 0;
 }

@@ -1,26 +1,37 @@
 #include "check/verdict.h"
 
+#include "check/address.h"
+#include "check/operands.h"
 #include "common/cli.h"
+#include "common/listing.h"
 #include "common/progress_line.h"
-#include "record/escape.h"
+#include "http/media_type.h"
+#include "http/status.h"
+#include "link_check/link_check.h"
+#include "record/meta.h"
 
-enum { UNCHECKED_SHOWN = 20 };
+enum { UNCHECKED_SHOWN = 20, WORST_TARGETS = 5, MOST_HOPS = 20 };
 
-void verdict_start(Verdict *verdict, const Site *site, const Options *options,
-		   const Allowances *allowances)
+typedef struct {
+	char *url;
+	const char *cause;
+	int64_t pages;
+} WorstTarget;
+
+/* The check of one site. */
+typedef struct {
+	Verdict *verdict;
+	const Site *site;
+	size_t git_top;
+	Buf name, file, from_top;                        /* of the file in hand */
+	Map files_seen, unchecked_seen, pages_by_target; /* by hash, to save memory */
+	WorstTarget worst[WORST_TARGETS];
+	Poll poll; /* for the address at which the broken links would work */
+} Judge;
+
+static Str shown(const Judge *judge, const char *url)
 {
-	*verdict = (Verdict){site, allowances, opt_is(options, OPT_CHECK_FORMAT, "text"),
-			     .table = {.format = opt_is(options, OPT_CHECK_FORMAT, "tsv")
-							 ? TABLE_TSV
-							 : TABLE_JSONL,
-				       .out = &verdict->out}};
-	table_add_columns(&verdict->table, S("file line cause url target text"));
-	table_header(&verdict->table);
-}
-
-static Str shown(const Verdict *verdict, const char *url)
-{
-	return allowances_show(verdict->allowances, str_of(url));
+	return allowances_show(judge->verdict->allowances, str_of(url));
 }
 
 /* Counts the text once more, and returns its count. */
@@ -34,23 +45,24 @@ static int64_t count(Map *counts, Str text)
 	return times;
 }
 
-static void note_unchecked(Verdict *verdict, const BadLink *link)
+static void note_unchecked(Judge *judge, const BadLink *link)
 {
-	if (count(&verdict->unchecked_seen, str_of(link->target)) > 1)
+	if (count(&judge->unchecked_seen, str_of(link->target)) > 1)
 		return;
-	verdict->unchecked++;
-	verdict->unchecked_own += !link->external;
-	if (verdict->unchecked_seen.n <= UNCHECKED_SHOWN || !link->external)
-		report("unchecked (%s): %.*s%s%s", link->cause, FMT(shown(verdict, link->target)),
-		       *link->page ? " on " : "", buf_cstr(&verdict->file));
+	judge->verdict->unchecked_own += !link->external;
+	judge->verdict->unchecked++;
+	if (judge->unchecked_seen.n <= UNCHECKED_SHOWN || !link->external)
+		report_quoting("unchecked (%s): %.*s%s%s", link->cause,
+			       FMT(shown(judge, link->target)), *link->page ? " on " : "",
+			       buf_cstr(&judge->file));
 }
 
 /* Keeps `worst` in order. A target that is not among them takes the last place when it passes that.
  */
-static void rank_target(Verdict *verdict, const BadLink *link)
+static void rank_target(Judge *judge, const BadLink *link)
 {
-	WorstTarget *worst = verdict->worst;
-	int64_t pages = count(&verdict->pages_by_target, str_of(link->target));
+	WorstTarget *worst = judge->worst;
+	int64_t pages = count(&judge->pages_by_target, str_of(link->target));
 	size_t place = 0;
 	while (place < WORST_TARGETS - 1 && !str_eq(str_of(worst[place].url), str_of(link->target)))
 		place++;
@@ -62,25 +74,30 @@ static void rank_target(Verdict *verdict, const BadLink *link)
 	worst[place] = (WorstTarget){str_dup(str_of(link->target)), link->cause, pages};
 }
 
-static void print_link(Verdict *verdict, const BadLink *link)
+/* Makes the file that is called `name` the one in hand. */
+static void set_file(Judge *judge)
 {
-	uint32_t line = MAX(link->line, 1);
-	Table *table = &verdict->table;
-	verdict->broken++;
-	if (verdict->as_lines) {
-		escape(&verdict->out, buf_str(&verdict->file));
-		buf_printf(&verdict->out, ":%u: %s ", line, link->cause);
-		escape(&verdict->out, shown(verdict, link->link));
-		buf_addc(&verdict->out, '\n');
-		return;
+	const Site *site = judge->site;
+	Str file = site_path(site, buf_str(&judge->name), &judge->file);
+	buf_set(&judge->from_top, str_from(file, str_starts(file, S("./")) ? 2 : 0));
+	if (judge->git_top) {
+		judge->from_top.n = 0;
+		buf_printf(&judge->from_top, "%s/%.*s", site->folder, FMT(judge->name));
+		buf_drop(&judge->from_top, judge->git_top + 1);
 	}
-	table_set(table, S("file"), buf_str(&verdict->file));
-	table_set_int(table, S("line"), line);
-	table_set(table, S("cause"), str_of(link->cause));
-	table_set(table, S("url"), shown(verdict, link->link));
-	table_set(table, S("target"), shown(verdict, link->target));
-	table_set(table, S("text"), str_of(link->text));
-	table_end_line(table);
+}
+
+static void print_link(Judge *judge, const BadLink *link)
+{
+	Verdict *verdict = judge->verdict;
+	++*(link->moved ? &verdict->moved : &verdict->broken);
+	printer_add(&verdict->printer,
+		    &(PrintedLink){buf_str(&judge->file), buf_str(&judge->from_top),
+				   MAX(link->line, 1), str_of(link->cause),
+				   shown(judge, link->link), shown(judge, link->target),
+				   str_of(link->text), link->moved});
+	if (judge->site->folder && !judge->site->markdown && !link->moved)
+		poll_add(&judge->poll, judge->site->local.at, str_of(link->link));
 }
 
 static int by_place(const void *left, const void *right)
@@ -90,35 +107,204 @@ static int by_place(const void *left, const void *right)
 				      : strcmp(a->link, b->link);
 }
 
-bool verdict_read(void *context, Str page, Buf *body)
+static void take_page(void *context, BadLink *all, size_t total)
 {
-	return site_read(((Verdict *)context)->site, page, body);
-}
-
-void verdict_add_page(void *context, BadLink *all, size_t total)
-{
-	Verdict *verdict = context;
-	Str file = site_file(verdict->site, str_of(all->page), &verdict->file);
+	Judge *judge = context;
+	buf_set(&judge->file, str_of(all->page));
+	judge->from_top.n = 0;
+	if (site_find(judge->site, str_of(all->page), &judge->name))
+		set_file(judge);
 	/* One file may be fetched under several URLs, such as /a/ and /a/index.html. */
-	if (file.n && count(&verdict->files_seen, file) > 1)
+	Str file = buf_str(&judge->file);
+	if (file.n && count(&judge->files_seen, file) > 1)
 		return;
 	progress_line_clear();
 	for (const BadLink *link = all; link < all + total; link++) {
 		if (link->unchecked) {
-			note_unchecked(verdict, link);
+			note_unchecked(judge, link);
 		} else if (!file.n) {
-			report("could not check %.*s: %s", FMT(shown(verdict, link->link)),
-			       link->cause);
-			verdict->unread++;
-		} else if (link == all || strcmp(link->target, link[-1].target) != 0) {
-			rank_target(verdict, link);
+			report_quoting("could not check %.*s: %s", FMT(shown(judge, link->link)),
+				       link->cause);
+			judge->verdict->unread++;
+		} else if (!link->moved &&
+			   (link == all || strcmp(link->target, link[-1].target) != 0)) {
+			rank_target(judge, link);
 		}
 	}
 	qsort(all, total, sizeof *all, by_place);
 	for (size_t i = 0; file.n && i < total; i++)
 		if (!all[i].unchecked)
-			print_link(verdict, &all[i]);
-	cli_spill(&verdict->out);
+			print_link(judge, &all[i]);
+}
+
+static bool read_file(void *context, Str url, Buf *body)
+{
+	const Site *site = ((Judge *)context)->site;
+	return !site->markdown && site_find(site, url, body) &&
+	       local_site_read(site->local.at, buf_str(body), body);
+}
+
+/* Whether a rule for one path starts a loop that the crawl has not met, since nothing links to it.
+ */
+static bool starts_unseen_loop(Judge *judge, const HostRule *rule, Rows *rows)
+{
+	if (strpbrk(rule->from, "*:"))
+		return false;
+	const LocalSites *local = &judge->site->local;
+	Url url = {0}, from = {0};
+	url_copy(&from, &local->at->prefix);
+	buf_set(&judge->name, *rule->from ? str_of(rule->from) : S("/"));
+	int hops = 0;
+	for (; hops <= MOST_HOPS && url_parse(&url, buf_str(&judge->name), &from, S("")); hops++) {
+		url_copy(&from, &url);
+		if (!local_site_of(local, &url) ||
+		    !status_redirects(local_site_find(local->at, &url, &judge->name)) ||
+		    rows_find_request(rows, url_text(&url), S("GET"), S("")))
+			break;
+	}
+	url_free(&url);
+	url_free(&from);
+	return hops > MOST_HOPS;
+}
+
+static void check_rules(Judge *judge, Rows *rows)
+{
+	const HostRules *rules = &judge->site->local.at->rules;
+	for (size_t i = 0; i < rules->all.n; i++) {
+		const HostRule *rule = &rules->all.at[i];
+		if ((!rule->fault && !starts_unseen_loop(judge, rule, rows)) ||
+		    allowances_exclude(judge->verdict->allowances, str_of(rule->from)))
+			continue;
+		buf_set(&judge->name, S(RULES_FILE));
+		set_file(judge);
+		print_link(judge,
+			   &(BadLink){rule->fault ? "bad-rule" : "redirects", .target = rule->from,
+				      .link = rule->from, .line = (uint32_t)rule->line});
+	}
+	rows_pause(rows);
+}
+
+static bool needs_html_added(Judge *judge, Str url)
+{
+	Str path = str_cut(&url, '?'), top = site_address(judge->site);
+	return !str_ends(path, S("/")) && !str_ends(path, S(".html")) && str_starts(path, top) &&
+	       local_site_has(judge->site->local.at, str_from(path, top.n), &judge->name) &&
+	       str_ends(buf_str(&judge->name), S(".html"));
+}
+
+static void count_skipped(Judge *judge, const Row *row, Target *target)
+{
+	const Site *site = judge->site;
+	Str origin = site->folder && !site->markdown ? url_origin(&site->local.at->prefix) : S("");
+	if (origin.n && str_starts(row->url, origin) &&
+	    str_starts(str_from(row->url, origin.n), S("/")) &&
+	    str_listed(S("scope excluded"), ' ', row->reason))
+		target->outside_base = true;
+	else if (str_eq(row->reason, S("scope")))
+		judge->verdict->outside++;
+	else if (str_listed(S("excluded logout"), ' ', row->reason))
+		judge->verdict->excluded++;
+}
+
+/* Where only some files are checked, the others are fetched just for their anchors. */
+static void count_row(Judge *judge, const Row *row, const StoredPage *page, Target *target)
+{
+	Verdict *verdict = judge->verdict;
+	const Site *site = judge->site;
+	if (site->folder && target->redirect) /* a rule is no page */
+		target->has_findings &= site_find(site, row->url, &judge->name);
+	if (site->folder && !site->typed) {
+		target->has_findings &= row->seed && site_find(site, row->url, &judge->name) &&
+					map_get(&site->named, buf_str(&judge->name));
+		if (row->depth > 1)
+			return;
+	}
+	if (str_eq(row->state, S("skipped"))) {
+		count_skipped(judge, row, target);
+	} else if (str_listed(S("pending running"), ' ', row->state) || row->unprocessed.n) {
+		++*(row->checking ? &verdict->unchecked : &verdict->unread);
+	} else {
+		verdict->requested++;
+		if (row->checking || !status_ok(row->status) || !media_type_is_html(page->type))
+			return;
+		verdict->has_page = true;
+		verdict->pages += !site->folder;
+		if (target->has_findings)
+			verdict->other_schemes += meta_int(page->meta, "other-schemes", 0);
+		verdict->without_html +=
+			site->folder && !site->markdown && needs_html_added(judge, row->url);
+	}
+}
+
+static void advise(Judge *judge)
+{
+	for (WorstTarget *target = judge->worst; target < judge->worst + WORST_TARGETS; target++) {
+		if (target->pages > 1)
+			report_quoting("%lld pages link to %.*s (%s)", (long long)target->pages,
+				       FMT(shown(judge, target->url)), target->cause);
+		free(target->url);
+	}
+	Url address = {0};
+	int64_t links = judge->poll.urls;
+	if (poll_end(&judge->poll, &address) * 2 > links &&
+	    !str_eq(url_text(&address), site_address(judge->site)) &&
+	    (url_path(&address).n > 1 || judge->site->guessed))
+		report_quoting(
+			"most broken links would work if the folder stood at %.*s; if it will, give "
+			"--base %.*s",
+			FMT(shown(judge, buf_cstr(&address.text))),
+			FMT(shown(judge, address.text.p)));
+	url_free(&address);
+}
+
+void verdict_add_site(Verdict *verdict, const Site *site)
+{
+	Judge judge = {verdict, site, .git_top = site->folder ? git_top_length(site->folder) : 0};
+	Options database = {0};
+	options_add(&database, OPT_DB, opt_str(verdict->options, OPT_DB));
+	options_add(&database, OPT_RUN, opt_str(verdict->options, OPT_RUN));
+	Listing listing = listing_start(&database, 0, STATE_READ);
+	LinkMap map = {0};
+	for (const Row *row; (row = listing_next(&listing));) {
+		StoredPage page = {0};
+		rows_page(listing.rows, row, &page);
+		Target *target = link_map_add(&map, listing.rows, row, &page);
+		count_row(&judge, row, &page, target);
+		map.has_faults |= target->outside_base;
+	}
+	link_map_finish(&map);
+
+	LinkCheck check = {.anchors = true,
+			   .texts = true,
+			   .canonicals = true,
+			   .moves = opt_has(verdict->options, OPT_MOVED),
+			   .allowances = verdict->allowances,
+			   .read_body = read_file,
+			   .take_page = take_page,
+			   .context = &judge,
+			   .show_progress = progress_line_show};
+	must(link_check_run(&check, &map, listing.rows));
+	progress_line_clear();
+	if (site->typed)
+		check_rules(&judge, listing.rows);
+	listing_finish(&listing);
+	for (size_t i = 0; i < map.n; i++)
+		verdict->outside += map.at[i].outside_base && !map.at[i].listed;
+	verdict->pages += site->pages;
+	verdict->excluded += check.allowed;
+	verdict->unread += check.unread;
+	printer_flush(&verdict->printer);
+	link_check_advise(&map);
+	advise(&judge);
+
+	link_map_free(&map);
+	options_free(&database);
+	buf_free(&judge.name);
+	buf_free(&judge.file);
+	buf_free(&judge.from_top);
+	map_free(&judge.files_seen, NULL);
+	map_free(&judge.unchecked_seen, NULL);
+	map_free(&judge.pages_by_target, NULL);
 }
 
 static void add_count(Buf *line, const char *before, int64_t number, const char *noun,
@@ -128,43 +314,42 @@ static void add_count(Buf *line, const char *before, int64_t number, const char 
 		   after);
 }
 
-static void report_totals(const Verdict *verdict, const LinkCheck *check)
+static void report_totals(const Verdict *verdict)
 {
-	for (const WorstTarget *target = verdict->worst; target < verdict->worst + WORST_TARGETS;
-	     target++)
-		if (target->pages > 1)
-			report("%lld pages link to %.*s (%s)", (long long)target->pages,
-			       FMT(shown(verdict, target->url)), target->cause);
-	const Site *site = verdict->site;
+	const struct {
+		int64_t number;
+		const char *noun, *what;
+	} others[] = {
+		{verdict->moved, "link", " moved"},
+		{verdict->unchecked, "URL", " unchecked"},
+		{verdict->excluded, "URL", " excluded or accepted"},
+		{verdict->outside, "URL", " outside the site, which --check-external checks"},
+		{verdict->other_schemes, "link",
+		 " for other programs, such as mailto:, not checked"},
+		{verdict->without_html, "URL", " good only where the host adds .html; see --exact"},
+	};
 	Buf line = {0};
 	add_count(&line, "", verdict->broken, "broken link", "");
-	add_count(&line, " in ", site->folder ? site->pages : verdict->pages, "page", "");
+	add_count(&line, " in ", verdict->pages, "page", "");
 	add_count(&line, "; ", verdict->requested, "URL", " requested");
-	if (verdict->unchecked)
-		add_count(&line, "; ", verdict->unchecked, "URL", " unchecked");
-	if (check->allowed + verdict->excluded)
-		add_count(&line, "; ", check->allowed + verdict->excluded, "URL",
-			  " excluded or accepted");
-	if (verdict->outside)
-		add_count(&line, "; ", verdict->outside, "URL",
-			  " outside the site, which --check-external checks");
-	if (verdict->hostless)
-		add_count(&line, "; ", verdict->hostless, "URL",
-			  " outside --base, unchecked since it names no host");
+	for (size_t i = 0; i < COUNT(others); i++)
+		if (others[i].number)
+			add_count(&line, "; ", others[i].number, others[i].noun, others[i].what);
 	report("%s", buf_cstr(&line));
 	buf_free(&line);
 }
 
-static int exit_status(const Verdict *verdict, const LinkCheck *check)
+int verdict_finish(Verdict *verdict)
 {
-	int64_t unread = verdict->unread + check->unread + verdict->site->unreadable;
-	if (!verdict->pages) {
+	printer_finish(&verdict->printer);
+	report_totals(verdict);
+	if (!verdict->has_page) {
 		report("no HTML page was fetched, so nothing was checked");
 		return EXIT_USAGE;
 	}
-	if (unread) {
+	if (verdict->unread) {
 		report("the check is not complete: %lld of the site's own URLs could not be read",
-		       (long long)unread);
+		       (long long)verdict->unread);
 		return EXIT_USAGE;
 	}
 	if (verdict->unchecked_own)
@@ -172,18 +357,4 @@ static int exit_status(const Verdict *verdict, const LinkCheck *check)
 		       "see --exclude and --no-robots",
 		       (long long)verdict->unchecked_own);
 	return verdict->broken ? EXIT_FAILURE : verdict->unchecked_own ? EXIT_USAGE : EXIT_SUCCESS;
-}
-
-int verdict_finish(Verdict *verdict, const LinkCheck *check)
-{
-	table_free(&verdict->table);
-	cli_finish(&verdict->out);
-	report_totals(verdict, check);
-	buf_free(&verdict->file);
-	map_free(&verdict->files_seen, NULL);
-	map_free(&verdict->unchecked_seen, NULL);
-	map_free(&verdict->pages_by_target, NULL);
-	for (size_t i = 0; i < WORST_TARGETS; i++)
-		free(verdict->worst[i].url);
-	return exit_status(verdict, check);
 }

@@ -1,46 +1,28 @@
-/* What swim-check prints: the broken links on stdout as they are found, and the rest on stderr. */
+/* Judges the crawls of swim-check: the broken links go to stdout, and the totals to stderr. */
 #ifndef SWIM_VERDICT_H
 #define SWIM_VERDICT_H
 
+#include "check/printer.h"
 #include "check/site.h"
-#include "export/table.h"
-#include "link_check/link_check.h"
+#include "link_check/allowances.h"
 
-enum { WORST_TARGETS = 5 };
-
+/* Zero it, set the first two, and start the printer. The counts are of all the sites. */
 typedef struct {
-	char *url;
-	const char *cause;
-	int64_t pages;
-} WorstTarget;
+	const Options *options;
+	Allowances *allowances;
+	Printer printer;
 
-typedef struct {
-	const Site *site;
-	const Allowances *allowances;
-	bool as_lines;
-	Table table;
-	Buf out, file;
-
-	/* The caller counts what the crawl did with its URLs. */
-	int64_t pages, requested;
-	int64_t outside, excluded; /* not requested */
-	int64_t hostless;          /* nor are those beside a --base that is only a path */
-	int64_t unchecked;         /* it starts with those of other sites that are still pending */
-	int64_t unread;            /* the site's own, that were not fetched or not read */
-
-	int64_t broken, unchecked_own;
-	Map files_seen, unchecked_seen, pages_by_target; /* by hash, to save memory */
-	WorstTarget worst[WORST_TARGETS];
+	int64_t broken, moved, pages, requested;
+	int64_t outside, excluded, other_schemes; /* not requested */
+	int64_t without_html;                     /* they work only where the host adds .html */
+	int64_t unchecked, unchecked_own;
+	int64_t unread; /* the site's own, that were not fetched or not read */
+	bool has_page;  /* some HTML was fetched */
 } Verdict;
 
-/* It must not move afterwards. */
-void verdict_start(Verdict *verdict, const Site *site, const Options *options,
-		   const Allowances *allowances);
-/* Takes the bad links of one page. It is a LinkCheck's `take_page`. */
-void verdict_add_page(void *context, BadLink *all, size_t total);
-/* It is a LinkCheck's `read_body`. */
-bool verdict_read(void *context, Str page, Buf *body);
-/* Prints the totals, frees the verdict and returns the exit status. */
-int verdict_finish(Verdict *verdict, const LinkCheck *check);
+/* Checks the links of the site's crawl, which is that of --db and --run. */
+void verdict_add_site(Verdict *verdict, const Site *site);
+/* Prints the totals, and returns the exit status. */
+int verdict_finish(Verdict *verdict);
 
 #endif

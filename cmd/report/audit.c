@@ -106,4 +106,5 @@ void audit_free(Audit *audit)
 	buf_free(&audit->freshness.loss);
 	free(audit->run);
 	free(audit->seed);
+	free(audit->folder);
 }

@@ -58,6 +58,7 @@ typedef struct {
 	Db *db;           /* from audit_open. A large site's findings would not fit in memory. */
 	bool earlier;     /* it is of the pass before, and shares the database */
 	char *run, *seed; /* the run's name, and its first seed or NULL */
+	char *folder; /* the name of the one that swim-check has read, if it has no host; or NULL */
 	Summary summary;
 	Freshness freshness;
 	Millis began, ended;
@@ -65,7 +66,8 @@ typedef struct {
 	int64_t outside;            /* URLs that were skipped for their scope, and so not checked */
 	int64_t unknown_canonicals; /* pages whose canonical URL was not fetched */
 	bool has_sitemap, has_https, has_translations;
-	bool compared; /* with the pass before */
+	bool has_assets; /* the crawl requested images, scripts and styles */
+	bool compared;   /* with the pass before */
 	Millis median_time;
 	Bars statuses, types, depths, times;
 	int64_t found[FOUND_KINDS];

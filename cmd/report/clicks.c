@@ -29,7 +29,7 @@ static void reach(SiteWalk *walk, Target *target, uint8_t clicks)
 static void follow_link(void *context, int64_t id, Str rel)
 {
 	SiteWalk *walk = context;
-	if (!str_listed(S("sitemap loc canonical"), ' ', rel))
+	if (!str_listed(S("sitemap loc canonical meta icon"), ' ', rel))
 		reach(walk, link_map_find(walk->map, id), walk->next_clicks);
 }
 
@@ -102,7 +102,7 @@ static void check_sitemaps(SiteWalk *walk)
 		const Row *row =
 			page->is_page && !page->visited ? rows_get(walk->rows, page->id) : NULL;
 		if (row &&
-		    (page->in_sitemap || !str_listed(S(REL_FILE " canonical"), ' ', row->rel)))
+		    (page->in_sitemap || !str_listed(S(REL_FILE " canonical meta"), ' ', row->rel)))
 			add_found(walk, FOUND_SITEMAP_ONLY, page->id, row->parent);
 	}
 }

@@ -20,6 +20,7 @@ static void write_title(Buf *out, const Audit *audit, const Url *seed)
 	Str site = url_origin(seed);
 	if (site.n)
 		site = str_from(site, strlen(seed->https ? "https://" : "http://"));
+	site = audit->folder ? str_of(audit->folder) : site;
 	markup_text(out, site.n ? site : str_of(audit->run), LONGEST_NAME);
 }
 
@@ -98,8 +99,11 @@ static void write_checklist(Buf *out, const Audit *audit)
 			markup_count(&failed, count, section->noun);
 			buf_add(&failed, S("</b></a></li>\n"));
 		} else if (was_checked(audit, section->kind)) {
-			buf_printf(&passed, "<li>No %c%s</li>\n", ascii_lower(section->title[0]),
-				   section->title + 1);
+			buf_printf(&passed, "<li>No %c%s%s</li>\n", ascii_lower(section->title[0]),
+				   section->title + 1,
+				   section->kind == FOUND_BROKEN && !audit->has_assets
+					   ? " between pages"
+					   : "");
 		}
 	}
 	buf_printf(out, "<section>\n<h2>%s</h2>\n",
@@ -122,6 +126,10 @@ static void write_checklist(Buf *out, const Audit *audit)
 		buf_printf(out, "<ul class=\"checklist\">\n%s</ul>\n", buf_cstr(&failed));
 	if (passed.n)
 		buf_printf(out, "<ul class=\"passed\">\n%s</ul>\n", buf_cstr(&passed));
+	if (audit->began && !audit->has_assets)
+		buf_add(out,
+			S("<p class=\"caveat\"><strong>Assets were not checked:</strong> images, scripts "
+			  "and styles need a crawl with <code>--assets</code>.</p>\n"));
 	write_caveat(out, audit->outside, "URL", "outside the site, linked to but not checked.");
 	write_caveat(
 		out, audit->unknown_canonicals, "page",

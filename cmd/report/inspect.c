@@ -7,7 +7,6 @@
 #include "link_check/link_check.h"
 #include "report/clicks.h"
 #include "report/page_checks.h"
-#include "report/spare_seeds.h"
 #include "report/statistics.h"
 
 enum { LONGEST_PATH = 20 }; /* of redirects, as far as it is spelled out */
@@ -20,6 +19,85 @@ typedef struct {
 	PageChecks *pages;
 	Buf url, other, scratch;
 } Inspector;
+
+typedef struct {
+	Map linked; /* the ids that other pages link to */
+	int64_t page;
+} Links;
+
+static Str key_of(const int64_t *id)
+{
+	return (Str){(const char *)id, sizeof *id};
+}
+
+static void note_link(void *context, int64_t id, Str rel)
+{
+	(void)rel;
+	Links *links = context;
+	if (id != links->page)
+		map_put(&links->linked, key_of(&id), links);
+}
+
+static bool is_fetched_by_other_name(Rows *rows, int64_t id, Buf *other)
+{
+	Str url = buf_set(other, rows_url(rows, id));
+	if (str_ends(url, S("/")))
+		buf_add(other, S("index.html"));
+	else if (str_ends(url, S(".html")))
+		other->n -= S(".html").n;
+	else
+		return false;
+	StoredPage page, twin;
+	const Row *row = rows_get(rows, id);
+	return row && rows_page(rows, row, &page) &&
+	       (row = rows_find_request(rows, buf_str(other), S("GET"), S(""))) &&
+	       rows_page(rows, row, &twin) && status_ok(twin.status) && twin.body == page.body;
+}
+
+/*
+ * swim-check makes a seed of each file of a folder, as /a.html or /b/. If the site's links say /a
+ * or /b/index.html instead, no visitor sees the seed's URL, and it must not count as a second page.
+ * This finds the ids of those seeds, and rewinds the listing.
+ */
+static Map find_spare_seeds(Listing *listing)
+{
+	Links links = {0};
+	ARRAY(int64_t) seeds = {0};
+	const Row *row = listing_next(listing);
+	bool is_folder = row && str_eq(row->rel, S(REL_FILE));
+	for (; is_folder && row; row = listing_next(listing)) {
+		StoredPage page;
+		links.page = row->id;
+		if (str_eq(row->rel, S(REL_FILE)))
+			PUSH(seeds, row->id);
+		if (rows_page(listing->rows, row, &page))
+			rows_link_ids(listing->rows, &page, note_link, &links);
+	}
+	Map spare = {0};
+	Buf other = {0};
+	/* The first is the top of the site, where visitors start. */
+	for (size_t i = 1; i < seeds.n; i++)
+		if (!map_get(&links.linked, key_of(&seeds.at[i])) &&
+		    is_fetched_by_other_name(listing->rows, seeds.at[i], &other))
+			map_put(&spare, key_of(&seeds.at[i]), listing);
+	listing_rewind(listing);
+	buf_free(&other);
+	free(seeds.at);
+	map_free(&links.linked, NULL);
+	return spare;
+}
+
+static void read_settings(Audit *audit, State *state)
+{
+	Options settings = {0};
+	must(state_settings(state, &settings));
+	audit->has_assets =
+		opt_has(&settings, OPT_ASSETS) || opt_has(&settings, OPT_PAGE_REQUISITES);
+	const char *local = opt_text(&settings, OPT_LOCAL);
+	if (str_starts(str_of(local), S(NO_HOST "/")))
+		audit->folder = str_dup(str_of(strrchr(local, '/') + 1));
+	options_free(&settings);
+}
 
 static Str url_of(Inspector *inspector, int64_t id, Buf *out)
 {
@@ -58,13 +136,15 @@ static void inspect_row(Inspector *inspector, const Row *row, const StoredPage *
 	if (row->unprocessed.n)
 		audit_add(audit, FOUND_UNCHECKED,
 			  (FindingText){.url = row->url, .detail = S("unprocessed")});
-	bool spare = spare_seeds_have(&inspector->spare_seeds, target->id);
+	bool spare = map_get(&inspector->spare_seeds, key_of(&target->id));
 	target->has_findings &= !spare;
-	if (!status_ok(page->status) || row->checking || spare)
+	/* A page that only refreshes is a redirect, and needs no title. */
+	if (!status_ok(page->status) || row->checking || spare || target->redirect)
 		return;
 	target->is_page = media_type_is_html(page->type);
 	audit->pages += target->is_page;
-	page_checks_add(inspector->pages, row, page, target);
+	if (!page_is_markdown(page))
+		page_checks_add(inspector->pages, row, page, target);
 }
 
 static void add_bad_link(void *audit, const BadLink *link)
@@ -136,11 +216,12 @@ void inspect_run(Audit *audit, Listing *listing)
 		.audit = audit, .listing = listing, .pages = page_checks_new(audit, listing)};
 	must(state_summary(listing->state, 0, &audit->summary));
 	must(freshness_read(listing->state, &audit->freshness));
+	read_settings(audit, listing->state);
 	size_t total = 0;
 	for (size_t i = 0; i < STATE_COUNT; i++)
 		total += (size_t)audit->summary.counts.urls[i];
 
-	inspector.spare_seeds = spare_seeds_find(listing);
+	inspector.spare_seeds = find_spare_seeds(listing);
 	Statistics *statistics = statistics_new();
 	for (const Row *row; (row = listing_next(listing));) {
 		StoredPage page = {0};

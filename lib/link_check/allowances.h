@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
 	ARRAY(Exclusion) exclusions;
 	Str statuses;
-	Str hidden; /* the start of URLs that the user neither sees nor matches, or empty */
+	Str hidden[2]; /* starts of URLs that the user neither sees nor matches; the longer first */
 } Allowances;
 
 /* Fails, naming the file and line, if a pattern is bad. Either way, the caller frees them. */
@@ -28,8 +28,12 @@ bool allowances_accept(const Allowances *allowances, const char *cause);
 /* The URL as the user sees it. */
 static inline Str allowances_show(const Allowances *allowances, Str url)
 {
-	Str rest = str_starts(url, allowances->hidden) ? str_from(url, allowances->hidden.n) : url;
-	return str_starts(rest, S("/")) ? rest : url;
+	for (size_t i = 0; i < COUNT(allowances->hidden); i++) {
+		Str start = allowances->hidden[i];
+		if (start.n && str_starts(url, start) && str_starts(str_from(url, start.n), S("/")))
+			return str_from(url, start.n);
+	}
+	return url;
 }
 
 #endif

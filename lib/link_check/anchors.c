@@ -3,16 +3,35 @@
 #include "html/tokenizer.h"
 #include "url/percent.h"
 
+#include <unicase.h>
+
 static int by_value(const void *a, const void *b)
 {
 	uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
 	return (x > y) - (x < y);
 }
 
-static void add_anchor(Anchors *anchors, Str source, Buf *scratch)
+/* GitHub puts a prefix before each id. Its script then finds one without that, and in any case. */
+static uint64_t hash_of(const Anchors *anchors, Str name)
 {
-	if (source.n)
-		PUSH(*anchors, str_hash(html_value(source, scratch)));
+	if (!anchors->as_on_github)
+		return str_hash(name);
+	if (str_starts(name, S("user-content-")))
+		name = str_from(name, S("user-content-").n);
+	size_t length = 0;
+	uint8_t *folded = u8_casefold((const uint8_t *)name.p, name.n, NULL, NULL, NULL, &length);
+	uint64_t hash = str_hash(folded ? (Str){(const char *)folded, length} : name);
+	free(folded);
+	return hash;
+}
+
+/* The hash of a name in a template is inverted. */
+static void add_anchor(Anchors *anchors, Str source, bool in_template, Buf *scratch)
+{
+	if (!source.n)
+		return;
+	uint64_t hash = hash_of(anchors, html_value(source, scratch));
+	PUSH(*anchors, in_template ? ~hash : hash);
 }
 
 void anchors_read(Anchors *anchors, const Document *document)
@@ -20,16 +39,15 @@ void anchors_read(Anchors *anchors, const Document *document)
 	Tokenizer tokenizer = {
 		.rest = document->text, .xml = document->syntax == SYNTAX_XHTML, .tags_only = true};
 	Buf scratch = {0};
-	size_t templates = 0; /* whose content is no part of the page */
+	size_t templates = 0;
 	for (const Token *tag; (tag = token_next(&tokenizer));) {
 		if (tag->kind == TOKEN_END && tag->element == EL_TEMPLATE)
 			templates -= templates > 0;
 		if (tag->kind != TOKEN_START)
 			continue;
-		if (!templates)
-			add_anchor(anchors, token_attribute(tag, S("id")), &scratch);
-		if (!templates && tag->element == EL_A)
-			add_anchor(anchors, token_attribute(tag, S("name")), &scratch);
+		add_anchor(anchors, token_attribute(tag, S("id")), templates, &scratch);
+		if (tag->element == EL_A)
+			add_anchor(anchors, token_attribute(tag, S("name")), templates, &scratch);
 		templates += tag->element == EL_TEMPLATE && !(tag->self_closing && tokenizer.xml);
 	}
 	if (anchors->n) {
@@ -59,18 +77,23 @@ bool fragment_needs_anchor(Str fragment)
 	return needs;
 }
 
-static bool has_name(const Anchors *anchors, Str name)
+static bool has_hash(const Anchors *anchors, uint64_t hash)
 {
-	uint64_t hash = str_hash(name);
 	return anchors->n && bsearch(&hash, anchors->at, anchors->n, sizeof hash, by_value);
 }
 
+static bool has_name(const Anchors *anchors, Str name, bool from_template)
+{
+	uint64_t hash = hash_of(anchors, name);
+	return has_hash(anchors, hash) || (from_template && has_hash(anchors, ~hash));
+}
+
 /* A browser tries the fragment as its URL parser has encoded it, and then decoded. */
-bool anchors_have(const Anchors *anchors, Str fragment)
+bool anchors_have(const Anchors *anchors, Str fragment, bool from_template)
 {
 	Buf encoded = {0}, decoded = {0};
 	fragment = without_directive(fragment);
-	if (has_name(anchors, fragment) && str_find(fragment, '%') == fragment.n)
+	if (has_name(anchors, fragment, from_template) && str_find(fragment, '%') == fragment.n)
 		return true;
 	for (size_t i = 0; i < fragment.n; i++) {
 		char c = fragment.p[i];
@@ -82,7 +105,8 @@ bool anchors_have(const Anchors *anchors, Str fragment)
 			buf_addc(&encoded, c);
 	}
 	percent_decode(&decoded, buf_str(&encoded));
-	bool found = has_name(anchors, buf_str(&encoded)) || has_name(anchors, buf_str(&decoded));
+	bool found = has_name(anchors, buf_str(&encoded), from_template) ||
+		     has_name(anchors, buf_str(&decoded), from_template);
 	buf_free(&encoded);
 	buf_free(&decoded);
 	return found;

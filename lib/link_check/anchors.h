@@ -8,11 +8,13 @@
 typedef struct {
 	uint64_t *at;
 	size_t n, room;
+	bool as_on_github; /* set it before reading */
 } Anchors;
 
 void anchors_read(Anchors *anchors, const Document *document);
 /* Whether the fragment, given without its #, can be right only if the page has such a place. */
 bool fragment_needs_anchor(Str fragment);
-bool anchors_have(const Anchors *anchors, Str fragment);
+/* What stands in a template is no part of the page, so only a link in a template can name it. */
+bool anchors_have(const Anchors *anchors, Str fragment, bool from_template);
 
 #endif

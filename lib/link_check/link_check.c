@@ -20,8 +20,8 @@ typedef struct {
 
 /* A link of the page in hand that the crawl found to be bad. */
 typedef struct {
-	const Target *target; /* NULL if it is no valid URL */
-	char *href;           /* only then */
+	Target *target; /* NULL if it is no valid URL */
+	char *href;     /* only then */
 	bool listed;
 } Fault;
 
@@ -53,7 +53,8 @@ typedef struct {
 	size_t offset; /* up to which its lines are counted */
 	uint32_t line;
 	bool bad_anchor;
-	Buf last_href; /* without its fragment; the next link often differs only in that */
+	bool is_404_page; /* which a host serves at any address, and never at its own */
+	Buf last_href;    /* without its fragment; the next link often differs only in that */
 	const Target *last_target;
 } Checker;
 
@@ -102,30 +103,54 @@ static void set_place(Checker *checker, BadLink *bad, const char *source)
 	bad->offset = (uint32_t)offset + 1;
 }
 
-/* `mention` is NULL if the link was not seen in the page's text. */
+/* `mention` is zeroed if the link was not seen in the page's text. */
 static void add_bad(Checker *checker, BadLink bad, const Mention *mention)
 {
 	bad.page = str_dup(checker->source ? url_text(&checker->url) : S(""));
-	bad.text = str_dup(mention ? mention->text : S(""));
-	if (mention && mention->source.p)
+	bad.text = str_dup(mention->text);
+	if (mention->source.p)
 		set_place(checker, &bad, mention->source.p);
 	PUSH(checker->bad, bad);
 }
 
+/* Where a link's permanent redirects end, if the check lists those; otherwise the link itself. */
+static const Target *new_address(const Checker *checker, const Target *target)
+{
+	while (checker->check->moves && target_next(target) && target->redirect->permanent)
+		target = target_next(target);
+	return target;
+}
+
+/* Whether the link names no host, and so means that of its page. */
+static bool is_path(Str href)
+{
+	href = str_trim(href);
+	return !url_scheme_of(href).n && !str_starts(href, S("//"));
+}
+
 static void add_fault(Checker *checker, Fault *fault, const Mention *mention)
 {
-	const Target *target = fault->target;
+	Target *target = fault->target;
 	fault->listed = true;
-	add_bad(checker,
-		target ? (BadLink){.cause = target_end(target)->cause,
-				   .target = url_of(checker, target_end(target), (Str){0}),
-				   .link = url_of(checker, target, (Str){0}),
-				   .unchecked = target_end(target)->unchecked,
-				   .external = target_end(target)->external}
-		       : (BadLink){.cause = "invalid-link",
-				   .target = str_dup(str_of(fault->href)),
-				   .link = str_dup(str_of(fault->href))},
-		mention);
+	if (!target) {
+		Str href = str_of(fault->href);
+		add_bad(checker, (BadLink){"invalid-link", str_dup(href), .link = str_dup(href)},
+			mention);
+		return;
+	}
+	if (target->outside_base && !is_path(mention->value))
+		return;
+	const Target *end = target_end(target);
+	BadLink bad = {target->outside_base ? "outside-base" : end->cause,
+		       .unchecked = end->unchecked, .external = end->external};
+	if (!bad.cause) {
+		end = new_address(checker, target);
+		bad = (BadLink){"moved", .moved = true};
+	}
+	bad.target = url_of(checker, end, (Str){0});
+	bad.link = url_of(checker, target, (Str){0});
+	target->listed = true;
+	add_bad(checker, bad, mention);
 }
 
 /* The slot that has the hash, or else one that may be given to it. */
@@ -156,6 +181,8 @@ static const Target *find_target(Checker *checker, Str href, const Url *base)
 static const Target *target_of(Checker *checker, const Mention *mention)
 {
 	Str href = str_upto(mention->value, str_find(mention->value, '#') + 1);
+	if (checker->is_404_page && str_eq(href, S("#")))
+		return checker->source;
 	if (mention->base != &checker->base)
 		return find_target(checker, href, mention->base);
 	if (!href.n || !str_eq(href, buf_str(&checker->last_href)))
@@ -181,6 +208,8 @@ static const PageAnchors *anchors_of(Checker *checker, const Target *target)
 	stored_document(&checker->other, &page, buf_str(&checker->other_body));
 	if (document_is_html(&checker->other)) {
 		found->kind = ONLY_ANCHORS;
+		found->anchors.as_on_github =
+			page_is_markdown(&page) || str_starts(row->url, S("https://github.com/"));
 		anchors_read(&found->anchors, &checker->other);
 	}
 	return found;
@@ -211,11 +240,17 @@ static const PageAnchors *lacking_anchors(Checker *checker, const Mention *menti
 	Str fragment = final_fragment(mention, target);
 	if (!fragment.n)
 		return NULL;
-	const PageAnchors *found = anchors_of(checker, target_end(target));
-	return found->kind == ANYTHING || anchors_have(&found->anchors, fragment) ||
-			       !fragment_needs_anchor(fragment)
-		       ? NULL
-		       : found;
+	const Target *end = target_end(target);
+	const PageAnchors *found = anchors_of(checker, end);
+	bool from_template = mention->in_template && end == checker->source;
+	if (found->kind == ANYTHING || anchors_have(&found->anchors, fragment, from_template) ||
+	    !fragment_needs_anchor(fragment))
+		return NULL;
+	/* A page that refreshes is shown first, and may have the anchor itself. */
+	if (target->redirect && target->redirect->refreshes &&
+	    anchors_have(&anchors_of(checker, target)->anchors, fragment, false))
+		return NULL;
+	return found;
 }
 
 static bool look_for_bad_anchor(void *context, const Mention *mention)
@@ -235,6 +270,10 @@ static Str key_of(const Target *target)
 static bool list_if_bad(void *context, const Mention *mention)
 {
 	Checker *checker = context;
+	/* Generators give a 404 page its own address and translations, as if it were any page. */
+	if (checker->is_404_page &&
+	    str_listed(S("canonical alternate meta"), ' ', str_of(mention->rel)))
+		return true;
 	const Target *target = target_of(checker, mention);
 	Fault *fault = map_get(&checker->faults,
 			       target ? key_of(target)
@@ -267,7 +306,7 @@ static void scan_links(Checker *checker, unsigned wanted, bool (*visit)(void *, 
 			 .context = checker});
 }
 
-static void note_fault(Checker *checker, Str key, const Target *target)
+static void note_fault(Checker *checker, Str key, Target *target)
 {
 	if (map_get(&checker->faults, key))
 		return;
@@ -276,16 +315,17 @@ static void note_fault(Checker *checker, Str key, const Target *target)
 	map_put(&checker->faults, key, fault);
 }
 
-/* No visitor follows a canonical link, so swim-report judges those by itself. */
 static void note_link(void *context, int64_t id, Str rel)
 {
 	Checker *checker = context;
 	Target *target = link_map_find(checker->map, id);
-	if (!target || str_eq(rel, S("redirect")) || str_eq(rel, S("canonical")))
+	if (!target || str_eq(rel, S("redirect")) ||
+	    (!checker->check->canonicals && str_eq(rel, S("canonical"))))
 		return;
 	if (target->redirect && !target->redirect->linked_by)
 		target->redirect->linked_by = checker->source;
-	if (target_end(target)->cause)
+	if (target_end(target)->cause || target->outside_base ||
+	    new_address(checker, target) != target)
 		note_fault(checker, key_of(target), target);
 }
 
@@ -295,7 +335,8 @@ static bool read_page(Checker *checker, const Row *row, const StoredPage *page)
 	LinkCheck *check = checker->check;
 	bool html = !page->type.n || media_type_is_html(page->type);
 	bool needed = (check->anchors && html) ||
-		      (checker->faults.n && (check->take_page || (check->texts && html)));
+		      (checker->faults.n &&
+		       (check->take_page || checker->is_404_page || (check->texts && html)));
 	if (!needed || !status_ok(page->status) || row->checking)
 		return false;
 	if (!read_body(checker, row, page, &checker->body)) {
@@ -314,7 +355,8 @@ static bool end_fault(void *value, void *context)
 	Checker *checker = context;
 	Fault *fault = value;
 	Str text = checker->document.text;
-	if (!fault->listed) {
+	if (!fault->listed && !(checker->is_404_page && text.n) &&
+	    !(fault->target && fault->target->outside_base)) {
 		Mention mention = {0};
 		Str url = fault->target ? rows_url(checker->rows, fault->target->id) : S("");
 		if (url.n && text.n && checker->check->take_page)
@@ -344,7 +386,10 @@ static void check_page(Checker *checker, Target *source)
 	checker->source = source;
 	checker->document.text = S("");
 	checker->bad_anchor = false;
-	if (checker->map->has_faults || check->every_page)
+	Str path = url_path(&checker->url);
+	checker->is_404_page = str_ends(path, S("/404.html")) || str_ends(path, S("/404/")) ||
+			       str_ends(path, S("/404"));
+	if (checker->map->has_faults || check->moves || check->every_page)
 		rows_link_ids(checker->rows, &page, note_link, checker);
 	Buf scratch = {0};
 	for (Str rest = page.meta, href; meta_next(&rest, "invalid-link", &href);)
@@ -358,7 +403,8 @@ static void check_page(Checker *checker, Target *source)
 			scan_links(checker, 0, look_for_bad_anchor);
 		if (checker->faults.n || checker->bad_anchor)
 			scan_links(checker,
-				   WANT_TEXT | (check->take_page ? WANT_ASSETS | WANT_SOURCE : 0),
+				   WANT_TEXT | WANT_ASSETS | WANT_METADATA |
+					   (check->take_page ? WANT_SOURCE : 0),
 				   list_if_bad);
 	}
 	map_sweep(&checker->faults, end_fault, checker);
@@ -521,7 +567,7 @@ static void check_pages(Checker *checker)
 		if (i % PAGES_PER_TRANSACTION == 0)
 			rows_pause(checker->rows);
 		if (target->given && target_end(target)->cause) {
-			add_fault(checker, &(Fault){.target = target}, NULL);
+			add_fault(checker, &(Fault){.target = target}, &(Mention){0});
 			end_page(checker);
 		}
 		if (target->has_findings) {

@@ -14,6 +14,7 @@ typedef struct {
 	char *text;
 	uint32_t line, offset; /* of the link in the page, from 1; 0 if they are not known */
 	bool unchecked;
+	bool moved;    /* it works, and `target` is where it has moved for good */
 	bool external; /* the target is outside the site */
 } BadLink;
 
@@ -21,6 +22,8 @@ typedef struct {
 typedef struct {
 	bool anchors;    /* also check fragments */
 	bool texts;      /* find the text of each bad link */
+	bool canonicals; /* also check canonical URLs */
+	bool moves;      /* for take_page: also list the links that have moved */
 	bool every_page; /* set each `linked_by`, even if there is nothing wrong to look for */
 	Allowances *allowances; /* or NULL */
 	/* If set, it gives the body of a page that was stored without one. */

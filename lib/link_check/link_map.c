@@ -1,5 +1,6 @@
 #include "link_check/link_map.h"
 
+#include "fetch/transfer/local_markdown.h"
 #include "http/headers.h"
 #include "http/status.h"
 #include "query/redirects.h"
@@ -36,8 +37,9 @@ static bool lacks_issuer(Rows *rows, const Row *row)
 static void judge_failure(LinkMap *map, Rows *rows, Target *target, const Row *row,
 			  const StoredPage *page)
 {
-	bool unreached = str_listed(S("robots private too-large host-down repeats too-long"), ' ',
-				    row->reason);
+	bool unreached = str_listed(
+		S("robots private too-large host-down repeats too-long bad-header old-tls"), ' ',
+		row->reason);
 	bool no_issuer = str_eq(row->reason, S("certificate")) && lacks_issuer(rows, row);
 	map->lacks_issuer |= no_issuer;
 	Buf cause = {0};
@@ -64,18 +66,23 @@ static bool is_valid_location(const Row *row, Str location)
 	return valid;
 }
 
-static void note_next(void *redirect, int64_t id, Str rel)
+static void note_next(void *context, int64_t id, Str rel)
 {
-	if (str_eq(rel, S("redirect")))
-		((Redirect *)redirect)->next_id = id;
+	Redirect *redirect = context;
+	if (!redirect->next_id && str_eq(rel, redirect->refreshes ? S("refresh") : S("redirect")))
+		redirect->next_id = id;
 }
 
 static void read_redirect(LinkMap *map, Rows *rows, Target *target, const Row *row,
 			  const StoredPage *page)
 {
 	Redirect *redirect = target->redirect = mem_new(sizeof *redirect);
+	redirect->refreshes = status_ok(page->status);
+	redirect->permanent = redirect->refreshes || page->status == 301 || page->status == 308;
 	rows_link_ids(rows, page, note_next, redirect);
-	Str location = headers_get(page->headers, S("Location"));
+	Buf text = {0};
+	Str location = redirect->refreshes ? meta_text(page->meta, "refresh", &text)
+					   : headers_get(page->headers, S("Location"));
 	Str fragment = str_from(location, str_find(location, '#'));
 	if (fragment.n)
 		redirect->fragment = keep_text(map, str_from(fragment, 1));
@@ -85,14 +92,14 @@ static void read_redirect(LinkMap *map, Rows *rows, Target *target, const Row *r
 	if (!redirect->next_id && status_redirects(page->status) &&
 	    !is_valid_location(row, location))
 		target->cause = "bad-redirect";
+	buf_free(&text);
 }
 
 Target *link_map_add(LinkMap *map, Rows *rows, const Row *row, const StoredPage *page)
 {
 	Target target = {
 		.id = row->id,
-		.given = !row->parent && !str_listed(S("sitemap-guess archive"), ' ', row->rel) &&
-			 !(str_eq(row->rel, S(REL_FILE)) && row->status == 404),
+		.given = !row->parent && !str_listed(S("sitemap-guess archive"), ' ', row->rel),
 		.external = row->checking,
 		.answered = str_eq(row->state, S("done")),
 		.has_findings = page->extraction || (status_ok(page->status) && !row->checking)};
@@ -100,9 +107,14 @@ Target *link_map_add(LinkMap *map, Rows *rows, const Row *row, const StoredPage 
 	    (str_eq(row->state, S("skipped")) &&
 	     str_listed(S("robots private redirects repeats too-long"), ' ', row->reason))) {
 		judge_failure(map, rows, &target, row, page);
-	} else if (row->status / 100 == 3 && page->status / 100 == 3) {
+	} else if ((row->status / 100 == 3 && page->status / 100 == 3) ||
+		   (status_ok(page->status) && meta_has(page->meta, "refresh"))) {
 		read_redirect(map, rows, &target, row, page);
 	}
+	/* A file may be gone since the last pass, or a rule may stand in its place. */
+	if (str_eq(row->rel, S(REL_FILE)) &&
+	    (target.redirect || row->status == 404 || row->status == 410))
+		target.given = false;
 	map->has_faults |= target.cause || meta_has(page->meta, "invalid-link");
 	PUSH(*map, target);
 	return &map->at[map->n - 1];
@@ -147,7 +159,11 @@ static void find_end(LinkMap *map, Target *start)
 	RedirectChain chain = redirects_walk(start->id, step, &walk);
 	Redirect *redirect = start->redirect;
 	Target *end = link_map_find(map, chain.end);
-	redirect->end = end = end ? end : start;
+	/* Redirects to an ever longer URL are a loop too, though the crawl stops for another cause.
+	 */
+	if (!end || (chain.hops > 1 && str_listed(S("repeats too-long"), ' ', str_of(end->cause))))
+		end = start;
+	redirect->end = end;
 	redirect->hops = chain.hops;
 	redirect->fragment = walk.fragment;
 	if (end == start) {
@@ -172,6 +188,11 @@ void link_map_finish(LinkMap *map)
 	for (size_t i = 0; i < map->n; i++)
 		if (target_next(&map->at[i]))
 			find_end(map, &map->at[i]);
+}
+
+bool page_is_markdown(const StoredPage *page)
+{
+	return headers_get(page->headers, S(MARKDOWN_HEADER)).n;
 }
 
 void link_map_free(LinkMap *map)

@@ -15,6 +15,8 @@ typedef struct {
 	Target *linked_by;    /* the first page that links to it, once the links are checked */
 	const char *fragment; /* the last that a Location gives on the way to `end`, or NULL */
 	uint32_t hops;        /* from here to `end` */
+	bool permanent;       /* a 301, a 308 or a refresh */
+	bool refreshes;       /* it is a page that does the job of a redirect */
 	bool loops;           /* it is on a circle of redirects */
 	bool wants_cookie;    /* it sets a cookie that was not kept */
 } Redirect;
@@ -29,6 +31,8 @@ struct Target {
 	bool has_findings : 1; /* its page was extracted */
 	bool external : 1;     /* it is outside the site */
 	bool answered : 1;     /* a request for it is done */
+	bool outside_base : 1; /* for the caller to set: it is beside a folder, on the same host */
+	bool listed : 1;       /* a link to it has been found bad */
 
 	/* For swim-report: */
 	bool is_page : 1;                            /* it is HTML, and of the site */
@@ -69,6 +73,12 @@ void link_map_finish(LinkMap *map);
 Target *link_map_find(const LinkMap *map, int64_t id);
 void link_map_free(LinkMap *map);
 
+/* Whether the page was made from a Markdown file, by --repository. */
+bool page_is_markdown(const StoredPage *page);
+
+/* Where swim-check puts a folder whose host is not known. No such host can exist (RFC 6761, 6.4).
+ */
+#define NO_HOST "https://site.invalid"
 /* The rel of a seed that swim-check made of a file. The file may be gone by the next pass. */
 #define REL_FILE "file"
 

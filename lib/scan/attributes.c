@@ -67,14 +67,15 @@ static void add_anchor(Values *values, const Token *tag)
 		     (Value){href, tag->element == EL_A ? "a" : "area", .kind = WANT_LINKS});
 }
 
-Wanted link_kind(Str relations, Str type, const char **rel)
+Wanted link_kind(Str relations, Str type, unsigned wanted, const char **rel)
 {
 	*rel = "link";
 	if (has_any_word(relations, S("stylesheet icon apple-touch-icon mask-icon manifest preload "
 				      "apple-touch-icon-precomposed modulepreload")))
 		return WANT_ASSETS;
 	type = str_trim(str_cut(&type, ';'));
-	if (has_any_word(relations, S("canonical")))
+	bool canonical = has_any_word(relations, S("canonical"));
+	if (canonical)
 		*rel = "canonical";
 	if (has_any_word(relations, S("next")))
 		*rel = "next";
@@ -85,7 +86,7 @@ Wanted link_kind(Str relations, Str type, const char **rel)
 						  "application/rss+xml application/atom+xml"))))
 		*rel = "alternate";
 	else
-		return WANT_OTHERS;
+		return canonical && (wanted & WANT_METADATA) ? WANT_METADATA : WANT_OTHERS;
 	return WANT_LINKS;
 }
 
@@ -93,8 +94,9 @@ static void add_link_element(Values *values, const Token *tag, unsigned wanted)
 {
 	Buf type = {0};
 	Value like = {0};
-	like.kind = link_kind(attributes_value(values, tag, S("rel")),
-			      html_value(token_attribute(tag, S("type")), &type), &like.rel);
+	like.kind =
+		link_kind(attributes_value(values, tag, S("rel")),
+			  html_value(token_attribute(tag, S("type")), &type), wanted, &like.rel);
 	buf_free(&type);
 	if (!(like.kind & wanted))
 		return;

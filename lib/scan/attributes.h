@@ -4,7 +4,7 @@
 
 #include "html/tokenizer.h"
 
-/* What a caller wants of the link scanner. The first three are also the kinds of URL. */
+/* What a caller wants of the link scanner. The first three and the last are also kinds of URL. */
 typedef enum {
 	WANT_LINKS = 1 << 0,    /* where a reader can go, unless the page says nofollow */
 	WANT_ASSETS = 1 << 1,   /* what a browser loads to show the page */
@@ -15,6 +15,8 @@ typedef enum {
 	WANT_LOGOUTS = 1 << 6,  /* anchors that log out are reported as such, and before the rest */
 	WANT_TARGETS = 1 << 7,  /* of anchors in a row to one page, only the first */
 	WANT_FRAMES = 1 << 8,   /* frames count as assets, and not as links */
+	WANT_METADATA =
+		1 << 9, /* what is for other programs: canonical URLs, social images, icons */
 } Wanted;
 
 /* How a value is read. From AS_SHEET on, it has no character references. */
@@ -26,7 +28,8 @@ typedef enum {
 	AS_DOCUMENT,
 	AS_SHEET,
 	AS_MODULE,
-	AS_IMPORT_MAP
+	AS_IMPORT_MAP,
+	AS_MANIFEST
 } Reading;
 
 /* A piece of source with URLs in it. */
@@ -37,7 +40,8 @@ typedef struct {
 	Wanted kind;
 	Str content; /* of an anchor: what follows its tag, up to the next anchor */
 	bool may_log_out, logout;
-	bool is_use; /* the href of SVG's use element */
+	bool in_template, moves; /* as in a Mention */
+	bool is_use;             /* the href of SVG's use element */
 } Value;
 
 /* Empty when zeroed. The owner frees `list.at` and `scratch`. */
@@ -65,6 +69,6 @@ void attributes_collect(Values *values, const Token *tag, unsigned wanted);
 Str attributes_value(Values *values, const Token *tag, Str name);
 
 /* The kind of a link element or header with that rel and type. Sets the rel that swim gives it. */
-Wanted link_kind(Str relations, Str type, const char **rel);
+Wanted link_kind(Str relations, Str type, unsigned wanted, const char **rel);
 
 #endif

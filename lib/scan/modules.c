@@ -179,6 +179,27 @@ void modules_mapped(Str json, ModuleVisitor *visit, ModuleVisitor *visit_key, vo
 	free(lexer.templates.at);
 }
 
+void manifest_images(Str json, void (*visit)(void *context, Str url, Str spelling), void *context)
+{
+	Lexer lexer = {.rest = json};
+	Buf url = {0};
+	Str member = {0}, name = {0}; /* the last names in the outermost object, and in any */
+	for (int depth = 0; next_token(&lexer);) {
+		depth += token_is(lexer.token, JS_PUNCTUATION, S("{")) -
+			 token_is(lexer.token, JS_PUNCTUATION, S("}"));
+		Str text = lexer.token.text;
+		if (lexer.token.kind != JS_STRING)
+			continue;
+		if (!token_is(lexer.previous, JS_PUNCTUATION, S(":")))
+			*(depth == 1 ? &member : &name) = text;
+		else if (depth > 1 && str_eq(name, S("src")) &&
+			 str_listed(S("icons screenshots shortcuts"), ' ', member))
+			visit(context, decode_string(text, &url), text);
+	}
+	buf_free(&url);
+	free(lexer.templates.at);
+}
+
 bool specifier_is_url(Str specifier)
 {
 	return str_starts(specifier, S("/")) || str_starts(specifier, S("./")) ||

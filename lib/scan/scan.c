@@ -47,6 +47,8 @@ static void report_url(void *context, Str url, Str spelling)
 			   .base = reader->base,
 			   .logout = value->logout,
 			   .is_use = value->is_use,
+			   .in_template = value->in_template,
+			   .moves = value->moves && !reader->map.outer,
 			   .in_css = in_css,
 			   .in_script = value->reading >= AS_MODULE};
 	if ((reader->pass.wanted & WANT_TEXT) && value->content.n)
@@ -137,6 +139,9 @@ static void read_value(Reader *reader, const Value *value)
 	case AS_IMPORT_MAP:
 		modules_mapped(text, report_module, report_unloaded, &cursor);
 		break;
+	case AS_MANIFEST:
+		manifest_images(text, report_url, &cursor);
+		break;
 	case AS_DOCUMENT:
 		read_srcdoc(reader, text);
 		break;
@@ -226,12 +231,16 @@ static void read_headers(Reader *reader)
 {
 	Mention mention = {.kind = WANT_LINKS, .rel = "refresh", .base = reader->scan->url};
 	Str value;
-	for (Str rest = reader->scan->headers; headers_next(&rest, S("Refresh"), &value);)
+	for (Str rest = reader->scan->headers; headers_next(&rest, S("Refresh"), &value);) {
+		mention.moves = refresh_is_prompt(value);
 		if ((mention.value = refresh_url(value)).n)
 			visit(reader, &mention);
+	}
+	mention.moves = false;
 	for (Str rest = reader->scan->headers; headers_next(&rest, S("Link"), &value);) {
 		for (HeaderLink link; link_header_next(&value, &link);) {
-			mention.kind = link_kind(link.rel, link.type, &mention.rel);
+			mention.kind =
+				link_kind(link.rel, link.type, reader->pass.wanted, &mention.rel);
 			mention.value = link.url;
 			/* RFC 8288, 3.2: with an anchor, it is another resource's link. */
 			if (!link.anchor.n || link.anchor.p[0] == '#')
@@ -258,6 +267,10 @@ void scan_run(Scan *scan)
 	else if (media_type_is_script(scan->type) && (scan->wanted & WANT_ASSETS))
 		PUSH(reader.pass.values.list,
 		     (Value){document->text, "script", AS_MODULE, .kind = WANT_ASSETS});
+	else if ((scan->wanted & WANT_METADATA) &&
+		 (str_ends(scan->type, S("json")) || path_is_of_manifest(url_path(scan->url))))
+		PUSH(reader.pass.values.list,
+		     (Value){document->text, "icon", AS_MANIFEST, .kind = WANT_METADATA});
 	apply_nofollow(&reader);
 	scan->nofollow = (scan->wanted & ~reader.pass.wanted) != 0;
 	read_headers(&reader);

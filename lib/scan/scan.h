@@ -12,13 +12,15 @@
 
 /* One URL, as a response spells it. It is valid until the visitor returns. */
 typedef struct {
-	Wanted kind;     /* WANT_LINKS, WANT_ASSETS or WANT_OTHERS */
-	const char *rel; /* as in swim-extract(1) */
-	Str value;       /* decoded, with its fragment; it may be relative or invalid */
-	const Url *base; /* what it is relative to */
-	Str text;        /* of an anchor, under WANT_TEXT: its words, with single spaces between */
-	bool logout;     /* under WANT_LOGOUTS: the anchor's text, title or label logs out */
-	bool is_use;     /* it is the href of SVG's use element */
+	Wanted kind;      /* WANT_LINKS, WANT_ASSETS, WANT_OTHERS or WANT_METADATA */
+	const char *rel;  /* as in swim-extract(1) */
+	Str value;        /* decoded, with its fragment; it may be relative or invalid */
+	const Url *base;  /* what it is relative to */
+	Str text;         /* of an anchor, under WANT_TEXT: its words, with single spaces between */
+	bool logout;      /* under WANT_LOGOUTS: the anchor's text, title or label logs out */
+	bool is_use;      /* it is the href of SVG's use element */
+	bool in_template; /* it is an anchor in a template element */
+	bool moves;       /* it is a refresh that does the job of a redirect */
 
 	/* Under WANT_SOURCE: the piece of the document's text that spells it, and how it does. */
 	Str source;     /* `p` is NULL if no piece does, as for a header */

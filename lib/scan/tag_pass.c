@@ -4,12 +4,27 @@
 #include "scan/anchor.h"
 #include "scan/values.h"
 
+/* The meta elements of Open Graph and of Twitter's cards whose content is a URL. */
+#define SOCIAL_URLS                                                                                \
+	"og:url og:image og:image:url og:image:secure_url og:video og:audio twitter:image "        \
+	"twitter:image:src"
+
+/* A page that is longer than this and refreshes in a noscript has content of its own. */
+enum { LONGEST_STUB = 2048 };
+
 static void see_meta(TagPass *pass, const Token *tag)
 {
 	Values *values = &pass->values;
 	Str content = token_attribute(tag, S("content"));
 	if (content.p && str_case_eq(attributes_value(values, tag, S("http-equiv")), S("refresh")))
-		PUSH(values->list, (Value){content, "refresh", AS_REFRESH, .kind = WANT_LINKS});
+		PUSH(values->list, (Value){content, "refresh", AS_REFRESH, .kind = WANT_LINKS,
+					   .moves = refresh_is_prompt(content) &&
+						    (tag->text.p > pass->noscript_end ||
+						     pass->text.n <= LONGEST_STUB)});
+	if ((pass->wanted & WANT_METADATA) && str_trim(content).n &&
+	    (has_any_word(token_attribute(tag, S("property")), S(SOCIAL_URLS)) ||
+	     has_any_word(token_attribute(tag, S("name")), S(SOCIAL_URLS))))
+		PUSH(values->list, (Value){content, "meta", .kind = WANT_METADATA});
 	if (has_any_word(attributes_value(values, tag, S("name")), S("robots swim")))
 		pass->nofollow |= says_nofollow(attributes_value(values, tag, S("content")));
 }
@@ -25,6 +40,7 @@ static void see_anchor(TagPass *pass, const Token *tag, Str after)
 	Value *value = &values->list.at[values->list.n - 1];
 	pass->anchor = tag->element == EL_A ? values->list.n : 0;
 	value->content = pass->anchor ? after : S("");
+	value->in_template = pass->templates;
 	/* A link with a fragment leads to a part of a page, or else a script handles it. */
 	size_t hash = str_find(value->source, '#');
 	if ((pass->wanted & WANT_LOGOUTS) && hash &&
@@ -32,6 +48,12 @@ static void see_anchor(TagPass *pass, const Token *tag, Str after)
 		value->logout = anchor_tag_logs_out(tag, &values->scratch);
 		value->may_log_out = true;
 	}
+}
+
+static size_t length_before(Str text, Str part)
+{
+	const char *found = memmem(text.p, text.n, part.p, part.n);
+	return found ? (size_t)(found - text.p) : text.n;
 }
 
 static void see_start(TagPass *pass, const Token *tag, Str after)
@@ -45,6 +67,8 @@ static void see_start(TagPass *pass, const Token *tag, Str after)
 		see_anchor(pass, tag, after);
 	else if (tag->foreign)
 		return;
+	else if (element == EL_NOSCRIPT && after.p > pass->noscript_end)
+		pass->noscript_end = after.p + length_before(after, S("</noscript"));
 	else if (element == EL_TEMPLATE)
 		pass->templates++;
 	else if (element == EL_META && !pass->templates)
@@ -88,7 +112,8 @@ void tag_pass_run(TagPass *pass)
 		see_prolog(pass);
 	bool matters[ELEMENT_COUNT];
 	attributes_mark_holders(matters, pass->wanted);
-	matters[EL_BASE] = matters[EL_META] = matters[EL_TEMPLATE] = true;
+	matters[EL_BASE] = matters[EL_META] = matters[EL_NOSCRIPT] = matters[EL_TEMPLATE] = true;
+	pass->noscript_end = pass->text.p;
 	bool styles = matters[EL_STYLE] = pass->wanted & WANT_ASSETS;
 	Reading reading = AS_URL;
 	Tokenizer tokenizer = {.rest = pass->text, .xml = pass->xml, .tags_only = true};

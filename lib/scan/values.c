@@ -69,6 +69,14 @@ Str refresh_url(Str content)
 	return url;
 }
 
+bool refresh_is_prompt(Str content)
+{
+	enum { MOST_SECONDS = 10 };
+	int64_t seconds;
+	take_while(&content, SPACES);
+	return str_to_int(take_while(&content, "0123456789"), &seconds) && seconds <= MOST_SECONDS;
+}
+
 /* HTML Standard, 4.8.4.3.10. A URL may hold commas; so may a descriptor, within parentheses. */
 bool srcset_next(Str *srcset, Str *url)
 {

@@ -6,6 +6,8 @@
 
 /* The URL of a meta refresh or a Refresh header; empty if it has none. */
 Str refresh_url(Str content);
+/* Whether it comes so soon that the page is only a way to that URL. */
+bool refresh_is_prompt(Str content);
 /* Takes the next URL of a srcset, and moves `srcset` past its descriptor. */
 bool srcset_next(Str *srcset, Str *url);
 
@@ -23,6 +25,14 @@ bool robots_directives_have(Str directives, Str words);
 static inline bool says_nofollow(Str directives)
 {
 	return robots_directives_have(directives, S("nofollow none"));
+}
+
+#define MANIFEST_TYPE "application/manifest+json"
+
+/* Whether a URL's path has a name that manifests of web applications have. */
+static inline bool path_is_of_manifest(Str path)
+{
+	return str_ends(path, S(".webmanifest")) || str_ends(path, S("manifest.json"));
 }
 
 /* Whether any of `words`, which single spaces separate, is among those of `list`, in any case. */

@@ -2,23 +2,7 @@
 # swim-check on a built site, and --local, which lets any job of swim run on one.
 # shellcheck disable=SC2154 # run sets stderr
 load ../helpers
-
-# file NAME [LINE...]: writes public/NAME.
-file() {
-	mkdir -p "public/$(dirname "$1")"
-	printf '%s\n' "${@:2}" >"public/$1"
-}
-
-# links NAME HREF...: a page with a link on each line.
-links() {
-	file "$1" "$(printf '<a href="%s">link</a>\n' "${@:2}")"
-}
-
-# check STATUS [ARGUMENT...]
-check() {
-	mkdir -p tmp
-	TMPDIR=$PWD/tmp run "-$1" --separate-stderr swim-check "${@:2}"
-}
+load check
 
 @test "each broken link, asset and anchor is printed with its file and line" {
 	file index.html '<meta name=robots content=nofollow><link rel=stylesheet href=a.css>' '<a href=gone>one</a>' \
@@ -69,14 +53,6 @@ public/unused.css:1: 404 /no.gif'
 		'Page.html DIR/ page.html/ both/ dir%2Findex.html page.html%00 gone'
 }
 
-@test "links that leave a --base without a host are counted, and no host is asked about them" {
-	links index.html /docs/ /other ../up.png
-	for option in --sitemaps --check-external; do
-		run -0 timeout 20 swim-check --base /docs/ $option public
-		has "$output" '2 URLs outside --base, unchecked since it names no host'
-	done
-}
-
 @test "--sitemaps reads the folder's sitemap, and does not ask the host of --base" {
 	serve
 	links index.html ./
@@ -111,13 +87,13 @@ public/unused.css:1: 404 /no.gif'
 @test "it exits 2 when it cannot check" {
 	check 2
 	check 2 public
-	has "$stderr" 'cannot read the folder public: No such file'
+	has "$stderr" 'cannot read public: No such file'
 	file a.css
 	check 2 public
 	has "$stderr" 'public has no HTML file'
 	links a.html a.html
-	check 2 public/a.html
-	check 2 public public
+	check 2 public https://a.test/
+	check 2 /dev/null
 	check 2 --base 'ftp://a.test/' public
 	check 2 --accept-status x public
 	check 2 --older-than 1d public

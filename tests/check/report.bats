@@ -93,6 +93,9 @@ shown() {
 	same "$(shown 'main > :first-child h2')" 'Nothing was found that needs fixing'
 	has "$(shown .passed)" 'No missing titles'
 	lacks "$(shown .passed)" sitemap
+	has "$(shown .passed)" 'No broken links between pages'
+	has "$(shown .caveat)" 'Assets were not checked'
+	has "$(swim-report --format tsv 2>&1)" 'assets were not checked'
 
 	swim --run none --bodies none "$SITE/"
 	swim-seed --run none "$SITE/later"
@@ -105,10 +108,10 @@ shown() {
 @test "links that leave the site are said to be unchecked, until they are checked" {
 	serve 2
 	titled / Home "$OTHER/"
-	swim "$SITE/"
+	swim --assets "$SITE/"
 	swim-report >report.html
 	same "$(shown .caveat)" '1 URL outside the site, linked to but not checked.'
-	swim --run all --check-external "$SITE/"
+	swim --run all --assets --check-external "$SITE/"
 	swim-report --run all >report.html
 	lacks "$(<report.html)" 'not checked'
 }

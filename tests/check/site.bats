@@ -47,6 +47,46 @@ check() {
 	has "$stderr" connect
 }
 
+@test "--external-anchors checks fragments on other sites, and follows none of their links" {
+	serve 2
+	page / "$OTHER/t#"{here,gone}
+	reply /t 'body=<p id=here><a href=/beyond></a>'
+	check 0 --check-external "$SITE/"
+	has "$stderr" '2 URLs unchecked'
+	check 1 --external-anchors "$SITE/"
+	same "$output" "$SITE/:1: anchor $OTHER/t#gone"
+	echo "[a]($OTHER/t#here) [b]($OTHER/t#gone)" >a.md
+	check 1 --external-anchors a.md
+	same "$output $(asked /beyond)" "a.md:1: anchor $OTHER/t#gone 0"
+}
+
+@test "--redirects lists the links that have moved for good, and fails nothing" {
+	serve
+	page / /old /away /new
+	reply /old status=301 'header=Location: /older'
+	reply /older status=308 'header=Location: /away'
+	reply /away status=302 'header=Location: /new'
+	page /new
+	check 0 --redirects "$SITE/"
+	same "$output" "$SITE/:1: moved $SITE/old -> $SITE/away"
+	check 0 --redirects --format github "$SITE/"
+	has "$output" '::warning title=Moved link::'
+}
+
+@test "a response that only browsers accept is unchecked, with its cause" {
+	serve
+	reply /odd $'raw=HTTP/1.1 200 OK\r\nNo colon\r\nContent-Length: 0\r\n\r\n'
+	start python3 -S "$ROOT/tests/check/old_tls_server.py" port </dev/null
+	eventually test -s port
+	echo "<$SITE/odd> <https://127.0.0.1:$(<port)/>" >a.md
+	for robots in --no-robots ''; do
+		SWIM_WAIT_SCALE=0.01 check 0 --check-external $robots a.md
+		has "$stderr" "unchecked (bad-header): $SITE/odd"
+		has "$stderr" 'unchecked (old-tls): https://127.0.0.1'
+		lacks "$stderr" down
+	done
+}
+
 @test "a check that is stopped exits 2 and leaves no file" {
 	serve
 	reply / until=never

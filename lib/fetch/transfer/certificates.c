@@ -17,6 +17,22 @@ static bool check_file(const char *path, const char *source)
 	       fail("cannot read %s %s: %s", source, path, strerror(errno));
 }
 
+/* A libcurl that was built on another system, as for `make portable`, may look in the wrong place.
+ */
+static const char *system_file(void)
+{
+	static const char *const places[] = {"/etc/ssl/certs/ca-certificates.crt",
+					     "/etc/pki/tls/certs/ca-bundle.crt",
+					     "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"};
+	const char *built_in = curl_version_info(CURLVERSION_NOW)->cainfo;
+	if (!built_in || eaccess(built_in, R_OK) == 0)
+		return NULL;
+	for (size_t i = 0; i < COUNT(places); i++)
+		if (eaccess(places[i], R_OK) == 0)
+			return places[i];
+	return NULL;
+}
+
 /* libcurl keeps a parsed file from 7.87 on; see CURLOPT_CA_CACHE_TIMEOUT. */
 static bool can_cache(const char *file)
 {
@@ -34,6 +50,7 @@ bool certificates_init(Certificates *certificates, const Options *options)
 	const char *for_proxy = opt_text(options, OPT_PROXY_CACERT);
 	bool bundle = variable("CURL_CA_BUNDLE");
 	const char *file = variable(bundle ? "CURL_CA_BUNDLE" : "SSL_CERT_FILE");
+	file = file ? file : system_file();
 	*certificates = (Certificates){
 		.file = own ? own : file,
 		.proxy_file = for_proxy ? for_proxy : file,

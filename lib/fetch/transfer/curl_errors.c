@@ -9,7 +9,8 @@
 /* Enough for the stack of a thread that looks up a name. */
 enum { SPARE_MEMORY = 10 << 20 };
 
-static const char *error_of(CURLcode result, bool sent)
+/* Browsers put up with old-tls and bad-header, but libcurl has no option to. No retry helps. */
+static const char *error_of(CURLcode result, const char *detail, bool sent)
 {
 	switch (result) {
 	case CURLE_URL_MALFORMAT:
@@ -19,7 +20,9 @@ static const char *error_of(CURLcode result, bool sent)
 	case CURLE_COULDNT_CONNECT:
 		return "connect";
 	case CURLE_SSL_CONNECT_ERROR:
-		return "tls";
+		return strstr(detail, "legacy renegotiation") ? "old-tls" : "tls";
+	case CURLE_WEIRD_SERVER_REPLY:
+		return strcasestr(detail, "header") ? "bad-header" : "network";
 	case CURLE_PEER_FAILED_VERIFICATION:
 		return "certificate";
 	case CURLE_BAD_CONTENT_ENCODING:
@@ -71,5 +74,5 @@ bool cause_of_curl(Cause *cause, CURLcode result, const char *detail, bool sent)
 	if (result == CURLE_SSL_CACERT_BADFILE || (result == CURLE_OUT_OF_MEMORY && !sent) ||
 	    strstr(detail, "thread failed to start"))
 		return cause_set_ours(cause, detail);
-	return cause_set(cause, error_of(result, sent), detail);
+	return cause_set(cause, error_of(result, detail, sent), detail);
 }

@@ -3,7 +3,9 @@
 #include "base/error.h"
 #include "fetch/transfer/body_limits.h"
 #include "http/headers.h"
+#include "http/media_type.h"
 #include "http/status.h"
+#include "scan/values.h"
 
 /* An unwanted body of up to SMALL_BODY is read and dropped, which saves the connection. */
 enum { HEADERS_LIMIT = 256 << 10, SMALL_BODY = 16 << 10 };
@@ -87,6 +89,19 @@ static bool open_content(Receiver *receiver)
 	return content_begin(content);
 }
 
+static BodyNeed need_of(const Receiver *receiver, Str type)
+{
+	const Request *request = receiver->request;
+	if (request->purpose == FOR_STATUS && status_ok(receiver->status) &&
+	    media_type_is_html(type) && opt_has(receiver->client->options, OPT_EXTERNAL_ANCHORS))
+		return NEED_BODY;
+	/* Few servers know the type of a web application's manifest. */
+	if (path_is_of_manifest(url_path(request->url)) &&
+	    media_type_listed(receiver->client->options, OPT_TYPE, S(MANIFEST_TYPE)))
+		type = S(MANIFEST_TYPE);
+	return body_need(receiver->client, request->purpose, receiver->status, type);
+}
+
 bool receiver_take_headers(Receiver *receiver, int status)
 {
 	receiver->status = status;
@@ -105,8 +120,7 @@ bool receiver_take_headers(Receiver *receiver, int status)
 	}
 	if (receiver->status == 204 || receiver->status == 304)
 		return true;
-	BodyNeed need =
-		body_need(receiver->client, receiver->request->purpose, receiver->status, type);
+	BodyNeed need = need_of(receiver, type);
 	receiver->unwanted = need == NEED_LINKS;
 	if (need != NEED_NOTHING)
 		return open_content(receiver);
