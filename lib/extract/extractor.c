@@ -25,7 +25,7 @@ bool extractor_init(Extractor *extractor, const Options *options)
 							      : processors),
 		.scan_flags = (opt_has(options, OPT_LINKS) ? WANT_LINKS : 0) |
 			      (opt_has(options, OPT_ASSETS) ? WANT_ASSETS : 0) |
-			      (opt_has(options, OPT_CANONICALS) ? WANT_OTHERS : 0) |
+			      (opt_has(options, OPT_CANONICALS) ? WANT_METADATA : 0) |
 			      (opt_has(options, OPT_PAGE_REQUISITES) ? WANT_ASSETS | WANT_REQUISITES
 								     : 0) |
 			      (opt_has(options, OPT_IGNORE_NOFOLLOW) ? WANT_NOFOLLOW : 0),

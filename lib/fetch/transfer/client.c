@@ -43,7 +43,14 @@ static bool add_local(Client *client, Str value)
 	Str folder = value, prefix = str_cut(&folder, '=');
 	if (!prefix.n || !folder.n)
 		return fail("--local takes PREFIX=DIR, such as https://example.org/=public");
-	return local_sites_add(&client->local, prefix, folder) || fail("--local: %s", failure());
+	if (!local_sites_add(&client->local, prefix, folder, client->options))
+		return fail("--local: %s", failure());
+	const LocalSite *site = &client->local.at[client->local.n - 1];
+	for (size_t i = 0; i < site->rules.all.n; i++)
+		if (site->rules.all.at[i].fault)
+			report("%s/" RULES_FILE ":%ld: %s, so the rule is ignored", site->folder,
+			       site->rules.all.at[i].line, site->rules.all.at[i].fault);
+	return true;
 }
 
 static bool check_proxy(const char *proxy)
