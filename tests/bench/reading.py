@@ -67,7 +67,7 @@ def many_broken():
     store(records(1100000))
     show("swim-ls", measure("exec swim-ls --broken >found", fresh=False))
     show("swim-report", measure("exec swim-report >report.html", fresh=False))
-    measure('[ "$(wc -l <found)" -eq 2200000 ]', fresh=False)
+    measure('[ "$(cut -f3 found | grep -c http)" -eq 2200000 ]', fresh=False)
 
 
 def main_text():
