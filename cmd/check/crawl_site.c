@@ -3,7 +3,6 @@
 #include "base/child.h"
 #include "base/temporary.h"
 #include "common/cli.h"
-#include "scan/values.h"
 
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,13 +10,14 @@
 /* What can hold links. Of anything else, the status is enough. */
 #define TYPES_WITH_LINKS                                                                           \
 	"text/html,application/xhtml+xml,text/css,image/svg+xml,text/xml,application/xml,"         \
-	"application/rss+xml,application/atom+xml,text/javascript,application/javascript," MANIFEST_TYPE
+	"application/rss+xml,application/atom+xml,text/javascript,application/javascript,"         \
+	"application/manifest+json"
 
 /* A README may link to its project's pages on GitHub, as in ../../issues. They are no files. */
-#define PROJECT_PAGES                                                                              \
-	"\\A\\Q" PROJECT_PAGE                                                                      \
-	"\\E(/?$|/(actions|archive|blame|branches|commits?|compare|discussions|"                   \
-	"fork|graphs|issues|labels|milestones?|network|projects|pulls?|raw|releases|security|stargazers|tags|tree|wiki)([/?]|$))"
+static const char project_pages[] =
+	"\\A\\Q" PROJECT_PAGE "\\E(/?$|/(actions|archive|blame|branches|commits?|compare|"
+	"discussions|fork|graphs|issues|labels|milestones?|network|projects|pulls?|raw|releases|"
+	"security|stargazers|tags|tree|wiki)([/?]|$))";
 
 static void add(Words *words, OptionId id, const char *value)
 {
@@ -65,7 +65,7 @@ static void add_folder(Words *words, const Site *site)
 		words_add(words, "--local=" NO_HOST "/=%s",
 			  site->folder); /* for links from the top */
 		add(words, OPT_REPOSITORY, "");
-		add(words, OPT_EXCLUDE, PROJECT_PAGES);
+		add(words, OPT_EXCLUDE, project_pages);
 	}
 	words_add(words, "-");
 }
@@ -83,7 +83,9 @@ static void add_options(Words *words, const Site *site, const Options *given, bo
 	if (site->folder && !opt_has(given, OPT_CHECK_EXTERNAL))
 		add(words, OPT_RATE, "0");
 	/* Storing the files would take a third of the time, and they can be read again. */
-	if (site->folder && !kept && !site->markdown && !opt_has(given, OPT_EXTERNAL_ANCHORS))
+	if (site->markdown && !kept)
+		add(words, OPT_BODIES, "raw");
+	else if (site->folder && !kept && !opt_has(given, OPT_EXTERNAL_ANCHORS))
 		add(words, OPT_BODIES, "none");
 	if (kept) {
 		add(words, OPT_FORGET, option_table[OPT_DEPTH].name);

@@ -6,7 +6,6 @@
 #include "link_check/anchors.h"
 #include "record/meta.h"
 #include "scan/scan.h"
-#include "state/db.h"
 
 enum { PAGES_PER_TRANSACTION = 1024, MOST_KNOWN_URLS = 1 << 20 };
 /* As much of an invalid link as swim-extract notes. */
@@ -38,14 +37,12 @@ typedef struct {
 	PageAnchors *pages; /* for each Target, if anchors are checked */
 	KnownUrl *known;
 	size_t known_count; /* a power of two */
-	Db sorter;          /* holds the links for take_link */
-	Map allowed;        /* the URLs of the targets that the allowances let pass */
-	Document other;     /* a page whose anchors are read */
+	BadLinks bad;
+	Document other; /* a page whose anchors are read */
 	Buf other_body;
 
 	/* The page in hand. It is copied, since looking up its links moves the Rows. */
 	Target *source;
-	ARRAY(BadLink) bad;
 	Url url, base, resolved;
 	Buf body, type, headers;
 	Document document;
@@ -110,7 +107,7 @@ static void add_bad(Checker *checker, BadLink bad, const Mention *mention)
 	bad.text = str_dup(mention->text);
 	if (mention->source.p)
 		set_place(checker, &bad, mention->source.p);
-	PUSH(checker->bad, bad);
+	PUSH(checker->bad.of_page, bad);
 }
 
 /* Where a link's permanent redirects end, if the check lists those; otherwise the link itself. */
@@ -412,100 +409,14 @@ static void check_page(Checker *checker, Target *source)
 	checker->source = NULL;
 }
 
-static int by_urls(const BadLink *a, const BadLink *b)
-{
-	int order = strcmp(a->target, b->target);
-	order = order ? order : strcmp(a->link, b->link);
-	order = order ? order : strcmp(a->cause, b->cause);
-	return order ? order : (a->line > b->line) - (a->line < b->line);
-}
-
-/* Of several links from one page to one URL, one that has a text comes first. */
-static int by_urls_then_text(const void *left, const void *right)
-{
-	const BadLink *a = left, *b = right;
-	int order = by_urls(a, b);
-	order = order ? order : !*a->text - !*b->text;
-	return order ? order : strcmp(a->text, b->text);
-}
-
-static void free_bad(BadLink *bad)
-{
-	free(bad->target);
-	free(bad->page);
-	free(bad->link);
-	free(bad->text);
-}
-
-static bool is_allowed(Allowances *allowances, const BadLink *bad)
-{
-	return allowances && (allowances_accept(allowances, bad->cause) ||
-			      allowances_exclude(allowances, str_of(bad->link)) ||
-			      allowances_exclude(allowances, str_of(bad->target)));
-}
-
-/* Sorts the page's links, and drops those that are allowed or differ only in their text. */
-static void sift(Checker *checker)
-{
-	BadLink *bad = checker->bad.at;
-	size_t count = checker->bad.n, kept = 0;
-	qsort(bad, count, sizeof *bad, by_urls_then_text);
-	for (size_t i = 0; i < count; i++) {
-		bool repeats = i + 1 < count && by_urls(&bad[i], &bad[i + 1]) == 0;
-		if (repeats) {
-			free_bad(&bad[i + 1]);
-			bad[i + 1] = bad[i];
-		} else if (is_allowed(checker->check->allowances, &bad[i])) {
-			map_put(&checker->allowed, str_of(bad[i].target), checker);
-			free_bad(&bad[i]);
-		} else {
-			bad[kept++] = bad[i];
-		}
-	}
-	checker->bad.n = kept;
-}
-
 static void end_page(Checker *checker)
 {
 	const LinkCheck *check = checker->check;
-	if (checker->bad.n)
-		sift(checker);
-	if (checker->bad.n && check->take_page)
-		check->take_page(check->context, checker->bad.at, checker->bad.n);
-	for (size_t i = 0; i < checker->bad.n; i++) {
-		BadLink *bad = &checker->bad.at[i];
-		if (check->take_link)
-			db_run(&checker->sorter, "INSERT INTO bad VALUES (?, ?, ?, ?, ?, ?)",
-			       Text(str_of(bad->target)), Text(str_of(bad->page)),
-			       Text(str_of(bad->link)), Text(str_of(bad->cause)),
-			       Text(str_of(bad->text)), Int(bad->unchecked));
-		free_bad(bad);
-	}
-	checker->bad.n = 0;
-}
-
-static char *column_dup(sqlite3_stmt *row, int column)
-{
-	return str_dup(column_str(row, column));
-}
-
-/* Several requests, such as POSTs, may share a page's URL, and so a link may be there twice. */
-static void give_sorted_links(Checker *checker)
-{
-	enum { TARGET, PAGE, LINK, CAUSE, TEXT_OF_LINK, UNCHECKED };
-	sqlite3_stmt *row =
-		db_query(&checker->sorter, "SELECT target, page, link, cause, min(text), unchecked "
-					   "FROM bad GROUP BY 1, 2, 3, 4 ORDER BY 1, 2, 3, 4");
-	while (db_row(&checker->sorter, row)) {
-		BadLink bad = {(const char *)sqlite3_column_text(row, CAUSE),
-			       column_dup(row, TARGET),
-			       column_dup(row, PAGE),
-			       column_dup(row, LINK),
-			       column_dup(row, TEXT_OF_LINK),
-			       .unchecked = column_int(row, UNCHECKED)};
-		checker->check->take_link(checker->check->context, &bad);
-		free_bad(&bad);
-	}
+	BadLinks *bad = &checker->bad;
+	bad_links_sift(bad, check->allowances);
+	if (bad->of_page.n && check->take_page)
+		check->take_page(check->context, bad->of_page.at, bad->of_page.n);
+	bad_links_end_page(bad);
 }
 
 static int by_text(const void *left, const void *right, void *texts)
@@ -541,9 +452,7 @@ static void checker_free(Checker *checker)
 		free(checker->pages[i].anchors.at);
 	free(checker->pages);
 	free(checker->known);
-	free(checker->bad.at);
-	db_close(&checker->sorter);
-	map_free(&checker->allowed, NULL);
+	bad_links_free(&checker->bad);
 	url_free(&checker->url);
 	url_free(&checker->base);
 	url_free(&checker->resolved);
@@ -562,7 +471,7 @@ static void check_pages(Checker *checker)
 {
 	LinkMap *map = checker->map;
 	size_t *order = checker->check->take_page ? order_by_url(checker) : NULL;
-	for (size_t i = 0; i < map->n && !checker->sorter.failed; i++) {
+	for (size_t i = 0; i < map->n && !checker->bad.sorter.failed; i++) {
 		Target *target = &map->at[order ? order[i] : i];
 		if (i % PAGES_PER_TRANSACTION == 0)
 			rows_pause(checker->rows);
@@ -595,13 +504,11 @@ bool link_check_run(LinkCheck *check, LinkMap *map, Rows *rows)
 	if (check->anchors)
 		checker.pages = mem_new(map->n * sizeof(PageAnchors));
 	if (check->take_link)
-		db_open_temporary(&checker.sorter,
-				  "CREATE TABLE bad (target, page, link, cause, text, unchecked)");
+		bad_links_keep_all(&checker.bad);
 	check_pages(&checker);
-	if (check->take_link)
-		give_sorted_links(&checker);
-	check->allowed += (int64_t)checker.allowed.n;
-	bool ok = !checker.sorter.failed;
+	bool ok = !check->take_link ||
+		  bad_links_give_sorted(&checker.bad, check->take_link, check->context);
+	check->allowed = (int64_t)checker.bad.allowed.n;
 	checker_free(&checker);
 	return ok;
 }

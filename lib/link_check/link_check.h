@@ -3,20 +3,8 @@
 #define SWIM_LINK_CHECK_H
 
 #include "html/document.h"
-#include "link_check/allowances.h"
+#include "link_check/bad_links.h"
 #include "link_check/link_map.h"
-
-typedef struct {
-	const char *cause; /* a status, an error such as dns, or "anchor"; the LinkMap may own it */
-	char *target;      /* the URL that failed */
-	char *page;        /* one that links to it; empty for a seed */
-	char *link;        /* the URL that the page gives, which may redirect to the target */
-	char *text;
-	uint32_t line, offset; /* of the link in the page, from 1; 0 if they are not known */
-	bool unchecked;
-	bool moved;    /* it works, and `target` is where it has moved for good */
-	bool external; /* the target is outside the site */
-} BadLink;
 
 /* Set the first group and zero the rest. */
 typedef struct {

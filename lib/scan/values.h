@@ -27,8 +27,6 @@ static inline bool says_nofollow(Str directives)
 	return robots_directives_have(directives, S("nofollow none"));
 }
 
-#define MANIFEST_TYPE "application/manifest+json"
-
 /* Whether a URL's path has a name that manifests of web applications have. */
 static inline bool path_is_of_manifest(Str path)
 {

@@ -14,6 +14,9 @@
 #define INERT_TAGS                                                                                 \
 	"title textarea style xmp iframe noembed noframes script plaintext base meta template"
 
+/* In bytes of Markdown: what a parser alone costs, and when the memory is given back. */
+enum { LEAST_IN_ARENA = 1 << 10, MOST_IN_ARENA = 64 << 10 };
+
 /* A paragraph, a heading, a table's cell or a block of HTML. */
 typedef struct {
 	cmark_node *node;
@@ -25,7 +28,7 @@ typedef struct {
 	Buf *out;
 	int written;   /* the line that the output has reached */
 	int line;      /* the file's line on which `source` starts */
-	Str source;    /* what is left of the leaf in hand */
+	Str source;    /* what is left of the leaf in hand; a NUL follows it */
 	int links;     /* open ones, whose text is written */
 	bool in_title; /* of a heading, which is collected in `title` */
 	Buf title, scratch;
@@ -35,33 +38,46 @@ typedef struct {
 static int count_lines(Str text)
 {
 	int count = 0;
-	for (size_t i = 0; i < text.n; i++)
-		count += text.p[i] == '\n';
+	for (size_t at; (at = str_find(text, '\n')) < text.n; count++)
+		text = str_from(text, at + 1);
 	return count;
 }
 
 /*
  * The positions that cmark-gfm gives to inlines miss the line ends within a link, among others. So
- * the walk keeps its own place in the source. This moves it past the next such character.
+ * the walk keeps its own place in the source. This moves it past the next `part`, if there is one.
  */
-static void skip_past(Outline *outline, char c)
-{
-	outline->line += count_lines(str_cut(&outline->source, c)) + (c == '\n');
-}
-
-/* Moves it past the letters and brackets of some text. A character reference may stand for any. */
-static void follow(Outline *outline, Str text)
+static void skip_past(Outline *outline, Str part)
 {
 	Str *source = &outline->source;
-	for (size_t i = 0; i < text.n; i++) {
-		char c = text.p[i];
-		if (!ascii_letter(c) && c != '[' && c != ']')
-			continue;
-		size_t n = 0;
-		while (n < source->n && source->p[n] != c && source->p[n] != '&')
-			outline->line += source->p[n++] == '\n';
-		*source = str_from(*source, n + (n < source->n));
+	const char *found = memmem(source->p, source->n, part.p, part.n);
+	Str skipped = str_upto(*source, found ? (size_t)(found - source->p) + part.n : source->n);
+	outline->line += found ? count_lines(skipped) : 0;
+	*source = str_from(*source, skipped.n);
+}
+
+/* Passes the signs in a text that would be mistaken for markup. A reference may stand for each. */
+static void skip_text(Outline *outline, const char *text)
+{
+	Str *source = &outline->source;
+	for (; (text = strpbrk(text, "[]`")); text++) {
+		for (uint32_t c[2] = {0}; source->n && c[0] != (uint32_t)*text;) {
+			c[0] = (unsigned char)source->p[0];
+			outline->line += c[0] == '\n';
+			size_t length = c[0] == '&' ? reference_read(*source, IN_DATA, c) : 0;
+			*source = str_from(*source, MAX(length, 1));
+		}
 	}
+}
+
+static void skip_code(Outline *outline)
+{
+	skip_past(outline, S("`"));
+	if (!outline->source.n)
+		return;
+	Str fence = {outline->source.p - 1, strspn(outline->source.p, "`") + 1};
+	outline->source = str_from(outline->source, fence.n - 1);
+	skip_past(outline, fence);
 }
 
 static void write_html(Outline *outline, Str html)
@@ -188,19 +204,24 @@ static void enter_inline(Outline *outline, cmark_node *node)
 	Str text = str_of(cmark_node_get_literal(node));
 	if (type == CMARK_NODE_LINK || type == CMARK_NODE_IMAGE) {
 		if (!is_bare_url(node))
-			skip_past(outline, '[');
+			skip_past(outline, S("["));
 		bool image = type == CMARK_NODE_IMAGE;
 		write_url(outline, image ? S("<img src=\"") : S("<a href=\""),
 			  str_of(cmark_node_get_url(node)), S("\">"));
 		outline->links += !image;
 	} else if (type == CMARK_NODE_HTML_INLINE) {
 		write_raw(outline, text);
-		follow(outline, text);
+		skip_past(outline, text);
+	} else if (type == CMARK_NODE_FOOTNOTE_REFERENCE) {
+		skip_past(outline, S("]"));
 	} else if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK) {
-		skip_past(outline, '\n');
+		skip_past(outline, S("\n"));
 		write_text(outline, outline->links ? S(" ") : S(""));
 	} else if (type == CMARK_NODE_TEXT || type == CMARK_NODE_CODE) {
-		follow(outline, text);
+		if (type == CMARK_NODE_CODE)
+			skip_code(outline);
+		else
+			skip_text(outline, text.p);
 		if (outline->links)
 			write_text(outline, text);
 		if (outline->in_title &&
@@ -218,9 +239,9 @@ static void leave_link(Outline *outline, cmark_node *link)
 	}
 	if (is_bare_url(link))
 		return;
-	skip_past(outline, ']');
+	skip_past(outline, S("]"));
 	if (str_starts(*source, S("[")) || str_starts(*source, S("(")))
-		skip_past(outline, source->p[0] == '[' ? ']' : ')');
+		skip_past(outline, source->p[0] == '[' ? S("]") : S(")"));
 }
 
 static void write_leaf(Outline *outline, const Leaf *leaf)
@@ -233,6 +254,9 @@ static void write_leaf(Outline *outline, const Leaf *leaf)
 	}
 	outline->source = str_of(cmark_node_get_string_content(leaf->node));
 	outline->in_title |= type == CMARK_NODE_HEADING;
+	if (!outline->in_title && !strpbrk(outline->source.p, "[<:@") &&
+	    !strstr(outline->source.p, "www."))
+		return;
 	cmark_iter *walk = cmark_iter_new(leaf->node);
 	for (cmark_event_type event; (event = cmark_iter_next(walk)) != CMARK_EVENT_DONE;) {
 		cmark_node *node = cmark_iter_get_node(walk);
@@ -286,8 +310,10 @@ static void write_document(Outline *outline, cmark_node *document)
 	cmark_iter *walk = cmark_iter_new(document);
 	for (cmark_event_type event; (event = cmark_iter_next(walk)) != CMARK_EVENT_DONE;) {
 		Leaf leaf = {cmark_iter_get_node(walk), .order = leaves.n};
-		if (event == CMARK_EVENT_ENTER && (leaf.line = first_line(leaf.node)))
-			PUSH(leaves, leaf);
+		if (event != CMARK_EVENT_ENTER || !(leaf.line = first_line(leaf.node)))
+			continue;
+		PUSH(leaves, leaf);
+		cmark_iter_reset(walk, leaf.node, CMARK_EVENT_EXIT);
 	}
 	cmark_iter_free(walk);
 	if (leaves.n)
@@ -308,25 +334,46 @@ static Str front_matter(Str text)
 	return S("");
 }
 
+/* Whether some URL stands outside the parentheses of a link. Finding those doubles the work. */
+static bool may_have_bare_url(Str text)
+{
+	for (const char *at = text.p; (at = memmem(at, (size_t)(text.p + text.n - at), "://", 3));
+	     at++) {
+		Str before = {text.p, (size_t)(at - text.p)};
+		if (!str_ends(before, S("](https")) && !str_ends(before, S("](http")))
+			return true;
+	}
+	return str_contains(text, S("www.")) || str_contains(text, S("@"));
+}
+
+static cmark_node *parse(Str text)
+{
+	cmark_gfm_core_extensions_ensure_registered();
+	cmark_parser *parser =
+		cmark_parser_new_with_mem(CMARK_OPT_FOOTNOTES, cmark_get_arena_mem_allocator());
+	cmark_parser_attach_syntax_extension(parser, cmark_find_syntax_extension("table"));
+	if (may_have_bare_url(text))
+		cmark_parser_attach_syntax_extension(parser,
+						     cmark_find_syntax_extension("autolink"));
+	cmark_parser_feed(parser, text.p, text.n);
+	return cmark_parser_finish(parser);
+}
+
 void markdown_outline(Buf *html, Str file)
 {
-	static const char *const extensions[] = {"table", "strikethrough", "autolink", "tasklist"};
-	cmark_gfm_core_extensions_ensure_registered();
-	cmark_parser *parser = cmark_parser_new(CMARK_OPT_FOOTNOTES | CMARK_OPT_VALIDATE_UTF8);
-	for (size_t i = 0; i < COUNT(extensions); i++)
-		cmark_parser_attach_syntax_extension(parser,
-						     cmark_find_syntax_extension(extensions[i]));
 	Document source = {0};
 	document_read(&source, S("text/markdown"), S(""), file);
-	Str front = front_matter(source.text), text = str_from(source.text, front.n);
-	cmark_parser_feed(parser, text.p, text.n);
-	cmark_node *document = cmark_parser_finish(parser);
-
+	document_repair(&source);
+	Str front = front_matter(source.text);
 	Outline outline = {html, .written = 1 - count_lines(front)};
 	write_id(&outline, S("readme")); /* GitHub's own, for the box around the file */
-	write_document(&outline, document);
-	cmark_node_free(document);
-	cmark_parser_free(parser);
+	write_document(&outline, parse(str_from(source.text, front.n)));
+	/* The arena clears 4 MB after each reset, which is more work than a small file is. */
+	static size_t parsed;
+	if ((parsed += file.n + LEAST_IN_ARENA) > MOST_IN_ARENA) {
+		cmark_arena_reset();
+		parsed = 0;
+	}
 	buf_free(&source.decoded);
 	buf_free(&outline.title);
 	buf_free(&outline.scratch);

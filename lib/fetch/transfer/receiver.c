@@ -96,9 +96,10 @@ static BodyNeed need_of(const Receiver *receiver, Str type)
 	    media_type_is_html(type) && opt_has(receiver->client->options, OPT_EXTERNAL_ANCHORS))
 		return NEED_BODY;
 	/* Few servers know the type of a web application's manifest. */
+	Str manifest = S("application/manifest+json");
 	if (path_is_of_manifest(url_path(request->url)) &&
-	    media_type_listed(receiver->client->options, OPT_TYPE, S(MANIFEST_TYPE)))
-		type = S(MANIFEST_TYPE);
+	    media_type_listed(receiver->client->options, OPT_TYPE, manifest))
+		type = manifest;
 	return body_need(receiver->client, request->purpose, receiver->status, type);
 }
 
