@@ -7,10 +7,14 @@ ZSH_COMPLETIONS ?= share/zsh/site-functions
 EXAMPLES = Makefile handlers resume-test serve site $(notdir $(wildcard man/examples/*.py man/examples/stream.*))
 SOURCES = .ci .packaging .clang-format .clang-tidy .flake8 .gitignore LICENSE Makefile README.md cmd lib man tests
 DEB = $(BUILD)/deb
+PORTABLE = swim-$(VERSION)-linux-$(shell uname -m)
 
 TOOLS_deb = dpkg-shlibdeps:dpkg-dev
+TOOLS_portable = strip:binutils
+TOOLS_test-portable = $(TOOLS_portable) $(TOOLS_demo) -:busybox-static debootstrap:debootstrap \
+	openssl:openssl ip:iproute2
 
-.PHONY: install uninstall dist deb
+.PHONY: install uninstall dist deb portable test-portable
 
 install: all
 	install -D -m 755 -t "$(ROOT)/bin" $(PROGRAMS)
@@ -60,3 +64,13 @@ deb: all
 			"$(CURDIR)/.packaging/control" >root/DEBIAN/control
 	cd $(DEB)/root && find usr -type f -exec md5sum {} + >DEBIAN/md5sums
 	dpkg-deb --root-owner-group --build $(DEB)/root $(BUILD)
+
+portable: all
+	rm -rf $(BUILD)/$(PORTABLE)
+	$(MAKE) install DESTDIR=$(BUILD)/$(PORTABLE) PREFIX=
+	$(CC) -D_GNU_SOURCE $(WARNINGS) $(CFLAGS) -shared -fPIC -s -o $(BUILD)/start.so .packaging/portable-start.c
+	.packaging/bundle $(BUILD)/$(PORTABLE) $(BUILD)/start.so
+	tar -C $(BUILD) -czf $(BUILD)/$(PORTABLE).tar.gz --sort=name --owner=0 --group=0 --numeric-owner $(PORTABLE)
+
+test-portable: portable
+	@tests/tools/try-portable $(BUILD)/$(PORTABLE).tar.gz $(BUILD)/roots
