@@ -166,7 +166,7 @@ def mark():
 ALL = {each.__name__: each for each in
        (stored, bodiless, manuals, latency, chain, scale, hosts, queue, extract, mark, render,
         *reading.BENCHMARKS, *web.BENCHMARKS, *growth.BENCHMARKS, *passes.benchmarks(site),
-        link_check.check, link_check.check_growth(site),
+        link_check.check, link_check.check_markdown, link_check.check_growth(site),
         *history.BENCHMARKS, keys, selectors, trial, exports(site))}
 if unknown := set(sys.argv[1:]) - set(ALL):
     sys.exit(f"no benchmark {', '.join(unknown)}; there are: {', '.join(ALL)}")
