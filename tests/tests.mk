@@ -28,8 +28,9 @@ FUZZ_SECONDS ?= 120
 # How far the analyser follows a function's paths. Its own default, 225000, takes eight times as long.
 TIDY_NODES ?= 12000
 
-C_FILES = $(wildcard cmd/*.c cmd/*/*.[ch] cmd/*/*/*.[ch] lib/*/*.[ch] lib/*/*/*.[ch] tests/*/*.[ch])
-scripts-in = $(shell find .ci cmd lib man tests -type f -exec \
+C_FILES = $(wildcard cmd/*.c cmd/*/*.[ch] cmd/*/*/*.[ch] lib/*/*.[ch] lib/*/*/*.[ch] tests/*/*.[ch] \
+	.packaging/*.c)
+scripts-in = $(shell find .ci .packaging cmd lib man tests -type f -exec \
 	awk 'FNR == 1 && /^.!.*[\/ ]($(1))$$/ { print FILENAME }' {} +)
 SHELL_FILES = $(call scripts-in,sh|bash|bats) $(wildcard tests/*.bash tests/*/*.bash .packaging/*.bash)
 PYTHON_FILES = $(sort $(call scripts-in,python3) $(wildcard tests/*/*.py))
