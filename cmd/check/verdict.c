@@ -245,15 +245,13 @@ static void advise(Judge *judge)
 		free(target->url);
 	}
 	Url address = {0};
-	int64_t links = judge->poll.urls;
-	if (poll_end(&judge->poll, &address) * 2 > links &&
-	    !str_eq(url_text(&address), site_address(judge->site)) &&
+	int64_t links = judge->poll.urls, votes = poll_end(&judge->poll, &address);
+	Str base = allowances_show(judge->verdict->allowances, url_text(&address));
+	if (votes * 2 > links && !str_eq(url_text(&address), site_address(judge->site)) &&
 	    (url_path(&address).n > 1 || judge->site->guessed))
-		report_quoting(
-			"most broken links would work if the folder stood at %.*s; if it will, give "
-			"--base %.*s",
-			FMT(shown(judge, buf_cstr(&address.text))),
-			FMT(shown(judge, address.text.p)));
+		report_quoting("most broken links would work if the folder stood at %.*s; "
+			       "if it will, give --base %.*s",
+			       FMT(base), FMT(base));
 	url_free(&address);
 }
 
