@@ -8,7 +8,8 @@ import sys
 random.seed(1)
 INLINES = ["[a](@)", "![a](@)", "[a\nb](@)", "[a](\n@\n'a\ntitle')", "[`[x]` &amp; b](@)",
            "<a href='@'>a</a>", "[a][one\nlabel]", "[label]", "`code\nspan`", "hard\\\nbreak",
-           "a\nb", "<b\nid=x>", "&#91;x&#93; &mdash;", "[not a link]", "*em\nphasis*", "www.example.org",
+           "a\nb", "<b\nid=x>", "&#91;x&#93; &mdash;", "[not a link]",
+           "*em\nphasis*", "www.example.org",
            "[![a](@)](README.md)", "note[^1]", "<https://example.org/>", "é ü",
            "`` a`[\nb ``", "\\[ \\`", "~~a\nb~~"]
 ONE_LINE = [inline for inline in INLINES if "\n" not in inline]
