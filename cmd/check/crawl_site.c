@@ -79,6 +79,8 @@ static void add_options(Words *words, const Site *site, const Options *given, bo
 	add(words, OPT_TYPE, TYPES_WITH_LINKS);
 	if (site->folder)
 		add_folder(words, site);
+	else
+		add(words, OPT_SKIP_ACTIONS, "");
 	/* A folder has no rate, but swim-next would deal out the first jobs as if it had. */
 	if (site->folder && !opt_has(given, OPT_CHECK_EXTERNAL))
 		add(words, OPT_RATE, "0");

@@ -202,7 +202,7 @@ static void count_skipped(Judge *judge, const Row *row, Target *target)
 		target->outside_base = true;
 	else if (str_eq(row->reason, S("scope")))
 		judge->verdict->outside++;
-	else if (str_listed(S("excluded logout"), ' ', row->reason))
+	else if (str_listed(S("excluded logout action"), ' ', row->reason))
 		judge->verdict->excluded++;
 }
 

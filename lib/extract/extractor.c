@@ -23,12 +23,14 @@ bool extractor_init(Extractor *extractor, const Options *options)
 		.options = options,
 		.procs = (size_t)(opt_has(options, OPT_PROCS) ? opt_int(options, OPT_PROCS)
 							      : processors),
-		.scan_flags = (opt_has(options, OPT_LINKS) ? WANT_LINKS : 0) |
-			      (opt_has(options, OPT_ASSETS) ? WANT_ASSETS : 0) |
-			      (opt_has(options, OPT_CANONICALS) ? WANT_METADATA : 0) |
-			      (opt_has(options, OPT_PAGE_REQUISITES) ? WANT_ASSETS | WANT_REQUISITES
-								     : 0) |
-			      (opt_has(options, OPT_IGNORE_NOFOLLOW) ? WANT_NOFOLLOW : 0),
+		.scan_flags =
+			(opt_has(options, OPT_LINKS) ? WANT_LINKS : 0) |
+			(opt_has(options, OPT_ASSETS) ? WANT_ASSETS : 0) |
+			(opt_has(options, OPT_CANONICALS) ? WANT_METADATA : 0) |
+			(opt_has(options, OPT_PAGE_REQUISITES) ? WANT_ASSETS | WANT_REQUISITES
+							       : 0) |
+			(opt_has(options, OPT_IGNORE_NOFOLLOW) ? WANT_NOFOLLOW : WANT_ACTIONS) |
+			(opt_has(options, OPT_SKIP_ACTIONS) ? WANT_ACTIONS : 0),
 	};
 	if (!charset_named(opt_str(options, OPT_CHARSET)))
 		return fail(

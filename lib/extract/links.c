@@ -92,6 +92,8 @@ static bool add_link(void *context, const Mention *mention)
 		     .rel = mention->rel,
 		     .logout = mention->logout};
 	/* With a META of its own, such a link neither hides another to its URL nor is hidden. */
+	if (mention->action)
+		link.meta = S("action=1");
 	char meta[sizeof "rel=canonical"];
 	if (mention->kind == WANT_METADATA || note_move(collector, mention)) {
 		snprintf(meta, sizeof meta, "rel=%s", mention->rel);

@@ -4,7 +4,8 @@
 
 #include "html/tokenizer.h"
 
-/* What a caller wants of the link scanner. The first three and the last are also kinds of URL. */
+/* What a caller wants of the link scanner. The first three and WANT_METADATA are also kinds of URL.
+ */
 typedef enum {
 	WANT_LINKS = 1 << 0,    /* where a reader can go, unless the page says nofollow */
 	WANT_ASSETS = 1 << 1,   /* what a browser loads to show the page */
@@ -17,6 +18,7 @@ typedef enum {
 	WANT_FRAMES = 1 << 8,   /* frames count as assets, and not as links */
 	WANT_METADATA =
 		1 << 9, /* what is for other programs: canonical URLs, social images, icons */
+	WANT_ACTIONS = 1 << 10, /* anchors that would change something are reported as such */
 } Wanted;
 
 /* How a value is read. From AS_SHEET on, it has no character references. */
@@ -40,8 +42,8 @@ typedef struct {
 	Wanted kind;
 	Str content; /* of an anchor: what follows its tag, up to the next anchor */
 	bool may_log_out, logout;
-	bool in_template, moves; /* as in a Mention */
-	bool is_use;             /* the href of SVG's use element */
+	bool in_template, moves, action; /* as in a Mention */
+	bool is_use;                     /* the href of SVG's use element */
 } Value;
 
 /* Empty when zeroed. The owner frees `list.at` and `scratch`. */

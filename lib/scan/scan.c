@@ -10,6 +10,7 @@
 #include "scan/stylesheet.h"
 #include "scan/tag_pass.h"
 #include "scan/values.h"
+#include "url/action.h"
 
 /* The scan of one document: the response's own, or that of a srcdoc. */
 typedef struct {
@@ -46,6 +47,7 @@ static void report_url(void *context, Str url, Str spelling)
 			   .value = url,
 			   .base = reader->base,
 			   .logout = value->logout,
+			   .action = value->action && link_names_action(url),
 			   .is_use = value->is_use,
 			   .in_template = value->in_template,
 			   .moves = value->moves && !reader->map.outer,

@@ -17,6 +17,7 @@ typedef struct {
 	Str value;        /* decoded, with its fragment; it may be relative or invalid */
 	const Url *base;  /* what it is relative to */
 	Str text;         /* of an anchor, under WANT_TEXT: its words, with single spaces between */
+	bool action;      /* under WANT_ACTIONS: it is nofollow, and its query names an action */
 	bool logout;      /* under WANT_LOGOUTS: the anchor's text, title or label logs out */
 	bool is_use;      /* it is the href of SVG's use element */
 	bool in_template; /* it is an anchor in a template element */

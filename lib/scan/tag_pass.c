@@ -41,6 +41,9 @@ static void see_anchor(TagPass *pass, const Token *tag, Str after)
 	pass->anchor = tag->element == EL_A ? values->list.n : 0;
 	value->content = pass->anchor ? after : S("");
 	value->in_template = pass->templates;
+	value->action = (pass->wanted & WANT_ACTIONS) &&
+			str_find(value->source, '?') < value->source.n &&
+			has_any_word(attributes_value(values, tag, S("rel")), S("nofollow"));
 	/* A link with a fragment leads to a part of a page, or else a script handles it. */
 	size_t hash = str_find(value->source, '#');
 	if ((pass->wanted & WANT_LOGOUTS) && hash &&

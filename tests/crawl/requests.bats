@@ -178,3 +178,20 @@ A=http://a.test
 	done | swim-mark
 	same "$(listed $A/x -o depth)" 1
 }
+
+@test "a nofollow link whose query names an action is skipped and counted, also by swim-check" {
+	serve
+	local query body='<a href="/?do=edit&amp;id=plain" rel=nofollow></a><a href="/?do=edit&amp;id=plain"></a>'
+	local actions=('id=x&amp;do=edit' action=delete replytocom=7 add-to-cart=1 action=addToCart vote_up=3)
+	for query in "${actions[@]}" page=2 edition=3 q=edit address=a do=index; do
+		body+="<a rel='noopener NoFollow' href='/?$query'>x</a>"
+	done
+	reply '*' "body=$body"
+	run -0 swim "$SITE/"
+	has "$output" 'skipped: 6 action'
+	same "$(requests | sort | xargs)" '/ /?address=a /?do=edit&id=plain /?do=index /?edition=3 /?page=2 /?q=edit'
+	swim-check "$SITE/"
+	same "$(asked '/?action=delete')" 0
+	swim -q --again --ignore-nofollow
+	same "$(asked '/?action=delete')" 1
+}
