@@ -58,6 +58,8 @@ int main(int argc, char **argv)
 	Audit audit = {&findings, .run = str_dup(str_of(state_run_name(options)))};
 	inspect_run(&audit, &listing);
 	compare_with_last_pass(&audit, &listing);
+	rows_pause(listing.rows);
+	must(passes_read(listing.state, true, &audit.passes));
 	figures_say_loss(&audit.freshness);
 	figures_say_stale(&audit.freshness);
 	bool ok = listing_finish(&listing);

@@ -96,6 +96,7 @@ void audit_compare(Audit *audit)
 
 void audit_free(Audit *audit)
 {
+	passes_free(&audit->passes);
 	Bars *charts[] = {&audit->statuses, &audit->types, &audit->depths, &audit->times};
 	for (size_t chart = 0; chart < COUNT(charts); chart++) {
 		for (size_t i = 0; i < charts[chart]->n; i++)

@@ -3,6 +3,7 @@
 #define SWIM_AUDIT_H
 
 #include "query/freshness.h"
+#include "query/passes.h"
 #include "query/summary.h"
 #include "state/db.h"
 
@@ -61,6 +62,7 @@ typedef struct {
 	char *folder; /* the name of the one that swim-check has read, if it has no host; or NULL */
 	Summary summary;
 	Freshness freshness;
+	Passes passes;
 	Millis began, ended;
 	int64_t pages, unread;      /* HTML pages, and those of them whose bodies are not at hand */
 	int64_t outside;            /* URLs that were skipped for their scope, and so not checked */

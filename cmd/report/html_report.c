@@ -3,6 +3,7 @@
 #include "common/figures.h"
 #include "report/findings_table.h"
 #include "report/markup.h"
+#include "report/pass_chart.h"
 #include "url/url.h"
 
 #include <time.h>
@@ -241,6 +242,7 @@ void report_write_html(Buf *out, const Audit *audit)
 		buf_add(out,
 			S("<section>\n<h2>Nothing is new or fixed since the last pass</h2>\n</section>\n"));
 	write_checklist(out, audit);
+	pass_chart_write(out, &audit->passes);
 	write_overview(out, audit);
 	for (const Section *section = sections; section->title; section++)
 		if (audit->found[section->kind])

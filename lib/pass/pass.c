@@ -104,8 +104,10 @@ static void take_options(State *state, Run *run, const Options *given)
 static void begin(State *state, Run *run, const Options *given)
 {
 	bool restores = run->previous && (run->ended ? run->failed : !opt_has(given, OPT_KEEP_FOR));
-	if (!run->ended)
+	if (!run->ended) {
 		record_counts(state, run);
+		db_run(&state->db, "UPDATE pass SET kept = 'none'" THIS_PASS, Int(run->id));
+	}
 	add_pass(state, run, true);
 	take_options(state, run, given);
 	if (restores)

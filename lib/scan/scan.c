@@ -196,8 +196,8 @@ static void read_values(Reader *reader, const Url *fallback_base)
 	Str previous = {0};
 	for (size_t i = 0; i < reader->pass.values.list.n && !*reader->stopped; i++) {
 		const Value *value = &reader->pass.values.list.at[i];
-		if (!value->logout &&
-		    !((reader->pass.wanted & WANT_TARGETS) && repeats_target(value, &previous)))
+		if (!value->logout && !((reader->pass.wanted & WANT_TARGETS) && !value->action &&
+					repeats_target(value, &previous)))
 			read_value(reader, value);
 	}
 	free(reader->pass.values.list.at);

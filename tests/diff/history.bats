@@ -78,6 +78,9 @@ price_at() {
 2 failed 1 1 0 0 all
 3 good 1 3 0 0 all"
 	same "$(TZ=UTC price_at 2020-03-02)" 1
+	swim-report >report.html
+	has "$(<report.html)" '<g class="error"><title>Pass 2, 2020-03-02, failed: 1</title>'
+	has "$(<report.html)" '<g class="note"><title>Pass 3, 2020-03-03, good: 3</title>'
 	run -0 price_at 2
 	has "$output" 'pass 2 lost too much'
 	same "${lines[-1]}" 2
