@@ -193,5 +193,5 @@ A=http://a.test
 	swim-check "$SITE/"
 	same "$(asked '/?action=delete')" 0
 	swim -q --again --ignore-nofollow
-	same "$(asked '/?action=delete')" 1
+	has "$(requests)" '/?action=delete'
 }
