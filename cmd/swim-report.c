@@ -38,7 +38,7 @@ static void print_tsv(Buf *out, const Audit *audit)
 
 static void compare_with_last_pass(Audit *audit, Listing *listing)
 {
-	if (!audit->freshness.has_previous || counts_left(&audit->summary.counts))
+	if (!audit->freshness.previous || counts_left(&audit->summary.counts))
 		return;
 	Audit before = {audit->db, .earlier = true};
 	listing_rewind(listing);

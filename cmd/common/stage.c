@@ -146,7 +146,7 @@ void stage_start(Stage *stage, const int fds[3])
 							 .own_group = !stage->program,
 							 .blocked = orderly ? &stops : NULL});
 	if (error)
-		die("cannot run %s: %s", argv.at[0], strerror(error));
+		die("cannot run %s: %s", stage->words.at[0], strerror(error));
 	words_free(&argv);
 }
 

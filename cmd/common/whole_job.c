@@ -146,7 +146,7 @@ static void stretch_lease(Options *options)
 
 WholeJob whole_job_read(Options *given)
 {
-	WholeJob job = {0};
+	WholeJob job = {.is_line = settings_is_line(given)};
 	take_logins(given, &job.urls);
 	settings_add_implied(given);
 	if (!settings_check(given))

@@ -11,6 +11,7 @@ typedef struct {
 	Options remembered; /* those of them that stay and were not given, with --db and --run */
 	Options options;    /* for the stages, with the URLs as operands */
 	Words urls;         /* those that had a password, without it */
+	bool is_line;       /* the command has --again and URLs */
 } WholeJob;
 
 /*

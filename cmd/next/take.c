@@ -75,7 +75,7 @@ static void take_unchanged(Taker *taker, Ids unchanged)
 			: NULL;
 	db_done(row);
 	taker->waits |= to_ask || (old && taker->site->running);
-	if (to_ask) {
+	if (to_ask && unchanged.n) {
 		db_run(db, "UPDATE site SET robots_asked = ?2 WHERE id = ?1", site, Int(run->pass));
 		lease(taker, unchanged.at[0]);
 		job_record_add_probe(state, run, unchanged.at[0], 0, false, &taker->out->jobs);

@@ -1,7 +1,6 @@
 #include "swim/plan.h"
 
 #include "common/seed_list.h"
-#include "frontier/settings.h"
 
 static Step *add_step(Plan *plan, StepKind kind, Stage first)
 {
@@ -34,12 +33,11 @@ Plan plan_make(const WholeJob *job, const Options *given)
 
 	/* What a line is given becomes its own, so the options that the run has besides stand
 	 * apart. */
-	bool is_line = settings_is_line(given);
-	if (is_line && opt_with(&job->remembered, REMEMBERED))
+	if (job->is_line && opt_with(&job->remembered, REMEMBERED))
 		add_step(&plan, STEP_SEED, stage_of(SEED, &job->remembered, NULL));
 	Step *step = add_step(
 		&plan, STEP_SEED,
-		with_urls(stage_of(SEED, is_line ? given : options, "--keep-going"), options));
+		with_urls(stage_of(SEED, job->is_line ? given : options, "--keep-going"), options));
 	step->reads_list = seed_list_is_named(options);
 
 	if (extracts) {

@@ -42,7 +42,7 @@ static Loss loss_of_items(const Facts *facts)
 		    loss_exceeds(facts, each->values))
 			return (Loss){LOST_FIELD, each->values, each};
 	}
-	return (Loss){NO_LOSS};
+	return (Loss){.kind = NO_LOSS};
 }
 
 Loss loss_decide(const Facts *facts, bool sites_are_stale)

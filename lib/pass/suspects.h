@@ -1,8 +1,8 @@
 /*
- * Finding block pages. Pages that differed or are new, and now have one title, one body or one redirect
- * target, are suspects. When nothing else is left, a page of each one's site that has not changed
- * so is requested as a witness, and then the suspects are requested again. One that answers the
- * same is believed if its witness was served as before. Otherwise it is stale.
+ * Finding block pages. Pages that differed or are new, and now have one title, one body or one
+ * redirect target, are suspects. When nothing else is left, a page of each one's site that has not
+ * changed so is requested as a witness, and then the suspects are requested again. One that answers
+ * the same is believed if its witness was served as before. Otherwise it is stale.
  *
  * The witness goes first: a block that covers both answers of a suspect must then cover it too.
  */

@@ -9,7 +9,6 @@ static void read_pass(State *state, const Run *run, Freshness *freshness)
 	SqlValue id = Int(run->id);
 	*freshness = (Freshness){.pass = run->pass,
 				 .previous = run->previous,
-				 .has_previous = run->previous,
 				 .unfinished = run->judged && run->previous && !run->ended,
 				 .ended = run->ended};
 	sqlite3_stmt *row = db_query(db, "SELECT loss FROM pass WHERE run = ? AND number = ?", id,

@@ -7,13 +7,12 @@
 
 /* The caller frees `loss`. */
 typedef struct {
-	int64_t pass;      /* from 1 */
-	int64_t previous;  /* the last good one before it, or 0 */
-	bool has_previous; /* there is an earlier pass, or fetch, to compare with */
-	bool unfinished;   /* --again has begun this pass, and it has not ended */
-	Millis ended;      /* or 0 */
-	Buf loss;          /* why the pass failed, if it lost too much */
-	int64_t stale;     /* pages that gave no lasting answer, and keep their last version */
+	int64_t pass;     /* from 1 */
+	int64_t previous; /* the last good one before it, or 0 */
+	bool unfinished;  /* --again has begun this pass, and it has not ended */
+	Millis ended;     /* or 0 */
+	Buf loss;         /* why the pass failed, if it lost too much */
+	int64_t stale;    /* pages that gave no lasting answer, and keep their last version */
 	int64_t unprocessed;
 } Freshness;
 

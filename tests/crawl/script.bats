@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # swim runs what --dry-run prints: the same requests, the same crawl and the same exit status.
+# shellcheck disable=SC2154 # bats sets stderr
 load ../helpers
 
 # Each job is a function that calls `crawl` in place of swim. It is run twice, in two folders and
@@ -24,14 +25,14 @@ seen() {
 # both JOB STATUSES: the two ways agree, and the commands end with those statuses.
 both() {
 	export SWIM_WAIT_SCALE=0.002
-	local port=
+	local first_port=
 	for WAY in swim script; do
 		mkdir "$WAY"
 		cd "$WAY" || return
 		: >"$SERVER/replies"
 		: >"$SERVER/log"
-		serve 3 ${port:+"$port"}
-		port=$PORT
+		serve 3 ${port:+"$first_port"}
+		first_port=$PORT
 		"$1"
 		kill -9 -- "-$SERVER_PID"
 		eventually gone "$SERVER_PID"
@@ -201,9 +202,9 @@ listed_with_secret() {
 rendered() {
 	reply / "body=<body><script>document.body.innerHTML = '<a href=/made>made</a>'</script>"
 	page /made
-	local root=()
-	[ "$EUID" -ne 0 ] || root=(--no-sandbox)
-	TMPDIR=$PWD crawl --render "${root[@]}" "$SITE/"
+	local unsandboxed=()
+	[ "$EUID" -ne 0 ] || unsandboxed=(--no-sandbox)
+	TMPDIR=$PWD crawl --render "${unsandboxed[@]}" "$SITE/"
 }
 
 @test "a rendered crawl" {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Trouble stays where it is: the pages that it strikes are stale, and the rest is tonight's.
-# shellcheck disable=SC2030,SC2031 # each test has its own variables
+# shellcheck disable=SC2030,SC2031,SC2154 # each test has its own variables, and bats sets stderr
 load ../helpers
 
 RULES=(--visit a.next --item row=.row --field name=b --detail a.more --field price=.price --per-host 1)

@@ -166,7 +166,7 @@ b,2,2020-03-04,gone'
 	local command
 	for command in 'swim-export items' 'swim-export pages' 'swim-export links --format csv' \
 		'swim-diff --key sku' 'swim-export items --key sku --history'; do
-		run -2 $command --fields prize
+		run -2 sh -c "$command --fields prize"
 		[[ $output == *"field 'prize'; the"*"fields are: "* ]]
 	done
 	same "$(swim-diff --key sku --fields sku | jq -r .change)" gone
@@ -246,12 +246,12 @@ b,2,2020-03-04,gone'
 
 @test "--map compares staging with production, in either order, and a site with its old address" {
 	serve 2
-	local host site
-	for site in "$SITE" "$OTHER"; do
-		host=${site:7:9}
-		reply "$host/" "body=<a href=$site/a>a</a> <a href=/b>b</a> <a href=/c>c</a> <a href=/r>r</a>
-			<script>x = \"${site//\//\\/}\"</script>"
-		reply "$host/r" status=301 "header=Location: $site/a"
+	local host origin
+	for origin in "$SITE" "$OTHER"; do
+		host=${origin:7:9}
+		reply "$host/" "body=<a href=$origin/a>a</a> <a href=/b>b</a> <a href=/c>c</a> <a href=/r>r</a>
+			<script>x = \"${origin//\//\\/}\"</script>"
+		reply "$host/r" status=301 "header=Location: $origin/a"
 	done
 	reply '*' body=same
 	reply 127.0.0.2/b body=edited

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The nightly recipes of swim(7) and the README, as printed, on a site that changes between nights.
+# shellcheck disable=SC2030,SC2031 # each test has its own variables
 load ../helpers
 set -o pipefail
 

@@ -3,6 +3,7 @@
 
 #include "check.h"
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the order is that of a row */
 typedef struct {
 	const char *name;
 	LossKind expected;
