@@ -14,6 +14,10 @@ def publish(folder, name, text, night):
     os.utime(folder / name, (night * 86400, night * 86400))
 
 
+def site_of(pages):
+    return small_site({"index.html": "".join(f"<a href={n}.html>x</a>" for n in range(pages))})
+
+
 def row(sku, price):
     return f"<p class=row><b>{sku}</b><i>{price}</i>"
 
@@ -21,14 +25,15 @@ def row(sku, price):
 def year_of(changes):
     """The cost of each of 365 passes over 1,000 products, of which `changes` get a new price."""
     rng = random.Random(1)
-    folder = small_site({"index.html": "".join(f"<a href={n}.html>x</a>" for n in range(1000))})
+    folder = site_of(1000)
     costs = []
     with nginx(folder) as port:
         command = (f"swim --again -q {RULES} http://127.0.0.1:{port}/index.html && "
                    "swim-drop -q --old-versions --keep-items")
         for night in range(365):
             for n in rng.sample(range(1000), changes) if night else range(1000):
-                publish(folder, f"{n}.html", row(n, night) + f"<p>{rng.randbytes(999).hex()}", night)
+                text = f"{row(n, night)}<p>{rng.randbytes(999).hex()}"
+                publish(folder, f"{n}.html", text, night)
             costs.append(measure(command, fresh=not night))
             if not night:
                 first_size = (OUT / "swim.db").stat().st_size
@@ -51,14 +56,16 @@ def year():
 def changes():
     """--history of 100,000 and a million changes"""
     for pages in 100, 1000:
-        folder = small_site({"index.html": "".join(f"<a href={n}.html>x</a>" for n in range(pages))})
+        folder = site_of(pages)
         with nginx(folder) as port:
             for night in range(10):
                 for page in range(pages):
                     rows = "".join(row(f"{page}-{n}", night) for n in range(100))
                     publish(folder, f"{page}.html", rows, night)
-                measure(f"swim --again -q {RULES} http://127.0.0.1:{port}/index.html", fresh=not night)
-        cost = measure("exec swim-export items --key sku --history --format csv >items", fresh=False)
+                measure(f"swim --again -q {RULES} http://127.0.0.1:{port}/index.html",
+                        fresh=not night)
+        cost = measure("exec swim-export items --key sku --history --format csv >items",
+                       fresh=False)
         if len((OUT / "items").read_bytes().splitlines()) != pages * 1000 + 1:
             sys.exit("not one row for each change")
         show(f"{pages * 1000} changes", cost)

@@ -31,7 +31,7 @@ both() {
 		cd "$WAY" || return
 		: >"$SERVER/replies"
 		: >"$SERVER/log"
-		serve 3 ${port:+"$first_port"}
+		serve 3 ${first_port:+"$first_port"}
 		first_port=$PORT
 		"$1"
 		kill -9 -- "-$SERVER_PID"

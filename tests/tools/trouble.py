@@ -4,7 +4,8 @@
 Several shops change at random, while the job's line gains and loses a seed and an option. A night
 may be killed, or one shop may be down, refuse or show a block page from any request on. The clock
 moves a day each night. WAY is `swim`, `script` for what --dry-run prints, or a command that crawls
-what is queued, with the rules as its arguments. With `swim`, each pass is also read again at the end.
+what is queued, with the rules as its arguments.
+With `swim`, each pass is also read again at the end.
 """
 import hashlib
 import json
@@ -24,9 +25,10 @@ from socketserver import TCPServer
 seed, nights, way = sys.argv[1:]
 rng = random.Random(int(seed))
 RULES = "--visit a.next --item row=.row --field name=b --detail a.more --field price=.price".split()
-READERS = ["swim-export items --key name", "swim-export items --key name --format csv", "swim-export links",
+READERS = ["swim-export items --key name", "swim-export items --key name --format csv",
            "swim-export pages --markdown --fields url,status,size,error,location,text --format tsv",
-           "swim-cat", "swim-diff --key name", "swim-diff --unified --failures"]
+           "swim-export links", "swim-cat", "swim-diff --key name",
+           "swim-diff --unified --failures"]
 TIMES = r"(?m)\d+-\d+-\d+T[\d:]+Z|^page\t\S+|depth=\S+"  # and the ID and META of a record
 PER_PAGE = 3
 TROUBLES = ["none", "none", "kill", "down", "refuse", "block", "block", "login"]
@@ -58,7 +60,8 @@ class Shop:
             return 404, "none"
         page = int(path[6:] or 1)
         names = list(self.prices)[(page - 1) * PER_PAGE:page * PER_PAGE]
-        rows = "".join(f"<p class=row><b>{name}</b><a class=more href=/{name}></a>" for name in names)
+        rows = "".join(f"<p class=row><b>{name}</b><a class=more href=/{name}></a>"
+                       for name in names)
         more = f"<p><a class=next href=/page/{page + 1}></a>" if page < 3 else ""
         return 200, f"<title>Page {page}</title>{rows}{more}"
 
@@ -122,7 +125,8 @@ def crawl(night, line):
     if way == "swim":
         return run(night, "swim", "-q", "--again", *line, *RULES)
     if way == "script":
-        return run(night, "sh", "-c", run(night, "swim", "--dry-run", "-q", "--again", *line, *RULES)[1])
+        script = run(night, "swim", "--dry-run", "-q", "--again", *line, *RULES)[1]
+        return run(night, "sh", "-c", script)
     script = f'swim-seed --again {" ".join(line)} "$@" || exit; {way}; swim-status --verdict -q'
     return run(night, "sh", "-c", script, "sh", *RULES)
 
@@ -159,7 +163,8 @@ def read_pass(night, *options):
 
 
 def list_passes(night):
-    return [json.loads(line) for line in run(night, "swim-status", "--passes", "--json")[1].splitlines()]
+    lines = run(night, "swim-status", "--passes", "--json")[1].splitlines()
+    return [json.loads(line) for line in lines]
 
 
 def remember_pass(night):
@@ -208,9 +213,11 @@ for night in range(int(nights)):
     if night:
         shutil.copytree("job", "saved", dirs_exist_ok=True)
     status, _, errors = crawl(night, line)
-    print(f"night {night}: {victim.trouble} on {victim.origin}, status {status}\n{errors}", flush=True)
+    print(f"night {night}: {victim.trouble} on {victim.origin}, status {status}\n{errors}",
+          flush=True)
     # Fewer than three pages that look alike cannot be told from a change of the site.
-    if victim.trouble in ("block", "login") and len(victim.spoiled - {"/login"}) < 3 and not errors.count("stale"):
+    too_few = len(victim.spoiled - {"/login"}) < 3 and "stale" not in errors
+    if victim.trouble in ("block", "login") and too_few:
         shutil.rmtree("job")
         os.rename("saved", "job")
         continue
@@ -224,7 +231,8 @@ for night in range(int(nights)):
         assert victim.trouble != "none", "a healthy night has failed"
         assert rows == last_good, "the export is not the last good pass"
         continue
-    truth = {name: str(price) for shop in shops[:in_line] for name, price in shop.rows(pages).items()}
+    truth = {name: str(price) for shop in shops[:in_line]
+             for name, price in shop.rows(pages).items()}
     check_good_night(rows, truth, errors)
     assert replay_changes(night, "s4" if in_line == 3 else "") == rows, "a change was not listed"
     last_good = rows
