@@ -19,7 +19,8 @@ typedef struct {
 	int64_t dropped; /* pages that only a dropped seed led to */
 	int64_t stale, unprocessed;
 	int64_t emptied; /* pages on which --content has stopped matching */
-	Buf url;         /* of the present page, as --map has it read */
+	Buf one_emptied;
+	Buf url; /* of the present page, as --map has it read */
 } Diff;
 
 /* Whether nothing lasting is known of the URL now, so that its earlier version stands. */
@@ -99,6 +100,7 @@ static void compare_page(Diff *diff, const Row *row)
 		print_line(diff, content == CONTENT_LOST ? "failing" : "recovered", row);
 	if (content == CONTENT_LOST || content == CONTENT_STILL_LOST) {
 		diff->emptied++;
+		buf_set(&diff->one_emptied, row->url);
 		return;
 	}
 	const char *change = change_of(&diff->versions);
@@ -203,9 +205,10 @@ static bool compare_all(Diff *diff, Options *options)
 	bool ok = finish_run(&sides.second, versions);
 	if (sides.apart)
 		ok &= finish_run(&sides.first, versions);
-	if (diff->emptied && !diff->failures)
-		report("--content no longer matches on %lld page%s; the last version that it matched stands",
-		       (long long)diff->emptied, diff->emptied == 1 ? "" : "s");
+	if (diff->emptied)
+		report("--content no longer matches on %lld page%s, such as %.*s, so no change there is seen",
+		       (long long)diff->emptied, diff->emptied == 1 ? "" : "s",
+		       FMT(diff->one_emptied));
 	if (diff->dropped)
 		report("%lld page%s left out, since the job has dropped %s seed",
 		       (long long)diff->dropped, diff->dropped == 1 ? " is" : "s are",
@@ -257,6 +260,7 @@ int main(int argc, char **argv)
 	counted_free(&versions->counted);
 	url_map_finish(&versions->map);
 	buf_free(&diff.url);
+	buf_free(&diff.one_emptied);
 	buf_free(&versions->earlier.content);
 	buf_free(&versions->later.content);
 	return !ok ? EXIT_TROUBLE : diff.different ? EXIT_DIFFERENT : EXIT_SUCCESS;

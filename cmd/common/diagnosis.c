@@ -151,7 +151,7 @@ void diagnosis_say_notes(const Diagnosis *diagnosis, const Options *options)
 	if (!opt_has(options, OPT_IGNORE_NOFOLLOW))
 		say_pages(
 			diagnosis->nofollow, "page says", "pages say",
-			"nofollow, so the crawl ended there; --ignore-nofollow follows the links");
+			"nofollow, so the crawl ended there; --ignore-nofollow --skip-actions follows the links");
 	say_pages(diagnosis->miscoded, "page is not valid in its", "pages are not valid in their",
 		  "encoding; --charset NAME sets that of pages that declare none");
 	say_pages(diagnosis->script_shells, "page has", "pages have",

@@ -59,6 +59,7 @@ static bool read_text(Versions *versions, Version *version, Str body)
 		return false;
 	}
 	version->unmatched = reader->page.unmatched;
+	reader->unmatched -= version->unmatched && version == &versions->earlier;
 	if (!reader->request.content)
 		add_line(&version->content, &reader->page.title);
 	add_line(&version->content, &reader->page.text);
@@ -320,5 +321,6 @@ ContentState versions_find_content(Versions *versions)
 		    !lacks_content(versions, earlier))
 			return lacks ? CONTENT_STILL_LOST : CONTENT_BACK;
 	rows_earlier_page(earlier->rows, earlier->row, &earlier->page);
-	return CONTENT_AS_USUAL;
+	/* A seed is watched for its own sake, and swim-drop may have taken its last match. */
+	return lacks && later->row->seed ? CONTENT_STILL_LOST : CONTENT_AS_USUAL;
 }

@@ -5,6 +5,7 @@
 #include "base/temporary.h"
 #include "base/utf8.h"
 
+#include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -34,6 +35,8 @@ static bool run_diff(const Launch *launch)
 	if (error)
 		return fail("--unified needs diff, of the package diffutils: %s", strerror(error));
 	int status = child_wait(&child);
+	if (WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE) /* the reader has had enough */
+		raise(SIGPIPE);
 	return (WIFEXITED(status) && WEXITSTATUS(status) <= 1) || fail("diff failed");
 }
 

@@ -22,7 +22,7 @@ static void add_why(Buf *out, sqlite3_stmt *row)
 	if (reason_is(reason, WHY_ALIKE)) {
 		buf_printf(
 			out,
-			"they now have one title, body or redirect, as behind a block page, and the site served no other page as before. %s",
+			"they now look like a block page or a login, with one title, body or redirect, or with no items. %s",
 			accept);
 	} else if (reason_is(reason, WHY_SITE_LOST)) {
 		buf_printf(out, "%.*s. %s", FMT(column_str(row, LOSS)), accept);

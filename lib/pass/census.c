@@ -238,6 +238,21 @@ static void census_requests(Counter *counter)
 		count_request(counter, row);
 }
 
+/* A field has no say in which links are followed. */
+static bool finds_other_links(const Options *before, const Options *now)
+{
+	const Options *jobs[] = {before, now};
+	Options fieldless[2] = {0};
+	for (int i = 0; i < 2; i++)
+		for (size_t n = 0; n < jobs[i]->given.n; n++)
+			if (!is_field_rule(&jobs[i]->given.at[n]))
+				options_copy(&fieldless[i], &jobs[i]->given.at[n]);
+	bool differ = settings_change_findings(&fieldless[0], &fieldless[1]);
+	options_free(&fieldless[0]);
+	options_free(&fieldless[1]);
+	return differ;
+}
+
 void census_take(Census *census, State *state, const Run *run)
 {
 	*census = (Census){.facts.max_loss =
@@ -252,7 +267,7 @@ void census_take(Census *census, State *state, const Run *run)
 			: &run->settings;
 	Counter counter = {census, state, run, .items.facts = &census->facts};
 	counter.links_changed =
-		settings_change_findings(&before, now) || opt_differs(&before, now, OPT_SITEMAPS) ||
+		finds_other_links(&before, now) || opt_differs(&before, now, OPT_SITEMAPS) ||
 		opt_differs(&before, now, OPT_STRIP_PARAM) ||
 		opt_differs(&before, now, OPT_RENDER) || opt_differ_in(&before, now, RENDERS);
 	counter.bounds_changed = dropped_before != dropped_now ||

@@ -61,7 +61,7 @@ void item_census_count(ItemCensus *census, Db *db, int64_t extraction, bool befo
 	}
 }
 
-static bool is_field_rule(const Given *rule)
+bool is_field_rule(const Given *rule)
 {
 	return str_ends(str_of(option_table[rule->id].name), S("field"));
 }

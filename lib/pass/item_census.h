@@ -18,4 +18,6 @@ void item_census_count(ItemCensus *census, Db *db, int64_t extraction, bool befo
 /* Notes where the rules of the two jobs differ, and frees all but the facts. */
 void item_census_finish(ItemCensus *census, const Options *before, const Options *now);
 
+bool is_field_rule(const Given *rule);
+
 #endif

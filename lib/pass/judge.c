@@ -104,7 +104,17 @@ static void note_nofollow(Buf *out, Db *db, const Census *census)
 	add_found_text(
 		out, db,
 		db_query(db, "SELECT url FROM request WHERE id = ?", Int(census->nofollow_at)));
-	buf_add(out, S(" or another page now says nofollow; --ignore-nofollow follows such links"));
+	buf_add(out,
+		S(" or another page now says nofollow; --ignore-nofollow --skip-actions follows such links"));
+}
+
+/* The command fails for those. Its changes would then go unreported if the pass stood. */
+static void note_refused_seeds(Buf *out, Db *db, const Run *run)
+{
+	long long refused = db_int(db, "SELECT refused_seeds FROM run WHERE id = ?", Int(run->id));
+	if (refused)
+		buf_printf(out, "%lld of its seeds could not be read; mend the line or the list",
+			   refused);
 }
 
 bool judge_pass(State *state, const Run *run, Judgement *judgement)
@@ -129,6 +139,8 @@ bool judge_pass(State *state, const Run *run, Judgement *judgement)
 		loss = loss_decide(&census.facts, true);
 	if (!withheld && loss.kind != NO_LOSS)
 		describe(&judgement->loss, db, &census, loss);
+	else if (!withheld && !run->accepts)
+		note_refused_seeds(&judgement->loss, db, run);
 	if (!withheld && census.nofollowed)
 		note_nofollow(&judgement->note, db, &census);
 	census_free(&census);

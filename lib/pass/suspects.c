@@ -15,14 +15,15 @@ static int64_t place_of(Str url)
 
 Landing suspects_landing(State *state, int64_t request)
 {
-	enum { URL, SITE, ITS_STATUS, HASH, TITLE, TARGET };
+	enum { URL, SITE, ITS_STATUS, HASH, TITLE, TARGET, HAS_ITEMS };
 	Db *db = &state->db;
 	Landing landing = {0};
 	for (int hops = 0; request && hops <= LONGEST_CHAIN; hops++) {
 		sqlite3_stmt *row = db_query(
 			db,
 			"SELECT url, site, iif(state = 'skipped', 0, p.status), hash, title, "
-			"json_extract(links, '$.redirect[0]') FROM request r LEFT JOIN response p ON p.id = r.response "
+			"json_extract(links, '$.redirect[0]'), EXISTS (SELECT 1 FROM item WHERE extraction = x.id) "
+			"FROM request r LEFT JOIN response p ON p.id = r.response "
 			"LEFT JOIN extraction x ON x.id = p.extraction WHERE r.id = ?",
 			Int(request));
 		if (!db_row(db, row))
@@ -34,7 +35,8 @@ Landing suspects_landing(State *state, int64_t request)
 				    column_int(row, TITLE),
 				    place_of(url),
 				    hops ? landing.start : place_of(url),
-				    str_find(url, '?') < url.n};
+				    str_find(url, '?') < url.n,
+				    column_int(row, HAS_ITEMS)};
 		request = landing.status ? column_int(row, TARGET) : 0;
 		db_done(row);
 	}
@@ -55,7 +57,7 @@ static void add_change(Db *db, int64_t request, int64_t likeness, int64_t before
 		       Int(before ? before : request), Int(had_page));
 }
 
-enum { ID, OLD_STATUS, OLD_HASH, OLD_TITLE, OLD_BODY, OLD_TYPE, OLD_SIZE, NEW_SIZE };
+enum { ID, OLD_STATUS, OLD_HASH, OLD_TITLE, OLD_BODY, OLD_TYPE, OLD_SIZE, NEW_SIZE, HAD_ITEMS };
 
 /* Notes what a page that has changed is now like, and what it was like. */
 static void note_change(State *state, Codec *codec, sqlite3_stmt *row)
@@ -79,6 +81,10 @@ static void note_change(State *state, Codec *codec, sqlite3_stmt *row)
 	add_change(db, id, now.hash, had_text ? column_int(row, OLD_HASH) : 0, had_page);
 	if (now.title == title || (had_text && !title))
 		return;
+	if (column_int(row, HAD_ITEMS) && !now.has_items) {
+		add_change(db, id, id, 0, false);
+		db_run(db, "INSERT OR IGNORE INTO alike VALUES (?)", Int(id));
+	}
 	/* Pages that had one title, or the same words, may have differed in other ways. */
 	bool differed = (title ^ now.title) & HAS_TITLE ||
 			((title & HAS_TITLE) && llabs(size - old_size) > old_size / 4);
@@ -100,7 +106,8 @@ static void list_changes(State *state, const Run *run)
 	sqlite3_stmt *row = db_query(
 		db,
 		"SELECT r.id, old.status, old.hash, old.title, old.body, old.type, "
-		"(SELECT size FROM body WHERE id = old.body), (SELECT size FROM body WHERE id = p.body) "
+		"(SELECT size FROM body WHERE id = old.body), (SELECT size FROM body WHERE id = p.body), "
+		"EXISTS (SELECT 1 FROM item WHERE extraction = v.extraction) "
 		"FROM request r CROSS JOIN response p ON p.id = r.response" JOIN_VERSION(
 			"?2") "LEFT JOIN response old ON old.id = v.response WHERE" IN_PASS
 			      "AND state != 'skipped' AND NOT r.checking AND rel IS NOT 'capture' AND p.status BETWEEN 200 AND 399 "
@@ -111,7 +118,7 @@ static void list_changes(State *state, const Run *run)
 		note_change(state, &codec, row);
 	codec_free(&codec);
 	db_run(db,
-	       "INSERT INTO alike SELECT likeness FROM change GROUP BY likeness "
+	       "INSERT OR IGNORE INTO alike SELECT likeness FROM change GROUP BY likeness "
 	       "HAVING count(*) >= ?2 AND min(before) != max(before) "
 	       "UNION SELECT likeness FROM suspect WHERE run = ?1 AND likeness NOT NULL",
 	       Int(run->id), Int(FEWEST_ALIKE));
@@ -194,6 +201,14 @@ static void judge_witnesses(State *state, const Run *run)
 	free(refused.at);
 }
 
+/* A suspect that was good in pass ?2, and alone led to a page with items. */
+#define CUTS_OFF_ITEMS                                                                                                  \
+	"EXISTS (SELECT 1 FROM version own JOIN extraction x ON x.id = own.extraction, "                                \
+	"json_each(x.links) rel, json_each(rel.value) target CROSS JOIN request r ON r.id = target.value" JOIN_VERSION( \
+		"?2") "WHERE own.request = suspect.request AND own.failure IS NULL AND own.pass = "                     \
+		      "(SELECT max(pass) FROM version WHERE request = own.request AND pass <= ?2) AND " NOT_FOUND       \
+		      " AND EXISTS (SELECT 1 FROM item WHERE extraction = v.extraction))"
+
 static void judge_asked(State *state, const Run *run)
 {
 	Db *db = &state->db;
@@ -206,8 +221,11 @@ static void judge_asked(State *state, const Run *run)
 	db_run(db,
 	       "UPDATE suspect SET step = 'believed' WHERE run = ?1 AND step = 'asked' AND "
 	       "(SELECT site FROM request WHERE id = suspect.request AND state = 'done') IN "
-	       "(SELECT site FROM suspect w JOIN request ON id = w.request WHERE w.run = ?1 AND w.step = 'witness')",
-	       id);
+	       "(SELECT " SITE_OF_SUSPECT
+	       " FROM suspect WHERE run = ?1 AND step = 'witness' EXCEPT "
+	       "SELECT " SITE_OF_SUSPECT
+	       " FROM suspect WHERE run = ?1 AND step = 'stale') AND NOT " CUTS_OFF_ITEMS,
+	       id, Int(run->previous));
 	Ids doubtful = db_ids(
 		db,
 		db_query(
@@ -232,10 +250,12 @@ bool suspects_advance(State *state, const Run *run)
 	bool busy = db_int(db, "SELECT 1 FROM suspect WHERE run = ? AND step = 'asked'", id);
 	if (busy) {
 		judge_asked(state, run);
-	} else if ((busy = db_run(db,
-				  "INSERT OR IGNORE INTO suspect (request, run, step, likeness) "
-				  "SELECT request, ?, 'waiting', likeness FROM change",
-				  id))) {
+	} else if (
+		(busy = db_run(
+			 db,
+			 "INSERT OR IGNORE INTO suspect (request, run, step, likeness) "
+			 "SELECT request, ?, 'waiting', likeness FROM change ORDER BY had_page DESC",
+			 id))) {
 		choose_witnesses(state, run);
 		ask(state, run, S("witness"), S("witness"));
 	}

@@ -4,6 +4,10 @@
  * changed so is requested as a witness, and then the suspects are requested again. One that answers
  * the same is believed if its witness was served as before. Otherwise it is stale.
  *
+ * A block that cuts a chain of listings shows on one page only. So a page that has lost its title
+ * and all its items is a suspect too. If it alone led to more items, it is stale for a night at
+ * least.
+ *
  * The witness goes first: a block that covers both answers of a suspect must then cover it too.
  */
 #ifndef SWIM_SUSPECTS_H
@@ -24,7 +28,7 @@ typedef struct {
 	int status; /* 0 if they lead to none */
 	int64_t site, hash, title;
 	int64_t place, start; /* hashes of its URL and the request's own, without their queries */
-	bool has_query;
+	bool has_query, has_items;
 } Landing;
 
 Landing suspects_landing(State *state, int64_t request);

@@ -162,7 +162,7 @@ prices() {
 	for _ in 1 2; do
 		night 0
 		has "$output" "14 pages are stale on $OTHER since"
-		has "$output" 'its good pages went from 14 to 1'
+		has "$output" 'its good pages went from 14 to 0'
 		same "$(prices)" '23 10 1 11'
 	done
 	swim -q --max-loss 100
@@ -285,4 +285,52 @@ server.serve_forever()' >port 2>log
 	DAY=1 night 0 "${RULES[@]}" "$SITE/" "$OTHER/"
 	has "$output" "3 URLs are failing, with no page stored, on $OTHER"
 	same "$(prices)" '12 10'
+}
+
+# chain: five listings of two rows, each of which links only to the next.
+chain() {
+	local n
+	for n in 1 2 3 4 5; do
+		reply "/$n" "body=<title>Page $n</title><p class=row><b>a$n</b><p class=row><b>b$n</b><p>$( ((n == 5)) ||
+			echo "<a class=${1:-next} href=/$((n + 1))></a>")"
+	done
+}
+CHAIN=(--visit a.next --item row=.row --field name=b)
+
+@test "a block, a login or an empty page in a chain of listings loses no row on its first night" {
+	serve
+	reply /login 'body=<title>Log in</title>'
+	local trouble
+	for trouble in 'body=<title>Access denied</title>' body= 'status=302|header=Location: /login'; do
+		chain
+		night 0 "${CHAIN[@]}" "$SITE/1"
+		IFS='|' read -ra trouble <<<"$trouble"
+		reply /4 "${trouble[@]}"
+		reply /5 "${trouble[@]}"
+		night 0
+		has "$output" "2 pages are stale on $SITE"
+		same "$(swim-export items | wc -l)" 10
+	done
+	night 0
+	same "$output $(swim-export items | wc -l)" ' 6'
+}
+
+@test "a new field does not excuse the pages that a broken pager has lost" {
+	serve
+	chain
+	night 0 "${CHAIN[@]}" "$SITE/1"
+	chain renamed
+	night 1 "${CHAIN[@]}" --field more=b "$SITE/1"
+	has "$output" 'good pages went from 5 to 1'
+}
+
+@test "a night with a stray line in its list fails, and its changes are listed once that is mended" {
+	serve
+	reply / body=one
+	night 0 - <<<"$SITE/"
+	reply / body=two
+	night 1 - <<<"$SITE/"$'\nTea shop prices'
+	has "$output" '1 of its seeds could not be read'
+	night 0 - <<<"$SITE/"
+	same "$(swim-diff)" "changed$TAB$SITE/"
 }

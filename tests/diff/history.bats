@@ -200,6 +200,7 @@ b,2,2020-03-04,gone'
 	watch 02 '<p>sold out'
 	same "$status $output" "1 failing	$SITE/"
 	watch 03 '<p>still sold out'
+	swim-diff --content .price --failures 2>&1 | grep -F "such as $SITE/"
 	same "$status $output" '0 '
 	# shellcheck disable=SC2154 # bats sets it
 	has "$stderr" '--content no longer matches on 1 page'
@@ -209,6 +210,10 @@ b,2,2020-03-04,gone'
 	watch 05 none
 	watch 06 '<p class=price>19.00'
 	same "$(grep '^[-+][0-9]' <<<"$output" | xargs)" '-24.00 +19.00'
+	watch 07 none
+	swim-drop -q --old-versions
+	watch 08 none
+	has "$stderr" '--content no longer matches on 1 page'
 }
 
 @test "a redirect that nothing links to any more is gone" {
