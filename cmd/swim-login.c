@@ -2,6 +2,7 @@
 #include "base/pattern.h"
 #include "charset/charset.h"
 #include "common/cli.h"
+#include "html/tree.h"
 #include "http/status.h"
 #include "login/navigation.h"
 #include "select/query.h"
@@ -39,24 +40,22 @@ static void read_arguments(Login *login, const Options *options)
 			  opt_text(options, OPT_CHARSET));
 }
 
-static const Form *selected_form(const Login *login, const LoginPage *page)
+static const Form *selected_form(const Login *login, LoginPage *page)
 {
-	xmlXPathContext *context = query_context(page->tree, url_text(&page->url), S(""));
-	xmlXPathObject *result = query_run(&login->form, context, (xmlNode *)page->tree);
-	if (!result)
+	QueryResult result = {0};
+	if (!query_run(&login->form, &page->queries, (Hit){0}, &result))
 		die("--form: %s", failure());
-	const Form *form = xmlXPathNodeSetIsEmpty(result->nodesetval)
-				   ? NULL
-				   : forms_find(&page->forms, result->nodesetval->nodeTab[0]);
-	xmlXPathFreeObject(result);
-	xmlXPathFreeContext(context);
+	const Form *form =
+		result.hits.n ? forms_find(&page->forms, tree_node(page->tree, result.hits.at[0]))
+			      : NULL;
+	query_result_free(&result);
 	return form;
 }
 
 /* A login form may come with a 401 or 403, so the status matters only if there is no form. */
-static const Form *find_form(const Login *login, const LoginPage *page)
+static const Form *find_form(const Login *login, LoginPage *page)
 {
-	bool selected = login->form.parts.n;
+	bool selected = opt_has(login->navigator.options, OPT_FORM);
 	const Form *form = !page->tree ? NULL
 			   : selected  ? selected_form(login, page)
 				       : forms_choose(&page->forms, &login->settings);

@@ -1,6 +1,7 @@
 #include "login/navigation.h"
 
 #include "common/cli.h"
+#include "html/parser.h"
 #include "html/tree.h"
 #include "http/status.h"
 
@@ -118,8 +119,10 @@ static void navigate(Navigator *navigator, LoginPage *page, const Url *from, Cal
 	document_repair(&page->document);
 	if (!document_is_html(&page->document))
 		return;
-	if (!(page->tree = tree_build(&page->document)))
+	if (!html_parse(&page->dom, &page->document, QUERY_NODE_LIMIT) ||
+	    !query_page_open(&page->queries, &page->dom, url_text(&page->url), S("")))
 		die("%s: %s", page->shown_url, failure());
+	page->tree = tree_from_dom(&page->dom);
 	page->forms = forms_read(page->tree);
 }
 
@@ -142,7 +145,9 @@ void navigate_by_form(Navigator *navigator, LoginPage *page, const Url *from,
 void login_page_free(LoginPage *page)
 {
 	forms_free(&page->forms);
-	xmlFreeDoc(page->tree);
+	tree_free(page->tree);
+	query_page_close(&page->queries);
+	dom_free(&page->dom);
 	url_free(&page->url);
 	free(page->shown_url);
 	buf_free(&page->type);

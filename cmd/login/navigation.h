@@ -5,6 +5,7 @@
 #include "fetch/fetcher.h"
 #include "html/document.h"
 #include "login/submission.h"
+#include "select/query.h"
 
 typedef struct {
 	const Options *options;
@@ -19,6 +20,8 @@ typedef struct {
 	int status;
 	Buf type, headers, body;
 	Document document;
+	Dom dom;
+	QueryPage queries;
 	xmlDoc *tree; /* NULL unless it is HTML */
 	Forms forms;
 } LoginPage;

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "html/markup.h"
+#include "html/parser.h"
 #include "html/tokenizer.h"
-#include "html/tree.h"
 #include "record/meta.h"
 #include "text/conventions.h"
 #include "text/main/main_content.h"
@@ -85,7 +85,7 @@ static bool read_html(PageText *page, const TextRequest *request, const TextSour
 	Dom *dom = &page->dom;
 	bool selects = request->content || request->removed.n;
 	if (!html_parse(dom, &page->document,
-			selects         ? TREE_NODE_LIMIT
+			selects         ? QUERY_NODE_LIMIT
 			: request->main ? MAIN_NODE_LIMIT
 					: NODE_LIMIT))
 		return request->content && fail("--content: %s", failure());
@@ -146,13 +146,13 @@ void page_text_take_plain(PageText *page, const TextRequest *request, Str text)
 	read_plain(page, request);
 }
 
-bool markdown_of_node(Buf *out, const xmlNode *node, const Url *base, Str charset)
+bool markdown_of_node(Buf *out, const Dom *page, uint32_t node, const Url *base, Str charset)
 {
 	Buf source = {0}, markdown = {0};
-	Element element = node_element(node);
+	Element element = page->nodes.at[node].element;
 	bool cell = element == EL_TD || element == EL_TH || element == EL_CAPTION;
 	buf_add(&source, element_is(element, TABLE_PART) && !cell ? S("<table>") : S("<body>"));
-	markup_add(&source, node);
+	markup_add(&source, page, node);
 	Dom dom = {0};
 	bool ok = html_parse(&dom, &(Document){.syntax = SYNTAX_HTML, .text = buf_str(&source)},
 			     NODE_LIMIT);

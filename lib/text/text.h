@@ -47,7 +47,7 @@ void page_text_take_plain(PageText *page, const TextRequest *request, Str text);
 void page_text_read_title(PageText *page, const TextSource *source);
 void page_text_free(PageText *page);
 
-/* Appends a node of html/tree.h as Markdown. `base` and `charset` are as for url_parse. */
-bool markdown_of_node(Buf *out, const xmlNode *node, const Url *base, Str charset);
+/* Appends a node as Markdown. `base` and `charset` are as for url_parse. */
+bool markdown_of_node(Buf *out, const Dom *page, uint32_t node, const Url *base, Str charset);
 
 #endif

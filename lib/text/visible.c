@@ -1,7 +1,6 @@
 #include "text/visible.h"
 
 #include "base/error.h"
-#include "html/tree.h"
 
 static bool displays_none(Str style)
 {
@@ -84,61 +83,53 @@ static void add_match(Dom *matches, const DomNode *subtree, uint32_t from, uint3
 	}
 }
 
-/* Frees the string. */
-static void add_string(Dom *matches, Dom *dom, xmlChar *string)
+static void add_string(Dom *matches, Dom *dom, Str text)
 {
-	Str text = str_of((const char *)string);
 	DomNode node = {.end = 1,
 			.start = (uint32_t)dom->text.n,
 			.size = (uint32_t)text.n,
 			.is_text = true};
 	buf_add(&dom->text, text);
 	add_match(matches, &node, 0, 1);
-	xmlFree(string);
 }
 
-static void add_matches(Dom *matches, Dom *dom, const xmlNodeSet *set)
+static void add_matches(Dom *matches, Dom *dom, const Hits *hits)
 {
 	uint32_t copied_until = 0;
-	for (int i = 0; set && i < set->nodeNr; i++) {
-		xmlNode *node = set->nodeTab[i];
-		if (node->type == XML_NAMESPACE_DECL)
+	Buf text = {0};
+	for (const Hit *hit = hits->at; hit < hits->at + hits->n; hit++) {
+		DomNode *match = &dom->nodes.at[hit->node];
+		if (hit->node < copied_until || match->removed)
 			continue;
-		bool is_value = node->type != XML_DOCUMENT_NODE && !node_original(node);
-		const xmlNode *owner = node;
-		while (owner && !node_original(owner))
-			owner = owner->parent;
-		uint32_t index = owner ? (uint32_t)(node_original(owner) - dom->nodes.at) : 0;
-		if (index < copied_until || dom->nodes.at[index].removed)
-			continue;
-		if (is_value) {
-			add_string(matches, dom, xmlNodeGetContent(node));
+		if (hit->attribute) {
+			add_string(matches, dom, html_value(hit->attribute->value, &text));
 			continue;
 		}
-		DomNode *match = &dom->nodes.at[index];
-		if (match->is_text && !match->size) /* a script's or a style's */
-			add_string(matches, dom, xmlNodeGetContent(node));
-		else
-			add_match(matches, match, index, match->end - index);
+		if (match->is_text && !match->size) { /* a script's or a style's */
+			text.n = 0;
+			dom_add_text(&text, dom, match);
+			add_string(matches, dom, buf_str(&text));
+		} else {
+			add_match(matches, match, hit->node, match->end - hit->node);
+		}
 		copied_until = match->end;
 	}
+	buf_free(&text);
 }
 
-static bool keep_matches(Dom *dom, const Query *query, xmlXPathContext *context)
+static bool keep_matches(Dom *dom, const Query *query, QueryPage *page, QueryResult *result)
 {
-	xmlXPathObject *result = query_run(query, context, (xmlNode *)context->doc);
-	if (!result)
+	if (!query_run(query, page, (Hit){0}, result))
 		return fail("--content: %s", failure());
 	Dom matches = {0};
 	PUSH(matches.nodes, (DomNode){0});
-	if (result->type == XPATH_NODESET)
-		add_matches(&matches, dom, result->nodesetval);
+	if (result->kind == RESULT_NODES)
+		add_matches(&matches, dom, &result->hits);
 	else
-		add_string(&matches, dom, xmlXPathCastToString(result));
+		add_string(&matches, dom, buf_str(&result->value));
 	matches.nodes.at[0].end = (uint32_t)matches.nodes.n;
 	free(dom->nodes.at);
 	memcpy(&dom->nodes, &matches.nodes, sizeof dom->nodes);
-	xmlXPathFreeObject(result);
 	return true;
 }
 
@@ -157,32 +148,28 @@ static void remove_subtree(Dom *dom, uint32_t root)
 		nodes[i].removed = nodes[i].hides = nodes[i].hidden = true;
 }
 
-static bool remove_matches(Dom *dom, const Query *query, xmlXPathContext *context)
+static bool remove_matches(Dom *dom, const Query *query, QueryPage *page, QueryResult *result)
 {
-	xmlXPathObject *result = query_run(query, context, (xmlNode *)context->doc);
-	if (!result)
+	if (!query_run(query, page, (Hit){0}, result))
 		return fail("--remove: %s", failure());
-	bool ok = result->type == XPATH_NODESET;
-	for (int i = 0; ok && i < xmlXPathNodeSetGetLength(result->nodesetval); i++) {
-		const DomNode *match = node_original(result->nodesetval->nodeTab[i]);
-		if ((ok = match))
-			remove_subtree(dom, (uint32_t)(match - dom->nodes.at));
+	bool ok = result->kind == RESULT_NODES;
+	for (size_t i = 0; ok && i < result->hits.n; i++) {
+		Hit match = result->hits.at[i];
+		if ((ok = match.node && !match.attribute))
+			remove_subtree(dom, match.node);
 	}
-	xmlXPathFreeObject(result);
 	return ok || fail("--remove: the selector must match elements, not attributes or values");
 }
 
 bool visible_select(Dom *dom, const Query *content, const Queries *removed, Str url)
 {
-	xmlDoc *tree = tree_from_dom(dom);
-	if (!tree)
-		return false;
-	xmlXPathContext *context = query_context(tree, url, S(""));
-	bool ok = true;
+	QueryPage page;
+	QueryResult result = {0};
+	bool ok = query_page_open(&page, dom, url, S(""));
 	for (size_t i = 0; ok && i < removed->n; i++)
-		ok = remove_matches(dom, &removed->at[i], context);
-	ok = ok && (!content || keep_matches(dom, content, context));
-	xmlXPathFreeContext(context);
-	xmlFreeDoc(tree);
+		ok = remove_matches(dom, &removed->at[i], &page, &result);
+	ok = ok && (!content || keep_matches(dom, content, &page, &result));
+	query_result_free(&result);
+	query_page_close(&page);
 	return ok;
 }
