@@ -171,6 +171,15 @@ static void read_rendering(Page *page)
 		add_clicked_links(page);
 }
 
+/* Where no links are wanted, the scanner only finds the base URL, and few pages have one. */
+static bool may_have_base(Str text)
+{
+	while (str_cut(&text, '<'), text.n)
+		if (ascii_lower(text.p[0]) == 'b' && str_case_starts(text, S("base")))
+			return true;
+	return false;
+}
+
 static bool extract(Extractor *extractor, PageSlot *slot, Record record)
 {
 	Str handler = record_value(&record, F_HANDLER, &extractor->handler);
@@ -192,7 +201,8 @@ static bool extract(Extractor *extractor, PageSlot *slot, Record record)
 		page_fail(page, "no-converter", "%s", failure());
 	if (meta_has(record.field[F_META], "rendered"))
 		read_rendering(page);
-	if (!page->fault)
+	if (!page->fault &&
+	    (scanned || extractor->scan_flags || may_have_base(page->document.text)))
 		scan_page(page, extractor->scan_flags | (scanned ? WANT_LINKS : 0));
 	rules_apply(&extractor->rules, page, handler);
 	has_command &= !page->fault;

@@ -48,6 +48,7 @@ void page_close(Page *page, Buf *out)
 void page_free(Page *page)
 {
 	buf_free(&page->document.decoded);
+	dom_free(&page->dom);
 	buf_free(&page->found);
 	buf_free(&page->why);
 	buf_free(&page->notes);

@@ -3,6 +3,7 @@
 #define SWIM_PAGE_H
 
 #include "html/document.h"
+#include "html/dom.h"
 #include "record/record.h"
 #include "url/url.h"
 
@@ -29,6 +30,7 @@ typedef struct {
 	Record record;
 	Str type, headers, body;
 	Document document;
+	Dom dom; /* parsed only for the rules that need it */
 	Url url, base;
 	Url resolved; /* by page_resolve */
 	Buf found;    /* link and item records */

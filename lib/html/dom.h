@@ -4,7 +4,7 @@
 
 #include "html/token.h"
 
-/* An element's further attributes are not looked at, and tree.h refuses them. */
+/* An element's further attributes are not looked at, and selectors refuse them. */
 enum { ATTRIBUTE_LIMIT = 512 };
 
 typedef enum { NO_FORMULA, INLINE_FORMULA, DISPLAY_FORMULA } FormulaKind;
@@ -33,6 +33,14 @@ typedef struct {
 	bool xml;
 } Dom;
 
+/* A node, or one of its attributes. */
+typedef struct {
+	uint32_t node;
+	const Attribute *attribute; /* NULL for the node itself */
+} Hit;
+
+typedef ARRAY(Hit) Hits;
+
 /* Loops over the indexes of a node's children. */
 #define EACH_CHILD(child, dom, parent)                                                             \
 	for (uint32_t child = (parent) + 1; (child) < (dom)->nodes.at[parent].end;                 \
@@ -48,6 +56,28 @@ static inline Str dom_attribute(const Dom *dom, const DomNode *node, Str name)
 			return attribute->value;
 	}
 	return (Str){0};
+}
+
+/* Takes the next word of an attribute that lists them, as class does. Empty at the end. */
+static inline Str dom_next_word(Str *rest)
+{
+	size_t start = 0, end;
+	while (start < rest->n && ascii_space(rest->p[start]))
+		start++;
+	for (end = start; end < rest->n && !ascii_space(rest->p[end]);)
+		end++;
+	Str word = str_from(str_upto(*rest, end), start);
+	*rest = str_from(*rest, end);
+	return word;
+}
+
+/* Appends the name of an element or an attribute, which HTML has in lower case. */
+static inline void dom_add_name(Buf *out, const Dom *dom, Str source)
+{
+	size_t start = out->n;
+	html_decode(out, source, IN_RAW_TEXT);
+	for (size_t i = start; i < out->n && !dom->xml; i++)
+		out->p[i] = ascii_lower(out->p[i]);
 }
 
 /* The characters of a text node. Empty for the raw text of a script or a style. */

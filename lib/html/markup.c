@@ -1,46 +1,56 @@
 /* HTML Standard, 13.3. */
 #include "html/markup.h"
 
-#include "html/reference.h"
-#include "html/tree.h"
-
-static void add_text(Buf *out, const xmlNode *text)
+static void add_text(Buf *out, const Dom *dom, const DomNode *text)
 {
-	Element parent = node_element(text->parent);
-	if (tree_is_html(text->doc) && element_is(parent, RAW_TEXT) && parent != EL_TITLE &&
+	Element parent = dom->nodes.at[text->parent].element;
+	if (!dom->xml && element_is(parent, RAW_TEXT) && parent != EL_TITLE &&
 	    parent != EL_TEXTAREA)
-		buf_add(out, str_of((const char *)text->content));
+		dom_add_text(out, dom, text);
 	else
-		html_escape(out, str_of((const char *)text->content), "");
+		html_escape(out, dom_text(dom, text), "");
 }
 
-static void add_children(Buf *out, const xmlNode *parent)
+static bool is_repeated(const Dom *dom, const Attribute *first, const Attribute *attribute)
 {
-	for (const xmlNode *child = parent->children; child; child = child->next)
-		markup_add(out, child);
+	while (!(dom->xml ? str_eq : str_case_eq)(first->name, attribute->name))
+		first++;
+	return first != attribute;
 }
 
-static void add_element(Buf *out, const xmlNode *node)
+static void add_start_tag(Buf *out, const Dom *dom, const DomNode *element)
 {
-	buf_printf(out, "<%s", node->name);
-	for (const xmlAttr *each = node->properties; each; each = each->next) {
-		buf_printf(out, " %s=\"", each->name);
-		html_escape(out, str_of((const char *)each->children->content), "\"");
+	Buf value = {0};
+	buf_addc(out, '<');
+	dom_add_name(out, dom, element->name);
+	for (uint32_t i = 0; i < element->size; i++) {
+		const Attribute *attribute = &dom->attributes.at[element->start + i];
+		if (is_repeated(dom, attribute - i, attribute))
+			continue;
+		buf_addc(out, ' ');
+		dom_add_name(out, dom, attribute->name);
+		buf_add(out, S("=\""));
+		html_escape(out, html_value(attribute->value, &value), "\"");
 		buf_addc(out, '"');
 	}
 	buf_addc(out, '>');
-	if (tree_is_html(node->doc) && element_is(node_element(node), VOID))
-		return;
-	add_children(out, node);
-	buf_printf(out, "</%s>", node->name);
+	buf_free(&value);
 }
 
-void markup_add(Buf *out, const xmlNode *node)
+void markup_add(Buf *out, const Dom *dom, uint32_t index)
 {
-	if (node->type == XML_TEXT_NODE)
-		add_text(out, node);
-	else if (node->type == XML_ELEMENT_NODE)
-		add_element(out, node);
-	else if (node->type != XML_NAMESPACE_DECL)
-		add_children(out, node);
+	const DomNode *node = &dom->nodes.at[index];
+	if (node->is_text) {
+		add_text(out, dom, node);
+		return;
+	}
+	if (index)
+		add_start_tag(out, dom, node);
+	EACH_CHILD (child, dom, index)
+		markup_add(out, dom, child);
+	if (index && (dom->xml || !element_is(node->element, VOID))) {
+		buf_add(out, S("</"));
+		dom_add_name(out, dom, node->name);
+		buf_addc(out, '>');
+	}
 }

@@ -2,11 +2,9 @@
 #ifndef SWIM_MARKUP_H
 #define SWIM_MARKUP_H
 
-#include "base/buf.h"
+#include "html/dom.h"
 
-#include <libxml/tree.h>
-
-/* Appends a node of tree_build's with all that is in it, as a browser's outerHTML does. */
-void markup_add(Buf *out, const xmlNode *node);
+/* Appends a node with all that is in it, as a browser's outerHTML does. */
+void markup_add(Buf *out, const Dom *dom, uint32_t index);
 
 #endif

@@ -1,7 +1,5 @@
 #include "html/tree.h"
 
-#include "base/error.h"
-
 #include <libxml/xpath.h>
 
 typedef struct {
@@ -12,12 +10,9 @@ typedef struct {
 
 static const xmlChar *name_of(TreeCopier *copier, Str source)
 {
-	Buf *name = &copier->name;
-	name->n = 0;
-	html_decode(name, source, IN_RAW_TEXT);
-	for (size_t i = 0; i < name->n && !copier->dom->xml; i++)
-		name->p[i] = ascii_lower(name->p[i]);
-	return BAD_CAST buf_cstr(name);
+	copier->name.n = 0;
+	dom_add_name(&copier->name, copier->dom, source);
+	return BAD_CAST buf_cstr(&copier->name);
 }
 
 static xmlNode *copy_node(TreeCopier *copier, const DomNode *original)
@@ -30,14 +25,14 @@ static xmlNode *copy_node(TreeCopier *copier, const DomNode *original)
 	}
 	xmlNode *node = xmlNewDocNode(copier->tree, NULL, name_of(copier, original->name), NULL);
 	node->extra = original->element;
-	for (uint32_t i = 0; i < original->size; i++) {
+	for (uint32_t i = 0; i < MIN(original->size, ATTRIBUTE_LIMIT); i++) {
 		const Attribute *attribute = &copier->dom->attributes.at[original->start + i];
 		const xmlChar *name = name_of(copier, attribute->name);
 		if (i && xmlHasProp(node, name))
 			continue;
 		value->n = 0;
 		html_decode(value, attribute->value, IN_ATTRIBUTE);
-		xmlNewProp(node, name, BAD_CAST buf_cstr(value));
+		xmlNewProp(node, name, BAD_CAST buf_cstr(value))->_private = (void *)attribute;
 	}
 	return node;
 }
@@ -65,36 +60,49 @@ static char *duplicate(const char *text)
 xmlDoc *tree_from_dom(const Dom *dom)
 {
 	const DomNode *nodes = dom->nodes.at;
-	for (size_t i = 1; i < dom->nodes.n; i++) {
-		if (!nodes[i].is_text && nodes[i].size > ATTRIBUTE_LIMIT) {
-			failure_set("an element has more than %d attributes", ATTRIBUTE_LIMIT);
-			return NULL;
-		}
-	}
 	xmlMemSetup(free, allocate, mem_resize, duplicate);
 	TreeCopier copier = {.dom = dom, .tree = xmlNewDoc(NULL)};
-	copier.tree->properties |= dom->xml ? 0 : XML_DOC_HTML;
 	xmlNode **copies = mem_new(dom->nodes.n * sizeof(xmlNode *));
+	copier.tree->_private = copies;
 	copies[0] = (xmlNode *)copier.tree;
 	for (size_t i = 1; i < dom->nodes.n; i++) {
 		copies[i] = copy_node(&copier, &nodes[i]);
-		copies[i]->_private = (void *)&nodes[i];
+		copies[i]->_private = &copies[i];
 		append_child(copies[nodes[i].parent], copies[i]);
 	}
 	for (size_t i = 1; i < dom->nodes.n; i++)
 		if (nodes[i].form)
 			copies[i]->psvi = copies[nodes[i].form];
-	free(copies);
 	buf_free(&copier.name);
 	buf_free(&copier.value);
 	xmlXPathOrderDocElems(copier.tree); /* so that sorting matches is quick */
 	return copier.tree;
 }
 
-xmlDoc *tree_build(const Document *document)
+void tree_free(xmlDoc *tree)
 {
-	Dom dom = {0};
-	xmlDoc *tree = html_parse(&dom, document, TREE_NODE_LIMIT) ? tree_from_dom(&dom) : NULL;
-	dom_free(&dom);
-	return tree;
+	if (tree)
+		free(tree->_private);
+	xmlFreeDoc(tree);
+}
+
+xmlNode *tree_node(const xmlDoc *tree, Hit hit)
+{
+	xmlNode *node = ((xmlNode **)tree->_private)[hit.node];
+	for (xmlAttr *each = hit.attribute ? node->properties : NULL; each; each = each->next)
+		if (each->_private == hit.attribute)
+			return (xmlNode *)each;
+	return node;
+}
+
+Hit node_hit(const xmlNode *node)
+{
+	if (node->type == XML_DOCUMENT_NODE)
+		return (Hit){0};
+	if (node->type == XML_ATTRIBUTE_NODE)
+		return (Hit){node_hit(node->parent).node, node->_private};
+	if (!node->_private) /* libxml2 keeps an attribute's value in a text node */
+		return node_hit(node->parent);
+	return (Hit){
+		.node = (uint32_t)((xmlNode **)node->_private - (xmlNode **)node->doc->_private)};
 }

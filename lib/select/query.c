@@ -2,14 +2,14 @@
 
 #include "base/error.h"
 #include "base/utf8.h"
+#include "html/tree.h"
 #include "select/css.h"
-#include "select/selector.h"
 #include "select/xpath_split.h"
 #include "select/xpath_strings.h"
 
 #include <libxml/xpathInternals.h>
 
-enum { STEP_LIMIT = 100000000 };
+#define TOO_MANY_STEPS "the selectors took too many steps"
 
 /* libxml2 gives a handler of its XPath errors only their codes. */
 static const char *explain(int code)
@@ -27,7 +27,7 @@ static const char *explain(int code)
 	case XML_XPATH_INVALID_OPERAND:
 		return "a value has the wrong type";
 	case XML_XPATH_EXPRESSION_OK + XPATH_OP_LIMIT_EXCEEDED:
-		return "the selectors took too many steps";
+		return TOO_MANY_STEPS;
 	default:
 		return "it is not valid XPath 1.0";
 	}
@@ -44,7 +44,7 @@ static void set_variable(xmlXPathContext *context, const char *name, Str value)
 				 xmlXPathWrapString(BAD_CAST str_dup(value)));
 }
 
-xmlXPathContext *query_context(xmlDoc *tree, Str url, Str args)
+static xmlXPathContext *new_context(xmlDoc *tree, Str url, Str args)
 {
 	xmlSetGenericErrorFunc(NULL, ignore_message);
 	xmlXPathContext *context = xmlXPathNewContext(tree);
@@ -58,7 +58,7 @@ xmlXPathContext *query_context(xmlDoc *tree, Str url, Str args)
 	return context;
 }
 
-xmlXPathObject *query_run(const Query *query, xmlXPathContext *context, xmlNode *node)
+static xmlXPathObject *evaluate(const Query *query, xmlXPathContext *context, xmlNode *node)
 {
 	context->node = node;
 	context->contextSize = context->proximityPosition = 1;
@@ -73,8 +73,7 @@ xmlXPathObject *query_run(const Query *query, xmlXPathContext *context, xmlNode 
 /* What starts so cannot be CSS. */
 static bool is_xpath(Str text)
 {
-	if (str_eq(text, S(".")) || str_starts(text, S("./")) || str_starts(text, S("..")) ||
-	    strchr("/($", text.p[0]))
+	if (str_starts(text, S("./")) || str_starts(text, S("..")) || strchr("/($", text.p[0]))
 		return true;
 	size_t n = 0;
 	while (n < text.n && (ascii_letter(text.p[n]) || text.p[n] == '-'))
@@ -119,21 +118,23 @@ static bool check_names(xmlXPathContext *context, Str rest)
 }
 
 /* A run on an empty tree shows more faults than compiling does. */
-static bool compile_xpath(Query *query, Buf *xpath, bool by_user)
+static bool compile_xpath(Query *query, Str text)
 {
+	char *xpath = str_dup(text);
 	xmlDoc *empty = xmlNewDoc(NULL);
-	xmlXPathContext *context = query_context(empty, S(""), S(""));
-	xmlXPathCompExpr *as_written = xmlXPathCtxtCompile(context, BAD_CAST buf_cstr(xpath));
+	xmlXPathContext *context = new_context(empty, S(""), S(""));
+	xmlXPathCompExpr *as_written = xmlXPathCtxtCompile(context, BAD_CAST xpath);
 	bool ok = (as_written || fail("%s", explain(context->lastError.code))) &&
-		  (!by_user || check_names(context, buf_str(xpath))) &&
-		  (xpath_split(&query->parts, buf_str(xpath), &query->absolute) ||
+		  check_names(context, text) &&
+		  (xpath_split(&query->parts, text, &query->absolute) ||
 		   fail("the selector has too many steps"));
 	xmlXPathFreeCompExpr(as_written);
-	xmlXPathObject *result = ok ? query_run(query, context, (xmlNode *)empty) : NULL;
+	xmlXPathObject *result = ok ? evaluate(query, context, (xmlNode *)empty) : NULL;
 	ok = result != NULL;
 	xmlXPathFreeObject(result);
 	xmlXPathFreeContext(context);
 	xmlFreeDoc(empty);
+	free(xpath);
 	return ok;
 }
 
@@ -143,13 +144,8 @@ bool query_compile(Query *query, Str text)
 	text = str_trim(text);
 	if (!text.n || !utf8_valid(text))
 		return fail("the selector is %s", text.n ? "not UTF-8" : "missing");
-	Buf xpath = {0};
-	if (is_xpath(text))
-		buf_add(&xpath, text);
-	bool ok = (xpath.n || selector_translate(&xpath, text)) &&
-		  compile_xpath(query, &xpath, is_xpath(text));
-	buf_free(&xpath);
-	return ok;
+	return str_eq(text, S(".")) ||
+	       (is_xpath(text) ? compile_xpath(query, text) : css_parse(&query->css, text));
 }
 
 void query_free(Query *query)
@@ -157,4 +153,69 @@ void query_free(Query *query)
 	for (size_t i = 0; i < query->parts.n; i++)
 		xmlXPathFreeCompExpr(query->parts.at[i].compiled);
 	free(query->parts.at);
+	css_free(&query->css);
+}
+
+bool query_page_open(QueryPage *page, const Dom *dom, Str url, Str args)
+{
+	*page = (QueryPage){.matcher.dom = dom, .url = url, .args = args};
+	for (size_t i = 1; i < dom->nodes.n; i++)
+		if (dom->nodes.at[i].size > ATTRIBUTE_LIMIT && !dom->nodes.at[i].is_text)
+			return fail("an element has more than %d attributes", ATTRIBUTE_LIMIT);
+	return true;
+}
+
+void query_page_close(QueryPage *page)
+{
+	xmlDoc *tree = page->context ? page->context->doc : NULL;
+	xmlXPathFreeContext(page->context);
+	tree_free(tree);
+	matcher_free(&page->matcher);
+}
+
+bool query_page_is_exhausted(const QueryPage *page)
+{
+	return page->matcher.work > STEP_LIMIT ||
+	       (page->context && page->context->opCount >= STEP_LIMIT);
+}
+
+static bool run_xpath(const Query *query, QueryPage *page, Hit from, QueryResult *result)
+{
+	const Dom *dom = page->matcher.dom;
+	if (!page->context)
+		page->context = new_context(tree_from_dom(dom), page->url, page->args);
+	xmlXPathObject *value = evaluate(query, page->context, tree_node(page->context->doc, from));
+	if (!value)
+		return false;
+	if (value->type != XPATH_NODESET) {
+		char *text = xpath_string(value);
+		result->kind = value->type == XPATH_NUMBER ? RESULT_NUMBER : RESULT_TEXT;
+		buf_add(&result->value, str_of(text));
+		free(text);
+	}
+	for (int i = 0; i < xmlXPathNodeSetGetLength(value->nodesetval); i++)
+		if (value->nodesetval->nodeTab[i]->type != XML_NAMESPACE_DECL)
+			PUSH(result->hits, node_hit(value->nodesetval->nodeTab[i]));
+	xmlXPathFreeObject(value);
+	return true;
+}
+
+bool query_run(const Query *query, QueryPage *page, Hit from, QueryResult *result)
+{
+	const Css *css = &query->css;
+	result->kind = RESULT_NODES;
+	result->hits.n = result->value.n = 0;
+	if (query->parts.n)
+		return run_xpath(query, page, from, result);
+	if (!css->elements.steps.n && !css->attribute.n)
+		PUSH(result->hits, from);
+	else if (!from.attribute)
+		matcher_find(&page->matcher, css, from.node, &result->hits);
+	return page->matcher.work <= STEP_LIMIT || fail(TOO_MANY_STEPS);
+}
+
+void query_result_free(QueryResult *result)
+{
+	free(result->hits.at);
+	buf_free(&result->value);
 }

@@ -1,209 +1,332 @@
-/* Selectors Level 4 as XPath 1.0: lists and combinators. simple_selectors.c has the rest. */
+/* Selectors Level 4. */
 #include "select/selector.h"
 
 #include "base/error.h"
-#include "base/utf8.h"
-#include "select/simple_selectors.h"
-
-#include <libxml/chvalid.h>
+#include "select/css.h"
 
 enum { NESTING_LIMIT = 16, SELECTOR_LIMIT = 4096 };
 
 #define COMBINATORS S(">+~")
-enum { ANY_SIBLING = 2 };
 
-/* The axes for each combinator, and last for white space. */
+/* Pseudo-classes that others can spell. */
 static const struct {
-	const char *forward, *backward;
-} axes[] = {
-	{"child::", "parent::"},
-	{"following-sibling::*[1]/self::", "preceding-sibling::*[1]/self::"},
-	{"following-sibling::", NULL}, /* which xpath.h counts, rather than walks */
-	{"descendant::", "ancestor::"},
+	const char *name, *meaning;
+} shorthands[] = {
+	{"link", ":is(a, area)[href]"},
+	{"any-link", ":is(a, area)[href]"},
+	{"checked", ":is(input[checked], option[selected])"},
+	{"first-child", ":nth-child(1)"},
+	{"last-child", ":nth-last-child(1)"},
+	{"only-child", ":first-child:last-child"},
+	{"first-of-type", ":nth-of-type(1)"},
+	{"last-of-type", ":nth-last-of-type(1)"},
+	{"only-of-type", ":first-of-type:last-of-type"},
 };
 
-static bool list_as_condition(Selector *selector, Buf *out);
-static bool list_as_relative_condition(Selector *selector, Buf *out);
+typedef struct {
+	Str rest;
+	int depth; /* of lists within lists */
+	Buf word;
+} SelectorParser;
 
-/* One test of an element. Those that hold a list of selectors are translated here. */
-static bool translate_test(Selector *selector, Buf *out, Str type)
+static bool take_list(SelectorParser *parser, Selector *selector, bool relative);
+static bool take_tests(SelectorParser *parser, Selector *selector, Str type);
+
+static bool take(SelectorParser *parser, char c)
 {
-	Str start = selector->rest;
-	Str name =
-		selector_take(selector, ':') ? css_name(&selector->rest, &selector->name) : S("");
-	bool negated = str_case_eq(name, S("not")), relative = str_case_eq(name, S("has"));
-	if (!(negated || relative || str_case_eq(name, S("is")) || str_case_eq(name, S("where"))) ||
-	    !selector_take(selector, '(')) {
-		selector->rest = start;
-		return selector_take_test(selector, out, type);
-	}
-	buf_add(out, negated ? S("not(") : S(""));
-	bool ok = (relative ? list_as_relative_condition : list_as_condition)(selector, out);
-	buf_add(out, negated ? S(")") : S(""));
-	return ok && (selector_take(selector, ')') || selector_unexpected(selector));
+	bool next = parser->rest.n && parser->rest.p[0] == c;
+	parser->rest = str_from(parser->rest, next);
+	return next;
 }
 
-/* The tests of one element, such as a.next[href], as a node test and predicates. */
-static bool translate_compound(Selector *selector, Buf *out)
+static bool is_next(const SelectorParser *parser, Str characters)
 {
-	size_t before = selector->rest.n;
-	Buf type = {0};
-	selector_take_type(selector, &type);
-	buf_add(out, buf_str(&type));
-	bool ok = true;
-	while (ok && selector->rest.n && str_contains(S("#.[:"), str_upto(selector->rest, 1))) {
-		buf_addc(out, '[');
-		ok = translate_test(selector, out, buf_str(&type));
-		buf_addc(out, ']');
-	}
-	buf_free(&type);
-	return ok && (selector->rest.n < before || selector_unexpected(selector));
+	return parser->rest.n && str_find(characters, parser->rest.p[0]) < characters.n;
 }
 
-/* Takes any combinator, and returns its index in `axes`. */
-static size_t take_combinator(Selector *selector)
+static bool unexpected(const SelectorParser *parser)
 {
-	css_skip_spaces(&selector->rest);
-	size_t index =
-		selector->rest.n ? str_find(COMBINATORS, selector->rest.p[0]) : COMBINATORS.n;
-	selector->rest = str_from(selector->rest, index < COMBINATORS.n);
-	css_skip_spaces(&selector->rest);
-	return index;
+	if (!parser->rest.n)
+		return fail("the selector ends too soon");
+	return fail("the selector is not understood from '%.*s' on", FMT(parser->rest));
 }
 
-/* After the tests of one element: whether a combinator or white space leads to another. */
-static bool goes_on(Selector *selector)
+static bool expect(SelectorParser *parser, char c)
 {
-	Str before = selector->rest;
-	css_skip_spaces(&selector->rest);
-	Str next = str_upto(selector->rest, 1);
-	return !str_contains(S(",)@"), next) &&
-	       (selector->rest.n < before.n || str_contains(COMBINATORS, next));
+	return take(parser, c) || unexpected(parser);
 }
 
-/*
- * From right to left, as a browser matches: "ul > li a" is a[ancestor::li[parent::ul]]. As a path
- * from left to right, it would have libxml2 merge sets of nodes, which takes quadratic time.
- */
-static bool complex_as_test(Selector *selector, Buf *out)
+static bool take_name(SelectorParser *parser, Buf *name)
 {
-	Buf test = {0};
-	css_skip_spaces(&selector->rest);
-	bool ok = translate_compound(selector, &test);
-	while (ok && goes_on(selector)) {
-		Buf left = test;
-		size_t combinator = take_combinator(selector);
-		test = (Buf){0};
-		ok = translate_compound(selector, &test);
-		if (combinator == ANY_SIBLING)
-			buf_printf(&test, "[swim-before(/descendant::%.*s)>0]", FMT(left));
-		else
-			buf_printf(&test, "[%s%.*s]", axes[combinator].backward, FMT(left));
-		buf_free(&left);
-	}
-	buf_add(out, buf_str(&test));
-	buf_free(&test);
+	return css_name(&parser->rest, name).n || unexpected(parser);
+}
+
+/* The step is valid until the selector gains another. */
+static SelectorStep *add_step(Selector *selector, StepKind kind)
+{
+	PUSH(selector->steps, (SelectorStep){.kind = kind});
+	return &selector->steps.at[selector->steps.n - 1];
+}
+
+static size_t new_serial(void)
+{
+	static _Atomic size_t serial;
+	return ++serial;
+}
+
+/* It may have a prefix, as xml:lang has. */
+static bool take_attribute_name(SelectorParser *parser, Buf *name)
+{
+	if (!take_name(parser, name))
+		return false;
+	if (!take(parser, ':'))
+		return true;
+	bool ok = take_name(parser, &parser->word);
+	buf_addc(name, ':');
+	buf_add(name, buf_str(&parser->word));
 	return ok;
 }
 
-static bool complex_as_condition(Selector *selector, Buf *out)
+/* A string or a name, with white space around it. */
+static bool take_value(SelectorParser *parser, Buf *value)
 {
-	buf_add(out, S("self::"));
-	return complex_as_test(selector, out);
+	css_skip_spaces(&parser->rest);
+	bool ok = css_at_string(parser->rest)
+			  ? css_string(&parser->rest, value) || unexpected(parser)
+			  : take_name(parser, value);
+	css_skip_spaces(&parser->rest);
+	return ok;
 }
 
-static bool complex_as_path(Selector *selector, Buf *out)
+/* HTML Standard, 4.16.2. */
+static bool value_ignores_case(Str attribute)
 {
-	for (;; buf_addc(out, '/')) {
-		buf_add(out, str_of(axes[take_combinator(selector)].forward));
-		if (!translate_compound(selector, out))
+	Str names = S(
+		"accept accept-charset align alink axis bgcolor charset checked clear codetype color "
+		"compact declare defer dir direction disabled enctype face frame hreflang http-equiv "
+		"lang language link media method multiple nohref noresize noshade nowrap readonly rel "
+		"rev rules scope scrolling selected shape target text type valign valuetype vlink");
+	while (names.n)
+		if (str_case_eq(attribute, str_cut(&names, ' ')))
+			return true;
+	return false;
+}
+
+static bool take_attribute_test(SelectorParser *parser, SelectorStep *step)
+{
+	css_skip_spaces(&parser->rest);
+	if (!take_attribute_name(parser, &step->name))
+		return false;
+	css_skip_spaces(&parser->rest);
+	if (take(parser, ']'))
+		return true;
+
+	size_t equals = str_find(parser->rest, '=');
+	if (equals > 1 || equals == parser->rest.n)
+		return unexpected(parser);
+	step->sign = parser->rest.p[0];
+	if (!is_next(parser, S("=~|^$*")))
+		return fail("the attribute test %c= is not supported", step->sign);
+	parser->rest = str_from(parser->rest, equals + 1);
+	if (!take_value(parser, &step->value))
+		return false;
+	if (take(parser, 'i') || take(parser, 'I'))
+		step->case_rule = ANY_CASE;
+	else if (!take(parser, 's') && !take(parser, 'S') &&
+		 value_ignores_case(buf_str(&step->name)))
+		step->case_rule = ANY_CASE_IN_HTML;
+	css_skip_spaces(&parser->rest);
+	return expect(parser, ']');
+}
+
+/* CSS Syntax 3, 6: the An+B notation, up to the closing parenthesis. */
+static bool take_positions(SelectorParser *parser, SelectorStep *step)
+{
+	Str written = str_upto(parser->rest, str_find(parser->rest, ')'));
+	parser->rest = str_from(parser->rest, written.n);
+	for (size_t i = 0; i < written.n; i++)
+		if (!ascii_space(written.p[i]))
+			buf_addc(&step->value, ascii_lower(written.p[i]));
+	Str text = buf_str(&step->value);
+	text = str_eq(text, S("odd")) ? S("2n+1") : str_eq(text, S("even")) ? S("2n") : text;
+	if (str_to_int(text, &step->b))
+		return true;
+	bool has_n = str_contains(text, S("n"));
+	Str a = str_cut(&text, 'n');
+	step->a = str_eq(a, S("-")) ? -1 : 1;
+	return (has_n && (str_listed(S(",+,-"), ',', a) || str_to_int(a, &step->a)) &&
+		(!text.n || (!ascii_digit(text.p[0]) && str_to_int(text, &step->b)))) ||
+	       fail("'%.*s' is not a position such as 2, odd or 3n+1", FMT(written));
+}
+
+/* As in jQuery, text without quotes runs to the closing parenthesis. */
+static bool take_text(SelectorParser *parser, Buf *text)
+{
+	Str *rest = &parser->rest;
+	css_skip_spaces(rest);
+	if (css_at_string(*rest))
+		return take_value(parser, text);
+	size_t end = 0;
+	for (int depth = 0; rest->n && (rest->p[0] != ')' || depth);) {
+		char c = rest->p[0];
+		depth += (c == '(') - (c == ')');
+		css_take_character(rest, text);
+		end = ascii_space(c) ? end : text->n;
+	}
+	text->n = end;
+	return end || unexpected(parser);
+}
+
+/* A pseudo-class that takes an argument, up to its closing parenthesis. */
+static bool take_function(SelectorParser *parser, Selector *selector, Str name, Str type)
+{
+	if (str_listed(S("is where not has"), ' ', name)) {
+		StepKind kind = str_eq(name, S("has"))   ? STEP_HAS
+				: str_eq(name, S("not")) ? STEP_NOT
+							 : STEP_IS;
+		return take_list(parser, &add_step(selector, kind)->inner, kind == STEP_HAS);
+	}
+	if (str_eq(name, S("contains")))
+		return take_text(parser, &add_step(selector, STEP_CONTAINS)->value);
+	if (!str_listed(S("nth-child nth-last-child nth-of-type nth-last-of-type"), ' ', name))
+		return fail("the pseudo-class :%.*s() is not supported", FMT(name));
+	SelectorStep *step = add_step(selector, STEP_POSITION);
+	step->inner.serial = new_serial();
+	step->from_end = str_contains(name, S("last"));
+	buf_add(&step->name, str_ends(name, S("type")) ? type : S(""));
+	return take_positions(parser, step);
+}
+
+static bool take_pseudo_class(SelectorParser *parser, Selector *selector, Str type)
+{
+	bool element = take(parser, ':');
+	if (!take_name(parser, &parser->word))
+		return false;
+	for (size_t i = 0; i < parser->word.n; i++)
+		parser->word.p[i] = ascii_lower(parser->word.p[i]);
+	Str name = buf_str(&parser->word);
+	if (element)
+		return fail(
+			"the pseudo-element ::%.*s is not supported; a selector gives the text, or with @NAME after it an attribute",
+			FMT(name));
+	if (str_ends(name, S("-of-type")) && !type.n)
+		return fail(":%.*s needs an element's name before it", FMT(name));
+	if (take(parser, '('))
+		return take_function(parser, selector, name, type) && expect(parser, ')');
+	if (str_eq(name, S("root")) || str_eq(name, S("empty"))) {
+		add_step(selector, str_eq(name, S("root")) ? STEP_ROOT : STEP_EMPTY);
+		return true;
+	}
+	for (size_t i = 0; i < COUNT(shorthands); i++) {
+		if (str_eq(name, str_of(shorthands[i].name))) {
+			SelectorParser meaning = {.rest = str_of(shorthands[i].meaning)};
+			take_tests(&meaning, selector, type);
+			buf_free(&meaning.word);
+			return true;
+		}
+	}
+	return fail("the pseudo-class :%.*s is not supported", FMT(name));
+}
+
+static bool take_id_or_class(SelectorParser *parser, SelectorStep *step, bool id)
+{
+	buf_add(&step->name, id ? S("id") : S("class"));
+	step->sign = id ? '=' : '~';
+	return take_name(parser, &step->value);
+}
+
+/* What follows an element's name, which is `type` or is not given. */
+static bool take_tests(SelectorParser *parser, Selector *selector, Str type)
+{
+	bool ok = true;
+	while (ok && is_next(parser, S("#.[:"))) {
+		char sign = parser->rest.p[0];
+		take(parser, sign);
+		if (sign == ':')
+			ok = take_pseudo_class(parser, selector, type);
+		else if (sign == '[')
+			ok = take_attribute_test(parser, add_step(selector, STEP_ATTRIBUTE));
+		else
+			ok = take_id_or_class(parser, add_step(selector, STEP_ATTRIBUTE),
+					      sign == '#');
+	}
+	return ok;
+}
+
+/* The tests of one element, such as a.next[href]. */
+static bool take_compound(SelectorParser *parser, Selector *selector)
+{
+	size_t before = parser->rest.n;
+	Str type = S("");
+	if (!take(parser, '*') && css_name(&parser->rest, &parser->word).n)
+		type = buf_set(&add_step(selector, STEP_TYPE)->name, buf_str(&parser->word));
+	return take_tests(parser, selector, type) &&
+	       (parser->rest.n < before || unexpected(parser));
+}
+
+/* After the tests of one element: whether a combinator or white space leads to another. */
+static bool goes_on(SelectorParser *parser)
+{
+	size_t before = parser->rest.n;
+	css_skip_spaces(&parser->rest);
+	return parser->rest.n && !is_next(parser, S(",)@")) &&
+	       (parser->rest.n < before || is_next(parser, COMBINATORS));
+}
+
+static bool take_complex(SelectorParser *parser, Selector *selector, bool relative)
+{
+	for (bool may_combine = relative;; may_combine = true) {
+		css_skip_spaces(&parser->rest);
+		char sign = (char)(may_combine && is_next(parser, COMBINATORS) ? parser->rest.p[0]
+									       : ' ');
+		take(parser, sign);
+		css_skip_spaces(&parser->rest);
+		add_step(selector, STEP_MOVE)->sign = sign;
+		if (!take_compound(parser, selector))
 			return false;
-		if (!goes_on(selector))
+		if (!goes_on(parser))
 			return true;
 	}
 }
 
-/* For :has(), from left to right: "> ul a" is child::ul[descendant::a]. */
-static bool complex_as_relative_condition(Selector *selector, Buf *out)
+/* The members of a relative list may start with a combinator. */
+static bool take_list(SelectorParser *parser, Selector *selector, bool relative)
 {
-	size_t combinator = take_combinator(selector);
-	buf_add(out, str_of(combinator == ANY_SIBLING ? "swim-after(/descendant::"
-						      : axes[combinator].forward));
-	bool ok = translate_compound(selector, out);
-	if (ok && goes_on(selector)) {
-		buf_addc(out, '[');
-		ok = complex_as_relative_condition(selector, out);
-		buf_addc(out, ']');
-	}
-	buf_add(out, combinator == ANY_SIBLING ? S(")>0") : S(""));
-	return ok;
-}
-
-static bool list(Selector *selector, Buf *out, bool (*member)(Selector *, Buf *), Str joint)
-{
-	if (++selector->depth > NESTING_LIMIT)
+	if (++parser->depth > NESTING_LIMIT)
 		return fail("the selector is nested more than %d deep", NESTING_LIMIT);
+	selector->serial = new_serial();
 	bool ok;
-	while ((ok = member(selector, out)) && selector_take(selector, ','))
-		buf_add(out, joint);
-	selector->depth--;
+	while ((ok = take_complex(parser, selector, relative)) && take(parser, ','))
+		add_step(selector, STEP_COMMA);
+	parser->depth--;
 	return ok;
 }
 
-static bool list_as_condition(Selector *selector, Buf *out)
+bool css_parse(Css *css, Str text)
 {
-	return list(selector, out, complex_as_condition, S(" or "));
-}
-
-static bool list_as_relative_condition(Selector *selector, Buf *out)
-{
-	return list(selector, out, complex_as_relative_condition, S(" or "));
-}
-
-static bool translate_elements(Selector *selector, Buf *xpath)
-{
-	Str first = str_upto(selector->rest, 1);
-	if (str_eq(first, S("@"))) {
-		buf_addc(xpath, '.');
-		return true;
-	}
-	if (str_contains(COMBINATORS, first))
-		return list(selector, xpath, complex_as_path, S(" | "));
-	if (!str_contains(selector->rest, S(","))) {
-		buf_add(xpath, S("descendant::"));
-		return complex_as_test(selector, xpath);
-	}
-	buf_add(xpath, S("descendant::*["));
-	bool ok = list_as_condition(selector, xpath);
-	buf_addc(xpath, ']');
-	return ok;
-}
-
-/* XPath's characters are XML's, and CSS can spell others. */
-static bool check_characters(Str xpath)
-{
-	uint32_t c;
-	for (size_t length; (length = utf8_decode(xpath, &c)); xpath = str_from(xpath, length))
-		if (!xmlIsCharQ(c))
-			return fail("the character U+%04X is not supported in a selector", c);
-	return true;
-}
-
-bool selector_translate(Buf *xpath, Str css)
-{
-	if (css.n > SELECTOR_LIMIT)
+	SelectorParser parser = {.rest = text};
+	*css = (Css){.relative = is_next(&parser, COMBINATORS)};
+	if (text.n > SELECTOR_LIMIT)
 		return fail("the selector is longer than %d bytes", SELECTOR_LIMIT);
-	Selector selector = {.rest = css};
-	buf_addc(xpath, '(');
-	bool ok = translate_elements(&selector, xpath);
-	buf_addc(xpath, ')');
-	if (ok && selector_take(&selector, '@')) {
-		buf_addc(xpath, '/');
-		ok = selector_take_attribute(&selector, xpath);
-	}
-	ok = ok && (!selector.rest.n || selector_unexpected(&selector)) &&
-	     check_characters(buf_str(xpath));
-	buf_free(&selector.name);
-	buf_free(&selector.value);
+	bool ok = (is_next(&parser, S("@")) || take_list(&parser, &css->elements, css->relative)) &&
+		  (!take(&parser, '@') || take_attribute_name(&parser, &css->attribute)) &&
+		  (!parser.rest.n || unexpected(&parser));
+	buf_free(&parser.word);
 	return ok;
+}
+
+static void selector_free(Selector *selector)
+{
+	for (size_t i = 0; i < selector->steps.n; i++) {
+		buf_free(&selector->steps.at[i].name);
+		buf_free(&selector->steps.at[i].value);
+		selector_free(&selector->steps.at[i].inner);
+	}
+	free(selector->steps.at);
+}
+
+void css_free(Css *css)
+{
+	selector_free(&css->elements);
+	buf_free(&css->attribute);
 }

@@ -1,7 +1,5 @@
 #include "select/xpath.h"
 
-#include "html/tree.h"
-
 #include <libxml/xpathInternals.h>
 
 /* Takes a part's number off the stack. */
@@ -28,20 +26,6 @@ static xmlXPathObject *evaluate(xmlXPathParserContext *call, const XPathPart *pa
 	return result;
 }
 
-/* The context owns the value. `prepare`, unless NULL, sees it when it is new. */
-static xmlXPathObject *kept_value(xmlXPathParserContext *call, void (*prepare)(xmlNodeSet *))
-{
-	const XPathPart *part = pop_part(call);
-	xmlXPathContext *context = call->context;
-	xmlXPathObject *value = xmlHashLookup(context->varHash, BAD_CAST part->key);
-	if (!value && (value = evaluate(call, part, (xmlNode *)context->doc))) {
-		xmlXPathRegisterVariable(context, BAD_CAST part->key, value);
-		if (prepare && !xmlXPathNodeSetIsEmpty(value->nodesetval))
-			prepare(value->nodesetval);
-	}
-	return value;
-}
-
 /* The copy is work that libxml2 would not count against its limit. */
 static xmlXPathObject *copy_of(xmlXPathContext *context, xmlXPathObject *value)
 {
@@ -52,9 +36,13 @@ static xmlXPathObject *copy_of(xmlXPathContext *context, xmlXPathObject *value)
 static void call_once(xmlXPathParserContext *call, int count)
 {
 	(void)count;
-	xmlXPathObject *value = kept_value(call, NULL);
+	const XPathPart *part = pop_part(call);
+	xmlXPathContext *context = call->context;
+	xmlXPathObject *value = xmlHashLookup(context->varHash, BAD_CAST part->key);
+	if (!value && (value = evaluate(call, part, (xmlNode *)context->doc)))
+		xmlXPathRegisterVariable(context, BAD_CAST part->key, value);
 	if (value)
-		valuePush(call, copy_of(call->context, value));
+		valuePush(call, copy_of(context, value));
 }
 
 /* The context keeps the part's last value, with the node that it came from in `user`. */
@@ -69,14 +57,11 @@ static xmlXPathObject *evaluate_or_recall(xmlXPathParserContext *call, const XPa
 	return copy_of(call->context, value);
 }
 
-static int compare_addresses(const void *a, const void *b)
-{
-	return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
-}
-
 static int by_address(const void *left, const void *right)
 {
-	return compare_addresses(*(xmlNode *const *)left, *(xmlNode *const *)right);
+	uintptr_t a = (uintptr_t)(*(xmlNode *const *)left),
+		  b = (uintptr_t)(*(xmlNode *const *)right);
+	return (a > b) - (a < b);
 }
 
 /* libxml2 puts the nodes back in the document's order wherever that matters. */
@@ -141,77 +126,10 @@ static void call_union(xmlXPathParserContext *call, int count)
 	return_nodes(call, found);
 }
 
-/* xmlXPathOrderDocElems numbers the elements -1, -2 and so on, in their `content`. */
-static intptr_t place_of(const xmlNode *element)
-{
-	return -(intptr_t)element->content;
-}
-
-static int compare_sibling(const xmlNode *element, const xmlNode *parent, intptr_t place)
-{
-	int order = compare_addresses(element->parent, parent);
-	return order ? order : (place_of(element) > place) - (place_of(element) < place);
-}
-
-static int by_parent(const void *left, const void *right)
-{
-	const xmlNode *other = *(xmlNode *const *)right;
-	return compare_sibling(*(xmlNode *const *)left, other->parent, place_of(other));
-}
-
-static void group_siblings(xmlNodeSet *set)
-{
-	qsort(set->nodeTab, (size_t)set->nodeNr, sizeof(xmlNode *), by_parent);
-}
-
-/* Where an element with this parent and place belongs, in a set that group_siblings has sorted. */
-static int index_for(const xmlNodeSet *set, const xmlNode *parent, intptr_t place)
-{
-	int low = 0, high = xmlXPathNodeSetGetLength(set);
-	while (low < high) {
-		int middle = low + (high - low) / 2;
-		if (compare_sibling(set->nodeTab[middle], parent, place) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
-static void count_siblings(xmlXPathParserContext *call, intptr_t first, intptr_t end)
-{
-	const xmlNode *parent = call->context->node->parent;
-	const xmlXPathObject *value = kept_value(call, group_siblings);
-	if (value)
-		xmlXPathReturnNumber(call, index_for(value->nodesetval, parent, end) -
-						   index_for(value->nodesetval, parent, first));
-}
-
-static void call_before(xmlXPathParserContext *call, int count)
-{
-	(void)count;
-	count_siblings(call, 0, place_of(call->context->node));
-}
-
-static void call_after(xmlXPathParserContext *call, int count)
-{
-	(void)count;
-	count_siblings(call, place_of(call->context->node) + 1, INTPTR_MAX);
-}
-
-static void call_html(xmlXPathParserContext *call, int count)
-{
-	(void)count;
-	xmlXPathReturnBoolean(call, tree_is_html(call->context->doc));
-}
-
 void xpath_add_functions(xmlXPathContext *context)
 {
 	xmlXPathRegisterFunc(context, BAD_CAST "swim-once", call_once);
 	xmlXPathRegisterFunc(context, BAD_CAST "swim-each", call_each);
 	xmlXPathRegisterFunc(context, BAD_CAST "swim-shared", call_each);
 	xmlXPathRegisterFunc(context, BAD_CAST "swim-union", call_union);
-	xmlXPathRegisterFunc(context, BAD_CAST "swim-before", call_before);
-	xmlXPathRegisterFunc(context, BAD_CAST "swim-after", call_after);
-	xmlXPathRegisterFunc(context, BAD_CAST "swim-html", call_html);
 }

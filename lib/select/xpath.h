@@ -23,9 +23,6 @@ typedef ARRAY(XPathPart) XPathParts;
  *   swim-each(SET, N)   the nodes that part N gives from any node of the set
  *   swim-shared(SET, N) likewise, for nodes such as parents, which the next call may bring again
  *   swim-union(A, B)    A | B
- *   swim-before(N)      how many nodes of part N are earlier siblings of this node
- *   swim-after(N)       and how many are later ones
- *   swim-html()         whether the page is HTML rather than XML
  */
 void xpath_add_functions(xmlXPathContext *context);
 

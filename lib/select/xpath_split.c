@@ -156,17 +156,9 @@ static unsigned function_call(XpathRewriter *rewriter, Buf *out, Str name)
 	if (copy(rewriter, out, S(")")))
 		return str_listed(S("true false"), ' ', name) ? 0 : ON_NODE;
 	unsigned depends = str_eq(name, S("lang")) ? ON_NODE : 0;
-	if (str_listed(S("swim-before swim-after"), ' ', name)) {
-		Buf siblings = {0};
-		further_steps(rewriter, &siblings);
-		buf_printf(out, "%zu", add_part(rewriter, &siblings));
-		buf_free(&siblings);
-		depends = ON_NODE;
-	} else {
-		do
-			depends |= expression(rewriter, out);
-		while (copy(rewriter, out, S(",")));
-	}
+	do
+		depends |= expression(rewriter, out);
+	while (copy(rewriter, out, S(",")));
 	rewriter->failed |= !copy(rewriter, out, S(")"));
 	return depends;
 }
@@ -279,11 +271,6 @@ bool xpath_split(XPathParts *parts, Str xpath, bool *absolute)
 	*absolute = !(expression(&rewriter, &whole) & ON_NODE);
 	/* libxml2 takes a little more than the standard does. That runs as written. */
 	if (rewriter.failed || str_trim(rewriter.rest).n) {
-		if (str_contains(xpath,
-				 S("swim-"))) { /* but these calls mean nothing unless rewritten */
-			buf_free(&whole);
-			return false;
-		}
 		buf_set(&whole, xpath);
 		*absolute = false;
 	}

@@ -5,9 +5,8 @@
 #include "select/xpath.h"
 
 /*
- * Compiles a valid expression as parts, of which the last is the whole. The argument of swim-before
- * and swim-after is written as a path. `absolute` says whether the value is the same from any node.
- * The caller frees the parts, also if it returns false.
+ * Compiles a valid expression as parts, of which the last is the whole. `absolute` says whether the
+ * value is the same from any node. The caller frees the parts, also if it returns false.
  */
 bool xpath_split(XPathParts *parts, Str xpath, bool *absolute);
 

@@ -118,8 +118,7 @@ quote|text=Three four|tag=|raw=|author='
 	refused ":first-of-type needs an element's name" --visit .a:first-of-type
 	refused "'2 of a' is not a position" --visit 'a:nth-child(2 of a)'
 	refused "not understood from '|a' on" --visit 'svg|a'
-	refused 'U+0002 is not supported' --visit '.\2'
-	refused "--visit '> a a" --visit "> $(repeat 2000 'a ')b:nth-child(odd)"
+	refused 'longer than 4096 bytes' --visit "$(repeat 2100 'a ')b"
 	refused 'no function swim-once()' --visit 'swim-once(9)'
 	refused 'ends too soon' --visit 'a >'
 	refused 'not valid XPath' --visit '//a['

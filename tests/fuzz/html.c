@@ -3,6 +3,7 @@
 
 #include "extract/feed.h"
 #include "extract/links.h"
+#include "html/parser.h"
 #include "html/tree.h"
 
 static void check_children(const xmlNode *parent)
@@ -20,10 +21,11 @@ static void read_as(Str type, Str body)
 	Page page = {0};
 	open_page(&page, type, body);
 	scan_page(&page, WANT_LINKS | WANT_ASSETS);
-	xmlDoc *tree = tree_build(&page.document);
-	if (tree)
+	if (html_parse(&page.dom, &page.document, 1000000)) {
+		xmlDoc *tree = tree_from_dom(&page.dom);
 		check_children((xmlNode *)tree);
-	xmlFreeDoc(tree);
+		tree_free(tree);
+	}
 	scan_feed(&page, body);
 	close_page(&page);
 }

@@ -4,6 +4,7 @@
  */
 #include "base/json.h"
 #include "common/cli.h"
+#include "html/parser.h"
 #include "html/tokenizer.h"
 #include "html/tree.h"
 #include "record/escape.h"
@@ -88,10 +89,12 @@ static void build_and_show(Buf *out, Str type, Str source, void (*show)(Buf *, c
 {
 	Document document = {0};
 	document_read(&document, type, S(""), source);
-	xmlDoc *tree = tree_build(&document);
-	must(tree);
+	Dom dom = {0};
+	must(html_parse(&dom, &document, QUERY_NODE_LIMIT));
+	xmlDoc *tree = tree_from_dom(&dom);
 	show(out, (xmlNode *)tree);
-	xmlFreeDoc(tree);
+	tree_free(tree);
+	dom_free(&dom);
 	buf_free(&document.decoded);
 }
 

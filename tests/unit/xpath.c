@@ -1,8 +1,10 @@
 /* An expression that is split into parts gives what libxml2 gives for it as written. */
 #include "check.h"
 
+#include "html/parser.h"
 #include "html/tree.h"
 #include "select/query.h"
+#include "select/xpath_strings.h"
 
 #include <libxml/xpathInternals.h>
 
@@ -63,18 +65,21 @@ static void add_value(Buf *out, int depth)
 	}
 }
 
-static bool same_value(xmlXPathObject *a, xmlXPathObject *b)
+static bool same_value(const QueryResult *actual, xmlXPathObject *expected, const xmlDoc *tree)
 {
-	int count = xmlXPathNodeSetGetLength(a->nodesetval);
-	bool same = a->type == b->type && count == xmlXPathNodeSetGetLength(b->nodesetval);
-	for (int i = 0; same && i < count; i++)
-		same = xmlXPathNodeSetContains(b->nodesetval, a->nodesetval->nodeTab[i]) &&
-		       (!i || xmlXPathCmpNodes(a->nodesetval->nodeTab[i - 1],
-					       a->nodesetval->nodeTab[i]) == 1);
-	xmlChar *x = xmlXPathCastToString(a), *y = xmlXPathCastToString(b);
-	same &= xmlStrEqual(x, y);
-	xmlFree(x);
-	xmlFree(y);
+	const Hits *hits = &actual->hits;
+	char *text = xpath_string(expected);
+	bool same =
+		expected->type == XPATH_NODESET
+			? actual->kind == RESULT_NODES &&
+				  hits->n == (size_t)xmlXPathNodeSetGetLength(expected->nodesetval)
+			: str_eq(buf_str(&actual->value), str_of(text));
+	for (size_t i = 0; same && i < hits->n; i++)
+		same = xmlXPathNodeSetContains(expected->nodesetval,
+					       tree_node(tree, hits->at[i])) &&
+		       (!i || xmlXPathCmpNodes(tree_node(tree, hits->at[i - 1]),
+					       tree_node(tree, hits->at[i])) == 1);
+	free(text);
 	return same;
 }
 
@@ -84,11 +89,15 @@ static void splitting_changes_no_value(void)
 		.syntax = SYNTAX_HTML,
 		.text = S(
 			"<div id=1><p>1</p><div id=2><p id=3>2<p>3</div></div><p id=4>4<div><div><p>5")};
-	xmlDoc *tree = tree_build(&document);
+	Dom dom = {0};
+	QueryPage page;
+	QueryResult actual = {0};
+	CHECK(html_parse(&dom, &document, QUERY_NODE_LIMIT));
+	CHECK(query_page_open(&page, &dom, S(""), S("")));
+	xmlDoc *tree = tree_from_dom(&dom);
 	xmlNode *body = tree->children->last,
 		*starts[] = {body, body->children, body->children->last};
-	xmlXPathContext *context = query_context(tree, S(""), S("")),
-			*plain = xmlXPathNewContext(tree);
+	xmlXPathContext *plain = xmlXPathNewContext(tree);
 	Buf text = {0};
 	for (int round = 0; round < 3000; round++) {
 		buf_set(&text, S("("));
@@ -100,18 +109,20 @@ static void splitting_changes_no_value(void)
 			plain->node = starts[i];
 			plain->contextSize = plain->proximityPosition = 1;
 			xmlXPathObject *expected = xmlXPathEval(BAD_CAST buf_cstr(&text), plain);
-			xmlXPathObject *actual =
-				query_run(&query, context, query.absolute ? starts[0] : starts[i]);
-			CHECK_STR(same_value(actual, expected) ? S("") : buf_str(&text), S(""));
+			CHECK(query_run(&query, &page, node_hit(starts[query.absolute ? 0 : i]),
+					&actual));
+			CHECK_STR(same_value(&actual, expected, tree) ? S("") : buf_str(&text),
+				  S(""));
 			xmlXPathFreeObject(expected);
-			xmlXPathFreeObject(actual);
 		}
 		query_free(&query);
 	}
 	buf_free(&text);
-	xmlXPathFreeContext(context);
+	query_result_free(&actual);
+	query_page_close(&page);
 	xmlXPathFreeContext(plain);
-	xmlFreeDoc(tree);
+	tree_free(tree);
+	dom_free(&dom);
 }
 
 int main(void)

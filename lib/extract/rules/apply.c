@@ -8,7 +8,8 @@ typedef struct {
 	Rules *rules;
 	Selection selection;
 	Page *page;
-	size_t level; /* how many --detail links in a row led to the page */
+	size_t level;      /* how many --detail links in a row led to the page */
+	QueryResult found; /* by an --item or a --table */
 	Buf text;
 } Extraction;
 
@@ -32,7 +33,7 @@ static void count(Extraction *extraction, const Rule *rule, size_t matches)
 	each->count += (int64_t)matches;
 }
 
-static size_t read_values(Extraction *extraction, Rule *rule, xmlNode *from)
+static size_t read_values(Extraction *extraction, Rule *rule, Hit from)
 {
 	selection_read(&extraction->selection, rule, from);
 	count(extraction, rule, rule->values.ends.n);
@@ -41,7 +42,7 @@ static size_t read_values(Extraction *extraction, Rule *rule, xmlNode *from)
 
 static void add_links(Extraction *extraction, Rule *rule)
 {
-	size_t links = read_values(extraction, rule, (xmlNode *)extraction->selection.tree);
+	size_t links = read_values(extraction, rule, (Hit){0});
 	for (size_t i = 0; i < links; i++)
 		page_link(extraction->page, &(Link){.url = rule_value(rule, i),
 						    .handler = rule->name,
@@ -103,7 +104,7 @@ static void add_fields(Page *page, const Rule *first, const Rule *unread, bool j
  * Reads the fields after `start`, which is an --item or a --detail, up to any next --detail.
  * Adds them as an item or a part of one, unless none matched. Returns whether it did.
  */
-static bool add_item(Extraction *extraction, const Rule *item, Rule *start, xmlNode *node)
+static bool add_item(Extraction *extraction, const Rule *item, Rule *start, Hit node)
 {
 	Buf *meta = &extraction->text;
 	meta->n = 0;
@@ -127,29 +128,27 @@ static bool add_item(Extraction *extraction, const Rule *item, Rule *start, xmlN
 
 static bool add_items(Extraction *extraction, Rule *item)
 {
-	Selection *selection = &extraction->selection;
-	xmlXPathObject *result = selection_run(selection, item, (xmlNode *)selection->tree);
-	if (result && result->type != XPATH_NODESET)
+	QueryResult *found = &extraction->found;
+	selection_run(&extraction->selection, item, (Hit){0}, found);
+	if (found->kind != RESULT_NODES)
 		page_fail(extraction->page, "bad-selector", "--item: its XPath gives no nodes");
-	const xmlNodeSet *nodes = result ? result->nodesetval : NULL;
-	count(extraction, item, nodes ? (size_t)nodes->nodeNr : 0);
+	count(extraction, item, found->hits.n);
 	bool any = false;
-	for (int i = 0; nodes && i < nodes->nodeNr && !extraction->page->fault; i++)
-		any |= add_item(extraction, item, item, nodes->nodeTab[i]);
-	xmlXPathFreeObject(result);
+	for (size_t i = 0; i < found->hits.n && !extraction->page->fault; i++)
+		any |= add_item(extraction, item, item, found->hits.at[i]);
 	return any;
 }
 
 static void add_tables(Extraction *extraction, const Rule *rule)
 {
-	Selection *selection = &extraction->selection;
-	xmlXPathObject *result = selection_run(selection, rule, (xmlNode *)selection->tree);
-	const xmlNodeSet *nodes = result ? result->nodesetval : NULL;
+	const Hits *hits = &extraction->found.hits;
+	selection_run(&extraction->selection, rule, (Hit){0}, &extraction->found);
 	size_t rows = 0;
-	for (int i = 0; nodes && i < nodes->nodeNr && !extraction->page->fault; i++)
-		rows += table_items_add(selection, rule->name, nodes->nodeTab[i]);
+	for (size_t i = 0; i < hits->n && !extraction->page->fault; i++)
+		if (hits->at[i].node && !hits->at[i].attribute)
+			rows += table_items_add(&extraction->selection, rule->name,
+						hits->at[i].node);
 	count(extraction, rule, rows);
-	xmlXPathFreeObject(result);
 }
 
 /*
@@ -162,7 +161,7 @@ static void add_parts(Extraction *extraction, Rule *item)
 		if (rule->kind == OPT_DETAIL &&
 		    (!extraction->level || extraction->level == rule->level) &&
 		    selection_has_tree(&extraction->selection))
-			add_item(extraction, item, rule, (xmlNode *)extraction->selection.tree);
+			add_item(extraction, item, rule, (Hit){0});
 }
 
 bool rules_cover(const Rules *rules, const Record *page, Str handler)
@@ -203,5 +202,6 @@ void rules_apply(Rules *rules, Page *page, Str handler)
 		apply(&extraction, &rules->list.at[i], handler);
 	matches_write(&rules->matches, &page->notes);
 	selection_free(&extraction.selection);
+	query_result_free(&extraction.found);
 	buf_free(&extraction.text);
 }

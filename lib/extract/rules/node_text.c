@@ -3,12 +3,10 @@
 #include "base/utf8.h"
 #include "extract/rules/number.h"
 #include "html/markup.h"
-#include "html/tree.h"
-#include "text/text.h"
+#include "text/plain.h"
 
-static void add_text(NodeReader *reader, const xmlNode *node, bool verbatim)
+static void add_text(NodeReader *reader, Str text, bool verbatim)
 {
-	Str text = str_of((const char *)node->content);
 	reader->work += text.n;
 	if (reader->marks_digits && reader->parting && text.n && ascii_digit(text.p[0]) &&
 	    reader->text.n && ascii_digit(reader->text.p[reader->text.n - 1]))
@@ -17,15 +15,25 @@ static void add_text(NodeReader *reader, const xmlNode *node, bool verbatim)
 	(verbatim ? buf_add : text_collapse)(&reader->text, text);
 }
 
-static void add_children(NodeReader *reader, const xmlNode *parent, bool verbatim)
+static Str text_of(NodeReader *reader, const DomNode *node)
+{
+	if (node->size)
+		return dom_text(reader->dom, node);
+	reader->decoded.n = 0;
+	dom_add_text(&reader->decoded, reader->dom, node);
+	return buf_str(&reader->decoded);
+}
+
+static void add_children(NodeReader *reader, uint32_t parent, bool verbatim)
 {
 	Buf *out = &reader->text;
-	for (const xmlNode *node = parent->children; node; node = node->next) {
-		Element element = node_element(node);
+	EACH_CHILD (child, reader->dom, parent) {
+		const DomNode *node = &reader->dom->nodes.at[child];
+		Element element = node->element;
 		bool apart = element_is(element, OWN_LINE | TABLE_PART);
 		reader->work += NODE_COST;
-		if (node->type == XML_TEXT_NODE) {
-			add_text(reader, node, verbatim);
+		if (node->is_text) {
+			add_text(reader, text_of(reader, node), verbatim);
 		} else if (verbatim && element == EL_BR) {
 			buf_addc(out, '\n');
 		} else if (element != EL_SCRIPT && element != EL_STYLE && element != EL_TEMPLATE) {
@@ -33,7 +41,7 @@ static void add_children(NodeReader *reader, const xmlNode *parent, bool verbati
 			reader->parting = element == EL_SUP || reader->parting == RAISED_DIGITS
 						  ? RAISED_DIGITS
 						  : PARTED_DIGITS;
-			add_children(reader, node, verbatim || element_is(element, PRESERVES));
+			add_children(reader, child, verbatim || element_is(element, PRESERVES));
 			reader->parting = PARTED_DIGITS;
 			text_collapse(out, apart ? S(" ") : S(""));
 		}
@@ -64,55 +72,65 @@ static Str trim(Str text)
 	return text;
 }
 
-static Str read_text(NodeReader *reader, const xmlNode *node, bool verbatim)
+static Str read_text(NodeReader *reader, Hit hit, bool verbatim)
 {
+	const DomNode *node = &reader->dom->nodes.at[hit.node];
 	reader->text.n = 0;
-	if (node->type == XML_TEXT_NODE)
-		add_text(reader, node, verbatim);
-	else if (node->type != XML_NAMESPACE_DECL)
-		add_children(reader, node, verbatim);
+	if (hit.attribute)
+		add_text(reader, html_value(hit.attribute->value, &reader->decoded), true);
+	else if (node->is_text)
+		add_text(reader, text_of(reader, node), verbatim);
+	else
+		add_children(reader, hit.node, verbatim);
 	return trim(buf_str(&reader->text));
 }
 
-Str node_text(NodeReader *reader, const xmlNode *node)
+Str node_text(NodeReader *reader, Hit hit)
 {
-	Element element = node_element(node);
-	return read_text(reader, node,
-			 node->type == XML_ATTRIBUTE_NODE || element_is(element, PRESERVES) ||
-				 element == EL_SCRIPT || element == EL_STYLE);
+	Element element = reader->dom->nodes.at[hit.node].element;
+	return read_text(reader, hit,
+			 element_is(element, PRESERVES) || element == EL_SCRIPT ||
+				 element == EL_STYLE);
 }
 
-Str node_source_text(NodeReader *reader, const xmlNode *node)
+Str node_source_text(NodeReader *reader, Hit hit)
 {
-	return read_text(reader, node, true);
+	return read_text(reader, hit, true);
 }
 
-Str node_number_text(NodeReader *reader, const xmlNode *node)
+Str node_number_text(NodeReader *reader, Hit hit)
 {
 	reader->marks_digits = true;
-	Str text = node_text(reader, node);
+	Str text = node_text(reader, hit);
 	reader->marks_digits = false;
 	return text;
 }
 
 /* A browser trims only ASCII from a URL, so the link is the one that the scanner would find. */
-Str node_link(NodeReader *reader, const xmlNode *node, bool html)
+Str node_link(NodeReader *reader, Hit hit, bool html)
 {
-	if (node->type == XML_ELEMENT_NODE) {
-		xmlAttr *link = xmlHasProp(node, BAD_CAST "href");
-		link = link ? link : xmlHasProp(node, BAD_CAST "src");
-		if (!link && html)
-			return S("");
-		node = link ? (const xmlNode *)link : node;
-	}
-	Str text = node_text(reader, node);
-	return node->type == XML_ATTRIBUTE_NODE ? str_trim(buf_str(&reader->text)) : text;
+	const DomNode *node = &reader->dom->nodes.at[hit.node];
+	Str link =
+		hit.attribute ? hit.attribute->value : dom_attribute(reader->dom, node, S("href"));
+	if (!link.p && !(link = dom_attribute(reader->dom, node, S("src"))).p)
+		return html && hit.node && !node->is_text ? S("") : node_text(reader, hit);
+	reader->work += link.n;
+	return str_trim(html_value(link, &reader->text));
 }
 
-Str node_markup(NodeReader *reader, const xmlNode *node)
+Str node_markup(NodeReader *reader, Hit hit)
 {
 	reader->text.n = 0;
-	markup_add(&reader->text, node);
+	if (hit.attribute)
+		html_escape(&reader->text, html_value(hit.attribute->value, &reader->decoded), "");
+	else
+		markup_add(&reader->text, reader->dom, hit.node);
 	reader->work += reader->text.n;
 	return buf_str(&reader->text);
+}
+
+void node_reader_free(NodeReader *reader)
+{
+	buf_free(&reader->text);
+	buf_free(&reader->decoded);
 }

@@ -50,8 +50,7 @@ static bool follows(const RuleReader *reader, OptionId id)
 static bool add_item(RuleReader *reader, Str value)
 {
 	Rule *rule = add_rule(reader, OPT_ITEM);
-	return take_name(&value, &rule->name) &&
-	       query_compile(&rule->query, value.n ? value : S("."));
+	return take_name(&value, &rule->name) && (!value.n || query_compile(&rule->query, value));
 }
 
 static bool add_table(RuleReader *reader, Str value)
@@ -65,11 +64,8 @@ static bool add_table(RuleReader *reader, Str value)
 
 static bool add_to_item(RuleReader *reader, OptionId kind, Str value)
 {
-	if (!follows(reader, OPT_ITEM) && !(reader->last && belongs_to_item(reader->last->id))) {
-		Rule *item = add_rule(reader, OPT_ITEM);
-		item->number = IMPLIED_RULE;
-		query_compile(&item->query, S("."));
-	}
+	if (!follows(reader, OPT_ITEM) && !(reader->last && belongs_to_item(reader->last->id)))
+		add_rule(reader, OPT_ITEM)->number = IMPLIED_RULE;
 	Rule *rule = add_rule(reader, kind);
 	if (kind == OPT_DETAIL) {
 		reader->rules->has_detail = true;
@@ -152,7 +148,7 @@ bool rules_init(Rules *rules, const Options *options)
 			return false;
 		if (!add_option(&reader, given))
 			return given->id != OPT_REGEX &&
-			       fail("--%s '%s': %s", option_table[given->id].name, given->value,
+			       fail("--%s '%.300s': %s", option_table[given->id].name, given->value,
 				    failure());
 		reader.last = given;
 	}

@@ -4,9 +4,8 @@
 #include "base/json.h"
 #include "extract/rules/json_path.h"
 #include "extract/rules/number.h"
-#include "html/tree.h"
+#include "html/parser.h"
 #include "http/headers.h"
-#include "select/xpath_strings.h"
 #include "text/text.h"
 
 /* Nested matches repeat each other's text, so reading it needs a bound of its own. */
@@ -15,23 +14,24 @@ enum { READING_LIMIT = 256 << 20 };
 bool selection_has_tree(Selection *selection)
 {
 	Page *page = selection->page;
-	if (selection->tree || !document_is_markup(&page->document))
-		return selection->tree;
-	if (!(selection->tree = tree_build(&page->document))) {
+	if (selection->parsed || !document_is_markup(&page->document))
+		return selection->parsed;
+	selection->reader.dom = &page->dom;
+	selection->parsed = html_parse(&page->dom, &page->document, QUERY_NODE_LIMIT) &&
+			    query_page_open(&selection->queries, &page->dom, url_text(&page->url),
+					    record_value(&page->record, F_ARGS, &selection->args));
+	if (!selection->parsed)
 		page_fail(page, "large-tree", "%s", failure());
-		return false;
-	}
-	selection->context = query_context(selection->tree, url_text(&page->url),
-					   record_value(&page->record, F_ARGS, &page->scratch));
-	return true;
+	return selection->parsed;
 }
 
 void selection_free(Selection *selection)
 {
-	xmlXPathFreeContext(selection->context);
-	xmlFreeDoc(selection->tree);
-	buf_free(&selection->reader.text);
+	query_page_close(&selection->queries);
+	query_result_free(&selection->found);
+	node_reader_free(&selection->reader);
 	buf_free(&selection->json);
+	buf_free(&selection->args);
 }
 
 bool selection_can_go_on(Selection *selection)
@@ -41,15 +41,14 @@ bool selection_can_go_on(Selection *selection)
 	return !selection->page->fault;
 }
 
-xmlXPathObject *selection_run(Selection *selection, const Rule *rule, xmlNode *from)
+void selection_run(Selection *selection, const Rule *rule, Hit from, QueryResult *result)
 {
-	xmlXPathContext *context = selection->context;
-	xmlXPathObject *result = query_run(&rule->query, context, from);
-	if (!result)
-		page_fail(selection->page,
-			  context->opCount >= context->opLimit ? "selector-limit" : "bad-selector",
-			  "--%s: %s", option_table[rule->kind].name, failure());
-	return result;
+	if (query_run(&rule->query, &selection->queries, from, result))
+		return;
+	result->hits.n = 0;
+	page_fail(selection->page,
+		  query_page_is_exhausted(&selection->queries) ? "selector-limit" : "bad-selector",
+		  "--%s: %s", option_table[rule->kind].name, failure());
 }
 
 static bool gives_links(const Rule *rule)
@@ -96,22 +95,18 @@ static void add_value(Selection *selection, Rule *rule, Str value)
 			  FOUND_LIMIT >> 20);
 }
 
-static Str attribute_of(const xmlNode *element, const char *name)
-{
-	const xmlAttr *attribute =
-		element->type == XML_ELEMENT_NODE ? xmlHasProp(element, BAD_CAST name) : NULL;
-	return str_of(attribute ? (const char *)attribute->children->content : NULL);
-}
-
 /* By the nearest lang, or else the response's. The content of a meta element is for machines. */
-static char decimal_mark_at(const Selection *selection, const xmlNode *node)
+static char decimal_mark_at(const Selection *selection, Hit hit)
 {
-	if (node->type == XML_ATTRIBUTE_NODE && xmlStrEqual(node->name, BAD_CAST "content") &&
-	    !xmlStrchr(node->children->content, ',') && attribute_of(node->parent, "itemprop").n)
+	const Dom *dom = &selection->page->dom;
+	const DomNode *nodes = dom->nodes.at;
+	if (hit.attribute && str_case_eq(hit.attribute->name, S("content")) &&
+	    !str_contains(hit.attribute->value, S(",")) &&
+	    dom_attribute(dom, &nodes[hit.node], S("itemprop")).n)
 		return '.';
-	for (; node && node->type != XML_NAMESPACE_DECL; node = node->parent) {
-		Str language = attribute_of(node, "xml:lang");
-		if (language.n || (language = attribute_of(node, "lang")).n)
+	for (uint32_t i = hit.node ? hit.node : dom->nodes.n > 1; i; i = nodes[i].parent) {
+		Str language = dom_attribute(dom, &nodes[i], S("xml:lang"));
+		if (language.n || (language = dom_attribute(dom, &nodes[i], S("lang"))).n)
 			return decimal_mark_of(language);
 	}
 	return decimal_mark_of(headers_get(selection->page->headers, S("Content-Language")));
@@ -127,39 +122,38 @@ static Str number_of(Selection *selection, Str text, char decimal_mark)
 	return result == NUMBER_READ ? buf_str(&selection->json) : S("null");
 }
 
-static Str markdown_of(Selection *selection, const xmlNode *node)
+static Str markdown_of(Selection *selection, Hit hit)
 {
 	Page *page = selection->page;
 	NodeReader *reader = &selection->reader;
 	/* Reading the text counts the work, and is all there is to an attribute. */
-	Str text = node_text(reader, node);
-	if (node->type == XML_DOCUMENT_NODE || node->type == XML_HTML_DOCUMENT_NODE)
-		node = xmlDocGetRootElement(selection->tree);
-	if (!node || (node->type != XML_ELEMENT_NODE && node->type != XML_TEXT_NODE))
+	Str text = node_text(reader, hit);
+	if (hit.attribute || page->dom.nodes.n == 1)
 		return text;
 	reader->text.n = 0;
-	if (!markdown_of_node(&reader->text, node, &page->base, str_of(page->document.charset)))
+	if (!markdown_of_node(&reader->text, &page->dom, MAX(hit.node, 1), &page->base,
+			      str_of(page->document.charset)))
 		page_fail(page, "large-tree", "--markdown-field: %s", failure());
 	text = buf_str(&reader->text);
 	return str_upto(text, text.n - str_ends(text, S("\n")));
 }
 
-static Str value_of(Selection *selection, const Rule *rule, const xmlNode *node)
+static Str value_of(Selection *selection, const Rule *rule, Hit hit)
 {
 	NodeReader *reader = &selection->reader;
 	if (gives_links(rule))
-		return node_link(reader, node, document_is_html(&selection->page->document));
+		return node_link(reader, hit, document_is_html(&selection->page->document));
 	if (rule->kind == OPT_NUMBER_FIELD)
-		return number_of(selection, node_number_text(reader, node),
-				 decimal_mark_at(selection, node));
+		return number_of(selection, node_number_text(reader, hit),
+				 decimal_mark_at(selection, hit));
 	if (rule->kind == OPT_MARKDOWN_FIELD)
-		return markdown_of(selection, node);
+		return markdown_of(selection, hit);
 	if (rule->kind == OPT_HTML_FIELD)
-		return node_markup(reader, node);
-	return (rule->kind == OPT_JSON_FIELD ? node_source_text : node_text)(reader, node);
+		return node_markup(reader, hit);
+	return (rule->kind == OPT_JSON_FIELD ? node_source_text : node_text)(reader, hit);
 }
 
-void selection_read(Selection *selection, Rule *rule, xmlNode *from)
+void selection_read(Selection *selection, Rule *rule, Hit from)
 {
 	Page *page = selection->page;
 	/* A field such as //title is the same for every item of the page. */
@@ -167,25 +161,19 @@ void selection_read(Selection *selection, Rule *rule, xmlNode *from)
 		return;
 	rule->has_values = true;
 	rule->values.text.n = rule->values.ends.n = 0;
-	xmlXPathObject *result = selection_run(selection, rule, from);
-	if (result && result->type != XPATH_NODESET) {
-		char *text = xpath_string(result);
-		Str value = str_of(text);
-		if (value.n && rule->kind == OPT_NUMBER_FIELD) {
-			const xmlNode *root = xmlDocGetRootElement(selection->tree);
-			char mark = decimal_mark_at(
-				selection, from->type == XML_ELEMENT_NODE || !root ? from : root);
-			value = number_of(selection, value,
-					  (char)(result->type == XPATH_NUMBER ? '.' : mark));
-		}
-		if (value.n)
-			add_value(selection, rule, value);
-		free(text);
-	}
-	const xmlNodeSet *nodes = result ? result->nodesetval : NULL;
-	for (int i = 0; nodes && i < nodes->nodeNr && !page->fault && !has_enough(rule); i++) {
-		add_value(selection, rule, value_of(selection, rule, nodes->nodeTab[i]));
+	QueryResult *found = &selection->found;
+	selection_run(selection, rule, from, found);
+	Str value = buf_str(&found->value);
+	if (value.n && rule->kind == OPT_NUMBER_FIELD)
+		value = number_of(
+			selection, value,
+			(char)(found->kind == RESULT_NUMBER
+				       ? '.'
+				       : decimal_mark_at(selection, (Hit){.node = from.node})));
+	if (value.n)
+		add_value(selection, rule, value);
+	for (size_t i = 0; i < found->hits.n && !page->fault && !has_enough(rule); i++) {
+		add_value(selection, rule, value_of(selection, rule, found->hits.at[i]));
 		selection_can_go_on(selection);
 	}
-	xmlXPathFreeObject(result);
 }

@@ -9,10 +9,11 @@
 /* A page that selectors run on. Set `page`, zero the rest, and call selection_free. */
 typedef struct {
 	Page *page;
-	xmlDoc *tree;
-	xmlXPathContext *context;
+	bool parsed;
+	QueryPage queries;
+	QueryResult found; /* by selection_read */
 	NodeReader reader;
-	Buf json;
+	Buf json, args;
 } Selection;
 
 /* Builds the tree when it is first needed. False if the page has none. */
@@ -21,9 +22,9 @@ void selection_free(Selection *selection);
 
 /* False once the page has failed, as it does if the selectors have read too much of it. */
 bool selection_can_go_on(Selection *selection);
-/* The result of the rule's selector, which the caller frees; or NULL, and the page has failed. */
-xmlXPathObject *selection_run(Selection *selection, const Rule *rule, xmlNode *from);
+/* Runs the rule's selector. If that fails, `result` is empty and the page has failed. */
+void selection_run(Selection *selection, const Rule *rule, Hit from, QueryResult *result);
 /* Sets the rule's `values` to what it finds from that node: text, markup, JSON or URLs. */
-void selection_read(Selection *selection, Rule *rule, xmlNode *from);
+void selection_read(Selection *selection, Rule *rule, Hit from);
 
 #endif

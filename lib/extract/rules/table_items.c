@@ -3,7 +3,6 @@
 
 #include "base/json.h"
 #include "base/map.h"
-#include "html/tree.h"
 
 enum { MOST_COLSPAN = 1000, MOST_ROWSPAN = 65534, MOST_COLUMNS = 100000 };
 
@@ -28,6 +27,7 @@ typedef struct {
 
 typedef struct {
 	Selection *selection;
+	const Dom *dom;
 	ARRAY(TableCell) cells;
 	ARRAY(TableRow) rows;
 	ARRAY(TableColumn) columns;
@@ -40,23 +40,30 @@ static Str text_of(const Sheet *sheet, const TableCell *cell)
 }
 
 /* 2.3.4.2: what follows the digits is ignored. */
-static size_t span_of(const xmlNode *cell, const char *name, size_t most)
+static size_t span_of(const Sheet *sheet, uint32_t cell, Str name, size_t most)
 {
-	const xmlAttr *attribute = xmlHasProp(cell, BAD_CAST name);
-	const char *text = attribute ? (const char *)attribute->children->content : "";
+	Buf *value = &sheet->selection->json;
+	value->n = 0;
+	html_decode(value, dom_attribute(sheet->dom, &sheet->dom->nodes.at[cell], name),
+		    IN_ATTRIBUTE);
 	char *end;
-	long long span = strtoll(text, &end, 10);
-	return end == text || span < 0 ? 1 : (size_t)MIN((unsigned long long)span, most);
+	long long span = strtoll(buf_cstr(value), &end, 10);
+	return end == value->p || span < 0 ? 1 : (size_t)MIN((unsigned long long)span, most);
 }
 
-static void add_cell(Sheet *sheet, const xmlNode *node, size_t *column, size_t group_end)
+static Element element_at(const Sheet *sheet, uint32_t node)
 {
-	size_t row = sheet->rows.n, down = span_of(node, "rowspan", MOST_ROWSPAN);
+	return sheet->dom->nodes.at[node].element;
+}
+
+static void add_cell(Sheet *sheet, uint32_t node, size_t *column, size_t group_end)
+{
+	size_t row = sheet->rows.n, down = span_of(sheet, node, S("rowspan"), MOST_ROWSPAN);
 	while (*column < sheet->columns.n && sheet->columns.at[*column].covered_until > row)
 		++*column;
-	Str text = node_text(&sheet->selection->reader, node);
+	Str text = node_text(&sheet->selection->reader, (Hit){.node = node});
 	TableCell cell = {.column = *column,
-			  .across = MAX(span_of(node, "colspan", MOST_COLSPAN), 1),
+			  .across = MAX(span_of(sheet, node, S("colspan"), MOST_COLSPAN), 1),
 			  .end_row = down ? MIN(row + down, group_end) : group_end,
 			  .start = sheet->text.n,
 			  .length = text.n};
@@ -74,16 +81,18 @@ static void add_cell(Sheet *sheet, const xmlNode *node, size_t *column, size_t g
 			  "--table: a table has over %d columns", MOST_COLUMNS);
 }
 
-static void add_row(Sheet *sheet, const xmlNode *node, size_t group_end)
+static void add_row(Sheet *sheet, uint32_t node, size_t group_end)
 {
 	TableRow row = {.first_cell = sheet->cells.n,
-			.in_head = node_element(node->parent) == EL_THEAD};
+			.in_head =
+				sheet->dom->nodes.at[sheet->dom->nodes.at[node].parent].element ==
+				EL_THEAD};
 	size_t column = 0;
 	bool headers = false, data = false;
-	for (const xmlNode *cell = node->children; cell && selection_can_go_on(sheet->selection);
-	     cell = cell->next) {
-		Element element = node_element(cell);
-		if (element != EL_TD && element != EL_TH)
+	EACH_CHILD (cell, sheet->dom, node) {
+		Element element = element_at(sheet, cell);
+		if ((element != EL_TD && element != EL_TH) ||
+		    !selection_can_go_on(sheet->selection))
 			continue;
 		add_cell(sheet, cell, &column, group_end);
 		headers |= element == EL_TH;
@@ -96,26 +105,25 @@ static void add_row(Sheet *sheet, const xmlNode *node, size_t group_end)
 	PUSH(sheet->rows, row);
 }
 
-static void add_group(Sheet *sheet, const xmlNode *group)
+static void add_group(Sheet *sheet, uint32_t group)
 {
 	size_t end = sheet->rows.n;
-	for (const xmlNode *node = group->children; node; node = node->next)
-		end += node_element(node) == EL_TR;
-	for (const xmlNode *node = group->children; node && selection_can_go_on(sheet->selection);
-	     node = node->next)
-		if (node_element(node) == EL_TR)
+	EACH_CHILD (node, sheet->dom, group)
+		end += element_at(sheet, node) == EL_TR;
+	EACH_CHILD (node, sheet->dom, group)
+		if (element_at(sheet, node) == EL_TR && selection_can_go_on(sheet->selection))
 			add_row(sheet, node, end);
 }
 
 /* The head comes first and the foot last, wherever they are written. XHTML may have bare rows. */
-static void lay_out(Sheet *sheet, const xmlNode *table)
+static void lay_out(Sheet *sheet, uint32_t table)
 {
 	static const Element order[] = {EL_THEAD, EL_TBODY, EL_TFOOT};
 	for (size_t i = 0; i < COUNT(order); i++) {
 		if (order[i] == EL_TBODY)
 			add_group(sheet, table);
-		for (const xmlNode *node = table->children; node; node = node->next)
-			if (node_element(node) == order[i])
+		EACH_CHILD (node, sheet->dom, table)
+			if (element_at(sheet, node) == order[i])
 				add_group(sheet, node);
 	}
 }
@@ -271,11 +279,12 @@ static size_t add_items(Sheet *sheet, Str name)
 	return items;
 }
 
-size_t table_items_add(Selection *selection, Str name, const xmlNode *node)
+size_t table_items_add(Selection *selection, Str name, uint32_t node)
 {
 	size_t items = 0;
-	if (node_element(node) == EL_TABLE) {
-		Sheet sheet = {.selection = selection};
+	const Dom *dom = &selection->page->dom;
+	if (dom->nodes.at[node].element == EL_TABLE) {
+		Sheet sheet = {.selection = selection, .dom = dom};
 		lay_out(&sheet, node);
 		items = selection_can_go_on(selection) ? add_items(&sheet, name) : 0;
 		for (size_t i = 0; i < sheet.columns.n; i++)
@@ -284,9 +293,8 @@ size_t table_items_add(Selection *selection, Str name, const xmlNode *node)
 		free(sheet.rows.at);
 		free(sheet.cells.at);
 		buf_free(&sheet.text);
-	} else if (node->type == XML_ELEMENT_NODE) {
-		for (const xmlNode *child = node->children; child && selection_can_go_on(selection);
-		     child = child->next) {
+	} else if (selection_can_go_on(selection)) {
+		EACH_CHILD (child, dom, node) {
 			selection->reader.work += NODE_COST;
 			items += table_items_add(selection, name, child);
 		}

@@ -5,6 +5,6 @@
 #include "extract/rules/selection.h"
 
 /* Reads the table that `node` is, or else those within it. Returns the number of items. */
-size_t table_items_add(Selection *selection, Str name, const xmlNode *node);
+size_t table_items_add(Selection *selection, Str name, uint32_t node);
 
 #endif
