@@ -92,8 +92,7 @@ static int surrogate_at(Str json)
 	return json.n >= 6 && str_starts(json, S("\\u")) ? hex_byte(str_from(json, 2)) & 0xFC : 0;
 }
 
-/* At half a surrogate pair, yajl loses the next character. So each half becomes \ufffd. */
-static Str replace_lone_surrogates(Str json, Buf *copy)
+Str json_mend_surrogates(Str json, Buf *copy)
 {
 	for (size_t i = 0; (i += str_find(str_from(json, i), '\\')) + 1 < json.n;) {
 		int half = surrogate_at(str_from(json, i));
@@ -122,7 +121,7 @@ static void split(Splitter splitter)
 		.yajl_end_array = on_close,
 	};
 	Buf copy = {0};
-	Str json = replace_lone_surrogates(splitter.json, &copy);
+	Str json = json_mend_surrogates(splitter.json, &copy);
 	splitter.parser = yajl_alloc(&callbacks, NULL, &splitter);
 	yajl_config(splitter.parser, yajl_dont_validate_strings, 1);
 	yajl_parse(splitter.parser, (const unsigned char *)json.p, json.n);

@@ -17,5 +17,10 @@ void fields_visit_json(Str json, FieldVisitor *visit, void *context);
 
 /* Appends JSON without the white space between tokens, and with control characters escaped. */
 void json_compact(Buf *out, Str json);
+/*
+ * At half a surrogate pair, yajl loses the next character. This makes each half \ufffd, in `copy`,
+ * which must be empty. It returns that, or `json` if it has no such half.
+ */
+Str json_mend_surrogates(Str json, Buf *copy);
 
 #endif
