@@ -71,6 +71,18 @@ static inline Str dom_next_word(Str *rest)
 	return word;
 }
 
+/* Trims `text` from `start` on, and leaves one space for each run of white space within it. */
+static inline void dom_collapse(Buf *text, size_t start)
+{
+	Str rest = str_from(buf_str(text), start);
+	text->n = start;
+	for (Str word; (word = dom_next_word(&rest)).n; text->n += word.n) {
+		if (text->n > start)
+			text->p[text->n++] = ' ';
+		memmove(text->p + text->n, word.p, word.n);
+	}
+}
+
 /* Appends the name of an element or an attribute, which HTML has in lower case. */
 static inline void dom_add_name(Buf *out, const Dom *dom, Str source)
 {

@@ -117,15 +117,8 @@ static bool contains(Matcher *matcher, const DomNode *element, Str wanted)
 			dom_add_text(text, matcher->dom, node);
 	}
 	matcher->work += text->n / BYTES_A_STEP;
-	size_t length = 0;
-	for (size_t i = 0; i < text->n; i++) {
-		if (!ascii_space(text->p[i]))
-			text->p[length++] = text->p[i];
-		else if (length && text->p[length - 1] != ' ')
-			text->p[length++] = ' ';
-	}
-	text->n = length;
-	return wanted.n && str_contains(str_trim(buf_str(text)), wanted);
+	dom_collapse(text, 0);
+	return wanted.n && str_contains(buf_str(text), wanted);
 }
 
 static bool passes(Matcher *matcher, uint32_t index, const SelectorStep *step)

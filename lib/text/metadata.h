@@ -1,21 +1,24 @@
-/* What a page says of itself, in its meta elements, microdata, JSON-LD and headers. */
+/* What a page says of itself as a text: its author, its date and the like. */
 #ifndef SWIM_METADATA_H
 #define SWIM_METADATA_H
 
-#include "html/dom.h"
+#include "declared/facts.h"
 
 typedef enum {
 	METADATA_AUTHOR,
 	METADATA_PUBLISHED,
 	METADATA_LANGUAGE,
 	METADATA_DESCRIPTION,
-	METADATA_COUNT
+	METADATA_COUNT, /* of those that metadata_read gives */
+	METADATA_MODIFIED,
+	METADATA_HEADLINE,
 } MetadataField;
 
 /* "author" and so on, as the fields of records are named. */
 extern const char *const metadata_names[METADATA_COUNT];
 
-/* Fills empty `values`, each with one line as the page wrote it, if it did. */
+/* Replaces `value` with one line as the page wrote it, or with nothing, and returns it. */
+Str metadata_find(Buf *value, MetadataField field, const Facts *facts, Str headers);
 void metadata_read(Buf values[METADATA_COUNT], const Dom *dom, Str headers);
 
 #endif

@@ -1,7 +1,6 @@
 #include "extract/rules/json_path.h"
 
 #include "base/error.h"
-#include "base/json.h"
 #include "record/fields.h"
 
 /* Each list on the way is read once more, so lists within lists must not go on for ever. */
@@ -56,36 +55,6 @@ bool json_path_take(Str *selector, Str *path)
 		if (!take_step(&rest, &step))
 			return fail("'%.*s' is not a path such as .offers[0].price", FMT(*path));
 	return true;
-}
-
-/* Old templates hide a script's text from parsers that no longer exist. */
-static Str unwrapped(Str text)
-{
-	static const char *const wrappers[][2] = {{"/*<![CDATA[*/", "/*]]>*/"},
-						  {"/* <![CDATA[ */", "/* ]]> */"},
-						  {"//<![CDATA[", "//]]>"},
-						  {"<![CDATA[", "]]>"},
-						  {"<!--", "-->"}};
-	for (size_t i = 0; i < COUNT(wrappers); i++) {
-		Str open = str_of(wrappers[i][0]), close = str_of(wrappers[i][1]);
-		if (str_starts(text, open) && str_ends(str_from(text, open.n), close))
-			return str_from(str_upto(text, text.n - close.n), open.n);
-	}
-	return text;
-}
-
-bool json_from_page(Buf *out, Str text)
-{
-	/* In an item's list it will be nested two levels deeper, so check that depth too. */
-	buf_set(out, S("[["));
-	json_compact(out, unwrapped(text));
-	Str value = str_from(buf_str(out), 2);
-	bool ok = json_check(value);
-	buf_add(out, S("]]"));
-	ok = ok && json_check(buf_str(out));
-	out->n -= 2;
-	buf_drop(out, 2);
-	return ok;
 }
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* The JSON that a page holds in an element, and paths into it such as .offers[0].price. */
+/* Paths into JSON, such as .offers[0].price. */
 #ifndef SWIM_JSON_PATH_H
 #define SWIM_JSON_PATH_H
 
@@ -7,8 +7,6 @@
 /* Takes "| .path" off the end of a selector, if it is there. Fails if the path is malformed. */
 bool json_path_take(Str *selector, Str *path);
 
-/* Replaces `out` with the text as JSON on one line, or fails if it is not JSON. */
-bool json_from_page(Buf *out, Str text);
 /*
  * The first value at `path` in valid JSON, or an empty one. As JSON-LD may put a list wherever it
  * has an object, a name is also looked for in each member of a list, and under "@graph".

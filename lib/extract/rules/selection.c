@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/json.h"
+#include "declared/page_json.h"
 #include "extract/rules/json_path.h"
 #include "extract/rules/number.h"
 #include "html/parser.h"
