@@ -187,7 +187,8 @@ static bool extract(Extractor *extractor, PageSlot *slot, Record record)
 	bool has_command = handler.n ? !has_rules : opt_has(extractor->options, OPT_EXEC);
 	/* A sitemap is scanned even when there are rules, since it was fetched for its links. */
 	bool scanned =
-		!(has_rules || has_command) || meta_is(record.field[F_META], "rel", "sitemap");
+		(!has_command && (!has_rules || (extractor->rules.only_auto && !handler.n))) ||
+		meta_is(record.field[F_META], "rel", "sitemap");
 	if (has_command)
 		record_parse(&record, shared_copy(&record, &slot->line));
 

@@ -154,7 +154,7 @@ ld() {
 		19.99||$19<sup>99</sup>
 		19.99||19€99
 		19.99||<b>19<i>.</i></b><b>99</b>
-		20||<del>$20</del>$15
+		15||<del>$20</del>$15
 		1299||１，２９９.００
 		12.5||١٢٫٥
 		5||5kg
@@ -189,4 +189,33 @@ ld() {
 @test "--markdown-field gives Markdown, with absolute links" {
 	gives '{"m":"## T\n\nA [*b*](http://h/d/c)","n":""}' '<p>no<div><h2>T</h2>A <a href=c><i>b</i></a></div>' \
 		--markdown-field m=div --markdown-field n=pre
+}
+
+@test "a number that is struck out does not count beside another" {
+	gives '{"p":15}' '<p class=price><del>$20</del> <ins>$15</ins>' --number-field p=.price
+	gives '{"p":15}' '<p><span style="text-decoration: line-through">20</span>15' --number-field p=p
+	gives '{"p":15,"q":15}' '<p><del><b>$20</b></del><i class=screen-reader-text>Was: $20.</i><ins><b>$15</b></ins>' --number-field p=p --number-field q=b
+	gives '{"p":20,"old":20}' '<p>Sold out: <s>$20</s></p><div><del>$20</del> $15</div>' --number-field p=p --number-field old=del
+}
+
+@test "what is hidden within a match is left out, unless a selector names it" {
+	local table='<table><tr><th>n<th hidden>key<tr><td><span style="display:none">0000950</span>950<td hidden>k<tr style="color:red; DISPLAY: none"><td>1</table>'
+	same "$(page_of "$table" | items --table table)" '-|{"n":"950"}'
+	gives '{"n":"950","m":950,"key":"0000950"}' "$table" --first-field n=td --number-field m=td --field key=span
+	gives '{"t":"a b"}' '<div><p role=tabpanel>a<p role=tabpanel hidden>b' --first-field t=div
+}
+
+@test "--cut keeps the first group, or else the match, before a field is read as a number or as JSON" {
+	gives '{"a":"K-1","b":["4","12"],"c":12,"d":"7","e":3,"f":""}' '<p>SKU: K-1<li>4 stars<li>none<li>12 reviews <a href=/p/7></a><script>x = {"n":3}; f()</script>' \
+		--field a=p --cut 'SKU: (.*)' --field b=li --cut '\d+' --number-field c=body --cut '(\d+) reviews' --url-field d=a --cut 'h/p/(.*)' \
+		--json-field 'e=script | .n' --cut '{.*}' --field f=p --cut none
+	refused 'it must come after a field' --visit a --cut x
+	refused 'it must come after a field' --field b=p --cut x --cut y
+	refused 'missing closing parenthesis' --field b=p --cut '('
+	same "$(page_of "<p>$(repeat 50 a)!" | metas --field a=p --cut '(a+)+$')" unprocessed=regex-limit
+}
+
+@test "--number-field takes a path into JSON, in which the decimal mark is a point" {
+	gives '{"a":1.299,"b":24,"c":null}' '<html lang=de><script>{"a":"1.299","b":[{"p":24.00}]}</script>' \
+		--number-field 'a=script | .a' --number-field 'b=script | .b.p' --number-field 'c=script | .c'
 }

@@ -1,15 +1,20 @@
 /* Runs the rules on a page. */
 #include "base/json.h"
+#include "declared/declared.h"
+#include "extract/auto/auto.h"
 #include "extract/rules/selection.h"
 #include "extract/rules/table_items.h"
+#include "record/fields.h"
 #include "record/meta.h"
 
 typedef struct {
 	Rules *rules;
 	Selection selection;
 	Page *page;
+	const Rule *item;  /* the --item or --auto that is being read */
 	size_t level;      /* how many --detail links in a row led to the page */
 	QueryResult found; /* by an --item or a --table */
+	Facts facts;       /* read for the first --auto */
 	Buf text;
 } Extraction;
 
@@ -83,34 +88,55 @@ static void add_json_field(Buf *out, const Rule *field, size_t count)
 	buf_add(out, list ? S("]") : S(""));
 }
 
-/* The fields from `unread` on are read on a detail page. Here they are added empty. */
-static void add_fields(Page *page, const Rule *first, const Rule *unread, bool json)
+/* Adds a field that --auto has found, unless the user's rules have one of that name. */
+static void add_found_field(void *context, Str name, Str value)
 {
-	Buf *out = &page->found;
-	Str before = S("\t{");
-	for (const Rule *field = first; field < first->end; field++) {
-		if (!json) {
-			add_text_field(page, field);
-		} else if (field->kind != OPT_DETAIL) {
-			buf_add(out, before);
-			add_json_field(out, field, field < unread ? field->values.ends.n : 0);
-			before = S(",");
-		}
-	}
-	buf_add(out, json ? S("}") : S(""));
+	const Extraction *extraction = context;
+	Buf *out = &extraction->page->found;
+	for (const Rule *field = extraction->item + 1; field < extraction->item->end; field++)
+		if (field->kind != OPT_DETAIL && str_eq(field->name, name))
+			return;
+	json_add_string(out, name);
+	buf_printf(out, ":%.*s,", FMT(value));
 }
 
 /*
- * Reads the fields after `start`, which is an --item or a --detail, up to any next --detail.
+ * `found` is the object that --auto has found, if any. The fields from `unread` on are read on a
+ * detail page. Here they are added empty.
+ */
+static void add_fields(Extraction *extraction, Str found, const Rule *first, const Rule *unread)
+{
+	Buf *out = &extraction->page->found;
+	const Rule *item = extraction->item;
+	buf_add(out, item->as_json ? S("\t{") : S(""));
+	if (found.n)
+		fields_visit_json(found, add_found_field, extraction);
+	for (const Rule *field = first; field < item->end; field++) {
+		if (!item->as_json) {
+			add_text_field(extraction->page, field);
+		} else if (field->kind != OPT_DETAIL) {
+			add_json_field(out, field, field < unread ? field->values.ends.n : 0);
+			buf_addc(out, ',');
+		}
+	}
+	if (item->as_json) {
+		out->n -= out->p[out->n - 1] == ',';
+		buf_addc(out, '}');
+	}
+}
+
+/*
+ * Reads the fields after `start`, which is the item or a --detail, up to any next --detail.
  * Adds them as an item or a part of one, unless none matched. Returns whether it did.
  */
-static bool add_item(Extraction *extraction, const Rule *item, Rule *start, Hit node)
+static bool add_item(Extraction *extraction, Rule *start, Hit node, Str found)
 {
+	const Rule *item = extraction->item;
 	Buf *meta = &extraction->text;
 	meta->n = 0;
 	if (start != item)
 		meta_add_int(meta, "part", (int64_t)start->part);
-	bool any = false;
+	bool any = found.n;
 	Rule *rule = start + 1;
 	for (; rule < item->end && rule->kind != OPT_DETAIL; rule++)
 		any |= read_values(extraction, rule, node) > 0;
@@ -120,7 +146,7 @@ static bool add_item(Extraction *extraction, const Rule *item, Rule *start, Hit 
 	}
 	if (any) {
 		page_item(extraction->page, item->name, buf_str(meta));
-		add_fields(extraction->page, start + 1, rule, item->as_json);
+		add_fields(extraction, found, start + 1, rule);
 		page_item_end(extraction->page);
 	}
 	return any;
@@ -135,8 +161,27 @@ static bool add_items(Extraction *extraction, Rule *item)
 	count(extraction, item, found->hits.n);
 	bool any = false;
 	for (size_t i = 0; i < found->hits.n && !extraction->page->fault; i++)
-		any |= add_item(extraction, item, item, found->hits.at[i]);
+		any |= add_item(extraction, item, found->hits.at[i], S(""));
 	return any;
+}
+
+static bool add_auto_items(Extraction *extraction, Rule *item)
+{
+	Page *page = extraction->page;
+	if (!document_is_html(&page->document))
+		return false;
+	if (!extraction->facts.dom)
+		declared_read(&extraction->facts, &page->dom);
+	Buf found = {0};
+	size_t items = 0;
+	auto_read(&found, item->name, page, &extraction->facts);
+	for (Rule *field = item + 1; field < item->end; field++)
+		field->query.absolute = true; /* it is read from the whole page, so only once */
+	for (Str rest = buf_str(&found); rest.n && !page->fault;)
+		items += add_item(extraction, item, (Hit){0}, str_cut(&rest, '\n'));
+	count(extraction, item, items);
+	buf_free(&found);
+	return items;
 }
 
 static void add_tables(Extraction *extraction, const Rule *rule)
@@ -161,7 +206,7 @@ static void add_parts(Extraction *extraction, Rule *item)
 		if (rule->kind == OPT_DETAIL &&
 		    (!extraction->level || extraction->level == rule->level) &&
 		    selection_has_tree(&extraction->selection))
-			add_item(extraction, item, rule, (Hit){0});
+			add_item(extraction, rule, (Hit){0}, S(""));
 }
 
 bool rules_cover(const Rules *rules, const Record *page, Str handler)
@@ -182,10 +227,12 @@ static void apply(Extraction *extraction, Rule *rule, Str handler)
 		add_links(extraction, rule);
 	else if (own && rule->kind == OPT_TABLE && selection_has_tree(selection))
 		add_tables(extraction, rule);
-	if (rule->kind != OPT_ITEM)
+	if (rule->kind != OPT_ITEM && rule->kind != OPT_AUTO)
 		return;
+	extraction->item = rule;
 	Str meta = extraction->page->record.field[F_META];
-	bool has_items = own && selection_has_tree(selection) && add_items(extraction, rule);
+	bool has_items = own && selection_has_tree(selection) &&
+			 (rule->kind == OPT_AUTO ? add_auto_items : add_items)(extraction, rule);
 	if (!has_items || (meta_has(meta, "rel") && !meta_is(meta, "rel", "selector")))
 		add_parts(extraction, rule);
 }
@@ -203,5 +250,6 @@ void rules_apply(Rules *rules, Page *page, Str handler)
 	matches_write(&rules->matches, &page->notes);
 	selection_free(&extraction.selection);
 	query_result_free(&extraction.found);
+	facts_free(&extraction.facts);
 	buf_free(&extraction.text);
 }

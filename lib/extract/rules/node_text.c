@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "extract/rules/number.h"
+#include "html/looks.h"
 #include "html/markup.h"
 #include "text/plain.h"
 
@@ -24,6 +25,23 @@ static Str text_of(NodeReader *reader, const DomNode *node)
 	return buf_str(&reader->decoded);
 }
 
+static bool is_read(NodeReader *reader, const DomNode *node)
+{
+	const Dom *dom = reader->dom;
+	if (node->element == EL_SCRIPT || node->element == EL_STYLE ||
+	    node->element == EL_TEMPLATE || looks_hidden(dom, node))
+		return false;
+	bool struck = reader->marks_digits && looks_struck(dom, node);
+	reader->met_struck |= struck;
+	/* Beside an old price, a text for screen readers repeats it: "Original price was: $20". */
+	if (!reader->skips_struck ||
+	    !(struck ||
+	      has_class_among(dom, node, S("screen-reader-text sr-only visually-hidden"))))
+		return true;
+	text_collapse(&reader->text, S(" "));
+	return false;
+}
+
 static void add_children(NodeReader *reader, uint32_t parent, bool verbatim)
 {
 	Buf *out = &reader->text;
@@ -36,7 +54,7 @@ static void add_children(NodeReader *reader, uint32_t parent, bool verbatim)
 			add_text(reader, text_of(reader, node), verbatim);
 		} else if (verbatim && element == EL_BR) {
 			buf_addc(out, '\n');
-		} else if (element != EL_SCRIPT && element != EL_STYLE && element != EL_TEMPLATE) {
+		} else if (is_read(reader, node)) {
 			text_collapse(out, apart ? S(" ") : S(""));
 			reader->parting = element == EL_SUP || reader->parting == RAISED_DIGITS
 						  ? RAISED_DIGITS
@@ -101,7 +119,14 @@ Str node_source_text(NodeReader *reader, Hit hit)
 Str node_number_text(NodeReader *reader, Hit hit)
 {
 	reader->marks_digits = true;
+	reader->met_struck = false;
 	Str text = node_text(reader, hit);
+	if (reader->met_struck) {
+		reader->skips_struck = true;
+		text = node_text(reader, hit);
+		reader->skips_struck = false;
+		text = number_is_in(text) ? text : node_text(reader, hit);
+	}
 	reader->marks_digits = false;
 	return text;
 }

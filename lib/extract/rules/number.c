@@ -118,6 +118,12 @@ static Prefix skip_to_digit(Str *text)
 	return prefix;
 }
 
+bool number_is_in(Str text)
+{
+	skip_to_digit(&text);
+	return text.n;
+}
+
 /* Runs of digits, and the mark before each but the first. */
 typedef struct {
 	char digits[MOST_DIGITS];

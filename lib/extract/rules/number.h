@@ -11,6 +11,7 @@ typedef enum { NUMBER_READ, NUMBER_NONE, NUMBER_UNCLEAR } NumberResult;
 
 /* The decimal mark of a language such as de-CH: a point, a comma, or 0 if it is not known. */
 char decimal_mark_of(Str language);
+bool number_is_in(Str text);
 /* Appends the first number in the text, as JSON. `decimal_mark` decides for one such as 1.299. */
 NumberResult number_read(Buf *out, Str text, char decimal_mark);
 

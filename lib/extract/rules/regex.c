@@ -1,10 +1,7 @@
 #include "extract/rules/regex.h"
 
-#include "base/clock.h"
 #include "base/error.h"
 #include "html/reference.h"
-
-#include <time.h>
 
 /*
  * PCRE2 bounds the work at one starting point, but not at all of them together. So a search goes
@@ -107,33 +104,58 @@ static size_t boundary(Str text, size_t offset)
 	return offset;
 }
 
-size_t regex_apply(Regex *regex, Page *page, Str handler)
+void regex_start(Regex *regex)
 {
-	document_repair(&page->document);
-	Str text = page->document.text;
+	regex->used = clock();
+	regex->began = clock_steady();
+}
+
+/* Finds the next match from `offset`, and moves that past it. */
+static bool find_next(Regex *regex, Page *page, Str text, size_t *offset)
+{
 	Pattern *pattern = &regex->pattern;
 	const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(pattern->match);
-	size_t matches = 0;
-	clock_t start = clock();
-	Millis began = clock_steady();
-	for (size_t offset = 0; offset <= text.n && !page->fault;) {
-		size_t last = boundary(text, MIN(offset + WINDOW, text.n));
+	Match match = MATCH_NONE;
+	while (match != MATCH_FOUND && *offset <= text.n && !page->fault) {
+		size_t last = boundary(text, MIN(*offset + WINDOW, text.n));
 		pcre2_set_offset_limit(pattern->limits, last);
-		Match match = pattern_find(pattern, text, offset);
-		matches += match == MATCH_FOUND;
-		if (match == MATCH_FOUND)
-			add_match(regex, page, handler);
-		else if (match == MATCH_GAVE_UP)
+		if ((match = pattern_find(pattern, text, *offset)) == MATCH_GAVE_UP)
 			page_fail(page, "regex-limit", "the regex gave up: %s", failure());
-		offset =
+		*offset =
 			boundary(text, match != MATCH_FOUND ? last + 1 : MAX(ends[1], ends[0] + 1));
 		/* The steady clock is much the cheaper to read. */
-		if (clock_steady() - began > CPU_SECONDS * SECOND &&
-		    clock() - start > CPU_SECONDS * CLOCKS_PER_SEC)
+		if (clock_steady() - regex->began > CPU_SECONDS * SECOND &&
+		    clock() - regex->used > CPU_SECONDS * CLOCKS_PER_SEC)
 			page_fail(page, "regex-limit", "the regex took more than %d seconds",
 				  CPU_SECONDS);
 	}
+	return match == MATCH_FOUND;
+}
+
+size_t regex_apply(Regex *regex, Page *page, Str handler)
+{
+	document_repair(&page->document);
+	regex_start(regex);
+	size_t matches = 0;
+	for (size_t offset = 0; find_next(regex, page, page->document.text, &offset); matches++)
+		add_match(regex, page, handler);
 	return matches;
+}
+
+Str regex_kept(const Pattern *pattern, Str text)
+{
+	const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(pattern->match);
+	size_t group = 1, count = pcre2_get_ovector_count(pattern->match);
+	while (group < count && ends[2 * group] == PCRE2_UNSET)
+		group++;
+	ends += group < count ? 2 * group : 0;
+	return (Str){text.p + ends[0], ends[1] - ends[0]};
+}
+
+Str regex_cut(Regex *regex, Page *page, Str text)
+{
+	size_t offset = 0;
+	return find_next(regex, page, text, &offset) ? regex_kept(&regex->pattern, text) : (Str){0};
 }
 
 void regex_free(Regex *regex)

@@ -2,6 +2,7 @@
 #include "extract/rules/rules.h"
 
 #include "base/error.h"
+#include "extract/auto/auto.h"
 #include "extract/handler.h"
 #include "extract/rules/json_path.h"
 
@@ -24,14 +25,9 @@ typedef struct {
 	size_t details;    /* so far */
 } RuleReader;
 
-static bool is_field(OptionId id)
-{
-	return id >= OPT_FIELD && id < OPT_DETAIL;
-}
-
 static bool belongs_to_item(OptionId id)
 {
-	return is_field(id) || id == OPT_DETAIL;
+	return option_is_field(id) || id == OPT_DETAIL;
 }
 
 static Rule *add_rule(RuleReader *reader, OptionId kind)
@@ -62,18 +58,23 @@ static bool add_table(RuleReader *reader, Str value)
 	return query_compile(&rule->query, named ? selector : value);
 }
 
+bool rule_compile(Rule *rule, Str selector)
+{
+	return ((rule->kind != OPT_JSON_FIELD && rule->kind != OPT_NUMBER_FIELD) ||
+		json_path_take(&selector, &rule->path)) &&
+	       query_compile(&rule->query, selector);
+}
+
 static bool add_to_item(RuleReader *reader, OptionId kind, Str value)
 {
-	if (!follows(reader, OPT_ITEM) && !(reader->last && belongs_to_item(reader->last->id)))
+	if (!reader->last || reader->last->id < OPT_AUTO)
 		add_rule(reader, OPT_ITEM)->number = IMPLIED_RULE;
 	Rule *rule = add_rule(reader, kind);
 	if (kind == OPT_DETAIL) {
 		reader->rules->has_detail = true;
 		rule->part = ++reader->details;
 	}
-	return (kind == OPT_DETAIL || take_name(&value, &rule->name)) &&
-	       (kind != OPT_JSON_FIELD || json_path_take(&value, &rule->path)) &&
-	       query_compile(&rule->query, value);
+	return (kind == OPT_DETAIL || take_name(&value, &rule->name)) && rule_compile(rule, value);
 }
 
 static bool add_option(RuleReader *reader, const Given *given)
@@ -95,6 +96,13 @@ static bool add_option(RuleReader *reader, const Given *given)
 		return handler_name_check(value);
 	case OPT_TABLE:
 		return add_table(reader, value);
+	case OPT_AUTO:
+		add_rule(reader, OPT_AUTO)->name = value;
+		return auto_kind_check(value);
+	case OPT_CUT:
+		if (!reader->last || !option_is_field(reader->last->id))
+			return fail("it must come after a field");
+		return regex_compile(&rules->list.at[rules->list.n - 1].regex, given->value);
 	case OPT_ITEM:
 		return add_item(reader, value);
 	default:
@@ -118,7 +126,7 @@ static bool check_names(const Rule *item)
 {
 	for (const Rule *a = item + 1; a < item->end; a++)
 		for (const Rule *b = a + 1; b < item->end; b++)
-			if (is_field(a->kind) && str_eq(a->name, b->name))
+			if (option_is_field(a->kind) && str_eq(a->name, b->name))
 				return fail(
 					"an item has two fields named '%.*s'; rename one, or give "
 					"one field both selectors, as in 'h1, h2'",
@@ -129,6 +137,7 @@ static bool check_names(const Rule *item)
 static bool finish_item(Rule *item, const Rule *last)
 {
 	Rule *end = item + 1;
+	item->as_json = item->kind == OPT_AUTO;
 	for (size_t level = 0; end <= last && belongs_to_item(end->kind); end++) {
 		end->level = level += end->kind == OPT_DETAIL;
 		item->as_json |= end->kind != OPT_FIELD && end->kind != OPT_URL_FIELD;
@@ -153,23 +162,31 @@ bool rules_init(Rules *rules, const Options *options)
 		reader.last = given;
 	}
 	Rule *list = rules->list.at;
-	for (size_t i = 0; i < rules->list.n; i++)
-		if (list[i].kind == OPT_ITEM && !finish_item(&list[i], &list[rules->list.n - 1]))
+	rules->only_auto = true;
+	for (size_t i = 0; i < rules->list.n; i++) {
+		OptionId kind = list[i].kind;
+		rules->only_auto &= kind == OPT_AUTO || option_is_field(kind);
+		if ((kind == OPT_ITEM || kind == OPT_AUTO) &&
+		    !finish_item(&list[i], &list[rules->list.n - 1]))
 			return false;
+	}
 	/* With no handler at all, the links must be meant for another program. */
 	return is_complete(&reader, OPT_ON) &&
 	       (!handlers_exist(options) || handlers_check(options, OPT_TO));
 }
 
+void rule_free(Rule *rule)
+{
+	regex_free(&rule->regex);
+	query_free(&rule->query);
+	buf_free(&rule->values.text);
+	free(rule->values.ends.at);
+}
+
 void rules_free(Rules *rules)
 {
-	for (size_t i = 0; i < rules->list.n; i++) {
-		Rule *rule = &rules->list.at[i];
-		regex_free(&rule->regex);
-		query_free(&rule->query);
-		buf_free(&rule->values.text);
-		free(rule->values.ends.at);
-	}
+	for (size_t i = 0; i < rules->list.n; i++)
+		rule_free(&rules->list.at[i]);
 	free(rules->list.at);
 	free(rules->matches.rules.at);
 }

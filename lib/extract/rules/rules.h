@@ -10,13 +10,14 @@
 #define IMPLIED_RULE SIZE_MAX
 
 typedef struct Rule {
-	OptionId kind; /* -e, --visit, --table or --item; or a field or --detail of an --item */
+	OptionId kind; /* -e, --visit, --table, --auto or --item; or a field or --detail of an item
+			*/
 	size_t number; /* as in matches.h */
 	Str handler;   /* whose pages it is for */
 	Str name;      /* of the item or field, or of the handler that links go to */
-	Regex regex;
+	Regex regex;   /* of -e, or of the --cut after a field */
 	Query query;
-	Str path;               /* of a --json-field */
+	Str path;               /* into the JSON that it finds */
 	const struct Rule *end; /* what follows the last rule of its item */
 	bool as_json;           /* of an item that name=value fields cannot express */
 	size_t part, level;     /* of a --detail: its place among all of them, and in its item */
@@ -31,12 +32,22 @@ typedef struct Rule {
 typedef struct {
 	ARRAY(Rule) list;
 	bool has_detail;
+	bool only_auto;  /* they are --auto and its fields, so they do not replace the scanner */
 	Matches matches; /* on the present page */
 } Rules;
 
 /* The rules point into the options. Whether or not it succeeds, the caller calls rules_free. */
 bool rules_init(Rules *rules, const Options *options);
 void rules_free(Rules *rules);
+
+/* Sets a rule's query and path from the selector of a field, a --detail or a --visit. */
+bool rule_compile(Rule *rule, Str selector);
+void rule_free(Rule *rule);
+
+static inline bool option_is_field(OptionId id)
+{
+	return id >= OPT_FIELD && id < OPT_DETAIL;
+}
 
 /* Whether any rule is meant for this page. An empty `handler` stands for pages that name none. */
 bool rules_cover(const Rules *rules, const Record *page, Str handler);

@@ -5,6 +5,7 @@
 #include "declared/page_json.h"
 #include "extract/rules/json_path.h"
 #include "extract/rules/number.h"
+#include "html/looks.h"
 #include "html/parser.h"
 #include "http/headers.h"
 #include "text/text.h"
@@ -72,28 +73,13 @@ static Str json_of(Selection *selection, const Rule *rule, Str text)
 		return text;
 	if (json_from_page(json, text))
 		return rule->path.n ? json_path_find(buf_str(json), rule->path) : buf_str(json);
-	selection->page->warning = "--json-field matched text that is not valid JSON";
+	selection->page->warning = rule->kind == OPT_JSON_FIELD
+					   ? "--json-field matched text that is not valid JSON"
+					   : "--number-field matched text that is not valid JSON";
 	json->n = 0;
 	if (!rule->path.n)
 		json_add_string(json, text);
 	return buf_str(json);
-}
-
-static void add_value(Selection *selection, Rule *rule, Str value)
-{
-	Page *page = selection->page;
-	if (gives_links(rule)) {
-		if (!value.n || !page_resolve(page, value))
-			return;
-		value = url_text(&page->resolved);
-	} else if (rule->kind == OPT_JSON_FIELD && !(value = json_of(selection, rule, value)).n) {
-		return;
-	}
-	buf_add(&rule->values.text, value);
-	PUSH(rule->values.ends, rule->values.text.n);
-	if (rule->values.text.n > FOUND_LIMIT)
-		page_fail(page, "too-much-found", "a field takes more than %d MiB",
-			  FOUND_LIMIT >> 20);
 }
 
 /* By the nearest lang, or else the response's. The content of a meta element is for machines. */
@@ -103,7 +89,8 @@ static char decimal_mark_at(const Selection *selection, Hit hit)
 	const DomNode *nodes = dom->nodes.at;
 	if (hit.attribute && str_case_eq(hit.attribute->name, S("content")) &&
 	    !str_contains(hit.attribute->value, S(",")) &&
-	    dom_attribute(dom, &nodes[hit.node], S("itemprop")).n)
+	    (nodes[hit.node].element == EL_META ||
+	     dom_attribute(dom, &nodes[hit.node], S("itemprop")).n))
 		return '.';
 	for (uint32_t i = hit.node ? hit.node : dom->nodes.n > 1; i; i = nodes[i].parent) {
 		Str language = dom_attribute(dom, &nodes[i], S("xml:lang"));
@@ -113,14 +100,12 @@ static char decimal_mark_at(const Selection *selection, Hit hit)
 	return decimal_mark_of(headers_get(selection->page->headers, S("Content-Language")));
 }
 
-static Str number_of(Selection *selection, Str text, char decimal_mark)
+static void add_number(Page *page, Buf *out, Str text, char decimal_mark)
 {
-	selection->json.n = 0;
-	NumberResult result = number_read(&selection->json, text, decimal_mark);
+	NumberResult result = number_read(out, text, decimal_mark);
 	if (result == NUMBER_UNCLEAR)
-		selection->page->warning =
-			"--number-field gave null for a number that it could misread";
-	return result == NUMBER_READ ? buf_str(&selection->json) : S("null");
+		page->warning = "--number-field gave null for a number that it could misread";
+	buf_add(out, result == NUMBER_READ ? S("") : S("null"));
 }
 
 static Str markdown_of(Selection *selection, Hit hit)
@@ -139,42 +124,89 @@ static Str markdown_of(Selection *selection, Hit hit)
 	return str_upto(text, text.n - str_ends(text, S("\n")));
 }
 
-static Str value_of(Selection *selection, const Rule *rule, Hit hit)
+static Str text_of(Selection *selection, const Rule *rule, Hit hit)
 {
 	NodeReader *reader = &selection->reader;
 	if (gives_links(rule))
 		return node_link(reader, hit, document_is_html(&selection->page->document));
+	if (rule->kind == OPT_JSON_FIELD || rule->path.n)
+		return node_source_text(reader, hit);
 	if (rule->kind == OPT_NUMBER_FIELD)
-		return number_of(selection, node_number_text(reader, hit),
-				 decimal_mark_at(selection, hit));
+		return node_number_text(reader, hit);
 	if (rule->kind == OPT_MARKDOWN_FIELD)
 		return markdown_of(selection, hit);
-	if (rule->kind == OPT_HTML_FIELD)
-		return node_markup(reader, hit);
-	return (rule->kind == OPT_JSON_FIELD ? node_source_text : node_text)(reader, hit);
+	return (rule->kind == OPT_HTML_FIELD ? node_markup : node_text)(reader, hit);
+}
+
+/* Makes a value of a text: it is resolved, cut, and read as JSON or a number, as the rule asks. */
+static void add_value(Selection *selection, Rule *rule, Str text, char decimal_mark)
+{
+	Page *page = selection->page;
+	if (gives_links(rule)) {
+		if (!text.n || !page_resolve(page, text))
+			return;
+		text = url_text(&page->resolved);
+	}
+	if (rule->regex.pattern.code && !(text = regex_cut(&rule->regex, page, text)).p)
+		return;
+	if ((rule->kind == OPT_JSON_FIELD || rule->path.n) &&
+	    !(text = json_of(selection, rule, text)).n)
+		return;
+	if (rule->path.n && !str_contains(text, S(",")))
+		decimal_mark = '.';
+	if (rule->kind == OPT_NUMBER_FIELD)
+		add_number(page, &rule->values.text, text, decimal_mark);
+	else
+		buf_add(&rule->values.text, text);
+	PUSH(rule->values.ends, rule->values.text.n);
+	if (rule->values.text.n > FOUND_LIMIT)
+		page_fail(page, "too-much-found", "a field takes more than %d MiB",
+			  FOUND_LIMIT >> 20);
+}
+
+bool selection_is_struck(Selection *selection, uint32_t node)
+{
+	const Dom *dom = &selection->page->dom;
+	for (; node && !looks_struck(dom, &dom->nodes.at[node]); node = dom->nodes.at[node].parent)
+		selection->reader.work += NODE_COST;
+	return node;
+}
+
+/* A number that is struck out does not count if the selector matches one that is not. */
+static size_t first_to_read(Selection *selection, const Rule *rule, const Hits *hits)
+{
+	if (rule->kind != OPT_NUMBER_FIELD || hits->n < 2 ||
+	    !selection_is_struck(selection, hits->at[0].node))
+		return 0;
+	for (size_t i = 1; i < hits->n && selection_can_go_on(selection); i++)
+		if (!selection_is_struck(selection, hits->at[i].node) &&
+		    number_is_in(node_text(&selection->reader, hits->at[i])))
+			return i;
+	return 0;
 }
 
 void selection_read(Selection *selection, Rule *rule, Hit from)
 {
-	Page *page = selection->page;
 	/* A field such as //title is the same for every item of the page. */
 	if (rule->has_values && rule->query.absolute)
 		return;
+	if (!rule->has_values && rule->regex.pattern.code)
+		regex_start(&rule->regex);
 	rule->has_values = true;
 	rule->values.text.n = rule->values.ends.n = 0;
 	QueryResult *found = &selection->found;
 	selection_run(selection, rule, from, found);
-	Str value = buf_str(&found->value);
-	if (value.n && rule->kind == OPT_NUMBER_FIELD)
-		value = number_of(
-			selection, value,
-			(char)(found->kind == RESULT_NUMBER
-				       ? '.'
-				       : decimal_mark_at(selection, (Hit){.node = from.node})));
-	if (value.n)
-		add_value(selection, rule, value);
-	for (size_t i = 0; i < found->hits.n && !page->fault && !has_enough(rule); i++) {
-		add_value(selection, rule, value_of(selection, rule, found->hits.at[i]));
-		selection_can_go_on(selection);
+	if (found->value.n)
+		add_value(selection, rule, buf_str(&found->value),
+			  (char)(found->kind == RESULT_NUMBER
+					 ? '.'
+					 : decimal_mark_at(selection, (Hit){.node = from.node})));
+	for (size_t i = first_to_read(selection, rule, &found->hits);
+	     i < found->hits.n && !has_enough(rule) && selection_can_go_on(selection); i++) {
+		Hit hit = found->hits.at[i];
+		add_value(selection, rule, text_of(selection, rule, hit),
+			  (char)(rule->kind == OPT_NUMBER_FIELD ? decimal_mark_at(selection, hit)
+								: 0));
 	}
+	selection_can_go_on(selection);
 }

@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "base/map.h"
+#include "html/looks.h"
 
 enum { MOST_COLSPAN = 1000, MOST_ROWSPAN = 65534, MOST_COLUMNS = 100000 };
 
@@ -51,9 +52,11 @@ static size_t span_of(const Sheet *sheet, uint32_t cell, Str name, size_t most)
 	return end == value->p || span < 0 ? 1 : (size_t)MIN((unsigned long long)span, most);
 }
 
-static Element element_at(const Sheet *sheet, uint32_t node)
+/* As in a browser, a hidden row or cell takes no place in the table. */
+static Element element_at(const Sheet *sheet, uint32_t index)
 {
-	return sheet->dom->nodes.at[node].element;
+	const DomNode *node = &sheet->dom->nodes.at[index];
+	return looks_hidden(sheet->dom, node) ? EL_UNKNOWN : node->element;
 }
 
 static void add_cell(Sheet *sheet, uint32_t node, size_t *column, size_t group_end)

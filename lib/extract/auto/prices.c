@@ -1,0 +1,322 @@
+#include "extract/auto/prices.h"
+
+#include "base/map.h"
+#include "extract/auto/currency.h"
+
+#include <math.h>
+
+/* Lengths of text, in bytes. */
+enum { LABEL = 48, PRICE_BOX = 160, NEAR = 300 };
+/* A price lies within so many elements of the one that is named for it. */
+enum { BOX_DEPTH = 5, MOST_DIGITS = 13, SENTENCE_WORDS = 12 };
+
+static size_t count_digits(Str text)
+{
+	size_t count = 0;
+	while (count < text.n && ascii_digit(text.p[count]))
+		count++;
+	return count;
+}
+
+static double take_digits(Str *text, double value)
+{
+	for (; text->n && ascii_digit(text->p[0]); *text = str_from(*text, 1))
+		value = value * 10 + (text->p[0] - '0');
+	return value;
+}
+
+double amount_take(Str *text, char decimal_mark)
+{
+	size_t run = count_digits(*text);
+	double value = take_digits(text, 0);
+	for (char grouping = 0; text->n > 1;) {
+		size_t length = str_starts(*text, S("’")) ? S("’").n : 1;
+		Str rest = str_from(*text, length);
+		size_t count = count_digits(rest);
+		char mark = text->p[0];
+		if (!count || (length == 1 && !strchr(".,' ", mark)))
+			break;
+		bool lakhs = mark == ',' && count == 2 && str_starts(str_from(rest, 2), S(",")) &&
+			     count_digits(str_from(rest, 3)) > 1;
+		if ((count == 3 || lakhs) && run <= 3 && value && mark != decimal_mark &&
+		    (!grouping || mark == grouping)) {
+			grouping = mark;
+			*text = rest;
+			value = take_digits(text, value);
+		} else if (mark == '.' || mark == ',') {
+			*text = rest;
+			value = take_digits(text, value) / pow(10, (double)count);
+			bool goes_on = text->n > 1 && text->p[0] == mark && ascii_digit(text->p[1]);
+			return mark == grouping || goes_on ? 0 : value;
+		} else {
+			break;
+		}
+	}
+	return value < pow(10, MOST_DIGITS) ? value : 0;
+}
+
+static Str between(const char *start, const char *end)
+{
+	return (Str){start, (size_t)(end - start)};
+}
+
+/* A sign on another line counts only if it is alone there. */
+static Str sign_beside(Str text, bool before)
+{
+	Str trimmed = str_trim(text), sign = currency_sign(trimmed, before);
+	if (!sign.n || (before ? text.p[text.n - 1] : text.p[0]) != '\n' || sign.n == trimmed.n)
+		return sign;
+	return (before ? sign.p[-1] : sign.p[sign.n]) == '\n' ? sign : S("");
+}
+
+/* Cents may be an element of their own, as in 19<sup>99</sup>, or follow the sign: 19€99. */
+static void take_cents(const ShopPage *shop, Str *rest, ShownPrice *price)
+{
+	size_t gap = 0;
+	while (gap < MIN(rest->n, 3) && strchr("\1 \n.,", rest->p[gap]))
+		gap++;
+	bool after_euro = !price->sign.n && str_starts(str_from(*rest, gap), S("€"));
+	Str sign = str_upto(str_from(*rest, gap), after_euro ? S("€").n : 0);
+	Str cents = str_from(*rest, gap + sign.n);
+	cents = str_from(cents, after_euro && str_starts(cents, S(" ")));
+	if (count_digits(cents) != 2 || (cents.n > 2 && strchr("%.,/", cents.p[2])))
+		return;
+	uint32_t node = shop_node_at(shop, cents.p);
+	Str own = shop_text(shop, node);
+	bool alone = own.n - currency_sign(own, true).n - currency_sign(own, false).n <= 3;
+	if (after_euro ? currency_sign(str_trim(str_from(cents, 2)), false).n ||
+				 (cents.p[-1] == ' ' && !alone)
+		       : !alone || node == price->node || node > price->node + 8 ||
+				 (shop->within[node] ^ shop->within[price->node]) & IN_STRUCK)
+		return;
+	price->sign = after_euro ? sign : price->sign;
+	price->value = take_digits(&cents, price->value) / 100;
+	*rest = cents;
+}
+
+/* Reads the amount that starts `rest`, with any sign. `before` is the text since the last price. */
+static ShownPrice take_price(const ShopPage *shop, Str before, Str *rest)
+{
+	const char *start = rest->p;
+	ShownPrice price = {.node = shop_node_at(shop, start), .sign = sign_beside(before, true)};
+	Str ahead = *rest;
+	amount_take(&ahead, 0);
+	Str code =
+		currency_code(price.sign.n ? price.sign : sign_beside(ahead, false), S(""), S(""));
+	bool has_mils = code.n && str_listed(S("KWD BHD OMR JOD TND"), ' ', code);
+	price.value = amount_take(rest, has_mils ? rest->p[count_digits(*rest)] : 0);
+	if (rest->p - start < 3 ||
+	    count_digits(str_from(between(start, rest->p), (size_t)(rest->p - start) - 3)) == 3)
+		take_cents(shop, rest, &price);
+	*rest = str_from(*rest, str_starts(*rest, S(",-")) || str_starts(*rest, S(".-")) ? 2 : 0);
+	start = price.sign.n ? MIN(price.sign.p, start) : start;
+	Str after = sign_beside(*rest, false);
+	/* In "2 $5" the sign is the next number's. In "$5 CAD" the code says more than the sign. */
+	if (after.n && !ascii_digit(after.p[after.n]) &&
+	    (!price.sign.n || (after.n == strlen("CAD") && ascii_letter(after.p[0])))) {
+		price.sign = after;
+		*rest = between(after.p + after.n, rest->p + rest->n);
+	}
+	price.text = between(start, rest->p);
+	return price;
+}
+
+/* Whether a number with no sign is all of an element that is named as a price. */
+static bool is_bare_price(const ShopPage *shop, const ShownPrice *price)
+{
+	uint32_t node = price->node;
+	for (int i = 0; i < BOX_DEPTH && node; i++) {
+		node = shop->dom->nodes.at[node].parent;
+		Str text = shop_text(shop, node);
+		if (text.n > price->text.n + 4 || str_contains(text, S("%")))
+			break;
+		if (shop_is_named(shop, node, NAMES_PRICE))
+			return true;
+	}
+	return false;
+}
+
+/* The words before a price, back to the last one: on its line, or else a label above it. */
+static Str label_of(Str before)
+{
+	before = str_from(before, before.n - MIN(before.n, LABEL));
+	const char *line = memrchr(before.p, '\n', before.n - (before.n > 0));
+	if (str_ends(before, S("\n")) && (!line || before.p + before.n - line > LABEL / 2))
+		return S("");
+	return str_trim(line ? between(line, before.p + before.n) : before);
+}
+
+/* What the classes of the elements around a price say. `room` has no other price in it. */
+static double score_names(const ShopPage *shop, ShownPrice *price, Str room)
+{
+	bool named = false, present = false, usual = false;
+	uint32_t node = price->node;
+	for (int i = 0; i < BOX_DEPTH && node; i++) {
+		node = shop->dom->nodes.at[node].parent;
+		Str text = shop_text(shop, node);
+		if (text.n > PRICE_BOX)
+			break;
+		named |= shop_is_named(shop, node, NAMES_PRICE);
+		if (text.p < room.p || text.p + text.n > room.p + room.n)
+			continue;
+		present |= shop_is_named(shop, node, NAMES_PRESENT);
+		usual |= shop_is_named(shop, node, NAMES_USUAL);
+		/* Further out, a name may be of what the box could hold, as "has-old-price" is. */
+		if (i < 3 && text.n <= price->text.n + LABEL / 2 && !present) {
+			price->former |= shop_is_named(shop, node, NAMES_FORMER);
+			price->other |= shop_is_named(shop, node, NAMES_OTHER_SUM);
+			price->net |= shop_is_named(shop, node, NAMES_NET);
+		}
+	}
+	return 3 * named + 1 * present - 0.5 * usual;
+}
+
+/* How many words there are from a place to the end or the start of its line, up to a few. */
+static size_t count_words(const ShopPage *shop, const char *at, int direction)
+{
+	size_t words = 0;
+	for (int i = 0; i < NEAR && at > shop->text.p && *at && *at != '\n'; i++, at += direction)
+		words += at[-1] == ' ' && (ascii_letter(*at) || (*at & 0x80));
+	return words;
+}
+
+static double score_words(const ShopPage *shop, ShownPrice *price, Str room)
+{
+	Str before = between(room.p, price->text.p), label = label_of(before);
+	Str after = str_upto(between(price->text.p + price->text.n, room.p + room.n), LABEL);
+	after = str_cut(&after, '\n');
+	price->former |= words_find(BEFORE_FORMER, label).p != NULL;
+	price->other |= words_find(BEFORE_OTHER_SUM, label).p ||
+			words_find(AFTER_OTHER_SUM, after).p || str_ends(before, S("\n-")) ||
+			str_ends(before, S("−"));
+	price->net |= words_find(BEFORE_NET, label).p || words_find(AFTER_NET, after).p;
+	size_t words = count_words(shop, price->text.p, -1) + count_words(shop, price->text.p, 1);
+	price->in_prose = words > SENTENCE_WORDS;
+	return (words_find(BEFORE_PRICE, label).p ? 1 : 0) - (price->sign.n ? 0 : 2) -
+	       2 * price->in_prose;
+}
+
+/* From 0 down, by the bytes between two places. Those on the unlikely side count for more. */
+static double nearness(double bytes)
+{
+	return -1.2 * log2(1 + (bytes < 0 ? NEAR - 3 * bytes : bytes) / NEAR);
+}
+
+/* A price is mostly just after the product's name, and just before the button that buys it. */
+static double score_place(ShopPage *shop, const ShownPrice *price)
+{
+	double at = (double)(price->text.p - shop->text.p);
+	double title = shop->title ? nearness(at - shop->starts[shop->title]) : nearness(at) / 2;
+	double button =
+		shop->button ? nearness(shop->starts[shop->button] + LABEL - at) : title - 1;
+	unsigned within = shop->within[price->node];
+	bool in_title = shop->title && price->node > shop->title &&
+			price->node < shop->dom->nodes.at[shop->title].end;
+	bool outside = price->node < shop->box || price->node >= shop->dom->nodes.at[shop->box].end;
+	return 5 - 2 * outside + MAX(title, button - 1) + MAX(MIN(title, button) / 2, -2) -
+	       2 * in_title - (within & IN_HIDDEN ? 2 : 0) - (within & IN_LINK ? 3 : 0) -
+	       (shop_is_elsewhere(shop, price->node) ? 3 : 0);
+}
+
+/* The same for the prices of like boxes: a hash of the names and classes around one. */
+static uint64_t shape_of(const Dom *dom, uint32_t node)
+{
+	uint64_t shape = 0;
+	for (int i = 0; i < 2 * BOX_DEPTH && (node = dom->nodes.at[node].parent); i++) {
+		Str class = i < 2 ? dom_attribute(dom, &dom->nodes.at[node], S("class")) : S("");
+		shape = shape * 31 + dom->nodes.at[node].element + str_hash(str_upto(class, LABEL));
+	}
+	return shape;
+}
+
+/* Whether a small box around the node, without the title, has a link that is a picture or a
+ * heading. */
+static bool has_card_link(const ShopPage *shop, uint32_t box)
+{
+	enum { CARD_NODES = 300, CARD_TEXT = 600 };
+	const DomNode *nodes = shop->dom->nodes.at;
+	for (uint32_t up; (up = nodes[box].parent); box = up)
+		if (nodes[up].end - up > CARD_NODES || shop_text(shop, up).n > CARD_TEXT ||
+		    (up <= shop->title && shop->title < nodes[up].end))
+			break;
+	for (uint32_t i = box; i < nodes[box].end; i++)
+		if ((shop->within[i] & IN_LINK) &&
+		    (nodes[i].element == EL_IMG || element_is(nodes[i].element, HEADING) ||
+		     element_is(nodes[nodes[i].parent].element, HEADING)))
+			return true;
+	return false;
+}
+
+static void count_likes(const ShopPage *shop, ShownPrices *prices)
+{
+	Map first = {0};
+	for (int pass = 0; pass < 2; pass++) {
+		for (ShownPrice *price = prices->at; price < prices->at + prices->n; price++) {
+			uint64_t shape = shape_of(shop->dom, price->node);
+			Str key = {(const char *)&shape, sizeof shape};
+			ShownPrice *like = map_get(&first, key);
+			if (!like)
+				map_put(&first, key, like = price);
+			if (pass) {
+				price->likes = like->likes;
+				price->in_card = price->likes && has_card_link(shop, price->node);
+			} else if (like != price &&
+				   str_contains(between(price[-1].text.p, price->text.p),
+						S("\n"))) {
+				like->likes++;
+			}
+		}
+	}
+	map_free(&first, NULL);
+}
+
+/* Of two prices side by side, the higher is mostly the old one, though only a style may say so. */
+static bool is_undercut(const ShownPrice *price, const ShownPrice *neighbour)
+{
+	return !neighbour->former && !neighbour->other && !neighbour->net &&
+	       neighbour->value < price->value && neighbour->value > price->value / 4 &&
+	       labs(neighbour->text.p - price->text.p) < LABEL &&
+	       neighbour->score > price->score - 4 && !neighbour->in_card;
+}
+
+static void score_prices(ShopPage *shop, ShownPrices *prices)
+{
+	ShownPrice *first = prices->at, *last = first + prices->n - 1;
+	for (ShownPrice *price = first; price <= last; price++) {
+		Str room =
+			between(price > first ? price[-1].text.p + price[-1].text.n : shop->text.p,
+				price < last ? price[1].text.p : shop->text.p + shop->text.n);
+		price->former = shop->within[price->node] & IN_STRUCK;
+		price->score = score_names(shop, price, room) + score_words(shop, price, room) +
+			       score_place(shop, price);
+	}
+	count_likes(shop, prices);
+	for (ShownPrice *price = first; price <= last; price++) {
+		bool undercut = (price > first && is_undercut(price, price - 1)) ||
+				(price < last && is_undercut(price, price + 1));
+		price->score -= 6 * price->former + 5 * price->other + 1.5 * price->net +
+				(double)MIN(price->likes, 4) / 4 + 4 * price->in_card +
+				2 * undercut;
+	}
+}
+
+ShownPrices prices_find(ShopPage *shop)
+{
+	ShownPrices prices = {0};
+	const char *last_end = shop->text.p;
+	for (Str rest = buf_str(&shop->text); rest.n;) {
+		if (!ascii_digit(rest.p[0])) {
+			rest = str_from(rest, 1);
+			continue;
+		}
+		ShownPrice price = take_price(shop, between(last_end, rest.p), &rest);
+		if (price.value && !str_starts(rest, S("%")) &&
+		    (price.sign.n || is_bare_price(shop, &price))) {
+			PUSH(prices, price);
+			last_end = rest.p;
+		}
+	}
+	if (prices.n)
+		score_prices(shop, &prices);
+	return prices;
+}

@@ -1,0 +1,24 @@
+#include "extract/auto/words.h"
+
+#include "extract/rules/regex.h"
+
+static const char *const regexes[WORDS_COUNT] = {
+#define WORDS(id, regex) (regex),
+#include "extract/auto/words.def"
+#undef WORDS
+};
+
+Str words_find(Words words, Str text)
+{
+	static Pattern patterns[WORDS_COUNT]; /* each is compiled when it is first needed */
+	Pattern *pattern = &patterns[words];
+	uint32_t unicode = words <= NAMES_BUY || words == CURRENCY_SETTING
+				   ? 0
+				   : PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF;
+	if (!text.n ||
+	    (!pattern->code &&
+	     !pattern_compile(pattern, regexes[words], PCRE2_CASELESS | unicode)) ||
+	    pattern_find(pattern, text, 0) != MATCH_FOUND)
+		return (Str){0};
+	return regex_kept(pattern, text);
+}
