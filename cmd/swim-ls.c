@@ -4,6 +4,7 @@
 #include "common/progress_line.h"
 #include "link_check/link_check.h"
 #include "ls/columns.h"
+#include "ls/patterns.h"
 #include "query/summary.h"
 #include "record/record.h"
 
@@ -125,15 +126,20 @@ int main(int argc, char **argv)
 	refuse_selectors(options, OPT_BROKEN);
 	if (opt_has(options, OPT_BROKEN) && opt_has(options, OPT_COLUMNS))
 		die_usage("--broken has columns of its own");
+	if (opt_has(options, OPT_PATTERNS) &&
+	    (opt_has(options, OPT_COLUMNS) || opt_has(options, OPT_WHY) ||
+	     opt_has(options, OPT_BROKEN)))
+		die_usage("--patterns cannot go with --columns, --why or --broken");
 	if (opt_with(options, OF_BROKEN) && !opt_has(options, OPT_BROKEN))
 		die_usage("--%s is only for --broken", opt_with(options, OF_BROKEN));
 	Columns columns = columns_read(opt_str(options, OPT_COLUMNS));
 	const char *why = opt_text(options, OPT_WHY);
 
 	Listing listing = listing_start(options, 0, STATE_READ);
-	int64_t count = opt_has(options, OPT_BROKEN) ? print_broken(&listing, options)
-			: why                        ? print_chain(&listing, &columns, why)
-						     : print_selection(&listing, &columns);
+	int64_t count = opt_has(options, OPT_BROKEN)     ? print_broken(&listing, options)
+			: opt_has(options, OPT_PATTERNS) ? patterns_print(&listing)
+			: why                            ? print_chain(&listing, &columns, why)
+							 : print_selection(&listing, &columns);
 	columns_free(&columns);
 	return listing_finish(&listing) && !(count && opt_has(options, OPT_FAIL_IF_ANY))
 		       ? EXIT_SUCCESS
