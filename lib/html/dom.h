@@ -105,6 +105,18 @@ static inline void dom_add_text(Buf *out, const Dom *dom, const DomNode *node)
 	html_decode(out, node->name, IN_RAW_TEXT);
 }
 
+/* Appends the text of the first title element, on one line. */
+static inline void dom_add_title(Buf *out, const Dom *dom)
+{
+	size_t start = out->n;
+	uint32_t i = 1;
+	while (i < dom->nodes.n && dom->nodes.at[i].element != EL_TITLE)
+		i++;
+	if (i < dom->nodes.n && dom->nodes.at[i].end > i + 1 && dom->nodes.at[i + 1].is_text)
+		dom_add_text(out, dom, &dom->nodes.at[i + 1]);
+	dom_collapse(out, start);
+}
+
 /* Replaces a text node's characters. `text` must not be the dom's own. */
 static inline void dom_set_text(Dom *dom, DomNode *node, Str text)
 {

@@ -62,6 +62,8 @@ costs() {
 	costs '19.99 GBP' '<p>£19<sup>99</sup>'
 	costs '19.99 EUR' '<p>19<sup>€99</sup>'
 	costs '19.99 EUR' '<div><div>19</div><div>,99</div><div>€</div></div>'
+	costs '19.99 EUR' '<p>€ 19 <span class=cents>99</span>'
+	costs '24 EUR' '<table><tr><td>2<td>24 €</table>'
 	costs '19.99 null' '<p class=product-price>19,99'
 }
 

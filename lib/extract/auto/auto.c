@@ -11,6 +11,7 @@
 
 /* A reference is written as the thing that it stands for, within this many others. */
 enum { REFERENCE_DEPTH = 3 };
+enum { LONGEST_TITLE = 1000 };
 
 bool auto_kind_check(Str kind)
 {
@@ -87,40 +88,43 @@ static Str iso_date(Buf *out, const char *text)
 	return buf_str(out);
 }
 
-/* The first h1 that is no link, as a logo is. With `names`, only one whose text is in those. */
-static Str find_heading(Buf *out, const Dom *dom, Element element, Str names)
+/* A logo is often an h1 too, but it is a link, and the page's title does not start with it. */
+static int rank_heading(const Dom *dom, uint32_t heading, Str text, Str title)
 {
-	for (uint32_t i = 1; i < dom->nodes.n; i++) {
-		if (dom->nodes.at[i].element != element)
-			continue;
-		out->n = 0;
-		if (element == EL_TITLE && dom->nodes.at[i].end > i + 1)
-			dom_add_text(out, dom, &dom->nodes.at[i + 1]);
-		else
-			plain_write(out, dom, i);
-		dom_collapse(out, 0);
-		if (out->n &&
-		    (!names.n || (str_contains(names, buf_str(out)) && out->n > names.n / 3)))
-			return buf_str(out);
-		i = dom->nodes.at[i].end - 1;
-	}
-	return S("");
+	bool links = false;
+	for (uint32_t i = heading; i < dom->nodes.at[heading].end; i++)
+		links |= dom->nodes.at[i].element == EL_A;
+	return !text.n ? 0
+		       : !links + 2 * (text.n > title.n / 3 && str_contains(title, text)) +
+				 str_starts(title, text);
 }
 
-/* The heading, where the page's own title bears it out, since that often adds the site's name. */
+/* The heading, where the declared title bears it out, since that often adds the site's name. */
 static void add_title(Buf *out, const Facts *facts)
 {
-	Buf declared = {0}, title = {0}, heading = {0};
-	Str names = metadata_find(&declared, METADATA_HEADLINE, facts, S(""));
-	if (!names.n)
-		names = find_heading(&title, facts->dom, EL_TITLE, S(""));
-	Str best = find_heading(&heading, facts->dom, EL_H1, names);
-	if (!best.n && !declared.n)
-		best = find_heading(&heading, facts->dom, EL_H1, S(""));
-	add_member(out, S("title"), best.n ? best : names, false);
-	buf_free(&declared);
+	const Dom *dom = facts->dom;
+	Buf title = {0}, heading = {0}, best = {0};
+	int rank = metadata_find(&title, METADATA_HEADLINE, facts, S("")).n ? 1 : 0;
+	if (!title.n)
+		dom_add_title(&title, dom);
+	for (uint32_t i = 1; i < dom->nodes.n; i++) {
+		if (dom->nodes.at[i].element != EL_H1)
+			continue;
+		heading.n = 0;
+		plain_write(&heading, dom, i);
+		dom_collapse(&heading, 0);
+		int own = rank_heading(dom, i, buf_str(&heading),
+				       str_upto(buf_str(&title), LONGEST_TITLE));
+		if (own > rank) {
+			rank = own;
+			buf_set(&best, buf_str(&heading));
+		}
+		i = dom->nodes.at[i].end - 1;
+	}
+	add_member(out, S("title"), buf_str(best.n ? &best : &title), false);
 	buf_free(&title);
 	buf_free(&heading);
+	buf_free(&best);
 }
 
 static void add_article(Buf *out, const Page *page, const Facts *facts)

@@ -84,6 +84,12 @@ static void take_cents(const ShopPage *shop, Str *rest, ShownPrice *price)
 	uint32_t node = shop_node_at(shop, cents.p);
 	Str own = shop_text(shop, node);
 	bool alone = own.n - currency_sign(own, true).n - currency_sign(own, false).n <= 3;
+	/* A space alone may part two numbers, such as a quantity and a price. */
+	uint32_t element = shop->dom->nodes.at[node].parent;
+	if (!after_euro && !str_trim(str_upto(*rest, gap)).n &&
+	    shop->dom->nodes.at[element].element != EL_SUP &&
+	    !shop_is_named(shop, element, NAMES_CENTS))
+		return;
 	if (after_euro ? currency_sign(str_trim(str_from(cents, 2)), false).n ||
 				 (cents.p[-1] == ' ' && !alone)
 		       : !alone || node == price->node || node > price->node + 8 ||
@@ -279,6 +285,13 @@ static bool is_undercut(const ShownPrice *price, const ShownPrice *neighbour)
 	       neighbour->score > price->score - 4 && !neighbour->in_card;
 }
 
+/* An old price stands beside the one that has taken its place. */
+static bool replaces(const ShownPrice *price, const ShownPrice *neighbour)
+{
+	return neighbour->former && !price->former && neighbour->value > price->value &&
+	       labs(neighbour->text.p - price->text.p) < LABEL;
+}
+
 static void score_prices(ShopPage *shop, ShownPrices *prices)
 {
 	ShownPrice *first = prices->at, *last = first + prices->n - 1;
@@ -294,6 +307,8 @@ static void score_prices(ShopPage *shop, ShownPrices *prices)
 	for (ShownPrice *price = first; price <= last; price++) {
 		bool undercut = (price > first && is_undercut(price, price - 1)) ||
 				(price < last && is_undercut(price, price + 1));
+		price->score += (price > first && replaces(price, price - 1)) ||
+				(price < last && replaces(price, price + 1));
 		price->score -= 6 * price->former + 5 * price->other + 1.5 * price->net +
 				(double)MIN(price->likes, 4) / 4 + 4 * price->in_card +
 				2 * undercut;

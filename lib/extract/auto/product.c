@@ -411,11 +411,7 @@ bool product_read(Buf values[PRODUCT_FIELDS], Page *page, const Facts *facts)
 	const Dom *dom = facts->dom;
 	Buf *names = &page->scratch;
 	buf_set(names, thing_text(facts, reader.root, S("og:title")));
-	for (uint32_t i = 1; i < dom->nodes.n; i++)
-		if (dom->nodes.at[i].is_text &&
-		    dom->nodes.at[dom->nodes.at[i].parent].element == EL_TITLE)
-			buf_add(names, dom_text(dom, &dom->nodes.at[i]));
-	dom_collapse(names, 0);
+	dom_add_title(names, dom);
 	shop_page_read(&reader.shop, dom, buf_str(names));
 	reader.shown = prices_find(&reader.shop);
 	for (const ShownPrice *each = reader.shown.at; each < reader.shown.at + reader.shown.n;

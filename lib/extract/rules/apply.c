@@ -19,7 +19,7 @@ typedef struct {
 } Extraction;
 
 /* The rel of a --detail link is "detail", then "detail-2" on a detail page, and so on. */
-static size_t detail_level(const Rules *rules, const Record *page)
+size_t rules_detail_level(const Rules *rules, const Record *page)
 {
 	Str meta = page->field[F_META], rel;
 	int64_t level = 1;
@@ -36,6 +36,8 @@ static void count(Extraction *extraction, const Rule *rule, size_t matches)
 	RuleMatches *each = &extraction->rules->matches.rules.at[rule->number];
 	each->pages = 1;
 	each->count += (int64_t)matches;
+	if (option_is_field(rule->kind) && rule->regex.pattern.code)
+		each[1] = (RuleMatches){each[1].rule, 1, each->count}; /* its --cut */
 }
 
 static size_t read_values(Extraction *extraction, Rule *rule, Hit from)
@@ -214,7 +216,7 @@ bool rules_cover(const Rules *rules, const Record *page, Str handler)
 	for (size_t i = 0; i < rules->list.n; i++)
 		if (str_eq(rules->list.at[i].handler, handler))
 			return true;
-	return !handler.n && detail_level(rules, page);
+	return !handler.n && rules_detail_level(rules, page);
 }
 
 static void apply(Extraction *extraction, Rule *rule, Str handler)
@@ -242,7 +244,7 @@ void rules_apply(Rules *rules, Page *page, Str handler)
 	Extraction extraction = {.rules = rules,
 				 .selection.page = page,
 				 .page = page,
-				 .level = detail_level(rules, &page->record)};
+				 .level = rules_detail_level(rules, &page->record)};
 	for (size_t i = 0; i < rules->list.n; i++)
 		rules->list.at[i].has_values = false;
 	for (size_t i = 0; i < rules->list.n && !page->fault; i++)

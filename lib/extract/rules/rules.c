@@ -6,8 +6,8 @@
 #include "extract/handler.h"
 #include "extract/rules/json_path.h"
 
-/* Splits NAME=SELECTOR. The test of the name catches a selector typed without one. */
-static bool take_name(Str *value, Str *name)
+/* The test of the name catches a selector typed without one. */
+bool rule_take_name(Str *value, Str *name)
 {
 	*name = str_trim(str_cut(value, '='));
 	*value = str_trim(*value);
@@ -46,14 +46,15 @@ static bool follows(const RuleReader *reader, OptionId id)
 static bool add_item(RuleReader *reader, Str value)
 {
 	Rule *rule = add_rule(reader, OPT_ITEM);
-	return take_name(&value, &rule->name) && (!value.n || query_compile(&rule->query, value));
+	return rule_take_name(&value, &rule->name) &&
+	       (!value.n || query_compile(&rule->query, value));
 }
 
 static bool add_table(RuleReader *reader, Str value)
 {
 	Rule *rule = add_rule(reader, OPT_TABLE);
 	Str selector = value, name;
-	bool named = str_contains(value, S("=")) && take_name(&selector, &name);
+	bool named = str_contains(value, S("=")) && rule_take_name(&selector, &name);
 	rule->name = named ? name : S("");
 	return query_compile(&rule->query, named ? selector : value);
 }
@@ -74,7 +75,8 @@ static bool add_to_item(RuleReader *reader, OptionId kind, Str value)
 		reader->rules->has_detail = true;
 		rule->part = ++reader->details;
 	}
-	return (kind == OPT_DETAIL || take_name(&value, &rule->name)) && rule_compile(rule, value);
+	return (kind == OPT_DETAIL || rule_take_name(&value, &rule->name)) &&
+	       rule_compile(rule, value);
 }
 
 static bool add_option(RuleReader *reader, const Given *given)

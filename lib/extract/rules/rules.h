@@ -40,6 +40,8 @@ typedef struct {
 bool rules_init(Rules *rules, const Options *options);
 void rules_free(Rules *rules);
 
+/* Takes NAME= off the start of a value, or fails. */
+bool rule_take_name(Str *value, Str *name);
 /* Sets a rule's query and path from the selector of a field, a --detail or a --visit. */
 bool rule_compile(Rule *rule, Str selector);
 void rule_free(Rule *rule);
@@ -49,6 +51,13 @@ static inline bool option_is_field(OptionId id)
 	return id >= OPT_FIELD && id < OPT_DETAIL;
 }
 
+static inline bool option_gives_links(OptionId id)
+{
+	return id == OPT_VISIT || id == OPT_URL_FIELD || id == OPT_DETAIL;
+}
+
+/* How many --detail links in a row led to the page. */
+size_t rules_detail_level(const Rules *rules, const Record *page);
 /* Whether any rule is meant for this page. An empty `handler` stands for pages that name none. */
 bool rules_cover(const Rules *rules, const Record *page, Str handler);
 /* Adds what the rules find, and notes how often each matched. */

@@ -53,11 +53,6 @@ void selection_run(Selection *selection, const Rule *rule, Hit from, QueryResult
 		  "--%s: %s", option_table[rule->kind].name, failure());
 }
 
-static bool gives_links(const Rule *rule)
-{
-	return rule->kind == OPT_VISIT || rule->kind == OPT_URL_FIELD || rule->kind == OPT_DETAIL;
-}
-
 static bool has_enough(const Rule *rule)
 {
 	return rule->values.ends.n &&
@@ -127,7 +122,7 @@ static Str markdown_of(Selection *selection, Hit hit)
 static Str text_of(Selection *selection, const Rule *rule, Hit hit)
 {
 	NodeReader *reader = &selection->reader;
-	if (gives_links(rule))
+	if (option_gives_links(rule->kind))
 		return node_link(reader, hit, document_is_html(&selection->page->document));
 	if (rule->kind == OPT_JSON_FIELD || rule->path.n)
 		return node_source_text(reader, hit);
@@ -142,7 +137,7 @@ static Str text_of(Selection *selection, const Rule *rule, Hit hit)
 static void add_value(Selection *selection, Rule *rule, Str text, char decimal_mark)
 {
 	Page *page = selection->page;
-	if (gives_links(rule)) {
+	if (option_gives_links(rule->kind)) {
 		if (!text.n || !page_resolve(page, text))
 			return;
 		text = url_text(&page->resolved);
