@@ -5,7 +5,6 @@
 #include "declared/declared.h"
 #include "extract/auto/currency.h"
 #include "extract/rules/number.h"
-#include "html/looks.h"
 
 /* Lengths in bytes: of a text that is a number with its label, and of one that is worth cutting. */
 enum { LONGEST_NUMBER = 160, LONGEST_CUT = 400, MOST_SPOTS = 2000, NUMBER_DEPTH = 6 };
@@ -34,9 +33,8 @@ bool example_is(const Example *example, OptionId kind, Str value)
 }
 
 /* It takes over the spot's strings. */
-static void add_spot(Example *example, TrialPage *trial, Spot spot)
+static void add_spot(Example *example, const TrialPage *trial, Spot spot)
 {
-	const Dom *dom = &trial->page.dom;
 	if (example->kind != OPTION_COUNT) {
 		bool fits = spot.kind == example->kind ||
 			    (is_text_kind(spot.kind) && is_text_kind(example->kind)) ||
@@ -48,12 +46,7 @@ static void add_spot(Example *example, TrialPage *trial, Spot spot)
 		free(spot.cut);
 		return;
 	}
-	bool hidden = false;
-	for (uint32_t i = spot.hit.node; i && !hidden && !spot.path; i = dom->nodes.at[i].parent)
-		hidden = looks_hidden(dom, &dom->nodes.at[i]) ||
-			 looks_struck(dom, &dom->nodes.at[i]) ||
-			 dom->nodes.at[i].element == EL_NAV ||
-			 dom->nodes.at[i].element == EL_TEMPLATE;
+	bool hidden = !spot.path && trial->aside[spot.hit.node];
 	spot.cost += hidden * HIDDEN +
 		     (example->numbers[0].n && spot.kind != OPT_NUMBER_FIELD) * 2 * PART_OF_TEXT;
 	PUSH(example->spots, spot);

@@ -137,7 +137,8 @@ static Guesses names_of(const Dom *dom, uint32_t index, Str field)
 				  : BY_TAG + plain);
 	for (uint32_t i = 0; i < node->size && names.n < MOST_TRIED; i++) {
 		const Attribute *attribute = &dom->attributes.at[node->start + i];
-		Str name = attribute->name, value = html_value(attribute->value, &text);
+		Str name = attribute->name,
+		    value = html_value(str_upto(attribute->value, (size_t)MOST_TRIED * 10), &text);
 		bool id = str_case_eq(name, S("id"));
 		if (id || str_case_eq(name, S("class"))) {
 			for (Str word; names.n < MOST_TRIED && (word = dom_next_word(&value)).n;)

@@ -173,13 +173,15 @@ static uint32_t row_around(const Learner *learner, uint32_t node, bool pairs, No
 static void find_rows(Learner *learner, bool pairs)
 {
 	double most = 0;
+	size_t places = 0;
 	const Examples *examples = learner->examples;
 	const Example *rarest = examples->at;
 	for (const Example *each = examples->at; each < examples->at + examples->n; each++)
 		rarest = each->spots.n < rarest->spots.n ? each : rarest;
 	for (const Example *each = examples->at; each < examples->at + examples->n; each++) {
-		for (size_t i = 0, places = 0, end = 0;
-		     (pairs || each == rarest) && i < each->spots.n && places < MOST_PLACES; i++) {
+		for (size_t i = 0, end = 0; (pairs || each == rarest) && i < each->spots.n &&
+					    places < 4 * (size_t)MOST_PLACES;
+		     i++) {
 			const Spot *spot = &each->spots.at[i];
 			if (spot->path || spot->hit.node < end)
 				continue;
@@ -317,17 +319,17 @@ static Guess learn_item(Learner *learner, const Lesson *lesson)
 	/* Rows that have no good name may be known by their first field. */
 	const char *field = lesson->fields.at[0].selector;
 	for (size_t i = guesses.n; i--;) {
-		Guess *guess = &guesses.at[i];
-		char *position = strstr(guess->selector, ":nth-of-type"), *last = position;
+		Guess guess = guesses.at[i];
+		char *position = strstr(guess.selector, ":nth-of-type"), *last = position;
 		while (position && (position = strstr(position + 1, ":nth-of-type")))
 			last = position;
 		if (last && !strchr(last, ' '))
 			*last = '\0'; /* the row's own position would make it the only one */
 		Buf css = {0};
 		if (field && strcmp(field, ".") != 0 && !strchr(field, '@')) {
-			buf_printf(&css, "%s:has(%s)", guess->selector, field);
+			buf_printf(&css, "%s:has(%s)", guess.selector, field);
 			PUSH(guesses, (Guess){OPT_ITEM, buf_cstr(&css), NULL,
-					      guess->cost + IF_AMBIGUOUS, guess->by_position});
+					      guess.cost + IF_AMBIGUOUS, guess.by_position});
 		}
 	}
 	return guesses_choose(&guesses, trial, judge_item, learner);

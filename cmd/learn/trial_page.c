@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "common/cli.h"
 #include "extract/links.h"
+#include "html/looks.h"
 
 #include <unicase.h>
 #include <unictype.h>
@@ -36,9 +37,14 @@ bool trial_open(TrialPage *trial, Str line, const Options *options)
 		return false;
 	const Dom *dom = &page->dom;
 	trial->starts = mem_new((dom->nodes.n + 1) * sizeof *trial->starts);
+	trial->aside = mem_new(dom->nodes.n);
 	for (size_t i = 0; i < dom->nodes.n; i++) {
-		if (dom->nodes.at[i].is_text)
-			text_fold(&trial->folded, dom_text(dom, &dom->nodes.at[i]));
+		const DomNode *node = &dom->nodes.at[i];
+		trial->aside[i] = trial->aside[node->parent] || node->element == EL_NAV ||
+				  node->element == EL_TEMPLATE || looks_hidden(dom, node) ||
+				  looks_struck(dom, node);
+		if (node->is_text)
+			text_fold(&trial->folded, dom_text(dom, node));
 		trial->starts[i + 1] = (uint32_t)trial->folded.n;
 	}
 	return true;
@@ -51,6 +57,7 @@ void trial_close(TrialPage *trial)
 	buf_free(&trial->line);
 	buf_free(&trial->folded);
 	free(trial->starts);
+	free(trial->aside);
 }
 
 Str trial_text(const TrialPage *trial, uint32_t node)

@@ -12,6 +12,7 @@ typedef struct {
 	size_t work;      /* of all the rules so far, in the steps of select/match.h */
 	Buf folded;       /* its text, as text_fold writes it */
 	uint32_t *starts; /* of each node in that, and then its length */
+	bool *aside;      /* of each node: it is hidden, struck out or in a menu */
 } TrialPage;
 
 /* Takes a page record. False if the page has no tree; either way the caller closes it. */

@@ -1,10 +1,13 @@
 #include "html/looks.h"
 
+/* Only the start of a class or a style is read, since each descendant may ask again. */
+enum { LONGEST_READ = 2048 };
+
 /* The last value that the style attribute gives a property, without any !important. */
 static Str style_of(const Dom *dom, const DomNode *node, Str property)
 {
 	Str found = S("");
-	for (Str style = dom_attribute(dom, node, S("style")); style.n;) {
+	for (Str style = str_upto(dom_attribute(dom, node, S("style")), LONGEST_READ); style.n;) {
 		Str value = str_cut(&style, ';');
 		if (str_case_eq(str_trim(str_cut(&value, ':')), property))
 			found = str_trim(str_cut(&value, '!'));
@@ -14,7 +17,7 @@ static Str style_of(const Dom *dom, const DomNode *node, Str property)
 
 bool has_class_among(const Dom *dom, const DomNode *node, Str classes)
 {
-	Str own = dom_attribute(dom, node, S("class"));
+	Str own = str_upto(dom_attribute(dom, node, S("class")), LONGEST_READ);
 	for (Str word; (word = dom_next_word(&own)).n;)
 		if (str_contains(classes, word) && str_listed(classes, ' ', word))
 			return true;
