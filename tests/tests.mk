@@ -15,7 +15,7 @@ TOOLS_fuzz = $(TOOLS_fuzzers)
 TOOLS_bench = $(TOOLS_demo) nginx:nginx-light -:libnginx-mod-http-echo wget2:wget2 curl:curl openssl:openssl \
 	-:python3-doc -:postgresql-doc-15 -:sqlite3-doc -:python-django-doc -:debian-handbook
 TOOLS_bench += sqlite3:sqlite3 chromium-headless-shell:chromium-headless-shell npm:npm jq:jq ip:iproute2
-TOOLS_bench += cmark-gfm:cmark-gfm $(call manual-packages,learn|aside)
+TOOLS_bench += scrapy:python3-scrapy cmark-gfm:cmark-gfm $(call manual-packages,learn|aside)
 TOOLS_test-install = $(TOOLS_demo) $(TOOLS_deb) clang:clang git:git man:man-db
 tools-for = $(sort $(foreach goal,$(1),$(TOOLS_$(goal))))
 

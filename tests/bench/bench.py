@@ -14,10 +14,10 @@ import history
 import link_check
 import passes
 import reading
+import scraping
 import web
 from rig import (OUT, RUNS, WORK, against_wget2, measure, middle, nginx, requests, show,
                  show_ratios, show_stages)
-from scraping import selectors, trial
 
 MANUALS = {"python3-doc": "python3/html", "postgresql-doc-15": "postgresql-doc-15/html",
            "sqlite3-doc": "sqlite3"}
@@ -167,7 +167,7 @@ ALL = {each.__name__: each for each in
        (stored, bodiless, manuals, latency, chain, scale, hosts, queue, extract, mark, render,
         *reading.BENCHMARKS, *web.BENCHMARKS, *growth.BENCHMARKS, *passes.benchmarks(site),
         link_check.check, link_check.check_markdown, link_check.check_growth(site),
-        *history.BENCHMARKS, keys, selectors, trial, exports(site))}
+        *history.BENCHMARKS, keys, *scraping.BENCHMARKS, exports(site))}
 if unknown := set(sys.argv[1:]) - set(ALL):
     sys.exit(f"no benchmark {', '.join(unknown)}; there are: {', '.join(ALL)}")
 sys.stdout.reconfigure(line_buffering=True)

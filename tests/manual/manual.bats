@@ -19,6 +19,7 @@ on_sample_site() {
 		pages=("$ROOT/man/$name.1" "$ROOT/man/swim.7")
 		[[ $name != swim && $name != swim-seed ]] || pages+=("$ROOT"/man/swim{,-seed,-next,-fetch,-render,-extract}.1)
 		[ "$name" != swim-render ] || pages+=("$ROOT/man/swim-fetch.1")
+		[ "$name" != swim-learn ] || pages+=("$ROOT"/man/swim-{fetch,render}.1)
 		text=$(mandoc -T ascii -O width=999 "${pages[@]}" | sed $'s/.\b//g')
 		options=$("$name" --help | sed -nE 's/^ +(-., )?(--[a-z-]+).*/\2/p')
 		has "$options" --help

@@ -154,3 +154,14 @@ shop() {
 	same "${#lines[@]}" 1
 	has "$output" "stale on $OTHER"
 }
+
+@test "the price watch tells a new price in any shop's markup, and nothing else" {
+	serve
+	echo "$SITE/a $SITE/b" | tr ' ' '\n' >products.txt
+	for night in '1 24 EUR' '2 24 EUR' '3 19 EUR'; do
+		reply /a "body=<h1>Kettle</h1><p>SKU: K-${night%% *}0<p class=price>${night#* }<p><button>Add to cart</button>"
+		reply /b 'body=<h1>Cup</h1><meta property=og:price:amount content=3>'
+		run -0 --separate-stderr recipe 'Watch prices'
+		same "$output" "$([[ $night != 3* ]] || echo 'Kettle: 24 InStock to 19 InStock')"
+	done
+}
