@@ -396,7 +396,7 @@ static double judge_next_page(void *context, Rule *rule)
 			others += ascii_digit(link.p[j]) || link.p[j] == '?';
 	}
 	bool several = count > 1 && !str_eq(rule_value(rule, 0), rule_value(rule, count - 1));
-	return others ? several * IF_ALL_ARE_MISSED : INFINITY;
+	return !others ? INFINITY : several ? (double)IF_ALL_ARE_MISSED : 0;
 }
 
 Guess next_page_learn(TrialPage *trial)

@@ -1,30 +1,19 @@
 /* The rules run on both versions of each page: that of the last good pass, and the present one. */
 #include "learn/repair.h"
 
-#include "base/json.h"
 #include "common/cli.h"
-#include "http/status.h"
 #include "learn/lesson.h"
-#include "query/rows.h"
+#include "learn/versions.h"
 
 #include <math.h>
 
+#define WHOLE_PAGE SIZE_MAX
+
 enum { MOST_PAGES = 8, EXAMPLES_OF_FIELD = 4, IF_ALL_DIFFER = 200 };
-
-typedef struct {
-	TrialPage old, now;
-	bool other_rules; /* than the run's present ones were in force in the last good pass */
-	Buf items;        /* as that pass stored them */
-} Versions;
-
-/* Counts of values or of items: those that there were, those that there are, and those in both. */
-typedef struct {
-	size_t old, now, same;
-} Tally;
 
 /* Rules that are read together: an item's fields on one page, or a --visit alone. */
 typedef struct {
-	size_t item; /* in the list of rules; SIZE_MAX if the fields are read from the whole page */
+	size_t item; /* in the list of rules, or WHOLE_PAGE */
 	size_t first, end;
 	size_t level;            /* of the detail pages that it is for, or 0 */
 	ARRAY(Versions *) pages; /* some on which it no longer gives the same */
@@ -41,85 +30,16 @@ typedef struct {
 	ARRAY(Group) groups;
 } Repair;
 
-static Rule *present_rule(const Repair *repair, size_t index)
-{
-	static Rule whole_page;
-	return index == SIZE_MAX                 ? &whole_page
-	       : repair->guesses[index].selector ? &repair->now[index]
-						 : &repair->rules.list.at[index];
-}
-
 static Rule *old_rule(const Repair *repair, size_t index)
 {
-	return index == SIZE_MAX ? present_rule(repair, index) : &repair->rules.list.at[index];
+	static Rule whole_page;
+	return index == WHOLE_PAGE ? &whole_page : &repair->rules.list.at[index];
 }
 
-typedef ARRAY(uint64_t) Hashes;
-
-static int by_hash(const void *left, const void *right)
+static Rule *present_rule(const Repair *repair, size_t index)
 {
-	uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-	return (a > b) - (a < b);
-}
-
-/* A rule that is newer than the old page may read something there that no item had. */
-static bool was_stored(const Versions *page, const Rule *field, Str value)
-{
-	if (!page->other_rules || field->kind == OPT_VISIT || field->kind == OPT_DETAIL)
-		return true;
-	Buf json = {0};
-	(field->kind == OPT_NUMBER_FIELD || field->kind == OPT_JSON_FIELD
-		 ? buf_add
-		 : json_add_string)(&json, value);
-	bool found = str_contains(buf_str(&page->items), buf_str(&json));
-	buf_free(&json);
-	return found;
-}
-
-/* A hash for each value of a field in one version. `items` gains them too, one for each item. */
-static Hashes read_values(Versions *page, bool old, const Rule *item, Rule *field, Hashes *items)
-{
-	TrialPage *trial = old ? &page->old : &page->now;
-	Hashes values = {0};
-	Hits hits = trial_match(trial, item);
-	for (size_t i = 0; i < hits.n; i++) {
-		if (items && items->n == i)
-			PUSH(*items, 0);
-		size_t count = trial_read(trial, field, hits.at[i].node);
-		for (size_t j = 0; count && j < field->values.ends.n; j++) {
-			if (old && !was_stored(page, field, rule_value(field, j)))
-				continue;
-			PUSH(values, str_hash(rule_value(field, j)));
-			if (items)
-				items->at[i] = items->at[i] * 31 + values.at[values.n - 1];
-		}
-	}
-	free(hits.at);
-	trial_forget(trial);
-	return values;
-}
-
-/* Adds to the tally, and frees the hashes. 0 stands for an item with no value. */
-static void compare(Tally *tally, Hashes old, Hashes now)
-{
-	Hashes *both[] = {&old, &now};
-	size_t at[2] = {0};
-	for (size_t i = 0; i < 2; i++) {
-		if (both[i]->n)
-			qsort(both[i]->at, both[i]->n, sizeof(uint64_t), by_hash);
-		while (at[i] < both[i]->n && !both[i]->at[at[i]])
-			at[i]++;
-	}
-	tally->old += old.n - at[0];
-	tally->now += now.n - at[1];
-	while (at[0] < old.n && at[1] < now.n) {
-		uint64_t a = old.at[at[0]], b = now.at[at[1]];
-		tally->same += a == b;
-		at[0] += a <= b;
-		at[1] += b <= a;
-	}
-	free(old.at);
-	free(now.at);
+	return index != WHOLE_PAGE && repair->guesses[index].selector ? &repair->now[index]
+								      : old_rule(repair, index);
 }
 
 /* Adds a page to the tallies. Returns whether any value is no longer there. */
@@ -130,65 +50,17 @@ static bool tally_page(Repair *repair, const Group *group, Versions *page)
 	for (size_t i = group->first; i < group->end; i++) {
 		Tally *tally = &repair->tallies[i];
 		size_t missing = tally->old - tally->same;
-		Hashes old = read_values(page, true, old_rule(repair, group->item),
-					 old_rule(repair, i), &old_items);
-		compare(tally, old,
-			read_values(page, false, present_rule(repair, group->item),
-				    present_rule(repair, i),
-				    old.n || !page->other_rules ? &items : NULL));
+		Hashes old = versions_read(page, true, old_rule(repair, group->item),
+					   old_rule(repair, i), &old_items);
+		tally_add(tally, old,
+			  versions_read(page, false, present_rule(repair, group->item),
+					present_rule(repair, i),
+					old.n || !page->other_rules ? &items : NULL));
 		differs |= tally->old - tally->same > missing;
 	}
-	compare(&repair->tallies[repair->rules.list.n + (size_t)(group - repair->groups.at)],
-		old_items, items);
+	tally_add(&repair->tallies[repair->rules.list.n + (size_t)(group - repair->groups.at)],
+		  old_items, items);
 	return differs;
-}
-
-static void versions_free(Versions *page)
-{
-	trial_close(&page->old);
-	trial_close(&page->now);
-	buf_free(&page->items);
-	free(page);
-}
-
-static void add_item(void *items, Str name, Str meta, Str json)
-{
-	(void)name, (void)meta;
-	buf_add(items, json);
-}
-
-static bool open_version(const Repair *repair, Rows *rows, int64_t id, Versions *page, bool old)
-{
-	StoredPage stored;
-	Buf line = {0};
-	rows_use_previous(rows, old);
-	const Row *row = rows_get(rows, id);
-	bool ok = row && (old || !row->gone) && rows_page(rows, row, &stored) &&
-		  status_ok(stored.status) && stored.body &&
-		  rows_add_record(rows, row, &stored, &line) &&
-		  trial_open(old ? &page->old : &page->now, str_upto(buf_str(&line), line.n - 1),
-			     repair->job);
-	if (ok && old)
-		rows_items(rows, &stored, add_item, &page->items);
-	rows_use_previous(rows, false);
-	buf_free(&line);
-	return ok;
-}
-
-/* NULL unless both passes have the page. */
-static Versions *versions_open(Repair *repair, Rows *rows, int64_t id)
-{
-	Versions *page = mem_new(sizeof *page);
-	if (!open_version(repair, rows, id, page, false) ||
-	    !open_version(repair, rows, id, page, true)) {
-		versions_free(page);
-		return NULL;
-	}
-	Matches counts = matches_new(repair->job);
-	matches_add(&counts, page->old.page.record.field[F_META]);
-	page->other_rules = !counts.pages;
-	free(counts.rules.at);
-	return page;
 }
 
 /* Tallies all the pages that both passes have, and returns their number. */
@@ -202,7 +74,7 @@ static size_t tally_run(Repair *repair, Rows *rows, bool first)
 	for (const Row *row; (row = rows_next(rows));)
 		PUSH(ids, row->id);
 	for (size_t i = 0; i < ids.n; i++) {
-		Versions *page = versions_open(repair, rows, ids.at[i]), *copy;
+		Versions *page = versions_open(repair->job, rows, ids.at[i]), *copy;
 		if (!page)
 			continue;
 		pages++;
@@ -218,7 +90,7 @@ static size_t tally_run(Repair *repair, Rows *rows, bool first)
 						    record_value(record, F_HANDLER, &handler))) &&
 			    tally_page(repair, group, page) && first &&
 			    group->pages.n < MOST_PAGES &&
-			    (copy = versions_open(repair, rows, ids.at[i])))
+			    (copy = versions_open(repair->job, rows, ids.at[i])))
 				PUSH(group->pages, copy);
 		versions_free(page);
 	}
@@ -243,10 +115,10 @@ static double misfit(const Fitting *fitting, Rule *rule)
 	Tally tally = {0};
 	for (size_t i = 0; i < fitting->group->pages.n; i++) {
 		Versions *page = fitting->group->pages.at[i];
-		compare(&tally,
-			read_values(page, true, old_rule(repair, fitting->group->item),
-				    old_rule(repair, fitting->field), NULL),
-			read_values(page, false, fitting->item, rule, NULL));
+		tally_add(&tally,
+			  versions_read(page, true, old_rule(repair, fitting->group->item),
+					old_rule(repair, fitting->field), NULL),
+			  versions_read(page, false, fitting->item, rule, NULL));
 	}
 	return ((double)(tally.old - tally.same) +
 		(double)(MAX(tally.now, tally.old) - tally.old) / 2) /
@@ -278,7 +150,7 @@ static Example old_example(Versions *page, Rule *field, uint32_t from, Buf *valu
 /* The `turn`th of a few old items, which are spread over the pages and over the rows of each. */
 static Versions *old_item(const Repair *repair, const Group *group, size_t turn, uint32_t *node)
 {
-	Versions *page = group->pages.at[turn % group->pages.n];
+	Versions *page = group->pages.at[turn * group->pages.n / EXAMPLES_OF_FIELD];
 	Hits hits = trial_match(&page->old, old_rule(repair, group->item));
 	*node = hits.n ? hits.at[turn * hits.n / EXAMPLES_OF_FIELD].node : 0;
 	free(hits.at);
@@ -374,31 +246,39 @@ static void replace(Repair *repair, size_t index, Guess guess)
 		guess_compile(&guess, &repair->now[index]);
 }
 
-/* Tries the item's own rule, then new ones, and keeps the first under which the fields fit best. */
+/* Keeps the guesses for the fields under this item's rule, if they misfit by less than `least`. */
+static bool try_item(Repair *repair, const Group *group, const Rule *item, double *least)
+{
+	Guess *fields = mem_new(group->end * sizeof *fields);
+	double wrong = fit_fields(repair, group, item, fields);
+	bool better = wrong < *least;
+	for (size_t i = group->first; i < group->end; i++) {
+		if (better)
+			replace(repair, i, fields[i]);
+		else
+			guess_free(&fields[i]);
+	}
+	*least = MIN(*least, wrong);
+	free(fields);
+	return better;
+}
+
+/* Tries the item's own rule first. A new one must give at least half of one field. */
 static void repair_group(Repair *repair, const Group *group)
 {
-	double least = INFINITY;
-	Guess *fields = mem_new(group->end * sizeof *fields);
-	for (size_t turn = 0;
-	     turn <= (group->item == SIZE_MAX ? 0 : EXAMPLES_OF_FIELD) && least > 0; turn++) {
-		Guess item = turn ? guess_item(repair, group, turn - 1) : (Guess){0};
+	double least = (double)(group->end - group->first) - 0.5;
+	try_item(repair, group, old_rule(repair, group->item), &least);
+	for (size_t turn = 0; group->item != WHOLE_PAGE && turn < EXAMPLES_OF_FIELD && least > 0;
+	     turn++) {
+		Guess item = guess_item(repair, group, turn);
 		Rule rule = {0};
-		if (item.selector)
-			guess_compile(&item, &rule);
-		double wrong =
-			turn && !item.selector
-				? INFINITY
-				: fit_fields(repair, group,
-					     turn ? &rule : old_rule(repair, group->item), fields);
-		bool better = wrong < least &&
-			      (!turn || wrong < (double)(group->end - group->first) - 0.5);
-		least = better ? wrong : least;
-		for (size_t i = group->first; i < group->end; fields[i++] = (Guess){0})
-			better ? replace(repair, i, fields[i]) : guess_free(&fields[i]);
-		better &&turn ? replace(repair, group->item, item) : guess_free(&item);
+		if (item.selector && guess_compile(&item, &rule) &&
+		    try_item(repair, group, &rule, &least))
+			replace(repair, group->item, item);
+		else
+			guess_free(&item);
 		rule_free(&rule);
 	}
-	free(fields);
 }
 
 static void find_groups(Repair *repair)
@@ -406,12 +286,12 @@ static void find_groups(Repair *repair)
 	const Rule *list = repair->rules.list.at;
 	for (size_t i = 0; i < repair->rules.list.n; i++) {
 		if (list[i].kind == OPT_VISIT)
-			PUSH(repair->groups, (Group){SIZE_MAX, i, .end = i + 1});
+			PUSH(repair->groups, (Group){WHOLE_PAGE, i, .end = i + 1});
 		if (list[i].kind != OPT_ITEM && list[i].kind != OPT_AUTO &&
 		    list[i].kind != OPT_DETAIL)
 			continue;
 		Group group = {
-			list[i].kind == OPT_ITEM && list[i].number != IMPLIED_RULE ? i : SIZE_MAX,
+			list[i].kind == OPT_ITEM && list[i].number != IMPLIED_RULE ? i : WHOLE_PAGE,
 			i + 1, i + 1, .level = list[i].level};
 		while (list + group.end < list[i].end && list[group.end++].kind != OPT_DETAIL)
 			continue;

@@ -92,10 +92,11 @@ costs() {
 
 @test "an sku stands beside a label, in an element that is named for it, or in the address" {
 	for markup in '<p>SKU: AB-123' '<table><tr><th>Art.-Nr.<td>AB-123</table>' '<p>Référence : <b>AB-123</b>' '<p>Артикул: AB-123' \
-		'<p>商品コード：AB-123' '<p>Kod produktu: AB-123.' '<p class=product-code>AB-123'; do
+		'<p>商品コード：AB-123' '<p>Kod produktu: AB-123.' '<p class=product-code>AB-123' '<script>track({sku: "AB-123"})</script>'; do
 		same "$(found product .sku "$(shop "<p>£24$markup")") $markup" "\"AB-123\" $markup"
 	done
 	same "$(found product .sku "$(shop '£24')" url=http://h/2024/kettle-1500w-p-884213.html)" '"884213"'
+	same "$(found product .sku "$(shop '£24')" url=http://h/product/812/bank-10000mah)" '"812"'
 	same "$(found product .sku "$(shop '£24')" 'url=http://h/index.php?route=p&product_id=42')" '"42"'
 	same "$(found product '[.sku, .gtin]' "$(shop '£24<p>EAN: 4006381333931')<div class=related>SKU: C-99</div>")" '[null,"4006381333931"]'
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "extract/auto/product.h"
+#include "extract/auto/words.h"
 #include "http/headers.h"
 #include "text/metadata.h"
 #include "text/plain.h"
@@ -94,9 +95,8 @@ static int rank_heading(const Dom *dom, uint32_t heading, Str text, Str title)
 	bool links = false;
 	for (uint32_t i = heading; i < dom->nodes.at[heading].end; i++)
 		links |= dom->nodes.at[i].element == EL_A;
-	return !text.n ? 0
-		       : !links + 2 * (text.n > title.n / 3 && str_contains(title, text)) +
-				 str_starts(title, text);
+	bool agrees = text.n > title.n / 4 && words_shared(text, title) > 0.4;
+	return text.n ? !links + 2 * agrees + str_starts(title, text) : 0;
 }
 
 /* The heading, where the declared title bears it out, since that often adds the site's name. */
@@ -113,7 +113,7 @@ static void add_title(Buf *out, const Facts *facts)
 		heading.n = 0;
 		plain_write(&heading, dom, i);
 		dom_collapse(&heading, 0);
-		int own = rank_heading(dom, i, buf_str(&heading),
+		int own = rank_heading(dom, i, str_upto(buf_str(&heading), LONGEST_TITLE),
 				       str_upto(buf_str(&title), LONGEST_TITLE));
 		if (own > rank) {
 			rank = own;

@@ -69,33 +69,41 @@ static Str sign_beside(Str text, bool before)
 	return (before ? sign.p[-1] : sign.p[sign.n]) == '\n' ? sign : S("");
 }
 
+/* Whether two digits are all of their text, but for a sign or a mark. */
+static bool stand_alone(const ShopPage *shop, Str cents)
+{
+	Str own = shop_text(shop, shop_node_at(shop, cents.p));
+	return own.n <= currency_sign(own, true).n + currency_sign(own, false).n + strlen(",99");
+}
+
+/* Whether two digits after a whole number are its cents, in an element of their own. */
+static bool are_cents(const ShopPage *shop, const ShownPrice *price, Str gap, Str cents)
+{
+	enum { NEXT_NODES = 8 };
+	uint32_t node = shop_node_at(shop, cents.p), element = shop->dom->nodes.at[node].parent;
+	if (!stand_alone(shop, cents) || node == price->node || node > price->node + NEXT_NODES ||
+	    ((shop->within[node] ^ shop->within[price->node]) & IN_STRUCK))
+		return false;
+	/* A space alone may part two numbers, such as a quantity and a price. */
+	return str_trim(gap).n || shop->dom->nodes.at[element].element == EL_SUP ||
+	       shop_is_named(shop, element, NAMES_CENTS);
+}
+
 /* Cents may be an element of their own, as in 19<sup>99</sup>, or follow the sign: 19€99. */
 static void take_cents(const ShopPage *shop, Str *rest, ShownPrice *price)
 {
-	size_t gap = 0;
-	while (gap < MIN(rest->n, 3) && strchr("\1 \n.,", rest->p[gap]))
-		gap++;
-	bool after_euro = !price->sign.n && str_starts(str_from(*rest, gap), S("€"));
-	Str sign = str_upto(str_from(*rest, gap), after_euro ? S("€").n : 0);
-	Str cents = str_from(*rest, gap + sign.n);
-	cents = str_from(cents, after_euro && str_starts(cents, S(" ")));
+	Str gap = str_upto(*rest, MIN(strspn(rest->p, "\1 \n.,"), 3)),
+	    cents = str_from(*rest, gap.n);
+	Str euro = str_upto(cents, !price->sign.n && str_starts(cents, S("€")) ? S("€").n : 0);
+	bool spaced = euro.n && cents.p[euro.n] == ' ';
+	cents = str_from(cents, euro.n + spaced);
 	if (count_digits(cents) != 2 || (cents.n > 2 && strchr("%.,/", cents.p[2])))
 		return;
-	uint32_t node = shop_node_at(shop, cents.p);
-	Str own = shop_text(shop, node);
-	bool alone = own.n - currency_sign(own, true).n - currency_sign(own, false).n <= 3;
-	/* A space alone may part two numbers, such as a quantity and a price. */
-	uint32_t element = shop->dom->nodes.at[node].parent;
-	if (!after_euro && !str_trim(str_upto(*rest, gap)).n &&
-	    shop->dom->nodes.at[element].element != EL_SUP &&
-	    !shop_is_named(shop, element, NAMES_CENTS))
+	bool has_own_sign = currency_sign(str_trim(str_from(cents, 2)), false).n;
+	if (euro.n ? has_own_sign || (spaced && !stand_alone(shop, cents))
+		   : !are_cents(shop, price, gap, cents))
 		return;
-	if (after_euro ? currency_sign(str_trim(str_from(cents, 2)), false).n ||
-				 (cents.p[-1] == ' ' && !alone)
-		       : !alone || node == price->node || node > price->node + 8 ||
-				 (shop->within[node] ^ shop->within[price->node]) & IN_STRUCK)
-		return;
-	price->sign = after_euro ? sign : price->sign;
+	price->sign = euro.n ? euro : price->sign;
 	price->value = take_digits(&cents, price->value) / 100;
 	*rest = cents;
 }
@@ -110,9 +118,9 @@ static ShownPrice take_price(const ShopPage *shop, Str before, Str *rest)
 	Str code =
 		currency_code(price.sign.n ? price.sign : sign_beside(ahead, false), S(""), S(""));
 	bool has_mils = code.n && str_listed(S("KWD BHD OMR JOD TND"), ' ', code);
-	price.value = amount_take(rest, has_mils ? rest->p[count_digits(*rest)] : 0);
-	if (rest->p - start < 3 ||
-	    count_digits(str_from(between(start, rest->p), (size_t)(rest->p - start) - 3)) == 3)
+	price.value = amount_take(rest, (char)(has_mils ? rest->p[count_digits(*rest)] : 0));
+	bool has_cents = rest->p - start >= 3 && count_digits(between(rest->p - 3, rest->p)) < 3;
+	if (!has_cents)
 		take_cents(shop, rest, &price);
 	*rest = str_from(*rest, str_starts(*rest, S(",-")) || str_starts(*rest, S(".-")) ? 2 : 0);
 	start = price.sign.n ? MIN(price.sign.p, start) : start;

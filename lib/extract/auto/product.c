@@ -252,7 +252,7 @@ static Str find_labelled(ProductReader *reader, Words label)
 	return S("");
 }
 
-/* The text or the data-sku of an element that is named for it. */
+/* The text of an element that is named for it. */
 static Str find_named_sku(ProductReader *reader)
 {
 	enum { LONGEST_SKU = 40 };
@@ -266,13 +266,23 @@ static Str find_named_sku(ProductReader *reader)
 			is_code = ascii_digit(text.p[j]) ||
 				  (text.p[j] >= 'A' && text.p[j] <= 'Z') ||
 				  (j && strchr("-_./", text.p[j]));
-		if (!is_code || !shop_is_named(shop, i, NAMES_SKU) || str_eq(text, S("SKU")))
-			text = dom_attribute(shop->dom, node, S("data-sku"));
-		if (text.n && text.n <= LONGEST_SKU && !shop_is_elsewhere(shop, i) &&
-		    !(shop->within[i] & IN_LINK))
+		if (is_code && shop_is_named(shop, i, NAMES_SKU) && !str_eq(text, S("SKU")) &&
+		    !shop_is_elsewhere(shop, i) && !(shop->within[i] & IN_LINK))
 			return text;
 	}
 	return S("");
+}
+
+/* The sku that attributes and scripts give, if all give the same, as for a page of one product. */
+static Str find_only_sku(Str source)
+{
+	Str only = {0};
+	for (Str code; (code = words_find(SKU_SETTING, source)).p; only = code) {
+		if (only.p && !str_eq(code, only))
+			return S("");
+		source = str_from(source, (size_t)(code.p - source.p));
+	}
+	return only;
 }
 
 static void find_codes(ProductReader *reader)
@@ -288,6 +298,8 @@ static void find_codes(ProductReader *reader)
 	offer(reader, PRODUCT_SKU, str_from(id, str_starts(id, S("sku:")) ? 4 : 0));
 	offer_declared(reader, PRODUCT_SKU, S("productGroupID mpn"),
 		       S("product:retailer_item_id product:retailer_part_no"));
+	if (!sku->n)
+		offer(reader, PRODUCT_SKU, find_only_sku(reader->page->document.text));
 	offer(reader, PRODUCT_SKU, words_find(CODE_IN_QUERY, address));
 	offer(reader, PRODUCT_SKU, words_find(CODE_IN_PATH, address));
 	if (!sku->n)
@@ -326,10 +338,6 @@ static Str shown_availability(ProductReader *reader)
 {
 	enum { LONGEST_LINE = 60 };
 	ShopPage *shop = &reader->shop;
-	const DomNode *button = &shop->dom->nodes.at[shop->button];
-	bool can_buy = shop->button && !(shop->within[shop->button] & IN_HIDDEN) &&
-		       !dom_attribute(shop->dom, button, S("disabled")).p &&
-		       !words_find(OUT_OF_STOCK, shop_text(shop, shop->button)).p;
 	size_t start = shop->starts[shop->title];
 	size_t end = shop->button ? shop->starts[shop->button] + AFTER_BUTTON : start + AFTER_TITLE;
 	for (Str rest = str_from(str_upto(buf_str(&shop->text), end), start); rest.n;) {
@@ -338,10 +346,10 @@ static Str shown_availability(ProductReader *reader)
 		uint32_t node = words.p ? shop_node_at(shop, words.p) : 0;
 		/* Themes hold "Sold out" ready on every page, and leave it to a style to hide. */
 		if (node && line.n < LONGEST_LINE && !(shop->within[node] & IN_HIDDEN) &&
-		    !shop_is_elsewhere(shop, node) && !(out.p && can_buy))
+		    !shop_is_elsewhere(shop, node) && !(out.p && shop->can_buy))
 			return out.p ? S("OutOfStock") : S("InStock");
 	}
-	return can_buy ? S("InStock") : S("");
+	return shop->can_buy ? S("InStock") : S("");
 }
 
 /* Shops declare a listing or themselves as a product too, and reviews what they are about. */

@@ -112,15 +112,6 @@ bool shop_is_elsewhere(ShopPage *shop, uint32_t node)
 	return shop->within[node] & IN_ELSEWHERE;
 }
 
-/* The share of a text's bytes that are in words of `names`, from 0 to 1. */
-static double overlap(Str text, Str names)
-{
-	size_t shared = 0, all = 1;
-	for (Str word; (word = dom_next_word(&text)).n; all += word.n)
-		shared += str_contains(names, word) ? word.n : 0;
-	return (double)shared / (double)all;
-}
-
 /* A heading that the page's title repeats is best. A logo that links home is often an h1 too. */
 static double score_title(const ShopPage *shop, uint32_t index, Str names)
 {
@@ -135,21 +126,41 @@ static double score_title(const ShopPage *shop, uint32_t index, Str names)
 	if (!score)
 		return 0;
 	unsigned within = shop->within[shop_node_at(shop, text.p)];
-	return score + 3 * overlap(text, names) + str_starts(names, text) -
+	return score + 3 * words_shared(text, names) + str_starts(names, text) -
 	       (within & IN_LINK ? 2 : 0) - (within & IN_HIDDEN ? 1 : 0);
 }
 
 static bool buys(const ShopPage *shop, uint32_t index)
 {
 	const DomNode *node = &shop->dom->nodes.at[index];
-	Str label = node->element == EL_INPUT ? dom_attribute(shop->dom, node, S("value"))
-					      : shop_text(shop, index);
-	if (node->element == EL_INPUT &&
+	Element element = node->element;
+	Str label = shop_text(shop, index);
+	if (element == EL_DIV || element == EL_SPAN) /* a script may make a button of one */
+		return label.n && label.n < LONGEST_BUTTON / 2 && node->end - index <= 2 &&
+		       words_find(BUY, label).p && shop_is_named(shop, index, NAMES_BUY);
+	if ((element != EL_BUTTON && element != EL_INPUT && element != EL_A) ||
 	    str_case_eq(dom_attribute(shop->dom, node, S("type")), S("hidden")))
 		return false;
-	return (node->element == EL_BUTTON || node->element == EL_INPUT || node->element == EL_A) &&
-	       label.n < LONGEST_BUTTON &&
+	for (Str names = S("value alt title aria-label"); !label.n && names.n;)
+		label = dom_attribute(shop->dom, node, str_cut(&names, ' '));
+	return label.n < LONGEST_BUTTON &&
 	       (words_find(BUY, label).p || shop_is_named(shop, index, NAMES_BUY));
+}
+
+static void find_button(ShopPage *shop)
+{
+	const Dom *dom = shop->dom;
+	for (uint32_t i = shop->title + 1; i < dom->nodes.n && !shop->button; i++)
+		shop->button = buys(shop, i) && !shop_is_elsewhere(shop, i) ? i : 0;
+	shop->can_buy = shop->button && !(shop->within[shop->button] & IN_HIDDEN) &&
+			!dom_attribute(dom, &dom->nodes.at[shop->button], S("disabled")).p &&
+			!words_find(OUT_OF_STOCK, shop_text(shop, shop->button)).p;
+	for (uint32_t i = shop->title + 1; i < dom->nodes.n && !shop->button; i++)
+		if (dom->nodes.at[i].element == EL_INPUT &&
+		    shop_is_named(shop, i, NAMES_QUANTITY) && !shop_is_elsewhere(shop, i))
+			shop->button = i;
+	for (shop->box = shop->button; shop->box > shop->title;)
+		shop->box = dom->nodes.at[shop->box].parent;
 }
 
 void shop_page_read(ShopPage *shop, const Dom *dom, Str names)
@@ -168,10 +179,7 @@ void shop_page_read(ShopPage *shop, const Dom *dom, Str names)
 			shop->title = i;
 		}
 	}
-	for (uint32_t i = shop->title + 1; i < dom->nodes.n && !shop->button; i++)
-		shop->button = buys(shop, i) && !shop_is_elsewhere(shop, i) ? i : 0;
-	for (shop->box = shop->button; shop->box > shop->title;)
-		shop->box = dom->nodes.at[shop->box].parent;
+	find_button(shop);
 }
 
 void shop_page_free(ShopPage *shop)

@@ -17,8 +17,9 @@ typedef struct {
 	uint32_t *starts; /* of each node in that text, and then its length */
 	uint8_t *within;  /* of each node */
 	uint32_t title;   /* the element that names the product, or 0 */
-	uint32_t button;  /* the first one after it that buys, or 0 */
-	uint32_t box;     /* the least element around both, or 0 */
+	uint32_t button; /* the first one after it that buys, else the field for a quantity, or 0 */
+	bool can_buy;    /* that is a button, and is neither hidden nor disabled */
+	uint32_t box;    /* the least element around both, or 0 */
 } ShopPage;
 
 /* `names` is what the page calls itself, as in its title element. Call shop_page_free. */

@@ -13,5 +13,7 @@ typedef enum {
 
 /* The first group of the first match, or else that match. Its `p` is NULL if there is none. */
 Str words_find(Words words, Str text);
+/* The share of a text's bytes that are in words which the other has too, from 0 to 1. */
+double words_shared(Str text, Str other);
 
 #endif
