@@ -17,7 +17,7 @@ SPIDER = """
 import scrapy, scrapy.linkextractors
 class Headings(scrapy.Spider):
     name, start_urls = "headings", [{url!r}]
-    custom_settings = dict(LOG_LEVEL="ERROR", TELNETCONSOLE_ENABLED=False)
+    custom_settings = dict(TELNETCONSOLE_ENABLED=False)
     links = scrapy.linkextractors.LinkExtractor(allow_domains=[{url!r}.split("/")[2]])
     def parse(self, page):
         yield dict(title=page.css("title::text").get(),
@@ -85,14 +85,15 @@ def scrape():
         crawl = f"swim -q --cacert {WORK}/cert.pem {url}"
         commands = {"links only": crawl,
                     "swim": f"{crawl} --links {HEADINGS} && swim-export items >items.jsonl",
-                    "Scrapy": f"scrapy runspider {WORK}/spider.py -o items.jsonl"}
+                    "Scrapy": f"scrapy runspider -L ERROR {WORK}/spider.py -o items.jsonl"}
         costs, pages = defaultdict(list), {}
         for _ in range(min(RUNS, 3)):
             for name, command in commands.items():
                 costs[name].append(measure(command))
                 pages[name] = {each.path for each in requests() if each.status == "200"}
-                if name != "links only":
-                    print(f"  {name}: {len((OUT / 'items.jsonl').read_bytes().splitlines())} items")
+                if name != "links only" and (
+                        (OUT / "items.jsonl").read_bytes().count(b"\n") < len(pages[name])):
+                    raise SystemExit(f"{name} did not give an item for each page")
     if pages["swim"] != pages["Scrapy"]:
         raise SystemExit(f"not the same pages: {sorted(pages['swim'] ^ pages['Scrapy'])[:10]}")
     for name in commands:
@@ -173,7 +174,7 @@ def learning():
                              "http://127.0.0.1/ 'name=Cup 7777.' price=7777.5 2>said")
             if f" {page.count('<h2')} items" not in (OUT / "said").read_text():
                 raise SystemExit("swim-learn did not find every row")
-            auto = cpu_of(f"swim-extract --auto product <{folder}/record")
+            auto = cpu_of(f"swim-extract --auto product <{folder}/record 2>said")
             print(f"  {size} MB, {depth} deep: swim-learn {learned:.2f} s, --auto {auto:.2f} s")
 
 
