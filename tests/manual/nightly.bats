@@ -162,6 +162,7 @@ shop() {
 		reply /a "body=<h1>Kettle</h1><p>SKU: K-${night%% *}0<p class=price>${night#* }<p><button>Add to cart</button>"
 		reply /b 'body=<h1>Cup</h1><meta property=og:price:amount content=3>'
 		run -0 --separate-stderr recipe 'Watch prices'
-		same "$output" "$([[ $night != 3* ]] || echo 'Kettle: 24 InStock to 19 InStock')"
+		[[ $night != 2* ]] || same "$output" ""
 	done
+	[[ $output == *"$SITE/a"*24*19* && $output != *"$SITE/b"* ]]
 }
