@@ -168,8 +168,9 @@ static Guess fit_field(Fitting *fitting)
 			old_example(page, old_rule(fitting->repair, fitting->field), node, &value);
 		Hits items = trial_match(&page->now, fitting->item);
 		size_t before = guesses.n;
+		/* The first item that has the value, else the first whose next sibling has it. */
 		for (size_t i = 0; i < 2 * items.n && guesses.n == before; i++) {
-			uint32_t item = items.at[i % items.n].node;
+			uint32_t item = items.at[i < items.n ? i : i - items.n].node;
 			guesses_add_all(&guesses, &page->now, &example,
 					i < items.n
 						? (Extent){item, trial_node(&page->now, item)->end}
