@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # --auto: products, articles and declared things, without selectors.
-# shellcheck disable=SC2016 # prices have dollar signs
+# shellcheck disable=SC2016,SC1112,SC1003 # pages have dollar signs, curly quotes and backslashes
 load ../helpers
 load extract
 

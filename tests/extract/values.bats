@@ -191,6 +191,7 @@ ld() {
 		--markdown-field m=div --markdown-field n=pre
 }
 
+# shellcheck disable=SC2016 # prices have dollar signs
 @test "a number that is struck out does not count beside another" {
 	gives '{"p":15}' '<p class=price><del>$20</del> <ins>$15</ins>' --number-field p=.price
 	gives '{"p":15}' '<p><span style="text-decoration: line-through">20</span>15' --number-field p=p
