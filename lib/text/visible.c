@@ -97,7 +97,8 @@ static void add_matches(Dom *matches, Dom *dom, const Hits *hits)
 {
 	uint32_t copied_until = 0;
 	Buf text = {0};
-	for (const Hit *hit = hits->at; hit < hits->at + hits->n; hit++) {
+	for (size_t i = 0; i < hits->n; i++) {
+		const Hit *hit = &hits->at[i];
 		DomNode *match = &dom->nodes.at[hit->node];
 		if (hit->node < copied_until || match->removed)
 			continue;
