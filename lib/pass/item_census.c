@@ -66,19 +66,18 @@ bool is_field_rule(const Given *rule)
 	return str_ends(str_of(option_table[rule->id].name), S("field"));
 }
 
-/* Whether a rule that gave this field, or with NULL any items, is no longer among the rules. */
+/* Whether a rule of this field, or with NULL one that is of no field, is no longer among them. */
 static bool lacks_rule(const Options *before, const Options *now, const char *field)
 {
-	bool is_its_own = false; /* a rule such as --cut belongs to the field before it */
 	for (size_t i = 0; i < before->given.n; i++) {
 		const Given *rule = &before->given.at[i];
 		Str value = str_of(rule->value);
-		if (is_field_rule(rule))
-			is_its_own = field && str_eq(str_trim(str_cut(&value, '=')), str_of(field));
-		bool kept = !settings_is_rule(rule->id) || (is_field_rule(rule) && !is_its_own);
+		bool meant = field ? is_field_rule(rule) &&
+					     str_eq(str_trim(str_cut(&value, '=')), str_of(field))
+				   : settings_is_rule(rule->id) && !is_field_rule(rule);
 		EACH_OPTION (use, now, rule->id)
-			kept |= strcmp(use->value, rule->value) == 0;
-		if (!kept)
+			meant &= strcmp(use->value, rule->value) != 0;
+		if (meant)
 			return true;
 	}
 	return false;
@@ -87,12 +86,15 @@ static bool lacks_rule(const Options *before, const Options *now, const char *fi
 void item_census_finish(ItemCensus *census, const Options *before, const Options *now)
 {
 	Facts *facts = census->facts;
-	facts->rules_changed = lacks_rule(before, now, NULL) ||
-			       opt_differs(before, now, OPT_EXEC) ||
-			       opt_differs(before, now, OPT_FILTER);
+	bool other_program =
+		opt_differs(before, now, OPT_EXEC) || opt_differs(before, now, OPT_FILTER);
+	facts->rules_changed = other_program || lacks_rule(before, now, NULL);
 	for (size_t i = 0; i < facts->kinds.n; i++) {
 		ItemFacts *each = facts->kinds.at[i];
-		each->rule_changed = facts->rules_changed || lacks_rule(before, now, each->field);
+		bool has_own_rule = each->field && lacks_rule(before, &(Options){0}, each->field);
+		each->rule_changed = has_own_rule
+					     ? other_program || lacks_rule(before, now, each->field)
+					     : facts->rules_changed;
 		each->items = facts_of(census, str_of(each->kind), each->part, (Str){0})->items;
 	}
 	map_free(&census->by_name, NULL);

@@ -71,30 +71,34 @@ static void describe(Buf *out, Db *db, Census *census, Loss loss)
 			S("; if the site was redesigned, swim-learn --repair finds the field again"));
 }
 
-/* Gives each page of the site its last good version. Returns false if it has done so already. */
+/*
+ * Gives each page of the site its last good version. Their links may lead to pages that have none,
+ * and a later call withholds those. Returns false if nothing was left to do.
+ */
 static bool withhold_site(State *state, const Run *run, const SiteFacts *site)
 {
 	Db *db = &state->db;
-	if (db_int(db, "SELECT loss NOT NULL FROM site WHERE id = ?", Int(site->id)))
-		return false;
+	bool first = !db_int(db, "SELECT loss NOT NULL FROM site WHERE id = ?", Int(site->id));
 	Ids pages = db_ids(
 		db,
 		db_query(
 			db,
 			"SELECT r.id FROM request r" JOIN_VERSION(
-				"?2") "JOIN response old ON old.id = v.response WHERE site = ?1 AND old.status BETWEEN 200 AND 399 "
-				      "AND NOT " NO_LASTING_ANSWER
+				"?2") "LEFT JOIN response old ON old.id = v.response "
+				      "WHERE site = ?1 AND iif(?3, old.status BETWEEN 200 AND 399, "
+				      "coalesce(old.status, 0) NOT BETWEEN 200 AND 399 AND state = 'done' AND NOT r.checking) AND NOT " NO_LASTING_ANSWER
 				      " AND NOT (state = 'skipped' AND (by_rule(reason) OR reason = 'dropped'))",
-			Int(site->id), Int(run->previous)));
+			Int(site->id), Int(run->previous), Int(first)));
 	for (size_t i = 0; i < pages.n; i++)
 		request_withhold(state, run, pages.at[i], WHY_SITE_LOST);
 	Buf loss = {0};
 	add_figures(&loss, "its good pages went", site->pages);
 	buf_printf(&loss, ", and the others %s", site->cause ? site->cause : "are gone");
-	db_run(db, "UPDATE site SET loss = ?2 WHERE id = ?1", Int(site->id), Text(buf_str(&loss)));
+	db_run(db, "UPDATE site SET loss = ?2 WHERE id = ?1 AND loss IS NULL", Int(site->id),
+	       Text(buf_str(&loss)));
 	buf_free(&loss);
 	free(pages.at);
-	return true;
+	return first || pages.n;
 }
 
 static void note_nofollow(Buf *out, Db *db, const Census *census)

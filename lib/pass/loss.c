@@ -38,8 +38,13 @@ static Loss loss_of_items(const Facts *facts)
 			continue;
 		if (!each->field && !each->part && loss_exceeds(facts, each->items))
 			return (Loss){LOST_KIND, each->items, each};
+		/* Other rules may find fewer items, but a field whose own rule stands keeps its
+		 * share. */
+		Figures values = each->values;
+		if (facts->rules_changed)
+			values.before = MIN(values.before, each->items.now);
 		if (each->field && 10 * each->values.before >= 9 * each->items.before &&
-		    loss_exceeds(facts, each->values))
+		    loss_exceeds(facts, values))
 			return (Loss){LOST_FIELD, each->values, each};
 	}
 	return (Loss){.kind = NO_LOSS};

@@ -36,6 +36,10 @@ static const Case cases[] = {
 	{"a site has moved", NO_LOSS, {{50, 80}, {30, 0}}, .moved = 30},
 	{"most items are gone", LOST_ITEMS, SAME, .items = {40, 19}},
 	{"but the rules were edited", NO_LOSS, SAME, .items = {40, 19}, .rules_changed = true},
+	{"edited rules find fewer items, and the field is in them", NO_LOSS, SAME, .items = {40, 9},
+	 .kind = {40, 9}, .values = {40, 9}, .rules_changed = true},
+	{"edited rules leave a field empty whose own rule stands", LOST_FIELD, SAME, FORTY_ITEMS,
+	 .values = {40, 0}, .rules_changed = true},
 	{"edited rules find nothing", LOST_ITEMS, SAME, .items = {40, 0}, .rules_changed = true},
 	{"the job leaves no item", LOST_ITEMS, SAME, .items_left_out = true},
 	{"one kind of two falls", LOST_KIND, SAME, .items = {400, 301}, .kind = {100, 1}},
@@ -53,7 +57,8 @@ static void each_case_has_its_verdict(void)
 	for (const Case *each = cases; each < cases + COUNT(cases); each++) {
 		SiteFacts first = {.pages = each->sites[0]};
 		SiteFacts second = {.pages = each->sites[1], .moved = each->moved};
-		ItemFacts kind = {"row", NULL, .items = each->kind};
+		ItemFacts kind = {"row", NULL, .items = each->kind,
+				  .rule_changed = each->rules_changed};
 		ItemFacts field = {"row",      "price",      0,
 				   each->kind, each->values, each->field_changed};
 		Facts facts = {.max_loss = each->max_loss ? each->max_loss : 50,
