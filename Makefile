@@ -10,7 +10,7 @@ LIBRARIES = sqlite3:libsqlite3-dev libcurl:libcurl4-openssl-dev libpcre2-8:libpc
 	libidn2:libidn2-dev libxxhash:libxxhash-dev nettle:nettle-dev uuid:uuid-dev \
 	libbrotlidec:libbrotli-dev libdeflate:libdeflate-dev yajl:libyajl-dev \
 	libcmark-gfm:libcmark-gfm-dev cmark-gfm-core-extensions.h:libcmark-gfm-extensions-dev \
-	unicase.h:libunistring-dev
+	libarchive:libarchive-dev unicase.h:libunistring-dev
 MODULES = $(filter-out %.h,$(foreach library,$(LIBRARIES),$(firstword $(subst :, ,$(library)))))
 
 # pkg-config is asked once, and only when a recipe needs it: `make deps all` installs it first.
