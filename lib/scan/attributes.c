@@ -2,8 +2,7 @@
 
 #include "scan/values.h"
 
-#define LAZY_SRC "data-src data-lazy-src data-original"
-#define SRCSETS "srcset data-srcset data-lazy-srcset"
+#define SRCSETS "srcset " LAZY_SRCSET
 
 /* The attributes of each HTML element, with spaces between them. */
 static const struct {

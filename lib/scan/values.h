@@ -4,6 +4,10 @@
 
 #include "base/str.h"
 
+/* Where an image has its URLs until a script moves them to src and srcset. */
+#define LAZY_SRC "data-src data-lazy-src data-original"
+#define LAZY_SRCSET "data-srcset data-lazy-srcset"
+
 /* The URL of a meta refresh or a Refresh header; empty if it has none. */
 Str refresh_url(Str content);
 /* Whether it comes so soon that the page is only a way to that URL. */
