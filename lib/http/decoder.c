@@ -244,3 +244,20 @@ bool decoder_unpack(const char *coding, Str bytes, char *out, size_t size)
 	decoder_free(decoder);
 	return ok;
 }
+
+static bool take_signature(void *signature, Str bytes)
+{
+	Buf *out = signature;
+	buf_add(out, str_upto(bytes, out->room - out->n));
+	return out->n < out->room;
+}
+
+bool decoder_gives_gzip(Str start)
+{
+	char bytes[2];
+	Buf signature = {bytes, 0, sizeof bytes};
+	Decoder *decoder = mem_new(sizeof *decoder);
+	decoder_feed(decoder, str_upto(start, PIECE_SIZE), take_signature, &signature);
+	decoder_free(decoder);
+	return str_eq(buf_str(&signature), S("\x1F\x8B"));
+}

@@ -8,6 +8,8 @@
 #include "base/str.h"
 
 #define DECODER_CODINGS "gzip, deflate, br, zstd"
+/* Those that readers of WARC files undo too. */
+#define ARCHIVE_CODINGS "gzip, br"
 
 typedef struct Decoder Decoder;
 /* Takes decoded bytes. Returns whether it wants more. */
@@ -36,6 +38,9 @@ bool decoder_is_heavy(const Decoder *decoder);
 size_t decoder_gzip_size(const Decoder *decoder, Str bytes);
 /* Decodes such a member to `out` at twice the speed of decoder_feed. Fails if it was not one. */
 bool decoder_gunzip(Str bytes, char *out, size_t size);
+
+/* Whether the start of some gzip data decodes to gzip again. */
+bool decoder_gives_gzip(Str start);
 
 /* These take a NULL decoder as one that changes nothing. */
 Decoded decoder_feed(Decoder *decoder, Str bytes, Sink *sink, void *owner);

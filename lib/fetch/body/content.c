@@ -126,7 +126,10 @@ static bool start_decoding(Content *content, bool complete)
 	Str coded;
 	if (!spill_buffer_read(&content->coded, &coded))
 		return our_fault(content);
-	bool more = !(complete && gunzip_at_once(content, coded)) && decode(content, coded);
+	if (content->is_gzip_file && !decoder_gives_gzip(coded))
+		drop_decoder(content);
+	bool more = !(complete && content->decoder && gunzip_at_once(content, coded)) &&
+		    decode(content, coded);
 	spill_buffer_clear(&content->coded);
 	return more;
 }
@@ -146,10 +149,11 @@ bool content_add(Content *content, Str bytes)
 	if (content->coding && !content->in_file && !spill_buffer_add(&content->wire, bytes))
 		return our_fault(content);
 	if (content->decoder && !content->decoding) {
-		if (should_wait(content, content->coded.size + bytes.n))
-			return spill_buffer_add(&content->coded, bytes) || our_fault(content);
-		if (!start_decoding(content, false))
-			return false;
+		if (!spill_buffer_add(&content->coded, bytes))
+			return our_fault(content);
+		if (should_wait(content, content->coded.size))
+			return true;
+		return start_decoding(content, false);
 	}
 	return decode(content, bytes);
 }

@@ -34,6 +34,7 @@ typedef struct {
 	size_t limit;
 	const char *coding;   /* if set, `wire` keeps the bytes as they came */
 	bool cut_at_limit;    /* rather than fail there */
+	bool is_gzip_file;    /* so it is decoded only if that gives a gzip file */
 	bool may_be_sitemap;  /* if it starts like one, it has a sitemap's limit */
 	PartialFile *partial; /* if set, takes a body that passes the limit */
 	Str resume_headers;   /* see partial_begin */

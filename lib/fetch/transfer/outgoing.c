@@ -1,5 +1,7 @@
 #include "fetch/transfer/outgoing.h"
 
+#include "http/decoder.h"
+
 #define ACCEPT_PAGE "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 enum { LONGEST_REFERER = 4096 };
 
@@ -66,6 +68,9 @@ void outgoing_prepare(Outgoing *outgoing, const Client *client, CURL *easy, cons
 		outgoing_offer(outgoing, S("Referer"), referer);
 	else
 		offer_referer(outgoing, request->referer, request->url);
+
+	if (request->wire)
+		outgoing_offer(outgoing, S("Accept-Encoding"), S(ARCHIVE_CODINGS));
 
 	/* As curl --json does. */
 	if (str_case_starts(request->post.type, S("application/json")))
