@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "fetch/transfer/body_limits.h"
+#include "http/download.h"
 #include "http/headers.h"
 #include "http/media_type.h"
 #include "http/status.h"
@@ -76,6 +77,10 @@ static bool open_content(Receiver *receiver)
 		content->damaged = true;
 		return cause_set(&receiver->cause, "encoding", failure());
 	}
+	content->is_gzip_file =
+		request->purpose <= FOR_SEED &&
+		download_is_gzip_file(url_path(request->url), buf_str(&receiver->type),
+				      buf_str(&receiver->headers));
 	content->coding = request->wire ? decoder_coding(content->decoder) : NULL;
 	content->limit = body_size_limit(receiver->client, request);
 	content->cut_at_limit = request->purpose == FOR_ROBOTS;
