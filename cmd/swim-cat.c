@@ -1,4 +1,4 @@
-/* swim-cat: prints stored pages as records, or bodies as they came, or a WARC file's pages. */
+/* swim-cat: prints stored pages as records, or bodies as they came, or an archive's pages. */
 #include "cat/importer.h"
 #include "common/cli.h"
 #include "common/figures.h"
@@ -121,24 +121,30 @@ static bool print_bodies_of_input(void)
 	return ok;
 }
 
-/* Operands are further files, so that a pattern of the shell can follow --warc. */
+/* Operands that are no URLs are further files, so that a pattern of the shell can follow --warc. */
 static bool print_archives(const Options *options)
 {
 	for (size_t i = 0; i < options->given.n; i++) {
-		OptionId id = options->given.at[i].id;
-		if (id != OPT_WARC && id != OPT_DB && id != OPT_RUN)
-			die_usage("--warc prints every response, and does not go with --%s",
-				  option_table[id].name);
+		const char *name = option_table[options->given.at[i].id].name;
+		if (!str_listed(S("warc db run match status type"), ' ', str_of(name)))
+			die_usage("--warc does not go with --%s, which is for stored pages", name);
 	}
+	PageChoice choice;
+	page_choice_start(&choice, options);
 	ARRAY(const char *) paths = {0};
 	EACH_OPTION (use, options, OPT_WARC)
 		PUSH(paths, use->value);
-	for (size_t i = 0; i < options->operands.n; i++)
-		PUSH(paths, options->operands.at[i]);
+	for (size_t i = 0; i < options->operands.n; i++) {
+		const char *operand = options->operands.at[i];
+		if (strstr(operand, "://"))
+			page_choice_add_url(&choice, operand);
+		else
+			PUSH(paths, operand);
+	}
 	io_widen(STDOUT_FILENO);
-	bool ok = import_archives(paths.at, paths.n);
+	bool ok = import_archives(paths.at, paths.n, &choice);
 	free(paths.at);
-	return ok;
+	return page_choice_finish(&choice) && ok;
 }
 
 int main(int argc, char **argv)

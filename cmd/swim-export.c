@@ -15,6 +15,7 @@ static const struct {
 	{"links", TABLES, export_links},    {"pages", "warc", export_warc},
 	{"pages", "files", export_files},   {"links", "dot", export_dot},
 	{"pages", "mirror", export_mirror}, {"pages", "markdown", export_markdown},
+	{"pages", "wacz", export_wacz},     {"pages", "sitemap", export_sitemap},
 };
 
 static size_t choose_job(const char *subject, Str format)
@@ -58,12 +59,15 @@ static void check_usage(const Options *options, void (*run)(Exporter *exporter),
 				 "one pass, not --history");
 	}
 	bool to_folder = run == export_files || run == export_mirror || run == export_markdown;
-	only_for(options, OPT_FOLDER, to_folder, "pages --format files, mirror or markdown");
+	only_for(options, OPT_FOLDER, to_folder || run == export_sitemap,
+		 "pages --format files, mirror, markdown or sitemap");
 	only_for(options, OPT_KEEP_FORMULAS, format != TABLE_JSONL, "--format csv or tsv");
 	if (to_folder && !opt_has(options, OPT_FOLDER))
 		die_usage("--format %s needs --folder DIR", opt_text(options, OPT_FORMAT));
 	if (run == export_warc && isatty(STDOUT_FILENO))
 		die_usage("will not write gzip to a terminal; add >FILE.warc.gz");
+	if (run == export_wacz && isatty(STDOUT_FILENO))
+		die_usage("will not write a zip file to a terminal; add >FILE.wacz");
 }
 
 /*
@@ -116,6 +120,7 @@ int main(int argc, char **argv)
 					   : str_eq(format, S("tsv")) ? TABLE_TSV
 								      : TABLE_JSONL,
 				 .keep_formulas = opt_has(options, OPT_KEEP_FORMULAS),
+				 .for_terminal = isatty(STDOUT_FILENO),
 				 .out = &exporter.listing.out};
 	check_usage(options, jobs[job].run, exporter.table.format);
 	field_list_start(&exporter.fields, options, OPT_FIELDS);
@@ -125,7 +130,8 @@ int main(int argc, char **argv)
 	if (jobs[job].run == export_markdown || opt_has(options, OPT_WITH_TEXT) ||
 	    opt_has(options, OPT_COMMENTS) || reading_is_asked(options))
 		exporter.text = reading_start(options);
-	exporter.skips_originals = exporter.text || opt_has(options, OPT_FOLDER);
+	exporter.skips_originals =
+		exporter.text || opt_has(options, OPT_FOLDER) || jobs[job].run == export_sitemap;
 	exporter.listing = listing_start(options, 1, STATE_READ);
 	bool ok = choose_pass(&exporter.listing, options,
 			      jobs[job].run == export_items ? KEPT_ITEMS : KEPT_ALL);

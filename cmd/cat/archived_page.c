@@ -16,7 +16,7 @@ void archived_request_read(ArchivedRequest *request, const WarcRecord *record)
 	Str method = str_cut(&message.start_line, ' ');
 	bool posted = str_eq(method, S("POST"));
 	request->meta.n = 0;
-	if (posted && !warc_is_segment(record) && message_decode_body(&message, false)) {
+	if (posted && !warc_is_segment(record) && message_decode_body(&message, S(""), false)) {
 		Str type = headers_get(buf_str(&message.headers), S("Content-Type"));
 		meta_add(&request->meta, "method", method);
 		meta_add(&request->meta, "data", str_upto(message.body, DATA_LIMIT + 1));
@@ -50,7 +50,8 @@ bool archived_page_read(ArchivedPage *page, const WarcRecord *record, bool lacks
 		read_bare_body(message, record);
 	if (!message->status)
 		return fail("it holds no HTTP response");
-	if (!record->too_large && !message_decode_body(message, page->truncated.n))
+	if (!record->too_large &&
+	    !message_decode_body(message, warc_url(record, "WARC-Target-URI"), page->truncated.n))
 		return false;
 	message->too_large |= record->too_large;
 	return true;
@@ -103,7 +104,7 @@ static const Message *head_of(ArchivedPage *page, const WarcRecord *record)
 }
 
 void archived_page_print(ArchivedPage *page, const WarcRecord *record,
-			 const ArchivedRequest *request, Buf *out)
+			 const ArchivedRequest *request, PageChoice *choice, Buf *out)
 {
 	const Message *head = head_of(page, record);
 	Str body = page->message.too_large ? S("") : page->message.body;
@@ -117,6 +118,9 @@ void archived_page_print(ArchivedPage *page, const WarcRecord *record,
 	else if (page->truncated.n)
 		meta_add(meta, "truncated", page->truncated);
 	meta_copy(meta, buf_str(&request->meta));
+	Str type = headers_media_type(buf_str(&head->headers), &page->scratch);
+	if (!page_choice_takes(choice, buf_str(&page->url), head->status, type))
+		return;
 
 	record_begin(out, RECORD_PAGE);
 	record_add(out, S(""));
@@ -125,7 +129,7 @@ void archived_page_print(ArchivedPage *page, const WarcRecord *record,
 	record_add(out, S(""));
 	record_add_escaped(out, buf_str(meta));
 	buf_printf(out, "\t%d", head->status);
-	record_add(out, headers_media_type(buf_str(&head->headers), &page->scratch));
+	record_add(out, type);
 	record_add(out, headers_mask(buf_str(&head->headers), true, &page->scratch));
 	record_add(out, body);
 	record_end(out, RECORD_PAGE);

@@ -5,8 +5,11 @@
 #include "cat/archived_page.h"
 #include "common/cli.h"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <locale.h>
 #include <unistd.h>
 
 typedef struct {
@@ -19,7 +22,8 @@ typedef struct {
 
 typedef struct {
 	Catalog catalog;
-	const InputFile *file;
+	PageChoice *choice;
+	Buf name; /* of the file being read, and its member */
 	WarcRecord record, previous;
 	ArchivedRequest request; /* of the last request record */
 	ArchivedPage page;
@@ -30,10 +34,16 @@ typedef struct {
 	bool faulty;
 } Importer;
 
+static void report_file(Importer *importer)
+{
+	report("%s: %s", buf_cstr(&importer->name), failure());
+	importer->faulty = true;
+}
+
 static void report_fault(Importer *importer, const WarcRecord *record)
 {
-	report("%s: the record at byte %lld: %s", importer->file->name, (long long)record->offset,
-	       failure());
+	report("%s: the record at byte %lld: %s", buf_cstr(&importer->name),
+	       (long long)record->offset, failure());
 	importer->faulty = true;
 }
 
@@ -42,7 +52,8 @@ static void print_answer(Importer *importer, const WarcRecord *record)
 	if (importer->request.unsupported)
 		importer->unsupported++;
 	else
-		archived_page_print(&importer->page, record, &importer->request, &importer->out);
+		archived_page_print(&importer->page, record, &importer->request, importer->choice,
+				    &importer->out);
 	cli_spill(&importer->out);
 }
 
@@ -130,13 +141,13 @@ static void read_second_time(Importer *importer)
 }
 
 /* Reads a file to its end. Damage is reported only the first time. */
-static void read_records(Importer *importer, Archive *archive, bool again)
+static void read_records(Importer *importer, WarcStream *stream, bool again)
 {
 	WarcRecord *record = &importer->record;
 	int64_t unended = 0;
 	WarcResult result = WARC_WHOLE;
 	for (bool searching; searching = result == WARC_DAMAGED,
-			     (result = warc_record_read(archive, record, searching)) != WARC_END;) {
+			     (result = warc_record_read(stream, record, searching)) != WARC_END;) {
 		unended += result == WARC_WHOLE && record->unended;
 		if (result == WARC_WHOLE && record->type != WARC_OTHER)
 			(again ? read_second_time : read_first_time)(importer);
@@ -147,7 +158,70 @@ static void read_records(Importer *importer, Archive *archive, bool again)
 	if (unended && !again)
 		report("%s: records that lack the blank lines at their end, and were read all the "
 		       "same: %lld",
-		       importer->file->name, (long long)unended);
+		       buf_cstr(&importer->name), (long long)unended);
+}
+
+/* Reads a member of a WACZ. Of one that is no WARC file, only the checksum is of use. */
+static bool read_member(Importer *importer, struct archive *zip, struct archive_entry *entry,
+			bool again)
+{
+	Str path = str_of(archive_entry_pathname(entry));
+	WarcStream stream = {-1, zip, archive_entry_size(entry), .copy = -1};
+	bool is_warc = str_starts(path, S("archive/")) &&
+		       (str_ends(path, S(".warc")) || str_ends(path, S(".warc.gz")));
+	buf_printf(&importer->name, ": %.*s", FMT(path));
+	if (is_warc)
+		read_records(importer, &stream, again);
+	while (!is_warc && !again && warc_stream_fill(&stream))
+		stream.text.n = 0;
+	if (!is_warc && stream.broken)
+		report_file(importer);
+	warc_stream_free(&stream);
+	return is_warc;
+}
+
+static void read_wacz(Importer *importer, int fd, bool again)
+{
+	enum { BLOCK_SIZE = 64 << 10 };
+	setlocale(LC_CTYPE, "C.UTF-8"); /* or libarchive gives no name that is not ASCII */
+	struct archive *zip = archive_read_new();
+	if (!zip)
+		mem_exhausted();
+	archive_read_support_format_zip_seekable(zip);
+	lseek(fd, 0, SEEK_SET);
+	size_t name_length = importer->name.n, warcs = 0;
+	int status = archive_read_open_fd(zip, fd, BLOCK_SIZE);
+	for (struct archive_entry *entry;
+	     status >= ARCHIVE_WARN &&
+	     (status = archive_read_next_header(zip, &entry)) != ARCHIVE_EOF &&
+	     status >= ARCHIVE_WARN;) {
+		warcs += read_member(importer, zip, entry, again);
+		importer->name.n = name_length;
+	}
+	if (status != ARCHIVE_EOF)
+		failure_set("it is a zip file that is damaged or cut short");
+	else
+		failure_set("it is a zip file, but no WACZ: its folder archive has no WARC file");
+	if (!again && (status != ARCHIVE_EOF || !warcs))
+		report_file(importer);
+	archive_read_free(zip);
+}
+
+/* A zip file is read from its end, so one that comes through a pipe is read from its copy. */
+static void read_stream(Importer *importer, const InputFile *file, WarcStream *stream, bool again)
+{
+	buf_set(&importer->name, str_of(file->name));
+	if (!warc_stream_is_zip(stream)) {
+		read_records(importer, stream, again);
+	} else if (stream->copy_failure) {
+		failure_set("no temporary copy could be kept: %s; name a file",
+			    stream->copy_failure);
+		report_file(importer);
+	} else {
+		read_wacz(importer, stream->copy >= 0 ? stream->copy : stream->fd, again);
+	}
+	close(stream->fd);
+	warc_stream_free(stream);
 }
 
 static int open_file(Importer *importer, const InputFile *file)
@@ -162,21 +236,18 @@ static int open_file(Importer *importer, const InputFile *file)
 
 static void read_file(Importer *importer, InputFile *file)
 {
-	Archive archive = {.fd = open_file(importer, file), .copy = -1};
-	file->opened = archive.fd >= 0;
+	WarcStream stream = {.fd = open_file(importer, file), .copy = -1};
+	file->opened = stream.fd >= 0;
 	if (!file->opened)
 		return;
-	file->start = lseek(archive.fd, 0, SEEK_CUR);
+	file->start = lseek(stream.fd, 0, SEEK_CUR);
 	bool is_pipe = file->start < 0;
-	if (is_pipe && (archive.copy = temporary_file(S(""))) < 0)
-		archive.copy_failure = str_dup(str_of(failure()));
-	importer->file = file;
-	read_records(importer, &archive, false);
-	file->fd = archive.copy;
-	file->lost = archive.copy_failure;
+	if (is_pipe && (stream.copy = temporary_file(S(""))) < 0)
+		stream.copy_failure = str_dup(str_of(failure()));
+	read_stream(importer, file, &stream, false);
+	file->fd = stream.copy;
+	file->lost = stream.copy_failure;
 	file->start = MAX(file->start, 0);
-	close(archive.fd);
-	archive_free(&archive);
 }
 
 static void read_file_again(Importer *importer, InputFile *file)
@@ -187,15 +258,12 @@ static void read_file_again(Importer *importer, InputFile *file)
 		importer->faulty = true;
 		return;
 	}
-	Archive archive = {.fd = file->fd >= 0 ? dup(file->fd) : open_file(importer, file),
-			   .copy = -1};
-	if (archive.fd < 0)
+	WarcStream stream = {.fd = file->fd >= 0 ? dup(file->fd) : open_file(importer, file),
+			     .copy = -1};
+	if (stream.fd < 0)
 		return;
-	lseek(archive.fd, file->start, SEEK_SET);
-	importer->file = file;
-	read_records(importer, &archive, true);
-	close(archive.fd);
-	archive_free(&archive);
+	lseek(stream.fd, file->start, SEEK_SET);
+	read_stream(importer, file, &stream, true);
 }
 
 static void report_count(int64_t count, const char *what)
@@ -217,9 +285,9 @@ static void report_rest(Importer *importer)
 	must(!importer->catalog.db.failed);
 }
 
-bool import_archives(const char *const *paths, size_t count)
+bool import_archives(const char *const *paths, size_t count, PageChoice *choice)
 {
-	Importer importer = {0};
+	Importer importer = {.choice = choice};
 	InputFile *files = mem_new(count * sizeof *files);
 	catalog_open(&importer.catalog);
 	for (size_t i = 0; i < count; i++) {
@@ -240,6 +308,7 @@ bool import_archives(const char *const *paths, size_t count)
 	cli_finish(&importer.out);
 	report_rest(&importer);
 	free(files);
+	buf_free(&importer.name);
 	db_close(&importer.catalog.db);
 	warc_record_free(&importer.record);
 	warc_record_free(&importer.previous);

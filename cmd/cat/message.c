@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "http/decoder.h"
+#include "http/download.h"
 #include "http/headers.h"
 #include "record/record.h"
 
@@ -93,13 +94,21 @@ static bool decompress(Message *message, bool truncated)
 	return ok;
 }
 
-bool message_decode_body(Message *message, bool truncated)
+static bool is_packed_once(Message *message, Str url)
+{
+	Str headers = buf_str(&message->headers);
+	return download_is_gzip_file(str_cut(&url, '?'),
+				     headers_media_type(headers, &message->decoded), headers) &&
+	       !decoder_gives_gzip(message->body);
+}
+
+bool message_decode_body(Message *message, Str url, bool truncated)
 {
 	Str coding = headers_get(buf_str(&message->headers), S("Transfer-Encoding"));
 	Str last = str_from(coding, coding.n - MIN(coding.n, S("chunked").n));
 	if (str_case_eq(last, S("chunked")) && !unchunk(message, truncated))
 		return false;
-	bool ok = decompress(message, truncated);
+	bool ok = is_packed_once(message, url) || decompress(message, truncated);
 	message->too_large |= message->body.n > BODY_LIMIT;
 	return ok;
 }

@@ -16,8 +16,9 @@ typedef struct {
 
 /* Splits off the head, after any interim responses. `body` is then the rest, as it travelled. */
 void message_read_head(Message *message, Str bytes);
-/* Undoes the body's chunks and compression. If `truncated`, it may end anywhere. */
-bool message_decode_body(Message *message, bool truncated);
+/* Undoes the body's chunks and compression, as a fetch of `url` would. If `truncated`, it may end
+ * anywhere. */
+bool message_decode_body(Message *message, Str url, bool truncated);
 void message_free(Message *message);
 
 #endif

@@ -39,35 +39,35 @@ static WarcType type_of(const WarcRecord *record)
 	return WARC_OTHER;
 }
 
-static bool has_bytes(Archive *archive, size_t count)
+static bool has_bytes(WarcStream *stream, size_t count)
 {
-	while (archive->text.n < count)
-		if (!archive_fill(archive))
+	while (stream->text.n < count)
+		if (!warc_stream_fill(stream))
 			return false;
 	return true;
 }
 
-static bool ends_early(const Archive *archive)
+static bool ends_early(const WarcStream *stream)
 {
-	return !archive->broken && fail("it is cut short");
+	return !stream->broken && fail("it is cut short");
 }
 
-static size_t skip_newlines(Archive *archive)
+static size_t skip_newlines(WarcStream *stream)
 {
 	size_t count = 0;
-	while (count < archive->text.n &&
-	       (archive->text.p[count] == '\r' || archive->text.p[count] == '\n'))
+	while (count < stream->text.n &&
+	       (stream->text.p[count] == '\r' || stream->text.p[count] == '\n'))
 		count++;
-	archive->text = str_from(archive->text, count);
+	stream->text = str_from(stream->text, count);
 	return count;
 }
 
 /* Goes to the next "WARC/1." or "WARC/0.", or as near to the end as can be told. */
-static void search(Archive *archive)
+static void search(WarcStream *stream)
 {
-	Str *text = &archive->text;
+	Str *text = &stream->text;
 	size_t length = VERSION_START.n + 2;
-	while (has_bytes(archive, length)) {
+	while (has_bytes(stream, length)) {
 		if (str_starts(*text, VERSION_START) && text->p[length - 1] == '.')
 			return;
 		*text = str_from(*text, 1 + str_find(str_from(*text, 1), 'W'));
@@ -76,15 +76,14 @@ static void search(Archive *archive)
 }
 
 /* Takes lines up to an empty one. */
-static bool read_fields(Archive *archive, Buf *fields)
+static bool read_fields(WarcStream *stream, Buf *fields)
 {
 	for (size_t total = 0;;) {
 		size_t end;
-		while ((end = str_find(archive->text, '\n')) == archive->text.n &&
-		       end < LONGEST_HEAD)
-			if (!archive_fill(archive))
-				return ends_early(archive);
-		Str line = str_cut(&archive->text, '\n');
+		while ((end = str_find(stream->text, '\n')) == stream->text.n && end < LONGEST_HEAD)
+			if (!warc_stream_fill(stream))
+				return ends_early(stream);
+		Str line = str_cut(&stream->text, '\n');
 		if ((total += end + 1) > LONGEST_HEAD)
 			return fail("its header is longer than %d MiB", LONGEST_HEAD >> 20);
 		if (!str_trim(line).n)
@@ -106,7 +105,7 @@ static bool check_digest(const WarcRecord *record, Digest *hash)
 	return ok || fail("its content does not match its digest");
 }
 
-static bool read_block(Archive *archive, WarcRecord *record, Digest *hash)
+static bool read_block(WarcStream *stream, WarcRecord *record, Digest *hash)
 {
 	int64_t left;
 	if (!str_to_int(warc_field(record, "Content-Length"), &left) || left < 0)
@@ -114,63 +113,63 @@ static bool read_block(Archive *archive, WarcRecord *record, Digest *hash)
 	record->too_large = (uint64_t)left > WARC_BLOCK_LIMIT;
 	size_t kept = record->too_large ? LONGEST_HEAD : (size_t)left;
 	for (record->block.n = 0; left;) {
-		if (!has_bytes(archive, 1))
-			return ends_early(archive);
-		Str piece = str_upto(archive->text, (size_t)MIN(left, (int64_t)archive->text.n));
+		if (!has_bytes(stream, 1))
+			return ends_early(stream);
+		Str piece = str_upto(stream->text, (size_t)MIN(left, (int64_t)stream->text.n));
 		digest_feed(hash, piece);
 		buf_add(&record->block, str_upto(piece, kept - record->block.n));
-		archive->text = str_from(archive->text, piece.n);
+		stream->text = str_from(stream->text, piece.n);
 		left -= (int64_t)piece.n;
 	}
 	return true;
 }
 
 /* Two newlines end a record. Some writers give fewer, or none. */
-static bool read_end(Archive *archive, WarcRecord *record)
+static bool read_end(WarcStream *stream, WarcRecord *record)
 {
 	size_t newlines = 0;
 	do {
-		if (archive->packed)
-			archive_check_member(archive);
+		if (stream->packed)
+			warc_stream_check_member(stream);
 		else if (newlines < 4)
-			has_bytes(archive, 1);
-	} while (archive->text.n && (archive->text.p[0] == '\r' || archive->text.p[0] == '\n') &&
-		 (newlines += skip_newlines(archive)));
-	if (archive->broken && !archive->text.n)
+			has_bytes(stream, 1);
+	} while (stream->text.n && (stream->text.p[0] == '\r' || stream->text.p[0] == '\n') &&
+		 (newlines += skip_newlines(stream)));
+	if (stream->broken && !stream->text.n)
 		return false;
-	record->unended = !newlines && archive->text.n;
+	record->unended = !newlines && stream->text.n;
 	return !record->unended ||
-	       (has_bytes(archive, VERSION_START.n) && str_starts(archive->text, VERSION_START)) ||
+	       (has_bytes(stream, VERSION_START.n) && str_starts(stream->text, VERSION_START)) ||
 	       fail("it does not end where its Content-Length says");
 }
 
-static bool read_record(Archive *archive, WarcRecord *record)
+static bool read_record(WarcStream *stream, WarcRecord *record)
 {
-	if (!has_bytes(archive, VERSION_START.n) && archive->broken)
+	if (!has_bytes(stream, VERSION_START.n) && stream->broken)
 		return false;
-	if (!str_starts(archive->text, VERSION_START))
+	if (!str_starts(stream->text, VERSION_START))
 		return fail("it does not start with WARC/");
-	archive->text = str_from(archive->text, VERSION_START.n);
+	stream->text = str_from(stream->text, VERSION_START.n);
 	Digest hash = digest_start(&nettle_sha1);
-	return read_fields(archive, &record->fields) && read_block(archive, record, &hash) &&
-	       read_end(archive, record) && check_digest(record, &hash);
+	return read_fields(stream, &record->fields) && read_block(stream, record, &hash) &&
+	       read_end(stream, record) && check_digest(record, &hash);
 }
 
-WarcResult warc_record_read(Archive *archive, WarcRecord *record, bool searching)
+WarcResult warc_record_read(WarcStream *stream, WarcRecord *record, bool searching)
 {
 	record->fields.n = 0;
 	if (searching)
-		search(archive);
-	while (has_bytes(archive, 1) && skip_newlines(archive))
+		search(stream);
+	while (has_bytes(stream, 1) && skip_newlines(stream))
 		continue;
-	if (!archive->text.n && !archive->broken)
+	if (!stream->text.n && !stream->broken)
 		return WARC_END;
-	record->offset = archive_offset(archive);
-	if (read_record(archive, record)) {
+	record->offset = warc_stream_offset(stream);
+	if (read_record(stream, record)) {
 		record->type = type_of(record);
 		return WARC_WHOLE;
 	}
-	archive_recover(archive, record->offset);
+	warc_stream_recover(stream, record->offset);
 	return WARC_DAMAGED;
 }
 

@@ -2,7 +2,7 @@
 #ifndef SWIM_WARC_RECORD_H
 #define SWIM_WARC_RECORD_H
 
-#include "cat/archive.h"
+#include "cat/warc_stream.h"
 #include "record/record.h"
 
 /* The most of a record's content that is kept: a body, and a MiB for its HTTP head. */
@@ -21,7 +21,7 @@ typedef enum {
 /* Empty when zeroed. Reading into it again reuses its memory; warc_record_free releases that. */
 typedef struct {
 	WarcType type;
-	int64_t offset; /* in the file, as archive_offset gives it */
+	int64_t offset; /* in the file, as warc_stream_offset gives it */
 	Buf fields;     /* its named fields, as lines like a page's HEADERS */
 	Buf block;      /* its content, or as much as may be kept */
 	bool too_large; /* to keep all of it */
@@ -34,7 +34,7 @@ typedef enum { WARC_WHOLE, WARC_DAMAGED, WARC_END } WarcResult;
  * Reads the next record. After WARC_DAMAGED, failure() says what is wrong at `offset`; call again
  * with `searching` set, to pass over whatever precedes the next record.
  */
-WarcResult warc_record_read(Archive *archive, WarcRecord *record, bool searching);
+WarcResult warc_record_read(WarcStream *stream, WarcRecord *record, bool searching);
 void warc_record_free(WarcRecord *record);
 
 /* The first value of a field, or empty. */

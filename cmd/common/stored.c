@@ -1,9 +1,11 @@
 #include "common/stored.h"
 
 #include "base/error.h"
+#include "html/tokenizer.h"
 #include "http/headers.h"
 #include "http/status.h"
 #include "record/meta.h"
+#include "scan/values.h"
 #include "url/url.h"
 
 const Row *stored_next(Listing *listing, StoredPage *page)
@@ -76,4 +78,29 @@ Str stored_location(const Row *row, const StoredPage *page, Buf *out)
 	url_free(&base);
 	url_free(&target);
 	return buf_str(out);
+}
+
+Str stored_refresh(const Document *document, Str headers)
+{
+	enum { LONGEST_NOTICE = 500, LONGEST_DELAY = 10 };
+	Str content = headers_get(headers, S("Refresh"));
+	Tokenizer tokenizer = {.rest = document_is_html(document) ? document->text : S(""),
+			       .xml = document->syntax == SYNTAX_XHTML};
+	size_t text = 0;
+	bool in_noscript = false;
+	for (const Token *token; text <= LONGEST_NOTICE && (token = token_next(&tokenizer));) {
+		if (token->kind == TOKEN_TEXT)
+			text += token->place == IN_RAW_TEXT ? 0 : str_trim(token->text).n;
+		else if (token->element == EL_NOSCRIPT)
+			in_noscript = token->kind == TOKEN_START;
+		else if (token->element == EL_META && !content.n && !in_noscript &&
+			 str_case_eq(token_attribute(token, S("http-equiv")), S("refresh")))
+			content = str_trim(token_attribute(token, S("content")));
+	}
+	tokenizer_free(&tokenizer);
+	int64_t delay = 0;
+	for (size_t i = 0; i < content.n && ascii_digit(content.p[i]) && delay <= LONGEST_DELAY;
+	     i++)
+		delay = 10 * delay + content.p[i] - '0';
+	return text <= LONGEST_NOTICE && delay <= LONGEST_DELAY ? refresh_url(content) : S("");
 }

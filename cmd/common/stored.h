@@ -4,6 +4,7 @@
 
 #include "common/listing.h"
 #include "export/page_request.h"
+#include "html/document.h"
 
 /* Pages whose body was not at hand. Empty when zeroed. */
 typedef struct {
@@ -32,5 +33,8 @@ static inline PageRequest stored_request(const Row *row)
 
 /* Where a redirect leads, as an absolute URL if it is valid; empty for any other page. */
 Str stored_location(const Row *row, const StoredPage *page, Buf *out);
+/* Where a page leads that is only a refresh, as its source spells that; empty for any other page.
+ */
+Str stored_refresh(const Document *document, Str headers);
 
 #endif

@@ -18,9 +18,9 @@ static bool see_link(void *context, const Mention *mention)
 	Url url = {.keeps_route = true};
 	if (strcmp(mention->rel, "canonical") == 0 &&
 	    url_parse(&url, mention->value, mention->base, S("")))
-		page->canonical_url = str_dup(url_text(&url));
+		page->names = str_dup(url_text(&url));
 	url_free(&url);
-	return !page->canonical_url;
+	return !page->names;
 }
 
 static void find_canonical_url(Corpus *corpus, CorpusPage *page, bool converted)
@@ -38,6 +38,25 @@ static void find_canonical_url(Corpus *corpus, CorpusPage *page, bool converted)
 				 .context = page});
 	url_free(&url);
 	url_free(&base);
+}
+
+static void find_refresh(Corpus *corpus, CorpusPage *page)
+{
+	const Exporter *exporter = corpus->exporter;
+	Buf scratch = {0}, text = {0};
+	Url url = {0}, target = {0};
+	Str href = html_value(
+		stored_refresh(&corpus->reader->page.document, exporter->page.headers), &scratch);
+	page->refreshes = href.n && url_parse(&url, exporter->row->url, NULL, S("")) &&
+			  url_parse(&target, href, &url, S(""));
+	if (page->refreshes) {
+		buf_printf(&text, "%.*s%.*s", FMT(url_text(&target)),
+			   FMT(str_from(href, str_find(href, '#'))));
+		page->names = buf_cstr(&text);
+	}
+	buf_free(&scratch);
+	url_free(&url);
+	url_free(&target);
 }
 
 static void save_text(Corpus *corpus, CorpusPage *page, Str text)
@@ -60,7 +79,7 @@ CorpusPage *corpus_find(const Corpus *corpus, int64_t id)
 	return map_get(&corpus->by_id, id_key(&id));
 }
 
-static void survey_page(Corpus *corpus, bool unique)
+static void survey_page(Corpus *corpus, bool unique, bool follows_refresh)
 {
 	Exporter *exporter = corpus->exporter;
 	TextReader *reader = corpus->reader;
@@ -76,7 +95,9 @@ static void survey_page(Corpus *corpus, bool unique)
 			: text.n                        ? PAGE_KEPT
 							: PAGE_EMPTY;
 	page->text_hash = str_hash(text);
-	if (page->verdict == PAGE_KEPT && unique)
+	if (known && !converted && follows_refresh)
+		find_refresh(corpus, page);
+	if (page->verdict == PAGE_KEPT && unique && !page->names)
 		find_canonical_url(corpus, page, converted);
 	if (page->verdict == PAGE_KEPT && converted)
 		save_text(corpus, page, buf_str(&reader->converted));
@@ -88,18 +109,21 @@ static int64_t canonical_of(void *corpus, int64_t id)
 	return next ? next->id : 0;
 }
 
-/* A canonical URL may redirect, or name yet another. Pages that name each other all stay. */
-static void drop_non_canonical(Corpus *corpus)
+/* The URL that a page names may redirect, or name yet another. Pages that name each other all stay.
+ */
+static void find_stand_ins(Corpus *corpus)
 {
 	for (size_t i = 0; i < corpus->pages.n; i++) {
 		CorpusPage *page = corpus->pages.at[i];
-		const Row *row = page->canonical_url
-					 ? redirects_follow(corpus->exporter->listing.rows,
-							    str_of(page->canonical_url), (Str){0},
-							    &(StoredPage){0})
-					 : NULL;
+		Str url = str_of(page->names);
+		if (page->refreshes)
+			url.n = str_find(url, '#');
+		const Row *row = url.n ? redirects_follow(corpus->exporter->listing.rows, url,
+							  (Str){0}, &(StoredPage){0})
+				       : NULL;
 		CorpusPage *target = row ? corpus_find(corpus, row->id) : NULL;
-		if (target && target->is_good && target->verdict == PAGE_KEPT)
+		if (target && target->is_good &&
+		    (target->verdict == PAGE_KEPT || target->refreshes))
 			page->stand_in = target;
 	}
 	ARRAY(CorpusPage *) ends = {0};
@@ -111,9 +135,10 @@ static void drop_non_canonical(Corpus *corpus)
 	for (size_t i = 0; i < ends.n; i++) {
 		CorpusPage *page = corpus->pages.at[i];
 		ends.at[i]->is_canonical |= page->stand_in != NULL;
-		page->stand_in = ends.at[i] == page ? NULL : ends.at[i];
+		page->stand_in =
+			ends.at[i] == page || ends.at[i]->verdict != PAGE_KEPT ? NULL : ends.at[i];
 		if (page->stand_in)
-			page->verdict = PAGE_NOT_CANONICAL;
+			page->verdict = page->refreshes ? PAGE_REFRESHES : PAGE_NOT_CANONICAL;
 	}
 	free(ends.at);
 }
@@ -147,15 +172,14 @@ static void report_left_out(const Corpus *corpus)
 {
 	static const char *const causes[VERDICT_COUNT] = {
 		[PAGE_EMPTY] = "with no text",
+		[PAGE_REFRESHES] = "with nothing but a refresh to another",
 		[PAGE_NOT_CANONICAL] = "whose canonical URL is exported",
 		[PAGE_REPEAT] = "with the same text as another"};
-	size_t counts[VERDICT_COUNT] = {0};
+	int64_t counts[VERDICT_COUNT] = {0};
 	for (size_t i = 0; i < corpus->pages.n; i++)
 		counts[corpus->pages.at[i]->verdict]++;
 	for (size_t i = PAGE_EMPTY; i < VERDICT_COUNT; i++)
-		if (counts[i])
-			report("left out %zu page%s %s", counts[i], counts[i] == 1 ? "" : "s",
-			       causes[i]);
+		exporter_report_left_out(counts[i], causes[i]);
 }
 
 /* One text at two URLs would otherwise differ in its relative links. */
@@ -167,22 +191,21 @@ static bool blank_link(void *context, Str url, Buf *href)
 	return true;
 }
 
-void corpus_survey(Corpus *corpus, Exporter *exporter, TextReader *reader, bool only_2xx)
+void corpus_survey(Corpus *corpus, Exporter *exporter, TextReader *reader, const Relinker *watcher)
 {
 	*corpus = (Corpus){exporter, reader, .saved = -1};
 	bool unique = opt_has(exporter->options, OPT_UNIQUE);
 	TextRequest request = reader->request;
-	reader->request.relinker = (Relinker){blank_link, NULL};
+	reader->request.relinker = watcher ? *watcher : (Relinker){.relink = blank_link};
 	reader->request.declared = false;
 	while (exporter_next(exporter))
-		if ((!only_2xx || status_ok(exporter->page.status)) &&
+		if ((!watcher || status_ok(exporter->page.status)) &&
 		    !corpus_find(corpus, exporter->row->id))
-			survey_page(corpus, unique);
+			survey_page(corpus, unique, watcher);
 	reader->request = request;
-	if (unique) {
-		drop_non_canonical(corpus);
+	find_stand_ins(corpus);
+	if (unique)
 		drop_repeats(corpus);
-	}
 	report_left_out(corpus);
 }
 
@@ -218,7 +241,7 @@ bool corpus_read(Corpus *corpus, const CorpusPage *page)
 
 static void free_page(void *page)
 {
-	free(((CorpusPage *)page)->canonical_url);
+	free(((CorpusPage *)page)->names);
 	free(page);
 }
 

@@ -11,6 +11,7 @@ typedef enum {
 	PAGE_KEPT,
 	PAGE_UNREADABLE, /* its body or its converter failed it, which has been reported */
 	PAGE_EMPTY,
+	PAGE_REFRESHES,
 	PAGE_NOT_CANONICAL,
 	PAGE_REPEAT,
 	VERDICT_COUNT
@@ -19,9 +20,10 @@ typedef enum {
 typedef struct CorpusPage {
 	int64_t id; /* of its request */
 	Verdict verdict;
-	struct CorpusPage
-		*stand_in; /* for a page that is not canonical or a repeat: the one kept */
-	char *canonical_url;
+	struct CorpusPage *stand_in; /* the page that is kept in its place, or NULL */
+	char *names; /* the URL that it refreshes to, with any fragment, or else its canonical URL
+		      */
+	bool refreshes;
 	bool is_good, is_canonical; /* it is a 2xx page; another names it as canonical */
 	uint64_t text_hash;
 	int64_t saved_at,
@@ -37,8 +39,12 @@ typedef struct {
 	int64_t saved_size, visits;
 } Corpus;
 
-/* Goes through the exporter's listing, and says on stderr how many pages it leaves out. */
-void corpus_survey(Corpus *corpus, Exporter *exporter, TextReader *reader, bool only_2xx);
+/*
+ * Goes through the exporter's listing, and says on stderr how many pages it leaves out. A folder of
+ * Markdown gives `watcher`, which sees each page's links and ids and must give all links one
+ * target. Only 2xx pages count then, and none that is only a refresh to another of them.
+ */
+void corpus_survey(Corpus *corpus, Exporter *exporter, TextReader *reader, const Relinker *watcher);
 /* The page with that request, or NULL if the survey did not meet it. */
 CorpusPage *corpus_find(const Corpus *corpus, int64_t id);
 /* Makes it the exporter's present page. Fails if a running crawl has removed it. */

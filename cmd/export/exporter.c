@@ -2,6 +2,7 @@
 
 #include "common/cli.h"
 #include "common/converter.h"
+#include "http/download.h"
 #include "record/record.h"
 
 bool exporter_next(Exporter *exporter)
@@ -76,12 +77,28 @@ bool exporter_read_text(Exporter *exporter, TextReader *reader)
 	return known && ok;
 }
 
+Str exporter_file_name(const Exporter *exporter, Buf *out)
+{
+	Url url = {0};
+	out->n = 0;
+	if (url_parse(&url, exporter->row->url, NULL, S("")))
+		download_add_name(out, url_path(&url), exporter->page.type, exporter->page.headers);
+	url_free(&url);
+	return buf_str(out);
+}
+
 int64_t exporter_content_id(const Exporter *exporter)
 {
 	Str meta = exporter->page.meta, hash = {0};
 	meta_next(&meta, "sha256", &hash);
 	return exporter->page.body ? exporter->page.body
 				   : (int64_t)(str_hash(hash) >> 2 | (uint64_t)1 << 62);
+}
+
+void exporter_report_left_out(int64_t count, const char *which)
+{
+	if (count)
+		report("left out %lld page%s %s", (long long)count, count == 1 ? "" : "s", which);
 }
 
 void exporter_print_path(Exporter *exporter, Str path)

@@ -36,9 +36,14 @@ bool exporter_body(Exporter *exporter, Str *body);
 bool exporter_content(Exporter *exporter, PageBody *content);
 /* Reads the present page into the reader, or else reports or counts why not and returns false. */
 bool exporter_read_text(Exporter *exporter, TextReader *reader);
+/* The name of the present page's file, in `out`, if that is not the last part of its URL; or empty.
+ */
+Str exporter_file_name(const Exporter *exporter, Buf *out);
 /* A number above 0 that pages with one body share. */
 int64_t exporter_content_id(const Exporter *exporter);
 
+/* Says on stderr that so many pages are left out, and why, unless there are none. */
+void exporter_report_left_out(int64_t count, const char *which);
 /* Prints the present page's URL and file. */
 void exporter_print_path(Exporter *exporter, Str path);
 /* Reports that its file could not be written. Dies if no other can be either. */
@@ -50,6 +55,8 @@ void export_pages(Exporter *exporter);
 void export_links(Exporter *exporter);
 
 void export_warc(Exporter *exporter);
+void export_wacz(Exporter *exporter);
+void export_sitemap(Exporter *exporter);
 void export_files(Exporter *exporter);
 void export_mirror(Exporter *exporter);
 void export_markdown(Exporter *exporter);

@@ -18,10 +18,12 @@ void export_files(Exporter *exporter)
 {
 	Folder folder;
 	Files files = {0};
+	Buf name = {0};
 	must(folder_open(&folder, opt_text(exporter->options, OPT_FOLDER)));
 	while (exporter_next(exporter))
 		if (has_content(&exporter->page))
-			files_plan(&files, &exporter->request, exporter_content_id(exporter));
+			files_plan(&files, &exporter->request, exporter_file_name(exporter, &name),
+				   exporter_content_id(exporter));
 	bool planned = !exporter->listing.faulty;
 	listing_rewind(&exporter->listing);
 	while (planned && exporter_next(exporter)) {
@@ -29,7 +31,8 @@ void export_files(Exporter *exporter)
 		Str path;
 		if (!status_ok(exporter->page.status) || !exporter_content(exporter, &content))
 			continue;
-		if (files_name(&files, &exporter->request, exporter_content_id(exporter), &path) &&
+		if (files_name(&files, &exporter->request, exporter_file_name(exporter, &name),
+			       exporter_content_id(exporter), &path) &&
 		    folder_write(&folder, path, &content, 0))
 			exporter_print_path(exporter, path);
 		else
@@ -37,6 +40,7 @@ void export_files(Exporter *exporter)
 		page_body_close(&content);
 	}
 	files_free(&files);
+	buf_free(&name);
 	folder_close(&folder);
 }
 
@@ -146,6 +150,9 @@ void export_mirror(Exporter *exporter)
 		write_copies(&copier);
 		must(mirror_index_write(&copier.index));
 	}
+	if (copier.rewriter.routed)
+		report("took the scripts out of %lld page%s whose router would not find the copy",
+		       (long long)copier.rewriter.routed, copier.rewriter.routed == 1 ? "" : "s");
 	if (copier.svg_state) {
 		must(rows_close(copier.svg_rows));
 		state_close(copier.svg_state);

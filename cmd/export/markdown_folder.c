@@ -1,65 +1,93 @@
 /* Pages as a folder of Markdown files that link to each other. */
-#include "base/utf8.h"
 #include "common/cli.h"
 #include "export/corpus.h"
+#include "export/front_matter.h"
 #include "export/site_copy.h"
 #include "http/status.h"
 #include "query/freshness.h"
 #include "query/summary.h"
+#include "text/markdown/escaping.h"
 #include "url/percent.h"
+
+#define OVERVIEW "llms.txt"
 
 typedef struct {
 	SiteCopy copy;
 	Corpus corpus;
 	Url target;
-	Buf file;
+	Buf file, key;
+	Map linked; /* the fragments that any link has */
+	Map slugs;  /* by a page and an id in it: the anchor of that heading, where it is not the id
+		     */
 	Map origins; /* of the run's URLs */
 	Map living;  /* the keys of pages that are not gone, although this export leaves them out */
 } Writer;
+
+/* The survey of the pages calls the next two, and the writing of each the two after them. */
+
+static bool note_link(void *context, Str url, Buf *href)
+{
+	Writer *writer = context;
+	str_cut(&url, '#');
+	writer->key.n = 0;
+	percent_decode(&writer->key, url);
+	map_put(&writer->linked, buf_str(&writer->key), writer);
+	buf_addc(href, '#');
+	return true;
+}
+
+static Str slug_key(Writer *writer, int64_t request, Str id)
+{
+	buf_set(&writer->key, (Str){(const char *)&request, sizeof request});
+	percent_decode(&writer->key, id);
+	return buf_str(&writer->key);
+}
+
+static bool note_id(void *context, Str id, Str slug)
+{
+	Writer *writer = context;
+	if (slug.n && !str_eq(id, slug)) {
+		Str key = slug_key(writer, writer->copy.exporter->row->id, id);
+		free(map_get(&writer->slugs, key));
+		map_put(&writer->slugs, key, str_dup(slug));
+	}
+	return false;
+}
 
 static bool relink(void *context, Str url, Buf *href)
 {
 	Writer *writer = context;
 	Str fragment = str_from(url, str_find(url, '#'));
-	if (!url_parse(&writer->target, url, NULL, S("")))
-		return false;
+	const TreeEntry *file =
+		url_parse(&writer->target, url, NULL, S(""))
+			? site_copy_locate(&writer->copy, &writer->target, &fragment, href)
+			: NULL;
 	/* A hash route that has a file of its own names no part of that file. */
-	bool found = site_copy_locate(&writer->copy, &writer->target, &fragment, href);
-	if (found && fragment.n && (!href_has_route(fragment) || !href->n)) {
+	if (file && fragment.n && (!href_has_route(fragment) || !href->n)) {
+		Str id = str_from(fragment, 1);
+		const char *slug = map_get(&writer->slugs, slug_key(writer, file->request, id));
 		buf_addc(href, '#');
-		percent_encode(href, str_from(fragment, 1), IN_QUERY);
+		percent_encode(href, slug ? str_of(slug) : id, IN_QUERY);
 	}
-	return found;
+	return file;
 }
 
-/* YAML 1.2, 5.1 and 5.7: in double quotes, with an escape for all that is not printable. */
-static void add_front_matter(Buf *out, const char *name, Str value)
+static bool is_linked(void *context, Str id, Str slug)
 {
-	buf_printf(out, "%s: \"", name);
-	while (value.n) {
-		uint32_t c = REPLACEMENT_CHARACTER;
-		size_t length = utf8_decode(value, &c);
-		value = str_from(value, MAX(length, 1));
-		if (is_control(c) || c == 0xFEFF || c == 0xFFFE || c == 0xFFFF)
-			buf_printf(out, "\\u%04X", c);
-		else if (c == '"' || c == '\\')
-			buf_printf(out, "\\%c", (char)c);
-		else
-			utf8_add(out, c);
-	}
-	buf_add(out, S("\"\n"));
+	(void)slug;
+	return map_get(&((Writer *)context)->linked, id);
 }
 
 static Str file_text(Buf *out, const Row *row, const PageText *page)
 {
 	buf_set(out, S("---\n"));
-	add_front_matter(out, "url", row->url);
+	front_matter_add(out, "url", row->url);
 	if (str_eq(row->method, S("POST")))
-		add_front_matter(out, "data", row->data);
-	add_front_matter(out, "title", buf_str(&page->title));
+		front_matter_add(out, "data", row->data);
+	front_matter_add(out, "title", buf_str(&page->title));
 	for (size_t i = 0; i < METADATA_COUNT; i++)
 		if (page->metadata[i].n)
-			add_front_matter(out, metadata_names[i], buf_str(&page->metadata[i]));
+			front_matter_add(out, metadata_names[i], buf_str(&page->metadata[i]));
 	buf_add(out, S("---\n\n"));
 	buf_add(out, buf_str(&page->text));
 	if (!str_ends(buf_str(out), S("\n")))
@@ -82,7 +110,7 @@ static void note_row(void *context, const Row *row, const StoredPage *stored)
 		map_put(&writer->living, key, writer);
 }
 
-/* A link to a page that --unique leaves out leads to the page that stands in for it. */
+/* A link to a page that is left out leads to the page that stands in for it. */
 static void plan(Writer *writer)
 {
 	Corpus *corpus = &writer->corpus;
@@ -98,8 +126,10 @@ static void plan(Writer *writer)
 		if (!page->stand_in || !corpus_go_to(corpus, page))
 			continue;
 		buf_set(&key, mirror_key(mirror, request));
+		Str url = str_of(page->refreshes ? page->names : "");
 		if (corpus_go_to(corpus, page->stand_in))
-			mirror_plan_redirect(mirror, buf_str(&key), request, S(""));
+			mirror_plan_redirect(mirror, buf_str(&key), request,
+					     str_from(url, str_find(url, '#')));
 	}
 	buf_free(&key);
 	site_copy_finish_plan(&writer->copy, note_row, writer);
@@ -157,7 +187,6 @@ static void remove_gone(Writer *writer)
 		if (removal == REMOVAL_FAILED)
 			listing_fault(listing, NULL);
 	}
-	must(own_files_save(&mirror->own));
 	report_files(removals[REMOVAL_DONE], "removed", "of pages that are gone or left out");
 	report_files(removals[REMOVAL_EDITED], "kept",
 		     "of pages that are gone, for having been edited");
@@ -166,15 +195,65 @@ static void remove_gone(Writer *writer)
 		     "whose own is taken by a file that swim did not write");
 }
 
+/* Appends a field of a file's front matter as Markdown's text, after `prefix`, if it has that. */
+static bool add_field(Writer *writer, Buf *out, const char *prefix, const char *name)
+{
+	Str value = front_matter_get(buf_str(&writer->file), name, &writer->key);
+	if (value.n) {
+		buf_add(out, str_of(prefix));
+		markdown_add_text(out, value, prefix[0] == '\n', false);
+	}
+	return value.n;
+}
+
+/* In the form of llmstxt.org. It is made from the files, since earlier exports wrote some of them.
+ */
+static void write_overview(Writer *writer)
+{
+	Mirror *mirror = &writer->copy.mirror;
+	Buf text = {0};
+	Map listed = {0};
+	for (Str rest = buf_str(&mirror->list); str_cut(&rest, '\t'), rest.n;) {
+		Str path = str_cut(&rest, '\n');
+		if (map_get(&listed, path) || own_files_is_foreign(&mirror->own, path) ||
+		    folder_read(&mirror->folder, path, &writer->file) != FOUND_FILE)
+			continue;
+		map_put(&listed, path, writer);
+		if (!text.n) {
+			if (!add_field(writer, &text, "# ", "title"))
+				add_field(writer, &text, "# ", "url");
+			add_field(writer, &text, "\n\n> ", "description");
+			buf_add(&text, S("\n\n## Pages\n\n"));
+		}
+		buf_add(&text, S("- ["));
+		if (!add_field(writer, &text, "", "title"))
+			add_field(writer, &text, "", "url");
+		buf_add(&text, S("]("));
+		mirror_add_href(&text, S(""), path);
+		buf_addc(&text, ')');
+		add_field(writer, &text, ": ", "description");
+		buf_addc(&text, '\n');
+	}
+	if (!text.n)
+		own_files_remove(&mirror->own, S(OVERVIEW));
+	else if (own_files_is_foreign(&mirror->own, S(OVERVIEW)))
+		report("%s/" OVERVIEW " is left as it is, since swim did not write it",
+		       mirror->folder.path);
+	else if (!own_files_write(&mirror->own, S(OVERVIEW), buf_str(&text)))
+		listing_fault(&writer->copy.exporter->listing, NULL);
+	buf_free(&text);
+	map_free(&listed, NULL);
+}
+
 void export_markdown(Exporter *exporter)
 {
 	Writer writer = {.target.keeps_route = true};
 	TextReader *reader = exporter->text;
 	reader->request.markdown = reader->request.declared = true;
-	reader->request.relinker = (Relinker){relink, &writer};
+	reader->request.relinker = (Relinker){relink, is_linked, &writer};
 	site_copy_open(&writer.copy, exporter, OF_MARKDOWN);
 	Corpus *corpus = &writer.corpus;
-	corpus_survey(corpus, exporter, reader, true);
+	corpus_survey(corpus, exporter, reader, &(Relinker){note_link, note_id, &writer});
 	plan(&writer);
 	for (size_t i = 0; i < corpus->pages.n; i++)
 		if (corpus->pages.at[i]->verdict == PAGE_KEPT &&
@@ -182,10 +261,15 @@ void export_markdown(Exporter *exporter)
 			write_page(&writer, corpus->pages.at[i]);
 	listing_flush(&exporter->listing);
 	remove_gone(&writer);
+	write_overview(&writer);
+	must(own_files_save(&writer.copy.mirror.own));
 	corpus_free(corpus);
 	site_copy_close(&writer.copy);
 	url_free(&writer.target);
 	buf_free(&writer.file);
+	buf_free(&writer.key);
+	map_free(&writer.linked, NULL);
+	map_free(&writer.slugs, free);
 	map_free(&writer.origins, NULL);
 	map_free(&writer.living, NULL);
 }

@@ -1,7 +1,5 @@
-/* Pages as a table or a WARC file. */
-#include "common/cli.h"
+/* Pages as a table. */
 #include "export/corpus.h"
-#include "export/warc.h"
 
 static void set_facts(Exporter *exporter, Buf *scratch)
 {
@@ -48,7 +46,7 @@ static void print_unique_pages(Exporter *exporter)
 {
 	Corpus corpus;
 	TextReader *reader = exporter->text ? exporter->text : reading_start(exporter->options);
-	corpus_survey(&corpus, exporter, reader, false);
+	corpus_survey(&corpus, exporter, reader, NULL);
 	for (size_t i = 0; i < corpus.pages.n; i++) {
 		const CorpusPage *page = corpus.pages.at[i];
 		if (page->verdict == PAGE_KEPT && corpus_go_to(&corpus, page))
@@ -76,33 +74,4 @@ void export_pages(Exporter *exporter)
 		while (exporter_next(exporter))
 			print_page(exporter,
 				   exporter->text && exporter_read_text(exporter, exporter->text));
-}
-
-static void flush(void *listing)
-{
-	listing_flush(listing);
-}
-
-void export_warc(Exporter *exporter)
-{
-	Warc *warc = warc_new();
-	warc_set_drain(warc, flush, &exporter->listing);
-	warc_add_info(warc, &exporter->listing.out);
-	while (exporter_next(exporter)) {
-		const StoredPage *page = &exporter->page;
-		WarcPage record = {.request = exporter->request,
-				   .meta = page->meta,
-				   .headers = page->headers,
-				   .fetched = page->fetched,
-				   .status = page->status};
-		/* For a body that cannot be read, exporter_content says why. */
-		record.bodiless =
-			!(page->body && rows_body_as_sent(exporter->listing.rows, page,
-							  &record.body.bytes, &record.as_sent)) &&
-			!exporter_content(exporter, &record.body);
-		warc_add_request(warc, &record, &exporter->listing.out);
-		must(warc_add_page(warc, &record, &exporter->listing.out));
-		page_body_close(&record.body);
-	}
-	warc_free(warc);
 }

@@ -32,7 +32,13 @@ void site_copy_plan_page(SiteCopy *copy)
 		type = document_is_html(&document) ? S("text/html") : type;
 		buf_free(&document.decoded);
 	}
-	mirror_plan_page(&copy->mirror, &exporter->request, type, exporter_content_id(exporter));
+	Buf name = {0};
+	TreeEntry *file = mirror_plan_page(&copy->mirror, &exporter->request, type,
+					   exporter_file_name(exporter, &name),
+					   exporter_content_id(exporter));
+	if (file)
+		file->request = exporter->row->id;
+	buf_free(&name);
 }
 
 void site_copy_finish_plan(SiteCopy *copy,
@@ -68,7 +74,7 @@ TreeEntry *site_copy_file(SiteCopy *copy)
 			   &(Str){0});
 }
 
-bool site_copy_locate(SiteCopy *copy, Url *target, Str *fragment, Buf *href)
+const TreeEntry *site_copy_locate(SiteCopy *copy, Url *target, Str *fragment, Buf *href)
 {
 	/* A link must be spelled as the crawl spelled it to be found. */
 	EACH_OPTION (use, &copy->settings, OPT_STRIP_PARAM)

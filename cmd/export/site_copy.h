@@ -27,7 +27,8 @@ void site_copy_finish_plan(SiteCopy *copy,
 			   void *context);
 /* The file of the exporter's present page. NULL if a running crawl has added it since the plan. */
 TreeEntry *site_copy_file(SiteCopy *copy);
-/* Appends the relative URL of the target's file, or returns false. Redirects may set `fragment`. */
-bool site_copy_locate(SiteCopy *copy, Url *target, Str *fragment, Buf *href);
+/* Appends the relative URL of the target's file, and returns the file or NULL. Redirects may set
+ * `fragment`. */
+const TreeEntry *site_copy_locate(SiteCopy *copy, Url *target, Str *fragment, Buf *href);
 
 #endif

@@ -15,13 +15,15 @@ static void add_name(Files *files, Str part, Str query)
 }
 
 /* Sets `url`, and `query` to what tells it from other requests for its path. */
-static bool read_request(Files *files, const PageRequest *request)
+static bool read_request(Files *files, const PageRequest *request, Str name)
 {
+	files->given = name;
 	files->url.keeps_route = true;
 	if (!url_parse(&files->url, request->url, NULL, S("")))
 		return false;
 	files->query.n = 0;
-	request_add_variant(&files->query, request, &files->url);
+	if (!name.n)
+		request_add_variant(&files->query, request, &files->url);
 	return true;
 }
 
@@ -37,7 +39,10 @@ static Str preferred_path(Files *files, Str query)
 		buf_addc(&files->preferred, '/');
 	}
 	files->folders = files->preferred.n;
-	add_name(files, rest.n ? rest : S("index.html"), query);
+	if (files->given.n)
+		file_name_add(&files->preferred, files->given, FOR_LINUX);
+	else
+		add_name(files, rest.n ? rest : S("index.html"), query);
 	return buf_str(&files->preferred);
 }
 
@@ -58,14 +63,17 @@ static bool claim(Map *paths, Str path, int64_t body_id)
 	return *owner_of(paths, path, body_id) == body_id;
 }
 
-void files_plan(Files *files, const PageRequest *request, int64_t body_id)
+void files_plan(Files *files, const PageRequest *request, Str name, int64_t body_id)
 {
-	if (!read_request(files, request))
+	if (!read_request(files, request, name))
 		return;
 	Str path = preferred_path(files, S(""));
 	for (size_t n = 0; n < files->folders; n++)
 		if (path.p[n] == '/')
 			*owner_of(&files->taken, str_upto(path, n), NOBODY) = NOBODY;
+	/* A URL that has a name comes before a server that gives it to another. */
+	if (name.n)
+		return;
 	if (!files->query.n)
 		owner_of(&files->taken, path, body_id);
 	else if (!request->method.n && !claim(&files->queried, path, body_id))
@@ -88,9 +96,9 @@ static Str choose_path(Files *files, bool is_get, int64_t body_id)
 	return buf_str(&files->path);
 }
 
-bool files_name(Files *files, const PageRequest *request, int64_t body_id, Str *path)
+bool files_name(Files *files, const PageRequest *request, Str name, int64_t body_id, Str *path)
 {
-	if (!read_request(files, request))
+	if (!read_request(files, request, name))
 		return false;
 	*path = choose_path(files, !request->method.n, body_id);
 	return true;

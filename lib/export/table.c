@@ -3,8 +3,9 @@
 #include "base/error.h"
 #include "base/json.h"
 #include "base/utf8.h"
-#include "export/cell.h"
+#include "record/escape.h"
 #include "record/fields.h"
+#include "record/record.h"
 
 enum { LONGEST_LIST_SHOWN = 1000 };
 
@@ -183,6 +184,88 @@ static void end_object(Table *table)
 	table->line_begun = false;
 }
 
+/* Moves `text` past its first byte if that is one of `set`. */
+static bool skip_one(Str *text, Str set)
+{
+	bool found = text->n && str_find(set, text->p[0]) < set.n;
+	*text = str_from(*text, found);
+	return found;
+}
+
+static bool skip_digits(Str *text)
+{
+	size_t length = text->n;
+	while (text->n && ascii_digit(text->p[0]))
+		*text = str_from(*text, 1);
+	return text->n < length;
+}
+
+static bool is_number(Str text)
+{
+	skip_one(&text, S("+-"));
+	bool valid = skip_digits(&text);
+	if (skip_one(&text, S(".")))
+		valid |= skip_digits(&text);
+	if (skip_one(&text, S("eE"))) {
+		skip_one(&text, S("+-"));
+		valid &= skip_digits(&text);
+	}
+	return valid && !text.n;
+}
+
+/* Spreadsheets may trim a cell first, and in some locales take full-width signs for ASCII ones. */
+static bool is_formula(Str text)
+{
+	enum { FULL_WIDTH_SHIFT = 0xFEE0 };
+	uint32_t c = 0;
+	text = str_trim(text);
+	utf8_decode(text, &c);
+	if (c > FULL_WIDTH_SHIFT)
+		c -= FULL_WIDTH_SHIFT;
+	return (c == '=' || c == '+' || c == '-' || c == '@') && text.n > 1 && !is_number(text);
+}
+
+/* RFC 4180, 2.6; and the separators that a spreadsheet may guess at instead of the comma. */
+static bool needs_quotes(Str text)
+{
+	for (size_t i = 0; i < text.n; i++)
+		if (text.p[i] && strchr("\",\r\n;\t", text.p[i]))
+			return true;
+	return false;
+}
+
+static void add_csv_cell(Buf *out, Str text, bool for_terminal)
+{
+	Str quote = needs_quotes(text) ? S("\"") : S("");
+	buf_add(out, quote);
+	while (text.n) {
+		uint32_t c = 0;
+		size_t length = utf8_decode(text, &c);
+		Str character = str_upto(text, MAX(length, 1));
+		if (c == '"')
+			buf_add(out, S("\"\""));
+		else if (is_control(c) && c != '\t' && c != '\n' && c != '\r')
+			escape(out, character);
+		else if (for_terminal)
+			utf8_add_printable(out, character, false);
+		else
+			buf_add(out, character);
+		text = str_from(text, character.n);
+	}
+	buf_add(out, quote);
+}
+
+static void add_tsv_cell(Buf *out, Str text)
+{
+	/* A spreadsheet would take a leading quote as CSV's, and might find a formula inside. */
+	if (str_starts(text, S("\""))) {
+		buf_add_hex(out, S("\\x"), '"');
+		escape(out, str_from(text, 1));
+	} else {
+		field_add(out, text);
+	}
+}
+
 void table_end_line(Table *table)
 {
 	if (table->format == TABLE_JSONL) {
@@ -195,10 +278,16 @@ void table_end_line(Table *table)
 		Str text = buf_str(cell);
 		if (i)
 			buf_addc(table->out, csv ? ',' : '\t');
-		if (!table->keep_formulas)
-			text = cell_defuse(text, &table->scratch);
-		table->defused += text.n > cell->n;
-		(csv ? cell_add_csv : cell_add_tsv)(table->out, text);
+		if (!table->keep_formulas && is_formula(text)) {
+			buf_set(&table->scratch, S("'"));
+			buf_add(&table->scratch, text);
+			text = buf_str(&table->scratch);
+			table->defused++;
+		}
+		if (csv)
+			add_csv_cell(table->out, text, table->for_terminal);
+		else
+			add_tsv_cell(table->out, text);
 		cell->n = 0;
 	}
 	buf_add(table->out, csv ? S("\r\n") : S("\n"));

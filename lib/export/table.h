@@ -8,10 +8,11 @@
 typedef enum { TABLE_JSONL, TABLE_CSV, TABLE_TSV } TableFormat;
 typedef struct TableColumn TableColumn;
 
-/* Set the first three and zero the rest. */
+/* Set the first four and zero the rest. */
 typedef struct {
 	TableFormat format;
 	bool keep_formulas;
+	bool for_terminal; /* so CSV spells out the marks that set the direction of text */
 	Buf *out;
 	Map by_name;
 	ARRAY(TableColumn *) columns;

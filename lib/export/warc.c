@@ -19,6 +19,7 @@ struct Warc {
 	Url target;
 	char id[UUID_STR_LEN], request_id[UUID_STR_LEN]; /* the latter is empty once it is used */
 	Digest block_hash, payload_hash;
+	int64_t packed_size; /* of the last record */
 	Buf *out;
 	void (*drain)(void *context);
 	void *drain_context;
@@ -125,8 +126,16 @@ static bool end_record(Warc *warc, const PageBody *payload, Buf *out)
 		  page_body_read(payload,
 				 payload->path && warc->drain ? pack_and_drain : pack_piece, warc);
 	gzip(&warc->zlib, S("\r\n\r\n"), Z_FINISH, out);
+	warc->packed_size = (int64_t)warc->zlib.total_out;
 	deflateReset(&warc->zlib);
 	return ok;
+}
+
+WarcEntry warc_last_entry(const Warc *warc)
+{
+	Str fields = str_upto(buf_str(&warc->fields), warc->fields.n - warc->block.n);
+	return (WarcEntry){headers_get(fields, S("WARC-Target-URI")),
+			   headers_get(fields, S("WARC-Payload-Digest")), warc->packed_size};
 }
 
 void warc_add_info(Warc *warc, Buf *out)

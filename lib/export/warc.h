@@ -43,4 +43,13 @@ void warc_add_request(Warc *warc, const WarcPage *page, Buf *out);
  */
 bool warc_add_page(Warc *warc, const WarcPage *page, Buf *out);
 
+/* What an index needs to know of a record. */
+typedef struct {
+	Str target, payload_digest;
+	int64_t size; /* of its gzip member */
+} WarcEntry;
+
+/* That of the last record, valid until the next is added. */
+WarcEntry warc_last_entry(const Warc *warc);
+
 #endif

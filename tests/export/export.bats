@@ -257,3 +257,25 @@ swim-export: the bodies of 2 pages in all were not kept"
 	run -0 swim-export pages --format tsv
 	same "$(cut -f9 <<<"$output" | xargs)" 'settled 1 0 -'
 }
+
+@test "a long number keeps its digits in an item of any size" {
+	swim-seed http://h/
+	job=$(lease)
+	{
+		record item "$(cut -f2 <<<"$job")" - - "{\"n\":12345678901234567891,\"list\":[0.10000000000000000001],\"pad\":\"$(printf '%070000d' 0)\"}"
+		answer <<<"$job"
+	} | swim-mark
+	same "$(swim-export items --format csv | tail -1 | cut -d, -f1,2)" '12345678901234567891,[0.10000000000000000001]'
+}
+
+@test "a mark of direction in a cell is spelled out on a terminal, and kept in a file" {
+	swim-seed http://h/
+	job=$(lease)
+	{
+		record item "$(cut -f2 <<<"$job")" - - '{"name":"a\u202Eb"}'
+		answer <<<"$job"
+	} | swim-mark
+	run -0 python3 -c 'import pty; pty.spawn(["swim-export", "items", "--format", "csv"])' </dev/null
+	has "$output" 'a\xE2\x80\xAEb'
+	has "$(swim-export items --format csv)" $'a\xE2\x80\xAEb'
+}

@@ -116,3 +116,45 @@ export_files() {
 	run -2 swim-ls --type pdf
 	has "$output" "--type takes media types such as text/html or image/*, not 'pdf'"
 }
+
+@test "a gzip file comes out as it was published, however its server labels it" {
+	head -c 400000 /dev/urandom | gzip >once
+	gzip <once >twice
+	echo '<a href=x>x</a>' | gzip >page
+	serve
+	coded() { reply "$1" "file=$PWD/$2" "type=$3" 'header=Content-Encoding: gzip' "${@:4}"; }
+	coded /lib.tar.gz once application/x-tar
+	coded /lib.tgz once application/gzip drip=0.01
+	coded /rows.csv.gz once text/csv
+	coded /get once application/octet-stream 'header=Content-Disposition: attachment; filename=got.gz'
+	coded /twice.tar.gz twice application/gzip
+	coded /notes.html.gz page text/html
+	for options in '' '--bodies wire' '--max-size 1K --large-files big'; do
+		rm -rf ./*.db* out copy imported
+		# shellcheck disable=SC2086 # several words
+		swim --depth 0 $options "$SITE"/{lib.tar.gz,lib.tgz,rows.csv.gz,get,twice.tar.gz,notes.html.gz}
+		export_files out
+		swim-export pages --format mirror --folder copy
+		swim-export pages --format warc | swim-cat --warc - | swim-mark -d imported.db
+		swim-export -d imported.db pages --format files --folder imported
+		for file in {out,imported}/*/{lib.tar.gz,lib.tgz,rows.csv.gz,got.gz,twice.tar.gz} copy/*/lib.tgz; do
+			cmp once "$file"
+		done
+		same "$(cat out/*/notes.html)" '<a href=x>x</a>'
+	done
+}
+
+@test "Content-Disposition names a file, within its URL's folder" {
+	serve
+	n=0
+	for value in 'attachment; filename="Annual report.pdf"' 'attachment; filename="Annual report.pdf"' \
+		"attachment; filename*=UTF-8''%E2%82%AC.pdf; filename=euro.pdf" 'attachment; filename="../../a;\"b.pdf"' \
+		'attachment; filename="..\\.bashrc"' 'inline; FILENAME=own.pdf' "attachment; filename*=ISO-8859-1''%E9.pdf" attachment; do
+		reply "/d/get?id=$((++n))" type=application/pdf "body=$n" "header=Content-Disposition: $value"
+	done
+	reply /d/own.pdf type=application/pdf body=own 'header=Content-Disposition: inline; filename=hash.pdf'
+	swim --depth 0 "$SITE/d/get?id="{1..8} "$SITE/d/own.pdf"
+	same "$(export_files out | sed 's|.*/d/||; s/~[0-9a-f]*/~/' | paste -sd'|')" \
+		'Annual report.pdf|Annual report~.pdf|€.pdf|a;"b.pdf|%2Ebashrc|own~.pdf|é.pdf|get|own.pdf'
+	has "$(swim-export pages --format mirror --folder copy)" '/d/Annual report.pdf'
+}

@@ -164,3 +164,62 @@ left out 1 page with the same text as another'
 	has "$stderr" "$SITE/b.pdf: --convert:"
 	same "$(grep -hx '[abAB]' md/*/[ab].pdf.md | xargs)" 'a B'
 }
+
+@test "a link to a fragment lands on its heading, or on an anchor where there is none" {
+	{
+		at / '<a href=/b#whats-new>1</a> <a href=/b#id2>2</a> <a href=/b#setup>3</a> <a href=/b#%C3%BC>4</a>
+			<a href=/b#old-style>5</a> <a href=/b#kettle.boil>6</a> <a href=/b#L2>7</a> <a href=/b#none>8</a>'
+		at /b '<h2 id=whats-new>What’s new in <code>2.0</code>?</h2><section id=setup><h2>Setup</h2></section>
+			<span id=id2></span><h2>Setup</h2><h2>Über uns<a id=ü href=#ü>¶</a></h2><h3><a name=old-style></a>Old &amp; new</h3>
+			<dl><dt id=kettle.boil>boil()<dd id=unused>Boils. <a href=#id2>Up</a></dl><pre>a<span id=L2>b</span></pre>'
+	} | swim-mark
+	exports 0
+	same "$(grep -o '(b.md#[^)]*' md/h/index.md | cut -d'#' -f2 | xargs)" \
+		'whats-new-in-20 setup-1 setup %C3%BCber-uns old--new kettle.boil L2 none'
+	same "$(grep -E '<a|Up' md/h/b.md)" '<a id="kettle.boil"></a>**boil()**
+Boils. [Up](#setup-1)
+<a id="L2"></a>'
+}
+
+@test "a link through a page that is only a refresh leads to its target" {
+	{
+		at / '<a href=/old#x>1</a> <a href=/older>2</a> <a href=/header>3</a> <a href=/away>4</a> <a href=/slow>5</a> <a href=/loop>6</a>'
+		at /new '<h1 id=x>New</h1><h2 id=y>Part</h2>'
+		at /old '<meta http-equiv=refresh content="0; url=new">'
+		at /older '' status=301 'headers=Location: /oldest'
+		at /oldest '<meta http-equiv=Refresh content="1;URL=/old#y"><p>Redirecting to <a href=/old>a page</a>.'
+		at /header '' 'headers=Refresh: 0; url=/new'
+		at /away '<meta http-equiv=refresh content="0; url=http://other/">'
+		at /slow '<meta http-equiv=refresh content="600; url=/new">Your session ends in ten minutes.'
+		at /loop '<meta http-equiv=refresh content="0; url=/loop">'
+	} | swim-mark
+	exports 0
+	same "$(files)" 'index.md new.md slow.md'
+	same "$(tail -1 md/h/index.md)" '[1](new.md#new) [2](new.md#part) [3](new.md) [4](http://h/away) [5](slow.md) [6](http://h/loop)'
+	has "$stderr" 'left out 3 pages with nothing but a refresh to another'
+}
+
+@test "llms.txt lists the folder's pages, also those that this export did not select" {
+	{
+		at / '<title>Kettle</title><meta name=description content="Boils water.">home'
+		at '/a b' '<title>[x] "y" \ *z*</title>a'
+		at /c c
+	} | swim-mark
+	exports 0
+	expected='# Kettle
+
+> Boils water.
+
+## Pages
+
+- [Kettle](h/index.md): Boils water.
+- [\[x\] "y" \\ \*z\*](h/a%20b.md)'
+	same "$(<md/llms.txt)" "$expected"$'\n- [http://h/c](h/c.md)'
+	rm md/h/c.md
+	exports 0 --match /a
+	same "$(<md/llms.txt)" "$expected"
+	rm -r md && mkdir md && echo mine >md/llms.txt
+	exports 0
+	has "$stderr" 'md/llms.txt is left as it is'
+	same "$(<md/llms.txt)" mine
+}

@@ -252,3 +252,18 @@ becomes() {
 	swim --page-requisites --depth 0 "$SITE/0"
 	requested /0 /1 /2 /3
 }
+
+@test "a whole page loses the scripts of its router, but a shell keeps them" {
+	policy='<meta http-equiv="Content-Security-Policy" content="script-src '\'none\''"/>'
+	for mark in '<meta name=generator content="VitePress v1.6.4">' '<div id=__docusaurus>'; do
+		becomes "$mark<script type=module>go()</script><a href=#a>a</a>" "$policy$mark<a href=#a>a</a>" 2>errors
+		has "$(<errors)" 'took the scripts out of 1 page whose router'
+		becomes "$mark<script>go()</script>" "$mark<script>go()</script>"
+	done
+}
+
+@test "a rendered page shows its lazy images without its scripts" {
+	policy='<meta http-equiv="Content-Security-Policy" content="script-src '\'none\''"/>'
+	becomes '<img src="data:," data-src=/i><img data-lazy-srcset="/i 2x" src=/i><img data-original=/i src=/blank.gif>' \
+		"$policy"'<img src=../i.png><img srcset="../i.png 2x" src=../i.png><img src=../i.png>' meta=rendered=1
+}

@@ -7,6 +7,7 @@
 
 typedef struct {
 	uint64_t content_key; /* identifies what the file holds; 0 for nothing yet */
+	int64_t request;      /* the id of a page that it holds, for the owner to set */
 	bool is_folder, written;
 	char path[];
 } TreeEntry;

@@ -129,15 +129,17 @@ static void add_safe_name(Mirror *mirror)
 }
 
 /* style.css?v=2 is style@v=2.css, and doku.php?id=start is doku.php@id=start.html. */
-static void add_file_name(Mirror *mirror, Str last, const PageRequest *request, Str type)
+static void add_file_name(Mirror *mirror, Str last, const PageRequest *request, Str type, Str given)
 {
 	Buf *name = &mirror->name, *variant = &mirror->variant;
 	name->n = variant->n = 0;
-	percent_decode(name, last.n ? last : S("index"));
+	if (!buf_set(name, given).n)
+		percent_decode(name, last.n ? last : S("index"));
 	Str needed = extension_needed(buf_str(name), type);
 	char *extension = str_dup(needed.n ? needed : file_name_extension(buf_str(name)));
 	name->n -= needed.n ? 0 : strlen(extension);
-	request_add_variant(variant, request, &mirror->url);
+	if (!given.n)
+		request_add_variant(variant, request, &mirror->url);
 	if (variant->n)
 		variant->p[0] = '@';
 	percent_decode(name, buf_str(variant));
@@ -153,7 +155,7 @@ static void add_file_name(Mirror *mirror, Str last, const PageRequest *request, 
 }
 
 /* The request's path if nothing else has it: HOST+PORT/PATH. */
-static Str preferred_path(Mirror *mirror, const PageRequest *request, Str type)
+static Str preferred_path(Mirror *mirror, const PageRequest *request, Str type, Str given)
 {
 	Str rest = str_from(url_path(&mirror->url), 1), port = url_port(&mirror->url);
 	mirror->preferred.n = 0;
@@ -168,7 +170,7 @@ static Str preferred_path(Mirror *mirror, const PageRequest *request, Str type)
 		mirror->name.n = 0;
 		percent_decode(&mirror->name, str_cut(&rest, '/'));
 	}
-	add_file_name(mirror, rest, request, type);
+	add_file_name(mirror, rest, request, type, given);
 	return buf_str(&mirror->preferred);
 }
 
@@ -195,12 +197,13 @@ static TreeEntry *choose_file(Mirror *mirror, Str path, uint64_t content_key, ui
 	return file;
 }
 
-void mirror_plan_page(Mirror *mirror, const PageRequest *request, Str type, int64_t body_id)
+TreeEntry *mirror_plan_page(Mirror *mirror, const PageRequest *request, Str type, Str name,
+			    int64_t body_id)
 {
 	Str key = mirror_key(mirror, request);
 	if (!key.n)
-		return;
-	Str preferred = preferred_path(mirror, request, type);
+		return NULL;
+	Str preferred = preferred_path(mirror, request, type, name);
 	MirrorTarget *target = target_for(mirror, key);
 	/* Relative links differ from folder to folder, so only pages of one path share a file. */
 	uint64_t content_key = (str_hash(preferred) + 2 * (uint64_t)body_id) | 1;
@@ -214,6 +217,7 @@ void mirror_plan_page(Mirror *mirror, const PageRequest *request, Str type, int6
 	}
 	target->file->content_key = content_key;
 	target->exported = true;
+	return target->file;
 }
 
 void mirror_plan_redirect(Mirror *mirror, Str from, const PageRequest *to, Str fragment)
@@ -221,9 +225,11 @@ void mirror_plan_redirect(Mirror *mirror, Str from, const PageRequest *to, Str f
 	const MirrorTarget *end = map_get(&mirror->targets, mirror_key(mirror, to));
 	if (!end || !end->exported)
 		return;
+	fragment = end->fragment ? str_of(end->fragment) : fragment;
+	MirrorTarget planned = {end->file, true, fragment.n ? str_dup(fragment) : NULL};
 	MirrorTarget *target = target_for(mirror, from);
 	free(target->fragment);
-	*target = (MirrorTarget){end->file, true, fragment.n ? str_dup(fragment) : NULL};
+	*target = planned;
 }
 
 bool mirror_save_plan(Mirror *mirror)
@@ -254,7 +260,7 @@ TreeEntry *mirror_find_url(Mirror *mirror, const Url *url, Str *fragment)
 Str mirror_find_folder(Mirror *mirror, const Url *url)
 {
 	url_copy(&mirror->url, url);
-	Str path = preferred_path(mirror, &(PageRequest){0}, S(""));
+	Str path = preferred_path(mirror, &(PageRequest){0}, S(""), S(""));
 	const TreeEntry *folder = NULL;
 	while (str_find(path, '/') < path.n)
 		if (!(folder = file_tree_find(&mirror->tree, folder, str_cut(&path, '/'))) ||

@@ -31,8 +31,12 @@ typedef struct {
 bool mirror_open(Mirror *mirror, const char *folder, MirrorKind kind);
 void mirror_close(Mirror *mirror);
 
-/* Gives a page its file. Those with one `body_id` may share it, as / and /index.html do. */
-void mirror_plan_page(Mirror *mirror, const PageRequest *request, Str type, int64_t body_id);
+/*
+ * Gives a page its file, unless its URL is invalid. A `name` takes the place of the URL's own.
+ * Pages with one `body_id` may share a file, as / and /index.html do.
+ */
+TreeEntry *mirror_plan_page(Mirror *mirror, const PageRequest *request, Str type, Str name,
+			    int64_t body_id);
 /*
  * Leads the request with the key `from` to the file of `to`, where its redirects end. Call it once
  * the pages are planned. `fragment` is what the redirects give, with its #, or empty.

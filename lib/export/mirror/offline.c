@@ -8,7 +8,7 @@
 typedef struct {
 	Edits *edits;
 	const char *charset;
-	bool rendered, xml;
+	bool scriptless, xml;
 	const SourceMap *map; /* whose text is being read, within a srcdoc */
 } Editor;
 
@@ -48,6 +48,24 @@ static bool is_program(const Token *tag)
 	       (!type.n || has_any_word(type, S("module text/javascript application/javascript")));
 }
 
+/* No script will move the URL of a lazy image to the attribute that `shown` names, so this does. */
+static void wake_image(const Editor *editor, const Token *tag, const char *tag_end, Str lazy_names,
+		       Str shown)
+{
+	const Attribute *lazy = NULL, *placeholder = NULL;
+	for (size_t i = tag->attributes.n; i--;) {
+		const Attribute *attribute = &tag->attributes.at[i];
+		if (str_case_eq(attribute->name, shown))
+			placeholder = attribute;
+		else if (str_trim(attribute->value).n && has_any_word(attribute->name, lazy_names))
+			lazy = attribute;
+	}
+	if (lazy && placeholder)
+		remove_attribute(editor, placeholder, tag_end);
+	if (lazy)
+		edits_add(editor->edits, source_map_find(editor->map, lazy->name), shown);
+}
+
 static void edit_tags(const Editor *editor, Str text);
 
 static void edit_attributes(const Editor *editor, const Token *tag, const char *tag_end)
@@ -59,10 +77,14 @@ static void edit_attributes(const Editor *editor, const Token *tag, const char *
 		    (tag->element == EL_BASE && str_case_eq(name, S("href"))))
 			remove_attribute(editor, attribute, tag_end);
 	}
+	if (editor->scriptless && (tag->element == EL_IMG || tag->element == EL_SOURCE)) {
+		wake_image(editor, tag, tag_end, S(LAZY_SRC), S("src"));
+		wake_image(editor, tag, tag_end, S(LAZY_SRCSET), S("srcset"));
+	}
 	Str srcdoc = tag->element == EL_IFRAME ? token_attribute(tag, S("srcdoc")) : S("");
 	if (srcdoc.n && source_map_depth(editor->map) < SRCDOC_DEPTH) {
 		SourceMap map = {.outer = editor->map};
-		Editor inner = {editor->edits, .rendered = editor->rendered, .map = &map};
+		Editor inner = {editor->edits, .scriptless = editor->scriptless, .map = &map};
 		edit_tags(&inner, source_map_decode(&map, srcdoc, true));
 		source_map_free(&map);
 	}
@@ -75,7 +97,7 @@ static void edit_tags(const Editor *editor, Str text)
 		if (tag->kind != TOKEN_START)
 			continue;
 		const char *start = tag->text.p - 1;
-		if (editor->rendered && tokenizer.raw_text_of && is_program(tag)) {
+		if (editor->scriptless && tokenizer.raw_text_of && is_program(tag)) {
 			Str rest = tokenizer.rest;
 			rest = str_from(rest, raw_text_length(rest, EL_SCRIPT));
 			str_cut(&rest, '>');
@@ -121,15 +143,42 @@ static const char *end_of_body(Str text, bool xml)
 	return place;
 }
 
-void offline_edit(Edits *edits, const Document *document, Additions additions, bool rendered)
+/* The marks of the frameworks that send whole pages, and then take them over with a router. */
+static bool shows_router(const Token *token)
+{
+	if (token->kind == TOKEN_TEXT)
+		return token->place == IN_RAW_TEXT &&
+		       (str_contains(token->text, S("self.__next_f")) ||
+			str_contains(token->text, S("__sveltekit_")));
+	if (token->element == EL_META && str_eq(token_attribute(token, S("name")), S("generator")))
+		return has_any_word(token_attribute(token, S("content")),
+				    S("vitepress vuepress rspress"));
+	return token->element == EL_DIV && has_any_word(token_attribute(token, S("id")),
+							S("__docusaurus __next __nuxt ___gatsby"));
+}
+
+bool offline_has_router(const Document *document)
+{
+	Tokenizer tokenizer = {.rest = document->text, .xml = document->syntax != SYNTAX_HTML};
+	bool router = false,
+	     links = false; /* a page without links is a shell, and needs its scripts */
+	for (const Token *token; !(router && links) && (token = token_next(&tokenizer));) {
+		router |= shows_router(token);
+		links |= token->kind == TOKEN_START && token->element == EL_A;
+	}
+	tokenizer_free(&tokenizer);
+	return router && links;
+}
+
+void offline_edit(Edits *edits, const Document *document, Additions additions, bool scriptless)
 {
 	const char *charset = additions.charset;
-	Editor editor = {edits, charset, rendered, .xml = document->syntax != SYNTAX_HTML};
+	Editor editor = {edits, charset, scriptless, .xml = document->syntax != SYNTAX_HTML};
 	Buf head = {0};
 	if (charset)
 		buf_printf(&head, "<meta charset=\"%s\">", charset);
 	/* The policy stops what removing elements does not: handlers, and javascript: URLs. */
-	if (rendered)
+	if (scriptless)
 		buf_add(&head, S("<meta http-equiv=\"Content-Security-Policy\" "
 				 "content=\"script-src 'none'\"/>"));
 	buf_add(&head, additions.head);

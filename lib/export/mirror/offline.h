@@ -12,9 +12,14 @@ typedef struct {
 } Additions;
 
 /*
- * Removes base URLs, integrity, crossorigin and security policies, and makes the additions. If the
- * page was `rendered`, its scripts have done their work and must not run again.
+ * Removes base URLs, integrity, crossorigin and security policies, and makes the additions. A
+ * `scriptless` copy also loses its scripts, and shows its lazy images without them.
  */
-void offline_edit(Edits *edits, const Document *document, Additions additions, bool rendered);
+void offline_edit(Edits *edits, const Document *document, Additions additions, bool scriptless);
+/*
+ * Whether the page's scripts choose what to show by its path, though it is whole without them. A
+ * copy has another path, where they would show "not found".
+ */
+bool offline_has_router(const Document *document);
 
 #endif

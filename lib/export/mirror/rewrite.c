@@ -162,12 +162,16 @@ static void write_copy(Rewriter *rewriter, const Original *page)
 	if (document_is_html(document))
 		add_refresh(rewriter, page->headers, &head);
 	sprites_end_page(&rewriter->sprites, &tail);
+	/* The scripts of a rendered page have done their work. */
+	bool rendered = meta_is(page->meta, "rendered", "1");
+	bool routed = !rendered && document_is_html(document) && offline_has_router(document);
+	rewriter->routed += routed;
 	if (is_markup)
 		offline_edit(
 			&rewriter->edits, document,
 			(Additions){as_utf8 || document->syntax != SYNTAX_HTML ? NULL : charset,
 				    buf_str(&head), buf_str(&tail)},
-			meta_is(page->meta, "rendered", "1"));
+			rendered || routed);
 	edits_apply(&rewriter->edits, document->text,
 		    as_utf8 || !document->charset ? document->text : page->body, out);
 	buf_free(&head);

@@ -19,6 +19,7 @@ typedef struct {
 	bool (*locate_folder)(void *context, const Url *target, Buf *href);
 	void *context;
 	Sprites sprites;
+	int64_t routed; /* pages that lost their scripts: see offline_has_router */
 	Document document;
 	Edits edits;
 	Url url, base, target;

@@ -10,9 +10,13 @@
 /*
  * If `relink` is set, it is given the absolute URL of each link and image, with any #fragment. To
  * have another target written, it appends that to the empty `href` and returns true.
+ *
+ * If `anchor` is set, it is given each id of the page. For a heading's, `slug` is the anchor that
+ * GitHub will give the heading. For any other it is empty, and true has an anchor written there.
  */
 typedef struct {
 	bool (*relink)(void *context, Str url, Buf *href);
+	bool (*anchor)(void *context, Str id, Str slug);
 	void *context;
 } Relinker;
 

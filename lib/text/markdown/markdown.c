@@ -4,6 +4,7 @@
 #include "text/formula.h"
 #include "text/markdown/code_block.h"
 #include "text/markdown/destination.h"
+#include "text/markdown/fragments.h"
 #include "text/markdown/grid.h"
 #include "text/markdown/inlines.h"
 #include "text/markdown/margin.h"
@@ -14,6 +15,7 @@
 typedef struct {
 	Dom *dom;
 	Destinations destinations;
+	Fragments fragments;
 	Margin margin;
 	Phrase phrase;
 	bool one_line; /* within a heading or a cell, where a block only breaks the line */
@@ -61,6 +63,24 @@ static void end_paragraph(MarkdownWriter *writer)
 	write_block(writer);
 }
 
+/* Writes the anchors that have been passed, before a block that cannot hold them. */
+static void write_anchors(MarkdownWriter *writer)
+{
+	margin_write(&writer->margin, buf_str(&writer->fragments.anchors));
+	writer->fragments.anchors.n = 0;
+}
+
+/* Adds to the phrase the anchors of the nodes before `end`. */
+static void add_anchors(MarkdownWriter *writer, uint32_t end, PhraseStyle style)
+{
+	Buf *anchors = &writer->fragments.anchors;
+	if (!writer->in_heading)
+		fragments_pass(&writer->fragments, end);
+	if (anchors->n)
+		phrase_add_verbatim(&writer->phrase, buf_str(anchors), style);
+	anchors->n = 0;
+}
+
 /* Gathers all that a node holds into the phrase. */
 static void gather_line(MarkdownWriter *writer, uint32_t index, PhraseStyle style)
 {
@@ -76,6 +96,9 @@ static void write_heading(MarkdownWriter *writer, uint32_t index, PhraseStyle st
 	writer->in_heading = false;
 	if (!writer->phrase.runs.n)
 		return;
+	fragments_pass_heading(&writer->fragments, writer->dom->nodes.at[index].end,
+			       &writer->phrase);
+	write_anchors(writer);
 	int level = 1 + (int)(writer->dom->nodes.at[index].element - EL_H1);
 	buf_printf(&writer->block, "%.*s ", level, "######");
 	inlines_write(&writer->block, &writer->phrase, IN_HEADING);
@@ -231,8 +254,10 @@ static void write_image(MarkdownWriter *writer, const DomNode *image, PhraseStyl
 	style.link = destination_use(&writer->destinations, style.link);
 	Str description = attribute(writer, image, S("alt"));
 	/* An empty alt says that the image is only decoration. */
-	if (source.n && (description.n || !dom_attribute(writer->dom, image, S("alt")).p))
-		phrase_add_image(&writer->phrase, description, source, style);
+	if (!source.n || (!description.n && dom_attribute(writer->dom, image, S("alt")).p))
+		return;
+	add_anchors(writer, image->end, style);
+	phrase_add_image(&writer->phrase, description, source, style);
 }
 
 static void write_structure(MarkdownWriter *writer, uint32_t index, PhraseStyle style)
@@ -241,6 +266,8 @@ static void write_structure(MarkdownWriter *writer, uint32_t index, PhraseStyle 
 	if (element_is(element, HEADING)) {
 		write_heading(writer, index, style);
 	} else if (element_is(element, PRESERVES)) {
+		fragments_pass(&writer->fragments, writer->dom->nodes.at[index].end);
+		write_anchors(writer);
 		code_block_of_element(&writer->block, writer->dom, index);
 		write_block(writer);
 	} else if (element == EL_UL || element == EL_OL || element == EL_MENU) {
@@ -299,10 +326,14 @@ static void write_text(MarkdownWriter *writer, const DomNode *node, PhraseStyle 
 	Str text = dom_text(writer->dom, node);
 	if (!node->blank) {
 		style.link = destination_use(&writer->destinations, style.link);
-		if (writer->task && !writer->one_line)
+		if (writer->task && !writer->one_line) {
 			phrase_add_verbatim(&writer->phrase,
-					    writer->task == 'x' ? S("[x]") : S("[ ]"));
+					    writer->task == 'x' ? S("[x]") : S("[ ]"),
+					    (PhraseStyle){0});
+			phrase_add(&writer->phrase, S(" "), style);
+		}
 		writer->task = 0;
+		add_anchors(writer, (uint32_t)(node - writer->dom->nodes.at), style);
 	}
 	if (node->formula) {
 		write_formula(writer, text, node->formula == DISPLAY_FORMULA, style);
@@ -376,9 +407,13 @@ static void write_node(MarkdownWriter *writer, uint32_t index, PhraseStyle style
 
 void markdown_write(Buf *out, Dom *dom, Destinations destinations)
 {
-	MarkdownWriter writer = {.dom = dom, .destinations = destinations, .margin.out = out};
+	MarkdownWriter writer = {.dom = dom,
+				 .destinations = destinations,
+				 .fragments = {dom, destinations.relinker},
+				 .margin.out = out};
 	write_children(&writer, 0, (PhraseStyle){0});
 	end_paragraph(&writer);
+	fragments_free(&writer.fragments);
 	phrase_free(&writer.phrase);
 	destinations_free(&writer.destinations);
 	buf_free(&writer.block);

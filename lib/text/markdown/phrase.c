@@ -95,12 +95,12 @@ void phrase_add_tex(Phrase *phrase, Str tex, size_t dollars, PhraseStyle style)
 	phrase->runs.at[phrase->runs.n - 1].end = text->n;
 }
 
-void phrase_add_verbatim(Phrase *phrase, Str markdown)
+void phrase_add_verbatim(Phrase *phrase, Str markdown, PhraseStyle style)
 {
-	begin_run(phrase, (PhraseStyle){.typeface = VERBATIM});
+	style.typeface = VERBATIM;
+	begin_run(phrase, style);
 	buf_add(&phrase->text, markdown);
 	phrase->runs.at[phrase->runs.n - 1].end = phrase->text.n;
-	phrase->gap = ' ';
 }
 
 void phrase_break_line(Phrase *phrase)

@@ -34,7 +34,7 @@ void phrase_add_image(Phrase *phrase, Str description, Str source, PhraseStyle s
  * link. */
 void phrase_add_tex(Phrase *phrase, Str tex, size_t dollars, PhraseStyle style);
 /* Adds Markdown that needs no escaping. */
-void phrase_add_verbatim(Phrase *phrase, Str markdown);
+void phrase_add_verbatim(Phrase *phrase, Str markdown, PhraseStyle style);
 void phrase_break_line(Phrase *phrase);
 
 void phrase_free(Phrase *phrase);
