@@ -22,6 +22,8 @@ typedef struct {
 	bool hides : 1;          /* it hides itself and all within it */
 	bool hidden : 1;         /* it is left out of the text, for that or any other reason */
 	bool removed : 1;        /* the user has taken it out */
+	bool is_diff : 1;        /* its lines of code have the signs of a diff */
+	bool is_icon : 1;        /* an image that stands for a value */
 	FormulaKind formula : 2; /* it is a text of TeX */
 } DomNode;
 
