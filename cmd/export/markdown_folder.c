@@ -201,7 +201,7 @@ static bool add_field(Writer *writer, Buf *out, const char *prefix, const char *
 	Str value = front_matter_get(buf_str(&writer->file), name, &writer->key);
 	if (value.n) {
 		buf_add(out, str_of(prefix));
-		markdown_add_text(out, value, prefix[0] == '\n', false);
+		markdown_add_text(out, value, prefix[0] == '\n' ? AT_LINE_START : MID_LINE, false);
 	}
 	return value.n;
 }

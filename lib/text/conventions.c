@@ -1,6 +1,8 @@
 #include "text/conventions.h"
 
+#include "text/code_diff.h"
 #include "text/formula.h"
+#include "text/icons.h"
 #include "text/names.h"
 #include "text/source_code.h"
 
@@ -55,6 +57,16 @@ static bool has_unseen_label(const Dom *dom, uint32_t link)
 			return is_among(class_of(dom, dom->nodes.at[i].parent),
 					S("sr-only visually-hidden"));
 	return false;
+}
+
+/* Generators give a frame of code, and a list of footnotes, a title for screen readers. */
+static bool is_unseen_title(const Dom *dom, uint32_t index)
+{
+	const DomNode *node = &dom->nodes.at[index];
+	return (dom->nodes.at[node->parent].element == EL_FIGCAPTION ||
+		(node->element == EL_H2 &&
+		 str_ends(dom_attribute(dom, node, S("id")), S("footnote-label")))) &&
+	       is_among(S("sr-only"), class_of(dom, index));
 }
 
 static bool is_permalink(const Dom *dom, uint32_t link)
@@ -175,7 +187,7 @@ static void apply_to_element(Dom *dom, uint32_t index, bool has_code)
 	Element element = node->element;
 	bool small = node->end - index <= LARGEST_CONTROL && node->end > index + 1;
 	if (small &&
-	    ((element == EL_A && is_permalink(dom, index)) ||
+	    (is_unseen_title(dom, index) || (element == EL_A && is_permalink(dom, index)) ||
 	     ((element == EL_LABEL || element == EL_BUTTON) && is_icon(label_of(dom, index))) ||
 	     ((element == EL_BUTTON ||
 	       (has_code && (element == EL_A || element == EL_SPAN || element == EL_DIV))) &&
@@ -183,6 +195,8 @@ static void apply_to_element(Dom *dom, uint32_t index, bool has_code)
 		dom_hide(dom, index);
 	else if (element == EL_DIV || element == EL_CODE)
 		code_recognise(dom, index);
+	else if (element == EL_TABLE)
+		icons_name(dom, index);
 }
 
 void conventions_apply(Dom *dom)
@@ -210,6 +224,7 @@ void conventions_apply(Dom *dom)
 			last_text = i;
 		} else if (element_is(element, PRESERVES)) {
 			code_hide_decoration(dom, i);
+			code_diff_recognise(dom, i);
 			i = nodes[i].end - 1;
 			last_text = 0;
 		} else if (element_is(element, OWN_LINE | TABLE_PART)) {

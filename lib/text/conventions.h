@@ -6,8 +6,8 @@
 #include "html/dom.h"
 
 /*
- * Recognises formulas and blocks of code. Hides line numbers, copy buttons and the marks that link
- * to headings. Puts a space between tabs, buttons and labels that touch.
+ * Recognises formulas, blocks of code, diffs and icons. Hides line numbers, copy buttons and the
+ * marks that link to headings. Puts a space between tabs, buttons and labels that touch.
  */
 void conventions_apply(Dom *dom);
 

@@ -2,6 +2,7 @@
 
 #include "text/mathml.h"
 #include "text/names.h"
+#include "text/plain.h"
 
 enum { LONGEST_TEX = 4096, MOST_LINES = 64, MOST_WRAPPERS = 3 };
 
@@ -69,7 +70,6 @@ bool formula_find(Str text, Formula *formula)
 	return false;
 }
 
-/* The node's descendants stay in the array, hidden. */
 static void become_formula(Dom *dom, uint32_t index, Str tex, bool display)
 {
 	Formula delimited;
@@ -80,14 +80,7 @@ static void become_formula(Dom *dom, uint32_t index, Str tex, bool display)
 	tex = str_trim(tex);
 	if (tex.n > 2 && tex.p[0] == '$' && str_ends(tex, S("$")))
 		tex = str_trim((Str){tex.p + 1, tex.n - 2});
-	EACH_CHILD (child, dom, index)
-		dom_hide(dom, child);
-	DomNode *node = &dom->nodes.at[index];
-	*node = (DomNode){.parent = node->parent,
-			  .end = node->end,
-			  .is_text = true,
-			  .formula = display ? DISPLAY_FORMULA : INLINE_FORMULA};
-	dom_set_text(dom, node, tex);
+	text_replace(dom, index, tex)->formula = display ? DISPLAY_FORMULA : INLINE_FORMULA;
 }
 
 static bool is_rendering(const Dom *dom, uint32_t index)

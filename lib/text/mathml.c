@@ -37,11 +37,15 @@ static void add_characters(Buf *out, Str text)
 				 (unsigned char)(text.p[2] - '\xA1') < 4;
 		if (strchr("{}%&#$_", text.p[0]))
 			buf_addc(out, '\\');
-		if (!invisible)
+		/* TeX sets these two signs for the ones that are typed. */
+		bool typeset = str_starts(text, S("−")) || str_starts(text, S("∗"));
+		if (typeset)
+			buf_addc(out, str_starts(text, S("−")) ? '-' : '*');
+		else if (!invisible)
 			buf_addc(out, text.p[0]);
 		else if (text.p[2] == '\xA1')
 			buf_addc(out, ' ');
-		text = str_from(text, invisible ? 3 : 1);
+		text = str_from(text, invisible || typeset ? 3 : 1);
 	}
 }
 

@@ -39,6 +39,16 @@ void text_trim(Buf *out)
 		out->n--;
 }
 
+DomNode *text_replace(Dom *dom, uint32_t element, Str text)
+{
+	EACH_CHILD (child, dom, element)
+		dom_hide(dom, child);
+	DomNode *node = &dom->nodes.at[element];
+	*node = (DomNode){.parent = node->parent, .end = node->end, .is_text = true};
+	dom_set_text(dom, node, text);
+	return node;
+}
+
 typedef struct {
 	Buf *out;
 	const Dom *dom;
@@ -114,6 +124,10 @@ static void write_children(PlainWriter *writer, uint32_t parent, bool preserving
 				   node->blank && !preserving ? S(" ")
 							      : dom_text(writer->dom, node),
 				   preserving);
+		else if (node->is_icon)
+			html_decode(writer->out,
+				    str_trim(dom_attribute(writer->dom, node, S("alt"))),
+				    IN_ATTRIBUTE);
 		else
 			write_children(writer, child, preserving || element_is(element, PRESERVES));
 		if (element == EL_SUP || element == EL_SUB)

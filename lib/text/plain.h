@@ -9,6 +9,9 @@ void text_collapse(Buf *out, Str text);
 /* Removes white space from the end. */
 void text_trim(Buf *out);
 
+/* Makes an element a text node. Its descendants stay in the array, hidden. */
+DomNode *text_replace(Dom *dom, uint32_t element, Str text);
+
 /* Appends what is not hidden within a node. Each block takes a line of its own. */
 void plain_write(Buf *out, const Dom *dom, uint32_t node);
 

@@ -54,9 +54,17 @@ static void plain_spaces(Dom *dom, DomNode *node)
 	node->size = size;
 }
 
+/* The source of a diagram, which a script would draw. */
+static bool is_diagram(const Dom *dom, uint32_t index)
+{
+	return is_among(S("mermaid"), class_of(dom, index));
+}
+
 void code_recognise(Dom *dom, uint32_t index)
 {
 	DomNode *nodes = dom->nodes.at;
+	if (nodes[index].end == index + 2 && nodes[index + 1].is_text && is_diagram(dom, index))
+		nodes[index].element = EL_PRE;
 	uint32_t first = first_element_in(dom, index);
 	if (!first ||
 	    !(is_line(dom, first) ||
@@ -153,6 +161,12 @@ void code_hide_decoration(Dom *dom, uint32_t pre)
 	DomNode *nodes = dom->nodes.at;
 	hide_numbers_beside(dom, pre);
 	hide_overlays(dom, pre);
+	/* A template indents only the first line of a diagram. */
+	for (DomNode *text = &nodes[pre + 1];
+	     nodes[pre].end > pre + 1 && text->is_text && text->size &&
+	     ascii_space(dom->text.p[text->start]) && is_diagram(dom, pre);
+	     text->size--)
+		text->start++;
 	for (uint32_t i = pre + 1; i < nodes[pre].end; i++) {
 		DomNode *node = &nodes[i];
 		if (node->hidden)
@@ -217,7 +231,7 @@ static Str language_named(const Dom *dom, uint32_t index, bool on_wrapper)
 Str code_language(const Dom *dom, uint32_t pre)
 {
 	const DomNode *nodes = dom->nodes.at;
-	Str language = S("");
+	Str language = nodes[pre].is_diff ? S("diff") : is_diagram(dom, pre) ? S("mermaid") : S("");
 	for (uint32_t i = pre; !language.n && i < MIN(pre + 4, nodes[pre].end); i++)
 		if (i == pre || nodes[i].element == EL_CODE)
 			language = language_named(dom, i, false);

@@ -4,7 +4,7 @@
 
 #include "html/dom.h"
 
-/* If an element holds code as a div for each line, makes it a <pre>. */
+/* If an element holds code as a div for each line, or the source of a diagram, makes it a <pre>. */
 void code_recognise(Dom *dom, uint32_t index);
 /* Hides what is no part of the code, within a <pre> and in the table cell before it. */
 void code_hide_decoration(Dom *dom, uint32_t pre);

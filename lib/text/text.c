@@ -1,6 +1,7 @@
 #include "text/text.h"
 
 #include "base/error.h"
+#include "base/utf8.h"
 #include "html/markup.h"
 #include "html/parser.h"
 #include "html/tokenizer.h"
@@ -9,6 +10,7 @@
 #include "text/main/main_content.h"
 #include "text/markdown/code_block.h"
 #include "text/markdown/markdown.h"
+#include "text/panels.h"
 #include "text/plain.h"
 #include "text/visible.h"
 
@@ -40,14 +42,20 @@ static void read_title(PageText *page)
 	tokenizer_free(&tokenizer);
 }
 
+static bool is_markdown(Str type)
+{
+	return str_eq(type, S("text/markdown")) || str_eq(type, S("text/x-markdown"));
+}
+
 void page_text_read_title(PageText *page, const TextSource *source)
 {
 	page->title.n = page->text.n = 0;
 	for (size_t i = 0; i < METADATA_COUNT; i++)
 		page->metadata[i].n = 0;
 	page->document.default_charset = meta_text(source->meta, "charset", &page->scratch);
-	document_read(&page->document, source->type, source->headers, source->body);
-	page->readable = document_is_html(&page->document) || str_eq(source->type, S("text/plain"));
+	Str type = is_markdown(source->type) ? S("text/plain") : source->type;
+	document_read(&page->document, type, source->headers, source->body);
+	page->readable = document_is_html(&page->document) || str_eq(type, S("text/plain"));
 	page->unmatched = false;
 	if (document_is_html(&page->document))
 		read_title(page);
@@ -80,6 +88,26 @@ static bool is_title_removed(const Dom *dom)
 	return false;
 }
 
+/* Code keeps its characters, but none may act on the terminal that shows it. */
+static void spell_controls(PageText *page)
+{
+	Str text = buf_str(&page->text);
+	size_t copied = page->scratch.n = 0;
+	for (size_t i = 0; i < text.n; i++) {
+		unsigned char c = (unsigned char)text.p[i];
+		bool high = c == 0xC2 && (unsigned char)text.p[i + 1] < 0xA0; /* U+0080 to U+009F */
+		if (high || c == 0x7F || (c < ' ' && !ascii_space((char)c))) {
+			buf_add(&page->scratch, str_from(str_upto(text, i), copied));
+			utf8_add_printable(&page->scratch, (Str){text.p + i, 1 + high}, true);
+			copied = i + 1 + high;
+		}
+	}
+	if (copied) {
+		buf_add(&page->scratch, str_from(text, copied));
+		buf_set(&page->text, buf_str(&page->scratch));
+	}
+}
+
 static bool read_html(PageText *page, const TextRequest *request, const TextSource *source)
 {
 	Dom *dom = &page->dom;
@@ -100,9 +128,11 @@ static bool read_html(PageText *page, const TextRequest *request, const TextSour
 		page->title.n = 0;
 	if (ok && request->main)
 		visible_reveal_page(dom);
+	Panels panels = panels_open(dom);
 	conventions_apply(dom);
 	if (ok && request->main)
 		main_content_keep(dom, request->comments);
+	panels_label(dom, panels);
 	if (ok && request->markdown)
 		markdown_write(&page->text, dom,
 			       (Destinations){.base = has_base ? &base : NULL,
@@ -110,21 +140,24 @@ static bool read_html(PageText *page, const TextRequest *request, const TextSour
 					      .relinker = request->relinker});
 	else if (ok)
 		plain_write(&page->text, dom, 0);
+	spell_controls(page);
 	url_free(&base);
 	return ok;
 }
 
-static void read_plain(PageText *page, const TextRequest *request)
+static void read_plain(PageText *page, const TextRequest *request, Str type)
 {
 	document_repair(&page->document);
 	buf_set(&page->text, page->document.text);
-	if (request->markdown) {
+	if (request->markdown && !is_markdown(type)) {
 		text_trim(&page->text);
 		Str lines = str_upto(page->document.text, page->text.n);
 		page->text.n = 0;
 		if (lines.n)
 			code_block_add(&page->text, lines, S(""));
 	}
+	if (request->markdown)
+		spell_controls(page);
 }
 
 bool page_text_read(PageText *page, const TextRequest *request, const TextSource *source)
@@ -133,7 +166,7 @@ bool page_text_read(PageText *page, const TextRequest *request, const TextSource
 	if (document_is_html(&page->document))
 		return read_html(page, request, source);
 	if (page->readable)
-		read_plain(page, request);
+		read_plain(page, request, source->type);
 	return true;
 }
 
@@ -143,7 +176,7 @@ void page_text_take_plain(PageText *page, const TextRequest *request, Str text)
 		(Document){.syntax = SYNTAX_PLAIN, .text = text, .decoded = page->document.decoded};
 	page->readable = true;
 	page->unmatched = false;
-	read_plain(page, request);
+	read_plain(page, request, S("text/plain"));
 }
 
 bool markdown_of_node(Buf *out, const Dom *page, uint32_t node, const Url *base, Str charset)
@@ -160,7 +193,9 @@ bool markdown_of_node(Buf *out, const Dom *page, uint32_t node, const Url *base,
 		/* After the document, html, head and body comes the node, which shows even if
 		 * hidden. */
 		visible_mark(&dom, 4);
+		Panels panels = panels_open(&dom);
 		conventions_apply(&dom);
+		panels_label(&dom, panels);
 		markdown_write(&markdown, &dom, (Destinations){.base = base, .charset = charset});
 		buf_add(out, buf_str(&markdown));
 	}

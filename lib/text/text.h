@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
 	Buf title, text;
 	Buf metadata[METADATA_COUNT];
-	bool readable;  /* it is HTML or plain text; any other type has no text */
+	bool readable;  /* it is HTML, plain text or Markdown; any other type has no text */
 	bool unmatched; /* it is HTML, and `content` matched nothing */
 	Document document;
 	Dom dom;
@@ -37,7 +37,7 @@ typedef struct {
 
 /*
  * HTML loses its scripts, styles and hidden elements. Runs of white space become one space outside
- * <pre>, and blocks take lines of their own. Plain text is only decoded.
+ * <pre>, and blocks take lines of their own. Plain text and Markdown are only decoded.
  * Fails if the page is too large, or `content` cannot be evaluated; failure() says why.
  */
 bool page_text_read(PageText *page, const TextRequest *request, const TextSource *source);

@@ -31,12 +31,19 @@ static bool is_hidden_by_attribute(const Dom *dom, const DomNode *node)
 	       displays_none(dom_attribute(dom, node, S("style")));
 }
 
+/* The readings of ruby stand above a word, and would cut it in pieces. */
+static bool is_reading(const DomNode *node)
+{
+	return node->element == EL_RT || node->element == EL_RP;
+}
+
 void visible_mark(Dom *dom, uint32_t shown)
 {
 	DomNode *nodes = dom->nodes.at;
 	for (DomNode *node = nodes + 1; node < nodes + dom->nodes.n; node++) {
 		node->hides = is_never_shown(node) ||
-			      (node != nodes + shown && is_hidden_by_attribute(dom, node));
+			      (node != nodes + shown &&
+			       (is_reading(node) || is_hidden_by_attribute(dom, node)));
 		node->hidden = node->hides || nodes[node->parent].hidden;
 	}
 }

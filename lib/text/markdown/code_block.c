@@ -12,7 +12,8 @@ void code_block_add(Buf *out, Str code, Str language)
 	buf_printf(out, "%.*s\n", FMT(language));
 	for (size_t i = 0; i < code.n; i++)
 		if (!str_starts(str_from(code, i), S("\r\n")))
-			buf_addc(out, (char)(code.p[i] == '\r' ? '\n' : code.p[i]));
+			buf_addc(out,
+				 (char)(code.p[i] == '\r' || code.p[i] == '\f' ? '\n' : code.p[i]));
 	buf_addc(out, '\n');
 	for (size_t i = 0; i < fence; i++)
 		buf_addc(out, '`');

@@ -1,4 +1,4 @@
-/* Markdown's fenced blocks of code, which keep every character. */
+/* Markdown's fenced blocks of code. */
 #ifndef SWIM_CODE_BLOCK_H
 #define SWIM_CODE_BLOCK_H
 

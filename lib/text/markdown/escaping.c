@@ -11,7 +11,7 @@ static bool is_among(char c, const char *set)
 }
 
 /* Whether a character could be markup wherever it stands in a line. */
-static bool is_special(Str word, size_t i)
+static bool is_special(Str word, size_t i, TextPlace place)
 {
 	bool last = i + 1 == word.n;
 	if (word.p[i] == '_')
@@ -19,10 +19,12 @@ static bool is_special(Str word, size_t i)
 		       !is_alphanumeric(word.p[i + 1]);
 	if (word.p[i] == '&')
 		return last || is_alphanumeric(word.p[i + 1]) || word.p[i + 1] == '#';
-	return is_among(word.p[i], "\\`*[]<>|~") || (word.p[i] == '#' && last);
+	return is_among(word.p[i], "\\`*[]<>~") || (word.p[i] == '|' && place == WITHIN_CELL) ||
+	       (word.p[i] == '#' && last);
 }
 
-/* The index of the character that would start a list or a heading, if the word began a line. */
+/* The index of the character that would start a list, a heading or a table's rule, if the word
+ * began a line. */
 static size_t find_block_marker(Str word)
 {
 	size_t digits = 0;
@@ -30,7 +32,7 @@ static size_t find_block_marker(Str word)
 		digits++;
 	if (digits)
 		return digits + 1 == word.n && is_among(word.p[digits], ".)") ? digits : word.n;
-	return word.n && is_among(word.p[0], "#+-=:") ? 0 : word.n;
+	return word.n && is_among(word.p[0], "#+-=:|") ? 0 : word.n;
 }
 
 /* GitHub's dialect makes a link of a bare URL, and would take backslashes or markup into it. */
@@ -40,24 +42,24 @@ static bool starts_autolink(Str word, size_t i)
 	       (word.p[i] == '.' && str_ends(str_upto(word, i), S("www")));
 }
 
-void markdown_add_text(Buf *out, Str text, bool starts_line, bool touches_markup)
+void markdown_add_text(Buf *out, Str text, TextPlace place, bool touches_markup)
 {
 	while (text.n) {
 		Str word = str_upto(text, str_find(text, ' '));
-		size_t marker = starts_line ? find_block_marker(word) : word.n;
+		size_t marker = place == AT_LINE_START ? find_block_marker(word) : word.n;
 		bool risky = touches_markup && word.n == text.n;
 		for (size_t i = 0; i < word.n; i++)
-			risky |= is_special(word, i);
+			risky |= is_special(word, i, place);
 		for (size_t i = 0; i < word.n; i++) {
 			if (i == marker ||
-			    (risky && (is_special(word, i) || starts_autolink(word, i))))
+			    (risky && (is_special(word, i, place) || starts_autolink(word, i))))
 				buf_addc(out, '\\');
 			buf_addc(out, word.p[i]);
 		}
 		if (word.n < text.n)
 			buf_addc(out, ' ');
 		text = str_from(text, MIN(word.n + 1, text.n));
-		starts_line = false;
+		place = place == AT_LINE_START ? MID_LINE : place;
 	}
 }
 
@@ -91,6 +93,19 @@ void markdown_add_code(Buf *out, Str code, bool in_cell)
 	buf_add(out, padding);
 	memset(buf_room(out, fence), '`', fence);
 	out->n += fence;
+}
+
+/* Underscores make emphasis only outside words, and a backslash escapes only a sign. */
+bool markdown_would_change(Str tex)
+{
+	for (size_t i = 0; i < tex.n; i++) {
+		bool before_word =
+			i + 1 < tex.n && (is_alphanumeric(tex.p[i + 1]) || tex.p[i + 1] == ' ');
+		if (is_among(tex.p[i], "*~<$[]") || (tex.p[i] == '\\' && !before_word) ||
+		    (is_among(tex.p[i], "&_") && is_special(tex, i, MID_LINE)))
+			return true;
+	}
+	return false;
 }
 
 void markdown_add_destination(Buf *out, Str url)

@@ -77,17 +77,37 @@ static void read_rows(GridReader *reader, uint32_t parent, bool in_head)
 	}
 }
 
+/* A highlighter may set code and its line numbers in a table. */
+static bool frames_code(const Dom *dom, uint32_t table)
+{
+	enum { NEAR = 8 };
+	for (uint32_t i = table; i < MIN(dom->nodes.at[table].end, table + NEAR); i++)
+		if (dom->nodes.at[i].element == EL_TD)
+			return dom->nodes.at[i].hidden;
+	return false;
+}
+
 static bool lays_out_page(const Dom *dom, uint32_t table)
 {
+	enum { LONGEST_SAMPLE = 500 };
 	const DomNode *nodes = dom->nodes.at;
 	bool has_headers = false, has_headings = false;
-	for (uint32_t i = table + 1; i < nodes[table].end; i++) {
-		if (nodes[i].element == EL_TABLE || element_is(nodes[i].element, PRESERVES))
+	size_t rows = 0, code = 0, longest_code = 0;
+	for (uint32_t i = table + 1, code_end = 0; i < nodes[table].end; i++) {
+		if (nodes[i].element == EL_TABLE && !(has_headers && frames_code(dom, i)))
 			return true;
+		if (element_is(nodes[i].element, PRESERVES) && i >= code_end) {
+			code_end = nodes[i].end;
+			code = 0;
+		}
+		code += i < code_end && nodes[i].is_text ? nodes[i].size : 0;
+		longest_code = MAX(longest_code, code);
+		rows += nodes[i].element == EL_TR;
 		has_headers |= nodes[i].element == EL_TH;
 		has_headings |= element_is(nodes[i].element, HEADING);
 	}
-	return (has_headings && !has_headers) ||
+	return (!has_headers && (has_headings || longest_code > LONGEST_SAMPLE)) ||
+	       (longest_code && rows < 2) ||
 	       str_eq(dom_attribute(dom, &nodes[table], S("role")), S("presentation"));
 }
 

@@ -18,7 +18,8 @@ typedef struct {
 
 /*
  * Reads a table's rows, but for those with nothing to show. Returns false for a table that only
- * lays out a page: one without two columns, or whose cells hold headings, code blocks or tables.
+ * lays out a page: one without two columns, one that holds tables, or one without headers that
+ * holds headings or long code.
  */
 bool grid_read(Grid *grid, const Dom *dom, uint32_t table);
 /* Whether it is one row with an empty cell and no header, which only spaces out a line. */

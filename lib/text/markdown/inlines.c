@@ -45,7 +45,7 @@ static uint32_t last_character(Str text)
 /* Any character may stand outside a delimiter that has one of these inside it. */
 static bool is_wordlike(uint32_t c)
 {
-	return c != ' ' &&
+	return c != ' ' && c != '\n' &&
 	       !uc_is_general_category_withtable(c, UC_CATEGORY_MASK_P | UC_CATEGORY_MASK_S);
 }
 
@@ -98,7 +98,10 @@ static uint32_t character_after(const Phrase *phrase, size_t index)
 static void write_words(InlineWriter *writer, Str text, bool touches)
 {
 	bool starts_line = !writer->out->n || last_character(buf_str(writer->out)) == '\n';
-	markdown_add_text(writer->out, text, writer->place == IN_PARAGRAPH && starts_line,
+	markdown_add_text(writer->out, text,
+			  writer->place == IN_CELL                       ? WITHIN_CELL
+			  : writer->place == IN_PARAGRAPH && starts_line ? AT_LINE_START
+									 : MID_LINE,
 			  touches && !writer->in_link);
 }
 
@@ -140,17 +143,35 @@ static void write_emphasis(InlineWriter *writer, size_t index)
 	write_words(writer, str_from(text, start + part.n), true);
 }
 
+/* GitHub reads $x$ only between words, and after Markdown has had its turn. $`x`$ always works. */
+static void write_tex(InlineWriter *writer, size_t index)
+{
+	const Phrase *phrase = writer->phrase;
+	Str tex = text_of(phrase, index);
+	bool as_code = markdown_would_change(tex) ||
+		       is_wordlike(last_character(buf_str(writer->out))) ||
+		       (touches_next(phrase, index) &&
+			is_wordlike(first_character(text_of(phrase, index + 1))));
+	buf_addc(writer->out, '$');
+	(as_code ? markdown_add_code : markdown_add_verbatim)(writer->out, tex,
+							      writer->place == IN_CELL);
+	buf_addc(writer->out, '$');
+}
+
 static void write_run(InlineWriter *writer, size_t index)
 {
 	const PhraseRun *run = &writer->phrase->runs.at[index];
 	Str text = text_of(writer->phrase, index);
 	if (run->style.typeface == CODE) {
 		markdown_add_code(writer->out, text, writer->place == IN_CELL);
+	} else if (run->style.typeface == TEX) {
+		write_tex(writer, index);
 	} else if (run->style.typeface == VERBATIM) {
 		markdown_add_verbatim(writer->out, text, writer->place == IN_CELL);
 	} else if (run->style.typeface == IMAGE) {
 		buf_add(writer->out, S("!["));
-		markdown_add_text(writer->out, text, false, false);
+		markdown_add_text(writer->out, text,
+				  writer->place == IN_CELL ? WITHIN_CELL : MID_LINE, false);
 		markdown_add_destination(writer->out, run->source);
 	} else if (run->style.typeface) {
 		write_emphasis(writer, index);

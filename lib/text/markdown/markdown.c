@@ -1,9 +1,11 @@
 #include "text/markdown/markdown.h"
 
+#include "scan/values.h"
 #include "text/conventions.h"
 #include "text/formula.h"
 #include "text/markdown/code_block.h"
 #include "text/markdown/destination.h"
+#include "text/markdown/escaping.h"
 #include "text/markdown/fragments.h"
 #include "text/markdown/grid.h"
 #include "text/markdown/inlines.h"
@@ -77,7 +79,7 @@ static void add_anchors(MarkdownWriter *writer, uint32_t end, PhraseStyle style)
 	if (!writer->in_heading)
 		fragments_pass(&writer->fragments, end);
 	if (anchors->n)
-		phrase_add_verbatim(&writer->phrase, buf_str(anchors), style);
+		phrase_add_run(&writer->phrase, buf_str(anchors), VERBATIM, style);
 	anchors->n = 0;
 }
 
@@ -246,11 +248,26 @@ static void write_table(MarkdownWriter *writer, uint32_t table, PhraseStyle styl
 	free(grid.at);
 }
 
+/* A lazy image has a placeholder in src. Of a srcset, the last URL is most often the largest. */
+static Str image_url(MarkdownWriter *writer, const DomNode *image)
+{
+	Str found = {0};
+	for (Str names = S(LAZY_SRC " " LAZY_SRCSET " src srcset"); !found.n && names.n;) {
+		Str name = str_cut(&names, ' '), url = attribute(writer, image, name), next;
+		for (Str rest = url; str_ends(name, S("srcset")) && srcset_next(&rest, &next);)
+			url = next;
+		found = destination_of(&writer->destinations, url);
+	}
+	return found;
+}
+
 static void write_image(MarkdownWriter *writer, const DomNode *image, PhraseStyle style)
 {
-	Str source = url_in(writer, image, S("data-src"));
-	if (!source.n)
-		source = url_in(writer, image, S("src"));
+	const DomNode *parent = &writer->dom->nodes.at[image->parent],
+		      *first = parent + 1 + parent[1].blank;
+	Str source = image_url(writer, image);
+	if (!source.n && first->element == EL_SOURCE)
+		source = image_url(writer, first);
 	style.link = destination_use(&writer->destinations, style.link);
 	Str description = attribute(writer, image, S("alt"));
 	/* An empty alt says that the image is only decoration. */
@@ -311,12 +328,19 @@ static void write_quoted(MarkdownWriter *writer, uint32_t index, PhraseStyle sty
 	writer->in_note = outer;
 }
 
-static void write_formula(MarkdownWriter *writer, Str tex, bool display, PhraseStyle style)
+static void write_formula(MarkdownWriter *writer, Str source, bool display, PhraseStyle style)
 {
+	writer->scratch.n = 0;
+	tex_join_lines(&writer->scratch, source);
+	Str tex = buf_str(&writer->scratch);
 	if (display)
 		end_paragraph(writer);
-	if (tex.n)
-		phrase_add_tex(&writer->phrase, tex, display ? 2 : 1, style);
+	if (tex.n && (!display || writer->one_line))
+		phrase_add_run(&writer->phrase, tex, TEX, style);
+	else if (markdown_would_change(tex))
+		code_block_add(&writer->block, tex, S("math"));
+	else if (tex.n)
+		buf_printf(&writer->block, "$$%.*s$$", FMT(tex));
 	if (display)
 		end_paragraph(writer);
 }
@@ -327,9 +351,8 @@ static void write_text(MarkdownWriter *writer, const DomNode *node, PhraseStyle 
 	if (!node->blank) {
 		style.link = destination_use(&writer->destinations, style.link);
 		if (writer->task && !writer->one_line) {
-			phrase_add_verbatim(&writer->phrase,
-					    writer->task == 'x' ? S("[x]") : S("[ ]"),
-					    (PhraseStyle){0});
+			phrase_add_run(&writer->phrase, writer->task == 'x' ? S("[x]") : S("[ ]"),
+				       VERBATIM, (PhraseStyle){0});
 			phrase_add(&writer->phrase, S(" "), style);
 		}
 		writer->task = 0;
@@ -369,6 +392,22 @@ static PhraseStyle style_within(MarkdownWriter *writer, const DomNode *node, Phr
 	return style;
 }
 
+/* A cell can hold no fence, so each line of a block of code is a span. */
+static void write_code_lines(MarkdownWriter *writer, uint32_t pre, PhraseStyle style)
+{
+	writer->scratch.n = 0;
+	plain_write(&writer->scratch, writer->dom, pre);
+	for (Str rest = buf_str(&writer->scratch); rest.n;) {
+		Str line = str_cut(&rest, '\n');
+		while (line.n && ascii_space(line.p[line.n - 1]))
+			line.n--;
+		style.link = destination_use(&writer->destinations, style.link);
+		if (line.n)
+			phrase_add_run(&writer->phrase, line, CODE, style);
+		phrase_break_line(&writer->phrase);
+	}
+}
+
 static void write_node(MarkdownWriter *writer, uint32_t index, PhraseStyle style)
 {
 	const DomNode *node = &writer->dom->nodes.at[index];
@@ -392,7 +431,9 @@ static void write_node(MarkdownWriter *writer, uint32_t index, PhraseStyle style
 			style.typeface = BOLD;
 			writer->term_end = node->end;
 		}
-		if (writer->one_line)
+		if (writer->one_line && element_is(element, PRESERVES))
+			write_code_lines(writer, index, style);
+		else if (writer->one_line)
 			write_children(writer, index, style);
 		else if (element == EL_BLOCKQUOTE ||
 			 (!writer->in_note && is_note(writer->dom, index)))

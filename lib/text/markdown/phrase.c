@@ -46,61 +46,38 @@ void phrase_add(Phrase *phrase, Str text, PhraseStyle style)
 	}
 }
 
+void phrase_add_run(Phrase *phrase, Str text, Typeface typeface, PhraseStyle style)
+{
+	style.typeface = typeface;
+	begin_run(phrase, style);
+	for (size_t i = 0; i < text.n; i++)
+		buf_addc(&phrase->text,
+			 (char)(ascii_space(text.p[i]) && text.p[i] != '\t' ? ' ' : text.p[i]));
+	phrase->runs.at[phrase->runs.n - 1].end = phrase->text.n;
+}
+
 void phrase_add_image(Phrase *phrase, Str description, Str source, PhraseStyle style)
 {
-	style.typeface = IMAGE;
-	begin_run(phrase, style);
-	for (size_t i = 0; i < description.n; i++)
-		buf_addc(&phrase->text,
-			 (char)(ascii_space(description.p[i]) ? ' ' : description.p[i]));
-	phrase->runs.at[phrase->runs.n - 1].end = phrase->text.n;
+	phrase_add_run(phrase, description, IMAGE, style);
 	phrase->runs.at[phrase->runs.n - 1].source = source;
 }
 
-/* Whether the less-than sign that starts `tex` could open a tag or an autolink (CommonMark 6.5). */
-static bool could_open_tag(Str tex)
+void tex_join_lines(Buf *out, Str tex)
 {
-	if (tex.n < 2 || strchr("!?/", tex.p[1]))
-		return tex.n > 1;
-	size_t n = 1; /* a tag's name or an address cannot hold the dollar sign that ends the TeX */
-	while (n < tex.n && n < 64 && !strchr(">=:@", tex.p[n]))
-		n++;
-	return n < tex.n && !ascii_space(tex.p[1]) && tex.p[1] != '=' &&
-	       (ascii_letter(tex.p[1]) || tex.p[n] == '@');
-}
-
-void phrase_add_tex(Phrase *phrase, Str tex, size_t dollars, PhraseStyle style)
-{
-	Buf *text = &phrase->text;
-	style.typeface = VERBATIM;
-	begin_run(phrase, style);
-	buf_add(text, str_upto(S("$$"), dollars));
-	size_t start = text->n;
+	size_t start = out->n;
 	for (bool escaped = false; tex.n;) {
 		size_t length = space_length(tex);
 		char c = tex.p[0];
 		if (c == '%' && !escaped && str_find(str_upto(tex, 200), '\n') < MIN(tex.n, 200))
 			length = str_find(tex, '\n'); /* a comment would swallow the joined lines */
 		if (!length)
-			buf_add(text, c == '`' ? S("‘") : str_upto(tex, 1));
-		/* TeX ignores a space, which is enough to keep Markdown from seeing markup. */
-		if (length ? text->n > start && text->p[text->n - 1] != ' '
-			   : (c == '<' && could_open_tag(tex)) || str_starts(tex, S("](")))
-			buf_addc(text, ' ');
+			buf_add(out, c == '`' ? S("‘") : str_upto(tex, 1));
+		else if (out->n > start && out->p[out->n - 1] != ' ')
+			buf_addc(out, ' ');
 		escaped = c == '\\' && !escaped;
 		tex = str_from(tex, MAX(length, 1));
 	}
-	text->n -= text->n > start && text->p[text->n - 1] == ' ';
-	buf_add(text, str_upto(S("$$"), dollars));
-	phrase->runs.at[phrase->runs.n - 1].end = text->n;
-}
-
-void phrase_add_verbatim(Phrase *phrase, Str markdown, PhraseStyle style)
-{
-	style.typeface = VERBATIM;
-	begin_run(phrase, style);
-	buf_add(&phrase->text, markdown);
-	phrase->runs.at[phrase->runs.n - 1].end = phrase->text.n;
+	out->n -= out->n > start && out->p[out->n - 1] == ' ';
 }
 
 void phrase_break_line(Phrase *phrase)

@@ -5,7 +5,7 @@
 #include "base/buf.h"
 
 /* The first two add up to the number of asterisks that write them. */
-typedef enum { ITALIC = 1, BOLD = 2, CODE = 4, IMAGE = 8, VERBATIM = 16 } Typeface;
+typedef enum { ITALIC = 1, BOLD = 2, CODE = 4, IMAGE = 8, VERBATIM = 16, TEX = 32 } Typeface;
 
 typedef struct {
 	unsigned typeface;
@@ -30,11 +30,11 @@ typedef struct {
 /* Adds valid UTF-8. Each run of white space becomes one space, and none is kept at the ends. */
 void phrase_add(Phrase *phrase, Str text, PhraseStyle style);
 void phrase_add_image(Phrase *phrase, Str description, Str source, PhraseStyle style);
-/* Adds TeX between that many dollar signs. It is changed only where it could be read as HTML or a
- * link. */
-void phrase_add_tex(Phrase *phrase, Str tex, size_t dollars, PhraseStyle style);
-/* Adds Markdown that needs no escaping. */
-void phrase_add_verbatim(Phrase *phrase, Str markdown, PhraseStyle style);
+/* Adds text with its spaces, as a run of its own in that typeface: CODE, TEX, or VERBATIM Markdown.
+ */
+void phrase_add_run(Phrase *phrase, Str text, Typeface typeface, PhraseStyle style);
+/* Appends TeX as one line. */
+void tex_join_lines(Buf *out, Str tex);
 void phrase_break_line(Phrase *phrase);
 
 void phrase_free(Phrase *phrase);

@@ -1,0 +1,332 @@
+#include "text/panels.h"
+
+#include "base/map.h"
+#include "text/names.h"
+#include "text/plain.h"
+
+enum { LARGEST_TAB = 48 /* nodes */, LONGEST_LABEL = 200, MOST_TABS = 64, MOST_WRAPPERS = 3 };
+
+typedef struct {
+	uint32_t at[MOST_TABS];
+	size_t n; /* which goes on counting past MOST_TABS */
+} NodeList;
+
+typedef struct {
+	Dom *dom;
+	Map by_id;      /* filled on first use */
+	uint32_t *tabs; /* by node, the tab of each panel; NULL until there is one */
+} Opener;
+
+static Str attribute(const Dom *dom, uint32_t index, Str name)
+{
+	return dom_attribute(dom, &dom->nodes.at[index], name);
+}
+
+static bool has_role(const Dom *dom, uint32_t index, Str role)
+{
+	return str_eq(attribute(dom, index, S("role")), role);
+}
+
+static void list_node(NodeList *list, uint32_t index)
+{
+	if (list->n++ < MOST_TABS)
+		list->at[list->n - 1] = index;
+}
+
+/* The element with the first of these ids, or 0. */
+static uint32_t find_id(Opener *opener, Str ids)
+{
+	DomNode *nodes = opener->dom->nodes.at;
+	if (ids.n && !opener->by_id.n)
+		for (uint32_t i = (uint32_t)opener->dom->nodes.n; i--;)
+			if (!i || attribute(opener->dom, i, S("id")).n)
+				map_put(&opener->by_id, attribute(opener->dom, i, S("id")),
+					&nodes[i]);
+	const DomNode *node = map_get(&opener->by_id, str_cut(&ids, ' '));
+	return node ? (uint32_t)(node - nodes) : 0;
+}
+
+static void show(Dom *dom, uint32_t index)
+{
+	DomNode *node = &dom->nodes.at[index];
+	if (!node->removed && !node->foreign && !element_is(node->element, UNSEEN))
+		node->hides = false;
+}
+
+/* Several tabs may share one panel, which then holds what the selected one shows. */
+static void pair(Opener *opener, uint32_t tab, uint32_t panel)
+{
+	Dom *dom = opener->dom;
+	if (!opener->tabs)
+		opener->tabs = mem_new(dom->nodes.n * sizeof *opener->tabs);
+	if (!opener->tabs[panel] || str_eq(attribute(dom, tab, S("aria-selected")), S("true")))
+		opener->tabs[panel] = tab;
+	show(dom, panel);
+}
+
+/* The element that a tab or a button names as the one that it opens, or 0. */
+static uint32_t target_of(Opener *opener, uint32_t control)
+{
+	uint32_t target = find_id(opener, attribute(opener->dom, control, S("aria-controls")));
+	for (Str names = S("href data-bs-target data-target"); !target && names.n;) {
+		Str value = attribute(opener->dom, control, str_cut(&names, ' '));
+		target = str_starts(value, S("#")) ? find_id(opener, str_from(value, 1)) : 0;
+	}
+	return target > control ? target : 0;
+}
+
+/* Lists the tabs within an element. Fails if it holds any other text, or a link to another page. */
+static bool list_tabs(const Dom *dom, uint32_t bar, NodeList *tabs)
+{
+	const DomNode *nodes = dom->nodes.at;
+	for (uint32_t i = bar + 1; i < nodes[bar].end; i++) {
+		Element element = nodes[i].element;
+		Str href = attribute(dom, i, S("href"));
+		if (i - bar > MOST_TABS * LARGEST_TAB ||
+		    (element == EL_A && href.n && href.p[0] != '#' && !has_role(dom, i, S("tab"))))
+			return false;
+		if (nodes[i].hides) {
+			i = nodes[i].end - 1;
+		} else if (element == EL_A || element == EL_LABEL || element == EL_BUTTON ||
+			   has_role(dom, i, S("tab"))) {
+			/* Beside the tabs of a tablist may stand buttons that scroll it. */
+			if (element != EL_BUTTON || !has_role(dom, bar, S("tablist")) ||
+			    has_role(dom, i, S("tab")))
+				list_node(tabs, i);
+			i = nodes[i].end - 1;
+		} else if (nodes[i].is_text && !nodes[i].blank) {
+			/* A tab may be a plain item of the bar. */
+			if (nodes[nodes[i].parent].parent != bar ||
+			    nodes[nodes[i].parent].end != i + 1)
+				return false;
+			list_node(tabs, nodes[i].parent);
+		}
+	}
+	return tabs->n && tabs->n <= MOST_TABS;
+}
+
+/* The elements from `first` on among their siblings, but for inputs, scripts and the like. */
+static NodeList list_siblings(const Dom *dom, uint32_t first, uint32_t parent)
+{
+	NodeList list = {0};
+	const DomNode *nodes = dom->nodes.at;
+	for (uint32_t i = first, seen = 0; i < nodes[parent].end && seen++ < 4 * MOST_TABS;
+	     i = nodes[i].end)
+		if (!nodes[i].is_text && !element_is(nodes[i].element, UNSEEN | VOID))
+			list_node(&list, i);
+	return list;
+}
+
+/* How many at the start of the list look like panels of one set. */
+static size_t count_alike(const Dom *dom, const NodeList *list)
+{
+	size_t count = 0, roles = 0;
+	while (roles < MIN(list->n, MOST_TABS) && has_role(dom, list->at[roles], S("tabpanel")))
+		roles++;
+	while (count < MIN(list->n, MOST_TABS) &&
+	       dom->nodes.at[list->at[count]].element == dom->nodes.at[list->at[0]].element)
+		count++;
+	return roles ? roles : count;
+}
+
+/* Tabs that name no panel go in order with as many like elements, after the bar or in what is. */
+static void pair_in_order(Opener *opener, uint32_t bar, const NodeList *tabs)
+{
+	const Dom *dom = opener->dom;
+	const DomNode *nodes = dom->nodes.at;
+	NodeList after = {0};
+	for (int level = 0; level < MOST_WRAPPERS && bar && !after.n;
+	     level++, bar = nodes[bar].parent)
+		after = list_siblings(dom, nodes[bar].end, nodes[bar].parent);
+	for (int level = 0; level < MOST_WRAPPERS && after.n; level++) {
+		if (count_alike(dom, &after) == tabs->n) {
+			for (size_t i = 0; i < tabs->n; i++)
+				pair(opener, tabs->at[i], after.at[i]);
+			return;
+		}
+		after = list_siblings(dom, after.at[0] + 1, after.at[0]);
+	}
+}
+
+/* A bar of tabs is known by its role, or by its class if it has none. */
+static bool may_be_bar(const Dom *dom, uint32_t index)
+{
+	const DomNode *node = &dom->nodes.at[index];
+	Str classes = class_of(dom, index);
+	return has_role(dom, index, S("tablist")) ||
+	       (node->end > index + 1 &&
+		(str_contains(classes, S("tab")) || str_contains(classes, S("Tab"))) &&
+		name_has_word(classes, S("tab tabs tabbed tablist")));
+}
+
+static void read_bar(Opener *opener, uint32_t bar)
+{
+	NodeList tabs = {0};
+	if (!list_tabs(opener->dom, bar, &tabs))
+		return;
+	bool named = false;
+	for (size_t i = 0; i < tabs.n; i++) {
+		uint32_t panel = target_of(opener, tabs.at[i]);
+		named |= panel > 0;
+		if (panel && !element_is(opener->dom->nodes.at[panel].element, HEADING))
+			pair(opener, tabs.at[i], panel);
+	}
+	if (!named && (tabs.n > 1 || opener->dom->nodes.at[tabs.at[0]].element == EL_LABEL ||
+		       has_role(opener->dom, bar, S("tablist"))))
+		pair_in_order(opener, bar, &tabs);
+}
+
+/* The button of an accordion names its panel, or else stands just before it, perhaps in a heading.
+ */
+static void read_toggle(Opener *opener, uint32_t button)
+{
+	const Dom *dom = opener->dom;
+	const DomNode *nodes = dom->nodes.at;
+	uint32_t panel = target_of(opener, button);
+	for (int level = 0; level < 2 && button && !panel; level++, button = nodes[button].parent) {
+		uint32_t next = nodes[button].end, end = nodes[nodes[button].parent].end;
+		next += next < end && nodes[next].blank;
+		panel = next < end ? next : 0;
+	}
+	if (panel && nodes[panel].element != EL_NAV &&
+	    !is_among(attribute(dom, panel, S("role")), S("menu listbox dialog tooltip")))
+		show(opener->dom, panel);
+}
+
+static bool is_called_panel(const Dom *dom, uint32_t index)
+{
+	const DomNode *node = &dom->nodes.at[index];
+	Str own = class_of(dom, index), outer = class_of(dom, node->parent),
+	    sets = S("tab tabs tabbed accordion faq collapse collapsible spoiler");
+	return dom->nodes.at[node->parent].element == EL_DETAILS ||
+	       name_has_word(own, S("tabpanel tabcontent")) ||
+	       (has_role(dom, index, S("region")) &&
+		attribute(dom, index, S("aria-labelledby")).n) ||
+	       (name_has_word(own, S("pane panel content body answer collapse")) &&
+		(name_has_word(own, sets) || name_has_word(outer, sets)));
+}
+
+/* Whatever opens a panel comes before it, so one pass in order shows them all. */
+static void read_element(Opener *opener, uint32_t index)
+{
+	Dom *dom = opener->dom;
+	const DomNode *node = &dom->nodes.at[index];
+	if (has_role(dom, index, S("tabpanel")))
+		pair(opener, find_id(opener, attribute(dom, index, S("aria-labelledby"))), index);
+	else if (node->hides && is_called_panel(dom, index))
+		show(dom, index);
+	if (node->hides)
+		return;
+	if (may_be_bar(dom, index))
+		read_bar(opener, index);
+	else if (attribute(dom, index, S("aria-expanded")).p &&
+		 !attribute(dom, index, S("aria-haspopup")).p)
+		read_toggle(opener, index);
+}
+
+/* Whether any text shows between two nodes, or they are far apart. */
+static bool is_parted(const Dom *dom, uint32_t start, uint32_t end)
+{
+	for (const DomNode *node = dom->nodes.at + start;
+	     node < dom->nodes.at + MIN(end, start + LARGEST_TAB); node++)
+		if (node->is_text && !node->hidden && !node->blank)
+			return true;
+	return end > start + LARGEST_TAB;
+}
+
+/* The words of a tab, or else the name that it or its panel is given. Empty if it is to stay. */
+static Str read_label(const Dom *dom, uint32_t tab, uint32_t panel, Buf *label)
+{
+	const DomNode *nodes = dom->nodes.at;
+	label->n = 0;
+	if (nodes[panel].hidden || nodes[panel].end == panel + 1 || tab > panel ||
+	    nodes[tab].removed ||
+	    (tab &&
+	     (nodes[tab].end - tab > LARGEST_TAB || element_is(nodes[tab].element, HEADING))))
+		return S("");
+	if (tab)
+		plain_write(label, dom, tab);
+	if (label->n && nodes[tab].element != EL_LABEL && !has_role(dom, tab, S("tab")) &&
+	    !is_parted(dom, nodes[tab].end, panel))
+		return S("");
+	for (Str names = S("aria-label data-label data-title title"); !label->n && names.n;)
+		html_decode(label, attribute(dom, tab ? tab : panel, str_cut(&names, ' ')),
+			    IN_ATTRIBUTE);
+	return label->n <= LONGEST_LABEL ? str_trim(buf_str(label)) : S("");
+}
+
+Panels panels_open(Dom *dom)
+{
+	Opener opener = {.dom = dom};
+	DomNode *nodes = dom->nodes.at;
+	for (uint32_t i = 1; i < dom->nodes.n; i++) {
+		bool within_hidden = nodes[nodes[i].parent].hidden;
+		if (!nodes[i].is_text && !within_hidden && (nodes[i].size || nodes[i].hides))
+			read_element(&opener, i);
+		nodes[i].hidden = nodes[i].hides || within_hidden;
+	}
+	Panels panels = {0};
+	Buf scratch = {0};
+	for (uint32_t i = 1; opener.tabs && i < dom->nodes.n; i++) {
+		Str label = opener.tabs[i] || has_role(dom, i, S("tabpanel"))
+				    ? read_label(dom, opener.tabs[i], i, &scratch)
+				    : S("");
+		if (label.n)
+			PUSH(panels, (Panel){i, (uint32_t)dom->text.n, (uint32_t)label.n});
+		buf_add(&dom->text, label);
+	}
+	for (size_t i = 0; i < panels.n; i++)
+		if (opener.tabs[panels.at[i].node])
+			dom_hide(dom, opener.tabs[panels.at[i].node]);
+	buf_free(&scratch);
+	free(opener.tabs);
+	map_free(&opener.by_id, NULL);
+	return panels;
+}
+
+void panels_label(Dom *dom, Panels panels)
+{
+	enum { LABEL_NODES = 3 };
+	if (!panels.n)
+		return;
+	/* By node: how many before it show something, and where it or its label will stand. */
+	struct {
+		uint32_t shown, place;
+	} *before = mem_new((dom->nodes.n + 1) * sizeof *before);
+	const DomNode *old = dom->nodes.at;
+	for (size_t i = 0, next = 0; i < dom->nodes.n; i++) {
+		bool is_panel = next < panels.n && panels.at[next].node == i;
+		next += is_panel;
+		before[i + 1].shown = before[i].shown +
+				      (!old[i].hidden &&
+				       (old[i].is_text ? !old[i].blank : old[i].element == EL_IMG));
+		before[i + 1].place = before[i].place + 1 + (is_panel ? LABEL_NODES : 0);
+	}
+	Dom labelled = {0};
+	const Panel *panel = panels.at;
+	for (uint32_t i = 0; i < dom->nodes.n; i++) {
+		DomNode node = old[i];
+		uint32_t at = before[i].place, end = at + LABEL_NODES;
+		node.parent = before[node.parent + 1].place - 1;
+		node.end = before[node.end].place;
+		if (before[i + 1].place > at + 1) {
+			bool empty = before[old[i].end].shown == before[i].shown;
+			PUSH(labelled.nodes,
+			     (DomNode){S("p"), node.parent, end, .element = EL_P, .hidden = empty});
+			PUSH(labelled.nodes,
+			     (DomNode){S("b"), at, end, .element = EL_B, .hidden = empty});
+			PUSH(labelled.nodes, (DomNode){.parent = at + 1,
+						       .end = end,
+						       .start = panel->start,
+						       .size = panel->size,
+						       .is_text = true,
+						       .hidden = empty});
+			panel++;
+		}
+		PUSH(labelled.nodes, node);
+	}
+	free(dom->nodes.at);
+	memcpy(&dom->nodes, &labelled.nodes, sizeof dom->nodes);
+	free(before);
+	free(panels.at);
+}
