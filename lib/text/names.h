@@ -54,4 +54,9 @@ static inline Str class_of(const Dom *dom, uint32_t node)
 	return str_upto(dom_attribute(dom, &dom->nodes.at[node], S("class")), LONGEST_CLASS);
 }
 
+static inline bool is_main_element(const Dom *dom, const DomNode *node)
+{
+	return node->element == EL_MAIN || str_eq(dom_attribute(dom, node, S("role")), S("main"));
+}
+
 #endif

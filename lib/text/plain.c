@@ -1,5 +1,7 @@
 #include "text/plain.h"
 
+#include "base/utf8.h"
+
 /* Whether eight bytes have nothing below a space, and no two spaces together. */
 static bool is_collapsed(const char *bytes)
 {
@@ -31,6 +33,22 @@ void text_collapse(Buf *out, Str text)
 		spaced = space;
 	}
 	out->n = (size_t)(to - out->p);
+}
+
+void text_add_code(Buf *out, Str text)
+{
+	size_t copied = 0;
+	for (size_t i = 0; i < text.n; i++) {
+		unsigned char c = (unsigned char)text.p[i];
+		bool high = c == 0xC2 && i + 1 < text.n &&
+			    (unsigned char)text.p[i + 1] < 0xA0; /* U+0080 to U+009F */
+		if (high || c == 0x7F || (c < ' ' && !ascii_space((char)c))) {
+			buf_add(out, str_from(str_upto(text, i), copied));
+			utf8_add_printable(out, (Str){text.p + i, 1 + high}, true);
+			copied = i + 1 + high;
+		}
+	}
+	buf_add(out, str_from(text, copied));
 }
 
 void text_trim(Buf *out)
@@ -87,7 +105,7 @@ static void write_text(PlainWriter *writer, Str text, bool preserving)
 	    starts_number(text, writer->mark != ' '))
 		buf_addc(writer->out, writer->mark);
 	writer->mark = 0;
-	(preserving ? buf_add : text_collapse)(writer->out, text);
+	(preserving ? text_add_code : text_collapse)(writer->out, text);
 }
 
 static void write_children(PlainWriter *writer, uint32_t parent, bool preserving);

@@ -6,6 +6,8 @@
 
 /* Appends `text` with one space for each run of white space, and none at the start of a line. */
 void text_collapse(Buf *out, Str text);
+/* Appends it as it is, but spells out the controls that a terminal would act on. */
+void text_add_code(Buf *out, Str text);
 /* Removes white space from the end. */
 void text_trim(Buf *out);
 

@@ -1,7 +1,6 @@
 #include "text/text.h"
 
 #include "base/error.h"
-#include "base/utf8.h"
 #include "html/markup.h"
 #include "html/parser.h"
 #include "html/tokenizer.h"
@@ -88,26 +87,6 @@ static bool is_title_removed(const Dom *dom)
 	return false;
 }
 
-/* Code keeps its characters, but none may act on the terminal that shows it. */
-static void spell_controls(PageText *page)
-{
-	Str text = buf_str(&page->text);
-	size_t copied = page->scratch.n = 0;
-	for (size_t i = 0; i < text.n; i++) {
-		unsigned char c = (unsigned char)text.p[i];
-		bool high = c == 0xC2 && (unsigned char)text.p[i + 1] < 0xA0; /* U+0080 to U+009F */
-		if (high || c == 0x7F || (c < ' ' && !ascii_space((char)c))) {
-			buf_add(&page->scratch, str_from(str_upto(text, i), copied));
-			utf8_add_printable(&page->scratch, (Str){text.p + i, 1 + high}, true);
-			copied = i + 1 + high;
-		}
-	}
-	if (copied) {
-		buf_add(&page->scratch, str_from(text, copied));
-		buf_set(&page->text, buf_str(&page->scratch));
-	}
-}
-
 static bool read_html(PageText *page, const TextRequest *request, const TextSource *source)
 {
 	Dom *dom = &page->dom;
@@ -140,7 +119,6 @@ static bool read_html(PageText *page, const TextRequest *request, const TextSour
 					      .relinker = request->relinker});
 	else if (ok)
 		plain_write(&page->text, dom, 0);
-	spell_controls(page);
 	url_free(&base);
 	return ok;
 }
@@ -148,16 +126,19 @@ static bool read_html(PageText *page, const TextRequest *request, const TextSour
 static void read_plain(PageText *page, const TextRequest *request, Str type)
 {
 	document_repair(&page->document);
-	buf_set(&page->text, page->document.text);
-	if (request->markdown && !is_markdown(type)) {
-		text_trim(&page->text);
-		Str lines = str_upto(page->document.text, page->text.n);
-		page->text.n = 0;
-		if (lines.n)
-			code_block_add(&page->text, lines, S(""));
+	page->text.n = page->scratch.n = 0;
+	if (!request->markdown) {
+		buf_add(&page->text, page->document.text);
+		return;
 	}
-	if (request->markdown)
-		spell_controls(page);
+	text_add_code(&page->scratch, page->document.text);
+	if (is_markdown(type)) {
+		buf_add(&page->text, buf_str(&page->scratch));
+		return;
+	}
+	text_trim(&page->scratch);
+	if (page->scratch.n)
+		code_block_add(&page->text, buf_str(&page->scratch), S(""));
 }
 
 bool page_text_read(PageText *page, const TextRequest *request, const TextSource *source)

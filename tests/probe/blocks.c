@@ -10,7 +10,9 @@
 #include "text/conventions.h"
 #include "text/main/clues.h"
 #include "text/main/features.h"
+#include "text/main/overlays.h"
 #include "text/main/region.h"
+#include "text/panels.h"
 #include "text/visible.h"
 
 #include <stdio.h>
@@ -87,7 +89,9 @@ int main(int argc, char **argv)
 		must(html_parse(&dom, &document, SIZE_MAX));
 		visible_mark(&dom, 0);
 		visible_reveal_page(&dom);
+		free(panels_open(&dom).at);
 		conventions_apply(&dom);
+		overlays_hide(&dom);
 		Blocks blocks;
 		blocks_cut(&blocks, &dom);
 		if (strcmp(argv[1], "clues") == 0)

@@ -139,6 +139,14 @@ Clutter clutter_named(const Blocks *blocks, uint32_t index)
 	return kind && is_note(dom, index) ? NO_CLUTTER : kind;
 }
 
+bool is_signature(const Blocks *blocks, uint32_t index)
+{
+	Str classes = class_of(blocks->dom, index);
+	return element_is(blocks->dom->nodes.at[index].element, OWN_LINE) &&
+	       name_has_word(classes, S("signature sig postsignature postprofile")) &&
+	       !name_has_word(classes, S("has with no"));
+}
+
 bool is_comments(const Blocks *blocks, uint32_t index)
 {
 	const Dom *dom = blocks->dom;

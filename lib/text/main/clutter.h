@@ -20,6 +20,8 @@ Clutter clutter_named(const Blocks *blocks, uint32_t index);
 /* Whether a block only says such a thing as "Advertisement", "Read more: ..." or "Next: ...". */
 bool is_clutter_label(const Blocks *blocks, const Block *block);
 
+/* Whether it is what a forum shows of a post's writer: a signature or a profile. */
+bool is_signature(const Blocks *blocks, uint32_t node);
 /* Whether it is readers' comments, or one of them. */
 bool is_comments(const Blocks *blocks, uint32_t node);
 /* Whether a part of those is for answering, voting or sharing. */

@@ -39,6 +39,35 @@ static bool is_address_of_docs(Str url)
 	       str_contains(url, S("/documentation/")) || str_contains(url, S("/manual/"));
 }
 
+static bool contains_any(Str url, Str parts)
+{
+	while (parts.n)
+		if (str_contains(url, str_cut(&parts, ' ')))
+			return true;
+	return false;
+}
+
+/* A forum links to its other threads or, if its own address tells, to the people in this one. */
+static bool links_like_forum(const Dom *dom, Str own_url)
+{
+	enum { ENOUGH = 5 };
+	Str people =
+		contains_any(
+			own_url,
+			S("forum thread /topic /questions/ /comments/ /discussion //community"))
+			? S("member /user /u/ /profile")
+			: S("");
+	size_t count = 0;
+	for (const DomNode *node = dom->nodes.at;
+	     node < dom->nodes.at + dom->nodes.n && count < ENOUGH; node++) {
+		Str href = node->element == EL_A ? dom_attribute(dom, node, S("href")) : S("");
+		count += href.n &&
+			 (contains_any(href, S("viewtopic viewforum showthread /threads/")) ||
+			  contains_any(href, people));
+	}
+	return count == ENOUGH;
+}
+
 /* Whether one of these words is in a class at so many places. Some text parts two places. */
 static bool has_classes(const Dom *dom, size_t places, Str words)
 {
@@ -67,7 +96,7 @@ Genre genre_of(const Dom *dom)
 		JSON_START = 4096
 	};
 	Genre genre = {0};
-	bool in_docs = false;
+	Str own_url = S("");
 	size_t for_sharing = 0, scripts = 0, code_blocks = 0, code_spans = 0;
 	for (const DomNode *node = dom->nodes.at; node < dom->nodes.at + dom->nodes.n; node++) {
 		Element element = node->element;
@@ -76,7 +105,7 @@ Genre genre_of(const Dom *dom)
 		code_spans += element_is_code(element) && !node->hidden;
 		if (element == EL_LINK &&
 		    str_eq(dom_attribute(dom, node, S("rel")), S("canonical")))
-			in_docs = is_address_of_docs(dom_attribute(dom, node, S("href")));
+			own_url = dom_attribute(dom, node, S("href"));
 		if (element == EL_META)
 			for_sharing += read_meta(&genre, dom, node);
 		if (node->size && (element == EL_DIV || element == EL_ARTICLE ||
@@ -88,6 +117,8 @@ Genre genre_of(const Dom *dom)
 		if (str_ends(dom_attribute(dom, node, S("type")), S("ld+json")))
 			read_types(&genre, str_upto(node[1].name, JSON_START));
 	}
+	bool in_docs = is_address_of_docs(own_url);
+	genre.is_forum = genre.is_forum || (!in_docs && links_like_forum(dom, own_url));
 	bool technical = code_blocks > genre.is_article || code_spans >= 3;
 	bool bare = !genre.is_dated && genre.metas - (float)for_sharing < FEW_METAS &&
 		    scripts < FEW_SCRIPTS &&

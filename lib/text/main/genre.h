@@ -12,11 +12,12 @@ typedef enum {
 
 typedef struct {
 	GenreKind kind;
-	bool is_article, is_product, is_forum; /* by its own word */
-	bool is_dated;                         /* it says when it was published */
-	Str title, description;                /* as in the source */
-	float metas;                           /* how many of these elements it has */
-	float script_size;                     /* of the scripts that it holds, in bytes */
+	bool is_article, is_product; /* by its own word */
+	bool is_forum;               /* by that, or by its links */
+	bool is_dated;               /* it says when it was published */
+	Str title, description;      /* as in the source */
+	float metas;                 /* how many of these elements it has */
+	float script_size;           /* of the scripts that it holds, in bytes */
 } Genre;
 
 Genre genre_of(const Dom *dom);

@@ -2,6 +2,7 @@
 
 #include "text/main/clutter.h"
 #include "text/main/model.h"
+#include "text/main/overlays.h"
 #include "text/main/region.h"
 
 /* Of a page that has any text, something is left. */
@@ -129,6 +130,7 @@ static void append_comments(Dom *dom, Blocks *blocks, const float *kept)
 void main_content_keep(Dom *dom, bool comments)
 {
 	Blocks blocks;
+	overlays_hide(dom);
 	blocks_cut(&blocks, dom);
 	uint32_t region = 0, count = (uint32_t)dom->nodes.n, kept_until = 0;
 	if (blocks.n) {

@@ -19,6 +19,7 @@ typedef struct {
 	GenreKind genre;
 	Tally *tallies; /* by node; a block's are at its longest text */
 	float cutoff;
+	uint32_t headed_main; /* of a manual, which has nothing beside it; or 0 */
 	uint32_t first, last; /* the nodes between which a name could change what is kept */
 } Chooser;
 
@@ -94,8 +95,7 @@ static float belief_that_overrules(const Chooser *chooser, Clutter kind, uint32_
 
 static bool is_declared_main(const Dom *dom, const DomNode *node)
 {
-	return node->element == EL_MAIN || node->element == EL_ARTICLE ||
-	       str_eq(dom_attribute(dom, node, S("role")), S("main"));
+	return node->element == EL_ARTICLE || is_main_element(dom, node);
 }
 
 static bool is_within_main(const Chooser *chooser, uint32_t node)
@@ -155,13 +155,12 @@ static bool has_class_of_comments(const Chooser *chooser, uint32_t root)
 	return false;
 }
 
-/* Below a text, comments are no part of it however well they read. In a forum they are the page. */
+/* Below a text, comments are no part of it however well they read. */
 static bool is_commentary(const Chooser *chooser, uint32_t node, float text_before,
 			  bool after_article)
 {
 	const Contents *contents = &chooser->blocks->contents[node];
-	if (!contents->text || text_before < (chooser->genre == OTHER_PAGE ? 1000.0F : 150.0F) ||
-	    chooser->blocks->genre.is_forum)
+	if (!contents->text || text_before < (chooser->genre == OTHER_PAGE ? 1000.0F : 150.0F))
 		return false;
 	bool doubted =
 		chooser->tallies[node].likely < 0.3F * contents->text && contents->blocks > 1;
@@ -268,6 +267,24 @@ static bool is_whole_main(const Chooser *chooser, uint32_t node)
 	return is_declared_main(dom, &chooser->nodes[node]);
 }
 
+/* The first main element with a headline, or 0. An article may be only a teaser for another page.
+ */
+static uint32_t find_headed_main(const Chooser *chooser)
+{
+	const Dom *dom = chooser->blocks->dom;
+	for (uint32_t i = 1; i < chooser->count; i++) {
+		const DomNode *node = &chooser->nodes[i];
+		if (!chooser->blocks->contents[i].headings || !is_main_element(dom, node))
+			continue;
+		for (uint32_t j = i; j < node->end; j++)
+			if (chooser->nodes[j].element == EL_H1 &&
+			    chooser->blocks->contents[j].text > 0)
+				return i;
+		i = node->end - 1;
+	}
+	return 0;
+}
+
 /* The main element, if it holds most of the page's text outside links; or 0. */
 static uint32_t find_main(const Chooser *chooser)
 {
@@ -322,8 +339,8 @@ static uint32_t choose_region(const Chooser *chooser)
 	const Tally *tallies = chooser->tallies;
 	bool manual = chooser->genre == MANUAL;
 	uint32_t best = manual ? find_main(chooser) : 0;
-	if (best)
-		return best;
+	if (best || chooser->headed_main)
+		return best ? best : chooser->headed_main;
 	for (uint32_t i = 1; i < chooser->count; i++)
 		if (tallies[i].gain >= tallies[best].gain && tallies[i].unnamed > 0 &&
 		    !chooser->nodes[i].is_text)
@@ -479,6 +496,22 @@ static void drop_closing_notes(Blocks *blocks)
 	}
 }
 
+/* A thread has no one region, and names such as "comment" and "author" tell nothing there. */
+static void keep_posts(Chooser *chooser)
+{
+	Blocks *blocks = chooser->blocks;
+	Tally *tallies = chooser->tallies;
+	for (uint32_t i = 1; i < chooser->count; i++)
+		tallies[i].clutter = tallies[chooser->nodes[i].parent].clutter ||
+				     (tallies[i].chosen < 0.3F * tallies[0].chosen &&
+				      blocks->contents[i].text > 0 && is_signature(blocks, i));
+	for (Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
+		block->kept |= block > blocks->at && block[-1].kept &&
+			       element_is(element_of(chooser, block), PRESERVES);
+		block->kept &= !tallies[block->longest].clutter;
+	}
+}
+
 uint32_t region_keep(Blocks *blocks)
 {
 	Chooser chooser = {.blocks = blocks,
@@ -488,21 +521,28 @@ uint32_t region_keep(Blocks *blocks)
 			   .cutoff = find_cutoff(blocks),
 			   .tallies = mem_new(blocks->dom->nodes.n * sizeof(Tally))};
 	tally_beliefs(&chooser);
+	if (blocks->genre.is_forum) {
+		keep_posts(&chooser);
+		free(chooser.tallies);
+		return 0;
+	}
 	find_span(&chooser);
 	find_clutter(&chooser);
 	drop_clutter(&chooser);
 	tally_gains(&chooser);
+	chooser.headed_main = chooser.genre == MANUAL ? find_headed_main(&chooser) : 0;
 	uint32_t region = choose_region(&chooser);
 	const Tally *whole = &chooser.tallies[region];
 	bool manual = chooser.genre == MANUAL;
 	bool fenced = manual && is_whole_main(&chooser, region);
-	/* In a shop or a forum, the content is scattered among much that has no telling name. */
+	/* In a shop, the content is scattered among much that has no telling name. */
 	bool dense = fenced || (chooser.genre != OTHER_PAGE &&
 				whole->chosen > (manual ? 0.2F : 0.9F) * whole->unnamed);
 	for (Block *block = blocks->at; block < blocks->at + blocks->n; block++) {
 		if (!holds(&chooser, region, block->longest))
 			block->kept &=
-				!manual || (block->belief > 0.6F &&
+				!manual || (holds(&chooser, chooser.headed_main, block->longest) &&
+					    block->belief > 0.6F &&
 					    block->contents.linked <= 0.5F * block->contents.text);
 		else if (manual && dense)
 			block->kept = !chooser.tallies[block->longest].clutter;

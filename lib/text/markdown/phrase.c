@@ -52,7 +52,8 @@ void phrase_add_run(Phrase *phrase, Str text, Typeface typeface, PhraseStyle sty
 	begin_run(phrase, style);
 	for (size_t i = 0; i < text.n; i++)
 		buf_addc(&phrase->text,
-			 (char)(ascii_space(text.p[i]) && text.p[i] != '\t' ? ' ' : text.p[i]));
+			 (char)((unsigned char)text.p[i] < ' ' && text.p[i] != '\t' ? ' '
+										    : text.p[i]));
 	phrase->runs.at[phrase->runs.n - 1].end = phrase->text.n;
 }
 
