@@ -1,5 +1,6 @@
 #include "text/main/clues.h"
 
+#include "text/main/clutter.h"
 #include "text/names.h"
 
 enum { WORDS_OF_ATTRIBUTE = 8, WORDS_OF_TEXT = 10 };
@@ -28,6 +29,9 @@ void clues_of_element(const Blocks *blocks, uint32_t index, ClueVisitor *visit, 
 {
 	const DomNode *node = &blocks->dom->nodes.at[index];
 	if (node->is_text || blocks->contents[index].text > 0.9F * blocks->contents[0].text)
+		return;
+	/* Elsewhere the name would rule it out, but a thread is made of comments. */
+	if (blocks->genre.is_forum && is_comments(blocks, index))
 		return;
 	if (node->element != EL_DIV && node->element != EL_SPAN && node->element != EL_BODY &&
 	    node->element != EL_HTML)
