@@ -33,7 +33,7 @@ typedef enum {
 	LEARN = 1 << 19,
 	EVERY_PROGRAM = (1 << 20) - 1,
 	FETCHERS = FETCH | RENDER,
-	CLIENTS = FETCHERS | LOGIN | CHECK, /* whatever speaks HTTP */
+	CLIENTS = FETCHERS | LOGIN | CHECK | TEXT_FILTER, /* whatever speaks HTTP */
 	DATABASE_PROGRAMS =
 		EVERY_PROGRAM & ~(FETCH | RENDER | LOGIN | EXTRACT | SPOOL | TEXT_FILTER),
 } Program;
