@@ -5,7 +5,7 @@
 int main(int argc, char **argv)
 {
 	const Options *options = cli_start(
-		FETCH, argc, argv, NULL,
+		FETCH, argc, argv, "[URL...]",
 		"Reads job records or URLs, fetches them politely, and prints a page for each.");
 	return fetch_stage_run(options, NULL);
 }

@@ -1,5 +1,6 @@
 #include "common/fetch_stage.h"
 
+#include "base/temporary.h"
 #include "common/cli.h"
 #include "common/stop.h"
 #include "record/shared_bodies.h"
@@ -98,7 +99,7 @@ static bool await(FetchStage *stage, Micros timeout)
 	bool reading = !stage->input.at_end && fetcher_has_room(stage->fetcher) &&
 		       stage->out.n < OUTPUT_BACKLOG;
 	struct pollfd fds[] = {
-		[INPUT] = {.fd = reading ? STDIN_FILENO : -1, .events = POLLIN},
+		[INPUT] = {.fd = reading ? stage->input.fd : -1, .events = POLLIN},
 		[OUTPUT] = {.fd = STDOUT_FILENO, .events = stage->blocked ? POLLOUT : 0},
 		[SIGNALS] = {.fd = stage->signals, .events = POLLIN},
 		[NETWORK] = {.fd = fetcher_fd(stage->fetcher), .events = POLLIN},
@@ -170,11 +171,28 @@ static void run(FetchStage *stage)
 	}
 }
 
+/* Operands take the place of stdin. */
+static int open_input(const Options *options)
+{
+	Buf lines = {0};
+	Url url = {0};
+	for (size_t i = 0; i < options->operands.n; i++) {
+		if (!url_parse_typed(&url, str_of(options->operands.at[i])))
+			die_usage("URL %zu: %s", i + 1, failure());
+		buf_printf(&lines, "%s\n", options->operands.at[i]);
+	}
+	int fd = lines.n ? temporary_memory(buf_str(&lines)) : STDIN_FILENO;
+	must(fd >= 0);
+	buf_free(&lines);
+	url_free(&url);
+	return fd;
+}
+
 int fetch_stage_run(const Options *options, const PageFilter *filter)
 {
 	FetchStage stage = {.filter = filter,
 			    .url = {.keeps_route = filter != NULL},
-			    .input = {.fd = STDIN_FILENO, .limit = RECORD_LIMIT},
+			    .input = {.fd = open_input(options), .limit = RECORD_LIMIT},
 			    .leave_at = NEVER};
 	if (!(stage.fetcher = fetcher_open(options, filter ? filter->fetched : &stage.out)))
 		die_usage("%s", failure());

@@ -1,4 +1,5 @@
-/* The loop of swim-fetch and swim-render: stdin to the fetcher, and its records to stdout. */
+/* The loop of swim-fetch and swim-render: stdin or the operands to the fetcher, and its records to
+ * stdout. */
 #ifndef SWIM_FETCH_STAGE_H
 #define SWIM_FETCH_STAGE_H
 

@@ -13,10 +13,10 @@
 
 #define SAVE_INTERVAL MICROS(SECOND)
 #define LATEST_EXPIRY ((int64_t)1 << 50)
-enum {
-	LINE_LIMIT = 64 << 10,
-};
-enum { DOMAIN, SUBDOMAINS, COOKIE_PATH, SECURE, EXPIRY, NAME, COOKIE_FIELDS = 7 };
+enum { LINE_LIMIT = 64 << 10 };
+/* libcurl drops in silence what passes these. The first is also the limit of browsers. */
+enum { LARGEST_COOKIE = 4096, LARGEST_HEADER = 8190, MOST_SENT = 150 };
+enum { DOMAIN, SUBDOMAINS, COOKIE_PATH, SECURE, EXPIRY, NAME, VALUE, COOKIE_FIELDS };
 
 /*
  * Appends an expiry as libcurl reads it, where 0 marks a session cookie. Browser extensions mark
@@ -30,6 +30,31 @@ static bool add_expiry(Buf *out, Str text)
 		return false;
 	buf_add_int(out, (int64_t)MIN(seconds, (double)LATEST_EXPIRY));
 	return true;
+}
+
+/* The last two labels, which all that may share a cookie have in common. */
+static Str site_of(Str host)
+{
+	size_t start = host.n;
+	for (int dots = 0; start && (dots += host.p[start - 1] == '.') < 2;)
+		start--;
+	return str_from(host, start);
+}
+
+static Str domain_of(const Str *field)
+{
+	Str domain = field[DOMAIN];
+	domain = str_from(domain, str_starts(domain, S("#HttpOnly_")) ? strlen("#HttpOnly_") : 0);
+	return str_from(domain, str_starts(domain, S(".")));
+}
+
+/* Cookies that weigh less than LARGEST_HEADER are within both limits on a request. */
+static void add_weight(Cookies *cookies, Str host, size_t size)
+{
+	size_t *weight = map_get(&cookies->weights, site_of(host));
+	if (!weight)
+		map_put(&cookies->weights, site_of(host), weight = mem_new(sizeof *weight));
+	*weight += size + LARGEST_HEADER / MOST_SENT + 1;
 }
 
 /* libcurl would skip a line that it cannot read, and the crawl would go on logged out. */
@@ -51,9 +76,13 @@ bool cookies_add(Cookies *cookies, Str line)
 	bool dated = add_expiry(&cookie, field[EXPIRY]), ok = dated || count < COOKIE_FIELDS;
 	const Str *pair = field + EXPIRY + dated;
 	buf_printf(&cookie, "%s\t%.*s\t%.*s", dated ? "" : "0", FMT(pair[0]), FMT(pair[1]));
-	if (ok)
+	size_t size = pair[0].n + pair[1].n;
+	if (ok && size <= LARGEST_COOKIE)
 		curl_easy_setopt(cookies->store, CURLOPT_COOKIELIST, buf_cstr(&cookie));
+	add_weight(cookies, domain_of(field), size);
 	buf_free(&cookie);
+	if (size > LARGEST_COOKIE)
+		return fail("a cookie has %zu bytes, and may have %d", size, LARGEST_COOKIE);
 	return ok || fail("the cookie's expiry, its fifth field, is not a number of seconds");
 }
 
@@ -146,6 +175,7 @@ void cookies_free(Cookies *cookies)
 	curl_easy_cleanup(cookies->store);
 	free(cookies->jar);
 	map_free(&cookies->set, NULL);
+	map_free(&cookies->weights, free);
 }
 
 void cookies_list(const Cookies *cookies, Buf *out)
@@ -172,19 +202,19 @@ static Str set_key(const Url *url, Str name, Buf *key)
 void cookies_note_set(Cookies *cookies, const Url *url, Str headers, Str given)
 {
 	Buf key = {0};
-	for (Str value; headers_next(&headers, S("Set-Cookie"), &value);)
+	for (Str value; headers_next(&headers, S("Set-Cookie"), &value);) {
+		add_weight(cookies, url_host(url), str_find(value, ';'));
 		for (Str rest = given; rest.n;)
 			if (str_eq(name_of(str_cut(&rest, ';')), name_of(value)))
 				map_put(&cookies->set, set_key(url, name_of(value), &key), cookies);
+	}
 	buf_free(&key);
 }
 
 /* RFC 6265, 5.1.3 */
 static bool domain_matches(const Str *field, Str host)
 {
-	Str domain = field[DOMAIN];
-	domain = str_from(domain, str_starts(domain, S("#HttpOnly_")) ? strlen("#HttpOnly_") : 0);
-	domain = str_from(domain, str_starts(domain, S(".")));
+	Str domain = domain_of(field);
 	return str_case_eq(host, domain) ||
 	       (str_eq(field[SUBDOMAINS], S("TRUE")) && str_ends(host, domain) &&
 		host.p[host.n - domain.n - 1] == '.');
@@ -197,22 +227,58 @@ static bool path_matches(Str own, Str path)
 	       (path.n == own.n || str_ends(own, S("/")) || path.p[own.n] == '/');
 }
 
-/* A cookie that the host has set, and that is stored for no path of it, has been removed. */
-static bool is_replaced(Str stored, const Url *url, Str name, bool was_set)
+/* Takes the next of the stored lines whose cookie has not expired. */
+static bool next_cookie(Str *stored, Str field[COOKIE_FIELDS])
 {
-	bool is_stored = false;
-	while (stored.n) {
-		Str line = str_cut(&stored, '\n'), field[COOKIE_FIELDS];
+	while (stored->n) {
+		Str line = str_cut(stored, '\n');
 		for (size_t i = 0; i < COOKIE_FIELDS; i++)
 			field[i] = str_cut(&line, '\t');
 		int64_t expiry = 0;
 		str_to_int(field[EXPIRY], &expiry);
-		if (!str_eq(field[NAME], name) || !domain_matches(field, url_host(url)) ||
-		    (expiry && expiry < clock_now() / SECOND))
+		if (!expiry || expiry >= clock_now() / SECOND)
+			return true;
+	}
+	return false;
+}
+
+static bool is_sent(const Str *field, const Url *url)
+{
+	return domain_matches(field, url_host(url)) &&
+	       path_matches(field[COOKIE_PATH], url_path(url)) &&
+	       (url->https || !str_eq(field[SECURE], S("TRUE")) || host_is_loopback(url_host(url)));
+}
+
+bool cookies_fit(Cookies *cookies, const Url *url, size_t headers_size)
+{
+	size_t *weight = map_get(&cookies->weights, site_of(url_host(url))), size = 0, count = 0;
+	if (!weight || *weight + headers_size < LARGEST_HEADER)
+		return true;
+	Buf stored = {0};
+	cookies_list(cookies, &stored);
+	*weight = 0;
+	Str field[COOKIE_FIELDS];
+	for (Str rest = buf_str(&stored); next_cookie(&rest, field);) {
+		size_t own = field[NAME].n + field[VALUE].n + S("=; ").n;
+		if (str_case_eq(site_of(domain_of(field)), site_of(url_host(url))))
+			add_weight(cookies, url_host(url), own);
+		size += is_sent(field, url) ? own : 0;
+		count += is_sent(field, url);
+	}
+	buf_free(&stored);
+	return !count || (size + headers_size < LARGEST_HEADER && count <= MOST_SENT) ||
+	       fail("its %zu cookies have %zu bytes; libcurl sends at most %d, in %d bytes of headers. Remove some, or send them with -H 'Cookie: ...'",
+		    count, size, MOST_SENT, LARGEST_HEADER);
+}
+
+/* A cookie that the host has set, and that is stored for no path of it, has been removed. */
+static bool is_replaced(Str stored, const Url *url, Str name, bool was_set)
+{
+	bool is_stored = false;
+	for (Str field[COOKIE_FIELDS]; next_cookie(&stored, field);) {
+		if (!str_eq(field[NAME], name) || !domain_matches(field, url_host(url)))
 			continue;
-		if (path_matches(field[COOKIE_PATH], url_path(url)) &&
-		    (url->https || !str_eq(field[SECURE], S("TRUE")) ||
-		     host_is_loopback(url_host(url))))
+		if (is_sent(field, url))
 			return true;
 		is_stored = true;
 	}

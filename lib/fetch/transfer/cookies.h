@@ -13,7 +13,9 @@
 typedef struct {
 	CURL *store; /* a handle that only reaches the shared cookies; NULL when they are off */
 	char *jar;
-	Map set; /* "HOST NAME" for each cookie of -b NAME=VALUE that the host has set since */
+	Map set;     /* "HOST NAME" for each cookie of -b NAME=VALUE that the host has set since */
+	Map weights; /* by site, no less than its cookies weigh; it spares most requests a look at
+			them */
 	bool changed;
 	Micros next_save;
 } Cookies;
@@ -29,6 +31,8 @@ bool cookies_add(Cookies *cookies, Str line);
 /* Appends such a line for each cookie. */
 void cookies_list(const Cookies *cookies, Buf *out);
 
+/* Fails if libcurl would leave out some cookies of a request whose other headers have that size. */
+bool cookies_fit(Cookies *cookies, const Url *url, size_t headers_size);
 /* Notes which of the `given` "NAME=VALUE; ..." a response's Set-Cookie headers name. */
 void cookies_note_set(Cookies *cookies, const Url *url, Str headers, Str given);
 /* Appends those of the `given` that the site has neither replaced nor removed for this URL. */

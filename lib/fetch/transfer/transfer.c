@@ -14,7 +14,7 @@ struct Transfer {
 	CURL *easy;
 	unsigned quirks;
 	bool uses_jar;
-	bool local; /* a folder has answered it, so libcurl never has it */
+	bool local; /* a folder has answered it, or it cannot be sent, so libcurl never has it */
 	Request request;
 	Outgoing outgoing;
 	Connection connection;
@@ -100,10 +100,24 @@ static void conclude(TransferPool *pool, Transfer *transfer, CURLcode result)
 
 static void answer_locally(TransferPool *pool, Transfer *transfer, const LocalSite *site)
 {
-	local_respond(site, &transfer->receiver);
+	if (site)
+		local_respond(site, &transfer->receiver);
 	transfer->elapsed = clock_steady_micros() - transfer->started;
 	conclude(pool, transfer, CURLE_OK);
 	look_again(pool, transfer, 0);
+}
+
+/* Without all of its cookies, the page might be that of a visitor who has not logged in. */
+static bool can_send_cookies(Transfer *transfer)
+{
+	enum { USUAL_HEADERS = 128 };
+	Client *client = transfer->client;
+	const Url *url = transfer->request.url;
+	size_t others = url->text.n + strlen(client->user_agent) + USUAL_HEADERS +
+			2 * str_of(client->credentials.user).n +
+			str_of(client->credentials.cookie).n;
+	return !transfer->uses_jar || cookies_fit(&client->cookies, url, others) ||
+	       cause_set(&transfer->receiver.cause, "too-large", failure());
 }
 
 Transfer *transfer_start(TransferPool *pool, const Request *request)
@@ -134,7 +148,7 @@ Transfer *transfer_start(TransferPool *pool, const Request *request)
 	transfer->size_seen = 0;
 	look_again(pool, transfer, MIN(transfer->deadline, transfer->started + LOOK_INTERVAL));
 	const LocalSite *site = local_site_of(&client->local, request->url);
-	if ((transfer->local = site))
+	if ((transfer->local = site || !can_send_cookies(transfer)))
 		answer_locally(pool, transfer, site);
 	else
 		loop_add(&client->loop, transfer->easy);
