@@ -157,6 +157,7 @@ static void start(const Options *options)
 	renderer.capturer.storage = &tabs->settings.storage;
 	if (!patterns_compile(&renderer.matches, options, OPT_RENDER_MATCH) ||
 	    !patterns_compile(&renderer.capturer.patterns, options, OPT_CAPTURE) ||
+	    !patterns_compile(&tabs->relay.blocked, options, OPT_BLOCK) ||
 	    (state && !storage_state_read(&tabs->settings.storage, state)))
 		die_usage("%s", failure());
 	atexit(stop_browser);
@@ -171,7 +172,7 @@ static void start(const Options *options)
 int main(int argc, char **argv)
 {
 	const Options *options = cli_start(
-		RENDER, argc, argv, NULL,
+		RENDER, argc, argv, "[URL...]",
 		"Reads job records or URLs, fetches them politely, and prints each page as a browser has built it.");
 	start(options);
 	PageFilter filter = {.fetched = &renderer.fetched,

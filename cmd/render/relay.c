@@ -34,6 +34,7 @@ struct Load {
 void relay_free(Relay *relay)
 {
 	free(relay->loads.at);
+	patterns_free(&relay->blocked);
 	map_free(&relay->shared, NULL);
 	map_free(&relay->warned, NULL);
 	cache_clear(&relay->cache);
@@ -151,8 +152,12 @@ static void deliver(Relay *relay, RenderJob *job, const char *id, const Load *lo
 		    const Answer *given)
 {
 	Answer answer = given ? *given : (Answer){0};
-	if (load->type != RESOURCE_RELOAD && !load->head &&
-	    relay_captures(relay, job, &load->url)) {
+	/* A page that is prefetched is left to the crawl, which renders it. */
+	bool is_page = load->type == RESOURCE_RELOAD ||
+		       (load->type == RESOURCE_PREFETCH &&
+			(!status_ok(answer.status) ||
+			 str_case_eq(content_type_of(answer.headers).type, S("text/html"))));
+	if (!is_page && !load->head && relay_captures(relay, job, &load->url)) {
 		captures_add(relay->capturer, &job->log.captures, job->record.field[F_ID],
 			     &load->url, load->post, given);
 		Url target = {0};
@@ -230,6 +235,12 @@ static Str cache_key(Buf *key, const CallerRequest *request)
 
 void relay_request(Relay *relay, RenderJob *job, const BrowserRequest *asked)
 {
+	/* A prefetch adds nothing to the page, but a replay needs it to go on to the next. */
+	if (patterns_match(&relay->blocked, asked->url) ||
+	    (asked->type == RESOURCE_PREFETCH && !relay_captures(relay, job, asked->url))) {
+		request_refuse(job->tab, asked->id);
+		return;
+	}
 	CallerRequest request = {
 		.url = asked->url,
 		.typed = job->typed,
@@ -244,7 +255,8 @@ void relay_request(Relay *relay, RenderJob *job, const BrowserRequest *asked)
 	};
 	Buf scratch = {0};
 	bool shared = asked->type == RESOURCE_SCRIPT || asked->type == RESOURCE_STYLE ||
-		      asked->type == RESOURCE_IMAGE;
+		      asked->type == RESOURCE_IMAGE ||
+		      (asked->type == RESOURCE_PREFETCH && str_eq(asked->method, S("GET")));
 	Str key = shared ? cache_key(&scratch, &request) : S("");
 	const Answer *kept = cache_get(&relay->cache, key);
 	Load *load = map_get(&relay->shared, key);

@@ -8,10 +8,11 @@
 
 typedef struct Load Load;
 
-/* Set `fetcher` and `capturer`, and zero the rest. */
+/* Set the first three and zero the rest. */
 typedef struct {
 	Fetcher *fetcher;
 	Capturer *capturer;
+	Patterns blocked;
 	ARRAY(Load *) loads; /* that the fetcher has not yet answered */
 	Map shared;          /* those of them that are for the cache, by their key there */
 	Cache cache;

@@ -1,6 +1,5 @@
 #include "render/cookie_lines.h"
 
-#include "base/map.h"
 #include "url/scope.h"
 
 #define HTTP_ONLY S("#HttpOnly_")
@@ -18,27 +17,38 @@ static bool is_within(Str domain, Str site)
 	       (domain.n == site.n || domain.p[domain.n - site.n - 1] == '.');
 }
 
-void cookie_lines_give(DevTools *devtools, const char *context, Str lines, const Url *url)
+Str cookie_key(Buf *key, Str domain, Str name)
 {
-	Buf site = {0};
+	key->n = 0;
+	buf_printf(key, "%.*s %.*s", FMT(domain), FMT(name));
+	return buf_str(key);
+}
+
+void cookie_lines_give(DevTools *devtools, const char *context, Str lines, const Url *url,
+		       const Map *cross_site)
+{
+	Buf site = {0}, key = {0};
 	url_domain(url, &site);
 	while (lines.n) {
 		Str line = str_cut(&lines, '\n'), field[FIELDS];
 		bool http_only = str_starts(line, HTTP_ONLY);
 		split(str_from(line, http_only ? HTTP_ONLY.n : 0), field);
 		int64_t expires;
-		if (!is_within(field[DOMAIN], buf_str(&site)) ||
+		bool anywhere = map_get(cross_site, cookie_key(&key, field[DOMAIN], field[NAME]));
+		if (!(anywhere || is_within(field[DOMAIN], buf_str(&site))) ||
 		    !str_to_int(field[EXPIRES], &expires))
 			continue;
 		/* One at a time, since a cookie that the browser refuses fails its whole list. */
 		devtools_send(devtools, NULL, "Storage.setCookies",
 			      "{'browserContextId':%s,'cookies':[{'domain':%S,'path':%S,'name':%S,"
-			      "'value':%S,'secure':%b,'httpOnly':%b,'expires':%J}]}",
+			      "'value':%S,'secure':%b,'httpOnly':%b,'expires':%J%J}]}",
 			      context, field[DOMAIN], field[COOKIE_PATH], field[NAME], field[VALUE],
 			      str_eq(field[SECURE], S("TRUE")), http_only,
-			      expires ? field[EXPIRES] : S("-1"));
+			      expires ? field[EXPIRES] : S("-1"),
+			      anywhere ? S(",\"sameSite\":\"None\"") : S(""));
 	}
 	buf_free(&site);
+	buf_free(&key);
 }
 
 bool cookie_lines_read(Buf *lines, yajl_val list)

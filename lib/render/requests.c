@@ -91,7 +91,7 @@ static bool read_type(Str name, ResourceType *type)
 		{"EventSource", RESOURCE_EVENTS}, {"Document", RESOURCE_FRAME},
 		{"Image", RESOURCE_IMAGE},        {"Font", RESOURCE_IMAGE},
 		{"XHR", RESOURCE_DATA},           {"Fetch", RESOURCE_DATA},
-		{"Other", RESOURCE_DATA},
+		{"Other", RESOURCE_DATA},         {"Prefetch", RESOURCE_PREFETCH},
 	};
 	for (size_t i = 0; i < COUNT(types); i++) {
 		*type = types[i].type;
@@ -101,14 +101,13 @@ static bool read_type(Str name, ResourceType *type)
 	return false;
 }
 
-/* Returns false for a prefetch. */
-static bool read_headers(BrowserRequest *request, yajl_val headers, Buf *lines)
+static void read_headers(BrowserRequest *request, yajl_val headers, Buf *lines)
 {
 	for (size_t i = 0; YAJL_IS_OBJECT(headers) && i < headers->u.object.len; i++) {
 		Str name = str_of(headers->u.object.keys[i]);
 		Str value = str_of(message_text(headers->u.object.values[i], ""));
 		if (header_is_among(PREFETCH_HEADERS, name))
-			return false;
+			request->type = RESOURCE_PREFETCH;
 		if (str_case_eq(name, S("Accept")) && str_eq(value, S("text/event-stream")))
 			request->type = RESOURCE_EVENTS;
 		if (str_case_eq(name, S("Content-Type")))
@@ -117,7 +116,6 @@ static bool read_headers(BrowserRequest *request, yajl_val headers, Buf *lines)
 			buf_printf(lines, "%.*s: %.*s\n", FMT(name), FMT(value));
 	}
 	request->headers = buf_str(lines);
-	return true;
 }
 
 /* Returns false if the browser does not give all of the data, as for a stream. */
@@ -223,8 +221,9 @@ void request_take(Tab *tab, yajl_val event)
 				  .method = str_of(message_text(event, "request.method"))};
 	bool ok = (page->phase == PAGE_LOADING || page->phase == PAGE_RUNNING) && !page->overdue &&
 		  url_parse(&url, str_of(message_text(event, "request.url")), NULL, S("")) &&
-		  read_type(str_of(message_text(event, "resourceType")), &request.type) &&
-		  read_headers(&request, message_part(event, "request.headers"), &headers);
+		  read_type(str_of(message_text(event, "resourceType")), &request.type);
+	read_headers(&request, message_part(event, "request.headers"), &headers);
+	ok &= request.type != RESOURCE_PREFETCH || opt_has(tab->settings->options, OPT_CAPTURE);
 	if (ok && !(ok = read_data(&request, event, &data)))
 		page->rendering.gaps |= GAP_DATA;
 	if (!ok || !route(tab, &request, event))

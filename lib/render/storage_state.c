@@ -59,6 +59,13 @@ static bool read_cookies(StorageState *state, yajl_val list)
 		double expires = message_number(cookie, "expires");
 		expired += expires > 0 && expires * SECOND < (double)clock_now();
 		add_secrets(state, str_of(message_text(cookie, "value")));
+		Buf key = {0};
+		if (message_is(cookie, "sameSite", "None") && message_flag(cookie, "secure"))
+			map_put(&state->cross_site,
+				cookie_key(&key, str_of(message_text(cookie, "domain")),
+					   str_of(message_text(cookie, "name"))),
+				state);
+		buf_free(&key);
 	}
 	if (expired)
 		report("--storage-state: %zu of its %zu cookies %s expired", expired,
@@ -133,6 +140,7 @@ void storage_state_free(StorageState *state)
 	buf_free(&state->cookies);
 	buf_free(&state->script);
 	map_free(&state->secrets, NULL);
+	map_free(&state->cross_site, NULL);
 }
 
 static void mask(const StorageState *state, Buf *out, Str text, size_t shortest)

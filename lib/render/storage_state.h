@@ -7,9 +7,10 @@
 
 /* Empty when zeroed. */
 typedef struct {
-	Buf cookies; /* as lines of a Netscape cookie file */
-	Buf script;  /* fills the localStorage of a new document; empty if there is none */
-	Map secrets; /* the tokens in its values */
+	Buf cookies;    /* as lines of a Netscape cookie file */
+	Map cross_site; /* those with SameSite=None, by cookie_key */
+	Buf script;     /* fills the localStorage of a new document; empty if there is none */
+	Map secrets;    /* the tokens in its values */
 } StorageState;
 
 /* No failure quotes the file. Whether or not it succeeds, the caller calls storage_state_free. */

@@ -15,6 +15,9 @@ enum { MOST_VISITS = 50 };
 static const char clocks_script[] =
 #include "clocks.js.inc"
 	;
+static const char prefetch_script[] =
+#include "prefetch.js.inc"
+	;
 
 static void load(Tab *tab);
 
@@ -142,7 +145,9 @@ static void add_clocks_script(Tab *tab)
 		tab_send(tab, "Page.removeScriptToEvaluateOnNewDocument", "{'identifier':%s}",
 			 tab->script);
 	Buf call = {0};
-	buf_printf(&call, "(%s)(%lld)", clocks_script, (long long)clock_now());
+	buf_printf(&call, "(%s)(%lld);", clocks_script, (long long)clock_now());
+	if (opt_has(tab->settings->options, OPT_CAPTURE))
+		buf_add(&call, str_of(prefetch_script));
 	tab_await(tab, on_script_added,
 		  tab_send(tab, "Page.addScriptToEvaluateOnNewDocument", "{'source':%S}",
 			   buf_str(&call)));
@@ -163,7 +168,8 @@ static void on_cleared(Tab *tab, yajl_val answer)
 		add_clocks_script(tab);
 		return;
 	}
-	cookie_lines_give(tab->devtools, tab->context, tab->visit.cookies, tab->visit.url);
+	cookie_lines_give(tab->devtools, tab->context, tab->visit.cookies, tab->visit.url,
+			  &tab->settings->storage.cross_site);
 	tab_await(tab, on_cookies_given,
 		  browser_send(tab, "Storage.getCookies", "{'browserContextId':%s}", tab->context));
 }

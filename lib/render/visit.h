@@ -31,8 +31,9 @@ typedef enum {
 	RESOURCE_DATA,
 	RESOURCE_EVENTS,
 	RESOURCE_FRAME,
-	RESOURCE_IMAGE,  /* or a font */
-	RESOURCE_RELOAD, /* the page itself, once more */
+	RESOURCE_IMAGE,    /* or a font */
+	RESOURCE_PREFETCH, /* what a page that the reader might go to next would need */
+	RESOURCE_RELOAD,   /* the page itself, once more */
 } ResourceType;
 
 /* Valid only during the call that gets it. */

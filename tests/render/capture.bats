@@ -156,3 +156,18 @@ save_state() {
 	same "$(find new/shots -type f -printf '%f\n' | sort)" "$(meta page screenshot | tr ' ' '\n' | sort)"
 	same "$(od -An -tu4 --endian=big -j16 -N8 new/shots/*long*.png | xargs)" "1280 3000"
 }
+
+@test "what a router prefetches for any of its links is captured, but no page is" {
+	serve
+	reply '*' type=text/javascript body=chunk
+	reply /next body=next
+	scripted / 'const prefetch = href => document.head.append(Object.assign(document.createElement("link"), {rel: "prefetch", href}));
+		const watcher = new IntersectionObserver(entries => entries.forEach(each => each.isIntersecting && prefetch(each.target.id + ".js")));
+		document.querySelectorAll("a").forEach(link => watcher.observe(link)); prefetch("/next")' \
+		'<a id=near>a</a><div style=height:9000px></div><a id=far>b</a>'
+	render --capture . "$SITE/"
+	same "$(awk -F'\t' '$6 ~ /captured=1/ && $3 !~ /#/ { print $3 }' out | sort | xargs)" "$SITE/far.js $SITE/near.js"
+	: >"$SERVER/log"
+	render --capture /api/ "$SITE/"
+	requested /
+}

@@ -152,3 +152,15 @@ gaps() {
 	refused "cannot write in the folder" --screenshots file/shots
 	same "$(requests)$(ls)" file
 }
+
+@test "a row whose image loads as it comes into view is still one row" {
+	serve
+	for before in '' 'src=/blank.gif'; do
+		scripted "/${before:0:3}" 'const watcher = new IntersectionObserver(entries => entries.forEach(({target, isIntersecting}) =>
+				isIntersecting && (target.src = target.dataset.src)));
+			document.querySelectorAll("img").forEach(image => watcher.observe(image))' \
+			"$(for n in {1..10}; do echo "<div class=card style=height:500px><h3>Card $n</h3><img $before data-src=/$n.png></div>"; done)"
+	done
+	crawl -q --scroll 20 --item c=.card --field name=h3 --field 'image=.//img/@src' "$SITE"/{,src}
+	same "$(swim-export items | jq -r .image | xargs)" "$(echo /{1..10}.png /{1..10}.png)"
+}

@@ -197,3 +197,27 @@ open("reached", "w")' >ports
 	has "$output" '1 page had a request for data that failed'
 	same "$(swim-export items | jq -r .p | grep .) $(asked /same) $(asked /other) $(asked /own)" "data 2 1 1"
 }
+
+@test "--block refuses the requests that match, and the page is whole without them" {
+	serve
+	reply /app.js type=text/javascript 'body=document.write("<p>app</p>")'
+	reply /moved.js status=302 'header=Location: /track/late.js'
+	scripted /track/page 'fetch("/track/hit").catch(() => say("refused"))' '<iframe src=/ads/frame></iframe>'
+	reply /page 'body=<body><script src=/track/t.js></script><script src=/moved.js></script><script src=/app.js></script>'
+	render --block /track/ --block '/ads/' "$SITE"/{page,track/page}
+	same "$(said /page) $(said /track/page)" 'app refused'
+	requested /page /track/page /app.js /moved.js
+	lacks "$(<out)$(<err)" incomplete
+	run -2 crawl --block '(' "$SITE/page"
+	has "$output" '--block: '
+}
+
+@test "a storage state's cookie goes to another site only with SameSite=None" {
+	serve 2
+	reply /api body=ok "header=Access-Control-Allow-Origin: $SITE" 'header=Access-Control-Allow-Credentials: true'
+	scripted '*' "fetch('$OTHER/api', {credentials: 'include'})"
+	jq -n '{cookies: [["api", "None"], ["own", "Lax"]] |
+		map({name: .[0], value: "v", domain: "127.0.0.2", path: "/", expires: -1, secure: true, sameSite: .[1]})}' >state.json
+	render --tabs 1 --storage-state state.json "$SITE"/{1,2}
+	same "$(header_sent /api Cookie | xargs)" 'api=v api=v'
+}

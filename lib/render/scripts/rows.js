@@ -67,7 +67,8 @@ class Pairing {
 	}
 
 	// A row has only been edited if most of what set it apart from the others is in one new row.
-	// While scrolling, a placeholder is the row that has taken its place.
+	// While scrolling, a placeholder is the row that has taken its place. So is a row that keeps its
+	// place and its node or any of its marks, as when its image loads.
 	pairEdited(rows, before) {
 		const olds = groupBy(before, contentOf), news = groupBy(this.free, contentOf);
 		const heirOf = row => {
@@ -77,7 +78,8 @@ class Pairing {
 				(shared.length > NEIGHBOURS && now.node === row.node)) ?? [];
 			if (!this.scrolling || (heir && (heir.node === row.node || isAtSamePlace(row, heir))))
 				return heir;
-			return [...this.free].find(now => isAtSamePlace(row, now) && (!marks.length || likeness(row, now) < 0.5));
+			return [...this.free].find(now => isAtSamePlace(row, now) &&
+				(!marks.length || now.node === row.node || votes.has(now) || likeness(row, now) < 0.5));
 		};
 		const heirs = rows.map(heirOf);
 		// When most rows have gone the page has turned, and a likeness is chance.
