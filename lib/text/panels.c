@@ -224,14 +224,19 @@ static void read_element(Opener *opener, uint32_t index)
 		read_toggle(opener, index);
 }
 
-/* Whether any text shows between two nodes, or they are far apart. */
-static bool is_parted(const Dom *dom, uint32_t start, uint32_t end)
+/* In an accordion, each tab is a heading just before its panel. */
+static bool heads_panel(const Dom *dom, uint32_t tab, uint32_t panel)
 {
-	for (const DomNode *node = dom->nodes.at + start;
-	     node < dom->nodes.at + MIN(end, start + LARGEST_TAB); node++)
-		if (node->is_text && !node->hidden && !node->blank)
-			return true;
-	return end > start + LARGEST_TAB;
+	const DomNode *nodes = dom->nodes.at;
+	bool heading = false;
+	for (uint32_t i = nodes[tab].parent; i < panel; i = MAX(i + 1, tab)) {
+		if (i >= nodes[tab].end &&
+		    (i > tab + 2 * LARGEST_TAB ||
+		     (nodes[i].is_text && !nodes[i].hidden && !nodes[i].blank)))
+			return false;
+		heading |= element_is(nodes[i].element, HEADING);
+	}
+	return heading;
 }
 
 /* The words of a tab, or else the name that it or its panel is given. Empty if it is to stay. */
@@ -239,16 +244,12 @@ static Str read_label(const Dom *dom, uint32_t tab, uint32_t panel, Buf *label)
 {
 	const DomNode *nodes = dom->nodes.at;
 	label->n = 0;
-	if (nodes[panel].hidden || nodes[panel].end == panel + 1 || tab > panel ||
-	    nodes[tab].removed ||
-	    (tab &&
-	     (nodes[tab].end - tab > LARGEST_TAB || element_is(nodes[tab].element, HEADING))))
+	if (nodes[panel].hidden || nodes[panel].end == panel + 1 || nodes[tab].removed ||
+	    (tab && (nodes[tab].end > panel || nodes[tab].end - tab > LARGEST_TAB ||
+		     heads_panel(dom, tab, panel))))
 		return S("");
 	if (tab)
 		plain_write(label, dom, tab);
-	if (label->n && nodes[tab].element != EL_LABEL && !has_role(dom, tab, S("tab")) &&
-	    !is_parted(dom, nodes[tab].end, panel))
-		return S("");
 	for (Str names = S("aria-label data-label data-title title"); !label->n && names.n;)
 		html_decode(label, attribute(dom, tab ? tab : panel, str_cut(&names, ' ')),
 			    IN_ATTRIBUTE);

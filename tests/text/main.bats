@@ -131,3 +131,49 @@ with() {
 	same "$(text '' --main --comments)" ''
 	has "$(text "Loading<div hidden>$(article "$(seq -f 'Sentence %g is here.' 99)")</div>" --main)" 'Paragraph 6'
 }
+
+@test "a notice of cookies is left out, but not a text about them" {
+	story='<h1>News</h1><p>The harbour opened again on Monday, after a week of storms had kept every boat at home.<footer>Contact</footer>'
+	notice='<p>We use cookies to make this site work, and to learn how you use it, so that we can improve it for you.
+		<p>You may accept them all, or choose which of them we and our many partners set on your device.'
+	for name in id=cookie-consent id=onetrust-consent-sdk id=CybotCookiebotDialog class=cky-container role=dialog; do
+		run -0 text "$story<div $name>$notice</div>" --main
+		has "$output" harbour
+		lacks "$output" partners
+	done
+	for page in "<div id=cookie-consent>$notice</div>" "<nav>Home</nav><main><div id=cookie-consent>$notice</div></main>" \
+		"<nav>Home</nav><div class=section id=cookies>$notice</div>"; do
+		has "$(text "$page" --main)" partners
+	done
+}
+
+@test "a short page of a manual has nothing from beside its main element" {
+	help='<div><h2>Keyboard shortcuts</h2><p>Press <kbd>←</kbd> or <kbd>→</kbd> to move between the chapters of this book
+		<p>Press <kbd>S</kbd> to search for any word in it</div><div>Toggle Light / Dark</div>'
+	for main in main 'div role=main'; do
+		same "$(text "$help<$main><h1>Welcome</h1><p>Start here.</$main>" --main)" 'Welcome|Start here.'
+	done
+}
+
+@test "a forum keeps replies that it calls comments, and loses signatures" {
+	page='<link rel=canonical href=https://h/forum/1><h1>Which kettle?</h1>'
+	for n in {1..5}; do
+		page+="<div class=comment><a href=/user/$n>user$n</a><div class=comment-body><p>Reply $n. I have had mine for many years now,
+			and it still boils a litre of water in less than three minutes, so I would buy it again.</div>
+			<div class=signature><p>Whoever wants a cup of tea in the morning must first learn to wait for the water, said my aunt $n.</div></div>"
+	done
+	run -0 text "$page" --main
+	same "$(grep -o 'Reply .' <<<"$output" | wc -l)" 5
+	lacks "$output" aunt
+}
+
+@test "a watch sees an edit in a tab that is hidden" {
+	serve
+	for verb in Never Always; do
+		reply / "body=<main><h1>Install</h1><div role=tablist><b role=tab id=a>Linux</b><b role=tab id=b>macOS</b></div>
+			<p role=tabpanel aria-labelledby=a>Run this as root.<p role=tabpanel aria-labelledby=b hidden>$verb run this as root.</main>"
+		swim -q --again "$SITE/"
+	done
+	run -1 swim-diff --main --unified
+	has "$output" $' macOS\n-Never run this as root.\n+Always run this as root.'
+}

@@ -26,7 +26,7 @@ gives() {
 
 @test "a formula is written once, as TeX" {
 	gives <<-'EOF'
-		a \(x_1 * y_2\) b \[\frac{a}{b}\] c $$e^x$$ => a \(x_1 * y_2\) b \[\frac{a}{b}\] c $$e^x$$ => a $x_1 * y_2$ b⏎⏎$$\frac{a}{b}$$⏎⏎c⏎⏎$$e^x$$
+		a \(x_1 * y_2\) b \[\frac{a}{b}\] c $$e^x$$ => a \(x_1 * y_2\) b \[\frac{a}{b}\] c $$e^x$$ => a $`x_1 * y_2`$ b⏎⏎$$\frac{a}{b}$$⏎⏎c⏎⏎$$e^x$$
 		<p>$$<br>a_1 % one<br>+b<br>$$ => $$ a_1 % one +b $$ => $$a_1 +b$$
 		<div>\begin{align}a&amp;=b\end{align}</div> => \begin{align}a&=b\end{align} => $$\begin{align}a&=b\end{align}$$
 		<code>\(a\)</code> $$ to $$$, $5 \(open => \(a\) $$ to $$$, $5 \(open => `\(a\)` $$ to $$$, $5 \\(open
@@ -39,9 +39,12 @@ gives() {
 	EOF
 }
 
-@test "TeX cannot become HTML or a link" {
+@test "TeX cannot become emphasis, HTML or a link, nor lose a backslash" {
 	gives <<-'EOF'
-		\(a&lt;b\) \(&lt;img src=x&gt;\) \([a](b)\) => \(a<b\) \(<img src=x>\) \([a](b)\) => $a<b$ $< img src=x>$ $[a] (b)$
+		\(x^*\) and \(y^*\), \(\{1,2\}\), the \(n\)th => \(x^*\) and \(y^*\), \(\{1,2\}\), the \(n\)th => $`x^*`$ and $`y^*`$, $`\{1,2\}`$, the $`n`$th
+		<li>\[{a}_1 \\ {b}_2\] => \[{a}_1 \\ {b}_2\] => ```math⏎{a}_1 \\ {b}_2⏎```
+		<math><msup><mi>x</mi><mo>∗</mo></msup><mo>−</mo><mn>1</mn></math> => x^*-1 => $`x^*-1`$
+		\(a&lt;b\) \(&lt;img src=x&gt;\) \([a](b)\) => \(a<b\) \(<img src=x>\) \([a](b)\) => $`a<b`$ $`<img src=x>`$ $`[a](b)`$
 		<table><th>\(|x|\)</table> => \(|x|\) => | $\|x\|$ |⏎| --- |
 	EOF
 }
@@ -127,4 +130,61 @@ gives() {
 		<table><th>a<tr><td><p>b<p>c<br>d</table> => a⏎b⏎c⏎d => | a |⏎| --- |⏎| b<br>c<br>d |
 		<h2><span><a href=#f>◆&nbsp;</a></span>f()</h2> => f() => ## f()
 	EOF
+}
+
+@test "each panel stands under its label, hidden or not" {
+	gives <<-'EOF'
+		<ul role=tablist><li><a role=tab id=t1 href=#p1>A</a><li><a role=tab id=t2 href=#p2>B</a></ul><div id=p1 role=tabpanel aria-labelledby=t1>a</div><div id=p2 role=tabpanel aria-labelledby=t2 hidden>b</div> => A⏎a⏎B⏎b => **A**⏎⏎a⏎⏎**B**⏎⏎b
+		<div><ul role=tablist><li role=tab>A<li role=tab>B</ul><div><div role=tabpanel>a</div><div role=tabpanel hidden>b</div></div></div> => A⏎a⏎B⏎b => **A**⏎⏎a⏎⏎**B**⏎⏎b
+		<div class=tabbed-set><input><input><div class=tabbed-labels><label>A</label><label>B</label></div><div><div>a</div><div>b</div></div></div>c => A⏎a⏎B⏎b⏎c => **A**⏎⏎a⏎⏎**B**⏎⏎b⏎⏎c
+		<div><div class=tabs><input><label>A</label><input><label>B</label></div><div><pre>a</pre><pre>b</pre></div></div> => A⏎a⏎B⏎b => **A**⏎⏎```⏎a⏎```⏎⏎**B**⏎⏎```⏎b⏎```
+		<ul class="nav nav-tabs"><li><a href=#y>B</a><li><a href=#x>A</a></ul><div id=x>a</div><div id=y style=display:none>b</div> => A⏎a⏎B⏎b => **A**⏎⏎a⏎⏎**B**⏎⏎b
+		<div role=tablist><button role=tab aria-controls=x>A</button><button role=tab aria-controls=x aria-selected=true>B</button></div><div id=x>b</div> => A⏎B⏎b => A⏎⏎**B**⏎⏎b
+		<div role=tablist><b role=tab>A</b><b role=tab>B</b></div><div role=tabpanel>a</div><div role=tabpanel hidden><div role=tablist><b role=tab>C</b><b role=tab>D</b></div><p role=tabpanel>c<p role=tabpanel hidden>d</div> => A⏎a⏎B⏎C⏎c⏎D⏎d => **A**⏎⏎a⏎⏎**B**⏎⏎**C**⏎⏎c⏎⏎**D**⏎⏎d
+		<div role=tabpanel aria-label=A hidden>a<p hidden>x</div><div hidden><div role=tabpanel>y</div></div> => A⏎a => **A**⏎⏎a
+		<ul class=tabs><li><a href=/a>A</a><li><a href=/b>B</a></ul><p>a<p hidden>b => A⏎B⏎a => - [A](http://a.test/a)⏎- [B](http://a.test/b)⏎⏎a
+		<h3><button aria-expanded=false aria-controls=x>A</button></h3><div id=x hidden>a</div><h3><button aria-expanded=false>B</button></h3><div hidden>b</div> => A⏎a⏎B⏎b => ### A⏎⏎a⏎⏎### B⏎⏎b
+		<div role=tablist><div role=tab id=t><h4>A</h4></div><div role=tabpanel aria-labelledby=t hidden>a</div></div> => A⏎a => #### A⏎⏎a
+		<details><summary>A</summary><div style=display:none>a</div></details><div class=accordion-body hidden>b</div> => A⏎a⏎b => A⏎⏎a⏎⏎b
+		<button aria-expanded=false aria-haspopup=true>A</button><ul hidden><li>x</ul><button aria-expanded=false>B</button><nav hidden>y</nav> => A B => A B
+	EOF
+}
+
+@test "changed lines of code have the signs of a diff" {
+	gives <<-'EOF'
+		<pre data-language=js><div class=ec-line>a</div><div class="ec-line del">b</div><div class="ec-line ins"><div>c</div></div></pre> =>  a⏎-b⏎+c => ```diff⏎ a⏎-b⏎+c⏎```
+		<pre><code><span class="line diff remove">- a </span>⏎<span class="line diff add">- b</span>⏎<span class=line>- c</span></code></pre> => -- a⏎+- b⏎ - c => ```diff⏎-- a⏎+- b⏎ - c⏎```
+		<pre>f(<del>a</del><ins>b</ins>)⏎g()</pre> => -f(a)⏎+f(b)⏎ g() => ```diff⏎-f(a)⏎+f(b)⏎ g()⏎```
+		<pre><span class=del>-a</span>⏎<span class=ins>+b</span>⏎ c</pre> => -a⏎+b⏎ c => ```diff⏎-a⏎+b⏎ c⏎```
+		<div class=mermaid>⏎  graph LR⏎  A --&gt; B</div> => graph LR⏎  A --> B => ```mermaid⏎graph LR⏎  A --> B⏎```
+	EOF
+}
+
+@test "a cell keeps its icon and its code" {
+	gives <<-'EOF'
+		<table><tr><th>A<th>B<tr><td><svg aria-label=Yes><path d=M1 /></svg><td><svg><title>No</title></svg></table> => A B⏎Yes No => | A | B |⏎| --- | --- |⏎| Yes | No |
+		<table><tr><th>A<th>B<tr><td><i class="fa fa-check"></i><td><span class=icon-x></span></table> => A B⏎✓ ✗ => | A | B |⏎| --- | --- |⏎| ✓ | ✗ |
+		<table><tr><th>A<th>B<tr><td><img src=/y alt=Yes><td><img src=/cross.png alt=""></table> => A B⏎Yes ✗ => | A | B |⏎| --- | --- |⏎| ![Yes](http://a.test/y) | ✗ |
+		<table><tr><th>A<th>B<tr><td>a<td><pre>if x|y:⏎  z</pre></table> => A B⏎a⏎if x|y:⏎  z => | A | B |⏎| --- | --- |⏎| a | `if x\|y:`<br>`  z` |
+	EOF
+	run -0 text '<table><tr><td><svg><path d=M1 /></svg><td><svg><path d=M2 /></svg><td><svg><path d=M1 /></svg>
+		<tr><td><i class=check></i><td><i class="check faint"></i></table>'
+	[[ $output =~ ^(\(icon\ ....\))\ (\(icon\ ....\))\ (\(icon\ ....\))\|✓\ \(icon ]]
+	[ "${BASH_REMATCH[1]}" != "${BASH_REMATCH[2]}" ] && same "${BASH_REMATCH[1]}" "${BASH_REMATCH[3]}"
+}
+
+@test "lazy images, ruby, bars and controls" {
+	gives <<-'EOF'
+		a<img alt=a data-original=/1><img alt=b src=/blank data-lazy-src=/2><img alt=c src=data:, data-srcset="/s 1x, /3 2x"><img alt=d srcset=/4><picture><source srcset=/5><img alt=e></picture> => a => a![a](http://a.test/1)![b](http://a.test/2)![c](http://a.test/3)![d](http://a.test/4)![e](http://a.test/5)
+		<ruby>北<rp>(<rt>běi<rp>)</rp>京<rt>jīng</rt></ruby>市 => 北京市 => 北京市
+		string|null a | b<br>|---|---| => string|null a | b⏎|---|---| => string|null a | b  ⏎\|---|---|
+		<pre>a&#27;[2J&#7;</pre> => a\x1B[2J\x07 => ```⏎a\x1B[2J\x07⏎```
+	EOF
+}
+
+@test "a page of Markdown is its own text" {
+	record page - http://h/ - - - 200 text/markdown 'Content-Type: text/markdown; charset=latin1' '# Caf\xE9\n\n*a*' . >page
+	for option in --main --markdown; do
+		same "$(swim-text $option <page | jq -r .text)" $'# Café\n\n*a*'
+	done
 }

@@ -2,6 +2,7 @@
 
 FOLDER has the generators' packages, and gets the sites. Both texts are read by cmark-gfm. A cell of
 the table says how many of the source's parts came back in their order, and how many others did.
+It fails if any did not.
 """
 import difflib
 import html
@@ -63,6 +64,7 @@ def compare(site):
 
 
 def main():
+    whole = True
     print(f"{'':<12}" + "".join(f"{kind:<18}" for kind in KINDS))
     for generator in sites.GENERATORS:
         if generator.__name__ not in sys.argv[2:] and sys.argv[2:]:
@@ -71,7 +73,9 @@ def main():
         counts, differences = compare(top / "public" if (top / "public").is_dir() else generator().build(top))
         cells = ("{} of {} +{}".format(*counts[kind]) for kind in KINDS)
         print(f"{generator.__name__:<12}" + "".join(f"{cell:<18}" for cell in cells), *differences, sep="\n")
+        whole &= all(kept == wanted for kept, wanted, _ in counts.values())
+    return not whole
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

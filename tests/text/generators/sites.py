@@ -233,7 +233,7 @@ class Hugo(Plain):
     command = "mv content/docs/index.md content/docs/welcome.md && hugo"
     files = {"content/docs/_index.md": "---\ntitle: Manual\n---",
              "hugo.json": json.dumps({
-                 "title": "Kettle", "baseURL": "/", "theme": "docsy", "themesDir": "../node_modules",
+                 "title": "Kettle", "baseURL": "/", "theme": "@docsy/theme", "themesDir": "../node_modules",
                  "markup": {"highlight": {"noClasses": False}, "goldmark": {
                      "renderer": {"unsafe": True},
                      "extensions": {"passthrough": {"enable": True, "delimiters": {
