@@ -13,6 +13,8 @@
 #define WARC_NAME "data.warc.gz"
 #define INDEX_NAME "index.cdx.gz"
 enum { INDEX_BLOCK_SIZE = 256 << 10, GZIP_LEVEL = 6 };
+/* ReplayWeb.page reads the whole first list before it shows anything, which is slow. */
+enum { FIRST_PAGES = 1000 };
 
 struct Wacz {
 	Listing *listing;
@@ -70,14 +72,15 @@ static void drain(void *context)
 	listing_flush(wacz->listing);
 }
 
-/* Ends a member that the manifest lists. */
+/* Ends a member that the manifest lists. Its name there must be in lower case. */
 static void end_resource(Wacz *wacz)
 {
 	Buf *list = &wacz->resources;
 	drain(wacz);
-	buf_printf(list,
-		   "%s\n{\"name\": \"%s\", \"path\": \"%s\", \"bytes\": %lld, \"hash\": \"sha256:",
-		   list->n ? "," : "", strchr(wacz->path, '/') + 1, wacz->path,
+	buf_printf(list, "%s\n{\"name\": \"", list->n ? "," : "");
+	for (const char *c = strchr(wacz->path, '/') + 1; *c; c++)
+		buf_addc(list, ascii_lower(*c));
+	buf_printf(list, "\", \"path\": \"%s\", \"bytes\": %lld, \"hash\": \"sha256:", wacz->path,
 		   (long long)wacz->size);
 	digest_add_hex(list, &wacz->hash);
 	buf_add(list, S("\"}"));
@@ -201,12 +204,16 @@ static void write_index(Wacz *wacz)
 	buf_free(&summary);
 }
 
-static void write_pages(Wacz *wacz)
+/* Writes a list of the pages after the first `skipped`, unless it is a further list with none. */
+static void write_pages(Wacz *wacz, const char *path, const char *id, int64_t skipped, int64_t most)
 {
-	begin_member(wacz, "pages/pages.jsonl");
-	buf_add(&wacz->pending,
-		S("{\"format\": \"json-pages-1.0\", \"id\": \"pages\", \"title\": \"All Pages\"}\n"));
-	sqlite3_stmt *row = db_query(&wacz->db, "SELECT line FROM page");
+	if (skipped && db_int(&wacz->db, "SELECT max(rowid) FROM page") <= skipped)
+		return;
+	begin_member(wacz, path);
+	buf_printf(&wacz->pending,
+		   "{\"format\": \"json-pages-1.0\", \"id\": \"%s\", \"title\": \"Pages\"}\n", id);
+	sqlite3_stmt *row = db_query(&wacz->db, "SELECT line FROM page LIMIT ? OFFSET ?", Int(most),
+				     Int(skipped));
 	while (db_row(&wacz->db, row)) {
 		buf_add(&wacz->pending, column_str(row, 0));
 		write_pending(wacz);
@@ -236,7 +243,8 @@ void wacz_finish(Wacz *wacz)
 {
 	end_resource(wacz);
 	write_index(wacz);
-	write_pages(wacz);
+	write_pages(wacz, "pages/pages.jsonl", "pages", 0, FIRST_PAGES);
+	write_pages(wacz, "pages/extraPages.jsonl", "extra-pages", FIRST_PAGES, INT64_MAX);
 	must(!wacz->db.failed);
 	write_manifest(wacz);
 	check(wacz, archive_write_close(wacz->zip) == ARCHIVE_OK);

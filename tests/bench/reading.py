@@ -87,6 +87,11 @@ def odd_pages():
              "code": "<div class=code><div class=line>a</div></div>",
              "formulas": "\\( $$ <br>",
              "notes": "<div class=note><table><tr><td>a",
+             "tabs": "<div role=tablist><b role=tab>a</b></div><p role=tabpanel hidden>b</p>",
+             "nested tabs": "<div class=tabs><label>a</label><div role=tabpanel aria-expanded>",
+             "diffs": "<pre><del>a</del><ins>b</ins>",
+             "icons": "<table><th>a<tr><td><i class=check></i><td><pre>b</pre>",
+             "notices": "<div class=cookie-consent>We use cookies.",
              "articles": "<article><h1>a</h1><nav>b</nav>"}
     measure("true")  # makes the folder
     for name, part in parts.items():
@@ -117,4 +122,19 @@ def markdown_folder():
     show_ratios("ten times", costs[1], costs[0])
 
 
-BENCHMARKS = broken, report, many_broken, main_text, odd_pages, markdown_folder
+def archives():
+    """A WACZ and a sitemap, from 20,000 and 200,000 pages"""
+    def records(count):
+        for n in range(count):
+            yield page(f"/{n // 1000}/{n}", f"<title>Page {n}</title><p>{f'Some text of page {n}. ' * 200}")
+    jobs = {"WACZ": "swim-export pages --format wacz >site.wacz",
+            "read the WACZ": "swim-cat --warc site.wacz",
+            "sitemap": "swim-export pages --format sitemap --folder maps"}
+    for size in 20000, 200000:
+        store(records(size))
+        print(f"  {size} pages")
+        for name, command in jobs.items():
+            show(name, middle([measure(f"exec {command}", fresh=False) for _ in range(RUNS)]))
+
+
+BENCHMARKS = archives, broken, report, many_broken, main_text, odd_pages, markdown_folder

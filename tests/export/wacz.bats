@@ -50,7 +50,8 @@ h)/o?__wb_method=post&__wb_post_data=pgevpg== 200 text/html __wb_post_data=PGEvP
 	swim --tries 1 --max-size 100K --large-files files "$SITE/big" "$SITE/down"
 	seq 1500 | awk -v OFS='\t' '{ print "page", "-", "http://h/" $1, "-", "-", "-", 200, "text/html", "-", $1, "." }' | swim-mark
 	swim-export pages --format wacz | cat >site.wacz
-	same "$(read_wacz site.wacz | grep -vc ^page)" 1501
+	read_wacz site.wacz >list
+	same "$(grep -vc ^page list) $(grep ^page list | sort -u | wc -l)" '1501 1500'
 	same "$(python3 -c 'import zipfile; print(zipfile.Path("site.wacz", "indexes/index.idx").read_text().count("offset"))')" 2
 	swim-cat --warc site.wacz "$SITE/big" | swim-cat --body - | cmp - big
 }
@@ -89,7 +90,7 @@ with zipfile.ZipFile("other.wacz", "w", zipfile.ZIP_DEFLATED) as archive:
 		run -1 swim-cat --warc short.wacz
 		same "$output" 'swim-cat: short.wacz: it is a zip file that is damaged or cut short'
 	done
-	sed 's/All Pages/All Rages/' site.wacz >list.wacz
+	sed 's/json-pages/json-rages/' site.wacz >list.wacz
 	run -1 --separate-stderr swim-cat --warc list.wacz
 	has "$stderr" 'list.wacz: pages/pages.jsonl: ZIP bad CRC'
 	same "${#lines[@]}" 4

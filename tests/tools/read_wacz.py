@@ -37,5 +37,6 @@ for line in lines:
     assert {"WARC-Type: response", f"WARC-Target-URI: {fields['url']}"} <= set(head)
     assert f"WARC-Payload-Digest: {fields['digest']}" in head and len(time) == 14
     print(key, fields["status"], fields["mime"], *[fields["requestBody"]] if "method" in fields else [])
-for page in map(json.loads, members["pages/pages.jsonl"].splitlines()[1:]):
+for page in map(json.loads, members["pages/pages.jsonl"].splitlines()[1:] +
+                members.get("pages/extraPages.jsonl", b"").splitlines()[1:]):
     print("page", page["url"], page["ts"][-1], page["title"])

@@ -216,6 +216,10 @@ bool is_clutter_label(const Blocks *blocks, const Block *block)
 	if (block->first == block->last &&
 	    starts_with_any(start, S("advertisement,anzeige,publicité,publicidad,pubblicità"), 2))
 		return true;
+	/* A button that would unfold a table of contents. */
+	if (block->contents.linked >= block->contents.text &&
+	    starts_with_any(start, S("on this page"), 0))
+		return true;
 	return blocks->genre.kind != MANUAL &&
 	       (starts_with_any(
 			start,

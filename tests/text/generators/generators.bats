@@ -15,7 +15,7 @@ compare() {
 host() {
 	SITE=http://127.0.0.1:$((++PORT + 8000))
 	cat >"nginx.$PORT" <<-END
-		daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
+		user root; daemon off; master_process off; pid nginx.pid; error_log stderr crit; events {}
 		http {
 			include /etc/nginx/mime.types; access_log off;
 			client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
@@ -23,7 +23,7 @@ host() {
 		}
 	END
 	start nginx -p "$PWD" -c "$PWD/nginx.$PORT" -e stderr
-	eventually swim-text "$SITE/index.html" >/dev/null 2>&1
+	eventually sh -c "swim-fetch $SITE/ | grep -q text/html"
 }
 
 # click_through URL [replay]: prints the headline of each page that the links to the next lead to.

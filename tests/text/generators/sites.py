@@ -148,7 +148,7 @@ class VitePress(Plain):
                 export default {{
                     title: 'Kettle',
                     markdown: {{math: true, lineNumbers: true, config: md => md.use(footnote)}},
-                    themeConfig: {{sidebar: {[dict(text=name, link=f"/{name}") for name in PAGES]}}}}};"""}
+                    themeConfig: {{sidebar: {[dict(text=name, link=f"/{name}".replace("index", "")) for name in PAGES]}}}}};"""}
 
     def codes(self, tabs):
         fences = "".join(panel.replace("\n", f" [{label}]\n", 1) for label, panel in tabs)
@@ -228,10 +228,11 @@ class Docusaurus(Starlight):
 
 
 class Hugo(Plain):
-    """With the Docsy theme."""
+    """With the Docsy theme, but for its styles and scripts, which need Sass and the network."""
     folder = "content/docs"
     command = "mv content/docs/index.md content/docs/welcome.md && hugo"
     files = {"content/docs/_index.md": "---\ntitle: Manual\n---",
+             "static/robots.txt": "", "layouts/_partials/head-css.html": "", "layouts/_partials/scripts.html": "",
              "hugo.json": json.dumps({
                  "title": "Kettle", "baseURL": "/", "theme": "@docsy/theme", "themesDir": "../node_modules",
                  "markup": {"highlight": {"noClasses": False}, "goldmark": {
