@@ -191,11 +191,11 @@ static void read_wacz(Importer *importer, int fd, bool again)
 	lseek(fd, 0, SEEK_SET);
 	size_t name_length = importer->name.n, warcs = 0;
 	int status = archive_read_open_fd(zip, fd, BLOCK_SIZE);
-	for (struct archive_entry *entry;
-	     status >= ARCHIVE_WARN &&
-	     (status = archive_read_next_header(zip, &entry)) != ARCHIVE_EOF &&
-	     status >= ARCHIVE_WARN;) {
-		warcs += read_member(importer, zip, entry, again);
+	while (status == ARCHIVE_OK || status == ARCHIVE_WARN) {
+		struct archive_entry *entry;
+		status = archive_read_next_header(zip, &entry);
+		if (status == ARCHIVE_OK || status == ARCHIVE_WARN)
+			warcs += read_member(importer, zip, entry, again);
 		importer->name.n = name_length;
 	}
 	if (status != ARCHIVE_EOF)

@@ -75,6 +75,18 @@ static uint32_t target_of(Opener *opener, uint32_t control)
 	return target > control ? target : 0;
 }
 
+/* Beside the tabs of a tablist may stand buttons that scroll it. */
+static bool is_tab(const Dom *dom, uint32_t bar, uint32_t index)
+{
+	const DomNode *node = &dom->nodes.at[index];
+	Element element = node->element;
+	bool plain_item = node->parent == bar && node->end == index + 2 && node[1].is_text &&
+			  (element == EL_LI || element == EL_SPAN);
+	return plain_item || element == EL_A || element == EL_LABEL ||
+	       has_role(dom, index, S("tab")) ||
+	       (element == EL_BUTTON && !has_role(dom, bar, S("tablist")));
+}
+
 /* Lists the tabs within an element. Fails if it holds any other text, or a link to another page. */
 static bool list_tabs(const Dom *dom, uint32_t bar, NodeList *tabs)
 {
@@ -82,25 +94,15 @@ static bool list_tabs(const Dom *dom, uint32_t bar, NodeList *tabs)
 	for (uint32_t i = bar + 1; i < nodes[bar].end; i++) {
 		Element element = nodes[i].element;
 		Str href = attribute(dom, i, S("href"));
-		if (i - bar > MOST_TABS * LARGEST_TAB ||
+		if (i - bar > MOST_TABS * LARGEST_TAB || element == EL_P ||
+		    (nodes[i].is_text && !nodes[i].blank) ||
 		    (element == EL_A && href.n && href.p[0] != '#' && !has_role(dom, i, S("tab"))))
 			return false;
-		if (nodes[i].hides) {
+		bool tab = !nodes[i].hides && is_tab(dom, bar, i);
+		if (tab)
+			list_node(tabs, i);
+		if (tab || nodes[i].hides || element == EL_BUTTON)
 			i = nodes[i].end - 1;
-		} else if (element == EL_A || element == EL_LABEL || element == EL_BUTTON ||
-			   has_role(dom, i, S("tab"))) {
-			/* Beside the tabs of a tablist may stand buttons that scroll it. */
-			if (element != EL_BUTTON || !has_role(dom, bar, S("tablist")) ||
-			    has_role(dom, i, S("tab")))
-				list_node(tabs, i);
-			i = nodes[i].end - 1;
-		} else if (nodes[i].is_text && !nodes[i].blank) {
-			/* A tab may be a plain item of the bar. */
-			if (nodes[nodes[i].parent].parent != bar ||
-			    nodes[nodes[i].parent].end != i + 1)
-				return false;
-			list_node(tabs, nodes[i].parent);
-		}
 	}
 	return tabs->n && tabs->n <= MOST_TABS;
 }
@@ -126,7 +128,7 @@ static size_t count_alike(const Dom *dom, const NodeList *list)
 	while (count < MIN(list->n, MOST_TABS) &&
 	       dom->nodes.at[list->at[count]].element == dom->nodes.at[list->at[0]].element)
 		count++;
-	return roles ? roles : count;
+	return roles ? roles : dom->nodes.at[list->at[0]].element == EL_P ? 0 : count;
 }
 
 /* Tabs that name no panel go in order with as many like elements, after the bar or in what is. */
@@ -154,9 +156,9 @@ static bool may_be_bar(const Dom *dom, uint32_t index)
 	const DomNode *node = &dom->nodes.at[index];
 	Str classes = class_of(dom, index);
 	return has_role(dom, index, S("tablist")) ||
-	       (node->end > index + 1 &&
-		(str_contains(classes, S("tab")) || str_contains(classes, S("Tab"))) &&
-		name_has_word(classes, S("tab tabs tabbed tablist")));
+	       (node->end > index + 1 && str_contains(classes, S("ab")) &&
+		name_has_word(classes, S("tab tabs tabbed tablist")) &&
+		!name_has_word(classes, S("pane panel panels content block body")));
 }
 
 static void read_bar(Opener *opener, uint32_t bar)
@@ -176,8 +178,7 @@ static void read_bar(Opener *opener, uint32_t bar)
 		pair_in_order(opener, bar, &tabs);
 }
 
-/* The button of an accordion names its panel, or else stands just before it, perhaps in a heading.
- */
+/* An accordion's button names its panel, or stands just before it, perhaps in a heading. */
 static void read_toggle(Opener *opener, uint32_t button)
 {
 	const Dom *dom = opener->dom;
@@ -217,7 +218,7 @@ static void read_element(Opener *opener, uint32_t index)
 		show(dom, index);
 	if (node->hides)
 		return;
-	if (may_be_bar(dom, index))
+	if ((!node->element || element_is(node->element, OWN_LINE)) && may_be_bar(dom, index))
 		read_bar(opener, index);
 	else if (attribute(dom, index, S("aria-expanded")).p &&
 		 !attribute(dom, index, S("aria-haspopup")).p)

@@ -90,17 +90,17 @@ def odd_pages():
              "tabs": "<div role=tablist><b role=tab>a</b></div><p role=tabpanel hidden>b</p>",
              "nested tabs": "<div class=tabs><label>a</label><div role=tabpanel aria-expanded>",
              "diffs": "<pre><del>a</del><ins>b</ins>",
-             "icons": "<table><th>a<tr><td><i class=check></i><td><pre>b</pre>",
+             "icons": "<table><td><i class=check></i><td><pre>b</pre></table>",
              "notices": "<div class=cookie-consent>We use cookies.",
              "articles": "<article><h1>a</h1><nav>b</nav>"}
     measure("true")  # makes the folder
     for name, part in parts.items():
         costs = []
-        for count in 40000, 400000:
+        for count in 20000, 200000:
             (WORK / "page.html").write_text(part * count)
             command = f"exec swim-text --html --main --comments --markdown <{WORK}/page.html"
             costs.append(middle([measure(command, fresh=False) for _ in range(RUNS)]))
-        print(f"  {name:<14}{costs[0].cpu:7.2f} s CPU for 40,000{costs[1].cpu:7.2f} s for 400,000")
+        print(f"  {name:<14}{costs[0].cpu:7.2f} s CPU for 20,000{costs[1].cpu:7.2f} s for 200,000")
     (WORK / "page.html").unlink()
 
 
@@ -126,7 +126,7 @@ def archives():
     """A WACZ and a sitemap, from 20,000 and 200,000 pages"""
     def records(count):
         for n in range(count):
-            yield page(f"/{n // 1000}/{n}", f"<title>Page {n}</title><p>{f'Some text of page {n}. ' * 200}")
+            yield page(f"/{n or ''}", f"<title>Page {n}</title><p>{f'Some text of page {n}. ' * 200}")
     jobs = {"WACZ": "swim-export pages --format wacz >site.wacz",
             "read the WACZ": "swim-cat --warc site.wacz",
             "sitemap": "swim-export pages --format sitemap --folder maps"}

@@ -141,6 +141,7 @@ gives() {
 		<ul class="nav nav-tabs"><li><a href=#y>B</a><li><a href=#x>A</a></ul><div id=x>a</div><div id=y style=display:none>b</div> => A⏎a⏎B⏎b => **A**⏎⏎a⏎⏎**B**⏎⏎b
 		<div role=tablist><button role=tab aria-controls=x>A</button><button role=tab aria-controls=x aria-selected=true>B</button></div><div id=x>b</div> => A⏎B⏎b => A⏎⏎**B**⏎⏎b
 		<div role=tablist><b role=tab>A</b><b role=tab>B</b></div><div role=tabpanel>a</div><div role=tabpanel hidden><div role=tablist><b role=tab>C</b><b role=tab>D</b></div><p role=tabpanel>c<p role=tabpanel hidden>d</div> => A⏎a⏎B⏎C⏎c⏎D⏎d => **A**⏎⏎a⏎⏎**B**⏎⏎**C**⏎⏎c⏎⏎**D**⏎⏎d
+		<div class=tabbed-labels><label>A</label><label>B</label><label>C</label></div><div><div class=tabbed-block><p>a<p>b</div><div class=tabbed-block>c</div><div class=tabbed-block>d</div></div> => A⏎a⏎b⏎B⏎c⏎C⏎d => **A**⏎⏎a⏎⏎b⏎⏎**B**⏎⏎c⏎⏎**C**⏎⏎d
 		<div role=tabpanel aria-label=A hidden>a<p hidden>x</div><div hidden><div role=tabpanel>y</div></div> => A⏎a => **A**⏎⏎a
 		<ul class=tabs><li><a href=/a>A</a><li><a href=/b>B</a></ul><p>a<p hidden>b => A⏎B⏎a => - [A](http://a.test/a)⏎- [B](http://a.test/b)⏎⏎a
 		<h3><button aria-expanded=false aria-controls=x>A</button></h3><div id=x hidden>a</div><h3><button aria-expanded=false>B</button></h3><div hidden>b</div> => A⏎a⏎B⏎b => ### A⏎⏎a⏎⏎### B⏎⏎b
