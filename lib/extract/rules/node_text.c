@@ -29,7 +29,8 @@ static bool is_read(NodeReader *reader, const DomNode *node)
 {
 	const Dom *dom = reader->dom;
 	if (node->element == EL_SCRIPT || node->element == EL_STYLE ||
-	    node->element == EL_TEMPLATE || looks_hidden(dom, node))
+	    node->element == EL_TEMPLATE || node->element == EL_RT || node->element == EL_RP ||
+	    looks_hidden(dom, node))
 		return false;
 	bool struck = reader->marks_digits && looks_struck(dom, node);
 	reader->met_struck |= struck;
