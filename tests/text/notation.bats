@@ -189,3 +189,8 @@ gives() {
 		same "$(swim-text $option <page | jq -r .text)" $'# Café\n\n*a*'
 	done
 }
+
+@test "a field leaves the readings of ruby out, unless it selects them" {
+	record page - http://h/ - - - 200 text/html - '<p><ruby>北<rt>běi</rt>京<rp>(</rp><rt>jīng</rt></ruby>' . >page
+	same "$(swim-extract --field word=p --field reading=rt <page | grep ^item | cut -f5)" '{"word":"北京","reading":"běi"}'
+}
