@@ -270,6 +270,8 @@ static void write_image(MarkdownWriter *writer, const DomNode *image, PhraseStyl
 		source = image_url(writer, first);
 	style.link = destination_use(&writer->destinations, style.link);
 	Str description = attribute(writer, image, S("alt"));
+	if (image->is_icon && !source.n)
+		phrase_add(&writer->phrase, description, style);
 	/* An empty alt says that the image is only decoration. */
 	if (!source.n || (!description.n && dom_attribute(writer->dom, image, S("alt")).p))
 		return;
