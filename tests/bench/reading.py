@@ -126,7 +126,8 @@ def archives():
     """A WACZ and a sitemap, from 20,000 and 200,000 pages"""
     def records(count):
         for n in range(count):
-            yield page(f"/{n or ''}", f"<title>Page {n}</title><p>{f'Some text of page {n}. ' * 200}")
+            yield page(f"/{n or ''}",
+                       f"<title>Page {n}</title><p>{f'Some text of page {n}. ' * 200}")
     jobs = {"WACZ": "swim-export pages --format wacz >site.wacz",
             "read the WACZ": "swim-cat --warc site.wacz",
             "sitemap": "swim-export pages --format sitemap --folder maps"}

@@ -169,7 +169,7 @@ left out 1 page with the same text as another'
 	{
 		at / '<a href=/b#whats-new>1</a> <a href=/b#id2>2</a> <a href=/b#setup>3</a> <a href=/b#%C3%BC>4</a>
 			<a href=/b#old-style>5</a> <a href=/b#kettle.boil>6</a> <a href=/b#L2>7</a> <a href=/b#none>8</a>'
-		at /b '<h2 id=whats-new>What’s new in <code>2.0</code>?</h2><section id=setup><h2>Setup</h2></section>
+		at /b '<h2 id=whats-new>What&rsquo;s new in <code>2.0</code>?</h2><section id=setup><h2>Setup</h2></section>
 			<span id=id2></span><h2>Setup</h2><h2>Über uns<a id=ü href=#ü>¶</a></h2><h3><a name=old-style></a>Old &amp; new</h3>
 			<dl><dt id=kettle.boil>boil()<dd id=unused>Boils. <a href=#id2>Up</a></dl><pre>a<span id=L2>b</span></pre>'
 	} | swim-mark

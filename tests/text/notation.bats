@@ -184,13 +184,13 @@ gives() {
 }
 
 @test "a page of Markdown is its own text" {
-	record page - http://h/ - - - 200 text/markdown 'Content-Type: text/markdown; charset=latin1' '# Caf\xE9\n\n*a*' . >page
+	record page - http://h/ - - - 200 text/markdown 'Content-Type: text/markdown; charset=latin1' '# Caf\xE9\n\n*a*' . >pages
 	for option in --main --markdown; do
-		same "$(swim-text $option <page | jq -r .text)" $'# Café\n\n*a*'
+		same "$(swim-text $option <pages | jq -r .text)" $'# Café\n\n*a*'
 	done
 }
 
 @test "a field leaves the readings of ruby out, unless it selects them" {
-	record page - http://h/ - - - 200 text/html - '<p><ruby>北<rt>běi</rt>京<rp>(</rp><rt>jīng</rt></ruby>' . >page
-	same "$(swim-extract --field word=p --field reading=rt <page | grep ^item | cut -f5)" '{"word":"北京","reading":"běi"}'
+	record page - http://h/ - - - 200 text/html - '<p><ruby>北<rt>běi</rt>京<rp>(</rp><rt>jīng</rt></ruby>' . >pages
+	same "$(swim-extract --field word=p --field reading=rt <pages | grep ^item | cut -f5,6 | xargs)" 'word=北京 reading=běi'
 }

@@ -64,7 +64,7 @@ load ../helpers
 	same "$(header_sent /some Cookie | tr -d 0 | tr ' ' '\n' | tr -d ';' | sort | xargs)" 'a= b= sid='
 	for n in {1..151}; do cookie /all "n$n" 1; done >many
 	has "$(swim-fetch -b many "$SITE/all")" error=too-large
-	cookie / huge 5000 >huge
+	cookie / name 5000 >huge
 	run -2 swim-fetch -b huge "$SITE/some"
 	has "$output" 'huge: line 1: a cookie has 5004 bytes'
 }

@@ -1,4 +1,4 @@
-"""read_wacz.py FILE: checks a WACZ against its specification, and prints its index and its pages."""
+"""read_wacz.py FILE: checks a WACZ against its specification, and prints its index and pages."""
 import gzip
 import hashlib
 import json
@@ -32,11 +32,13 @@ for line in lines:
     key, time, fields = line.decode().split(" ", 2)
     fields = json.loads(fields)
     start = int(fields["offset"])
-    record = gzip.decompress(members["archive/" + fields["filename"]][start:start + int(fields["length"])])
+    end = start + int(fields["length"])
+    record = gzip.decompress(members["archive/" + fields["filename"]][start:end])
     head = record.split(b"\r\n\r\n")[0].decode().split("\r\n")
     assert {"WARC-Type: response", f"WARC-Target-URI: {fields['url']}"} <= set(head)
     assert f"WARC-Payload-Digest: {fields['digest']}" in head and len(time) == 14
-    print(key, fields["status"], fields["mime"], *[fields["requestBody"]] if "method" in fields else [])
+    print(key, fields["status"], fields["mime"],
+          *[fields["requestBody"]] if "method" in fields else [])
 for page in map(json.loads, members["pages/pages.jsonl"].splitlines()[1:] +
                 members.get("pages/extraPages.jsonl", b"").splitlines()[1:]):
     print("page", page["url"], page["ts"][-1], page["title"])

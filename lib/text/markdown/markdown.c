@@ -452,7 +452,7 @@ void markdown_write(Buf *out, Dom *dom, Destinations destinations)
 {
 	MarkdownWriter writer = {.dom = dom,
 				 .destinations = destinations,
-				 .fragments = {dom, destinations.relinker},
+				 .fragments = {dom, .relinker = destinations.relinker},
 				 .margin.out = out};
 	write_children(&writer, 0, (PhraseStyle){0});
 	end_paragraph(&writer);

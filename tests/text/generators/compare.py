@@ -1,4 +1,4 @@
-"""compare.py FOLDER [GENERATOR...]: compares swim's Markdown with the source that a site was built from.
+"""compare.py FOLDER [GENERATOR...]: compares swim's Markdown of a site with the site's source.
 
 FOLDER has the generators' packages, and gets the sites. Both texts are read by cmark-gfm. A cell of
 the table says how many of the source's parts came back in their order, and how many others did.
@@ -32,11 +32,12 @@ def parts_of(markdown):
         formulas.append(re.sub(r"\s", "", text_of(match[match.lastindex])))
         return " "
 
-    page = re.sub(r'<pre><code class="language-math">(.*?)</code></pre>|\$\$?(.*?)\$\$?', take_formula, page,
-                  flags=re.S)
+    page = re.sub(r'<pre><code class="language-math">(.*?)</code></pre>|\$\$?(.*?)\$\$?',
+                  take_formula, page, flags=re.S)
     page = page.replace("’", "'")
     return {"words": re.findall(r"\w+", text_of(re.sub("</?su[bp][^>]*>", " ", page)).lower()),
-            "headings": [(level, text_of(text)) for level, text in re.findall(r"<h(\d)>(.*)</h", page)],
+            "headings": [(level, text_of(text))
+                         for level, text in re.findall(r"<h(\d)>(.*)</h", page)],
             "code": [text_of(code) for code in re.findall("<pre>(.*?)</pre>", page, re.S)],
             "cells": [text_of(cell) for cell in re.findall("<t[dh]>(.*)</t", page)],
             "formulas": formulas}
@@ -51,15 +52,17 @@ def compare(site):
     """Returns [kept, wanted, others] for each kind, and the differences."""
     counts, differences = {kind: [0, 0, 0] for kind in KINDS}, []
     for name in sorted(sites.PAGES.keys() - {"index"}):
-        file = next(each for pattern in (f"{name}.html", f"{name}/index.html") for each in site.rglob(pattern))
+        file = [*site.rglob(f"{name}.html"), *site.rglob(f"{name}/index.html")][0]
         wanted = parts_of(source_of(sites.PAGES[name]))
-        found = parts_of(run("swim-text", "--html", "--main", "--markdown", text=file.read_text()))
+        found = parts_of(run("swim-text", "--html", "--main", "--markdown",
+                             text=file.read_text()))
         for kind in KINDS:
             counts[kind][1] += len(wanted[kind])
-            for change, a, b, c, d in difflib.SequenceMatcher(None, wanted[kind], found[kind], False).get_opcodes():
+            old, new = wanted[kind], found[kind]
+            for change, a, b, c, d in difflib.SequenceMatcher(None, old, new, False).get_opcodes():
                 counts[kind][0 if change == "equal" else 2] += d - c
                 if change != "equal":
-                    differences.append(f"    {name}, {kind}: {wanted[kind][a:b]} became {found[kind][c:d]}")
+                    differences.append(f"    {name}, {kind}: {old[a:b]} became {new[c:d]}")
     return counts, differences
 
 
@@ -70,9 +73,10 @@ def main():
         if generator.__name__ not in sys.argv[2:] and sys.argv[2:]:
             continue
         top = Path(sys.argv[1], generator.__name__)
-        counts, differences = compare(top / "public" if (top / "public").is_dir() else generator().build(top))
+        counts, differences = compare(generator().build(top))
         cells = ("{} of {} +{}".format(*counts[kind]) for kind in KINDS)
-        print(f"{generator.__name__:<12}" + "".join(f"{cell:<18}" for cell in cells), *differences, sep="\n")
+        print(f"{generator.__name__:<12}" + "".join(f"{cell:<18}" for cell in cells),
+              *differences, sep="\n")
         whole &= all(kept == wanted for kept, wanted, _ in counts.values())
     return not whole
 

@@ -12,7 +12,8 @@ import subprocess
 import textwrap
 from pathlib import Path
 
-PAGES = {file.stem: file.read_text() for file in sorted(Path(__file__).with_name("pages").iterdir())}
+PAGES = {file.stem: file.read_text()
+         for file in sorted(Path(__file__).with_name("pages").iterdir())}
 
 
 def indented(text):
@@ -53,7 +54,8 @@ class Plain:
     def build(self, top):
         """Returns the folder of the built site. The packages are in the folder above `top`."""
         shutil.rmtree(top, ignore_errors=True)
-        pages = {f"{self.folder}/{name}{self.suffix}": self.page(text) for name, text in PAGES.items()}
+        pages = {f"{self.folder}/{name}{self.suffix}": self.page(text)
+                 for name, text in PAGES.items()}
         for name, text in (pages | self.files).items():
             (top / name).parent.mkdir(parents=True, exist_ok=True)
             (top / name).write_text(textwrap.dedent(text))
@@ -94,7 +96,8 @@ class Starlight(Plain):
                     docs: defineCollection({loader: docsLoader(), schema: docsSchema()})};"""}
 
     def tabs(self, tabs):
-        items = "".join(f'<TabItem label="{label}">\n\n{panel}\n</TabItem>\n' for label, panel in tabs)
+        items = "".join(f'<TabItem label="{label}">\n\n{panel}\n</TabItem>\n'
+                        for label, panel in tabs)
         return f"<Tabs>\n{items}</Tabs>\n"
 
     def note(self, kind, text):
@@ -108,7 +111,8 @@ class Starlight(Plain):
 
     def page(self, text):
         text = re.sub(r"\]\((\w+)\.md", r"](/\1/", super().page(text))
-        return with_front_matter(text, "import {Tabs, TabItem} from '@astrojs/starlight/components';\n")
+        return with_front_matter(
+            text, "import {Tabs, TabItem} from '@astrojs/starlight/components';\n")
 
 
 class Material(Plain):
@@ -142,13 +146,14 @@ class Material(Plain):
 
 class VitePress(Plain):
     command = "vitepress build docs --outDir public"
+    sidebar = [dict(text=name, link=f"/{name}".replace("index", "")) for name in PAGES]
     files = {"package.json": '{"type": "module"}',
              "docs/.vitepress/config.mjs": f"""
                 import footnote from 'markdown-it-footnote';
                 export default {{
                     title: 'Kettle',
                     markdown: {{math: true, lineNumbers: true, config: md => md.use(footnote)}},
-                    themeConfig: {{sidebar: {[dict(text=name, link=f"/{name}".replace("index", "")) for name in PAGES]}}}}};"""}
+                    themeConfig: {{sidebar: {sidebar}}}}};"""}
 
     def codes(self, tabs):
         fences = "".join(panel.replace("\n", f" [{label}]\n", 1) for label, panel in tabs)
@@ -210,7 +215,7 @@ class Docusaurus(Starlight):
                 import katex from 'rehype-katex';
                 export default {
                     title: 'Kettle', url: 'https://example.org', baseUrl: '/', trailingSlash: true,
-                    themeConfig: {navbar: {title: 'Kettle'}, footer: {copyright: 'Made with steam'}},
+                    themeConfig: {navbar: {title: 'Kettle'}, footer: {copyright: 'By steam'}},
                     presets: [['classic', {blog: false, docs: {
                         routeBasePath: '/', remarkPlugins: [math], rehypePlugins: [katex]}}]]};"""}
 
@@ -232,16 +237,19 @@ class Hugo(Plain):
     folder = "content/docs"
     command = "mv content/docs/index.md content/docs/welcome.md && hugo"
     files = {"content/docs/_index.md": "---\ntitle: Manual\n---",
-             "static/robots.txt": "", "layouts/_partials/head-css.html": "", "layouts/_partials/scripts.html": "",
+             "static/robots.txt": "", "layouts/_partials/head-css.html": "",
+             "layouts/_partials/scripts.html": "",
              "hugo.json": json.dumps({
-                 "title": "Kettle", "baseURL": "/", "theme": "@docsy/theme", "themesDir": "../node_modules",
+                 "title": "Kettle", "baseURL": "/", "theme": "@docsy/theme",
+                 "themesDir": "../node_modules",
                  "markup": {"highlight": {"noClasses": False}, "goldmark": {
                      "renderer": {"unsafe": True},
                      "extensions": {"passthrough": {"enable": True, "delimiters": {
                          "block": [["$$", "$$"]], "inline": [["\\(", "\\)"]]}}}}}})}
 
     def tabs(self, tabs):
-        items = "".join(f'{{{{% tab "{label}" %}}}}\n{panel}{{{{% /tab %}}}}\n' for label, panel in tabs)
+        items = "".join(f'{{{{% tab "{label}" %}}}}\n{panel}{{{{% /tab %}}}}\n'
+                        for label, panel in tabs)
         return f"{{{{< tabpane text=true >}}}}\n{items}{{{{< /tabpane >}}}}\n"
 
     def note(self, kind, text):
