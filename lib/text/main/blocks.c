@@ -171,7 +171,8 @@ void blocks_cut(Blocks *blocks, const Dom *dom)
 	cut_children(&cutter, 0, (TextStyle){0});
 	buf_free(&cutter.collapsed);
 	add_up_contents(blocks);
-	count_copies(blocks);
+	if (blocks->n)
+		count_copies(blocks);
 }
 
 void block_add_text(Buf *out, const Dom *dom, const Block *block, size_t limit)
