@@ -38,47 +38,42 @@ void fragments_pass(Fragments *fragments, uint32_t end)
 		offer_ids(fragments, end, S(""));
 }
 
-/* GitHub keeps letters, digits, marks, _ and -, in lower case, and makes each space a hyphen. */
-static void set_slug(Buf *slug, Str text)
+/* GitHub keeps a heading's letters, marks, digits, _ and -. A repeat gains -1, -2 and so on. */
+Str heading_slug(Buf *slug, Str title, Map *used)
 {
-	enum {
-		KEPT = UC_CATEGORY_MASK_L | UC_CATEGORY_MASK_M | UC_CATEGORY_MASK_Nd |
-		       UC_CATEGORY_MASK_Nl | UC_CATEGORY_MASK_Pc
-	};
-	for (slug->n = 0; text.n;) {
+	enum { KEPT = UC_CATEGORY_MASK_M | UC_CATEGORY_MASK_Nd | UC_CATEGORY_MASK_Pc };
+	size_t size = slug->n = 0;
+	uint8_t *lower = u8_tolower((const uint8_t *)title.p, title.n, NULL, NULL, NULL, &size);
+	for (size_t at = 0, length; lower && at < size; at += MAX(length, 1)) {
 		uint32_t c = 0;
-		size_t length = utf8_decode(text, &c);
-		text = str_from(text, MAX(length, 1));
-		if (c == ' ' || c == '\n' || c == '-')
+		length = utf8_decode((Str){(const char *)lower + at, size - at}, &c);
+		if (c == ' ' || c == '-')
 			buf_addc(slug, '-');
-		else if (uc_is_general_category_withtable(c, KEPT))
-			utf8_add(slug, uc_tolower(c));
+		else if (uc_is_property_alphabetic(c) || uc_is_general_category_withtable(c, KEPT))
+			utf8_add(slug, c);
 	}
-}
-
-/* The second heading with one slug gets SLUG-1, or the next such that is free. */
-static void number_slug(Fragments *fragments)
-{
-	Buf *slug = &fragments->slug;
-	size_t *repeats = map_get(&fragments->slugs, buf_str(slug));
-	for (size_t length = slug->n; map_get(&fragments->slugs, buf_str(slug));) {
+	free(lower);
+	size_t *repeats = map_get(used, buf_str(slug));
+	for (size_t length = slug->n; map_get(used, buf_str(slug));) {
 		slug->n = length;
 		buf_printf(slug, "-%zu", ++*repeats);
 	}
-	map_put(&fragments->slugs, buf_str(slug), mem_new(sizeof *repeats));
+	map_put(used, buf_str(slug), mem_new(sizeof *repeats));
+	return buf_str(slug);
 }
 
 void fragments_pass_heading(Fragments *fragments, uint32_t end, const Phrase *heading)
 {
 	if (!fragments->relinker.anchor)
 		return;
-	set_slug(&fragments->slug, buf_str(&heading->text));
-	number_slug(fragments);
-	/* Viewers differ on the slug of an image or a formula. */
-	bool is_text = true;
+	Str title = buf_str(&heading->text),
+	    slug = heading_slug(&fragments->slug, title, &fragments->slugs);
+	/* Viewers differ on the slug of an image or a formula. A line break is written as a space.
+	 */
+	bool is_text = str_find(title, '\n') == title.n;
 	for (size_t i = 0; i < heading->runs.n; i++)
 		is_text &= heading->runs.at[i].style.typeface < IMAGE;
-	offer_ids(fragments, end, is_text ? buf_str(&fragments->slug) : S(""));
+	offer_ids(fragments, end, is_text ? slug : S(""));
 }
 
 void fragments_free(Fragments *fragments)

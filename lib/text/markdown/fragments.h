@@ -23,4 +23,8 @@ void fragments_pass(Fragments *fragments, uint32_t end);
 void fragments_pass_heading(Fragments *fragments, uint32_t end, const Phrase *heading);
 void fragments_free(Fragments *fragments);
 
+/* Replaces `slug` with the anchor that GitHub gives a page's next heading. Free the values of
+ * `used`. */
+Str heading_slug(Buf *slug, Str title, Map *used);
+
 #endif
