@@ -1,14 +1,12 @@
 #include "fetch/transfer/local_markdown.h"
 
 #include "base/map.h"
-#include "base/utf8.h"
 #include "html/document.h"
 #include "html/tokenizer.h"
+#include "text/markdown/fragments.h"
 #include "url/url.h"
 
 #include <cmark-gfm-core-extensions.h>
-#include <unicase.h>
-#include <unictype.h>
 
 /* GitHub shows these tags as text (GFM, 6.11), or drops them. They would change what follows. */
 #define INERT_TAGS                                                                                 \
@@ -104,35 +102,10 @@ static void write_id(Outline *outline, Str id)
 	buf_add(outline->out, S("\"></span>"));
 }
 
-/* GitHub keeps a heading's letters, marks, digits, _ and -. A repeated id gains -1, -2 and so on.
- */
 static void end_heading(Outline *outline)
 {
-	Str title = buf_str(&outline->title), lower = {0};
-	uint8_t *lowered =
-		u8_tolower((const uint8_t *)title.p, title.n, NULL, NULL, NULL, &lower.n);
-	lower.p = (const char *)lowered;
-	Buf *id = &outline->scratch;
-	id->n = 0;
-	for (size_t at = 0, length; lowered && at < lower.n; at += MAX(length, 1)) {
-		uint32_t c = 0;
-		length = utf8_decode(str_from(lower, at), &c);
-		if (c == ' ' || c == '-')
-			buf_addc(id, '-');
-		else if (uc_is_property_alphabetic(c) ||
-			 uc_is_general_category_withtable(
-				 c, UC_CATEGORY_MASK_M | UC_CATEGORY_MASK_Nd | UC_CATEGORY_MASK_Pc))
-			utf8_add(id, c);
-	}
-	free(lowered);
-	size_t length = id->n;
-	for (int64_t *repeats = map_get(&outline->ids, buf_str(id));
-	     map_get(&outline->ids, buf_str(id));) {
-		id->n = length;
-		buf_printf(id, "-%lld", (long long)++*repeats);
-	}
-	map_put(&outline->ids, buf_str(id), mem_new(sizeof(int64_t)));
-	write_id(outline, buf_str(id));
+	Str title = buf_str(&outline->title);
+	write_id(outline, heading_slug(&outline->scratch, title, &outline->ids));
 
 	/* Site generators let a heading name its own id, as in {#install}. */
 	const char *brace = memrchr(title.p, '{', title.n);
