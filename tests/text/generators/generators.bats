@@ -1,9 +1,9 @@
 #!/usr/bin/env bats
-# Sites that real generators have built. `make test-generators` runs it.
+# Sites that real generators have built. `make test-doc-sites` runs it.
 load ../../helpers
 load ../../render/render
 
-SITES=$BUILD/generators
+SITES=$BUILD/doc-sites
 PACKAGES=$BUILD/frameworks
 
 compare() {
