@@ -166,13 +166,14 @@ static void count_copies(Blocks *blocks)
 void blocks_cut(Blocks *blocks, const Dom *dom)
 {
 	*blocks = (Blocks){.dom = dom, .genre = genre_of(dom)};
+	blocks->at = mem_grow(NULL, &blocks->room, 1,
+			      sizeof(Block)); /* loops add to it, so it is never NULL */
 	blocks->contents = mem_new(dom->nodes.n * sizeof(Contents));
 	Cutter cutter = {.blocks = blocks};
 	cut_children(&cutter, 0, (TextStyle){0});
 	buf_free(&cutter.collapsed);
 	add_up_contents(blocks);
-	if (blocks->n)
-		count_copies(blocks);
+	count_copies(blocks);
 }
 
 void block_add_text(Buf *out, const Dom *dom, const Block *block, size_t limit)
