@@ -29,8 +29,10 @@ static inline Str name_next_word(Str *rest, char word[LONGEST_WORD])
 /* Whether `word` is in a list that single spaces separate. Quicker than str_listed. */
 static inline bool is_among(Str word, Str list)
 {
+	if (!word.n || !list.n)
+		return false;
 	const char *at = list.p, *end = list.p + list.n;
-	for (; word.n && at && (at = memchr(at, word.p[0], (size_t)(end - at))); at++)
+	for (; (at = memchr(at, word.p[0], (size_t)(end - at))); at++)
 		if ((at == list.p || at[-1] == ' ') &&
 		    str_starts((Str){at, (size_t)(end - at)}, word) &&
 		    (at + word.n == end || at[word.n] == ' '))
