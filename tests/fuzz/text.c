@@ -3,11 +3,11 @@
 
 #include "text/text.h"
 
-static size_t count_letters(const Buf *text)
+static size_t count_letters(Str text)
 {
 	size_t count = 0;
-	for (size_t i = 0; i < text->n; i++)
-		count += ascii_letter(text->p[i]);
+	for (size_t i = 0; i < text.n; i++)
+		count += ascii_letter(text.p[i]);
 	return count;
 }
 
@@ -20,7 +20,10 @@ static size_t read_as(const TextRequest *request, Str type, Str body)
 	require(utf8_valid(buf_str(&page.title)) && utf8_valid(buf_str(&page.text)));
 	for (size_t i = 0; i < METADATA_COUNT; i++)
 		require(utf8_valid(buf_str(&page.metadata[i])));
-	size_t letters = count_letters(&page.text);
+	Str text = buf_str(&page.text);
+	/* Markdown leaves out the comments of TeX, and one may start at any "%". */
+	size_t letters =
+		count_letters(request->markdown ? text : str_upto(text, str_find(text, '%')));
 	page_text_free(&page);
 	return letters;
 }
