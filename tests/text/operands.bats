@@ -37,6 +37,8 @@ load ../helpers
 	same "$output" $'# A\n\n[b](http://h/d/b)\n\n# Notes\n\n*as is*\n\n# A\n\n[b](http://h/d/b)'
 	record page - http://h/ - - - 200 text/html - '<p>text' . >pages.tsv
 	same "$(swim-text pages.tsv | jq -r .text)" text
+	echo '<hr>open' >rule.xhtml
+	same "$(swim-text --markdown rule.xhtml)" $'***\n\nopen'
 	mkdir folder
 	run -1 --separate-stderr swim-text missing.html docs/missing.html README.md folder page
 	same "$output" $'A\nb'

@@ -293,9 +293,10 @@ static void write_structure(MarkdownWriter *writer, uint32_t index, PhraseStyle 
 		write_list(writer, index, style);
 	} else if (element == EL_TABLE) {
 		write_table(writer, index, style);
-	} else if (element == EL_HR) {
-		margin_write(&writer->margin, S("***"));
 	} else {
+		/* In XHTML, even a rule can have children. */
+		if (element == EL_HR)
+			margin_write(&writer->margin, S("***"));
 		write_children(writer, index, style);
 	}
 }
