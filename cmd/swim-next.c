@@ -288,6 +288,7 @@ int main(int argc, char **argv)
 	stop_wake_on(SHARED_SIGNAL);
 	shared_attach();
 	must((next.state = tidy_open(options, STATE_WRITE)));
+	next.state->lease = opt_has(options, OPT_LEASE) ? next.patience : 0;
 	next.rows = rows_open(next.state, &(Options){0});
 
 	RoundEnd ending = GOING;

@@ -66,6 +66,7 @@ serve() {
 # for any other but /robots.txt; without a reply, the answer is 404. The keys:
 #   status=N  type=TYPE  header='Name: value'  etag=TAG (answers 304 to a match)
 #   body=TEXT  file=PATH  tree=PAGES (a site of /, /p1, /p2...)  branches=N (of that tree)
+#   pad=BYTES (adds that much text, which differs from page to page)
 #   times=N (only for the next N requests)  delay=SECONDS  until=FILE (waits for it to exist)
 #   gzip  hangup  short (a body cut short)  endless[=SECONDS] (repeats the body)
 #   cut=N (closes after N bytes of the body)  hold=FILE (but not before it exists)

@@ -68,6 +68,8 @@ void host_record_add(State *state, const Run *run, int64_t site, Buf *out)
 		meta_add_time(&meta, "failed", column_int(row, FAILED_AT));
 	}
 	add_limits(&meta, run);
+	if (state->lease)
+		meta_add_time(&meta, "lease", state->lease);
 	if (meta.n) {
 		record_begin(out, RECORD_HOST);
 		record_add(out, S(""));

@@ -54,6 +54,7 @@ struct State {
 	bool unlocked;      /* it is read without SQLite's locks */
 	Millis clock_noted; /* when this process last stored the time */
 	int64_t pipeline;   /* the one that this process holds, or 0 */
+	Millis lease;       /* its --lease, or 0 if none was given */
 	int64_t transaction;
 	Millis now;   /* when that transaction began */
 	bool aborted; /* for a cause other than the database, which failure() gives */

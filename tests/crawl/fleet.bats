@@ -176,16 +176,75 @@ jobs_for() {
 	swim-status -q
 }
 
-@test "the examples of swim-fleet(1) work" {
-	serve
-	reply '*' tree=5
+@test "the examples of swim-fleet(1) work, and follow the site on the next night" {
+	serve 6
+	page '*'
+	page 127.0.0.1/ /old
+	reply 127.0.0.2/ status=301 "header=Location: http://127.0.0.3:$PORT/"
+	page 127.0.0.3/ /three "http://127.0.0.4:$PORT/"
 	workers
-	examples "$ROOT/man/swim-fleet.1" |
-		sed "s,https://example.org,$SITE,; s,swim-fleet,& --ssh 'ssh -F $HOME/ssh/config'," | sh -e
-	printed=$(swim-cat | grep -c warc-file=)
-	same "$(requests | wc -l) $printed" "15 5" # two crawls on the workers, and one that is split
-	printed=$(for n in 0 1; do swim-ls -d part$n.db --state 'done' | wc -l; done | sort | paste -sd' ')
-	same "$printed" "0 5"
+	examples "$ROOT/man/swim-fleet.1" | sed "s,https://example.org,$SITE,; s,https://shop.example,$OTHER,
+		s,swim-fleet,& --ssh 'ssh -F $HOME/ssh/config'," >recipes
+	printf '%s\n' "$SITE/" "$OTHER/" "http://127.0.0.6:$PORT/" >urls
+	sh -e recipes
+	same "$(for n in 1 2 3 4; do requests 127.0.0.$n | sort | paste -sd' '; done)" \
+		$'/ / / /old /old /old\n/\n/ /three\n/'
+	same "$(swim-cat -d spool.db | grep -c warc-file=)" 2
+	page 127.0.0.1/ /new
+	sh -e recipes
+	for db in swim.db spool.db; do
+		same "$(listed -d $db --state 'done')" "127.0.0.1:$PORT/ 127.0.0.1:$PORT/new"
+	done
+	same "$(swim-ls -d part0.db --state 'done' | cut -d/ -f3- | sed "s/:$PORT//" | sort | paste -sd' ')" \
+		"127.0.0.1/ 127.0.0.1/new 127.0.0.3/ 127.0.0.3/three"
+	same "$(listed -d part1.db --state 'done')" "127.0.0.2:$PORT/ 127.0.0.6:$PORT/ 127.0.0.4:$PORT/"
+	same "$(asked /three) $(<new)" "2 "
+}
+
+@test "the recipe that splits a list gives each host to one database, however it is spelled" {
+	printf '%s\n' a.test/1 a.test/2 WWW.A.test/3 http://a.test:81/ z.test/1 www.z.test/2 Z.test >urls
+	examples "$ROOT/man/swim-fleet.1" | grep '^half=\|^swim-seed -d part' | sh -e
+	same "$(swim-ls -d part0.db --state pending | grep -o '[az].test' | uniq -c | xargs)" "3 z.test"
+	same "$(swim-ls -d part1.db --state pending | grep -o '[az].test' | uniq -c | xargs)" "4 a.test"
+}
+
+@test "stored pages pass in batches that fit in memory, and a dead worker loses only its own" {
+	workers
+	cut_off b
+	{
+		record host - http://x.test rate=1 'Disallow: /?a&lease=0.001' .
+		perl -e 'print "link\t$_\t/\npage\t$_\thttp://x.test/$_\t", "x" x 1e6, "\t.\n" for 1 .. 54'
+	} >round
+	# No process has room for the round twice over, and no file has room for it once.
+	limited() { (ulimit -v 100000 -f 20000 && "$@" <round >back); }
+	run -75 limited "${FLEET[@]}" -S a,a,b 'cut -f1-3 | sed "s/$/\t./"'
+	lacks "$output" "swim-fleet: a:"
+	lost=$(awk '/did not come back/ { n += $9 } END { print n }' <<<"$output")
+	[ "$lost" -le 22 ]
+	same "$(grep -c ^link back) $(grep -c ^page back)" "54 $((54 - lost))"
+	same "$(awk '$1 == "link" { open[$2] = 1 } $1 == "page" && !open[$2]--' back)" ""
+}
+
+@test "a worker that hangs with its connection open is given up after --lease, and stopped" {
+	serve
+	page '*'
+	workers
+	swim-seed "$SITE/" "$OTHER/"
+	start bash -c 'swim-next --lease 2 | "$@" | swim-mark; exit "${PIPESTATUS[1]}"' - \
+		"${FLEET[@]}" -S a,b "${TELL}[ \$WORKER = a ] || sleep 600; $STAGES" 2>messages
+	eventually gone "$PID"
+	finish
+	same "$status $(swim-ls -o state,tries | sort | xargs)" "75 done 1 pending 0"
+	has "$(<messages)" "swim-fleet: b:${TAB}given up, since nothing came back within --lease (2 s)"
+	eventually gone "$(<~/ssh/b/group)"
+}
+
+@test "a parallel that is not GNU's is named as the cause" {
+	mkdir bin
+	printf '%s\n' '#!/bin/sh' 'echo "parallel [OPTIONS] command -- arguments"; exit 1' >bin/parallel
+	chmod +x bin/parallel
+	PATH=$PWD/bin:$PATH run -1 swim-fleet -S a --ssh false <<<http://a.test/
+	same "$output" "swim-fleet: $PWD/bin/parallel is not GNU parallel; install the package named parallel"
 }
 
 @test "wrong usage is refused, and an empty round reaches nobody" {

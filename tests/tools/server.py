@@ -11,6 +11,7 @@ While FOLDER/tls.pem exists, new connections speak TLS with that key and certifi
 import gzip
 import json
 import os
+import random
 import select
 import socket
 import sys
@@ -124,6 +125,9 @@ class Handler(BaseHTTPRequestHandler):
             body = Path(reply["file"]).read_bytes()
         if "tree" in reply:
             body = tree_page(path, int(reply["tree"]), int(reply.get("branches", 3)))
+        if "pad" in reply:
+            noise = random.Random(self.headers["Host"] + path).randbytes(int(reply["pad"]) * 4 // 9)
+            body += b"<p>" + noise.hex(" ", 4).encode()
         headers = [line.partition(": ")[::2] for line in reply["headers"]]
         if "etag" in reply:
             headers.append(("ETag", reply["etag"]))
