@@ -127,18 +127,20 @@ int main(int argc, char **argv)
 	for (size_t i = 0; i < exporter.fields.fields.n; i++)
 		table_choose(&exporter.table, exporter.fields.fields.at[i].name);
 
-	if (jobs[job].run == export_markdown || opt_has(options, OPT_WITH_TEXT) ||
-	    opt_has(options, OPT_COMMENTS) || reading_is_asked(options))
-		exporter.text = reading_start(options);
-	exporter.skips_originals =
-		exporter.text || opt_has(options, OPT_FOLDER) || jobs[job].run == export_sitemap;
+	exporter.writes_text = jobs[job].run == export_markdown ||
+			       opt_has(options, OPT_WITH_TEXT) || opt_has(options, OPT_COMMENTS) ||
+			       reading_is_asked(options);
+	if (exporter.writes_text || opt_has(options, OPT_UNIQUE))
+		exporter.reader = reading_start(options);
+	exporter.skips_originals = exporter.writes_text || opt_has(options, OPT_FOLDER) ||
+				   jobs[job].run == export_sitemap;
 	exporter.listing = listing_start(options, 1, STATE_READ);
 	bool ok = choose_pass(&exporter.listing, options,
 			      jobs[job].run == export_items ? KEPT_ITEMS : KEPT_ALL);
 	jobs[job].run(&exporter);
 	ok &= listing_finish(&exporter.listing);
-	if (exporter.text)
-		reading_finish(exporter.text);
+	if (exporter.reader)
+		reading_finish(exporter.reader);
 	if (exporter.table.defused)
 		report("put an apostrophe before %lld cell%s that a spreadsheet would run as a formula; "
 		       "--keep-formulas leaves it out",

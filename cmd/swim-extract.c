@@ -23,13 +23,16 @@ static void wait_for_work(Extractor *extractor, LineReader *input, struct pollfd
 {
 	fds[WATCH_INPUT].fd = input ? input->fd : -1;
 	int timeout = extractor_watch(extractor, fds + WATCH_COMMANDS);
+	nfds_t count = WATCH_COMMANDS + FDS_PER_COMMAND * extractor->running;
+	int ready = poll(fds, count, 0);
 	/* Output is held back only while there is more to do at once. */
-	int ready = poll(fds, WATCH_COMMANDS + FDS_PER_COMMAND * extractor->running,
-			 extractor->out.n ? 0 : timeout);
+	if (!ready) {
+		bool more = extractor_collect(extractor);
+		must(io_flush(&extractor->out));
+		ready = poll(fds, count, more ? 0 : timeout);
+	}
 	if (ready < 0 && errno != EINTR)
 		die("cannot wait: %s", strerror(errno));
-	if (ready <= 0)
-		must(io_flush(&extractor->out));
 	if (ready > 0 && fds[WATCH_SIGNALS].revents)
 		stop_clear();
 	if (ready > 0 && input && fds[WATCH_INPUT].revents)
@@ -96,6 +99,8 @@ int main(int argc, char **argv)
 			wait_for_work(&extractor, reading ? &input : NULL, fds);
 		}
 	}
+	while (extractor_collect(&extractor))
+		continue;
 	must(io_flush(&extractor.out));
 	if (all_failed(&extractor, 1))
 		die("the command failed on every page (%zu); mend it, then extract those again with swim-cat --unprocessed",

@@ -42,7 +42,7 @@ static bool print_page(TextFilter *filter, const Record *record)
 	}
 	table_set_int(table, S("status"), record->status);
 	table_set_or_null(table, S("type"), source.type);
-	reading_set_columns(filter->reader, table,
+	reading_set_columns(filter->reader, &filter->reader->page, table,
 			    ok && record->status && !meta_has(source.meta, "body"));
 	table_end_line(table);
 	return ok || fail("%.*s: %s", FMT(source.url), failure());

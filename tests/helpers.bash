@@ -13,7 +13,8 @@ setup() {
 	unset CURL_CA_BUNDLE SSL_CERT_FILE SSL_CERT_DIR
 	export SWIM_BUILD=$BUILD
 	# A sanitizer's report fails the test even when it comes from the middle of a pipeline.
-	export ASAN_OPTIONS=log_path=$BATS_TEST_TMPDIR/sanitizer UBSAN_OPTIONS=log_path=$BATS_TEST_TMPDIR/sanitizer
+	export {A,T,UB}SAN_OPTIONS=log_path="$BATS_TEST_TMPDIR"/sanitizer
+	TSAN_OPTIONS+=:atexit_sleep_ms=0
 	SERVER=$BATS_TEST_TMPDIR/server
 	mkdir "$SERVER" "$BATS_TEST_TMPDIR/work"
 	touch "$SERVER/replies" "$SERVER/log"

@@ -8,6 +8,7 @@ TOOLS_test = $(TOOLS_demo) bats:bats cmark-gfm:cmark-gfm sqlite3:sqlite3 nginx:n
 TOOLS_test += chromium-headless-shell:chromium-headless-shell? tcsh:tcsh -:python3-html5lib -:python3-yaml
 TOOLS_test += pdftotext:poppler-utils faketime:faketime
 TOOLS_sanitize = $(TOOLS_test)
+TOOLS_sanitize-threads = $(TOOLS_test)
 TOOLS_lint = clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck mandoc:mandoc \
 	flake8:flake8 mypy:mypy -:python3-numpy
 TOOLS_fuzzers = clang:clang -:libclang-rt-dev
@@ -35,7 +36,7 @@ scripts-in = $(shell find .ci .packaging cmd lib man tests -type f -exec \
 SHELL_FILES = $(call scripts-in,sh|bash|bats) $(wildcard tests/*.bash tests/*/*.bash .packaging/*.bash)
 PYTHON_FILES = $(sort $(call scripts-in,python3) $(wildcard tests/*/*.py))
 
-.PHONY: test test-install bench testers sanitize lint tidy format fuzzers fuzz
+.PHONY: test test-install bench testers sanitize sanitize-threads lint tidy format fuzzers fuzz
 
 testers: all $(UNITS) $(PROBES)
 
@@ -48,6 +49,12 @@ UNSANITIZED ?= tests/manual/% $(addprefix tests/crawl/,fleet.bats neighbours.bat
 
 sanitize: libraries
 	@$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' HARDENING=-fPIE UNTESTED='$(UNSANITIZED)' test
+
+# Whatever starts a thread: the workers, swim-mark's reader and the writer of large files.
+THREADED = $(BUILD)/threads/unit/workers tests/export/threads.bats tests/fetch/large.bats
+
+sanitize-threads: libraries
+	@$(MAKE) BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' HARDENING=-fPIE TESTS='$(THREADED)' test
 
 test-install: libraries
 	@tests/tools/try-install

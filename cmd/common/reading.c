@@ -60,24 +60,29 @@ static void count_unread(TextReader *reader, Str type)
 		PUSH(reader->unread, (UnreadType){str_dup(type), 1});
 }
 
-static bool convert(TextReader *reader, const char *command, const TextSource *source)
+static bool convert(TextReader *reader, PageText *page, const char *command,
+		    const TextSource *source)
 {
 	bool ok = converter_run(command, source, opt_int(reader->options, OPT_EXEC_TIME),
 				&reader->converted);
-	page_text_take_plain(&reader->page, &reader->request,
-			     ok ? buf_str(&reader->converted) : S(""));
+	page_text_take_plain(page, &reader->request, ok ? buf_str(&reader->converted) : S(""));
 	return ok || fail("--convert: %s", failure());
 }
 
 bool reading_read(TextReader *reader, const TextSource *source)
 {
-	PageText *page = &reader->page;
-	bool ok = page_text_read(page, &reader->request, source);
+	return reading_take(reader, &reader->page, source,
+			    page_text_parse(&reader->page, &reader->request, source));
+}
+
+bool reading_take(TextReader *reader, PageText *page, const TextSource *source, bool ok)
+{
+	page_text_write(page, &reader->request);
 	if (!source->body.n)
 		return ok;
 	const char *command = converter_for(reader->options, source->type, !page->readable);
 	if (command)
-		return convert(reader, command, source);
+		return convert(reader, page, command, source);
 	reader->unmatched += page->unmatched;
 	if (!page->readable && !reader->compares_unread)
 		count_unread(reader, source->type);
@@ -131,9 +136,8 @@ void reading_add_columns(const TextReader *reader, Table *table)
 		table_add_column(table, str_of(metadata_names[i]));
 }
 
-void reading_set_columns(const TextReader *reader, Table *table, bool known)
+void reading_set_columns(const TextReader *reader, const PageText *page, Table *table, bool known)
 {
-	const PageText *page = &reader->page;
 	(known ? table_set : table_set_or_null)(table, S("title"), buf_str(&page->title));
 	(known ? table_set : table_set_or_null)(table, S("text"), buf_str(&page->text));
 	for (size_t i = 0; reader->request.declared && i < METADATA_COUNT; i++)

@@ -30,12 +30,14 @@ bool reading_is_asked(const Options *options);
 TextReader *reading_start(const Options *options);
 /* Reads into reader->page. If that fails, failure() says why. */
 bool reading_read(TextReader *reader, const TextSource *source);
+/* The rest of that, for a page on which page_text_parse has returned `ok`. */
+bool reading_take(TextReader *reader, PageText *page, const TextSource *source, bool ok);
 /* Says how many pages had no text, and why, and frees the reader. */
 void reading_finish(TextReader *reader);
 
 void reading_add_columns(const TextReader *reader, Table *table);
-/* Sets them from the last page read. They are null unless its body was `known`. */
-void reading_set_columns(const TextReader *reader, Table *table, bool known);
+/* Sets them from a page that was read. They are null unless its body was `known`. */
+void reading_set_columns(const TextReader *reader, const PageText *page, Table *table, bool known);
 
 static inline TextSource text_source(const Row *row, const StoredPage *page, Str body)
 {

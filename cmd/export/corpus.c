@@ -29,7 +29,7 @@ static void find_canonical_url(Corpus *corpus, CorpusPage *page, bool converted)
 	Url url = {0}, base = {0};
 	if (url_parse(&url, exporter->row->url, NULL, S("")))
 		scan_run(&(Scan){.document = converted ? &(Document){.syntax = SYNTAX_OTHER}
-						       : &corpus->reader->page.document,
+						       : &exporter->page_text->document,
 				 .headers = exporter->page.headers,
 				 .url = &url,
 				 .base = &base,
@@ -46,7 +46,7 @@ static void find_refresh(Corpus *corpus, CorpusPage *page)
 	Buf scratch = {0}, text = {0};
 	Url url = {0}, target = {0};
 	Str href = html_value(
-		stored_refresh(&corpus->reader->page.document, exporter->page.headers), &scratch);
+		stored_refresh(&exporter->page_text->document, exporter->page.headers), &scratch);
 	page->refreshes = href.n && url_parse(&url, exporter->row->url, NULL, S("")) &&
 			  url_parse(&target, href, &url, S(""));
 	if (page->refreshes) {
@@ -79,18 +79,31 @@ CorpusPage *corpus_find(const Corpus *corpus, int64_t id)
 	return map_get(&corpus->by_id, id_key(&id));
 }
 
+static bool add_next_page(void *context)
+{
+	Corpus *corpus = context;
+	Exporter *exporter = corpus->exporter;
+	while (exporter_next(exporter)) {
+		CorpusPage found = {.id = exporter->row->id,
+				    .is_good = status_ok(exporter->page.status)};
+		if ((corpus->only_good && !found.is_good) || corpus_find(corpus, found.id))
+			continue;
+		CorpusPage *page = memcpy(mem_new(sizeof found), &found, sizeof found);
+		PUSH(corpus->pages, page);
+		map_put(&corpus->by_id, id_key(&page->id), page);
+		return true;
+	}
+	return false;
+}
+
 static void survey_page(Corpus *corpus, bool unique, bool follows_refresh)
 {
 	Exporter *exporter = corpus->exporter;
-	TextReader *reader = corpus->reader;
-	CorpusPage *page = mem_new(sizeof *page);
-	*page = (CorpusPage){.id = exporter->row->id, .is_good = status_ok(exporter->page.status)};
-	PUSH(corpus->pages, page);
-	map_put(&corpus->by_id, id_key(&page->id), page);
-
+	TextReader *reader = exporter->reader;
+	CorpusPage *page = corpus_find(corpus, exporter->row->id);
 	reader->converted.n = 0;
-	bool known = exporter_read_text(exporter, reader), converted = reader->converted.n;
-	Str text = str_trim(buf_str(&reader->page.text));
+	bool known = exporter_read_text(exporter), converted = reader->converted.n;
+	Str text = str_trim(buf_str(&exporter->page_text->text));
 	page->verdict = !known && exporter->page.status ? PAGE_UNREADABLE
 			: text.n                        ? PAGE_KEPT
 							: PAGE_EMPTY;
@@ -191,17 +204,16 @@ static bool blank_link(void *context, Str url, Buf *href)
 	return true;
 }
 
-void corpus_survey(Corpus *corpus, Exporter *exporter, TextReader *reader, const Relinker *watcher)
+void corpus_survey(Corpus *corpus, Exporter *exporter, const Relinker *watcher)
 {
-	*corpus = (Corpus){exporter, reader, .saved = -1};
+	*corpus = (Corpus){exporter, .only_good = watcher, .saved = -1};
+	TextReader *reader = exporter->reader;
 	bool unique = opt_has(exporter->options, OPT_UNIQUE);
 	TextRequest request = reader->request;
 	reader->request.relinker = watcher ? *watcher : (Relinker){.relink = blank_link};
 	reader->request.declared = false;
-	while (exporter_next(exporter))
-		if ((!watcher || status_ok(exporter->page.status)) &&
-		    !corpus_find(corpus, exporter->row->id))
-			survey_page(corpus, unique, watcher);
+	while (read_ahead_text(exporter, add_next_page, corpus))
+		survey_page(corpus, unique, watcher);
 	reader->request = request;
 	find_stand_ins(corpus);
 	if (unique)
@@ -223,19 +235,30 @@ bool corpus_go_to(Corpus *corpus, const CorpusPage *page)
 	return true;
 }
 
-bool corpus_read(Corpus *corpus, const CorpusPage *page)
+bool corpus_next_kept(void *context)
 {
-	TextReader *reader = corpus->reader;
+	Corpus *corpus = context;
+	while (corpus->walked < corpus->pages.n) {
+		const CorpusPage *page = corpus->pages.at[corpus->walked++];
+		if (page->verdict == PAGE_KEPT && corpus_go_to(corpus, page))
+			return true;
+	}
+	return false;
+}
+
+bool corpus_read(Corpus *corpus)
+{
+	Exporter *exporter = corpus->exporter;
+	TextReader *reader = exporter->reader;
+	const CorpusPage *page = corpus_find(corpus, exporter->row->id);
 	size_t size = (size_t)page->saved_size;
 	if (!size)
-		return exporter_read_text(corpus->exporter, reader);
+		return exporter_read_text(exporter);
 	Buf *text = &reader->converted;
 	text->n = 0;
 	if (pread(corpus->saved, buf_room(text, size), size, page->saved_at) != (ssize_t)size)
 		die("cannot read converted text from a temporary file: %s", strerror(errno));
-	TextSource source = text_source(corpus->exporter->row, &corpus->exporter->page, S(""));
-	page_text_read(&reader->page, &reader->request, &source);
-	page_text_take_plain(&reader->page, &reader->request, (Str){text->p, size});
+	page_text_take_plain(exporter->page_text, &reader->request, (Str){text->p, size});
 	return true;
 }
 

@@ -5,7 +5,7 @@
 #ifndef SWIM_CORPUS_H
 #define SWIM_CORPUS_H
 
-#include "export/exporter.h"
+#include "export/read_ahead.h"
 
 typedef enum {
 	PAGE_KEPT,
@@ -32,7 +32,8 @@ typedef struct CorpusPage {
 
 typedef struct {
 	Exporter *exporter;
-	TextReader *reader;
+	bool only_good;
+	size_t walked;             /* by corpus_next_kept */
 	ARRAY(CorpusPage *) pages; /* in the listing's order */
 	Map by_id;
 	int saved; /* a temporary file, so that no page is converted twice; or -1 */
@@ -44,13 +45,15 @@ typedef struct {
  * Markdown gives `watcher`, which sees each page's links and ids and must give all links one
  * target. Only 2xx pages count then, and none that is only a refresh to another of them.
  */
-void corpus_survey(Corpus *corpus, Exporter *exporter, TextReader *reader, const Relinker *watcher);
+void corpus_survey(Corpus *corpus, Exporter *exporter, const Relinker *watcher);
 /* The page with that request, or NULL if the survey did not meet it. */
 CorpusPage *corpus_find(const Corpus *corpus, int64_t id);
 /* Makes it the exporter's present page. Fails if a running crawl has removed it. */
 bool corpus_go_to(Corpus *corpus, const CorpusPage *page);
-/* As exporter_read_text, after corpus_go_to. */
-bool corpus_read(Corpus *corpus, const CorpusPage *page);
+/* Goes to each page that is kept. */
+Advance corpus_next_kept;
+/* As exporter_read_text, but no page is converted twice. */
+bool corpus_read(Corpus *corpus);
 void corpus_free(Corpus *corpus);
 
 #endif

@@ -1,7 +1,6 @@
 #include "export/exporter.h"
 
 #include "common/cli.h"
-#include "common/converter.h"
 #include "http/download.h"
 #include "record/record.h"
 
@@ -45,36 +44,6 @@ bool exporter_content(Exporter *exporter, PageBody *content)
 		return true;
 	listing_fault(&exporter->listing, exporter->row);
 	return false;
-}
-
-static bool add_piece(void *out, Str piece)
-{
-	buf_add(out, piece);
-	return true;
-}
-
-bool exporter_read_text(Exporter *exporter, TextReader *reader)
-{
-	const StoredPage *page = &exporter->page;
-	TextSource source = text_source(exporter->row, page, S(""));
-	Buf large = {0};
-	bool known, ok = true;
-	/* A document for --convert is often a large file. */
-	if (meta_has(page->meta, "file") && converter_for(exporter->options, page->type, true) &&
-	    meta_int(page->meta, "size", 0) <= (int64_t)BODY_LIMIT) {
-		PageBody file;
-		known = exporter_content(exporter, &file);
-		ok = !known || page_body_read(&file, add_piece, &large);
-		source.body = ok ? buf_str(&large) : S("");
-		page_body_close(&file);
-	} else {
-		known = exporter_body(exporter, &source.body);
-	}
-	ok = reading_read(reader, &source) && ok;
-	if (!ok)
-		listing_fault(&exporter->listing, exporter->row);
-	buf_free(&large);
-	return known && ok;
 }
 
 Str exporter_file_name(const Exporter *exporter, Buf *out)

@@ -2,6 +2,7 @@
 #ifndef SWIM_EXPORTER_H
 #define SWIM_EXPORTER_H
 
+#include "base/workers.h"
 #include "common/field_list.h"
 #include "common/reading.h"
 #include "common/stored.h"
@@ -13,14 +14,18 @@ typedef struct {
 	const Options *options;
 	Listing listing;
 	Table table;
-	FieldList fields; /* of --fields */
-	TextReader *text; /* NULL unless text is to be written */
+	FieldList fields;   /* of --fields */
+	TextReader *reader; /* NULL unless text is to be read */
+	bool writes_text;
 	Bodiless bodiless;
 	bool has_posts, has_rendered; /* so a table has columns for them */
 	bool skips_originals; /* the first responses of rendered pages, which --capture keeps */
 	const Row *row;       /* the present one, and its request and page */
 	PageRequest request;
 	StoredPage page;
+	Workers *workers; /* these three are for read_ahead.h */
+	void *task;
+	PageText *page_text;
 } Exporter;
 
 /* Goes to the next selected page. */
@@ -34,8 +39,6 @@ Rows *exporter_all_rows(const Exporter *exporter, State *state);
 bool exporter_body(Exporter *exporter, Str *body);
 /* As exporter_body, but also for a large file. The caller calls page_body_close. */
 bool exporter_content(Exporter *exporter, PageBody *content);
-/* Reads the present page into the reader, or else reports or counts why not and returns false. */
-bool exporter_read_text(Exporter *exporter, TextReader *reader);
 /* The name of the present page's file, in `out`, if that is not the last part of its URL; or empty.
  */
 Str exporter_file_name(const Exporter *exporter, Buf *out);

@@ -116,10 +116,9 @@ static void plan(Writer *writer)
 	Corpus *corpus = &writer->corpus;
 	Mirror *mirror = &writer->copy.mirror;
 	const PageRequest *request = &corpus->exporter->request;
-	for (size_t i = 0; i < corpus->pages.n; i++)
-		if (corpus->pages.at[i]->verdict == PAGE_KEPT &&
-		    corpus_go_to(corpus, corpus->pages.at[i]))
-			site_copy_plan_page(&writer->copy);
+	while (corpus_next_kept(corpus))
+		site_copy_plan_page(&writer->copy);
+	corpus->walked = 0;
 	Buf key = {0};
 	for (size_t i = 0; i < corpus->pages.n; i++) {
 		const CorpusPage *page = corpus->pages.at[i];
@@ -135,7 +134,7 @@ static void plan(Writer *writer)
 	site_copy_finish_plan(&writer->copy, note_row, writer);
 }
 
-static void write_page(Writer *writer, const CorpusPage *page)
+static void write_page(Writer *writer)
 {
 	SiteCopy *copy = &writer->copy;
 	Exporter *exporter = copy->exporter;
@@ -143,8 +142,8 @@ static void write_page(Writer *writer, const CorpusPage *page)
 	if (!file)
 		return;
 	copy->path = str_of(file->path);
-	if (!file->written && corpus_read(&writer->corpus, page)) {
-		Str text = file_text(&writer->file, exporter->row, &writer->corpus.reader->page);
+	if (!file->written && corpus_read(&writer->corpus)) {
+		Str text = file_text(&writer->file, exporter->row, exporter->page_text);
 		file->written = own_files_write(&copy->mirror.own, copy->path, text);
 		if (!file->written)
 			exporter_write_fault(exporter, &copy->mirror.folder);
@@ -248,17 +247,15 @@ static void write_overview(Writer *writer)
 void export_markdown(Exporter *exporter)
 {
 	Writer writer = {.target.keeps_route = true};
-	TextReader *reader = exporter->text;
+	TextReader *reader = exporter->reader;
 	reader->request.markdown = reader->request.declared = true;
 	reader->request.relinker = (Relinker){relink, is_linked, &writer};
 	site_copy_open(&writer.copy, exporter, OF_MARKDOWN);
 	Corpus *corpus = &writer.corpus;
-	corpus_survey(corpus, exporter, reader, &(Relinker){note_link, note_id, &writer});
+	corpus_survey(corpus, exporter, &(Relinker){note_link, note_id, &writer});
 	plan(&writer);
-	for (size_t i = 0; i < corpus->pages.n; i++)
-		if (corpus->pages.at[i]->verdict == PAGE_KEPT &&
-		    corpus_go_to(corpus, corpus->pages.at[i]))
-			write_page(&writer, corpus->pages.at[i]);
+	while (read_ahead_text(exporter, corpus_next_kept, corpus))
+		write_page(&writer);
 	listing_flush(&exporter->listing);
 	remove_gone(&writer);
 	write_overview(&writer);

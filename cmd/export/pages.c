@@ -22,14 +22,14 @@ static void set_facts(Exporter *exporter, Buf *scratch)
 	table_set_or_null(table, S("error"), meta_text(page->meta, "error", scratch));
 }
 
-/* `known` says whether the reader has the page's text. */
+/* `known` says whether the exporter has the page's text. */
 static void print_page(Exporter *exporter, bool known)
 {
 	Table *table = &exporter->table;
 	Buf scratch = {0};
 	set_facts(exporter, &scratch);
-	if (exporter->text)
-		reading_set_columns(exporter->text, table, known);
+	if (exporter->writes_text)
+		reading_set_columns(exporter->reader, exporter->page_text, table, known);
 	if (exporter->has_posts) {
 		table_set(table, S("method"), exporter->row->method);
 		table_set_or_null(table, S("data"), exporter->row->data);
@@ -45,24 +45,22 @@ static void print_page(Exporter *exporter, bool known)
 static void print_unique_pages(Exporter *exporter)
 {
 	Corpus corpus;
-	TextReader *reader = exporter->text ? exporter->text : reading_start(exporter->options);
-	corpus_survey(&corpus, exporter, reader, NULL);
-	for (size_t i = 0; i < corpus.pages.n; i++) {
-		const CorpusPage *page = corpus.pages.at[i];
-		if (page->verdict == PAGE_KEPT && corpus_go_to(&corpus, page))
-			print_page(exporter, exporter->text && corpus_read(&corpus, page));
-	}
+	corpus_survey(&corpus, exporter, NULL);
+	if (exporter->writes_text)
+		while (read_ahead_text(exporter, corpus_next_kept, &corpus))
+			print_page(exporter, corpus_read(&corpus));
+	else
+		while (corpus_next_kept(&corpus))
+			print_page(exporter, false);
 	corpus_free(&corpus);
-	if (!exporter->text)
-		reading_finish(reader);
 }
 
 void export_pages(Exporter *exporter)
 {
 	Table *table = &exporter->table;
 	table_add_columns(table, S("url status type size depth fetched location error"));
-	if (exporter->text)
-		reading_add_columns(exporter->text, table);
+	if (exporter->writes_text)
+		reading_add_columns(exporter->reader, table);
 	if ((exporter->has_posts = table->chosen || rows_have_posts(exporter->listing.rows)))
 		table_add_columns(table, S("method data"));
 	if ((exporter->has_rendered = table->chosen || rows_have_rendered(exporter->listing.rows)))
@@ -70,8 +68,10 @@ void export_pages(Exporter *exporter)
 	exporter_header(exporter);
 	if (opt_has(exporter->options, OPT_UNIQUE))
 		print_unique_pages(exporter);
+	else if (exporter->writes_text)
+		while (read_ahead_text(exporter, NULL, NULL))
+			print_page(exporter, exporter_read_text(exporter));
 	else
 		while (exporter_next(exporter))
-			print_page(exporter,
-				   exporter->text && exporter_read_text(exporter, exporter->text));
+			print_page(exporter, false);
 }

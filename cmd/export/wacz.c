@@ -19,7 +19,6 @@ enum { FIRST_PAGES = 1000 };
 struct Wacz {
 	Listing *listing;
 	struct archive *zip;
-	Warc *warc;
 	Db db;
 	Buf pending;      /* bytes of the present member that the zip file does not have yet */
 	const char *path; /* of that member, and its hash and size without those bytes */
@@ -65,7 +64,7 @@ static void write_pending(Wacz *wacz)
 	wacz->pending.n = 0;
 }
 
-static void drain(void *context)
+void wacz_drain(void *context)
 {
 	Wacz *wacz = context;
 	write_pending(wacz);
@@ -76,7 +75,7 @@ static void drain(void *context)
 static void end_resource(Wacz *wacz)
 {
 	Buf *list = &wacz->resources;
-	drain(wacz);
+	wacz_drain(wacz);
 	buf_printf(list, "%s\n{\"name\": \"", list->n ? "," : "");
 	for (const char *c = strchr(wacz->path, '/') + 1; *c; c++)
 		buf_addc(list, ascii_lower(*c));
@@ -89,7 +88,7 @@ static void end_resource(Wacz *wacz)
 Wacz *wacz_begin(Listing *listing)
 {
 	Wacz *wacz = mem_new(sizeof *wacz);
-	*wacz = (Wacz){.listing = listing, .zip = archive_write_new(), .warc = warc_new()};
+	*wacz = (Wacz){.listing = listing, .zip = archive_write_new()};
 	if (!wacz->zip)
 		mem_exhausted();
 	must(db_open_temporary(&wacz->db, "CREATE TABLE capture (line); CREATE TABLE page (line)"));
@@ -99,15 +98,18 @@ Wacz *wacz_begin(Listing *listing)
 			    archive_write_set_bytes_per_block(wacz->zip, 0) == ARCHIVE_OK &&
 			    archive_write_open(wacz->zip, &listing->out, NULL, take_output, NULL) ==
 				    ARCHIVE_OK);
-	warc_set_drain(wacz->warc, drain, wacz);
 	begin_member(wacz, "archive/" WARC_NAME);
-	warc_add_info(wacz->warc, &wacz->pending);
+	warc_add_info(&wacz->pending);
 	return wacz;
 }
 
-void wacz_add(Wacz *wacz, const WarcPage *page, Str type)
+Buf *wacz_records(Wacz *wacz)
 {
-	/* What the row says is copied first, since a large body outlasts it. */
+	return &wacz->pending;
+}
+
+void wacz_index(Wacz *wacz, const WarcPage *page, Str type, WarcEntry entry)
+{
 	Buf *line = &wacz->line, request_body = {0};
 	line->n = 0;
 	buf_printf(line, "\"status\": \"%d\", \"mime\": ", page->status);
@@ -117,12 +119,8 @@ void wacz_add(Wacz *wacz, const WarcPage *page, Str type)
 		buf_add(line, S(", \"method\": \"POST\", \"requestBody\": "));
 		json_add_string(line, buf_str(&request_body));
 	}
-	warc_add_request(wacz->warc, page, &wacz->pending);
-	int64_t offset = wacz->size + (int64_t)wacz->pending.n;
-	must(warc_add_page(wacz->warc, page, &wacz->pending));
 	write_pending(wacz);
-
-	WarcEntry entry = warc_last_entry(wacz->warc);
+	int64_t offset = wacz->size - entry.size;
 	Buf start = {0};
 	cdxj_add_key(&start, entry.target,
 		     page->request.method.n ? buf_str(&request_body) : (Str){0}, page->fetched);
@@ -177,7 +175,7 @@ static void write_index_block(Wacz *wacz, Str lines, Buf *summary)
 	if (key.n)
 		buf_printf(summary, "%.*s %.*s {\"offset\": %lld, \"length\": %zu}\n", FMT(key),
 			   FMT(time), (long long)wacz->size, wacz->pending.n);
-	drain(wacz);
+	wacz_drain(wacz);
 }
 
 /* With a summary of its blocks, a reader loads only the parts of the index that it needs. */
@@ -249,7 +247,6 @@ void wacz_finish(Wacz *wacz)
 	write_manifest(wacz);
 	check(wacz, archive_write_close(wacz->zip) == ARCHIVE_OK);
 	archive_write_free(wacz->zip);
-	warc_free(wacz->warc);
 	db_close(&wacz->db);
 	buf_free(&wacz->pending);
 	buf_free(&wacz->resources);

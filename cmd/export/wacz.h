@@ -12,8 +12,11 @@ typedef struct Wacz Wacz;
 
 /* It is written to the listing's output. */
 Wacz *wacz_begin(Listing *listing);
-/* Adds a page's records. A large file flushes the listing, so its row goes stale. */
-void wacz_add(Wacz *wacz, const WarcPage *page, Str type);
+/* Where a page's WARC records go, and a function for warc_set_drain that empties it. */
+Buf *wacz_records(Wacz *wacz);
+void wacz_drain(void *context);
+/* Notes the page whose records have just been added. */
+void wacz_index(Wacz *wacz, const WarcPage *page, Str type, WarcEntry entry);
 /* Offers a URL to readers as a place to start. The first one is the main page. */
 void wacz_list_page(Wacz *wacz, Str url, Str title, Millis fetched);
 /* Writes the rest, and frees it. */

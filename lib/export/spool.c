@@ -106,7 +106,7 @@ static bool append_locked(Spool *spool, Str records, int64_t *offset)
 	if (!cut_torn_record(spool, &end))
 		return false;
 	if (end == 0)
-		warc_add_info(spool->warc, &info);
+		warc_add_info(&info);
 	*offset = end + (int64_t)info.n;
 	bool ok = io_write(spool->fd, buf_str(&info)) && io_write(spool->fd, records);
 	buf_free(&info);

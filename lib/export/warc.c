@@ -138,12 +138,14 @@ WarcEntry warc_last_entry(const Warc *warc)
 			   headers_get(fields, S("WARC-Payload-Digest")), warc->packed_size};
 }
 
-void warc_add_info(Warc *warc, Buf *out)
+void warc_add_info(Buf *out)
 {
+	Warc *warc = warc_new();
 	begin_record(warc, "warcinfo", "application/warc-fields", clock_now());
 	buf_add(&warc->block, S("software: swim/" SWIM_VERSION "\r\n"
 				"format: WARC File Format 1.1\r\n"));
 	end_record(warc, NULL, out);
+	warc_free(warc);
 }
 
 static Str last_url(Warc *warc, const WarcPage *page)

@@ -34,7 +34,7 @@ void warc_free(Warc *warc);
 void warc_set_drain(Warc *warc, void (*drain)(void *context), void *context);
 
 /* Appends the warcinfo record that begins a file. */
-void warc_add_info(Warc *warc, Buf *out);
+void warc_add_info(Buf *out);
 /* Appends the request record of a page that had a response. The page itself must be next. */
 void warc_add_request(Warc *warc, const WarcPage *page, Buf *out);
 /*

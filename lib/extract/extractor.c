@@ -11,14 +11,12 @@
 #include "record/meta.h"
 #include "record/shared_bodies.h"
 
-#include <unistd.h>
-
 enum { FEW_LINKS = 8, LOADING_LENGTH = 32 };
 
 bool extractor_init(Extractor *extractor, const Options *options)
 {
-	int64_t processors = MIN(MAX(sysconf(_SC_NPROCESSORS_ONLN), 1),
-				 strtol(option_table[OPT_PROCS].most, NULL, 10));
+	int64_t processors =
+		MIN((int64_t)workers_cores(), strtol(option_table[OPT_PROCS].most, NULL, 10));
 	*extractor = (Extractor){
 		.options = options,
 		.procs = (size_t)(opt_has(options, OPT_PROCS) ? opt_int(options, OPT_PROCS)
@@ -180,11 +178,18 @@ static bool may_have_base(Str text)
 	return false;
 }
 
+static bool needs_command(Extractor *extractor, const Record *page)
+{
+	Str handler = record_value(page, F_HANDLER, &extractor->handler);
+	return handler.n ? !rules_cover(&extractor->rules, page, handler)
+			 : opt_has(extractor->options, OPT_EXEC);
+}
+
 static bool extract(Extractor *extractor, PageSlot *slot, Record record)
 {
+	bool has_command = needs_command(extractor, &record);
 	Str handler = record_value(&record, F_HANDLER, &extractor->handler);
 	bool has_rules = rules_cover(&extractor->rules, &record, handler);
-	bool has_command = handler.n ? !has_rules : opt_has(extractor->options, OPT_EXEC);
 	/* A sitemap is scanned even when there are rules, since it was fetched for its links. */
 	bool scanned =
 		(!has_command && (!has_rules || (extractor->rules.only_auto && !handler.n))) ||
@@ -227,7 +232,7 @@ bool extractor_must_wait(const Extractor *extractor, const Record *record)
 	return false;
 }
 
-bool extractor_take(Extractor *extractor, const Record *record)
+static bool take_here(Extractor *extractor, const Record *record)
 {
 	Str meta = record->field[F_META];
 	if (record->kind == RECORD_PAGE && meta_has(meta, "file") &&
@@ -246,6 +251,64 @@ bool extractor_take(Extractor *extractor, const Record *record)
 	if (extractor->running == extractor->slots.n)
 		PUSH(extractor->slots, mem_new(sizeof(PageSlot)));
 	return extract(extractor, extractor->slots.at[extractor->running], *record);
+}
+
+/* A page for another thread. Rules keep what they find, so it has an extractor of its own. */
+typedef struct {
+	Extractor extractor;
+	Buf line;
+	Record record;
+} Task;
+
+static void do_task(void *argument)
+{
+	Task *task = argument;
+	task->extractor.out.n = task->extractor.succeeded = 0;
+	take_here(&task->extractor, &task->record);
+}
+
+static void clear_task(void *argument)
+{
+	Task *task = argument;
+	extractor_free(&task->extractor);
+	buf_free(&task->line);
+}
+
+bool extractor_collect(Extractor *extractor)
+{
+	const Task *task = extractor->workers ? workers_take(extractor->workers) : NULL;
+	if (task) {
+		buf_add(&extractor->out, buf_str(&task->extractor.out));
+		extractor->succeeded += task->extractor.succeeded;
+	}
+	return task;
+}
+
+static void hand_over(Extractor *extractor, const Record *page)
+{
+	static const TaskKind kind = {sizeof(Task), do_task, clear_task};
+	if (!extractor->workers)
+		extractor->workers = workers_start(&kind, extractor->procs);
+	Task *task;
+	while (!(task = workers_vacancy(extractor->workers)))
+		extractor_collect(extractor);
+	if (!task->extractor.options)
+		extractor_init(&task->extractor, extractor->options);
+	record_parse(&task->record, buf_set(&task->line, page->line));
+	workers_give(extractor->workers, shared_size(page));
+}
+
+bool extractor_take(Extractor *extractor, const Record *record)
+{
+	/* Links alone are found faster than a page is handed over. */
+	if (record->kind == RECORD_PAGE && extractor->rules.list.n && extractor->procs > 1 &&
+	    !needs_command(extractor, record)) {
+		hand_over(extractor, record);
+		return true;
+	}
+	while (extractor_collect(extractor))
+		continue;
+	return take_here(extractor, record);
 }
 
 int extractor_watch(const Extractor *extractor, struct pollfd *fds)

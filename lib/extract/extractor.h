@@ -2,6 +2,7 @@
 #ifndef SWIM_EXTRACTOR_H
 #define SWIM_EXTRACTOR_H
 
+#include "base/workers.h"
 #include "extract/command/command.h"
 #include "extract/rules/rules.h"
 
@@ -24,6 +25,7 @@ typedef struct {
 	unsigned scan_flags; /* the WANT_ bits that apply to every page */
 	Rules rules;
 	Buf handler, path;
+	Workers *workers; /* for pages that need no command; NULL until the first */
 } Extractor;
 
 /* Fails for wrong options. Either way, the caller calls extractor_free once nothing is running. */
@@ -33,6 +35,9 @@ void extractor_free(Extractor *extractor);
 /* Takes any record, whose line need not outlast the call. There must be room. Fails, and drops the
  * page, only if this machine lacks the resources to start a command. */
 bool extractor_take(Extractor *extractor, const Record *record);
+
+/* Adds to `out` the records of the oldest page that another thread has. False if there is none. */
+bool extractor_collect(Extractor *extractor);
 
 /* Whether a response that the record's page captured is still with its command. It must come first.
  */

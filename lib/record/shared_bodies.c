@@ -156,6 +156,12 @@ Str shared_body(const Record *page, Buf *scratch, Str *wire)
 	return body;
 }
 
+size_t shared_size(const Record *page)
+{
+	const Slot *slot = slot_of(page);
+	return page->line.n + (slot ? slot->body : 0);
+}
+
 void shared_release(const Record *page)
 {
 	Slot *slot = slot_of(page);

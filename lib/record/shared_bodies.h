@@ -35,6 +35,8 @@ bool shared_is_full(Sharer sharer);
 /* A page's body, as record_value gives it. Unless it is NULL, `wire` gets what was shared with it.
  */
 Str shared_body(const Record *page, Buf *scratch, Str *wire);
+/* The bytes of its line and of what is shared for it. */
+size_t shared_size(const Record *page);
 /* For swim-mark, once it is done with that body: lets its room be used again. */
 void shared_release(const Record *page);
 /* Replaces `out` with the page's line, with its body in it, and releases the shared one. */

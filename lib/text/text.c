@@ -55,7 +55,7 @@ void page_text_read_title(PageText *page, const TextSource *source)
 	Str type = is_markdown(source->type) ? S("text/plain") : source->type;
 	document_read(&page->document, type, source->headers, source->body);
 	page->readable = document_is_html(&page->document) || str_eq(type, S("text/plain"));
-	page->unmatched = false;
+	page->unmatched = page->has_tree = false;
 	if (document_is_html(&page->document))
 		read_title(page);
 }
@@ -87,7 +87,7 @@ static bool is_title_removed(const Dom *dom)
 	return false;
 }
 
-static bool read_html(PageText *page, const TextRequest *request, const TextSource *source)
+static bool parse_html(PageText *page, const TextRequest *request, const TextSource *source)
 {
 	Dom *dom = &page->dom;
 	bool selects = request->content || request->removed.n;
@@ -99,8 +99,7 @@ static bool read_html(PageText *page, const TextRequest *request, const TextSour
 	visible_mark(dom, 0);
 	if (request->declared)
 		metadata_read(page->metadata, dom, source->headers);
-	Url base = {0};
-	bool has_base = request->markdown && find_base(page, source, &base);
+	page->has_base = request->markdown && find_base(page, source, &page->base);
 	bool ok = !selects || visible_select(dom, request->content, &request->removed, source->url);
 	page->unmatched = ok && request->content && dom->nodes.n == 1;
 	if (request->removed.n && is_title_removed(dom))
@@ -112,15 +111,18 @@ static bool read_html(PageText *page, const TextRequest *request, const TextSour
 	if (ok && request->main)
 		main_content_keep(dom, request->comments);
 	panels_label(dom, panels);
-	if (ok && request->markdown)
-		markdown_write(&page->text, dom,
-			       (Destinations){.base = has_base ? &base : NULL,
+	return page->has_tree = ok;
+}
+
+void page_text_write(PageText *page, const TextRequest *request)
+{
+	if (page->has_tree && request->markdown)
+		markdown_write(&page->text, &page->dom,
+			       (Destinations){.base = page->has_base ? &page->base : NULL,
 					      .charset = str_of(page->document.charset),
 					      .relinker = request->relinker});
-	else if (ok)
-		plain_write(&page->text, dom, 0);
-	url_free(&base);
-	return ok;
+	else if (page->has_tree)
+		plain_write(&page->text, &page->dom, 0);
 }
 
 static void read_plain(PageText *page, const TextRequest *request, Str type)
@@ -141,14 +143,21 @@ static void read_plain(PageText *page, const TextRequest *request, Str type)
 		code_block_add(&page->text, buf_str(&page->scratch), S(""));
 }
 
-bool page_text_read(PageText *page, const TextRequest *request, const TextSource *source)
+bool page_text_parse(PageText *page, const TextRequest *request, const TextSource *source)
 {
 	page_text_read_title(page, source);
 	if (document_is_html(&page->document))
-		return read_html(page, request, source);
+		return parse_html(page, request, source);
 	if (page->readable)
 		read_plain(page, request, source->type);
 	return true;
+}
+
+bool page_text_read(PageText *page, const TextRequest *request, const TextSource *source)
+{
+	bool ok = page_text_parse(page, request, source);
+	page_text_write(page, request);
+	return ok;
 }
 
 void page_text_take_plain(PageText *page, const TextRequest *request, Str text)
@@ -194,5 +203,6 @@ void page_text_free(PageText *page)
 		buf_free(&page->metadata[i]);
 	buf_free(&page->document.decoded);
 	dom_free(&page->dom);
+	url_free(&page->base);
 	buf_free(&page->scratch);
 }

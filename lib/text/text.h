@@ -32,6 +32,8 @@ typedef struct {
 	bool unmatched; /* it is HTML, and `content` matched nothing */
 	Document document;
 	Dom dom;
+	Url base;
+	bool has_base, has_tree;
 	Buf scratch;
 } PageText;
 
@@ -41,6 +43,9 @@ typedef struct {
  * Fails if the page is too large, or `content` cannot be evaluated; failure() says why.
  */
 bool page_text_read(PageText *page, const TextRequest *request, const TextSource *source);
+/* Its two halves. The first has most of the work, and leaves the request's relinker alone. */
+bool page_text_parse(PageText *page, const TextRequest *request, const TextSource *source);
+void page_text_write(PageText *page, const TextRequest *request);
 /* Replaces the text of the page that was last read with this, which is taken as UTF-8. */
 void page_text_take_plain(PageText *page, const TextRequest *request, Str text);
 /* Reads only the title, which is much quicker. */

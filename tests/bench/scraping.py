@@ -10,9 +10,8 @@ from pathlib import Path
 from statistics import median
 
 from rig import OUT, RUNS, WORK, measure, middle, nginx, requests, show, show_ratios
-from web import real_site, secure_nginx
+from web import HEADINGS, real_site, secure_nginx
 
-HEADINGS = "--first-field title=title --list-field headings=h1,h2,h3"
 SPIDER = """
 import scrapy, scrapy.linkextractors
 class Headings(scrapy.Spider):

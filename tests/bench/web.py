@@ -12,6 +12,7 @@ from rig import OUT, RUNS, WORK, against_wget2, measure, middle, nginx, requests
 
 # wget2 1.99 crashes on large sites over HTTP/2.
 WGET2 = "wget2 -q --no-ocsp --no-http2 --max-threads=4"
+HEADINGS = "--first-field title=title --list-field headings=h1,h2,h3"
 BUNDLE = "/etc/ssl/certs/ca-certificates.crt"
 
 
@@ -75,10 +76,11 @@ def real_site():
     return Path(os.environ.get("REAL_PAGES") or packed_manuals())
 
 
-def race_on_real_pages(options):
+def race_on_real_pages(options, command="swim -q {options} {url}"):
     with secure_nginx(real_site()) as port:
         url = f"https://127.0.0.1:{port}/index.html"
-        compare(f"swim -q {options} {url} && sync", f"{WGET2} -r -l 0 {url}; sync")
+        compare(command.format(options=options, url=url) + " && sync",
+                f"{WGET2} -r -l 0 {url}; sync")
 
 
 def real_pages():
@@ -89,6 +91,35 @@ def real_pages():
 def wire():
     """The same with --bodies wire"""
     race_on_real_pages("--bodies wire")
+
+
+def selecting():
+    """The same with CSS selectors for a title and the headings"""
+    race_on_real_pages(f"--links {HEADINGS}")
+
+
+def filtered():
+    """The same with --filter swim-extract"""
+    race_on_real_pages("--filter swim-extract")
+
+
+def by_hand():
+    """The same as a pipeline by hand"""
+    race_on_real_pages("", "swim-seed {url} 2>/dev/null && swim-next -f | swim-fetch | "
+                       "swim-extract | swim-mark && swim-status --verdict -q")
+
+
+def cores():
+    """How many cores the exports and offline extraction keep busy, on the real pages"""
+    with secure_nginx(real_site()) as port:
+        measure(f"swim -q --cacert {WORK}/cert.pem https://127.0.0.1:{port}/index.html")
+    for command in ("swim-export pages --main", "swim-export pages --format warc",
+                    "swim-export pages --format wacz",
+                    "rm -rf md; swim-export pages --main --format markdown --folder md",
+                    f"swim-cat | swim-extract {HEADINGS}"):
+        cost = middle(measure(f"{command} 2>/dev/null", fresh=False) for _ in range(RUNS))
+        print(f"  {cost.cpu / cost.wall:.2f} cores for {cost.wall:.2f} s, "
+              f"in {cost.memory:.0f} MB: {command}")
 
 
 def packing():
@@ -144,4 +175,5 @@ def large_file():
     print(f"  without the hash, {costs['curl'].wall / unhashed:.2f} of curl's speed")
 
 
-BENCHMARKS = https_hosts, real_pages, wire, packing, many_hosts, large_file
+BENCHMARKS = (https_hosts, real_pages, wire, selecting, filtered, by_hand, cores, packing,
+              many_hosts, large_file)

@@ -172,7 +172,7 @@ crawled_tree() {
 	serve
 	page /
 	run -1 bin/swim "$SITE/"
-	has "$output" "cannot run $PWD/bin/swim-extract"
+	has "$output" "cannot run swim-extract: No such file"
 }
 
 @test "on a terminal, swim shows one live line and erases it at the end" {

@@ -63,7 +63,7 @@ static const char *const currencies[] = {
 /* The codes for a sign, up to a colon; or NULL. */
 static const char *codes_of(Str sign)
 {
-	static Map signs;
+	static _Thread_local Map signs;
 	for (size_t i = signs.n ? COUNT(currencies) : 0; i < COUNT(currencies); i++) {
 		for (Str rest = str_of(currencies[i]); rest.n;) {
 			Str word = str_cut(&rest, ' ');

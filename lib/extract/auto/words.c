@@ -11,7 +11,7 @@ static const char *const regexes[WORDS_COUNT] = {
 
 Str words_find(Words words, Str text)
 {
-	static Pattern patterns[WORDS_COUNT]; /* each is compiled when it is first needed */
+	static _Thread_local Pattern patterns[WORDS_COUNT]; /* each is compiled when first needed */
 	Pattern *pattern = &patterns[words];
 	uint32_t unicode = words <= NAMES_BUY ? 0 : PCRE2_UTF | PCRE2_UCP | PCRE2_MATCH_INVALID_UTF;
 	if (!text.n ||
