@@ -65,9 +65,10 @@ static void use_scratch_database(Options *options)
 
 static bool is_first_seed(const Row *row, const Site *site, Str operand)
 {
+	if (site->markdown)
+		return str_starts(row->url, site_address(site));
 	if (site->folder)
-		return str_eq(row->rel, S(REL_FILE)) &&
-		       (site->markdown ? str_starts : str_eq)(row->url, site_address(site));
+		return str_eq(row->rel, S(REL_FILE)) && str_eq(row->url, site_address(site));
 	Url typed = {0};
 	url_parse_typed(&typed, operand);
 	bool same = str_eq(row->url, url_text(&typed)) && !row->rel.n;
@@ -80,6 +81,8 @@ static void refuse_other_site(State *state, const Site *site, const Options *opt
 {
 	Rows *rows = rows_open(state, &(Options){0});
 	const Row *first = rows_next(rows);
+	while (first && site->markdown && !first->seed) /* a file that is now only linked to */
+		first = rows_next(rows);
 	if (first && !is_first_seed(first, site, str_of(options->operands.at[0])))
 		die_usage(
 			"%s holds a crawl of another site, address or folder; use another -d or --run",

@@ -4,7 +4,9 @@
 #include "export/extension.h"
 #include "export/file_name.h"
 #include "http/media_type.h"
+#include "scan/scan.h"
 #include "scan/values.h"
+#include "url/percent.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -20,7 +22,7 @@ typedef enum { OTHER_FILE, PAGE_FILE, SHEET_FILE, MARKDOWN_FILE, UNREAD_FILE } F
 typedef struct {
 	Site *site;            /* for HTML and CSS */
 	size_t repository_top; /* for Markdown */
-	bool is_built;         /* this folder, or one above it, has an index.html */
+	bool has_copies;       /* it is in a built site, whose Markdown is no source */
 	bool in_project;       /* a built site in it has a top of its own */
 } Position;
 
@@ -28,7 +30,8 @@ typedef struct {
 	Operands operands;
 	Map parts;       /* the sites of which only some files are checked, by kind and folder */
 	Buf path, typed; /* of the file in hand: absolute, and as the user would give it */
-	int64_t hidden_folders, built_markdown, other_sources, strays;
+	int64_t pages;   /* found so far, with those found twice */
+	int64_t hidden_folders, built_markdown, demos, other_sources, strays;
 } Walk;
 
 static FileKind kind_of(Str name)
@@ -60,6 +63,64 @@ static Str parent_of(Str path)
 static bool is_within(Str path, Str folder)
 {
 	return str_starts(path, folder) && (path.n == folder.n || path.p[folder.n] == '/');
+}
+
+static bool is_project(Str folder)
+{
+	return has_entry(folder, ".git") || has_entry(folder, "README.md");
+}
+
+typedef struct {
+	Str folder;
+	const char *outer;
+	bool found;
+} OuterFile;
+
+static bool look_for_outer_file(void *context, const Mention *mention)
+{
+	OuterFile *search = context;
+	Str href = mention->value;
+	if (!str_starts(href, S("../")))
+		return true;
+	Buf path = {0};
+	buf_printf(&path, "%.*s/", FMT(search->folder));
+	percent_decode(&path, str_upto(href, MIN(str_find(href, '?'), str_find(href, '#'))));
+	struct stat file;
+	search->found = folder_holds(search->outer, buf_cstr(&path)) && stat(path.p, &file) == 0 &&
+			S_ISREG(file.st_mode);
+	buf_free(&path);
+	return !search->found;
+}
+
+/*
+ * Whether the folder has an index.html, and that loads no file from above it, within `outer`.
+ * A demo that loads ../dist/app.js works only as a part of its repository.
+ */
+static bool is_site_top(Walk *walk, Str folder, Str outer)
+{
+	LocalSite site = {.folder = str_dup(folder)};
+	char *limit = str_dup(outer);
+	OuterFile search = {folder, limit, false};
+	Buf text = {0};
+	Document document = {0};
+	Url url = {0}, base = {0};
+	bool has_index = local_site_has(&site, S("index.html"), &text);
+	if (has_index && local_site_read(&site, S("index.html"), &text) &&
+	    str_contains(buf_str(&text), S("../"))) {
+		document_read(&document, S("text/html"), S(""), buf_str(&text));
+		url_parse(&url, S(NO_HOST), NULL, S(""));
+		scan_run(&(Scan){&document, S("text/html"), .url = &url, .base = &base,
+				 .wanted = WANT_ASSETS, .visit = look_for_outer_file,
+				 .context = &search});
+	}
+	free(site.folder);
+	free(limit);
+	buf_free(&text);
+	buf_free(&document.decoded);
+	url_free(&url);
+	url_free(&base);
+	walk->demos += search.found;
+	return has_index && !search.found;
 }
 
 size_t git_top_length(const char *path)
@@ -113,6 +174,7 @@ static void add_file(Walk *walk, Site *site, FileKind kind)
 {
 	Str name = str_from(buf_str(&walk->path),
 			    strcmp(site->folder, "/") ? strlen(site->folder) + 1 : 1);
+	walk->pages += kind != SHEET_FILE;
 	if (map_get(&site->named, name))
 		return;
 	if (!site->typed)
@@ -133,7 +195,7 @@ static void walk_entry(Walk *walk, const struct dirent *entry, Position at)
 	if (type == DT_DIR) {
 		if (str_eq(name, S("node_modules")) ||
 		    (name.p[0] == '.' && !str_eq(name, S(".github"))))
-			walk->hidden_folders++;
+			walk->hidden_folders += !str_eq(name, S(".git"));
 		else
 			walk_folder(walk, at);
 		return;
@@ -144,7 +206,7 @@ static void walk_entry(Walk *walk, const struct dirent *entry, Position at)
 		walk->strays++;
 	else if (kind == UNREAD_FILE)
 		walk->other_sources++;
-	else if (kind == MARKDOWN_FILE && at.is_built)
+	else if (kind == MARKDOWN_FILE && at.has_copies)
 		walk->built_markdown++;
 	else if (kind != OTHER_FILE)
 		add_file(walk, site, kind);
@@ -164,11 +226,15 @@ static void walk_folder(Walk *walk, Position at)
 		walk->operands.unreadable++;
 	}
 	size_t path_length = walk->path.n, typed_length = walk->typed.n;
-	if (!at.is_built && has_entry(buf_str(&walk->path), ".git"))
+	Str folder = buf_str(&walk->path);
+	if (has_entry(folder, ".git"))
 		at.repository_top = path_length;
-	if (!at.is_built && (at.is_built = has_entry(buf_str(&walk->path), "index.html")) &&
-	    at.in_project)
-		at.site = add_whole_site(walk);
+	if (!at.has_copies && is_site_top(walk, folder, str_of(at.site->folder))) {
+		at.has_copies = !is_project(folder);
+		if (at.in_project)
+			at.site = add_whole_site(walk);
+		at.in_project = false;
+	}
 	for (int i = 0; i < count; i++) {
 		const char *name = entries[i]->d_name;
 		buf_printf(&walk->path, "/%s", name);
@@ -186,10 +252,13 @@ static void read_folder(Walk *walk, bool has_base)
 {
 	Str folder = buf_str(&walk->path);
 	size_t top = repository_top(folder);
-	bool is_project = has_entry(folder, ".git") || has_entry(folder, "README.md");
+	int64_t pages = walk->pages;
 	walk_folder(walk, (Position){add_whole_site(walk), top ? top : folder.n,
-				     .in_project = is_project && !has_base &&
+				     .in_project = is_project(folder) && !has_base &&
 						   !has_entry(folder, "index.html")});
+	if (walk->pages == pages)
+		die("%s has no HTML file and no Markdown, so there is nothing to check",
+		    buf_cstr(&walk->typed));
 }
 
 /* A page belongs to the outermost built site that holds it, or else to its repository. */
@@ -205,7 +274,9 @@ static void read_file(Walk *walk)
 	Str folder = parent_of(buf_str(&walk->path));
 	size_t limit = repository_top(folder), top = limit ? limit : folder.n;
 	for (; kind != MARKDOWN_FILE && folder.n > limit; folder = parent_of(folder))
-		top = has_entry(folder, "index.html") ? folder.n : top;
+		top = is_site_top(walk, folder, str_upto(folder, limit ? limit : folder.n))
+			      ? folder.n
+			      : top;
 	Site *site = part_of_site(walk, top, kind == MARKDOWN_FILE);
 	if (!folder_holds(site->folder, buf_cstr(&walk->path)))
 		die("%s is a symbolic link that leads out of %s", buf_cstr(&walk->typed),
@@ -248,6 +319,8 @@ static void report_passed_over(const Walk *walk)
 		 "folders that are node_modules or start with a dot are passed over"},
 		{walk->built_markdown,
 		 "Markdown files in a built site are passed over unless they are named"},
+		{walk->demos,
+		 "folders whose index.html loads a file from above are not taken for built sites"},
 		{walk->other_sources, "files such as .mdx and .rst are not read"},
 		{walk->strays,
 		 "symbolic links that lead out of the folder, or nowhere, count as missing"},
@@ -301,8 +374,7 @@ Operands operands_read(const Options *options)
 		operands = sites_with_pages(walk.operands);
 	}
 	if (!operands.sites.n)
-		die("%s has no HTML file and no Markdown, so there is nothing to check",
-		    count > 1 ? "the command line" : options->operands.at[0]);
+		die("none of the files is HTML or Markdown, so there is nothing to check");
 	if ((urls || operands.sites.at[0]->markdown) &&
 	    (opt_has(options, OPT_PUBLISHED_AT) || opt_has(options, OPT_EXACT)))
 		die_usage("--base and --exact are only for a folder of HTML");

@@ -49,9 +49,14 @@ static void note_unchecked(Judge *judge, const BadLink *link)
 {
 	if (count(&judge->unchecked_seen, str_of(link->target)) > 1)
 		return;
-	judge->verdict->unchecked_own += !link->external;
-	judge->verdict->unchecked++;
-	if (judge->unchecked_seen.n <= UNCHECKED_SHOWN || !link->external)
+	Verdict *verdict = judge->verdict;
+	if (link->external && strcmp(link->cause, "no-body") == 0 &&
+	    !opt_has(verdict->options, OPT_EXTERNAL_ANCHORS)) {
+		verdict->outside_anchors++;
+		return;
+	}
+	verdict->unchecked_own += !link->external;
+	if (++verdict->unchecked <= UNCHECKED_SHOWN || !link->external)
 		report_quoting("unchecked (%s): %.*s%s%s", link->cause,
 			       FMT(shown(judge, link->target)), *link->page ? " on " : "",
 			       buf_cstr(&judge->file));
@@ -144,44 +149,69 @@ static bool read_file(void *context, Str url, Buf *body)
 	       local_site_read(site->local.at, buf_str(body), body);
 }
 
-/* Whether a rule for one path starts a loop that the crawl has not met, since nothing links to it.
+/*
+ * Follows a rule for one path, since an old address is one that no page links to. Returns why it
+ * is broken, or NULL. `url` gets where it ends.
  */
-static bool starts_unseen_loop(Judge *judge, const HostRule *rule, Rows *rows)
+static const char *follow_rule(Judge *judge, const HostRule *rule, Url *url)
 {
-	if (strpbrk(rule->from, "*:"))
-		return false;
 	const LocalSites *local = &judge->site->local;
-	Url url = {0}, from = {0};
-	url_copy(&from, &local->at->prefix);
-	buf_set(&judge->name, *rule->from ? str_of(rule->from) : S("/"));
-	int hops = 0;
-	for (; hops <= MOST_HOPS && url_parse(&url, buf_str(&judge->name), &from, S("")); hops++) {
-		url_copy(&from, &url);
-		if (!local_site_of(local, &url) ||
-		    !status_redirects(local_site_find(local->at, &url, &judge->name)) ||
-		    rows_find_request(rows, url_text(&url), S("GET"), S("")))
-			break;
+	Buf *next = &judge->name;
+	/* A host keeps its own services, such as functions, in folders that start with a dot. */
+	if (strpbrk(rule->from, "*:") || !status_redirects(rule->status) ||
+	    strstr(rule->to, "/.") ||
+	    !url_parse(url, *rule->from ? str_of(rule->from) : S("/"), &local->at->prefix, S("")) ||
+	    host_rules_match(&local->at->rules, url, next) != rule)
+		return NULL;
+	Url from = {0};
+	int status = local_site_find(local->at, url, next);
+	for (int hops = 0; hops < MOST_HOPS && status_redirects(status); hops++) {
+		url_copy(&from, url);
+		bool inside =
+			url_parse(url, buf_str(next), &from, S("")) && local_site_of(local, url);
+		status = inside ? local_site_find(local->at, url, next) : 200;
 	}
-	url_free(&url);
 	url_free(&from);
-	return hops > MOST_HOPS;
+	return status_redirects(status) ? "redirects" : status == 404 ? "404" : NULL;
 }
 
-static void check_rules(Judge *judge, Rows *rows)
+static void check_rules(Judge *judge)
 {
 	const HostRules *rules = &judge->site->local.at->rules;
+	Url url = {0};
 	for (size_t i = 0; i < rules->all.n; i++) {
 		const HostRule *rule = &rules->all.at[i];
-		if ((!rule->fault && !starts_unseen_loop(judge, rule, rows)) ||
-		    allowances_exclude(judge->verdict->allowances, str_of(rule->from)))
+		BadLink bad = {rule->fault ? "bad-rule" : follow_rule(judge, rule, &url),
+			       .link = rule->from, .line = (uint32_t)rule->line};
+		if (!bad.cause)
 			continue;
-		buf_set(&judge->name, S(RULES_FILE));
-		set_file(judge);
-		print_link(judge,
-			   &(BadLink){rule->fault ? "bad-rule" : "redirects", .target = rule->from,
-				      .link = rule->from, .line = (uint32_t)rule->line});
+		bad.target = str_dup(rule->fault ? str_of(rule->from) : url_text(&url));
+		if (bad_link_is_allowed(&bad, judge->verdict->allowances)) {
+			judge->verdict->excluded++;
+		} else {
+			buf_set(&judge->name, S(RULES_FILE));
+			set_file(judge);
+			print_link(judge, &bad);
+		}
+		free(bad.target);
 	}
-	rows_pause(rows);
+	url_free(&url);
+}
+
+static bool is_caught_by_rule(Judge *judge, Str text)
+{
+	const LocalSites *local = &judge->site->local;
+	Url url = {0};
+	const HostRule *rule =
+		local->n && url_parse(&url, text, NULL, S("")) && local_site_of(local, &url)
+			? host_rules_match(&local->at->rules, &url, &judge->name)
+			: NULL;
+	bool caught =
+		rule && host_rule_catches_all(rule) &&
+		!local_site_has(local->at, str_from(url_path(&url), url_path(&local->at->prefix).n),
+				&judge->name);
+	url_free(&url);
+	return caught;
 }
 
 static bool needs_html_added(Judge *judge, Str url)
@@ -225,6 +255,7 @@ static void count_row(Judge *judge, const Row *row, const StoredPage *page, Targ
 		++*(row->checking ? &verdict->unchecked : &verdict->unread);
 	} else {
 		verdict->requested++;
+		verdict->caught += row->status == 302 && is_caught_by_rule(judge, row->url);
 		if (row->checking || !status_ok(row->status) || !media_type_is_html(page->type))
 			return;
 		verdict->has_page = true;
@@ -283,14 +314,15 @@ void verdict_add_site(Verdict *verdict, const Site *site)
 			   .show_progress = progress_line_show};
 	must(link_check_run(&check, &map, listing.rows));
 	progress_line_clear();
-	if (site->typed)
-		check_rules(&judge, listing.rows);
 	listing_finish(&listing);
+	if (site->typed)
+		check_rules(&judge);
 	for (size_t i = 0; i < map.n; i++)
 		verdict->outside += map.at[i].outside_base && !map.at[i].listed;
 	verdict->pages += site->pages;
 	verdict->excluded += check.allowed;
 	verdict->unread += check.unread;
+	verdict->other_fragments += check.other_fragments;
 	printer_flush(&verdict->printer);
 	link_check_advise(&map);
 	advise(&judge);
@@ -322,9 +354,14 @@ static void report_totals(const Verdict *verdict)
 		{verdict->unchecked, "URL", " unchecked"},
 		{verdict->excluded, "URL", " excluded or accepted"},
 		{verdict->outside, "URL", " outside the site, which --check-external checks"},
+		{verdict->outside_anchors, "anchor",
+		 " on other sites, which --external-anchors checks"},
+		{verdict->other_fragments, "URL",
+		 " with fragments that cannot be checked, as in a PDF"},
 		{verdict->other_schemes, "link",
 		 " for other programs, such as mailto:, not checked"},
 		{verdict->without_html, "URL", " good only where the host adds .html; see --exact"},
+		{verdict->caught, "URL", " good only by a catch-all rule of " RULES_FILE},
 	};
 	Buf line = {0};
 	add_count(&line, "", verdict->broken, "broken link", "");

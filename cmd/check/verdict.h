@@ -15,6 +15,8 @@ typedef struct {
 	int64_t broken, moved, pages, requested;
 	int64_t outside, excluded, other_schemes; /* not requested */
 	int64_t without_html;                     /* they work only where the host adds .html */
+	int64_t caught; /* or only by a rewrite of many paths to one page */
+	int64_t outside_anchors, other_fragments; /* not looked for */
 	int64_t unchecked, unchecked_own;
 	int64_t unread; /* the site's own, that were not fetched or not read */
 	bool has_page;  /* some HTML was fetched */

@@ -114,6 +114,7 @@ static const char *const causes[][2] = {
 	{"bad-redirect", "Redirects nowhere"}, {"cookies", "Needs cookies"},
 	{"invalid-link", "Not a valid URL"}, {"no-body", "An anchor on a page that was not kept"},
 	{"redirect", "Redirects"}, {"unprocessed", "A page whose links were not read"},
+	{"refresh", "An anchor beyond another site's refresh"},
 };
 /* clang-format on */
 

@@ -1,6 +1,7 @@
 #include "link_check/anchors.h"
 
 #include "html/tokenizer.h"
+#include "scan/values.h"
 #include "url/percent.h"
 
 #include <unicase.h>
@@ -16,8 +17,8 @@ static uint64_t hash_of(const Anchors *anchors, Str name)
 {
 	if (!anchors->as_on_github)
 		return str_hash(name);
-	if (str_starts(name, S("user-content-")))
-		name = str_from(name, S("user-content-").n);
+	if (str_starts(name, S(GITHUB_ID_PREFIX)))
+		name = str_from(name, S(GITHUB_ID_PREFIX).n);
 	size_t length = 0;
 	uint8_t *folded = u8_casefold((const uint8_t *)name.p, name.n, NULL, NULL, NULL, &length);
 	uint64_t hash = str_hash(folded ? (Str){(const char *)folded, length} : name);
@@ -48,6 +49,11 @@ void anchors_read(Anchors *anchors, const Document *document)
 		add_anchor(anchors, token_attribute(tag, S("id")), templates, &scratch);
 		if (tag->element == EL_A)
 			add_anchor(anchors, token_attribute(tag, S("name")), templates, &scratch);
+		if (tag->element == EL_META &&
+		    str_case_eq(token_attribute(tag, S("http-equiv")), S("refresh"))) {
+			Str content = html_value(token_attribute(tag, S("content")), &scratch);
+			anchors->refreshes |= refresh_is_prompt(content) && refresh_url(content).n;
+		}
 		templates += tag->element == EL_TEMPLATE && !(tag->self_closing && tokenizer.xml);
 	}
 	if (anchors->n) {
@@ -66,15 +72,13 @@ static Str without_directive(Str fragment)
 	return directive ? str_upto(fragment, (size_t)(directive - fragment.p)) : fragment;
 }
 
-/* #/ and #! start the routes of an application, which only its scripts know. */
-bool fragment_needs_anchor(Str fragment)
+bool fragment_fits_any_page(Str fragment)
 {
 	Buf decoded = {0};
 	percent_decode(&decoded, without_directive(fragment));
-	bool needs = decoded.n && fragment.p[0] != '/' && fragment.p[0] != '!' &&
-		     !str_case_eq(buf_str(&decoded), S("top"));
+	bool fits = !decoded.n || str_case_eq(buf_str(&decoded), S("top"));
 	buf_free(&decoded);
-	return needs;
+	return fits;
 }
 
 static bool has_hash(const Anchors *anchors, uint64_t hash)

@@ -31,7 +31,7 @@ static void free_bad(BadLink *bad)
 	free(bad->text);
 }
 
-static bool is_allowed(Allowances *allowances, const BadLink *bad)
+bool bad_link_is_allowed(const BadLink *bad, Allowances *allowances)
 {
 	return allowances && (allowances_accept(allowances, bad->cause) ||
 			      allowances_exclude(allowances, str_of(bad->link)) ||
@@ -49,7 +49,7 @@ void bad_links_sift(BadLinks *links, Allowances *allowances)
 		if (repeats) {
 			free_bad(&bad[i + 1]);
 			bad[i + 1] = bad[i];
-		} else if (is_allowed(allowances, &bad[i])) {
+		} else if (bad_link_is_allowed(&bad[i], allowances)) {
 			map_put(&links->allowed, str_of(bad[i].target), links);
 			free_bad(&bad[i]);
 		} else {

@@ -25,6 +25,8 @@ typedef struct {
 	Db sorter;
 } BadLinks;
 
+/* `allowances` may be NULL. */
+bool bad_link_is_allowed(const BadLink *bad, Allowances *allowances);
 /* From now on, each page's links are kept for bad_links_give_sorted. */
 void bad_links_keep_all(BadLinks *links);
 /* Sorts the page's links by target, and drops those that are allowed or differ only in their text.

@@ -13,7 +13,8 @@ enum { LONGEST_INVALID_LINK = 200 };
 
 /* What a fragment can name on the page of some Target. */
 typedef struct {
-	enum { NOT_LOOKED_AT, ANYTHING, UNKNOWN, ONLY_ANCHORS } kind;
+	enum { NOT_LOOKED_AT, ANYTHING, UNKNOWN, ELSEWHERE, ONLY_ANCHORS } kind;
+	bool has_other_fragments; /* some link gives it one that cannot be checked */
 	Anchors anchors;
 } PageAnchors;
 
@@ -188,7 +189,7 @@ static const Target *target_of(Checker *checker, const Mention *mention)
 	return checker->last_target;
 }
 
-static const PageAnchors *anchors_of(Checker *checker, const Target *target)
+static PageAnchors *anchors_of(Checker *checker, const Target *target)
 {
 	PageAnchors *found = &checker->pages[target - checker->map->at];
 	if (found->kind != NOT_LOOKED_AT)
@@ -204,10 +205,14 @@ static const PageAnchors *anchors_of(Checker *checker, const Target *target)
 	}
 	stored_document(&checker->other, &page, buf_str(&checker->other_body));
 	if (document_is_html(&checker->other)) {
-		found->kind = ONLY_ANCHORS;
 		found->anchors.as_on_github =
-			page_is_markdown(&page) || str_starts(row->url, S("https://github.com/"));
+			page_is_markdown(&page) ||
+			(target->external &&
+			 str_contains(checker->other.text, S(GITHUB_ID_PREFIX)));
 		anchors_read(&found->anchors, &checker->other);
+		/* The crawl follows no link of another site's page, not even a refresh. */
+		found->kind =
+			target->external && found->anchors.refreshes ? ELSEWHERE : ONLY_ANCHORS;
 	}
 	return found;
 }
@@ -227,6 +232,15 @@ static Str final_fragment(const Mention *mention, const Target *target)
 	return given ? str_of(given) : own_fragment(mention);
 }
 
+/* Only scripts know an application's routes, #/ and #!, and a forge's lines, such as #L10. */
+static bool is_for_script(Str fragment, const Target *target, const Anchors *anchors)
+{
+	if (fragment.p[0] == '/' || fragment.p[0] == '!')
+		return !anchors->as_on_github;
+	return target->external && fragment.n > 1 && fragment.p[0] == 'L' &&
+	       ascii_digit(fragment.p[1]);
+}
+
 /* The anchors of the link's target if they lack its fragment; otherwise NULL. */
 static const PageAnchors *lacking_anchors(Checker *checker, const Mention *mention,
 					  const Target *target)
@@ -238,11 +252,16 @@ static const PageAnchors *lacking_anchors(Checker *checker, const Mention *menti
 	if (!fragment.n)
 		return NULL;
 	const Target *end = target_end(target);
-	const PageAnchors *found = anchors_of(checker, end);
+	PageAnchors *found = anchors_of(checker, end);
 	bool from_template = mention->in_template && end == checker->source;
-	if (found->kind == ANYTHING || anchors_have(&found->anchors, fragment, from_template) ||
-	    !fragment_needs_anchor(fragment))
+	if (anchors_have(&found->anchors, fragment, from_template) ||
+	    fragment_fits_any_page(fragment))
 		return NULL;
+	if (found->kind == ANYTHING || is_for_script(fragment, end, &found->anchors)) {
+		checker->check->other_fragments += end->answered && !found->has_other_fragments;
+		found->has_other_fragments = true;
+		return NULL;
+	}
 	/* A page that refreshes is shown first, and may have the anchor itself. */
 	if (target->redirect && target->redirect->refreshes &&
 	    anchors_have(&anchors_of(checker, target)->anchors, fragment, false))
@@ -280,11 +299,13 @@ static bool list_if_bad(void *context, const Mention *mention)
 	const PageAnchors *found = lacking_anchors(checker, mention, target);
 	if (found)
 		add_bad(checker,
-			(BadLink){.cause = found->kind == UNKNOWN ? "no-body" : "anchor",
+			(BadLink){.cause = found->kind == UNKNOWN     ? "no-body"
+					   : found->kind == ELSEWHERE ? "refresh"
+								      : "anchor",
 				  .target = url_of(checker, target_end(target),
 						   final_fragment(mention, target)),
 				  .link = url_of(checker, target, own_fragment(mention)),
-				  .unchecked = found->kind == UNKNOWN,
+				  .unchecked = found->kind != ONLY_ANCHORS,
 				  .external = target_end(target)->external},
 			mention);
 	return true;

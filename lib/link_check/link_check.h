@@ -26,8 +26,9 @@ typedef struct {
 	void *context;
 	void (*show_progress)(const char *job, size_t done, size_t total);
 
-	int64_t allowed; /* targets that would be bad without the allowances */
-	int64_t unread;  /* pages whose fragments are unknown, for want of their bodies */
+	int64_t allowed;         /* targets that would be bad without the allowances */
+	int64_t unread;          /* pages whose fragments are unknown, for want of their bodies */
+	int64_t other_fragments; /* targets with fragments that are no anchors, such as routes */
 } LinkCheck;
 
 /* Fails if the links cannot be sorted in a temporary file. */

@@ -73,8 +73,7 @@ Wanted link_kind(Str relations, Str type, unsigned wanted, const char **rel)
 				      "apple-touch-icon-precomposed modulepreload")))
 		return WANT_ASSETS;
 	type = str_trim(str_cut(&type, ';'));
-	bool canonical = has_any_word(relations, S("canonical"));
-	if (canonical)
+	if (has_any_word(relations, S("canonical")))
 		*rel = "canonical";
 	if (has_any_word(relations, S("next")))
 		*rel = "next";
@@ -84,8 +83,11 @@ Wanted link_kind(Str relations, Str type, unsigned wanted, const char **rel)
 		 (!type.n || has_any_word(type, S("text/html application/xhtml+xml "
 						  "application/rss+xml application/atom+xml"))))
 		*rel = "alternate";
+	else if ((wanted & WANT_METADATA) &&
+		 has_any_word(relations, S("canonical prefetch search license help author")))
+		return WANT_METADATA;
 	else
-		return canonical && (wanted & WANT_METADATA) ? WANT_METADATA : WANT_OTHERS;
+		return WANT_OTHERS;
 	return WANT_LINKS;
 }
 

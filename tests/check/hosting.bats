@@ -57,21 +57,43 @@ load check
 	for name in guide/a.html guide/index.html forced.html; do file $name; done
 	mv rules public/_redirects
 	check 1 public
-	same "$(causes)" 'anchor /old#no,404 /v1/gone,404 /shop,404 /forced.html,410 /retired,404 /dead,404 /fr,redirects /loop,redirects /grow/a'
+	same "$(output=$(grep index.html: <<<"$output") causes)" \
+		'anchor /old#no,404 /v1/gone,404 /shop,404 /forced.html,410 /retired,404 /dead,404 /fr,redirects /loop,redirects /grow/a'
 	links index.html /docs/{old,v1/a}
-	check 0 --base /docs/ --exclude 'loop|round' public
+	check 0 --base /docs/ --exclude 'loop|round|gone' public
 }
 
-@test "a bad line of _redirects, and a loop that nothing links to, are reported with their lines" {
+@test "a bad line of _redirects, and a loop or a dead end that nothing links to, are reported with their lines" {
 	links index.html /fine
-	file _redirects /alone '/fine /' '/a /b moved' 'a /b' '/*/a /b' '/self /self' '/members/* 200! Role=member'
+	file _redirects /alone '/fine /' '/a /b moved' 'a /b' '/*/a /b' '/self /self' '/members/* 200! Role=member' \
+		'/old /older' '/older /gone 302' '/retired / 410' '/api /.host/api 307' '/away https://example.org/' '/* /404.html 404'
 	check 1 public
 	same "$output" 'public/_redirects:1: bad-rule /alone
 public/_redirects:3: bad-rule /a /b moved
 public/_redirects:4: bad-rule a /b
 public/_redirects:5: bad-rule /*/a /b
-public/_redirects:6: redirects /self'
+public/_redirects:6: redirects /self
+public/_redirects:8: 404 /old
+public/_redirects:9: 404 /older'
 	has "$stderr" '_redirects:3: its status is not'
+}
+
+@test "a catch-all rule answers for pages, which are counted, and not for assets" {
+	file index.html '<a href=/route></a><a href=/real.png></a><img src=/gone.png><script src=/gone.js></script><img src=/faces/a.jpg>'
+	file real.png
+	file _redirects '/faces/* /real.png 200' '/* /index.html 200'
+	check 1 public
+	same "$(causes)" '404 /gone.png,404 /gone.js'
+	has "$stderr" '2 URLs good only by a catch-all rule'
+}
+
+@test "a licence, a search description and what is prefetched are checked, and other fragments counted" {
+	file index.html '<link rel='{license,search,prefetch,preconnect}' href=gone>' '<a href=a.pdf#page=2></a><a href=a.pdf#page=3></a>' \
+		'<a href=#/route></a><a href=b.pdf#top></a><a href=https://example.org/#a></a>'
+	touch public/{a,b}.pdf
+	check 1 public
+	same "$(cut -d: -f2 <<<"$output" | xargs)" '1 2 3'
+	has "$stderr" '2 URLs with fragments that cannot be checked'
 }
 
 @test "a file that a rule sends to another site does not make that site part of the check" {

@@ -35,11 +35,11 @@ load check
 	write to.md '# Größe & `Co.` (*v1*_2)!' '## Twice' '## Twice' '## Twice-1' '# ![logo](to.md) 日本語 ΟΔΟΣ' 'Under' '---' \
 		'<h2 align=center>Raw <b>one</b></h2>' '' '### Own {#mine}' '<a name=Named></a>' '```' '# Code' '```'
 	good=(größe--co-v1_2 gr%C3%B6%C3%9Fe--co-v1_2 twice TWICE twice-1 twice-1-1 -日本語-οδος under raw-one mine named user-content-twice readme)
-	printf '[a](to.md#%s)\n' "${good[@]}" twice-2 code grosse >README.md
+	printf '[a](to.md#%s)\n' "${good[@]}" twice-2 code grosse /twice >README.md
 	iconv -t UTF-16 to.md >wide.md
 	echo '[a](wide.md#twice-1) [b](to.md?plain=1#L3) [c](to.md?x#no) [d](#own)' >>README.md
 	check 1 README.md
-	same "$(causes)" 'anchor /to.md#twice-2,anchor /to.md#code,anchor /to.md#grosse,anchor /to.md?x#no,anchor /README.md#own'
+	same "$(causes)" 'anchor /to.md#twice-2,anchor /to.md#code,anchor /to.md#grosse,anchor /to.md#/twice,anchor /to.md?x#no,anchor /README.md#own'
 }
 
 @test "a link may lead to any file or folder of the repository, and to nothing above it" {
@@ -73,6 +73,43 @@ load check
 	same "$output" 'site/copy.md:1: 404 /site/gone'
 	check 2 docs
 	check 2 --base /docs/ README.md
+}
+
+@test "an index.html hides no Markdown of a project" {
+	write .git/HEAD
+	for name in a.md docs/README.md docs/b/c.md dist/copy.md; do write "$name" '[a](/gone)'; done
+	touch {.,docs,dist}/index.html
+	check 1 .
+	same "$(cut -d: -f1 <<<"$output" | xargs)" './a.md ./docs/README.md ./docs/b/c.md'
+	lacks "$stderr" 'start with a dot'
+	check 1 docs
+}
+
+@test "a demo that loads the project's files is a part of it, unless it is named" {
+	write .git
+	write 'dist/my app.js'
+	write demo/index.html '<script src="../dist/my%20app.js?v=1"></script><img src=gone.png>'
+	for operand in . demo/index.html; do
+		check 1 $operand
+		same "$(causes)" '404 /demo/gone.png'
+		has "$stderr" 'not taken for built sites: 1'
+	done
+	check 1 demo
+	same "$(causes)" '404 /dist/my%20app.js?v=1,404 /gone.png'
+}
+
+@test "a folder with nothing to check is refused, whatever stands beside it" {
+	write README.md
+	mkdir public
+	check 0 README.md . .
+	check 2 README.md public
+	has "$stderr" 'public has no HTML file'
+}
+
+@test "-d takes the same repository when its first file has become only a link's target" {
+	write a.md
+	write b.md '[a](a.md)'
+	for name in a.md b.md b.md a.md a.md; do check 0 -d swim.db $name; done
 }
 
 @test "only the named files' links are requested, and -d follows a change of files and operands" {

@@ -52,12 +52,24 @@ check() {
 	page / "$OTHER/t#"{here,gone}
 	reply /t 'body=<p id=here><a href=/beyond></a>'
 	check 0 --check-external "$SITE/"
-	has "$stderr" '2 URLs unchecked'
+	has "$stderr" '2 anchors on other sites, which --external-anchors checks'
+	lacks "$stderr" unchecked
 	check 1 --external-anchors "$SITE/"
 	same "$output" "$SITE/:1: anchor $OTHER/t#gone"
 	echo "[a]($OTHER/t#here) [b]($OTHER/t#gone)" >a.md
 	check 1 --external-anchors a.md
 	same "$output $(asked /beyond)" "a.md:1: anchor $OTHER/t#gone 0"
+}
+
+@test "an anchor that another site's script or refresh may supply is not broken" {
+	serve
+	reply /readme 'body=<h1 id=user-content-usage>'
+	reply /latest 'body=<meta http-equiv=refresh content="0; url=/v2">'
+	printf '<%s>\n' "$SITE"/{readme#{Usage,L10-L12,gone},latest#usage} >a.md
+	check 1 --external-anchors a.md
+	same "$output" "a.md:3: anchor $SITE/readme#gone"
+	has "$stderr" "unchecked (refresh): $SITE/latest#usage"
+	has "$stderr" '1 URL with fragments that cannot be checked'
 }
 
 @test "--redirects lists the links that have moved for good, and fails nothing" {

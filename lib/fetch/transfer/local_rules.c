@@ -1,6 +1,7 @@
 #include "fetch/transfer/local_rules.h"
 
 #include "base/utf8.h"
+#include "http/status.h"
 #include "url/percent.h"
 
 /* What a splat or a placeholder has matched. */
@@ -195,6 +196,11 @@ const HostRule *host_rules_match(const HostRules *rules, const Url *url, Buf *to
 	free(bindings.at);
 	buf_free(&path);
 	return found;
+}
+
+bool host_rule_catches_all(const HostRule *rule)
+{
+	return status_ok(rule->status) && strchr(rule->from, '*') && !strstr(rule->to, ":splat");
 }
 
 void host_rules_free(HostRules *rules)

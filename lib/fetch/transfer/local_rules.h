@@ -28,6 +28,8 @@ typedef struct {
 void host_rules_read(HostRules *rules, Str text, const Url *prefix);
 /* The first rule that matches, or NULL. `to` gets its target, with the placeholders filled in. */
 const HostRule *host_rules_match(const HostRules *rules, const Url *url, Buf *to);
+/* Whether it rewrites all that a splat matches to one page, as for a single-page application. */
+bool host_rule_catches_all(const HostRule *rule);
 void host_rules_free(HostRules *rules);
 
 #endif

@@ -1,6 +1,8 @@
 #include "fetch/transfer/local_site.h"
 
 #include "base/error.h"
+#include "export/extension.h"
+#include "http/media_type.h"
 #include "http/status.h"
 #include "url/normal.h"
 #include "url/percent.h"
@@ -234,6 +236,14 @@ static int find_url(const LocalSite *site, const Url *url, Buf *name)
 	return status;
 }
 
+/* Whether a browser would refuse a page that is served under this name. */
+static bool is_name_of_asset(Str name)
+{
+	Str type = extension_type(name);
+	return str_listed(S("text/css text/javascript"), ' ', type) ||
+	       str_listed(S("image font audio video"), ' ', str_cut(&type, '/'));
+}
+
 /*
  * Serves the file that `found` leads to in place of the URL's own. Under a splat, one page would
  * stand at endless addresses, to which its own relative links lead, so that is a redirect.
@@ -244,8 +254,10 @@ static int rewrite(const LocalSite *site, const HostRule *rule, const Url *url, 
 	int status = 404;
 	if (url_parse(&to, buf_str(found), url, S("")))
 		status = has_origin_of(site, &to) ? find_url(site, &to, found) : 302;
-	bool endless = strchr(rule->from, '*') && !strstr(rule->to, ":splat") &&
-		       !str_eq(url_path(&to), url_path(url));
+	bool endless = host_rule_catches_all(rule) && !str_eq(url_path(&to), url_path(url));
+	if (endless && status == 200 && is_name_of_asset(url_path(url)) &&
+	    media_type_is_html(extension_type(buf_str(found))))
+		status = 404;
 	if (status == 302 || (status < 400 && endless)) {
 		buf_set(found, url_text(&to));
 		status = 302;
