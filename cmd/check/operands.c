@@ -230,7 +230,7 @@ static void walk_folder(Walk *walk, Position at)
 	if (has_entry(folder, ".git"))
 		at.repository_top = path_length;
 	if (!at.has_copies && is_site_top(walk, folder, str_of(at.site->folder))) {
-		at.has_copies = !is_project(folder);
+		at.has_copies = !has_entry(folder, ".git");
 		if (at.in_project)
 			at.site = add_whole_site(walk);
 		at.in_project = false;

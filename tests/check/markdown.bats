@@ -75,14 +75,13 @@ load check
 	check 2 --base /docs/ README.md
 }
 
-@test "an index.html hides no Markdown of a project" {
+@test "an index.html at the top of a repository hides none of its Markdown" {
 	write .git/HEAD
 	for name in a.md docs/README.md docs/b/c.md dist/copy.md; do write "$name" '[a](/gone)'; done
-	touch {.,docs,dist}/index.html
+	touch {.,dist}/index.html
 	check 1 .
 	same "$(cut -d: -f1 <<<"$output" | xargs)" './a.md ./docs/README.md ./docs/b/c.md'
 	lacks "$stderr" 'start with a dot'
-	check 1 docs
 }
 
 @test "a demo that loads the project's files is a part of it, unless it is named" {
