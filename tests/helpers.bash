@@ -19,6 +19,7 @@ setup() {
 	mkdir "$SERVER" "$BATS_TEST_TMPDIR/work"
 	touch "$SERVER/replies" "$SERVER/log"
 	STARTED=()
+	[ -z "${ALL_NEED_BROWSER-}" ] || needs_browser
 	cd "$BATS_TEST_TMPDIR/work" || return
 }
 

@@ -276,6 +276,7 @@ jobs_for() {
 }
 
 @test "a worker renders pages, hash routes and all" {
+	needs_browser
 	serve
 	workers
 	reply / 'body=<body><script>document.write(`<h1>at ${location.hash}</h1><a href="#/next"></a>`)</script>'

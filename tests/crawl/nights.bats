@@ -32,6 +32,7 @@ nights() {
 }
 
 @test "with --render" {
+	needs_browser
 	[ "$EUID" -ne 0 ] || export SWIM_BROWSER=$ROOT/tests/tools/root-browser
 	PAGES=8 nights 2 swim --render "${RULES[@]}"
 }

@@ -155,6 +155,7 @@ becomes() {
 }
 
 @test "in a browser a mirror loads from disk what the site did, and a rendered page stays as it is" {
+	needs_browser
 	serve 2
 	reply / "body=<link rel=stylesheet crossorigin href=$OTHER/style?a:b><img srcset='$OTHER/i 1x'><p>
 		<script>onload = () => document.body.append([document.images[0].naturalWidth, getComputedStyle(document.body).order])</script>"
@@ -187,6 +188,7 @@ becomes() {
 }
 
 @test "modules and import maps are fetched, and run from a mirror that is served" {
+	needs_browser
 	serve
 	reply / 'body=<script type=importmap>{"imports": {"one": "/one?v=1", "lib/": "/js/lib/", "/plain.js": "/c"},
 		"scopes": {"/js/lib/": {"one": "/js/three.js"}}}</script>
@@ -209,6 +211,7 @@ becomes() {
 }
 
 @test "an icon from another SVG file is copied into the page, with what it needs, and is drawn" {
+	needs_browser
 	store /set.svg '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"><linearGradient id="paint"/>
 		<rect id="box" width="42" height="7" fill="url(#paint)" onload="run()"/><symbol id="unused"/>
 		<symbol id="dot"><title>é</title><script>run()</script><use xlink:href="#box"/></symbol></svg>' type=image/svg+xml

@@ -54,6 +54,7 @@ on_sample_site() {
 }
 
 @test "the examples of each page work" {
+	needs_browser
 	for page in "$ROOT"/man/*.1 "$ROOT"/man/swim-db.5; do
 		[[ $page != */swim-fleet.1 ]] || continue # fleet.bats has the workers for these
 		echo "$page"
@@ -63,6 +64,7 @@ on_sample_site() {
 }
 
 @test "the recipes of swim(7) do their jobs" {
+	needs_browser
 	# The one step that needs a person. tests/render/frameworks has Playwright save such a file.
 	local log_in='SWIM_PASSWORD=sesame swim-login -c browser.jar https://example.org/login username=ann
 		grep -w session browser.jar | jq -R "split(\"\t\") |

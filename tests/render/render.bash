@@ -1,6 +1,8 @@
 # What the tests of swim-render share. The browser is real, and can open no socket of its own.
 # shellcheck disable=SC2034 # the tests use it
 
+ALL_NEED_BROWSER=1
+
 # Chromium has no sandbox as root. Anyone else runs the tests with it on.
 UNSANDBOXED=()
 [ "$EUID" -ne 0 ] || UNSANDBOXED=(--no-sandbox)
