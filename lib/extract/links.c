@@ -76,6 +76,22 @@ static bool note_move(Collector *collector, const Mention *mention)
 	return collector->has_moved = true;
 }
 
+/*
+ * A page of VitePress loads only the lean form of its module. A click on a link to that page loads
+ * the full form, whose name a script makes. Without it, an archive shows "not found".
+ */
+static void add_full_module(Page *page, Link link)
+{
+	Str lean = S(".lean.js");
+	if (!str_ends(link.url, lean) || !str_contains(link.url, S(".md.")))
+		return;
+	Buf full = {0};
+	buf_printf(&full, "%.*s.js", FMT(str_upto(link.url, link.url.n - lean.n)));
+	link.url = buf_str(&full);
+	page_link(page, &link);
+	buf_free(&full);
+}
+
 static bool add_link(void *context, const Mention *mention)
 {
 	Collector *collector = context;
@@ -101,6 +117,8 @@ static bool add_link(void *context, const Mention *mention)
 	}
 	if (!page_link(collector->page, &link))
 		note_unresolved(collector, mention->value);
+	else if (mention->kind == WANT_ASSETS && collector->asset_meta.n)
+		add_full_module(collector->page, link);
 	return !collector->page->fault;
 }
 

@@ -47,6 +47,12 @@ tagged() {
 	same "$(page_of '<img src=/i>' | tagged --assets)" /i:rel=img
 }
 
+@test "--page-requisites adds the module that VitePress loads on a click" {
+	body='<link rel=modulepreload href=/a.md.X1.lean.js><script src=/b.lean.js></script>'
+	finds '/a.md.X1.lean.js /a.md.X1.js /b.lean.js' "$body" --page-requisites
+	finds '/a.md.X1.lean.js /b.lean.js' "$body" --assets
+}
+
 @test "a link whose text, title or label logs out says so" {
 	for anchor in '>Log out' '>\n <i class=icon></i> <b>Sign</b>&nbsp;out </a> now or never' '><img alt=Abmelden>' \
 		' title="Se d&eacute;connecter">x' ' aria-label=Logout>' '><svg><title>Выйти</title></svg>'; do
