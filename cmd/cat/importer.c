@@ -211,7 +211,11 @@ static void read_wacz(Importer *importer, int fd, bool again)
 static void read_stream(Importer *importer, const InputFile *file, WarcStream *stream, bool again)
 {
 	buf_set(&importer->name, str_of(file->name));
-	if (!warc_stream_is_zip(stream)) {
+	bool is_zip = warc_stream_is_zip(stream);
+	if (!stream->read_so_far && !stream->broken && !again) {
+		failure_set("it is empty");
+		report_file(importer);
+	} else if (!is_zip) {
 		read_records(importer, stream, again);
 	} else if (stream->copy_failure) {
 		failure_set("no temporary copy could be kept: %s; name a file",

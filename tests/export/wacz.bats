@@ -90,6 +90,9 @@ with zipfile.ZipFile("other.wacz", "w", zipfile.ZIP_DEFLATED) as archive:
 		run -1 swim-cat --warc short.wacz
 		same "$output" 'swim-cat: short.wacz: it is a zip file that is damaged or cut short'
 	done
+	: >empty.wacz
+	run -1 swim-cat --warc empty.wacz
+	same "$output" 'swim-cat: empty.wacz: it is empty'
 	sed 's/json-pages/json-rages/' site.wacz >list.wacz
 	run -1 --separate-stderr swim-cat --warc list.wacz
 	has "$stderr" 'list.wacz: pages/pages.jsonl: ZIP bad CRC'
