@@ -98,6 +98,10 @@ static bool print_text(Printer *printer, const TextSource *source)
 		return false;
 	if (!page->readable)
 		return fail("it has no text of its own");
+	if (!page->text.n && printer->options->operands.n)
+		return page->unmatched
+			       ? fail("--content gives no text")
+			       : fail("it has no text; if scripts fill it, use swim-render");
 	if (!page->text.n)
 		return true;
 	Buf out = {0};

@@ -20,10 +20,11 @@ load ../helpers
 	reply /dead hangup
 	reply /a.pdf type=application/pdf body=%PDF
 	reply /moved 'body=<meta http-equiv=refresh content="0;url=/slow">Redirecting'
+	reply /shell 'body=<div id=app></div><script src=app.js></script>'
 	reply /quick body=last
-	run -1 --separate-stderr swim-text "$SITE"/{slow,gone,dead,private,a.pdf,moved,quick}
+	run -1 --separate-stderr swim-text "$SITE"/{slow,gone,dead,private,a.pdf,moved,shell,quick}
 	same "$output" $'first\n\nlast'
-	for cause in 'gone: status 404' 'dead: Empty reply' 'private: robots.txt' 'a.pdf: it has no text' 'moved: it is only a refresh to /slow'; do
+	for cause in 'gone: status 404' 'dead: Empty reply' 'private: robots.txt' 'a.pdf: it has no text' 'moved: it is only a refresh to /slow' 'shell: it has no text'; do
 		has "$stderr" "swim-text: $SITE/$cause"
 	done
 	run -2 swim-text ftp://h/
