@@ -1,34 +1,13 @@
 #include "text/visible.h"
 
 #include "base/error.h"
-
-static bool displays_none(Str style)
-{
-	bool none = false;
-	while (style.n) {
-		Str value = str_cut(&style, ';');
-		if (str_case_eq(str_trim(str_cut(&value, ':')), S("display")))
-			none = str_case_eq(str_trim(str_cut(&value, '!')), S("none"));
-	}
-	return none;
-}
+#include "html/looks.h"
 
 static bool is_never_shown(const DomNode *node)
 {
 	if (node->foreign)
 		return element_is(element_named(node->name), UNSEEN);
 	return element_is(node->element, UNSEEN) && node->element != EL_DESC;
-}
-
-static bool is_hidden_by_attribute(const Dom *dom, const DomNode *node)
-{
-	/* A page that hides its body shows it again by script. */
-	if (node->is_text || node->element == EL_HTML || node->element == EL_BODY)
-		return false;
-	/* What is hidden "until-found" is shown to whoever searches the page, so it is text. */
-	Str hidden = dom_attribute(dom, node, S("hidden"));
-	return (hidden.p && !str_case_eq(hidden, S("until-found"))) ||
-	       displays_none(dom_attribute(dom, node, S("style")));
 }
 
 /* The readings of ruby stand above a word, and would cut it in pieces. */
@@ -41,9 +20,9 @@ void visible_mark(Dom *dom, uint32_t shown)
 {
 	DomNode *nodes = dom->nodes.at;
 	for (DomNode *node = nodes + 1; node < nodes + dom->nodes.n; node++) {
-		node->hides = is_never_shown(node) ||
-			      (node != nodes + shown &&
-			       (is_reading(node) || is_hidden_by_attribute(dom, node)));
+		node->hides =
+			is_never_shown(node) ||
+			(node != nodes + shown && (is_reading(node) || looks_hidden(dom, node)));
 		node->hidden = node->hides || nodes[node->parent].hidden;
 	}
 }
