@@ -124,11 +124,25 @@ static bool is_control_element(const Dom *dom, uint32_t index)
 	    element == EL_SELECT || element == EL_TIME)
 		return true;
 	return is_among(S("tabs"), class_of(dom, node->parent)) ||
+	       is_among(S("sr-only"), class_of(dom, index)) ||
 	       is_among(dom_attribute(dom, node, S("role")),
 			S("tab button menuitem option radio checkbox switch")) ||
 	       name_has_word(class_of(dom, index),
 			     S("tab tabs tablink btn button label badge tag chip pill")) ||
 	       (!element && name_has_word(node->name, S("tab button label badge chip")));
+}
+
+/* A headline may have a span for each line. The halves of a name such as GitHub are one word each.
+ */
+static bool starts_headline_line(const Dom *dom, uint32_t left, uint32_t right)
+{
+	const DomNode *nodes = dom->nodes.at, *first = &nodes[nodes[left].parent],
+		      *second = &nodes[nodes[right].parent];
+	Str before = dom_text(dom, &nodes[left]), after = str_trim(dom_text(dom, &nodes[right]));
+	return first != second && first->element == EL_SPAN && second->element == EL_SPAN &&
+	       first->parent == second->parent &&
+	       element_is(nodes[first->parent].element, HEADING) && before.n > 1 &&
+	       ascii_lower(after.p[0]) != after.p[0] && str_contains(after, S(" "));
 }
 
 /* Whether a style sheet is likely to set two texts apart, by the elements that end or start
@@ -172,7 +186,7 @@ static void separate_texts(Dom *dom, uint32_t left, uint32_t right)
 	    !(ascii_letter(after.p[0]) || ascii_digit(after.p[0]) || after.p[0] == '$' ||
 	      (after.p[0] & 0x80)) ||
 	    str_starts(after, S("\u00A0")) || str_starts(after, S("\xE2\x80")) || node->formula ||
-	    !stand_apart(dom, left, right))
+	    !(stand_apart(dom, left, right) || starts_headline_line(dom, left, right)))
 		return;
 	Buf spaced = {0};
 	buf_addc(&spaced, ' ');
@@ -196,7 +210,11 @@ static void apply_to_element(Dom *dom, uint32_t index, bool has_code)
 	else if (element == EL_DIV || element == EL_CODE)
 		code_recognise(dom, index);
 	else if (element == EL_TABLE)
-		icons_name(dom, index);
+		icons_name_cells(dom, index);
+	else if (element == EL_UL)
+		icons_name_items(dom, index);
+	else if (element == EL_IMG)
+		icon_recognise_emoji(dom, index);
 }
 
 void conventions_apply(Dom *dom)

@@ -1,6 +1,7 @@
 #include "text/panels.h"
 
 #include "base/map.h"
+#include "text/icons.h"
 #include "text/names.h"
 #include "text/plain.h"
 
@@ -12,9 +13,14 @@ typedef struct {
 } NodeList;
 
 typedef struct {
+	uint32_t tab;   /* of a panel */
+	uint32_t panel; /* of a tab */
+} Partner;
+
+typedef struct {
 	Dom *dom;
-	Map by_id;      /* filled on first use */
-	uint32_t *tabs; /* by node, the tab of each panel; NULL until there is one */
+	Map by_id;         /* filled on first use */
+	Partner *partners; /* by node; NULL until there is a panel */
 } Opener;
 
 static Str attribute(const Dom *dom, uint32_t index, Str name)
@@ -53,14 +59,20 @@ static void show(Dom *dom, uint32_t index)
 		node->hides = false;
 }
 
+static bool is_selected(const Dom *dom, uint32_t tab)
+{
+	return str_eq(attribute(dom, tab, S("aria-selected")), S("true"));
+}
+
 /* Several tabs may share one panel, which then holds what the selected one shows. */
 static void pair(Opener *opener, uint32_t tab, uint32_t panel)
 {
 	Dom *dom = opener->dom;
-	if (!opener->tabs)
-		opener->tabs = mem_new(dom->nodes.n * sizeof *opener->tabs);
-	if (!opener->tabs[panel] || str_eq(attribute(dom, tab, S("aria-selected")), S("true")))
-		opener->tabs[panel] = tab;
+	if (!opener->partners)
+		opener->partners = mem_new(dom->nodes.n * sizeof *opener->partners);
+	if (!opener->partners[panel].tab || is_selected(dom, tab))
+		opener->partners[panel].tab = tab;
+	opener->partners[tab].panel = panel;
 	show(dom, panel);
 }
 
@@ -131,7 +143,10 @@ static size_t count_alike(const Dom *dom, const NodeList *list)
 	return roles ? roles : dom->nodes.at[list->at[0]].element == EL_P ? 0 : count;
 }
 
-/* Tabs that name no panel go in order with as many like elements, after the bar or in what is. */
+/*
+ * Tabs that name no panel go in order with as many like elements, after the bar or in what is.
+ * A lone panel is the selected tab's.
+ */
 static void pair_in_order(Opener *opener, uint32_t bar, const NodeList *tabs)
 {
 	const Dom *dom = opener->dom;
@@ -141,11 +156,13 @@ static void pair_in_order(Opener *opener, uint32_t bar, const NodeList *tabs)
 	     level++, bar = nodes[bar].parent)
 		after = list_siblings(dom, nodes[bar].end, nodes[bar].parent);
 	for (int level = 0; level < MOST_WRAPPERS && after.n; level++) {
-		if (count_alike(dom, &after) == tabs->n) {
-			for (size_t i = 0; i < tabs->n; i++)
-				pair(opener, tabs->at[i], after.at[i]);
+		size_t count = count_alike(dom, &after);
+		bool lone = count == 1 && has_role(dom, after.at[0], S("tabpanel"));
+		for (size_t i = 0; i < tabs->n; i++)
+			if (count == tabs->n || (lone && is_selected(dom, tabs->at[i])))
+				pair(opener, tabs->at[i], after.at[lone ? 0 : i]);
+		if (count == tabs->n || lone)
 			return;
-		}
 		after = list_siblings(dom, after.at[0] + 1, after.at[0]);
 	}
 }
@@ -178,17 +195,33 @@ static void read_bar(Opener *opener, uint32_t bar)
 		pair_in_order(opener, bar, &tabs);
 }
 
+/* The sibling after a node and any white space, or 0. */
+static uint32_t next_sibling(const Dom *dom, uint32_t index)
+{
+	const DomNode *nodes = dom->nodes.at;
+	uint32_t next = nodes[index].end, end = nodes[nodes[index].parent].end;
+	next += next < end && nodes[next].blank;
+	return next < end ? next : 0;
+}
+
+/* Tabs that need no script have no bar. Each is a radio button, its label, and then the panel. */
+static void read_radio(Opener *opener, uint32_t radio)
+{
+	const Dom *dom = opener->dom;
+	uint32_t label = next_sibling(dom, radio), panel = next_sibling(dom, label);
+	if (dom->nodes.at[label].element == EL_LABEL && dom->nodes.at[panel].element == EL_DIV &&
+	    name_has_word(class_of(dom, dom->nodes.at[radio].parent), S("tab tabs tabbed tabset")))
+		pair(opener, label, panel);
+}
+
 /* An accordion's button names its panel, or stands just before it, perhaps in a heading. */
 static void read_toggle(Opener *opener, uint32_t button)
 {
 	const Dom *dom = opener->dom;
 	const DomNode *nodes = dom->nodes.at;
 	uint32_t panel = target_of(opener, button);
-	for (int level = 0; level < 2 && button && !panel; level++, button = nodes[button].parent) {
-		uint32_t next = nodes[button].end, end = nodes[nodes[button].parent].end;
-		next += next < end && nodes[next].blank;
-		panel = next < end ? next : 0;
-	}
+	for (int level = 0; level < 2 && button && !panel; level++, button = nodes[button].parent)
+		panel = next_sibling(dom, button);
 	if (panel && nodes[panel].element != EL_NAV &&
 	    !is_among(attribute(dom, panel, S("role")), S("menu listbox dialog tooltip")))
 		show(opener->dom, panel);
@@ -223,6 +256,8 @@ static void read_element(Opener *opener, uint32_t index)
 	else if (attribute(dom, index, S("aria-expanded")).p &&
 		 !attribute(dom, index, S("aria-haspopup")).p)
 		read_toggle(opener, index);
+	else if (node->element == EL_INPUT && str_eq(attribute(dom, index, S("type")), S("radio")))
+		read_radio(opener, index);
 }
 
 /* In an accordion, each tab is a heading just before its panel. */
@@ -240,21 +275,83 @@ static bool heads_panel(const Dom *dom, uint32_t tab, uint32_t panel)
 	return heading;
 }
 
-/* The words of a tab, or else the name that it or its panel is given. Empty if it is to stay. */
-static Str read_label(const Dom *dom, uint32_t tab, uint32_t panel, Buf *label)
+static bool is_empty(const Dom *dom, uint32_t panel)
 {
+	const DomNode *node = &dom->nodes.at[panel];
+	return node->end == panel + 1 || (node->end == panel + 2 && node[1].blank);
+}
+
+/* Sets `name` to an element's words, or else to the name that it or its icon is given. */
+static void read_name(const Dom *dom, uint32_t index, bool is_tab, Buf *name)
+{
+	name->n = 0;
+	if (is_tab)
+		plain_write(name, dom, index);
+	for (Str names = S("aria-label data-label data-title title"); !name->n && names.n;)
+		html_decode(name, attribute(dom, index, str_cut(&names, ' ')), IN_ATTRIBUTE);
+	if (is_tab && !name->n)
+		icon_add_name(name, dom, index);
+}
+
+/* Whether the page lacks what this tab of the bar shows, so that a script must make it. */
+static bool lacks_panel(const Opener *opener, uint32_t bar, uint32_t tab)
+{
+	const Dom *dom = opener->dom;
+	Str href = attribute(dom, tab, S("href"));
+	if ((!has_role(dom, tab, S("tab")) && dom->nodes.at[tab].element != EL_LABEL) ||
+	    (href.n && href.p[0] != '#') || dom->nodes.at[tab].end - tab > LARGEST_TAB)
+		return false;
+	uint32_t panel = opener->partners[tab].panel, owner = opener->partners[panel].tab;
+	return !panel || is_empty(dom, panel) ||
+	       (owner != tab && owner > bar && owner < dom->nodes.at[bar].end);
+}
+
+/* Left in the bar, such tabs would seem to head another's panel. Its label names them instead. */
+static void add_tabs_without_panels(const Opener *opener, uint32_t tab, Buf *label)
+{
+	Dom *dom = opener->dom;
+	uint32_t bar = dom->nodes.at[tab].parent;
+	if (dom->nodes.at[bar].element == EL_LI)
+		bar = dom->nodes.at[bar].parent;
+	/* A panel that no tab names may be the one that seems to be lacking. */
+	uint32_t next = next_sibling(dom, opener->partners[tab].panel);
+	NodeList tabs = {0};
+	if ((has_role(dom, next, S("tabpanel")) && !opener->partners[next].tab &&
+	     !is_empty(dom, next)) ||
+	    !list_tabs(dom, bar, &tabs))
+		return;
+	size_t count = 0;
+	Buf name = {0};
+	for (size_t i = 0; i < tabs.n; i++) {
+		if (!lacks_panel(opener, bar, tabs.at[i]))
+			continue;
+		read_name(dom, tabs.at[i], true, &name);
+		if (!name.n || name.n > LONGEST_LABEL)
+			continue;
+		buf_add(label, count++ ? S(", ") : S(" (tabs with no text in the page: "));
+		buf_add(label, buf_str(&name));
+		dom_hide(dom, tabs.at[i]);
+	}
+	buf_add(label, count ? S(")") : S(""));
+	buf_free(&name);
+}
+
+/* Empty if the panel needs none, or its tab is to stay where it is. */
+static Str read_label(const Opener *opener, uint32_t panel, Buf *label)
+{
+	const Dom *dom = opener->dom;
 	const DomNode *nodes = dom->nodes.at;
-	label->n = 0;
-	if (nodes[panel].hidden || nodes[panel].end == panel + 1 || nodes[tab].removed ||
+	uint32_t tab = opener->partners[panel].tab;
+	if (nodes[panel].hidden || is_empty(dom, panel) || nodes[tab].removed ||
 	    (tab && (nodes[tab].end > panel || nodes[tab].end - tab > LARGEST_TAB ||
 		     heads_panel(dom, tab, panel))))
 		return S("");
-	if (tab)
-		plain_write(label, dom, tab);
-	for (Str names = S("aria-label data-label data-title title"); !label->n && names.n;)
-		html_decode(label, attribute(dom, tab ? tab : panel, str_cut(&names, ' ')),
-			    IN_ATTRIBUTE);
-	return label->n <= LONGEST_LABEL ? str_trim(buf_str(label)) : S("");
+	read_name(dom, tab ? tab : panel, tab, label);
+	if (label->n > LONGEST_LABEL)
+		return S("");
+	if (tab && label->n)
+		add_tabs_without_panels(opener, tab, label);
+	return str_trim(buf_str(label));
 }
 
 Panels panels_open(Dom *dom)
@@ -269,19 +366,19 @@ Panels panels_open(Dom *dom)
 	}
 	Panels panels = {0};
 	Buf scratch = {0};
-	for (uint32_t i = 1; opener.tabs && i < dom->nodes.n; i++) {
-		Str label = opener.tabs[i] || has_role(dom, i, S("tabpanel"))
-				    ? read_label(dom, opener.tabs[i], i, &scratch)
+	for (uint32_t i = 1; opener.partners && i < dom->nodes.n; i++) {
+		Str label = opener.partners[i].tab || has_role(dom, i, S("tabpanel"))
+				    ? read_label(&opener, i, &scratch)
 				    : S("");
 		if (label.n)
 			PUSH(panels, (Panel){i, (uint32_t)dom->text.n, (uint32_t)label.n});
 		buf_add(&dom->text, label);
 	}
 	for (size_t i = 0; i < panels.n; i++)
-		if (opener.tabs[panels.at[i].node])
-			dom_hide(dom, opener.tabs[panels.at[i].node]);
+		if (opener.partners[panels.at[i].node].tab)
+			dom_hide(dom, opener.partners[panels.at[i].node].tab);
 	buf_free(&scratch);
-	free(opener.tabs);
+	free(opener.partners);
 	map_free(&opener.by_id, NULL);
 	return panels;
 }

@@ -17,6 +17,13 @@ with() {
 	echo "${2:-}${page/<p>Paragraph 2/"$1"<p>Paragraph 2}"
 }
 
+@test "--main drops a link past the menus, even on a page with no main element" {
+	run -0 text '<div><a href=#c>Skip to content</a><header><a href=/>Home</a><nav><a href=/g>Guide</a></nav></header>
+		<div id=c><h1>Pond</h1><p>Small and wet</p><a href=/g>Get started</a><h2>Fast</h2><p>It hops.</div></div>' --main
+	lacks "$output" Skip
+	has "$output" 'Pond|Small and wet|'
+}
+
 @test "--main keeps an article whole, and drops what surrounds it, with or without telling names" {
 	for head in '' "$STORY" "$OTHER"; do
 		for edit in '' 's/(nav|article|aside|footer|header)/div/g; s/class="[^"]*"//g'; do

@@ -60,6 +60,7 @@ gives() {
 		<pre><span><span style="user-select:none">1</span><span>x</span></span></pre> => x => ```⏎x⏎```
 		<div class=language-ts><span class=lang>ts</span><pre>a</pre><div class=line-numbers><span>1</span><br><span>2</span></div></div> => a => ```ts⏎a⏎```
 		<div class=language-sh><span class=lang>Shell</span><pre>a</pre><div><span>1</span></div></div> => Shell⏎a⏎1 => Shell⏎⏎```sh⏎a⏎```⏎⏎1
+		<div class=language-c><table><tr><th colspan=2>a.c<tr><td class=linenos><pre>1⏎2⏎3</pre><td><pre>a⏎⏎b</pre></table></div> => a.c⏎a⏎⏎b => a.c⏎⏎```c⏎a⏎⏎b⏎```
 		<div class=poem><div class=line>a</div><div class=line>b</div></div> => a⏎b => a⏎⏎b
 	EOF
 }
@@ -69,6 +70,8 @@ gives() {
 		<h2>A<a href=#a>¶</a></h2><h2><a href=#b>#</a><a href=#b>B</a></h2><p>see <a href=#c>§</a> => A⏎B⏎see § => ## A⏎⏎## B⏎⏎see [§](http://a.test/#c)
 		<h2>A</h2><a class=anchor-link href=#a><span class=sr-only>Section titled A</span></a><a href=/><span class=sr-only>Home</span></a> => A⏎Home => ## A⏎⏎[Home](http://a.test/)
 		<label>&#xf17c;/&#xf179;</label><button>&#xf17a;</button><p>a => a => a
+		<h1><span>Pond</span><span>A queue</span></h1><h2><span>Git</span><span>Hub</span></h2><span class=sr-only>Folder</span>src => Pond A queue⏎GitHub⏎Folder src => # Pond A queue⏎⏎## GitHub⏎⏎Folder src
+		<code>a</code> <code>b <b>c</b></code><code>d</code> => a b cd => `a` `b cd`
 		<div class=tabs><span>npm</span><span>yarn</span></div> => npm yarn => npm yarn
 		<button>C</button><button>Go</button>, <label>a</label><input><label>b</label> <span role=tab>c</span><span class=badge>d</span> => C Go, a b c d => C Go, a b c d
 		<a href=/a>a</a><a href=/b>b</a> <span>c</span><b>d</b> <code><span class=tag>e</span>f</code> => a b cd ef => [a](http://a.test/a) [b](http://a.test/b) c**d** `ef`
@@ -139,7 +142,7 @@ gives() {
 		<div class=tabbed-set><input><input><div class=tabbed-labels><label>A</label><label>B</label></div><div><div>a</div><div>b</div></div></div>c => A⏎a⏎B⏎b⏎c => **A**⏎⏎a⏎⏎**B**⏎⏎b⏎⏎c
 		<div><div class=tabs><input><label>A</label><input><label>B</label></div><div><pre>a</pre><pre>b</pre></div></div> => A⏎a⏎B⏎b => **A**⏎⏎```⏎a⏎```⏎⏎**B**⏎⏎```⏎b⏎```
 		<ul class="nav nav-tabs"><li><a href=#y>B</a><li><a href=#x>A</a></ul><div id=x>a</div><div id=y style=display:none>b</div> => A⏎a⏎B⏎b => **A**⏎⏎a⏎⏎**B**⏎⏎b
-		<div role=tablist><button role=tab aria-controls=x>A</button><button role=tab aria-controls=x aria-selected=true>B</button></div><div id=x>b</div> => A⏎B⏎b => A⏎⏎**B**⏎⏎b
+		<div role=tablist><button role=tab aria-controls=x>A</button><button role=tab aria-controls=x aria-selected=true>B</button></div><div id=x>b</div> => B (tabs with no text in the page: A)⏎b => **B (tabs with no text in the page: A)**⏎⏎b
 		<div role=tablist><b role=tab>A</b><b role=tab>B</b></div><div role=tabpanel>a</div><div role=tabpanel hidden><div role=tablist><b role=tab>C</b><b role=tab>D</b></div><p role=tabpanel>c<p role=tabpanel hidden>d</div> => A⏎a⏎B⏎C⏎c⏎D⏎d => **A**⏎⏎a⏎⏎**B**⏎⏎**C**⏎⏎c⏎⏎**D**⏎⏎d
 		<div class=tabbed-labels><label>A</label><label>B</label><label>C</label></div><div><div class=tabbed-block><p>a<p>b</div><div class=tabbed-block>c</div><div class=tabbed-block>d</div></div> => A⏎a⏎b⏎B⏎c⏎C⏎d => **A**⏎⏎a⏎⏎b⏎⏎**B**⏎⏎c⏎⏎**C**⏎⏎d
 		<div role=tabpanel aria-label=A hidden>a<p hidden>x</div><div hidden><div role=tabpanel>y</div></div> => A⏎a => **A**⏎⏎a
@@ -148,6 +151,16 @@ gives() {
 		<div role=tablist><div role=tab id=t><h4>A</h4></div><div role=tabpanel aria-labelledby=t hidden>a</div></div> => A⏎a => #### A⏎⏎a
 		<details><summary>A</summary><div style=display:none>a</div></details><div class=accordion-body hidden>b</div> => A⏎a⏎b => A⏎⏎a⏎⏎b
 		<button aria-expanded=false aria-haspopup=true>A</button><ul hidden><li>x</ul><button aria-expanded=false>B</button><nav hidden>y</nav> => A B => A B
+	EOF
+}
+
+@test "a tab with no panel heads no other tab's text, and one with no bar or no words heads its own" {
+	gives <<-'EOF'
+		<div role=tablist><b role=tab aria-controls=x>A</b><b role=tab aria-controls=y>B</b><b role=tab aria-controls=z>C</b></div><div id=x role=tabpanel>a</div><div id=y role=tabpanel hidden> </div> => A (tabs with no text in the page: B, C)⏎a => **A (tabs with no text in the page: B, C)**⏎⏎a
+		<div role=tablist><b role=tab>A</b><b role=tab aria-selected=true>B</b></div><div role=tabpanel>b</div> => B (tabs with no text in the page: A)⏎b => **B (tabs with no text in the page: A)**⏎⏎b
+		<div role=tablist><b role=tab aria-controls=x>A</b><b role=tab aria-controls=typo>B</b></div><div id=x role=tabpanel>a</div><div role=tabpanel hidden>b</div> => B⏎A⏎a⏎b => **B**⏎⏎**A**⏎⏎a⏎⏎b
+		<div class=tab-set><input type=radio><label>A</label><div>a</div><input type=radio><label>B</label><div hidden>b</div></div> => A⏎a⏎B⏎b => **A**⏎⏎a⏎⏎**B**⏎⏎b
+		<div class=tabbed-labels><label>A</label><label><svg><title>B</title></svg></label></div><div><div>a</div><div>b</div></div> => A⏎a⏎B⏎b => **A**⏎⏎a⏎⏎**B**⏎⏎b
 	EOF
 }
 
@@ -172,6 +185,20 @@ gives() {
 		<tr><td><i class=check></i><td><i class="check faint"></i></table>'
 	[[ $output =~ ^(\(icon\ ....\))\ (\(icon\ ....\))\ (\(icon\ ....\))\|✓\ \(icon ]]
 	[ "${BASH_REMATCH[1]}" != "${BASH_REMATCH[2]}" ] && same "${BASH_REMATCH[1]}" "${BASH_REMATCH[3]}"
+}
+
+@test "an icon before some text stays if it is a value, and not if it only adorns" {
+	gives <<-'EOF'
+		<table><tr><th>A<th>B<tr><td><i class=fa-check></i><sup>1</sup><td><i class=fa-times></i>soon<tr><td><i class="fa-star fa-2x"></i> a<td>b <i class=fa-times></i></table> => A B⏎✓1 ✗ soon⏎a b => | A | B |⏎| --- | --- |⏎| ✓<sup>1</sup> | ✗ soon |⏎| a | b |
+		<table><tr><th>A<th>B<tr><td><input type=checkbox disabled checked><td><input type=checkbox disabled><tr><td><input type=checkbox><td>b</table> => A B⏎☑ ☐⏎b => | A | B |⏎| --- | --- |⏎| ☑ | ☐ |⏎| | b |
+		<ul><li><i class=fa-check></i> a<li><i class=fa-times></i> b</ul> => ✓ a⏎✗ b => - ✓ a⏎- ✗ b
+		<ul><li><svg role=img aria-label=Has></svg>a<li><svg role=img aria-label=Lacks></svg>b</ul> => Has a⏎Lacks b => - Has a⏎- Lacks b
+		<ul><li><i class=fa-check></i> a<li><i class=fa-check></i> b</ul> => a⏎b => - a⏎- b
+		works <img class=twemoji alt=❌ src=/x> <img alt="★ a" src=/y> => works ❌ => works ❌ ![★ a](http://a.test/y)
+	EOF
+	run -0 text '<table><tr><td><svg><path d=M1 /></svg> partly<td><svg><path d=M2 /></svg> a<td><svg><path d=M1 /></svg></table>'
+	[[ $output =~ ^(\(icon\ ....\))\ partly\ a\ (\(icon\ ....\))$ ]]
+	same "${BASH_REMATCH[1]}" "${BASH_REMATCH[2]}"
 }
 
 @test "lazy images, ruby, bars and controls" {

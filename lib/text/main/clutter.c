@@ -216,9 +216,9 @@ bool is_clutter_label(const Blocks *blocks, const Block *block)
 	if (block->first == block->last &&
 	    starts_with_any(start, S("advertisement,anzeige,publicité,publicidad,pubblicità"), 2))
 		return true;
-	/* A button that would unfold a table of contents. */
+	/* A button that would unfold a table of contents, or a link past the menus. */
 	if (block->contents.linked >= block->contents.text &&
-	    starts_with_any(start, S("on this page"), 0))
+	    starts_with_any(start, S("on this page,skip to content,skip to main content"), 0))
 		return true;
 	return blocks->genre.kind != MANUAL &&
 	       (starts_with_any(

@@ -77,10 +77,10 @@ static void read_rows(GridReader *reader, uint32_t parent, bool in_head)
 	}
 }
 
-/* A highlighter may set code and its line numbers in a table. */
+/* A highlighter may set code, its title and its line numbers in a table. */
 static bool frames_code(const Dom *dom, uint32_t table)
 {
-	enum { NEAR = 8 };
+	enum { NEAR = 16 };
 	for (uint32_t i = table; i < MIN(dom->nodes.at[table].end, table + NEAR); i++)
 		if (dom->nodes.at[i].element == EL_TD)
 			return dom->nodes.at[i].hidden;
@@ -92,7 +92,7 @@ static bool lays_out_page(const Dom *dom, uint32_t table)
 	enum { LONGEST_SAMPLE = 500 };
 	const DomNode *nodes = dom->nodes.at;
 	bool has_headers = false, has_headings = false;
-	size_t rows = 0, code = 0, longest_code = 0;
+	size_t rows = 0, cells = 0, code = 0, longest_code = 0;
 	for (uint32_t i = table + 1, code_end = 0; i < nodes[table].end; i++) {
 		if (nodes[i].element == EL_TABLE && !(has_headers && frames_code(dom, i)))
 			return true;
@@ -103,11 +103,12 @@ static bool lays_out_page(const Dom *dom, uint32_t table)
 		code += i < code_end && nodes[i].is_text ? nodes[i].size : 0;
 		longest_code = MAX(longest_code, code);
 		rows += nodes[i].element == EL_TR;
+		cells += nodes[i].element == EL_TD && !nodes[i].hidden;
 		has_headers |= nodes[i].element == EL_TH;
 		has_headings |= element_is(nodes[i].element, HEADING);
 	}
 	return (!has_headers && (has_headings || longest_code > LONGEST_SAMPLE)) ||
-	       (longest_code && rows < 2) ||
+	       (longest_code && (rows < 2 || cells < 2)) ||
 	       str_eq(dom_attribute(dom, &nodes[table], S("role")), S("presentation"));
 }
 

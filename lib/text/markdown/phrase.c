@@ -22,9 +22,11 @@ static void begin_run(Phrase *phrase, PhraseStyle style)
 	if (!last || last->style.typeface != style.typeface || last->style.link.p != style.link.p ||
 	    last->style.struck != style.struck ||
 	    memcmp(last->style.scripts, style.scripts, sizeof style.scripts) != 0 ||
-	    style.typeface >= IMAGE || phrase->gap == '\n')
+	    style.typeface >= IMAGE || phrase->gap == '\n' ||
+	    (style.typeface == CODE && phrase->ends_code))
 		PUSH(phrase->runs, (PhraseRun){phrase->text.n, phrase->text.n, style, S("")});
 	phrase->gap = 0;
+	phrase->ends_code = false;
 }
 
 void phrase_add(Phrase *phrase, Str text, PhraseStyle style)
@@ -35,6 +37,7 @@ void phrase_add(Phrase *phrase, Str text, PhraseStyle style)
 		size_t length = space_length(text);
 		if (length && !phrase->gap)
 			phrase->gap = ' ';
+		phrase->ends_code |= length && style.typeface != CODE;
 		if (!length) {
 			while (length < text.n && !space_length(str_from(text, length)))
 				length++;

@@ -24,7 +24,8 @@ typedef struct {
 typedef struct {
 	Buf text;
 	ARRAY(PhraseRun) runs;
-	char gap; /* the space or newline that goes before the next text, or 0 */
+	char gap;       /* the space or newline that goes before the next text, or 0 */
+	bool ends_code; /* that gap is not code, so it parts two spans of code */
 } Phrase;
 
 /* Adds valid UTF-8. Each run of white space becomes one space, and none is kept at the ends. */
