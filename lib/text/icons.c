@@ -172,10 +172,11 @@ void icons_name_cells(Dom *dom, uint32_t table)
 			       nodes[nodes[nodes[cell].parent].parent].element == EL_THEAD;
 		name_checkbox(dom, cell);
 		Icon icon = read_icon(dom, cell);
-		/* A table without headers may only lay out pictures. */
-		bool is_picture =
-			nodes[icon.node].element == EL_IMG && icon.meaning == NO_MEANING &&
-			!(has_headers && dom_attribute(dom, &nodes[icon.node], S("alt")).p);
+		/* A table without headers may only lay out pictures, and a logo is no value. */
+		Str alt = dom_attribute(dom, &nodes[icon.node], S("alt"));
+		bool is_picture = nodes[icon.node].element == EL_IMG &&
+				  icon.meaning == NO_MEANING &&
+				  (!has_headers || !alt.p || str_case_eq(alt, S("logo")));
 		if (!icon.node || icon.has_text || is_picture || nodes[cell].element == EL_TH)
 			continue;
 		name_icon(dom, &icon, owners);

@@ -194,6 +194,7 @@ gives() {
 		<ul><li><i class=fa-check></i> a<li><i class=fa-times></i> b</ul> => ✓ a⏎✗ b => - ✓ a⏎- ✗ b
 		<ul><li><svg role=img aria-label=Has></svg>a<li><svg role=img aria-label=Lacks></svg>b</ul> => Has a⏎Lacks b => - Has a⏎- Lacks b
 		<ul><li><i class=fa-check></i> a<li><i class=fa-check></i> b</ul> => a⏎b => - a⏎- b
+		<table><tr><th>A<th>B<tr><td><img alt=Logo src=/64x64.png><td>b</table> => A B⏎b => | A | B |⏎| --- | --- |⏎| ![Logo](http://a.test/64x64.png) | b |
 		works <img class=twemoji alt=❌ src=/x> <img alt="★ a" src=/y> => works ❌ => works ❌ ![★ a](http://a.test/y)
 	EOF
 	run -0 text '<table><tr><td><svg><path d=M1 /></svg> partly<td><svg><path d=M2 /></svg> a<td><svg><path d=M1 /></svg></table>'
