@@ -16,7 +16,8 @@ enum {
 	BY_TAG = 4,
 	BY_STYLE = 6,
 	BY_POSITION = 7,
-	BY_GENERATED = 10
+	BY_GENERATED = 10,
+	IF_OF_SALE = 3
 };
 /* Bounds on the search. */
 enum {
@@ -70,12 +71,13 @@ static double cost_of_meaning(Str word, Str field)
 	double cost = str_case_eq(word, field) ? -1.5 : starts_word ? -1 : 0;
 	free(text);
 	free(name);
-	if (words_find(NAMES_PRICE, word).p)
-		cost += (cost ? 0 : -0.5) + (words_find(NAMES_OF_SALE, word).p ||
-							     words_find(NAMES_FORMER, word).p ||
-							     words_find(NAMES_USUAL, word).p
-						     ? 2
-						     : 0);
+	bool of_price = words_find(NAMES_PRICE, word).p;
+	if (of_price && !cost)
+		cost = -0.5;
+	if ((of_price || words_find(NAMES_PRICE, field).p) &&
+	    (words_find(NAMES_OF_SALE, word).p || words_find(NAMES_FORMER, word).p ||
+	     words_find(NAMES_USUAL, word).p))
+		cost += IF_OF_SALE;
 	return cost;
 }
 

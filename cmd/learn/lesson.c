@@ -3,6 +3,7 @@
 #include "declared/declared.h"
 #include "extract/auto/product.h"
 #include "extract/auto/shop_page.h"
+#include "extract/rules/number.h"
 
 #include <math.h>
 
@@ -274,7 +275,8 @@ static double judge_field(void *context, Rule *rule)
 		if (!str_eq(trial_text(trial, hits->at[i].node),
 			    trial_text(trial, hits->at[0].node)) &&
 		    !rule->regex.pattern.code &&
-		    !selection_is_struck(&trial->selection, hits->at[0].node))
+		    !(selection_is_struck(&trial->selection, hits->at[0].node) &&
+		      number_is_in(trial_text(trial, hits->at[0].node))))
 			ambiguous = true;
 	cost += ambiguous * IF_AMBIGUOUS;
 	size_t sampled = MIN(learner->rows.n, MOST_SAMPLED);

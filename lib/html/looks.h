@@ -8,6 +8,8 @@
 bool looks_hidden(const Dom *dom, const DomNode *node);
 /* Struck out, as an old price is. */
 bool looks_struck(const Dom *dom, const DomNode *node);
+/* Struck out, or named as an old price, which a style sheet would strike out. */
+bool looks_former(const Dom *dom, const DomNode *node);
 /* Whether one of these words, which spaces separate, is among its classes. */
 bool has_class_among(const Dom *dom, const DomNode *node, Str classes);
 

@@ -55,6 +55,15 @@ ld() {
 	gives '{"price":5,"code":"A7"}' '<p>1<p class=Product_cost__9bZ1d>5 €<p><i class=code>A7</i>'
 }
 
+@test "a price that is learned in a sale holds outside one, and the other way round" {
+	local usual='<h1>Cup</h1><div class=price-box><span class=regular-price><b class=price>$9</b></span></div>'
+	local sale='<h1>Kettle</h1><div class=price-box><p class=old-price><b class=price>$30</b><p class=special-price><b class=price>$24</b></div>'
+	learn "$sale" price=24
+	gives '{"price":9}' "$usual"
+	learn "$usual" price=9
+	gives '{"price":24}' "$sale"
+}
+
 @test "a value that is not found is named with the nearest texts, and no rule is printed" {
 	mkdir site && echo '<h1>Blue kettle</h1><p>Steel<p>25.00' >site/index.html
 	run -1 --separate-stderr swim-learn --local $URL/=site $URL/ 'name=Blue kettel' lid=Steel price=24

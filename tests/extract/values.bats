@@ -199,6 +199,12 @@ ld() {
 	gives '{"p":20,"old":20}' '<p>Sold out: <s>$20</s></p><div><del>$20</del> $15</div>' --number-field p=p --number-field old=del
 }
 
+@test "nor does a number that is named as an old price, or the percentage beside it" {
+	gives '{"p":15,"q":15,"old":20}' '<p><i class=old-price><b>20</b></i> <b>15</b>' --number-field p=p --number-field q=b --number-field old=i
+	gives '{"p":15}' '<p><b>-25%</b> <i id=productOldPrice>20</i> 15' --number-field p=p
+	gives '{"p":20,"q":20}' '<p><i class=gold-price>20</i> 15<div><i class=has-old-price>20</i> 15' --number-field p=p --number-field q=div
+}
+
 @test "what is hidden within a match is left out, unless a selector names it" {
 	local table='<table><tr><th>n<th hidden>key<tr><td><span style="display:none">0000950</span>950<td hidden>k<tr style="color:red; DISPLAY: none"><td>1</table>'
 	same "$(page_of "$table" | items --table table)" '-|{"n":"950"}'

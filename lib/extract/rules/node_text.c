@@ -25,6 +25,13 @@ static Str text_of(NodeReader *reader, const DomNode *node)
 	return buf_str(&reader->decoded);
 }
 
+/* Whether all of the element is a badge such as "-25%". */
+static bool is_percentage(NodeReader *reader, const DomNode *node)
+{
+	return node + 2 == reader->dom->nodes.at + node->end && node[1].is_text &&
+	       str_ends(str_trim(text_of(reader, node + 1)), S("%"));
+}
+
 static bool is_read(NodeReader *reader, const DomNode *node)
 {
 	const Dom *dom = reader->dom;
@@ -32,11 +39,11 @@ static bool is_read(NodeReader *reader, const DomNode *node)
 	    node->element == EL_TEMPLATE || node->element == EL_RT || node->element == EL_RP ||
 	    looks_hidden(dom, node))
 		return false;
-	bool struck = reader->marks_digits && looks_struck(dom, node);
+	bool struck = reader->marks_digits && looks_former(dom, node);
 	reader->met_struck |= struck;
 	/* Beside an old price, a text for screen readers repeats it: "Original price was: $20". */
 	if (!reader->skips_struck ||
-	    !(struck ||
+	    !(struck || is_percentage(reader, node) ||
 	      has_class_among(dom, node, S("screen-reader-text sr-only visually-hidden"))))
 		return true;
 	text_collapse(&reader->text, S(" "));

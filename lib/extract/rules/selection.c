@@ -162,7 +162,7 @@ static void add_value(Selection *selection, Rule *rule, Str text, char decimal_m
 bool selection_is_struck(Selection *selection, uint32_t node)
 {
 	const Dom *dom = &selection->page->dom;
-	for (; node && !looks_struck(dom, &dom->nodes.at[node]); node = dom->nodes.at[node].parent)
+	for (; node && !looks_former(dom, &dom->nodes.at[node]); node = dom->nodes.at[node].parent)
 		selection->reader.work += NODE_COST;
 	return node;
 }

@@ -24,7 +24,7 @@ void selection_free(Selection *selection);
 bool selection_can_go_on(Selection *selection);
 /* Runs the rule's selector. If that fails, `result` is empty and the page has failed. */
 void selection_run(Selection *selection, const Rule *rule, Hit from, QueryResult *result);
-/* Whether the node is struck out, or lies in an element that is. */
+/* Whether the node is struck out or is named as an old price, or lies in an element that is. */
 bool selection_is_struck(Selection *selection, uint32_t node);
 /* Sets the rule's `values` to what it finds from that node: text, markup, JSON or URLs. */
 void selection_read(Selection *selection, Rule *rule, Hit from);
