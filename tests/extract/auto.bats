@@ -65,6 +65,10 @@ costs() {
 	costs '19.99 EUR' '<p>€ 19 <span class=cents>99</span>'
 	costs '24 EUR' '<table><tr><td>2<td>24 €</table>'
 	costs '19.99 null' '<p class=product-price>19,99'
+	costs '2490 null' '<p>Цена: 2490'
+	costs '2490 null' '<p>2 490,-'
+	costs '2490 EUR' '<p>2.490,–&nbsp;€'
+	costs '24.9 EUR' '<p class=price><b>24,90 €</b><s>29,90 €</s>'
 }
 
 @test "the old price, the price of a unit, instalments, shipping and the price before tax are passed over" {
@@ -77,6 +81,32 @@ costs() {
 	costs '121 CZK' '<p class=price>Cena bez DPH: 100 Kč<p class=price>Cena s DPH: 121 Kč'
 	costs '900 RUB' '<p class=old-price>1 200 ₽<p class=price>900 ₽<p>Доставка 300 ₽'
 	costs '24 GBP' '<p class=price style="display:none">£30<p class=price>£24<p>or 3 payments of £8'
+}
+
+@test "a lower sum under the price, with words of its own, does not take its place" {
+	for remark in 'Sin IVA 20,58 €' '20,08 € (alv 0%)' '1 kg = 19,92 €' '19,92 € / m²' 'Member price: 22 €' \
+		'Niedrigster Preis der letzten 30 Tage: 22 €' 'Sconto 10 €' '10 € gespart' '<table><tr><td>10+<td class=price>22 €</table>'; do
+		costs '24.9 EUR' "<div class=price>24,90 €</div><div class=price>$remark</div>"
+	done
+	costs '2490 JPY' '<p class=price>2,264円（税込2,490円）'
+	costs '24 GBP' '<p class=price>£30<p class=price>Sale price: £24'
+	costs '24 GBP' '<p class=price>£30 each £24 each'
+}
+
+@test "words near a price that are not about it do not count against it" {
+	for markup in '<p>Free delivery<p>£24' '<p>Save 20%<p>£24' '<p>£24 + shipping' '<p class="price with-list-price">£24' '<div class=relative>£24</div>'; do
+		costs '24 GBP' "$markup<p>Gift wrap £3"
+	done
+	same "$(found product .price "<meta property=og:type content=product>$(shop '')")" null
+}
+
+@test "a declared price is read however it is written, and the shown one corrects its rounding, cents and tax" {
+	for declared in '"1\u00a0299,00"' '"1&nbsp;299"' 1.299E3; do
+		same "$(found product .price "$(ld '{"@type":"Product","offers":{"price":'"$declared"'}}')")" 1299
+	done
+	for declared in 24.8999 2490 20.75; do
+		same "$(found product .price "$(ld '{"@type":"Product","offers":{"price":'$declared'}}')$(shop '<p>£24.90')")" 24.9
+	done
 }
 
 @test "of the declared prices the shown one counts, and a shown price counts over a declared old one" {
@@ -99,6 +129,19 @@ costs() {
 	same "$(found product .sku "$(shop '£24')" url=http://h/product/812/bank-10000mah)" '"812"'
 	same "$(found product .sku "$(shop '£24')" 'url=http://h/index.php?route=p&product_id=42')" '"42"'
 	same "$(found product '[.sku, .gtin]' "$(shop '£24<p>EAN: 4006381333931')<div class=related>SKU: C-99</div>")" '[null,"4006381333931"]'
+}
+
+@test "an sku is told from its label, from the text after it, and from other codes" {
+	for markup in '<b>Acme</b><b>SKU: AB-123</b><b>In stock</b>' '<p>Stok Kodu: (AB-123)' "<p>N° d'article : AB-123" '<p>Nr katalogowy: AB-123' \
+		'<p>Use code SAVE20<p>Herst.-Art.-Nr.: Z-991<p>Art.-Nr.: AB-123' '<div class=position-relative>SKU: AB-123</div>' \
+		'<i data-x="{&quot;sku&quot;:&quot;AB-123&quot;}"></i>' '<i data-product-code="AB-123"></i>' \
+		"<script>[{name: 'Cup', sku: 'C-99'}, $(repeat 150 0,) {name: 'Blue kettle', sku: 'AB-123'}]</script>" \
+		"$(ld '{"@type":"Product","sku":"Артикул: AB-123"}')" "$(ld '{"@type":"Product","sku":"{{sku}}"}')<p>SKU: AB-123"; do
+		same "$(found product .sku "$(shop "<p>£24</p>$markup")") $markup" "\"AB-123\" $markup"
+	done
+	for code in 'AB 1234' '123 456 789' КТ-123 BLUE-KETTLE; do
+		same "$(found product .sku "$(shop "<p>£24<p>SKU: $code")")" "\"$code\""
+	done
 }
 
 @test "a page that says it is sold out, and has no button that works, is out of stock" {

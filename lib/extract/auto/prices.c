@@ -108,6 +108,25 @@ static void take_cents(const ShopPage *shop, Str *rest, ShownPrice *price)
 	*rest = cents;
 }
 
+/* In "2 $5" the sign is the next number's, but not in <b>2 $</b><b>5 $</b>. */
+static bool is_sign_of_next(const ShopPage *shop, const ShownPrice *price, Str sign)
+{
+	if (!ascii_digit(sign.p[sign.n]))
+		return false;
+	uint32_t around = shop_node_at(shop, sign.p);
+	for (int i = 0; i < BOX_DEPTH && around > price->node; i++)
+		around = shop->dom->nodes.at[around].parent;
+	return shop_node_at(shop, sign.p + sign.n) < shop->dom->nodes.at[around].end;
+}
+
+/* The length of a dash that stands for no cents, with its mark, as in "24,-". */
+static size_t dash_length(Str text)
+{
+	if (!str_starts(text, S(",")) && !str_starts(text, S(".")))
+		return 0;
+	return text.p[1] == '-' ? 2 : str_starts(str_from(text, 1), S("–")) ? 1 + S("–").n : 0;
+}
+
 /* Reads the amount that starts `rest`, with any sign. `before` is the text since the last price. */
 static ShownPrice take_price(const ShopPage *shop, Str before, Str *rest)
 {
@@ -122,11 +141,11 @@ static ShownPrice take_price(const ShopPage *shop, Str before, Str *rest)
 	bool has_cents = rest->p - start >= 3 && count_digits(between(rest->p - 3, rest->p)) < 3;
 	if (!has_cents)
 		take_cents(shop, rest, &price);
-	*rest = str_from(*rest, str_starts(*rest, S(",-")) || str_starts(*rest, S(".-")) ? 2 : 0);
+	*rest = str_from(*rest, dash_length(*rest));
 	start = price.sign.n ? MIN(price.sign.p, start) : start;
 	Str after = sign_beside(*rest, false);
-	/* In "2 $5" the sign is the next number's. In "$5 CAD" the code says more than the sign. */
-	if (after.n && !ascii_digit(after.p[after.n]) &&
+	/* In "$5 CAD" the code says more than the sign. */
+	if (after.n && !is_sign_of_next(shop, &price, after) &&
 	    (!price.sign.n || (after.n == strlen("CAD") && ascii_letter(after.p[0])))) {
 		price.sign = after;
 		*rest = between(after.p + after.n, rest->p + rest->n);
@@ -135,9 +154,12 @@ static ShownPrice take_price(const ShopPage *shop, Str before, Str *rest)
 	return price;
 }
 
-/* Whether a number with no sign is all of an element that is named as a price. */
+/* Whether a number with no sign ends in a dash, or is all of an element that is named as a price.
+ */
 static bool is_bare_price(const ShopPage *shop, const ShownPrice *price)
 {
+	if (!ascii_digit(price->text.p[price->text.n - 1]))
+		return true;
 	uint32_t node = price->node;
 	for (int i = 0; i < BOX_DEPTH && node; i++) {
 		node = shop->dom->nodes.at[node].parent;
@@ -155,9 +177,18 @@ static Str label_of(Str before)
 {
 	before = str_from(before, before.n - MIN(before.n, LABEL));
 	const char *line = memrchr(before.p, '\n', before.n - (before.n > 0));
-	if (str_ends(before, S("\n")) && (!line || before.p + before.n - line > LABEL / 2))
+	Str label = str_trim(line ? between(line, before.p + before.n) : before);
+	if (str_ends(before, S("\n")) &&
+	    (!line || label.n + 2 > LABEL / 2 || words_find(STATEMENT, label).p))
 		return S("");
-	return str_trim(line ? between(line, before.p + before.n) : before);
+	return label;
+}
+
+/* Whether a number with no sign follows a label such as "Price:". */
+static bool is_called_price(Str before, Str number)
+{
+	return number.n > 2 && str_ends(str_trim(before), S(":")) &&
+	       words_find(BEFORE_PRICE, label_of(before)).p;
 }
 
 /* What the classes of the elements around a price say. `room` has no other price in it. */
@@ -204,6 +235,12 @@ static double score_words(const ShopPage *shop, ShownPrice *price, Str room)
 			words_find(AFTER_OTHER_SUM, after).p || str_ends(before, S("\n-")) ||
 			str_ends(before, S("−"));
 	price->net |= words_find(BEFORE_NET, label).p || words_find(AFTER_NET, after).p;
+	/* Words between two sums on a line may be the first one's, as "each" is. */
+	bool is_own_label = str_ends(label, S(":")) ||
+			    (str_contains(before, S("\n")) && !str_ends(before, S("\n")));
+	price->qualified = (is_own_label && words_find(ANY_WORD, label).p &&
+			    !words_find(BEFORE_PRESENT, label).p) ||
+			   words_find(AFTER_CONDITION, after).p;
 	size_t words = count_words(shop, price->text.p, -1) + count_words(shop, price->text.p, 1);
 	price->in_prose = words > SENTENCE_WORDS;
 	return (words_find(BEFORE_PRICE, label).p ? 1 : 0) - (price->sign.n ? 0 : 2) -
@@ -232,13 +269,16 @@ static double score_place(ShopPage *shop, const ShownPrice *price)
 	       (shop_is_elsewhere(shop, price->node) ? 3 : 0);
 }
 
-/* The same for the prices of like boxes: a hash of the names and classes around one. */
+/* The same for the prices of like boxes: a hash of the names around one, and of the classes up to
+ * any product's number. */
 static uint64_t shape_of(const Dom *dom, uint32_t node)
 {
 	uint64_t shape = 0;
 	for (int i = 0; i < 2 * BOX_DEPTH && (node = dom->nodes.at[node].parent); i++) {
 		Str class = i < 2 ? dom_attribute(dom, &dom->nodes.at[node], S("class")) : S("");
-		shape = shape * 31 + dom->nodes.at[node].element + str_hash(str_upto(class, LABEL));
+		shape = shape * 31 + dom->nodes.at[node].element;
+		for (size_t j = 0; j < MIN(class.n, LABEL) && !ascii_digit(class.p[j]); j++)
+			shape = shape * 31 + (unsigned char)class.p[j];
 	}
 	return shape;
 }
@@ -287,10 +327,17 @@ static void count_likes(const ShopPage *shop, ShownPrices *prices)
 /* Of two prices side by side, the higher is mostly the old one, though only a style may say so. */
 static bool is_undercut(const ShownPrice *price, const ShownPrice *neighbour)
 {
-	return !neighbour->former && !neighbour->other && !neighbour->net &&
+	return !is_other_sum(neighbour) && neighbour->qualified <= price->qualified &&
 	       neighbour->value < price->value && neighbour->value > price->value / 4 &&
 	       labs(neighbour->text.p - price->text.p) < LABEL &&
 	       neighbour->score > price->score - 4 && !neighbour->in_card;
+}
+
+/* A sum that is qualified, just after one that is not, is a remark on that price. */
+static bool is_remark(const ShownPrice *price, const ShownPrice *last)
+{
+	return price->qualified && !last->qualified && !is_other_sum(last) &&
+	       last->score > price->score - 3 && price->text.p - last->text.p < 2L * LABEL;
 }
 
 /* An old price stands beside the one that has taken its place. */
@@ -317,9 +364,10 @@ static void score_prices(ShopPage *shop, ShownPrices *prices)
 				(price < last && is_undercut(price, price + 1));
 		price->score += (price > first && replaces(price, price - 1)) ||
 				(price < last && replaces(price, price + 1));
-		price->score -= 6 * price->former + 5 * price->other + 1.5 * price->net +
-				(double)MIN(price->likes, 4) / 4 + 4 * price->in_card +
-				2 * undercut;
+		bool remark = price > first && is_remark(price, price - 1);
+		price->score -= 2 * remark + 6 * price->former + 5 * price->other +
+				1.5 * price->net + (double)MIN(price->likes, 4) / 4 +
+				4 * price->in_card + 2 * undercut;
 	}
 }
 
@@ -334,7 +382,8 @@ ShownPrices prices_find(ShopPage *shop)
 		}
 		ShownPrice price = take_price(shop, between(last_end, rest.p), &rest);
 		if (price.value && !str_starts(rest, S("%")) &&
-		    (price.sign.n || is_bare_price(shop, &price))) {
+		    (price.sign.n || is_bare_price(shop, &price) ||
+		     is_called_price(between(last_end, price.text.p), price.text))) {
 			PUSH(prices, price);
 			last_end = rest.p;
 		}

@@ -9,15 +9,22 @@ typedef struct {
 	Str text; /* in the page's text, with its sign */
 	Str sign;
 	uint32_t node;
-	bool former;   /* it is struck out, or is called the old price */
-	bool other;    /* it is called something else, such as the cost of shipping */
-	bool net;      /* it is before tax */
-	bool in_prose; /* it shares its line with more than a label */
-	bool in_card;  /* its box links to another page, and there are like boxes */
-	size_t likes;  /* how many other sums stand in boxes like its own */
+	bool former;    /* it is struck out, or is called the old price */
+	bool other;     /* it is called something else, such as the cost of shipping */
+	bool net;       /* it is before tax */
+	bool qualified; /* it has a label or a condition that a plain price has not */
+	bool in_prose;  /* it shares its line with more than a label */
+	bool in_card;   /* its box links to another page, and there are like boxes */
+	size_t likes;   /* how many other sums stand in boxes like its own */
 } ShownPrice;
 
 typedef ARRAY(ShownPrice) ShownPrices;
+
+/* Whether the page itself says that a buyer does not pay this sum for the product. */
+static inline bool is_other_sum(const ShownPrice *price)
+{
+	return price->former || price->other || price->net;
+}
 
 /* In the order of the page. The caller frees `at`. */
 ShownPrices prices_find(ShopPage *shop);

@@ -38,6 +38,7 @@ typedef struct {
 static void offer(ProductReader *reader, ProductField field, Str text)
 {
 	Buf *value = &reader->values[field];
+	text = field == PRODUCT_SKU ? words_find(DECLARED_CODE, text) : text;
 	if (value->n || str_listed(S("null undefined None N/A n/a 0 -"), ' ', text))
 		return;
 	for (size_t i = 0; i < text.n; i++)
@@ -104,15 +105,23 @@ static const Fact *find_product(ProductReader *reader)
 	return others > 1 && best_score < 4 ? NULL : best;
 }
 
-static void add_offer(ProductReader *reader, Offer offer, Str text)
+static void add_offer(ProductReader *reader, Offer offer, Str declared)
 {
+	Buf *plain = &reader->page->scratch;
+	plain->n = 0;
+	shop_add_text(plain, declared);
+	char *end;
+	double as_machines_write = strtod(buf_cstr(plain), &end);
+	Str text = buf_str(plain);
 	while (text.n && !ascii_digit(text.p[0]))
 		text = str_from(text, 1);
 	/* For machines the decimal mark is a point, but many write "1.299,00 €" or "1.299" even so.
 	 */
 	Str grouped = text;
 	double as_people_write = amount_take(&grouped, 0);
-	offer.value = str_contains(text, S(",")) ? 0 : amount_take(&text, '.');
+	offer.value = !*end && as_machines_write < 1e13 ? MAX(as_machines_write, 0)
+		      : str_contains(text, S(","))      ? 0
+							: amount_take(&text, '.');
 	if (reader->offers.n >= MOST_OFFERS ||
 	    (grouped.n > 1 && grouped.p[0] == ' ' && ascii_digit(grouped.p[1])))
 		return;
@@ -192,10 +201,18 @@ static double support(const ProductReader *reader, double value, bool *only_form
 	     each++) {
 		if (is_same_sum(each->value, value) && each->score > best) {
 			best = each->score;
-			*only_former = each->former || each->other || each->net;
+			*only_former = is_other_sum(each);
 		}
 	}
 	return best;
+}
+
+/* Whether a declared sum is the shown one in cents, or before a tax of some whole percent. */
+static bool is_derived(double declared, double shown)
+{
+	double percent = round(100 * shown / declared);
+	return is_same_sum(declared / 100, shown) ||
+	       (percent >= 105 && percent <= 127 && fabs(declared * percent / 100 - shown) < 0.012);
 }
 
 /*
@@ -216,10 +233,16 @@ static void choose_price(ProductReader *reader, Str language)
 		}
 	}
 	const ShownPrice *shown = reader->best;
+	const ShopPage *shop = &reader->shop;
+	/* Where a script writes the price, the best sum may be that of a related product. */
+	if (shown && shown->in_card && shown->node >= shop->dom->nodes.at[shop->box].end)
+		shown = NULL;
 	double value = reader->chosen.value;
 	Str declared = reader->chosen.currency;
-	bool overruled = shown && (!value || (shown->score >= CERTAIN && (former || isinf(best))));
-	if (overruled)
+	bool overruled =
+		shown && (!value || ((former || isinf(best)) &&
+				     (shown->score >= CERTAIN || is_derived(value, shown->value))));
+	if (overruled || (shown && is_same_sum(shown->value, value))) /* the shown one is rounded */
 		value = shown->value;
 	if (value)
 		buf_printf(&reader->values[PRODUCT_PRICE], "%.13g", value);
@@ -261,28 +284,34 @@ static Str find_named_sku(ProductReader *reader)
 		const DomNode *node = &shop->dom->nodes.at[i];
 		Str text = node->element == EL_INPUT ? dom_attribute(shop->dom, node, S("value"))
 						     : shop_text(shop, i);
-		bool is_code = !node->is_text && text.n > 2 && text.n <= LONGEST_SKU;
-		for (size_t j = 0; is_code && j < text.n; j++)
-			is_code = ascii_digit(text.p[j]) ||
-				  (text.p[j] >= 'A' && text.p[j] <= 'Z') ||
-				  (j && strchr("-_./", text.p[j]));
-		if (is_code && shop_is_named(shop, i, NAMES_SKU) && !str_eq(text, S("SKU")) &&
-		    !shop_is_elsewhere(shop, i) && !(shop->within[i] & IN_LINK))
-			return text;
+		Str code = node->is_text || text.n > LONGEST_SKU ? (Str){0}
+								 : words_find(CODE_ALONE, text);
+		if (code.p && shop_is_named(shop, i, NAMES_SKU) && !shop_is_elsewhere(shop, i) &&
+		    !(shop->within[i] & IN_LINK))
+			return code;
 	}
 	return S("");
 }
 
-/* The sku that attributes and scripts give, if all give the same, as for a page of one product. */
-static Str find_only_sku(Str source)
+/* The code that attributes and scripts give beside the product's name, or else their only one. */
+static Str find_setting(const ProductReader *reader, Words setting)
 {
+	enum { BESIDE = 200 };
+	Str source = reader->page->document.text, name = buf_str(&reader->values[PRODUCT_NAME]);
+	name = str_upto(name, BESIDE);
 	Str only = {0};
-	for (Str code; (code = words_find(SKU_SETTING, source)).p; only = code) {
-		if (only.p && !str_eq(code, only))
-			return S("");
-		source = str_from(source, (size_t)(code.p - source.p));
+	bool several = false;
+	for (Str code, rest = source; (code = words_find(setting, rest)).p; only = code) {
+		size_t at = (size_t)(code.p - source.p);
+		Str around = str_from(str_upto(source, at + BESIDE + name.n),
+				      at - MIN(at, BESIDE + name.n));
+		const char *named = name.n ? memmem(around.p, around.n, name.p, name.n) : NULL;
+		if (named && named > source.p && strchr("\"';", named[-1])) /* it is quoted */
+			return code;
+		several |= only.p && !str_eq(code, only);
+		rest = str_from(source, at);
 	}
-	return only;
+	return several ? S("") : only;
 }
 
 static void find_codes(ProductReader *reader)
@@ -294,14 +323,15 @@ static void find_codes(ProductReader *reader)
 		offer(reader, PRODUCT_SKU, find_labelled(reader, SKU_LABEL));
 	if (!sku->n)
 		offer(reader, PRODUCT_SKU, find_named_sku(reader));
-	Str id = thing_text(reader->facts, reader->product, S("productID"));
-	offer(reader, PRODUCT_SKU, str_from(id, str_starts(id, S("sku:")) ? 4 : 0));
+	offer(reader, PRODUCT_SKU, thing_text(reader->facts, reader->product, S("productID")));
 	offer_declared(reader, PRODUCT_SKU, S("productGroupID mpn"),
 		       S("product:retailer_item_id product:retailer_part_no"));
 	if (!sku->n)
-		offer(reader, PRODUCT_SKU, find_only_sku(reader->page->document.text));
+		offer(reader, PRODUCT_SKU, find_setting(reader, SKU_SETTING));
 	offer(reader, PRODUCT_SKU, words_find(CODE_IN_QUERY, address));
 	offer(reader, PRODUCT_SKU, words_find(CODE_IN_PATH, address));
+	if (!sku->n)
+		offer(reader, PRODUCT_SKU, find_setting(reader, CODE_SETTING));
 	if (!sku->n)
 		offer(reader, PRODUCT_SKU, find_labelled(reader, MODEL_LABEL));
 
@@ -370,8 +400,12 @@ static bool is_product_page(const ProductReader *reader)
 		return true;
 	if (reader->product)
 		return price || reader->shop.button;
-	if (!price || price->in_card || price->likes >= MANY_CARDS)
+	if (!price || price->in_card)
 		return false;
+	/* Like boxes may be those of variants or currencies, if the button can buy just this one.
+	 */
+	if (price->likes >= MANY_CARDS)
+		return reader->shop.title && reader->shop.can_buy && price->score >= CERTAIN - 1;
 	if (reader->shop.button)
 		return price->score >= 2;
 	return reader->shop.title && price->likes < 2 && !price->in_prose &&
@@ -424,7 +458,9 @@ bool product_read(Buf values[PRODUCT_FIELDS], Page *page, const Facts *facts)
 	reader.shown = prices_find(&reader.shop);
 	for (const ShownPrice *each = reader.shown.at; each < reader.shown.at + reader.shown.n;
 	     each++)
-		if (each->score > (reader.best ? reader.best->score : LIKELY))
+		if (each->score > (reader.best ? reader.best->score : LIKELY) &&
+		    !(each->node < reader.shop.title &&
+		      shop_is_elsewhere(&reader.shop, each->node)))
 			reader.best = each;
 	reader.product = find_product(&reader);
 	find_offers(&reader);

@@ -15,10 +15,23 @@ static void add_gap(Buf *out, char gap)
 		buf_addc(out, gap);
 }
 
-static void add_text(Buf *out, Str text)
+/* A style may part what markup joins, as in <b>SKU 123</b><b>In stock</b>. */
+static void part_from_last(Buf *out, Str text)
 {
-	if (out->n && text.n && ascii_digit(out->p[out->n - 1]) && ascii_digit(text.p[0]))
+	uint32_t first;
+	if (!out->n || !utf8_decode(text, &first))
+		return;
+	char last = out->p[out->n - 1];
+	if (ascii_digit(last) && ascii_digit(text.p[0]))
 		buf_addc(out, MARKUP_GAP);
+	else if (ascii_digit(last) ? uc_is_alpha(first)
+				   : uc_is_upper(first) && (ascii_letter(last) || (last & 0x80)))
+		buf_addc(out, ' ');
+}
+
+void shop_add_text(Buf *out, Str text)
+{
+	part_from_last(out, text);
 	for (size_t length; text.n; text = str_from(text, MAX(length, 1))) {
 		uint32_t c = (unsigned char)text.p[0];
 		length = c < 0x80 ? 1 : utf8_decode(text, &c);
@@ -54,7 +67,7 @@ static void add_node(ShopPage *shop, uint32_t index, bool shown)
 	shop->starts[index] = (uint32_t)shop->text.n;
 	shop->within[index] = shop->within[node->parent];
 	if (shown && node->is_text)
-		add_text(&shop->text, node->blank ? S(" ") : dom_text(dom, node));
+		shop_add_text(&shop->text, node->blank ? S(" ") : dom_text(dom, node));
 	else if (shown)
 		shop->within[index] |= (looks_hidden(dom, node) ? IN_HIDDEN : 0) |
 				       (looks_struck(dom, node) ? IN_STRUCK : 0) |

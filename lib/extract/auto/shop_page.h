@@ -26,6 +26,8 @@ typedef struct {
 void shop_page_read(ShopPage *shop, const Dom *dom, Str names);
 void shop_page_free(ShopPage *shop);
 
+/* Appends the text of a node, with plain spaces and ASCII digits. */
+void shop_add_text(Buf *out, Str text);
 /* A node's text, trimmed. */
 Str shop_text(const ShopPage *shop, uint32_t node);
 /* The text node that a place in the text belongs to. */
