@@ -253,6 +253,8 @@ void export_markdown(Exporter *exporter)
 	site_copy_open(&writer.copy, exporter, OF_MARKDOWN);
 	Corpus *corpus = &writer.corpus;
 	corpus_survey(corpus, exporter, &(Relinker){note_link, note_id, &writer});
+	if (!corpus->pages.n)
+		report("no 2xx page is selected, so there is no text to write");
 	plan(&writer);
 	while (read_ahead_text(exporter, corpus_next_kept, corpus))
 		write_page(&writer);

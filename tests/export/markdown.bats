@@ -223,3 +223,10 @@ Boils. [Up](#setup-1)
 	has "$stderr" 'md/llms.txt is left as it is'
 	same "$(<md/llms.txt)" mine
 }
+
+@test "a folder that gets no page at all says so" {
+	serve
+	run swim -q "$SITE/"
+	run -0 swim-export pages --format markdown --folder text
+	has "$output" 'no 2xx page is selected'
+}
