@@ -1,4 +1,4 @@
-/* Adding seeds to a run that settings_store has made. */
+/* Adding seeds to a run. */
 #ifndef SWIM_SEED_H
 #define SWIM_SEED_H
 

@@ -221,12 +221,3 @@ bool settings_apply(State *state, Run *run, const Options *given)
 	options_free(&now);
 	return other_headers;
 }
-
-bool settings_store(State *state, const Options *given)
-{
-	state_begin(state, true);
-	Run *run = run_named(state, str_of(state->run_name), true);
-	if (run)
-		settings_apply(state, run, given);
-	return state_commit(state);
-}

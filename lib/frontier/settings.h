@@ -6,7 +6,7 @@
 
 /* Adds the options that others imply, as --click does --render. */
 void settings_add_implied(Options *given);
-/* Checks the values that settings_store would store. */
+/* Checks the values that settings_apply would store. */
 bool settings_check(const Options *given);
 /* What a run with those settings remembers after `given`. The caller frees it. */
 Options settings_merged(const Options *stored, const Options *given);
@@ -23,7 +23,5 @@ bool settings_accept_all(const Options *given);
  * whether the values of its headers have changed, which are not stored.
  */
 bool settings_apply(State *state, Run *run, const Options *given);
-/* Does that in a transaction of its own, and creates the run if need be. */
-bool settings_store(State *state, const Options *given);
 
 #endif

@@ -65,13 +65,11 @@ bool rows_body_as_sent(Rows *rows, const StoredPage *page, Str *bytes, bool *as_
 /* Appends the page as a record that swim-mark takes for a new extraction of it. */
 bool rows_add_record(Rows *rows, const Row *row, const StoredPage *page, Buf *out);
 
-typedef void LinkVisitor(void *context, Str url, Str rel);
-void rows_links(Rows *rows, const StoredPage *page, LinkVisitor *visit, void *context);
-/* Likewise with the id of each link's request, which is quicker and tells POSTs apart. */
+/* Gives the id of each link's request. */
 typedef void LinkIdVisitor(void *context, int64_t id, Str rel);
 void rows_link_ids(Rows *rows, const StoredPage *page, LinkIdVisitor *visit, void *context);
 void rows_items(Rows *rows, const StoredPage *page, ItemVisitor *visit, void *context);
-/* As rows_links, but tells POSTs apart. Of the target, only `url`, `method` and `data` are set. */
+/* Gives the target of each link. Of that, only `url`, `method` and `data` are set. */
 typedef void TargetVisitor(void *context, const Row *target, Str rel);
 void rows_targets(Rows *rows, const StoredPage *page, TargetVisitor *visit, void *context);
 /* Replaces `out` with the sentence that says why the last attempt had no response, if any. */

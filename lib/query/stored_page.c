@@ -143,19 +143,6 @@ bool rows_add_record(Rows *rows, const Row *row, const StoredPage *page, Buf *ou
 	return true;
 }
 
-void rows_links(Rows *rows, const StoredPage *page, LinkVisitor *visit, void *context)
-{
-	Db *db = &rows->state->db;
-	sqlite3_stmt *row =
-		db_query(db,
-			 "SELECT r.url, rel.key FROM extraction x, json_each(x.links) rel, "
-			 "json_each(rel.value) target CROSS JOIN request r "
-			 "WHERE x.id = ? AND r.id = target.value",
-			 Int(page->extraction));
-	while (db_row(db, row))
-		visit(context, column_str(row, 0), column_str(row, 1));
-}
-
 void rows_link_ids(Rows *rows, const StoredPage *page, LinkIdVisitor *visit, void *context)
 {
 	Db *db = &rows->state->db;

@@ -8,6 +8,7 @@
 #include "mark/commit.h"
 #include "mark/gather.h"
 #include "next/lease.h"
+#include "state/run.h"
 #include "state/transaction.h"
 
 #include <unistd.h>
@@ -19,6 +20,15 @@ typedef struct {
 	MarkProgress progress;
 	Marker *marker;
 } Scratch;
+
+static inline bool settings_store(State *state, const Options *given)
+{
+	state_begin(state, true);
+	Run *run = run_named(state, str_of(state->run_name), true);
+	if (run)
+		settings_apply(state, run, given);
+	return state_commit(state);
+}
 
 static inline void scratch_open(Scratch *scratch)
 {
