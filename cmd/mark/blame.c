@@ -149,7 +149,7 @@ Outcome blame_page(Marker *marker, const Group *group, const Record *page, Buf *
 	if (request->guessed && !challenge && page->status >= 400 &&
 	    !status_temporary(page->status) &&
 	    !(request->old_page && status_ok(request->page.status) &&
-	      blame_symptom(marker, page) == REFUSAL))
+	      status_turns_away(page->status)))
 		return (Outcome){.state = SKIPPED, .reason = reason_word(WHY_NO_SITEMAP)};
 	if (incomplete && !challenge)
 		buf_set(reason, reason_word(WHY_INCOMPLETE));

@@ -4,15 +4,32 @@
 #include "record/keys.h"
 #include "record/meta.h"
 
+/* An error or a block page in place of robots.txt does not say that the sitemaps are gone. */
+static void keep_sitemaps(Db *db, Str origin, int status, Str text, Buf *meta)
+{
+	if (status_ok(status) ? !str_starts(str_trim(text), S("<"))
+			      : !status_turns_away(status) && !status_temporary(status))
+		return;
+	Buf url = {0};
+	sqlite3_stmt *row = db_query(db, "SELECT meta FROM robots WHERE origin = ?", Text(origin));
+	while (db_row(db, row))
+		for (Str old = column_str(row, 0), value; meta_next(&old, "sitemap", &value);)
+			meta_add(meta, "sitemap", meta_decode(value, &url));
+	buf_free(&url);
+}
+
 static void store_robots(Db *db, int64_t host, Str origin, const Record *record)
 {
 	Buf meta = {0}, text = {0};
 	meta_copy_stored(&meta, record->field[F_HOST_META], RECORD_HOST);
+	int status = (int)meta_int(buf_str(&meta), "robots", 0);
+	Str body = record_value(record, F_HOST_ROBOTS, &text);
+	if (!meta_has(buf_str(&meta), "sitemap"))
+		keep_sitemaps(db, origin, status, body, &meta);
 	db_run(db, "REPLACE INTO robots (origin, meta, text, expires) VALUES (?, ?, ?, ?)",
-	       Text(origin), Text(buf_str(&meta)), Blob(record_value(record, F_HOST_ROBOTS, &text)),
+	       Text(origin), Text(buf_str(&meta)), Blob(body),
 	       Int(meta_time(buf_str(&meta), "expires", 0)));
-	int64_t status = meta_int(buf_str(&meta), "robots", 0);
-	if (status_temporary((int)status))
+	if (status_temporary(status))
 		db_run(db,
 		       "UPDATE site SET trouble = 'robots-' || ?3 WHERE host = ?1 AND origin = ?2",
 		       Int(host), Text(origin), Int(status));

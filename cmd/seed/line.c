@@ -104,8 +104,8 @@ int64_t line_replace(State *state, const Options *given, SeedCounts *counts)
 	add_seeds(&changes, "gained", counts->gained, buf_str(&counts->first_gained));
 	if (counts->redefined)
 		buf_printf(&changes,
-			   "; %lld of its seeds have another handler, arguments or priority",
-			   (long long)counts->redefined);
+			   "; %lld of its seeds %s another handler, arguments or priority",
+			   (long long)counts->redefined, counts->redefined == 1 ? "has" : "have");
 	drop_seeds(state, run, &changes);
 	pass_begin(state, run, given, existed && changes.n);
 	must(state_commit(state));

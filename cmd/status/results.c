@@ -47,7 +47,14 @@ static void say_notes(Db *db, const Run *run, const Counts *counts, bool quiet)
 	sqlite3_stmt *row = db_query(db, "SELECT p.meta " PAGES "WHERE" IN_PASS, Int(run->id));
 	while (db_row(db, row))
 		diagnosis_add_page(&diagnosis, column_str(row, 0));
-	diagnosis_say_unmatched(&diagnosis, !counts_left(counts));
+	/* A nightly job would otherwise mail this each night, from the day that a sale ends. */
+	bool same_job =
+		run->judged && db_int(db,
+				      "SELECT a.job = b.job FROM pass a JOIN pass b USING (run) "
+				      "WHERE run = ? AND a.number = ? AND b.number = a.previous",
+				      Int(run->id), Int(run->pass));
+	if (!quiet || !same_job)
+		diagnosis_say_unmatched(&diagnosis, !counts_left(counts));
 	diagnosis_say_incomplete(&diagnosis);
 	if (!quiet || diagnosis.nofollow == counts->ok || diagnosis.script_shells == counts->ok)
 		diagnosis_say_notes(&diagnosis, &run->settings);

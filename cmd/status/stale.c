@@ -1,6 +1,7 @@
 #include "status/stale.h"
 
 #include "common/figures.h"
+#include "http/status.h"
 #include "state/request.h"
 
 enum { SITES_SHOWN = 5 };
@@ -22,7 +23,7 @@ static void add_why(Buf *out, sqlite3_stmt *row)
 	if (reason_is(reason, WHY_ALIKE)) {
 		buf_printf(
 			out,
-			"they now look like a block page or a login, with one title, body or redirect, or with no items. %s",
+			"the site now answers as if with a block page or a login, with one title, body, error or redirect, or with no items. %s",
 			accept);
 	} else if (reason_is(reason, WHY_SITE_LOST)) {
 		buf_printf(out, "%.*s. %s", FMT(column_str(row, LOSS)), accept);
@@ -32,7 +33,7 @@ static void add_why(Buf *out, sqlite3_stmt *row)
 			S(". Each pass asks again; if the site is gone for good, take its URLs out of the job"));
 	} else {
 		figures_add_trouble(out, reason);
-		buf_add(out, str_listed(S("http-401 http-403"), ' ', reason)
+		buf_add(out, status_turns_away(reason_status(reason))
 				     ? S(". That is believed if the next pass gets the same")
 				     : S(". Each pass asks again"));
 	}
@@ -54,7 +55,8 @@ static void say_site(const SiteLine *site)
 	buf_free(&line);
 }
 
-/* A URL that never had a page is named only in a nightly job, if it is a seed or its site's fault.
+/* A URL that never had a page is named only in a nightly job, if it is a seed, holds
+ * fields of an item, or is its site's fault.
  */
 void stale_say(State *state, const Run *run)
 {
@@ -62,10 +64,10 @@ void stale_say(State *state, const Run *run)
 	sqlite3_stmt *row = db_query(
 		db,
 		"SELECT site, origin, reason, total(kept), total(NOT kept), min(coalesce(failing_since, ?2)), trouble, loss "
-		"FROM (SELECT site, reason, failing_since, seed, coalesce((SELECT settled AND status < 400 "
+		"FROM (SELECT site, reason, failing_since, seed, rel, coalesce((SELECT settled AND status < 400 "
 		"FROM response WHERE id = r.response), 0) AS kept FROM request r WHERE" IN_PASS
 		"AND NOT checking AND " NO_LASTING_ANSWER ") JOIN site ON site.id = site "
-		"WHERE kept OR (?3 AND (seed OR reason = 'host-down' OR withheld(reason))) "
+		"WHERE kept OR (?3 AND (seed OR rel GLOB 'detail*' OR reason = 'host-down' OR withheld(reason))) "
 		"GROUP BY site, reason ORDER BY site, count(*) DESC",
 		Int(run->id), Int(run->began), Int(run->judged));
 	ARRAY(SiteLine) sites = {0};

@@ -24,4 +24,10 @@ static inline bool status_temporary(int status)
 	return status == 0 || status == 408 || status == 429 || status / 100 == 5;
 }
 
+/* Whether it turns the client away, as a firewall or a quota does, though the page may be there. */
+static inline bool status_turns_away(int status)
+{
+	return status / 100 == 4 && status != 404 && status != 410 && !status_temporary(status);
+}
+
 #endif

@@ -143,7 +143,8 @@ enum {
 	HAD_GOOD_PAGE,
 	OLD_EXTRACTION,
 	IS_ALIKE,
-	IS_OTHER_BODY
+	IS_OTHER_BODY,
+	OLD_TITLE
 };
 
 static const char *cause_of(Counter *counter, sqlite3_stmt *row, const Break *lack)
@@ -184,7 +185,10 @@ static bool count_lost(Counter *counter, sqlite3_stmt *row)
 	if (!skipped && status_redirects((int)column_int(row, ITS_STATUS)) &&
 	    !column_int(row, IS_ALIKE)) {
 		Landing landing = suspects_landing(counter->state, column_int(row, ID));
-		site->moved += status_ok(landing.status) && landing.site != site->id;
+		bool moved = status_ok(landing.status) && landing.site != site->id;
+		site->moved += moved;
+		if (moved && landing.title == column_int(row, OLD_TITLE))
+			site->heir = site_of(census, landing.site);
 	}
 	add_cause(census, site, cause_of(counter, row, &lack), skipped);
 	return true;
@@ -229,7 +233,8 @@ static void census_requests(Counter *counter)
 		db,
 		"SELECT r.id, site, state, reason, NOT r.checking AND requisite IS NULL, p.status, p.hash = ?3 AND p.status < 300, "
 		"iif(?4, p.extraction, 0), old.status / 100 = 2 AND NOT v.checking, iif(?4, v.extraction, 0), "
-		"(SELECT step = 'believed' FROM suspect WHERE request = r.id), p.hash != old.hash "
+		"(SELECT step = 'believed' AND (likeness != request OR p.status < 300) FROM suspect WHERE request = r.id), "
+		"p.hash != old.hash, old.title "
 		"FROM request r LEFT JOIN response p ON p.id = r.response" JOIN_VERSION(
 			"?2") "LEFT JOIN response old ON old.id = v.response WHERE" IN_PASS,
 		Int(counter->run->id), Int(counter->run->previous), Int((int64_t)str_hash(S(""))),

@@ -91,8 +91,8 @@ void item_census_finish(ItemCensus *census, const Options *before, const Options
 	facts->rules_changed = other_program || lacks_rule(before, now, NULL);
 	for (size_t i = 0; i < facts->kinds.n; i++) {
 		ItemFacts *each = facts->kinds.at[i];
-		bool has_own_rule = each->field && lacks_rule(before, &(Options){0}, each->field);
-		each->rule_changed = has_own_rule
+		each->has_own_rule = each->field && lacks_rule(before, &(Options){0}, each->field);
+		each->rule_changed = each->has_own_rule
 					     ? other_program || lacks_rule(before, now, each->field)
 					     : facts->rules_changed;
 		each->items = facts_of(census, str_of(each->kind), each->part, (Str){0})->items;

@@ -112,6 +112,18 @@ static void note_nofollow(Buf *out, Db *db, const Census *census)
 		S(" or another page now says nofollow; --ignore-nofollow --skip-actions follows such links"));
 }
 
+/* Such a field was too rare to fail the pass. The summary under -q does not repeat it. */
+static void note_vanished_fields(Buf *out, const Facts *facts)
+{
+	for (size_t i = 0; i < facts->kinds.n; i++) {
+		const ItemFacts *each = facts->kinds.at[i];
+		if (each->has_own_rule && !each->rule_changed && each->values.before &&
+		    !each->values.now)
+			buf_printf(out, "%sthe values of the field '%s' went from %lld to 0",
+				   out->n ? "; " : "", each->field, (long long)each->values.before);
+	}
+}
+
 /* The command fails for those. Its changes would then go unreported if the pass stood. */
 static void note_refused_seeds(Buf *out, Db *db, const Run *run)
 {
@@ -147,6 +159,8 @@ bool judge_pass(State *state, const Run *run, Judgement *judgement)
 		note_refused_seeds(&judgement->loss, db, run);
 	if (!withheld && census.nofollowed)
 		note_nofollow(&judgement->note, db, &census);
+	if (!withheld && loss.kind == NO_LOSS && !census.facts.rules_changed)
+		note_vanished_fields(&judgement->note, &census.facts);
 	census_free(&census);
 	return !withheld;
 }

@@ -18,7 +18,11 @@ static int64_t mark_lost_sites(const Facts *facts, bool *any)
 	int64_t left = 0;
 	for (size_t i = 0; i < facts->sites.n; i++) {
 		SiteFacts *site = facts->sites.at[i];
-		Figures pages = {site->pages.before, site->pages.now + site->moved};
+		/* A site that has moved shows it only on its seed, since the rest is linked anew.
+		 */
+		int64_t inherited =
+			site->heir ? site->heir->pages.now - site->heir->pages.before : 0;
+		Figures pages = {site->pages.before, site->pages.now + MAX(site->moved, inherited)};
 		site->is_lost =
 			several > 1 && pages.before >= FEWEST_PAGES && loss_exceeds(facts, pages);
 		left += site->is_lost ? site->pages.now : 0;

@@ -15,12 +15,14 @@ typedef struct {
 	int64_t before, now;
 } Figures;
 
-typedef struct {
+typedef struct SiteFacts {
 	int64_t id;
 	Figures pages; /* good ones: a stale page had a good version before, and is not good now */
 	int64_t moved; /* pages that now redirect to a good page on another site */
 	char *cause;   /* of one page that is lost, or NULL */
 	bool is_lost;  /* set by loss_decide */
+	const struct SiteFacts
+		*heir; /* where one of those pages is now, with its old title; or NULL */
 } SiteFacts;
 
 /* A kind of item, or one field of it. */
@@ -29,6 +31,7 @@ typedef struct {
 	int64_t part;       /* which of the pages of --detail has it; 0 for the first */
 	Figures items, values;
 	bool rule_changed; /* the rules that give it have been edited */
+	bool has_own_rule; /* an option names the field */
 } ItemFacts;
 
 typedef struct {

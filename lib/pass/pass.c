@@ -140,7 +140,7 @@ static bool has_withheld(State *state, const Run *run)
 {
 	return db_int(&state->db,
 		      "SELECT 1 FROM request r WHERE" IN_PASS "AND " NO_LASTING_ANSWER
-		      " AND (withheld(reason) OR status IN (401, 403))",
+		      " AND (withheld(reason) OR (status / 100 = 4 AND status NOT IN (408, 429)))",
 		      Int(run->id));
 }
 

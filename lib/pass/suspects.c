@@ -8,6 +8,15 @@
 
 enum { FEWEST_ALIKE = 3, LONGEST_CHAIN = 20 };
 
+/* What an extraction lists: 2 for the URLs of a sitemap or a feed, 1 for items, 0 for neither. */
+#define ENTRIES_OF(of)                                                                             \
+	"max(EXISTS (SELECT 1 FROM item WHERE extraction = " of "), 2 * EXISTS "                   \
+	"(SELECT 1 FROM extraction e, json_each(e.links) WHERE e.id = " of                         \
+	" AND key IN ('loc', 'sitemap')))"
+#define ENTRIES_NOW ENTRIES_OF("p.extraction")
+#define ENTRIES_BEFORE ENTRIES_OF("v.extraction")
+#define ENTRIES_AT_FIRST ENTRIES_OF("first.extraction")
+
 static int64_t place_of(Str url)
 {
 	return (int64_t)str_hash(str_cut(&url, '?'));
@@ -15,15 +24,15 @@ static int64_t place_of(Str url)
 
 Landing suspects_landing(State *state, int64_t request)
 {
-	enum { URL, SITE, ITS_STATUS, HASH, TITLE, TARGET, HAS_ITEMS };
+	enum { URL, SITE, ITS_STATUS, HASH, TITLE, TARGET, ENTRIES };
 	Db *db = &state->db;
 	Landing landing = {0};
 	for (int hops = 0; request && hops <= LONGEST_CHAIN; hops++) {
 		sqlite3_stmt *row = db_query(
 			db,
 			"SELECT url, site, iif(state = 'skipped', 0, p.status), hash, title, "
-			"json_extract(links, '$.redirect[0]'), EXISTS (SELECT 1 FROM item WHERE extraction = x.id) "
-			"FROM request r LEFT JOIN response p ON p.id = r.response "
+			"json_extract(links, '$.redirect[0]'), " ENTRIES_NOW
+			" FROM request r LEFT JOIN response p ON p.id = r.response "
 			"LEFT JOIN extraction x ON x.id = p.extraction WHERE r.id = ?",
 			Int(request));
 		if (!db_row(db, row))
@@ -36,7 +45,7 @@ Landing suspects_landing(State *state, int64_t request)
 				    place_of(url),
 				    hops ? landing.start : place_of(url),
 				    str_find(url, '?') < url.n,
-				    column_int(row, HAS_ITEMS)};
+				    (int)column_int(row, ENTRIES)};
 		request = landing.status ? column_int(row, TARGET) : 0;
 		db_done(row);
 	}
@@ -53,11 +62,30 @@ static int64_t title_of_body(State *state, Codec *codec, int64_t body, Str type)
 static void add_change(Db *db, int64_t request, int64_t likeness, int64_t before, bool had_page)
 {
 	if (likeness && likeness != before)
-		db_run(db, "INSERT INTO change VALUES (?, ?, ?, ?)", Int(likeness), Int(request),
+		db_run(db, "INSERT INTO change VALUES (?, ?, ?, ?, 0)", Int(likeness), Int(request),
 		       Int(before ? before : request), Int(had_page));
 }
 
-enum { ID, OLD_STATUS, OLD_HASH, OLD_TITLE, OLD_BODY, OLD_TYPE, OLD_SIZE, NEW_SIZE, HAD_ITEMS };
+/* Such changes are alike if they are on one site and have one status. */
+static void add_ordinary_change(Db *db, int64_t request, const Landing *now)
+{
+	int64_t key[] = {now->site, now->status};
+	db_run(db, "INSERT INTO change VALUES (?1, ?2, ?2, 0, 1)",
+	       Int((int64_t)str_hash((Str){(const char *)key, sizeof key})), Int(request));
+}
+
+enum {
+	ID,
+	OLD_STATUS,
+	OLD_HASH,
+	OLD_TITLE,
+	OLD_BODY,
+	OLD_TYPE,
+	OLD_SIZE,
+	NEW_STATUS,
+	NEW_SIZE,
+	OLD_ENTRIES
+};
 
 /* Notes what a page that has changed is now like, and what it was like. */
 static void note_change(State *state, Codec *codec, sqlite3_stmt *row)
@@ -72,6 +100,17 @@ static void note_change(State *state, Codec *codec, sqlite3_stmt *row)
 		title = title_of_body(state, codec, column_int(row, OLD_BODY),
 				      column_str(row, OLD_TYPE));
 	Landing now = suspects_landing(state, id);
+	int status = (int)column_int(row, NEW_STATUS);
+	bool retitled = now.title != title && (title || !had_text);
+	bool emptied = status_ok(now.status) && now.entries < column_int(row, OLD_ENTRIES);
+	bool diverted =
+		column_int(row, OLD_ENTRIES) && (status == 302 || status == 303 || status == 307);
+	if (retitled && (emptied || diverted)) {
+		add_change(db, id, id, 0, false);
+		db_run(db, "INSERT OR IGNORE INTO alike VALUES (?)", Int(id));
+	} else if (emptied || status >= 400) {
+		add_ordinary_change(db, id, &now);
+	}
 	/* A page has only moved if it keeps its title, or if it is told apart by its query as
 	 * before. */
 	if (now.place != now.start && !((title & HAS_TITLE) && title == now.title))
@@ -79,12 +118,8 @@ static void note_change(State *state, Codec *codec, sqlite3_stmt *row)
 	if (!status_ok(now.status))
 		return;
 	add_change(db, id, now.hash, had_text ? column_int(row, OLD_HASH) : 0, had_page);
-	if (now.title == title || (had_text && !title))
+	if (!retitled)
 		return;
-	if (column_int(row, HAD_ITEMS) && !now.has_items) {
-		add_change(db, id, id, 0, false);
-		db_run(db, "INSERT OR IGNORE INTO alike VALUES (?)", Int(id));
-	}
 	/* Pages that had one title, or the same words, may have differed in other ways. */
 	bool differed = (title ^ now.title) & HAS_TITLE ||
 			((title & HAS_TITLE) && llabs(size - old_size) > old_size / 4);
@@ -99,18 +134,19 @@ static void list_changes(State *state, const Run *run)
 {
 	Db *db = &state->db;
 	Codec codec = {0};
-	db_script(db,
-		  "CREATE TEMP TABLE IF NOT EXISTS change (likeness, request, before, had_page);"
-		  "CREATE TEMP TABLE IF NOT EXISTS alike (likeness INTEGER PRIMARY KEY)");
+	db_script(
+		db,
+		"CREATE TEMP TABLE IF NOT EXISTS change (likeness, request, before, had_page, ordinary);"
+		"CREATE TEMP TABLE IF NOT EXISTS alike (likeness INTEGER PRIMARY KEY)");
 	/* The new target of a redirect is left to the pages that lead to it. */
 	sqlite3_stmt *row = db_query(
 		db,
 		"SELECT r.id, old.status, old.hash, old.title, old.body, old.type, "
-		"(SELECT size FROM body WHERE id = old.body), (SELECT size FROM body WHERE id = p.body), "
-		"EXISTS (SELECT 1 FROM item WHERE extraction = v.extraction) "
-		"FROM request r CROSS JOIN response p ON p.id = r.response" JOIN_VERSION(
+		"(SELECT size FROM body WHERE id = old.body), p.status, (SELECT size FROM body WHERE id = p.body), " ENTRIES_BEFORE
+		" FROM request r CROSS JOIN response p ON p.id = r.response" JOIN_VERSION(
 			"?2") "LEFT JOIN response old ON old.id = v.response WHERE" IN_PASS
-			      "AND state != 'skipped' AND NOT r.checking AND rel IS NOT 'capture' AND p.status BETWEEN 200 AND 399 "
+			      "AND state != 'skipped' AND NOT r.checking AND rel IS NOT 'capture' "
+			      "AND iif(p.status < 400, p.status >= 200, p.settled AND old.status < 300) "
 			      "AND (old.id OR NOT hops) AND (p.status IS NOT old.status OR "
 			      "iif(p.status < 300, p.hash IS NOT old.hash, p.extraction IS NOT v.extraction))",
 		Int(run->id), Int(run->previous));
@@ -142,13 +178,15 @@ static bool ask(State *state, const Run *run, Str step, Str next)
 }
 
 #define SITE_OF_SUSPECT "(SELECT site FROM request WHERE id = suspect.request)"
+#define BELIEVED_OR_CLEARED                                                                        \
+	"iif(request IN (SELECT request FROM change WHERE NOT ordinary), 'believed', 'cleared')"
 #define SITES_OF_OLD_SUSPECTS                                                                      \
 	"(SELECT site FROM change JOIN request ON id = request WHERE had_page)"
 
 /*
- * The deepest and latest page is the most like the suspects, which a site may guard more. Where all
- * the suspects are new, a new page may be the witness. If there is none, nothing can tell more than
- * a first crawl would know.
+ * The deepest and latest page with items is the most like the suspects, which a site may guard
+ * more. Where all the suspects are new, a new page may be the witness. If there is none, nothing
+ * can tell more than a first crawl would know.
  */
 static void choose_witnesses(State *state, const Run *run)
 {
@@ -161,12 +199,14 @@ static void choose_witnesses(State *state, const Run *run)
 				     "old") ", NOT hops AND r.site NOT IN " SITES_OF_OLD_SUSPECTS
 					    ") "
 					    "AND r.id NOT IN (SELECT request FROM suspect) "
-					    "ORDER BY old.id IS NULL, requisite IS NOT NULL, depth DESC, r.id DESC) "
+					    "ORDER BY old.id IS NULL, requisite IS NOT NULL, "
+					    "NOT EXISTS (SELECT 1 FROM item WHERE extraction = p.extraction), depth DESC, r.id DESC) "
 					    "FROM (SELECT DISTINCT " SITE_OF_SUSPECT
 					    " AS site FROM suspect WHERE run = ?1 AND step = 'waiting') sites)",
 	       Int(run->id), Int(run->previous));
 	db_run(&state->db,
-	       "UPDATE suspect SET step = 'believed' WHERE run = ?1 AND step = 'waiting' AND "
+	       "UPDATE suspect SET step = " BELIEVED_OR_CLEARED
+	       " WHERE run = ?1 AND step = 'waiting' AND "
 	       "likeness NOT IN (SELECT likeness FROM change WHERE had_page) AND " SITE_OF_SUSPECT
 	       " NOT IN (SELECT " SITE_OF_SUSPECT
 	       " FROM suspect WHERE run = ?1 AND step = 'witness')",
@@ -185,7 +225,8 @@ static void judge_witnesses(State *state, const Run *run)
 			"LEFT JOIN response p ON p.id = r.response JOIN response first ON first.id = s.response "
 			"WHERE s.run = ?1 AND step = 'witness' AND NOT (state = 'done' AND " LOOK_THE_SAME(
 				"p",
-				"first") " AND (p.hash IS first.hash OR NOT EXISTS (SELECT 1 FROM suspect WHERE run = ?1 AND "
+				"first") " AND " ENTRIES_NOW " >= " ENTRIES_AT_FIRST
+					 " AND (p.hash IS first.hash OR NOT EXISTS (SELECT 1 FROM suspect WHERE run = ?1 AND "
 					 "likeness IN (p.hash, iif(p.title = first.title, NULL, p.title), "
 					 "iif(p.title = first.title, NULL, p.title + (SELECT size FROM body WHERE id = p.body))))))",
 			Int(run->id)));
@@ -201,13 +242,13 @@ static void judge_witnesses(State *state, const Run *run)
 	free(refused.at);
 }
 
-/* A suspect that was good in pass ?2, and alone led to a page with items. */
+/* A suspect that was good in pass ?2, and alone led to entries, or as a sitemap to any page. */
 #define CUTS_OFF_ITEMS                                                                                                  \
 	"EXISTS (SELECT 1 FROM version own JOIN extraction x ON x.id = own.extraction, "                                \
 	"json_each(x.links) rel, json_each(rel.value) target CROSS JOIN request r ON r.id = target.value" JOIN_VERSION( \
 		"?2") "WHERE own.request = suspect.request AND own.failure IS NULL AND own.pass = "                     \
 		      "(SELECT max(pass) FROM version WHERE request = own.request AND pass <= ?2) AND " NOT_FOUND       \
-		      " AND EXISTS (SELECT 1 FROM item WHERE extraction = v.extraction))"
+		      " AND iif(rel.key = 'loc', v.response, " ENTRIES_BEFORE "))"
 
 static void judge_asked(State *state, const Run *run)
 {
@@ -219,12 +260,15 @@ static void judge_asked(State *state, const Run *run)
 	       "AND (SELECT NOT " NO_LASTING_ANSWER " FROM request r WHERE id = suspect.request)",
 	       id);
 	db_run(db,
-	       "UPDATE suspect SET step = 'believed' WHERE run = ?1 AND step = 'asked' AND "
-	       "(SELECT site FROM request WHERE id = suspect.request AND state = 'done') IN "
+	       "UPDATE suspect SET step = " BELIEVED_OR_CLEARED
+	       " WHERE run = ?1 AND step = 'asked' AND "
+	       "(SELECT site FROM request r WHERE id = suspect.request AND state != 'skipped' AND NOT " NO_LASTING_ANSWER
+	       ") IN "
 	       "(SELECT " SITE_OF_SUSPECT
 	       " FROM suspect WHERE run = ?1 AND step = 'witness' EXCEPT "
-	       "SELECT " SITE_OF_SUSPECT
-	       " FROM suspect WHERE run = ?1 AND step = 'stale') AND NOT " CUTS_OFF_ITEMS,
+	       "SELECT " SITE_OF_SUSPECT " FROM suspect WHERE run = ?1 AND step = 'stale') AND "
+	       "(request NOT IN (SELECT request FROM change WHERE NOT ordinary) OR NOT " CUTS_OFF_ITEMS
+	       ")",
 	       id, Int(run->previous));
 	Ids doubtful = db_ids(
 		db,
@@ -254,7 +298,7 @@ bool suspects_advance(State *state, const Run *run)
 		(busy = db_run(
 			 db,
 			 "INSERT OR IGNORE INTO suspect (request, run, step, likeness) "
-			 "SELECT request, ?, 'waiting', likeness FROM change ORDER BY had_page DESC",
+			 "SELECT request, ?, 'waiting', likeness FROM change ORDER BY had_page DESC, ordinary",
 			 id))) {
 		choose_witnesses(state, run);
 		ask(state, run, S("witness"), S("witness"));

@@ -5,8 +5,11 @@
  * the same is believed if its witness was served as before. Otherwise it is stale.
  *
  * A block that cuts a chain of listings shows on one page only. So a page that has lost its title
- * and all its items is a suspect too. If it alone led to more items, it is stale for a night at
- * least.
+ * and all its entries, which are its items or a sitemap's URLs, is a suspect too. If it alone led
+ * to more items, or is a sitemap that alone led to a page, it is stale for a night at least.
+ *
+ * Some changes are ordinary: pages of one site now have one error status, or have lost their
+ * entries and kept their titles. Those are cleared unless their witness is refused.
  *
  * The witness goes first: a block that covers both answers of a suspect must then cover it too.
  */
@@ -28,7 +31,8 @@ typedef struct {
 	int status; /* 0 if they lead to none */
 	int64_t site, hash, title;
 	int64_t place, start; /* hashes of its URL and the request's own, without their queries */
-	bool has_query, has_items;
+	bool has_query;
+	int entries; /* a rank: the URLs of a sitemap are above items, and those above none */
 } Landing;
 
 Landing suspects_landing(State *state, int64_t request);

@@ -34,6 +34,13 @@ const char *reason_in_words(Str word)
 	return reasons[reason_named(word)].in_words;
 }
 
+int reason_status(Str word)
+{
+	int64_t status;
+	return str_eq(str_cut(&word, '-'), S("http")) && str_to_int(word, &status) ? (int)status
+										   : 0;
+}
+
 static void has_trait(sqlite3_context *call, int count, sqlite3_value **values)
 {
 	const ReasonTrait *trait = sqlite3_user_data(call);

@@ -26,6 +26,8 @@ Str reason_word(Reason reason);
 /* These take a word. One that is not in the table has no trait and no plain words. */
 bool reason_has(Str word, unsigned traits);
 const char *reason_in_words(Str word);
+/* 404 for http-404. 0 for a reason that is no status. */
+int reason_status(Str word);
 
 static inline bool reason_is(Str word, Reason reason)
 {

@@ -1,5 +1,6 @@
 #include "state/request.h"
 
+#include "http/status.h"
 #include "state/versions.h"
 
 enum { REVISITS = 20 };
@@ -222,7 +223,7 @@ void request_fail(State *state, int64_t request, Str reason)
 
 bool request_believes(State *state, const Run *run, int64_t request, Str reason)
 {
-	return run->accepts || !str_listed(S("http-401 http-403"), ' ', reason) ||
+	return run->accepts || !status_turns_away(reason_status(reason)) ||
 	       !db_int(&state->db,
 		       "SELECT old.status < 400 AND v.failure IS NOT ?3 AND NOT r.checking FROM request r" JOIN_VERSION(
 			       "?2") "JOIN response old ON old.id = v.response AND old.settled WHERE r.id = ?1",

@@ -108,10 +108,10 @@ void request_conclude(State *state, int64_t request, const Outcome *outcome);
 void request_await_answer(State *state, int64_t request, const Outcome *outcome);
 /* Pending or running to failed, without an attempt. An empty `reason` keeps the last. */
 void request_fail(State *state, int64_t request, Str reason);
-/* As request_fail, now that its failure has proved its own. A 401 or 403 that is believed becomes
+/* As request_fail, now that its failure has proved its own. A refusal that is believed becomes
  * its page. */
 void request_fail_as_answered(State *state, const Run *run, int64_t request);
-/* Whether to believe that reason: a good page must get a 401 or 403 in two passes in a row. */
+/* Whether to believe that reason: a good page must be turned away in two passes in a row. */
 bool request_believes(State *state, const Run *run, int64_t request, Str reason);
 /* Pending to failed as host-down: all of a site's, or those that are only checked. False if none.
  */

@@ -315,6 +315,107 @@ CHAIN=(--visit a.next --item row=.row --field name=b)
 	same "$output $(swim-export items | wc -l)" ' 6'
 }
 
+@test "any refusal of a good page is stale for a night, but a 404 or a 410 is believed at once" {
+	serve
+	local code
+	for code in 400 402 451; do
+		chain
+		night 0 "${CHAIN[@]}" "$SITE/1"
+		reply /4 status=$code
+		night 0
+		has "$output" "the server answers $code. That is believed if the next pass gets the same"
+		same "$(swim-export items | wc -l)" 10
+	done
+	night 0
+	same "$output $(swim-export items | wc -l)" ' 6'
+	reply /3 status=410
+	night 0
+	same "$output $(swim-export items | wc -l)" ' 4'
+}
+
+@test "errors or pages with no items are believed only while the site serves another page" {
+	shop
+	local trouble n
+	for trouble in status=404 'body=<title>Shop</title>Busy, id '; do
+		for n in {1..12}; do reply "/p$n" 'body=<title>Shop</title><p class=price>10'; done
+		night 0 "${RULES[@]}" "$SITE/"
+		for n in {1..12}; do
+			reply "/p$n" "body=gone" "${trouble/id /id $n}"
+			[ "$n" -gt 8 ] || reply "/p$n" 'body=<title>Shop</title><p class=price>10' times=1
+		done
+		night 0
+		has "$output" "4 pages are stale on $SITE"
+		same "$(prices)" '12 10'
+		for n in {1..8}; do reply "/p$n" 'body=<title>Shop</title><p class=price>10'; done
+		night 0
+		same "$output$(prices)" '4 8 10'
+	done
+}
+
+@test "a listing that redirects for a night loses no row" {
+	serve
+	chain
+	night 0 "${CHAIN[@]}" "$SITE/1"
+	local target
+	for target in /1 /missing; do
+		reply /4 status=302 "header=Location: $target"
+		night 0
+		has "$output" "1 page is stale"
+		same "$(swim-export items | wc -l)" 10
+		chain
+		night 0
+	done
+}
+
+@test "a block in place of a sitemap, or of the robots.txt that names it, loses no page" {
+	serve
+	for path in / /listed; do reply $path "body=<title>$path</title><a href=/a></a><a href=/b></a>"; done
+	page /a
+	page /b
+	local trouble
+	for trouble in '/robots.txt|status=403' '/robots.txt|body=<title>Denied</title>' \
+		'/map|body=' '/map|body=<title>Denied</title>'; do
+		reply /robots.txt type=text/plain "body=Sitemap: $SITE/map"
+		reply /map type=application/xml "body=<urlset><url><loc>$SITE/listed</loc></url></urlset>"
+		night 0 --sitemaps --links --item page=html --field title=title "$SITE/"
+		reply "${trouble%|*}" "${trouble#*|}"
+		night 0
+		same "$(swim-diff)$(asked /listed)" 1
+	done
+	has "$output" '1 page is stale'
+	night 0
+	same "$output$(asked /listed)" 0
+}
+
+@test "a new product whose page fails is counted" {
+	shop
+	reply /p3 status=500
+	night 0 "${RULES[@]}" "$SITE/"
+	has "$output" "1 URL is failing, with no page stored, on $SITE"
+}
+
+@test "a sale that ends is said once" {
+	shop
+	reply /p1 'body=<title>Product 1</title><p class=price>10<p class=sale>9'
+	night 0 "${RULES[@]}" --field sale=.sale "$SITE/"
+	product 1
+	night 0
+	same "$output" "swim-status: the values of the field 'sale' went from 1 to 0"
+	night 0
+	same "$output" ''
+}
+
+@test "one of two sites that moves to another host is not lost, unlike one that is parked" {
+	shop
+	night 0 "${RULES[@]}" "$SITE/" "$OTHER/"
+	reply 127.0.0.2/ status=301 "header=Location: ${SITE/127.0.0.1/127.0.0.3}/two"
+	night 0
+	has "$output" "14 pages are stale on $OTHER"
+	reply 127.0.0.2/ status=301 "header=Location: ${SITE/127.0.0.1/127.0.0.3}/"
+	night 0
+	same "$output$(prices)" '24 10'
+}
+
 @test "a new field does not excuse the pages that a broken pager has lost" {
 	serve
 	chain

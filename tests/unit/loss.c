@@ -9,7 +9,8 @@ typedef struct {
 	LossKind expected;
 	Figures sites[2]; /* the run's pages are their sum */
 	Figures items, kind, values;
-	int64_t moved; /* from the second site to the first */
+	int64_t moved;    /* from the second site to the first */
+	bool keeps_title; /* one of those does */
 	bool rules_changed, field_changed, items_left_out;
 	double max_loss; /* 0 for 50 */
 } Case;
@@ -27,6 +28,12 @@ static const Case cases[] = {
 	{"a site shrinks by a third", NO_LOSS, {{60, 40}}, .items = {60, 40}},
 	{"exactly half is no more than half", NO_LOSS, .sites = {{1, 1}, {1, 0}}},
 	{"most pages are gone or stale", LOST_PAGES, .sites = {{101, 1}}},
+	{"a site moves behind its seed",
+	 NO_LOSS,
+	 {{40, 60}, {20, 0}},
+	 .moved = 1,
+	 .keeps_title = true},
+	{"a site's seed leads elsewhere", LOST_SITES, {{40, 60}, {20, 0}}, .moved = 1},
 	{"a lower limit", LOST_PAGES, {{100, 85}}, .max_loss = 10},
 	{"all is accepted", NO_LOSS, {{100, 0}}, .items = {40, 0}, .max_loss = 100},
 	{"the smaller of two sites is lost", LOST_SITES, .sites = {{50, 50}, {30, 1}}},
@@ -56,11 +63,13 @@ static void each_case_has_its_verdict(void)
 {
 	for (const Case *each = cases; each < cases + COUNT(cases); each++) {
 		SiteFacts first = {.pages = each->sites[0]};
-		SiteFacts second = {.pages = each->sites[1], .moved = each->moved};
+		SiteFacts second = {.pages = each->sites[1],
+				    .moved = each->moved,
+				    .heir = each->keeps_title ? &first : NULL};
 		ItemFacts kind = {"row", NULL, .items = each->kind,
 				  .rule_changed = each->rules_changed};
 		ItemFacts field = {"row",      "price",      0,
-				   each->kind, each->values, each->field_changed};
+				   each->kind, each->values, .rule_changed = each->field_changed};
 		Facts facts = {.max_loss = each->max_loss ? each->max_loss : 50,
 			       .pages = {first.pages.before + second.pages.before,
 					 first.pages.now + second.pages.now},
