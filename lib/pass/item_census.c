@@ -96,6 +96,7 @@ void item_census_finish(ItemCensus *census, const Options *before, const Options
 					     ? other_program || lacks_rule(before, now, each->field)
 					     : facts->rules_changed;
 		each->items = facts_of(census, str_of(each->kind), each->part, (Str){0})->items;
+		each->rows = facts_of(census, str_of(each->kind), 0, (Str){0})->items;
 	}
 	map_free(&census->by_name, NULL);
 	buf_free(&census->name);

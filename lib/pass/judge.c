@@ -112,15 +112,16 @@ static void note_nofollow(Buf *out, Db *db, const Census *census)
 		S(" or another page now says nofollow; --ignore-nofollow --skip-actions follows such links"));
 }
 
-/* Such a field was too rare to fail the pass. The summary under -q does not repeat it. */
-static void note_vanished_fields(Buf *out, const Facts *facts)
+/* Such a loss is too small to fail the pass, as when one of several shops is redesigned. */
+static void note_lost_values(Buf *out, const Facts *facts)
 {
 	for (size_t i = 0; i < facts->kinds.n; i++) {
 		const ItemFacts *each = facts->kinds.at[i];
-		if (each->has_own_rule && !each->rule_changed && each->values.before &&
-		    !each->values.now)
-			buf_printf(out, "%sthe values of the field '%s' went from %lld to 0",
-				   out->n ? "; " : "", each->field, (long long)each->values.before);
+		if (!loss_is_notable(each))
+			continue;
+		buf_printf(out, "%sthe values of the field '%s' went", out->n ? "; " : "",
+			   each->field);
+		add_figures(out, "", each->values);
 	}
 }
 
@@ -160,7 +161,7 @@ bool judge_pass(State *state, const Run *run, Judgement *judgement)
 	if (!withheld && census.nofollowed)
 		note_nofollow(&judgement->note, db, &census);
 	if (!withheld && loss.kind == NO_LOSS && !census.facts.rules_changed)
-		note_vanished_fields(&judgement->note, &census.facts);
+		note_lost_values(&judgement->note, &census.facts);
 	census_free(&census);
 	return !withheld;
 }

@@ -31,6 +31,20 @@ static int64_t mark_lost_sites(const Facts *facts, bool *any)
 	return left;
 }
 
+static bool was_usual(const ItemFacts *field)
+{
+	return 10 * field->values.before >= 9 * field->items.before;
+}
+
+bool loss_is_notable(const ItemFacts *field)
+{
+	Figures values = field->values;
+	int64_t emptied = values.before - values.now - MAX(field->rows.before - field->rows.now, 0);
+	return field->field && !field->rule_changed &&
+	       ((field->has_own_rule && values.before && !values.now) ||
+		(was_usual(field) && emptied >= FEWEST_ITEMS));
+}
+
 static Loss loss_of_items(const Facts *facts)
 {
 	if ((facts->had_items && !facts->items.now && facts->max_loss < 100) ||
@@ -47,8 +61,7 @@ static Loss loss_of_items(const Facts *facts)
 		Figures values = each->values;
 		if (facts->rules_changed)
 			values.before = MIN(values.before, each->items.now);
-		if (each->field && 10 * each->values.before >= 9 * each->items.before &&
-		    loss_exceeds(facts, values))
+		if (each->field && was_usual(each) && loss_exceeds(facts, values))
 			return (Loss){LOST_FIELD, each->values, each};
 	}
 	return (Loss){.kind = NO_LOSS};

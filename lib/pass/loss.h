@@ -30,6 +30,7 @@ typedef struct {
 	char *kind, *field; /* the field is NULL for the kind itself */
 	int64_t part;       /* which of the pages of --detail has it; 0 for the first */
 	Figures items, values;
+	Figures rows; /* the items of its first part, since a later one with no value is no item */
 	bool rule_changed; /* the rules that give it have been edited */
 	bool has_own_rule; /* an option names the field */
 } ItemFacts;
@@ -63,5 +64,7 @@ typedef struct {
  */
 Loss loss_decide(const Facts *facts, bool sites_are_stale);
 bool loss_exceeds(const Facts *facts, Figures figures);
+/* Whether a field has lost its last value, or was usual and is now empty in several items. */
+bool loss_is_notable(const ItemFacts *field);
 
 #endif

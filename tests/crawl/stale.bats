@@ -405,6 +405,17 @@ CHAIN=(--visit a.next --item row=.row --field name=b)
 	same "$output" ''
 }
 
+@test "a field that is emptied in too few items to fail the pass is counted once" {
+	shop
+	night 0 "${RULES[@]}" "$SITE/"
+	for n in 1 2 3 4 5; do product $n 10 renamed; done
+	night 0
+	same "$output" "swim-status: the values of the field 'price' went from 12 to 7"
+	product 6 10 renamed
+	night 0
+	same "$output" ''
+}
+
 @test "one of two sites that moves to another host is not lost, unlike one that is parked" {
 	shop
 	night 0 "${RULES[@]}" "$SITE/" "$OTHER/"
