@@ -113,14 +113,23 @@ static bool store_options(State *state, const Options *given)
 	return begun;
 }
 
+static int64_t urls_left(State *state)
+{
+	Counts counts;
+	must(state_counts(state, &counts));
+	return counts_left(&counts);
+}
+
 /* Notes where the crawl stands, since swim-status --verdict speaks of what happens from now on. */
-static void start_crawl(State *state, const Options *given, int64_t refused)
+static void start_crawl(State *state, const Options *given, int64_t refused, bool more_work)
 {
 	Db *db = &state->db;
 	must(tidy_restart(state, CRAWL_RESTARTED));
 	state_begin(state, true);
 	Run *run = run_current(state);
 	must(run);
+	if (more_work || opt_has(given, OPT_EXTRACT_AGAIN))
+		pass_extend(state, run, opt_has(given, OPT_EXTRACT_AGAIN));
 	if (opt_has(given, OPT_EXTRACT_AGAIN)) {
 		redo_extraction(state, run);
 		pass_reopen(state, run, true);
@@ -171,7 +180,7 @@ int main(int argc, char **argv)
 		keep_private(state);
 	Seeding seeding = {.state = state, .options = options};
 	SeedCounts *counts = &seeding.counts;
-	int64_t refused;
+	int64_t refused, left = urls_left(state);
 	if (is_line) {
 		refused = line_replace(state, options, counts);
 	} else {
@@ -182,7 +191,7 @@ int main(int argc, char **argv)
 	}
 	refused += counts->refused;
 	retry_typed(state, options);
-	start_crawl(state, options, refused);
+	start_crawl(state, options, refused, urls_left(state) > left);
 
 	bool keeps_going = opt_has(options, OPT_KEEP_GOING);
 	if (keeps_going && !counts->added && !counts->known &&

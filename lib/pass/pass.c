@@ -191,6 +191,19 @@ void pass_begin_unjudged(State *state, Run *run, int64_t last)
 	}
 }
 
+void pass_extend(State *state, Run *run, bool new_rules)
+{
+	if (!run->ended || run->failed || state->now - run->ended <= PASS_LIFE)
+		return;
+	pass_begin_unjudged(state, run, INT64_MAX);
+	/* The stored pages keep their items, so the next pass is judged by the rules of those. */
+	if (!new_rules)
+		db_run(&state->db,
+		       "UPDATE pass SET (job, seeds_dropped) = "
+		       "(SELECT job, seeds_dropped FROM pass WHERE run = ?1 AND number = ?2)" THIS_PASS,
+		       Int(run->id), Int(run->previous));
+}
+
 void pass_reopen(State *state, Run *run, bool new_rules)
 {
 	if (new_rules && run->ended)

@@ -20,6 +20,12 @@ bool pass_begin(State *state, Run *run, const Options *given, bool changed);
  * is fetched from now on is then compared with them.
  */
 void pass_begin_unjudged(State *state, Run *run, int64_t last);
+/*
+ * Call it when a command has brought more work, or `new_rules`. That joins a pass that has only
+ * just ended. After an older one it begins another, so that the older stays what it was on its
+ * date.
+ */
+void pass_extend(State *state, Run *run, bool new_rules);
 /* Has a pass that failed judged again at its end. With `new_rules`, its items will be theirs. */
 void pass_reopen(State *state, Run *run, bool new_rules);
 
