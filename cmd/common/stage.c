@@ -103,8 +103,9 @@ void stage_print(Buf *out, const Stage *stage)
 	}
 	for (OptionId id = 0; id < OPTION_COUNT; id++)
 		if (takes_secret(stage, id))
-			buf_printf(out, "%s=\"${%s:?}\" ", option_table[id].variable,
-				   option_table[id].variable);
+			buf_printf(out, "%s=\"${%s:?export the value of --%s}\" ",
+				   option_table[id].variable, option_table[id].variable,
+				   option_table[id].name);
 	buf_add(out, str_of(stage->words.at[0]));
 	for (size_t word = 1; word < stage->words.n; word++)
 		shell_add(out, stage->words.at[word]);

@@ -28,6 +28,20 @@ typedef struct {
 
 typedef ARRAY(Place) SeedOrder;
 
+static bool parse_typed(Url *url, Str text)
+{
+	if (url_parse_typed(url, text))
+		return true;
+	char *path = str_dup(text);
+	struct stat file;
+	if (stat(path, &file) == 0 && S_ISDIR(file.st_mode))
+		failure_set(
+			"it is a folder; to crawl its files, give a URL and --local URL=%s, or use swim-check",
+			path);
+	free(path);
+	return false;
+}
+
 static bool read_line(Seeder *seeder, Str line)
 {
 	Record link;
@@ -44,23 +58,14 @@ static bool read_line(Seeder *seeder, Str line)
 	} else if (link.kind < RECORD_OTHER) {
 		return fail("only URLs and link records are seeds; keep those with grep ^link");
 	}
-	return url_parse_typed(&seeder->url, line);
-}
-
-static bool names_folder(Str text)
-{
-	char *path = str_dup(text);
-	struct stat file;
-	bool folder = stat(path, &file) == 0 && S_ISDIR(file.st_mode);
-	free(path);
-	return folder;
+	return parse_typed(&seeder->url, line);
 }
 
 bool seed_parse_url(Url *url, Str line)
 {
 	Record link;
 	bool is_link = record_parse(&link, line) && link.kind == RECORD_LINK;
-	return url_parse_typed(url, is_link ? link.field[F_URL] : line);
+	return parse_typed(url, is_link ? link.field[F_URL] : line);
 }
 
 /* Reports the bad lines, and gives the others with a hash of their origin. */
@@ -76,9 +81,6 @@ static SeedOrder check_lines(Seeder *seeder, const SeedLine *seeds, size_t count
 				       FMT(url_text(&seeder->url)));
 		} else if (seeds[i].line) {
 			report("line %ld: %s", seeds[i].line, failure());
-		} else if (names_folder(seeds[i].text)) {
-			report("%.*s is a folder; to crawl its files, give a URL and --local URL=%.*s, or use swim-check",
-			       FMT(seeds[i].text), FMT(seeds[i].text));
 		} else {
 			report("argument %zu: %s", i + 1, failure());
 		}

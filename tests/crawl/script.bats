@@ -263,6 +263,15 @@ rendered() {
 	mkdir public
 	run -1 swim public
 	has "$output" --local
+	run -2 swim --try public
+	has "$output" --local
+}
+
+@test "a script that lacks a secret says which option's value it needs" {
+	serve
+	swim --dry-run -H 'X-Key: 1' "$SITE/" >script
+	run ! sh script
+	has "$output" 'SWIM_HEADER: export the value of --header'
 }
 
 @test "swim-ls(1) lists every reason" {
