@@ -84,6 +84,23 @@ static void add_value(Buf *out, Str json)
 	buf_free(&list);
 }
 
+/* Values that would read alike, such as 1 and "1", are shown as JSON. */
+static void add_old_and_new(Buf *out, const FieldPair *pair)
+{
+	Buf shown[2] = {0};
+	for (int i = 0; i < 2; i++)
+		add_value(&shown[i], buf_str(&pair->json[i]));
+	bool alike = str_eq(buf_str(&shown[0]), buf_str(&shown[1]));
+	for (int i = 0; i < 2; i++) {
+		buf_add(out, i ? S(" -> ") : S(""));
+		if (alike && pair->json[i].n)
+			utf8_add_printable(out, buf_str(&pair->json[i]), false);
+		else
+			buf_add(out, buf_str(&shown[i]));
+		buf_free(&shown[i]);
+	}
+}
+
 static bool values_differ(const FieldPair *pair, Ignored *ignored)
 {
 	Buf forms[2] = {0};
@@ -120,11 +137,10 @@ void item_change_add_lines(Buf *out, FieldList *key, const PageItem *before, con
 		buf_add(out, S("  "));
 		add_text(out, buf_str(&pair->name));
 		buf_add(out, S(": "));
-		if (both) {
-			add_value(out, buf_str(&pair->json[0]));
-			buf_add(out, S(" -> "));
-		}
-		add_value(out, buf_str(&pair->json[last == after]));
+		if (both)
+			add_old_and_new(out, pair);
+		else
+			add_value(out, buf_str(&pair->json[last == after]));
 		buf_addc(out, '\n');
 	}
 	free(pairs.in_order.at);

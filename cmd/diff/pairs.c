@@ -95,6 +95,15 @@ static void find_unreached(RequestSet *set, const UrlMap *map, Rows *first, cons
 	must(rows_close(second));
 }
 
+static bool first_twin(const void *context, Str url, Buf *out)
+{
+	const UrlMap *map = context;
+	for (size_t i = 0; i < map->n; i++)
+		if (url_map_twin(map, i, url, out))
+			return true;
+	return false;
+}
+
 /* One run's Rows pause at each step, since listing_next may block on the other's output. */
 void pairs_of_runs(Pairs *pairs, Listing *first, Listing *second, bool finished)
 {
@@ -103,6 +112,8 @@ void pairs_of_runs(Pairs *pairs, Listing *first, Listing *second, bool finished)
 	versions->listing = second;
 	versions->absent = false;
 	pairs->unreached = 0;
+	rows_match_alias(first->rows, first_twin, map);
+	rows_match_alias(second->rows, first_twin, map);
 	listing_rewind(first);
 	listing_rewind(second);
 	for (const Row *row; (row = listing_next(second)); rows_pause(first->rows)) {

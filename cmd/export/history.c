@@ -107,8 +107,11 @@ void history_replay(History *history, Listing *listing)
 	must(rows);
 	const Passes *passes = &listing->passes;
 	int64_t after = 0, dropped = 0;
-	for (const Pass *pass = passes->at; listing->pass && pass <= listing->pass; pass++) {
-		bool last = pass == listing->pass;
+	const Pass *end = listing->pass;
+	if (end && end->loss)
+		end = listing_previous_pass(listing, KEPT_ITEMS);
+	for (const Pass *pass = passes->at; end && pass <= end; pass++) {
+		bool last = pass == end;
 		dropped += pass_is_good(pass) && pass->kept == KEPT_NOTHING;
 		if (!last && (!pass_is_good(pass) || pass->kept == KEPT_NOTHING))
 			continue;

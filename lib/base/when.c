@@ -11,20 +11,21 @@ static bool read_age(Str text, Millis *age)
 	static const struct {
 		const char *names;
 		Millis length;
-	} units[] = {{"s second seconds", SECOND},
-		     {"m min minute minutes", MINUTE},
-		     {"h hour hours", HOUR},
-		     {"d day days", DAY},
-		     {"w week weeks", 7 * DAY}};
+	} units[] = {{"s second seconds", SECOND}, {"m min minute minutes", MINUTE},
+		     {"h hour hours", HOUR},       {"d day days", DAY},
+		     {"w week weeks", 7 * DAY},    {"mo month months", 30 * DAY},
+		     {"y year years", 365 * DAY}};
+	bool just_one = str_starts(text, S("last "));
+	text = str_from(text, just_one ? S("last ").n : 0);
 	if (str_ends(text, S(" ago")))
 		text.n -= S(" ago").n;
 	size_t digits = 0;
 	while (digits < text.n && (ascii_digit(text.p[digits]) || text.p[digits] == '.'))
 		digits++;
-	double count;
+	double count = 1;
 	for (size_t i = 0; i < COUNT(units); i++) {
 		if (str_listed(str_of(units[i].names), ' ', str_trim(str_from(text, digits))) &&
-		    str_to_number(str_upto(text, digits), &count)) {
+		    (just_one ? !digits : str_to_number(str_upto(text, digits), &count))) {
 			*age = (Millis)MIN(count * (double)units[i].length, (double)clock_now());
 			return true;
 		}
@@ -32,11 +33,16 @@ static bool read_age(Str text, Millis *age)
 	return false;
 }
 
-/* Where the text goes on after a date in that form, or NULL. Only then is `day` set. */
+/*
+ * Where the text goes on after a date in that form, or NULL. Only then is `day` set. It comes in as
+ * today, since a form with no year means the last such day.
+ */
 static const char *read_day_as(const char *text, const char *form, struct tm *day)
 {
-	struct tm read = {0};
+	struct tm read = {.tm_year = day->tm_year};
 	const char *rest = strptime(text, form, &read);
+	if (!strchr(form, 'Y') && read.tm_yday > day->tm_yday)
+		read.tm_year--;
 	struct tm normal = read;
 	timegm(&normal);
 	if (!rest || read.tm_year < YEAR_1970 || normal.tm_mday != read.tm_mday)
@@ -50,12 +56,13 @@ static bool read_day(const char **text, struct tm *day)
 {
 	static const char *const forms[] = {"%Y-%m-%d",  "%Y/%m/%d", "%d %b %Y", "%b %d %Y",
 					    "%b %d, %Y", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y",
-					    "%d-%m-%Y",  "%m-%d-%Y"};
+					    "%d-%m-%Y",  "%m-%d-%Y", "%Y%m%d",   "%a, %d %b %Y"};
+	static const char *const yearless[] = {"%d %b", "%b %d"};
 	const char *rest = strptime(*text, "today", day);
 	if (!rest && (rest = strptime(*text, "yesterday", day)))
 		day->tm_mday--;
 	for (size_t i = 0; i < COUNT(forms); i++) {
-		struct tm read;
+		struct tm read = *day;
 		const char *end = read_day_as(*text, forms[i], &read);
 		if (end && rest && read.tm_mday != day->tm_mday)
 			return fail("the day or the month may come first; write it as 2026-12-25");
@@ -64,6 +71,8 @@ static bool read_day(const char **text, struct tm *day)
 			rest = end;
 		}
 	}
+	for (size_t i = 0; i < COUNT(yearless) && !rest; i++)
+		rest = read_day_as(*text, yearless[i], day);
 	*text = rest ? rest : *text;
 	return true;
 }
@@ -110,8 +119,8 @@ static bool read_moment(const char *text, Millis *when)
 
 bool when_parse(Str text, Millis *when)
 {
-	Millis age;
-	if (read_age(str_trim(text), &age)) {
+	Millis age = 0;
+	if (str_eq(str_trim(text), S("now")) || read_age(str_trim(text), &age)) {
 		*when = clock_now() - age;
 		return true;
 	}

@@ -2,7 +2,7 @@
 #ifndef SWIM_CURSOR_H
 #define SWIM_CURSOR_H
 
-#include "query/row.h"
+#include "query/rows.h"
 #include "state/transaction.h"
 
 struct Rows {
@@ -11,6 +11,8 @@ struct Rows {
 	Str states, statuses;
 	const Options *types; /* the selection, if it has --type */
 	Pattern match;
+	UrlAlias *alias; /* or NULL */
+	const void *alias_context;
 	Millis before;
 	int64_t at;    /* the pass that is read, or 0 for the present one */
 	int64_t since; /* the one that it is compared with, or 0 */

@@ -87,7 +87,7 @@ const Pass *passes_named(const Passes *passes, Str when)
 {
 	int64_t number;
 	Millis moment;
-	if (str_to_int(when, &number))
+	if (str_to_int(when, &number) && when.n != S("20261225").n)
 		return passes_numbered(passes, number);
 	return when_parse(when, &moment) ? last_good_by(passes, moment) : NULL;
 }

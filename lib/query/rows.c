@@ -145,6 +145,12 @@ void rows_select_by_page(Rows *rows)
 	rows->by_page = true;
 }
 
+void rows_match_alias(Rows *rows, UrlAlias *alias, const void *context)
+{
+	rows->alias = alias;
+	rows->alias_context = context;
+}
+
 static int status_of(Rows *rows, const Row *row)
 {
 	if (!rows->by_page || !row->response)
@@ -171,6 +177,9 @@ static bool selected(Rows *rows, const Row *row)
 	    row->updated > rows->before || (rows->types && !has_listed_type(rows, row)))
 		return false;
 	Match match = rows->match.code ? pattern_find(&rows->match, row->url, 0) : MATCH_FOUND;
+	if (match == MATCH_NONE && rows->alias &&
+	    rows->alias(rows->alias_context, row->url, &rows->text))
+		match = pattern_find(&rows->match, buf_str(&rows->text), 0);
 	if (match == MATCH_GAVE_UP)
 		rows->failed = !fail("--match: %s, on %.*s", failure(), FMT(row->url));
 	return match == MATCH_FOUND;

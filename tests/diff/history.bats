@@ -38,13 +38,18 @@ price_at() {
 	local when
 	for when in 2 2020-03-02 2020-3-3 '2020-03-02 03:01' 2020-03-04T02:59:59Z 2020/03/02 \
 		'2 March 2020' 'Mar 2, 2020' '3/3/2020' 2.3.2020 '2020-03-02 3:30 am' \
-		'2020-03-01 23:30 -04:00' '2020-03-02 04:00:00.5 UTC'; do
+		'2020-03-01 23:30 -04:00' '2020-03-02 04:00:00.5 UTC' 20200302 \
+		'Mon, 02 Mar 2020 03:30:00 GMT'; do
 		same "$when: $(price_at "$when")" "$when: 3"
 	done
 	same "$(TZ=JST-9 price_at '2020-03-02 11:00') $(TZ=JST-9 price_at '2020-03-02 12:01')" '1 3'
-	for when in 1d '30 hours ago' yesterday 02:00; do
+	for when in 1d '30 hours ago' yesterday 02:00 'last day' 'Mar 2' '3 March 17:00'; do
 		same "$when $(faketime '2020-03-04 12:00' swim-cat --at "$when" --body "$SITE/" | grep -c '<i>3')" "$when 1"
 	done
+	for when in '0.99 years ago' 12mo 'Mar 3'; do
+		same "$when $(faketime '2021-02-26 12:00' swim-cat --at "$when" --body "$SITE/" | grep -c '<i>3')" "$when 1"
+	done
+	same "$(price_at now)" 5
 	same "$(price_at "$(swim-status --passes --json | jq -r 'select(.number == 2).ended')")" 3
 }
 
@@ -86,6 +91,41 @@ price_at() {
 	same "${lines[-1]}" 2
 	same "$(swim-export items --key sku --history --fields sku,price --format tsv | cut -f 1,2,4 | xargs)" \
 		'sku price _change a 1 added b 2 added c 3 added a 3 changed'
+	same "$(swim-export items --key sku --history --at 2 | jq -r ._change | xargs)" 'added added added'
+}
+
+@test "what is added to a finished run on a later day is not in the pass of the earlier one" {
+	serve
+	reply / 'body=<p class=row><b>a</b><a href=/deep></a>'
+	reply /deep 'body=<p class=row><b>deep</b>'
+	reply /new 'body=<p class=row><b>new</b>'
+	on() {
+		TZ=UTC FAKETIME_DONT_FAKE_MONOTONIC=1 faketime "2020-03-$1" swim -q "${@:2}"
+	}
+	on '01 03:00' --depth 0 --links "${RULES[@]}" "$SITE/"
+	on '02 03:00' "$SITE/"
+	on '03 03:00' --depth 1
+	on '04 03:00' "$SITE/new"
+	on '04 03:10' "$SITE/missing"
+	on '05 03:00' --extract-again --links --item row=.row --field name=b
+	same "$(swim-status --passes --json | jq -r '.verdict + .ended[8:10]' | xargs)" 'good01 good03 good04 good05'
+	same "$(for day in 2 3 4 5; do
+		TZ=UTC swim-export items --at "2020-03-0$day" | jq -r '.sku // "-"' | xargs
+	done)" 'a
+a deep
+a deep new
+- - -'
+	swim -q --again
+}
+
+@test "values that differ but would read alike are shown as JSON" {
+	serve
+	reply / 'body={"sku": "a", "size": 1, "note": null}'
+	night 01 -x cat "$SITE/"
+	reply / 'body={"sku": "a", "size": "1", "note": ""}'
+	night 02 -x cat "$SITE/"
+	same "$(swim-diff --key sku --unified | tail -n +2)" '  size: 1 -> "1"
+  note: null -> ""'
 }
 
 @test "--since and --at compare any two passes, and a person can read the changes" {
@@ -270,6 +310,9 @@ b,2,2020-03-04,gone'
 gone	$SITE/c"
 	done
 	same "$(swim-diff --map "$OTHER=$SITE" staging live | xargs)" "changed $SITE/b added $SITE/c"
+	for origin in "$SITE" "$OTHER"; do
+		same "$(swim-diff --map "$OTHER=$SITE" --match "^$origin/b" live staging)" "changed	$SITE/b"
+	done
 	run swim-diff --map "$OTHER/x=$SITE" live staging
 	has "$output" "--map: no URL begins with $OTHER/x"
 
