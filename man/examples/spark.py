@@ -93,6 +93,7 @@ class Round(socketserver.ThreadingTCPServer):
         self.reading, self.writing = threading.Lock(), threading.Lock()
         self.connections: list[socket.socket] = []
         self.pieces = self.read_round(tasks)
+        self.has_pages = self.command_failed = False
 
     def read_round(self, tasks: int) -> Iterator[list[bytes]]:
         """Yields each stored page as it comes, since any task may have it. Then the shares."""
@@ -126,6 +127,7 @@ class Round(socketserver.ThreadingTCPServer):
             threading.Thread(target=self.feed, args=[request], daemon=True).start()
             for group in whole_groups(lines):
                 with self.writing:
+                    self.has_pages |= group.startswith(b"page\t") or b"\npage\t" in group
                     self.sink.write(group)
                     self.sink.flush()
 
@@ -159,13 +161,15 @@ def run_tasks(spark: SparkContext, command: str, round_: Round) -> None:
     try:
         statuses: list[int] = spark.parallelize(range(count), count).map(task).collect()
         for status in sorted(set(statuses) - {0}):
+            round_.command_failed = True
             say(f"the command ended with status {status} on an executor; see its log")
     except Py4JJavaError as error:
         say(str(error.java_exception.getMessage()).strip())
 
 
 def run_round(spark: SparkContext, options: argparse.Namespace,
-              source: "subprocess.Popen[bytes]", sink: IO[bytes]) -> None:
+              source: "subprocess.Popen[bytes]", sink: IO[bytes]) -> bool:
+    """Returns False if the command failed and at most handed its jobs back."""
     assert source.stdout
     settings = spark.getConf()
     host = settings.get("spark.driver.bindAddress", settings.get("spark.driver.host"))
@@ -188,6 +192,7 @@ def run_round(spark: SparkContext, options: argparse.Namespace,
             while tasks.is_alive():
                 spark.cancelAllJobs()
                 tasks.join(1)
+    return round_.has_pages or not round_.command_failed
 
 
 def crawl(spark: SparkContext, options: argparse.Namespace) -> bool:
@@ -201,9 +206,9 @@ def crawl(spark: SparkContext, options: argparse.Namespace) -> bool:
             if not source.stdout.peek(1):
                 return source.wait() in (0, os.EX_TEMPFAIL)
             with as_filter(source.stdout, sink.stdin):
-                run_round(spark, options, source, sink.stdin)
+                worked = run_round(spark, options, source, sink.stdin)
             sink.communicate()
-        bad_rounds = bad_rounds + 1 if sink.returncode else 0
+        bad_rounds = 0 if worked and not sink.returncode else bad_rounds + 1
     say(f"{BAD_ROUNDS} rounds in a row failed; see Spark's logs")
     return False
 

@@ -190,6 +190,7 @@ jobs_for() {
 	same "$(for n in 1 2 3 4; do requests 127.0.0.$n | sort | paste -sd' '; done)" \
 		$'/ / / /old /old /old\n/\n/ /three\n/'
 	same "$(swim-cat -d spool.db | grep -c warc-file=)" 2
+	same "$(swim-export items | wc -l) $(swim-export -d spool.db items | wc -l)" "2 2"
 	page 127.0.0.1/ /new
 	sh -e recipes
 	for db in swim.db spool.db; do
@@ -206,6 +207,20 @@ jobs_for() {
 	examples "$ROOT/man/swim-fleet.1" | grep '^half=\|^swim-seed -d part' | sh -e
 	same "$(swim-ls -d part0.db --state pending | grep -o '[az].test' | uniq -c | xargs)" "3 z.test"
 	same "$(swim-ls -d part1.db --state pending | grep -o '[az].test' | uniq -c | xargs)" "4 a.test"
+}
+
+@test "the recipe that splits a list counts the pages that only the other database links to" {
+	serve 4
+	page '*'
+	page 127.0.0.1/ "$OTHER/known" "$OTHER/orphan" "http://127.0.0.4:$PORT/unlisted"
+	page 127.0.0.2/ /known
+	printf '%s\n' "$SITE/" "$OTHER/" >urls
+	examples "$ROOT/man/swim-fleet.1" | sed -n '/^half=/,$ { p; /^swim-status/ q }' >recipe
+	run -0 sh -e recipe
+	has "$output" "URLs left out, and listed in missed: 1"
+	same "$(<missed)" "$OTHER/orphan"
+	sed -n '/^while crawl/,$ p' recipe | cat recipe <(echo 'cp missed new; hand_over') - | sh -e
+	same "$(<missed)$(requests 127.0.0.4)$(asked /orphan)" 1
 }
 
 @test "stored pages pass in batches that fit in memory, and a dead worker loses only its own" {
