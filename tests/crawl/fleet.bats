@@ -179,7 +179,7 @@ jobs_for() {
 @test "the examples of swim-fleet(1) work, and follow the site on the next night" {
 	serve 6
 	page '*'
-	page 127.0.0.1/ /old
+	reply 127.0.0.1/ 'body=<title>Old</title><a href=/old>link</a>'
 	reply 127.0.0.2/ status=301 "header=Location: http://127.0.0.3:$PORT/"
 	page 127.0.0.3/ /three "http://127.0.0.4:$PORT/"
 	workers
@@ -190,10 +190,10 @@ jobs_for() {
 	same "$(for n in 1 2 3 4; do requests 127.0.0.$n | sort | paste -sd' '; done)" \
 		$'/ / / /old /old /old\n/\n/ /three\n/'
 	same "$(swim-cat -d spool.db | grep -c warc-file=)" 2
-	same "$(swim-export items | wc -l) $(swim-export -d spool.db items | wc -l)" "2 2"
-	page 127.0.0.1/ /new
+	reply 127.0.0.1/ 'body=<title>New</title><a href=/new>link</a>'
 	sh -e recipes
 	for db in swim.db spool.db; do
+		same "$(swim-export -d $db items | jq -r .title)" New
 		same "$(listed -d $db --state 'done')" "127.0.0.1:$PORT/ 127.0.0.1:$PORT/new"
 	done
 	same "$(swim-ls -d part0.db --state 'done' | cut -d/ -f3- | sed "s/:$PORT//" | sort | paste -sd' ')" \
