@@ -15,6 +15,7 @@ setup() {
 	# A sanitizer's report fails the test even when it comes from the middle of a pipeline.
 	export {A,T,UB}SAN_OPTIONS=log_path="$BATS_TEST_TMPDIR"/sanitizer
 	TSAN_OPTIONS+=:atexit_sleep_ms=0
+	ASAN_OPTIONS+=:verify_asan_link_order=0 # faketime's library is loaded first
 	SERVER=$BATS_TEST_TMPDIR/server
 	mkdir "$SERVER" "$BATS_TEST_TMPDIR/work"
 	touch "$SERVER/replies" "$SERVER/log"

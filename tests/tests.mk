@@ -48,7 +48,7 @@ UNSANITIZED ?= tests/manual/% $(addprefix tests/crawl/,fleet.bats neighbours.bat
 	resume.bats stale.bats) $(addprefix tests/render/,copies.bats operate.bats render.bats)
 
 sanitize: libraries
-	@$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' HARDENING=-fPIE UNTESTED='$(UNSANITIZED)' test
+	@$(MAKE) BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZERS)' HARDENING=-fPIE UNTESTED='$(UNSANITIZED) $(UNTESTED)' test
 
 # Whatever starts a thread: the workers, swim-mark's reader and the writer of large files.
 THREADED = $(BUILD)/threads/unit/workers tests/export/threads.bats tests/fetch/large.bats

@@ -2,7 +2,7 @@
 #ifndef SWIM_CURSOR_H
 #define SWIM_CURSOR_H
 
-#include "query/rows.h"
+#include "query/row.h"
 #include "state/transaction.h"
 
 struct Rows {

@@ -30,4 +30,7 @@ typedef struct {
 	Str type, meta, headers;
 } StoredPage;
 
+/* Sets `out` to another address of the same page. False if it has none. */
+typedef bool UrlAlias(const void *context, Str url, Buf *out);
+
 #endif

@@ -15,8 +15,6 @@ bool rows_check(const Options *selection);
 Rows *rows_open(State *state, const Options *selection);
 /* Makes --status go by the page, which a passing fault does not replace, not the last attempt. */
 void rows_select_by_page(Rows *rows);
-/* Sets `out` to another address of the same page. False if it has none. */
-typedef bool UrlAlias(const void *context, Str url, Buf *out);
 /* Makes --match also select a URL whose alias matches. */
 void rows_match_alias(Rows *rows, UrlAlias *alias, const void *context);
 /*

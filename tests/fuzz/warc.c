@@ -29,7 +29,8 @@ static void import(Str bytes, bool as_pipe)
 	int input = holding(bytes, as_pipe), output = memfd_create("records", 0);
 	dup2(input, STDIN_FILENO);
 	dup2(output, STDOUT_FILENO);
-	import_archives((const char *[]){"-"}, 1, &(PageChoice){.options = &(Options){0}});
+	Options none = {0};
+	import_archives((const char *[]){"-"}, 1, &(PageChoice){.options = &none});
 	Buf out = {0};
 	size_t size = (size_t)lseek(output, 0, SEEK_END);
 	if (pread(output, buf_room(&out, size), size, 0) != (ssize_t)size)
