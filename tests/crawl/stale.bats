@@ -273,6 +273,7 @@ server.serve_forever()' >port 2>log
 	export SWIM_WAIT_SCALE=0.05
 	serve
 	reply '*' tree=121 branches=120 flap=0.1
+	reply / tree=121 branches=120 times=1 # a site that has never answered only gets its tries
 	run -0 swim -q --rate 80 --wait "$SITE/"
 	counted 'done' 121
 }
