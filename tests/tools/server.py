@@ -190,7 +190,12 @@ class Server(ThreadingHTTPServer):
 
 def listen(hosts, port):
     servers = [Server(("127.0.0.1", port), Handler)]
-    port = servers[0].server_address[1]
+    if not port:
+        port = servers[0].server_address[1]
+        # A connection in TIME_WAIT keeps the port from other tests' servers if this one is killed.
+        with socket.socket() as client:
+            client.connect(("127.0.0.1", port))
+            servers[0].socket.accept()[0].close()
     servers += [Server((f"127.0.0.{n}", port), Handler) for n in range(2, hosts + 1)]
     for server in servers:
         threading.Thread(target=server.serve_forever).start()
