@@ -227,10 +227,11 @@ static void walk_folder(Walk *walk, Position at)
 	}
 	size_t path_length = walk->path.n, typed_length = walk->typed.n;
 	Str folder = buf_str(&walk->path);
-	if (has_entry(folder, ".git"))
+	bool is_repository = has_entry(folder, ".git");
+	if (is_repository)
 		at.repository_top = path_length;
 	if (!at.has_copies && is_site_top(walk, folder, str_of(at.site->folder))) {
-		at.has_copies = !has_entry(folder, ".git");
+		at.has_copies = !is_repository;
 		if (at.in_project)
 			at.site = add_whole_site(walk);
 		at.in_project = false;

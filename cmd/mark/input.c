@@ -1,9 +1,9 @@
 #include "mark/input.h"
 
 #include "base/error.h"
+#include "base/workers.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <time.h>
 
@@ -51,9 +51,7 @@ static void *read_input(void *context)
 	Input *input = context;
 	LineReader *reader = &input->reader;
 	Gatherer gatherer = {.codec.dictionary = input->dictionary};
-	cpu_set_t cores;
-	gatherer.codec.effort.own_core =
-		sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) >= AMPLE_CORES;
+	gatherer.codec.effort.own_core = workers_cores() >= AMPLE_CORES;
 	Batch batch = {0};
 	bool readable = true;
 	while (!reader->at_end && (readable = lines_fill(reader))) {

@@ -240,7 +240,7 @@ void outcome_store(Marker *marker, Group *group, const Record *page)
 	/* Neither a 304 nor a passing fault takes the place of a settled page. */
 	bool settled = outcome.state == DONE ||
 		       (outcome.state == FAILED && !status_temporary(page->status) &&
-			str_starts(outcome.reason, S("http-")) &&
+			reason_status(outcome.reason) &&
 			request_believes(state, request->run, request->id, outcome.reason));
 	bool unchanged = page->status == 304 && request->page.settled && outcome.state == DONE;
 	bool current = !unchanged && (settled || !request->page.settled ||

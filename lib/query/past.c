@@ -37,22 +37,20 @@ static Version version_at(Rows *rows, int64_t request, int64_t pass)
 /* Makes the row say what it did then, as far as that is known. */
 static void turn_back(Rows *rows, Row *row, Version version)
 {
-	int64_t status = version.status;
-	if (version.failure.n && !(str_starts(version.failure, S("http-")) &&
-				   str_to_int(str_from(version.failure, S("http-").n), &status)))
-		status = reason_has(version.failure, WITHHELD) ? status : 0;
 	row->response = version.response;
-	row->status = (int)status;
+	row->status = version.failure.n && !reason_has(version.failure, WITHHELD)
+			      ? reason_status(version.failure)
+			      : version.status;
 	row->failing = version.failure.n;
 	row->checking = version.response || row->failing ? version.checking : row->checking;
 	row->unprocessed = S("");
 	bool skipped = !row->failing && (version.skipped.n || !version.response);
-	row->state = skipped                         ? S("skipped")
-		     : row->failing || status >= 400 ? S("failed")
-						     : S("done");
+	row->state = skipped                              ? S("skipped")
+		     : row->failing || row->status >= 400 ? S("failed")
+							  : S("done");
 	if (!row->failing && !version.skipped.n) {
 		buf_set(&rows->reason, skipped ? reason_word(WHY_UNLINKED) : S(""));
-		if (!skipped && status >= 400)
+		if (!skipped && row->status >= 400)
 			buf_printf(&rows->reason, "http-%d", row->status);
 	}
 	row->reason = buf_str(&rows->reason);
